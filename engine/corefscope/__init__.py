@@ -1,0 +1,1 @@
+"""Score coreference systems, see each error in its text, and compare them."""

@@ -1,0 +1,66 @@
+"""The `corefscope` entry point."""
+
+import sys
+from importlib import import_module
+
+import typer
+
+from corefscope.problems import CorefscopeError
+from corefscope.version import VERSION
+
+# Each module holds `command`: a function, or a Typer app for a command with subcommands.
+_MODULES = {
+    "dashboard": "dashboard",
+    "score": "score",
+    "errors": "errors",
+    "compare": "compare",
+    "export": "export",
+    "convert": "convert",
+    "fetch": "fetch",
+    "import": "import_",
+    "list": "list_",
+    "remove": "remove",
+    "train": "train",
+    "predict": "predict",
+    "convert-checkpoint": "convert_checkpoint",
+    "lab": "lab",
+}
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"corefscope {VERSION}")
+        raise typer.Exit
+
+
+def _root(
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Print the version."
+    ),
+) -> None:
+    """Score coreference systems, see each error in its text, and compare them.
+
+    Example: corefscope errors gold.conll system.jsonlines
+    """
+
+
+def build_app(arguments: list[str]) -> typer.Typer:
+    """The app, with only the command that `arguments` name, or else with all of them."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_root)
+    for name in arguments[:1] if arguments and arguments[0] in _MODULES else _MODULES:
+        command = import_module(f"corefscope.cli.{_MODULES[name]}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        build_app(arguments)(arguments, prog_name="corefscope")
+    except CorefscopeError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,26 @@
+"""Failures that a user can act on. The CLI and the dashboard show them without a traceback."""
+
+from os import PathLike
+
+
+class CorefscopeError(Exception):
+    """The message is complete: it says what went wrong and, where it can, what to do."""
+
+
+class InputError(CorefscopeError):
+    """A file cannot be read as it is."""
+
+    def __init__(self, file: str | PathLike[str], line: int | None, cause: str) -> None:
+        super().__init__(file, line, cause)
+        self.file = str(file)
+        self.line = line
+        self.cause = cause
+
+    def __str__(self) -> str:
+        where = self.file if self.line is None else f"{self.file}, line {self.line}"
+        return f"{where}: {self.cause}"
+
+
+def counted(number: int, singular: str, plural: str | None = None) -> str:
+    """A number with its noun, for messages: "1 entity", "1,200 mentions"."""
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
