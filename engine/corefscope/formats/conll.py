@@ -1,0 +1,265 @@
+"""CoNLL-2012 and its relatives: a word on each line, brackets in the last column."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
+from sys import intern
+from typing import NamedTuple
+
+from corefscope.documents import Document, Span
+from corefscope.formats import limits
+from corefscope.formats.brackets import Pairing, parse_cell
+from corefscope.formats.keys import key_of_header
+from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length, shorten
+from corefscope.formats.source import Source
+
+_MARKER = re.compile(r'\s*"?#\s*(begin|end)\s+document(.*)', re.I)
+_EMPTY = frozenset({"-", "_", "", "–", "—"})
+_NO_WORD = frozenset({"-", "_", "", "[WORD]"})
+_SAMPLE = 200
+# The columns of a full CoNLL-2012 row.
+_WORD, _TAG, _TREE, _SPEAKER, _NAMED = 3, 4, 5, 9, 10
+
+TOUCHING = Note(
+    "word",
+    "one entity both closes and opens on {}; read as the reference scorer does, as a one-word "
+    "mention inside a longer one",
+)
+UNENDED = Note("document", "no “#end document” follows {}; check that the file is whole")
+
+Row = list[str]
+
+
+@dataclass
+class _Block:
+    """The lines of one document."""
+
+    place: Place
+    lines: list[str] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+
+
+class _Layout(NamedTuple):
+    index: int | None
+    word: int | None
+    fixed: int
+    """How many leading columns are known not to hold coreference."""
+
+
+def recognises(opening: str) -> bool:
+    """By a header or, in a file without any, by rows that end in brackets."""
+    lines = opening.split("\n", 2000)[:2000]
+    if any(_MARKER.match(line) for line in lines):
+        return True
+    rows = [row for line in lines if not line.startswith("#") and len(row := line.split()) > 1]
+    marked = sum(bool(parse_cell(row[-1])) for row in rows)
+    return marked > 0 and marked + sum(row[-1] in _EMPTY for row in rows) > 0.9 * (len(rows) - 2)
+
+
+def read(source: Source, reading: Reading) -> Iterator[Draft]:
+    for block in _blocks(source, reading):
+        yield _draft(block, reading)
+
+
+def _blocks(source: Source, reading: Reading) -> Iterator[_Block]:
+    headed = re.search(r"#\s*begin\s+document", source.opening, re.I) is not None
+    block = None if headed else _Block(Place(source.name, 1))
+    limit = limits.DOCUMENT_WORDS
+    for number, line in enumerate(source.lines(), 1):
+        if not (line := line.rstrip()):
+            continue
+        if "#" in line:
+            if marker := _MARKER.match(line):
+                begins = marker[1].lower() == "begin"
+                if block is not None:
+                    yield from [block] if headed else _without_headers(block)
+                    if begins and headed:
+                        reading.count(UNENDED, f"line {block.place.line}")
+                place = Place(source.name, number, key_of_header(marker[2]))
+                block = _Block(place) if begins or not headed else None
+                headed = headed or begins
+                continue
+            if line[0] == "#" and not _is_row(line):
+                continue
+        if block is not None:
+            block.lines.append(line)
+            block.numbers.append(number)
+            if len(block.lines) > limit:
+                check_length(block.place, len(block.lines))
+        elif _is_row(line):
+            cause = "this row is outside any document: a “#begin document” line is missing."
+            raise Place(source.name, number).error(cause)
+    if block is not None:
+        yield from [block] if headed else _without_headers(block)
+        if headed:
+            reading.count(UNENDED, f"line {block.place.line}")
+
+
+def _is_row(line: str) -> bool:
+    """Tells the word `#` from a comment, and a stray row from a title."""
+    cells = line.split()
+    if len(cells) < 2 or not (cells[-1] in _EMPTY or parse_cell(cells[-1])):
+        return False
+    return "\t" in line or len(cells) == 2 or (cells[1].isdecimal() and cells[2].isdecimal())
+
+
+def _without_headers(block: _Block) -> Iterator[_Block]:
+    """Splits rows into documents by their first two columns, where these are id and part."""
+
+    def key(row: tuple[str, int]) -> str:
+        cells = row[0].split(None, 4)
+        keyed = len(cells) == 5 and cells[1].isdecimal() and cells[2].isdecimal()
+        return key_of_header(f"({cells[0]}); part {cells[1]}") if keyed else ""
+
+    rows = list(zip(block.lines, block.numbers, strict=True))
+    if len(rows) > 1 and not _is_row(rows[0][0]) and _is_row(rows[1][0]):
+        del rows[0]  # A title.
+    for name, group in groupby(rows, key):
+        lines, numbers = zip(*group, strict=True)
+        yield _Block(Place(block.place.file, numbers[0], name), list(lines), list(numbers))
+
+
+def _split(lines: list[str]) -> list[Row]:
+    """On tabs, which let a cell be empty or hold a space; else on runs of white space."""
+    text = "\n".join(lines)
+    if "\t" not in text:
+        return [[cell for cell in line.split(" ") if cell] for line in lines] if (
+            "\xa0" in text
+        ) else [line.split() for line in lines]  # fmt: skip
+    if " " not in text and "\t\t" not in text and "\n\t" not in "\n" + text:
+        return [line.split("\t") for line in lines]
+    return [_split_mixed(line) for line in lines]
+
+
+def _split_mixed(line: str) -> Row:
+    cells = [cell.strip(" ") for cell in line.lstrip(" \t").split("\t")]
+    spaced = len(cells) == 1 or "  " in line.strip() or " " in cells[-1].replace("| ", "|")
+    if spaced and not any("  " in cell for cell in cells) and " " not in cells[-1]:
+        return cells  # Padding around tabs.
+    return line.split() if spaced else cells
+
+
+def _layout(rows: Sequence[Row]) -> _Layout:
+    sample = rows[:_SAMPLE]
+    width = max(map(len, rows))
+
+    def column(index: int) -> list[str]:
+        return [row[index] for row in sample if len(row) > index]
+
+    def counts(index: int) -> bool:
+        cells = column(index)
+        return sum(map(str.isdecimal, cells)) > 0.9 * len(cells)
+
+    def is_coreference(index: int) -> bool:
+        return index == width - 1 and all(c in _EMPTY or parse_cell(c) for c in column(index))
+
+    index: int | None
+    if width >= 4 and counts(1) and counts(2):
+        index, word = 2, _WORD
+    elif width >= 3 and counts(1) and (width > 3 or not counts(0)):
+        index, word = 1, 2
+    elif counts(0):
+        index, word = 0, 1
+    else:
+        repeats_id = width > 2 and len(sample) > 1 and len(set(column(0))) == 1
+        index, word = None, int(repeats_id)
+    if word >= width or is_coreference(word):
+        return _Layout(index, None, word)
+    return _Layout(index, word, _NAMED + 1 if word == _WORD and width > _NAMED + 1 else word + 1)
+
+
+def _draft(block: _Block, reading: Reading) -> Draft:
+    place, rows = block.place, _split(block.lines)
+    if not rows:
+        return Draft(place, Document(place.key, ()), [], "absent")
+    layout = _layout(rows)
+    narrowest = min(map(len, rows))
+    if layout.word is not None and narrowest <= layout.word:
+        line = next(n for n, r in zip(block.numbers, rows, strict=True) if len(r) == narrowest)
+        cause = f"the row has no column {layout.word + 1}, where the other rows have their word."
+        raise place._replace(line=line).error(cause)
+
+    def layer(index: int) -> tuple[str, ...] | None:
+        if layout.word != _WORD or narrowest <= index + (index + 1 > layout.fixed):
+            return None
+        cells = tuple(map(intern, map(itemgetter(index), rows)))
+        return None if _EMPTY.issuperset(cells) else cells
+
+    words = () if layout.word is None else tuple(map(intern, map(itemgetter(layout.word), rows)))
+    worded = not _NO_WORD.issuperset(words)
+    trees = layer(_TREE)
+    document = Document(
+        place.key,
+        words if worded else (),
+        _sentence_starts(block.numbers, rows, layout.index if narrowest > 2 else None),
+        speakers=layer(_SPEAKER),
+        tags=layer(_TAG),
+        tree_bits=trees if trees and _are_trees(trees) else None,
+        named_entities=_named_entities(layer(_NAMED) or ()),
+    )
+    mentions = _mentions(block, rows, layout, reading)
+    return Draft(place, document, mentions, "exact" if worded else "absent", len(rows))
+
+
+def _sentence_starts(numbers: list[int], rows: list[Row], index: int | None) -> tuple[int, ...]:
+    """After a blank line, unless the word numbers show that the line is a stray one."""
+    starts = [i for i in range(1, len(numbers)) if numbers[i] - numbers[i - 1] > 1]
+    if index is not None:
+        first = rows[0][index]
+        starts = [start for start in starts if rows[start][index] == first] or starts
+        if not starts and len(rows) > 1 and rows[1][index] != first:
+            starts = [i for i in range(1, len(rows)) if rows[i][index] == first]
+    return (0, *starts)
+
+
+def _are_trees(bits: tuple[str, ...]) -> bool:
+    text = "".join(bits)
+    return text.count("*") == len(bits) and text.count("(") == text.count(")") > 0
+
+
+def _named_entities(cells: tuple[str, ...]) -> dict[Span, str]:
+    """From `(GPE)`, or `(ORG*` to `*)`."""
+    labels: dict[Span, str] = {}
+    stack: list[tuple[int, str]] = []
+    for word, cell in enumerate(cells):
+        if cell != "*":
+            stack.extend((word, label) for label in re.findall(r"\(([^()*]+)", cell))
+            for _ in range(min(cell.count(")"), len(stack))):
+                start, label = stack.pop()
+                labels[Span(start, word)] = label
+    return labels
+
+
+def _mentions(block: _Block, rows: list[Row], layout: _Layout, reading: Reading) -> list[Listed]:
+    pairing = Pairing(block.place, reading)
+    for word, row in enumerate(rows):
+        cell = row[-1]
+        # An empty last cell leaves another column at the end of the row.
+        if cell in _EMPTY or "*" in cell:
+            continue
+        line, brackets = block.numbers[word], parse_cell(cell)
+        if len(row) <= layout.fixed and not (len(row) > _WORD + 1 and _is_numbered(cell)):
+            continue
+        if brackets is None:
+            cause = f"has “{shorten(cell)}” in the last column, not brackets such as (1) or (1|2)"
+            reading.broken(block.place._replace(line=line), "column", cause)
+            continue
+        # The reference scorer opens all of a word's brackets before it closes any.
+        for position, (entity, opens, closes) in enumerate(brackets):
+            if opens:
+                pairing.open(entity, word, line)
+                if closes:
+                    pairing.close(entity, word, line)
+                elif position and (entity, False, True) in brackets[: min(position, 50)]:
+                    reading.count(TOUCHING, f"line {line}")
+        for entity, opens, _ in brackets:
+            if not opens:
+                pairing.close(entity, word, line)
+    return [mention for mention in pairing.finish() if mention]
+
+
+def _is_numbered(cell: str) -> bool:
+    brackets = parse_cell(cell)
+    return brackets is not None and all(bracket.label.isdecimal() for bracket in brackets)

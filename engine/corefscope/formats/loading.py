@@ -1,0 +1,183 @@
+"""Reading a file or a folder as the gold, or as a system's output."""
+
+import gc
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+
+from corefscope.documents import Corpus, Document, Provenance, Run
+from corefscope.formats import limits
+from corefscope.formats.alignment import align, placeholders
+from corefscope.formats.detection import UnknownFormatError, drafts_of
+from corefscope.formats.keys import genre_of
+from corefscope.formats.reading import Draft, Note, Reading, ReadOptions, Side, some
+from corefscope.formats.source import Source, files_in, open_bytes, open_file, stem_of
+from corefscope.problems import InputError, counted
+
+DEFAULTS = ReadOptions()
+REPEATED_KEY = Note("repeated document key", "numbered {} to tell the documents apart")
+WORDLESS = Note("document", "there are no words in {}; positions stand in for them")
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file's content, held in memory. It is read as a path is, within the upload limit."""
+
+    name: str
+    data: bytes
+
+
+Input = str | PathLike[str] | Upload
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """The documents of a file or folder, as it has them."""
+
+    path: Path
+    stem: str
+    drafts: list[Draft]
+    reading: Reading
+
+    @property
+    def format(self) -> str:
+        return Counter(draft.format for draft in self.drafts).most_common(1)[0][0]
+
+
+def read_corpus(
+    path: Input, options: ReadOptions = DEFAULTS, *, side: Side = "gold", unannotated: bool = False
+) -> Corpus:
+    """The documents and entities of a file or folder.
+
+    `side` chooses between the gold and the predicted entities of a file that has both. A file
+    without any mention is an error unless `unannotated` allows it.
+    """
+    return corpus_of(load(path, options, side), unannotated=unannotated)
+
+
+def read_run(path: Input, *, gold: Corpus, options: ReadOptions = DEFAULTS) -> Run:
+    """A system's output, in the keys and words of `gold`.
+
+    If it covers exactly one split of `gold`, the run's `split` names it.
+    """
+    return run_of(load(path, options, "system"), gold)
+
+
+def read_both(path: Input, options: ReadOptions = DEFAULTS) -> tuple[Corpus, Run]:
+    """The gold and the system of a file that holds `clusters` and `predicted_clusters`."""
+    loaded = load(path, options, "gold")
+    if not loaded.reading.has_predictions:
+        cause = "does not hold both “clusters” and “predicted_clusters”. Give a system file too."
+        raise InputError(loaded.path, None, cause)
+    gold = corpus_of(loaded)
+    return gold, read_run(path, gold=gold, options=options)
+
+
+def load(path: Input, options: ReadOptions, side: Side) -> Loaded:
+    where = Path(path.name if isinstance(path, Upload) else path)
+    reading = Reading(where.name or str(where), options, side)
+    with _building(where):
+        if isinstance(path, Upload):
+            stem = Path(path.name.removesuffix(".gz")).stem
+            drafts = _drafts(open_bytes(path.name, path.data, limits.UPLOAD_BYTES), reading)
+        else:
+            stem = stem_of(where)
+            is_folder = where.is_dir()
+            drafts = _folder(where, reading) if is_folder else _drafts(open_file(where), reading)
+    if not drafts:
+        raise InputError(where, None, "holds no document.")
+    return Loaded(where, stem, drafts, reading)
+
+
+@contextmanager
+def _building(path: Path) -> Iterator[None]:
+    """Readers make millions of objects and no cycles: collecting would only slow them down."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    except MemoryError:
+        raise InputError(path, None, "is too large for the memory at hand. Split it.") from None
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _drafts(source: Source, reading: Reading) -> list[Draft]:
+    format, unread = drafts_of(source, reading)
+    drafts = list(unread)
+    for draft in drafts:
+        draft.format = format
+    return drafts
+
+
+def _folder(folder: Path, reading: Reading) -> list[Draft]:
+    drafts: list[Draft] = []
+    skipped: list[UnknownFormatError] = []
+    for file in files_in(folder):
+        try:
+            found = _drafts(open_file(file), reading)
+        except UnknownFormatError as error:
+            skipped.append(error)
+            continue
+        if len(found) == 1 and not found[0].document.key:
+            found[0].document = replace(found[0].document, key=stem_of(file))
+        drafts.extend(found)
+    if skipped and not drafts:
+        raise skipped[0]
+    if skipped:
+        names = some((Path(error.file).name for error in skipped), 5)
+        reading.remark(f"skipped {counted(len(skipped), 'file')} in no known format: {names}.")
+    return drafts
+
+
+def corpus_of(loaded: Loaded, *, unannotated: bool = False) -> Corpus:
+    reading = loaded.reading
+    with _building(loaded.path):
+        keys = _distinct_keys(loaded.drafts, loaded.stem, reading)
+        documents = tuple(map(_document, loaded.drafts, keys, [reading] * len(loaded.drafts)))
+    if not unannotated and not any(document.entities for document in documents):
+        hint = " Its “clusters” are empty; “predicted_clusters” count only as a system's."
+        cause = "has no gold mention, so there is nothing to score against."
+        raise InputError(loaded.path, None, cause + hint * reading.has_predictions)
+    return Corpus(loaded.stem, documents, format=loaded.format, warnings=reading.warnings)
+
+
+def _distinct_keys(drafts: Sequence[Draft], stem: str, reading: Reading) -> Iterable[str]:
+    taken = {draft.document.key for draft in drafts}
+    seen: Counter[str] = Counter()
+    for number, draft in enumerate(drafts, 1):
+        key = name = draft.document.key or (stem if len(drafts) == 1 else f"{stem}#{number}")
+        seen[name] += 1
+        if seen[name] > 1:
+            reading.count(REPEATED_KEY, name)
+            while (key := f"{name}#{seen[name]}") in taken:
+                seen[name] += 1
+            taken.add(key)
+        yield key
+
+
+def _document(draft: Draft, key: str, reading: Reading) -> Document:
+    document, place = draft.document, draft.place._replace(key=key)
+    words = document.words
+    if not words and (draft.length or draft.mentions):
+        if draft.length is None:
+            raise place.error("there is no text, so the file can only be a system's, with a gold.")
+        reading.count(WORDLESS, key)
+        words = placeholders(draft.length)
+    document = replace(document, key=key, words=words, genre=document.genre or genre_of(key))
+    mentions = [mention for mention in draft.mentions if reading.within(place, mention, len(words))]
+    return replace(document, entities=reading.entities(mentions, document))
+
+
+def run_of(loaded: Loaded, gold: Corpus) -> Run:
+    reading = loaded.reading
+    with _building(loaded.path):
+        predictions, split = align(loaded.drafts, gold, reading, str(loaded.path))
+    if not any(prediction.entities for prediction in predictions.values()):
+        reading.remark("has no mention at all.")
+    provenance = Provenance(source=loaded.path.name)
+    return Run(loaded.stem, predictions, gold.name, split, provenance, reading.warnings)

@@ -1,0 +1,142 @@
+"""What every reader is given, and what it gives back."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from corefscope.documents import Clustering, Document, Span
+from corefscope.formats import limits
+from corefscope.problems import InputError, counted
+
+Side = Literal["gold", "system"]
+Listed = tuple[int, int, str]
+"""A mention as its file lists it: first word, last word, and the file's name for its entity."""
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    format: str | None = None
+    """A name from `FORMATS`; None detects it from the content."""
+    offsets: Literal["auto", "words", "subtokens"] = "auto"
+    """What the offsets count in a file that has a subtoken map."""
+    lenient: bool = False
+    """Drop and count a broken mention instead of stopping."""
+
+
+class Place(NamedTuple):
+    file: str
+    line: int | None
+    key: str = ""
+
+    def error(self, cause: str) -> InputError:
+        where = f"in document {shorten(self.key, 200)}, " if self.key else ""
+        return InputError(self.file, self.line, where + cause)
+
+
+@dataclass
+class Draft:
+    """A document as its file has it: in its own words, its mentions not yet checked."""
+
+    place: Place
+    document: Document
+    """Without entities. Its key is empty where the file gives none."""
+    mentions: list[Listed]
+    """In the order that decides which of two equal spans is kept."""
+    text: Literal["exact", "rebuilt", "absent"] = "exact"
+    """Words rebuilt from subtokens may have lost case, accents and unknown characters."""
+    length: int | None = None
+    """The number of words, where a file without text still tells it."""
+    format: str = ""
+
+
+class Note(NamedTuple):
+    """A counted warning. `message` has a {} for the count with its noun."""
+
+    noun: str
+    message: str
+
+
+REPEATED = Note("repeated span", "dropped {}, keeping the first of each")
+BROKEN = Note("broken mention", "dropped {}")
+
+
+@dataclass
+class Reading:
+    """One file or folder being read: the options, and the warnings so far."""
+
+    name: str
+    options: ReadOptions = field(default_factory=ReadOptions)
+    side: Side = "gold"
+    has_predictions: bool = False
+    """Whether the file has a field of predictions beside the gold's."""
+    lacks_predictions: Place | None = None
+    """The first document that has no such field."""
+    _counts: Counter[Note] = field(default_factory=Counter)
+    _examples: dict[Note, str] = field(default_factory=dict)
+    _remarks: dict[str, None] = field(default_factory=dict)
+
+    def count(self, note: Note, example: str, number: int = 1) -> None:
+        self._counts[note] += number
+        self._examples.setdefault(note, example)
+
+    def remark(self, sentence: str) -> None:
+        self._remarks[sentence] = None
+
+    def broken(self, place: Place, entity: str, cause: str) -> None:
+        """Stops at a mention that cannot be read, or counts it if asked to be lenient."""
+        error = place.error(f"entity {shorten(entity)} {cause}")
+        if not self.options.lenient:
+            raise InputError(error.file, error.line, f"{error.cause}. --lenient drops it.")
+        self.count(BROKEN, f"line {place.line}: {error.cause}" if place.line else error.cause)
+
+    def within(self, place: Place, mention: Listed, length: int, unit: str = "word") -> bool:
+        """Whether a mention, end included, lies in a document of `length` units."""
+        start, end, entity = mention
+        if 0 <= start <= end < length:
+            return True
+        fault = "starts after its end" if start > end else f"is outside the {counted(length, unit)}"
+        self.broken(place, entity, f"has a mention ({unit}s {start} to {end}) that {fault}")
+        return False
+
+    def entities(self, mentions: Iterable[Listed], document: Document) -> Clustering:
+        """Groups checked mentions. Of equal spans, the first listed stays."""
+        owners: dict[tuple[int, int], str] = {}
+        for start, end, entity in mentions:
+            if (start, end) not in owners:
+                owners[start, end] = entity
+            else:
+                self.count(REPEATED, "" if REPEATED in self._counts else cite(document, start, end))
+        groups: dict[str, list[Span]] = {}
+        for span in sorted(owners):
+            groups.setdefault(owners[span], []).append(Span(*span))
+        return tuple(map(tuple, groups.values()))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        counts = (
+            f"{note.message.format(counted(number, note.noun))} (first: {self._examples[note]})."
+            for note, number in self._counts.items()
+        )
+        return tuple(f"{self.name}: {sentence}" for sentence in (*self._remarks, *counts))
+
+
+def check_length(place: Place, words: int) -> None:
+    if words > limits.DOCUMENT_WORDS:
+        raise InputError(place.file, place.line, limits.too_many_words())
+
+
+def shorten(text: str, width: int = 60) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def cite(document: Document, start: int, end: int) -> str:
+    """A span with its text, for a message."""
+    text = shorten(document.text(Span(start, min(end, start + 60))))
+    return f"“{text}”, words {start} to {end} of {document.key}"
+
+
+def some(names: Iterable[str], shown: int = 10) -> str:
+    names = list(names)
+    more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+    return ", ".join(shorten(name, 200) for name in names[:shown]) + more
