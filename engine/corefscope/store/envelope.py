@@ -1,0 +1,106 @@
+"""The JSON layout that stored corpora and runs share.
+
+A file is one JSON object. Its first line holds everything but the documents, and each later line
+holds one document. So a listing reads one line, and a split parses only its own lines.
+"""
+
+import json
+from collections.abc import Container, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+from corefscope.problems import CorefscopeError, InputError
+
+FORMAT_VERSION = 1
+Kind = Literal["corpus", "run"]
+Record = dict[str, Any]
+
+_OPENING = b',"documents":['
+_CLOSING = b"]}"
+
+
+def _dumps(value: object) -> bytes:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return text.encode("utf-8", "backslashreplace")  # A lone surrogate becomes its JSON escape.
+
+
+def pack(kind: Kind, header: Mapping[str, object], documents: Iterable[Record]) -> bytes:
+    """`header["fingerprints"]` has the documents' keys, in the order of `documents`."""
+    try:
+        first = _dumps({"corefscope": kind, "format_version": FORMAT_VERSION, **header})
+        body = b",\n".join(map(_dumps, documents))
+    except ValueError as error:
+        raise CorefscopeError(f"The {kind} cannot be stored: {error}.") from error
+    return b"\n".join(filter(None, [first[:-1] + _OPENING, body, _CLOSING])) + b"\n"
+
+
+def kind_of(path: Path) -> Kind | None:
+    """What a file holds, if it is one of ours."""
+    try:
+        if not path.is_file():  # A pipe can be read only once.
+            return None
+        with path.open("rb") as file:
+            start = b"".join(file.read(64).split()).removeprefix(b"\xef\xbb\xbf")
+    except OSError:
+        return None
+    kinds: tuple[Kind, ...] = ("corpus", "run")
+    return next((k for k in kinds if start.startswith(b'{"corefscope":"%s"' % k.encode())), None)
+
+
+@contextmanager
+def reading(path: Path, kind: Kind) -> Iterator[None]:
+    """Whatever is wrong with a stored file becomes one message that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(path, None, f"cannot be read: {error.strerror or error}") from error
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        advice = "Remove it, then import, fetch or predict it again."
+        raise InputError(path, None, f"this {kind} is damaged ({cause}). {advice}") from error
+
+
+def _checked(path: Path, kind: Kind, text: bytes) -> Record:
+    header: Record = json.loads(text)
+    if header["format_version"] > FORMAT_VERSION:
+        raise InputError(
+            path,
+            None,
+            f"this {kind} has format version {header['format_version']}, from a newer corefscope. "
+            f"This one reads version {FORMAT_VERSION}: upgrade corefscope to open it.",
+        )
+    if header["corefscope"] != kind:
+        raise InputError(path, None, f"this is a stored {header['corefscope']}, not a {kind}.")
+    return header
+
+
+def read_header(path: Path, kind: Kind) -> Record:
+    """Call this and `unpack` inside `reading`."""
+    with path.open("rb") as file:
+        first = file.readline()
+        if not first.rstrip().endswith(_OPENING):  # Another tool has laid the JSON out again.
+            return _checked(path, kind, first + file.read())
+        header = _checked(path, kind, first + _CLOSING)
+        file.seek(-8, 2)
+        if file.read().split()[-1:] != [_CLOSING]:
+            raise ValueError("it is cut short")
+    return header
+
+
+def unpack(path: Path, kind: Kind, keys: Container[str] | None = None) -> tuple[Record, Record]:
+    """The header, and the documents by key: all of them, or those in `keys`."""
+    data = path.read_bytes()
+    first, *lines = data.rstrip().split(b"\n")
+    header = _checked(path, kind, first + _CLOSING) if first.rstrip().endswith(_OPENING) else None
+    if header and len(lines) == len(header["fingerprints"]) + 1:
+        return header, {
+            key: json.loads(line.rstrip(b",\r"))
+            for key, line in zip(header["fingerprints"], lines, strict=False)
+            if keys is None or key in keys
+        }
+    header = _checked(path, kind, data)
+    records = {record["key"]: record for record in header["documents"]}
+    if records.keys() != header["fingerprints"].keys():
+        raise ValueError("its documents are not those that it lists")
+    return header, {key: value for key, value in records.items() if keys is None or key in keys}
