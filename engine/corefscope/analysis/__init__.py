@@ -1,0 +1,1 @@
+"""The seven errors, and what is counted and compared from them."""

@@ -35,8 +35,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, left: i
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, title in enumerate(header):
-        justify = "left" if index < left else "right"
-        table.add_column(Text(printable(title)), justify=justify, overflow="fold")  # type: ignore[arg-type]
+        name = Text(printable(title))
+        table.add_column(name, justify="left" if index < left else "right", overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)

@@ -10,6 +10,13 @@ Gold = Annotated[
     Argument(metavar="GOLD", help="A file, a folder or a stored corpus (NAME or NAME:SPLIT)."),
 ]
 System = Annotated[str, Argument(metavar="SYSTEM", help="A file, a folder or a run's name.")]
+SystemOrNone = Annotated[
+    str | None,
+    Argument(
+        metavar="SYSTEM",
+        help="A file, a folder or a run's name. Leave it out if GOLD holds the predictions too.",
+    ),
+]
 Singletons = Annotated[
     Literal["auto", "keep", "drop"],
     Option(help="One-mention entities. auto keeps them only when every side has some."),

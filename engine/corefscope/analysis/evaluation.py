@@ -1,0 +1,245 @@
+"""A run against its gold: everything that corefscope can say, computed when it is first asked."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, get_args
+
+from corefscope.analysis.cautions import cautions, few_documents_note
+from corefscope.analysis.diagnosis import Diagnosis, diagnose
+from corefscope.analysis.filters import filter_errors
+from corefscope.analysis.grouping import Grouping
+from corefscope.analysis.impact import impacts
+from corefscope.analysis.properties import ErrorRow, entity_type_properties, error_rows
+from corefscope.analysis.taxonomy import ErrorType, OperationType
+from corefscope.documents import Clustering, Corpus, Run, without_singletons
+from corefscope.metrics import CountTable, count_table, scores
+from corefscope.problems import CorefscopeError
+from corefscope.syntax import CorpusSyntax, SyntaxChoice
+from corefscope.version import VERSION
+
+# pandas is imported inside the methods that return tables, so that the commands start without it.
+if TYPE_CHECKING:
+    import pandas as pd
+
+SingletonChoice = Literal["auto", "keep", "drop"]
+
+_ENTITY_TYPE_COLUMNS = ["entity_type", "entity_type_match"]
+
+
+class Evaluation:
+    """Scores are fractions of 1. Each table is a new one, which the caller may change."""
+
+    def __init__(
+        self,
+        *,
+        gold: Corpus,
+        run: Run,
+        singletons: Literal["keep", "drop"],
+        singletons_note: str,
+        syntax: CorpusSyntax,
+    ) -> None:
+        self.gold = gold
+        self.run = run
+        self.singletons = singletons
+        self.singletons_note = singletons_note
+        self.syntax = syntax
+        policy = without_singletons if singletons == "drop" else tuple
+        self.gold_entities: Mapping[str, Clustering] = {
+            document.key: policy(document.entities) for document in gold.documents
+        }
+        self.system_entities: Mapping[str, Clustering] = {
+            document.key: policy(run.entities(document.key)) for document in gold.documents
+        }
+        self._diagnoses: dict[str, Diagnosis] = {}
+        self._rows: dict[str, list[ErrorRow]] = {}
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self.run.name} on {self.gold.label}: {100 * self.conll_f1:.2f} F1>"
+
+    @cached_property
+    def signature(self) -> str:
+        """Two scores with the same signature can be compared."""
+        return (
+            f"corefscope:{VERSION}|singletons:{self.singletons}"
+            f"|syntax:{self.syntax.source}|gold:{self.gold.fingerprint}"
+        )
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        return (*self.gold.warnings, *self.run.warnings, *cautions(self.gold, self.run))
+
+    @property
+    def few_documents_note(self) -> str:
+        return few_documents_note(self.gold)
+
+    @cached_property
+    def counts(self) -> CountTable:
+        return count_table(gold=self.gold_entities, system=self.system_entities)
+
+    @cached_property
+    def conll_f1(self) -> float:
+        return float(scores(self.counts.totals)["conll"].f1)
+
+    def diagnosis(self, key: str) -> Diagnosis:
+        if key not in self._diagnoses:
+            if key not in self.gold.by_key:
+                some = ", ".join(document.key for document in self.gold.documents[:3])
+                raise CorefscopeError(f"{self.gold.label} has no document {key!r}. It has {some}…")
+            self._diagnoses[key] = diagnose(
+                self.gold.by_key[key],
+                self.syntax[key],
+                gold=self.gold_entities[key],
+                system=self.system_entities[key],
+            )
+        return self._diagnoses[key]
+
+    @cached_property
+    def diagnoses(self) -> Mapping[str, Diagnosis]:
+        return {key: self.diagnosis(key) for key in self.gold_entities}
+
+    def document_errors(self, key: str) -> list[ErrorRow]:
+        """One document's rows of the error table, less the entity types, which can take spaCy."""
+        if key not in self._rows:
+            diagnosis = self.diagnosis(key)
+            self._rows[key] = error_rows(
+                self.gold.by_key[key], self.syntax[key], diagnosis, self.run
+            )
+        return self._rows[key]
+
+    @cached_property
+    def error_counts(self) -> Mapping[ErrorType, int]:
+        found = Counter(error.type for d in self.diagnoses.values() for error in d.errors)
+        return {kind: found[kind] for kind in ErrorType}
+
+    @cached_property
+    def operation_counts(self) -> Mapping[OperationType, int]:
+        found = Counter(step.type for d in self.diagnoses.values() for step in d.operations)
+        return {kind: found[kind] for kind in OperationType}
+
+    @cached_property
+    def impacts(self) -> Mapping[ErrorType, float]:
+        """The CoNLL F1 gained by fixing each type alone."""
+        return impacts(self.diagnoses)
+
+    def scores(self, by: Grouping | None = None, *, intervals: bool = False) -> "pd.DataFrame":
+        """Precision, recall and F1 of each metric, in all or by `document`, `genre` or `length`.
+
+        `intervals` adds 95% bootstrap bounds over documents: `f1_low`, `f1_high` and so on.
+        """
+        from corefscope.analysis.score_tables import score_table
+
+        return score_table(self.gold, self.counts, by, intervals=intervals)
+
+    def count_table(self) -> "pd.DataFrame":
+        """Numerators and denominators by document and metric."""
+        from corefscope.analysis.score_tables import count_frame
+
+        return count_frame(self.counts)
+
+    def errors(self, *, entity_types: bool = True, **conditions: object) -> "pd.DataFrame":
+        """One row per error, in the order of the text. See `filter_errors` for the conditions.
+
+        A corpus without entity types gets them from spaCy, which takes seconds the first time.
+        `entity_types=False` leaves those two columns out, unless a condition needs them.
+        """
+        typed = entity_types or any(v and "entity_type" in name for name, v in conditions.items())
+        table = self._typed_error_table if typed else self._error_table
+        return filter_errors(table, **conditions).copy()
+
+    def error_summary(self) -> "pd.DataFrame":
+        """Each type's `count`, and its `impact`: the CoNLL F1 gained by fixing it alone."""
+        import pandas as pd
+
+        rows = [(kind.value, self.error_counts[kind], self.impacts[kind]) for kind in ErrorType]
+        return pd.DataFrame(rows, columns=["type", "count", "impact"])
+
+    def operations(self) -> "pd.DataFrame":
+        """How many raw operations of each kind turn the system's entities into the gold's."""
+        import pandas as pd
+
+        rows = [(kind.value, count) for kind, count in self.operation_counts.items()]
+        return pd.DataFrame(rows, columns=["operation", "count"])
+
+    def documents(self) -> "pd.DataFrame":
+        """Each document's size, CoNLL F1 (NaN where undefined) and errors by type."""
+        import pandas as pd
+
+        documents = self.gold.documents
+        found = [Counter(error.type for error in d.errors) for d in self.diagnoses.values()]
+        columns: dict[str, object] = {
+            "document": [document.key for document in documents],
+            "genre": [document.genre for document in documents],
+            "words": [len(document.words) for document in documents],
+            "entities": [len(entities) for entities in self.gold_entities.values()],
+            "mentions": [sum(map(len, entities)) for entities in self.gold_entities.values()],
+            "conll_f1": scores(self.counts.values, undefined=float("nan"))["conll"].f1,
+            "errors": [counts.total() for counts in found],
+        }
+        return pd.DataFrame(columns | {kind.value: [c[kind] for c in found] for kind in ErrorType})
+
+    @cached_property
+    def _error_table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        rows = [row for key in self.gold_entities for row in self.document_errors(key)]
+        table = pd.DataFrame(rows, columns=list(ErrorRow._fields))
+        table["type"] = [row.type.value for row in rows]
+        kinds = ErrorRow.__annotations__ | {"type": str}
+        return table.astype(
+            {name: kind for name, kind in kinds.items() if kind in (int, bool, str)}
+        )
+
+    @cached_property
+    def _typed_error_table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        rows = [
+            row
+            for key, diagnosis in self.diagnoses.items()
+            if diagnosis.errors
+            for row in entity_type_properties(diagnosis, self.syntax.entity_types(key))
+        ]
+        return self._error_table.join(pd.DataFrame(rows, columns=_ENTITY_TYPE_COLUMNS, dtype=str))
+
+
+def evaluate_runs(
+    *,
+    gold: Corpus,
+    systems: Sequence[Run],
+    singletons: SingletonChoice = "auto",
+    syntax: SyntaxChoice | CorpusSyntax = "auto",
+) -> list[Evaluation]:
+    """Runs that are compared share one singleton policy and one source of syntax."""
+    policy, note = singleton_policy(gold, systems, singletons)
+    sizes = {len(entity) for document in gold.documents for entity in document.entities}
+    if not sizes:
+        raise CorefscopeError(f"{gold.label} has no gold mention, so there is nothing to score.")
+    if sizes == {1} and policy == "drop":
+        raise CorefscopeError(
+            f"{gold.label} has only singletons, so dropping them leaves nothing to score."
+            " Use --singletons keep."
+        )
+    shared = syntax if isinstance(syntax, CorpusSyntax) else CorpusSyntax(gold, syntax)
+    return [
+        Evaluation(gold=gold, run=run, singletons=policy, singletons_note=note, syntax=shared)
+        for run in systems
+    ]
+
+
+def singleton_policy(
+    gold: Corpus, systems: Sequence[Run], choice: SingletonChoice
+) -> tuple[Literal["keep", "drop"], str]:
+    """What `choice` comes to, and a sentence that says so."""
+    if choice not in get_args(SingletonChoice):
+        choices = ", ".join(get_args(SingletonChoice))
+        raise CorefscopeError(f"Unknown singleton policy {choice!r}. Choose from: {choices}.")
+    if choice != "auto":
+        return choice, f"Singletons were {'kept' if choice == 'keep' else 'dropped'}, as asked."
+    keys = gold.by_key
+    if all(len(entity) > 1 for document in gold.documents for entity in document.entities):
+        return "drop", "Singletons were dropped: the gold has none."
+    for run in systems:
+        if all(len(entity) > 1 for key in keys for entity in run.entities(key)):
+            return "drop", f"Singletons were dropped: the gold has some, but {run.name} has none."
+    return "keep", "Singletons were kept: the gold and every run have some."

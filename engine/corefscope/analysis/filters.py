@@ -1,0 +1,87 @@
+"""Narrowing the error table. Every count on a page is the length of one such filter's result."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from corefscope.problems import CorefscopeError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ErrorFilter = Mapping[str, Sequence[str]]
+"""Conditions as an address holds them: `{"type": ["conflated_entities"], "names": ["0"]}`."""
+
+CONDITIONS = {
+    "id": "Error",
+    "run": "Run",
+    "type": "Type",
+    "document": "Document",
+    "genre": "Genre",
+    "word": "Word",
+    "text": "Text",
+    "mention_type": "Mention type",
+    "size": "Mentions",
+    "names": "Names",
+    "nominals": "Nominals",
+    "pronouns": "Pronouns",
+    "rest_names": "Names in the rest",
+    "rest_nominals": "Nominals in the rest",
+    "rest_pronouns": "Pronouns in the rest",
+    "composition": "Names, nominals, pronouns",
+    "pattern": "Piece | rest",
+    "match": "Match",
+    "entity_type": "Entity type",
+    "entity_type_match": "Entity type match",
+    "span_text": "Span text",
+    "span_label": "Span label",
+    "pronoun": "Pronoun",
+    "pronoun_link": "Pronoun link error",
+    "fault": "Fault",
+}
+"""Each has a negation: `not_type`."""
+
+_COUNT = re.compile(r"([0-9]{1,9})(\+?)")
+
+
+def filter_errors(table: "pd.DataFrame", /, **conditions: object) -> "pd.DataFrame":
+    """The errors that meet every condition. A list of values means any of them.
+
+    Counts take `2` or `"2+"`. `text` is the whole of the first mention, `word` is one or more whole
+    words in any mention, and both ignore case. None or an empty list is no condition.
+    """
+    for name, wanted in conditions.items():
+        column = name.removeprefix("not_")
+        if column not in CONDITIONS:
+            raise CorefscopeError(f"Unknown filter {name!r}. Choose from: {', '.join(CONDITIONS)}.")
+        if wanted is None:
+            continue
+        several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
+        values = [str(value) for value in (wanted if several else [wanted])]  # type: ignore[attr-defined]
+        if values:
+            meets = _meets(table, column, values)
+            table = table[meets if column == name else ~meets]
+    return table
+
+
+def _meets(table: "pd.DataFrame", column: str, values: list[str]) -> "pd.Series[bool]":
+    if column == "word":
+        phrases = [f" {' '.join(value.lower().split())} " for value in values]
+        joined = ("\n".join(f" {text} " for text in texts).lower() for texts in table["texts"])
+        found = [any(phrase in text for phrase in phrases) for text in joined]
+        return table.assign(found=found)["found"].astype(bool)
+    cells = table[column]
+    if column == "text":
+        return cells.map(str.lower).isin([value.lower() for value in values])
+    if cells.dtype.kind == "b":
+        return cells.isin([value.lower() in ("true", "1", "yes") for value in values])
+    if cells.dtype.kind != "i":
+        return cells.isin(values)
+    meets = cells < 0
+    for value in values:
+        if not (count := _COUNT.fullmatch(value.strip())):
+            raise CorefscopeError(
+                f"The filter {column} takes a count such as 2 or 2+, not {value!r}."
+            )
+        meets |= cells >= int(count[1]) if count[2] else cells == int(count[1])
+    return meets

@@ -1,0 +1,139 @@
+"""Three plain sentences on what matters most, computed from the scores and the errors."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.analysis.filters import ErrorFilter
+from corefscope.analysis.properties import ErrorRow
+from corefscope.analysis.taxonomy import Error, ErrorType
+from corefscope.metrics import scores
+from corefscope.metrics.overlaps import Floats
+from corefscope.metrics.significance import CONFIDENCE, randomisation_p_value
+from corefscope.problems import counted
+
+
+class Finding(NamedTuple):
+    text: str
+    run: str
+    """The run that the evidence is about."""
+    evidence: ErrorFilter | None = None
+    """The errors behind the sentence, where it counts some."""
+    example: ErrorRow | None = None
+
+
+def findings(evaluations: Sequence[Evaluation]) -> list[Finding]:
+    """Who is ahead, why, and what to fix first. An oracle is never ranked with real systems."""
+    real = [e for e in evaluations if not e.run.provenance.oracle] or list(evaluations[:1])
+    best, *others = sorted(real, key=lambda evaluation: -evaluation.conll_f1)
+    if others:
+        return [_lead(best, others[0]), _cause_of_lead(best, others[0]), _largest_gain(best)]
+    if not any(best.error_counts.values()):
+        return [_largest_gain(best)]
+    return [_balance(best), _largest_gain(best), _commonest(best)]
+
+
+def typical_error(evaluation: Evaluation, kind: ErrorType) -> ErrorRow | None:
+    """An error that reads at a glance: few mentions, short ones, close to their anchor."""
+
+    def extent(error: Error) -> tuple[bool, int]:
+        spans = {*error.spans, error.anchor}
+        reach = max(span.end for span in spans) - min(span.start for span in spans)
+        cluttered = len(spans) != 2 or any(span.width > 5 for span in spans)
+        return cluttered, abs(reach - 15)
+
+    ranked = (
+        (extent(error), key, index)
+        for key, diagnosis in evaluation.diagnoses.items()
+        for index, error in enumerate(diagnosis.errors)
+        if error.type is kind
+    )
+    chosen = min(ranked, default=None)
+    return evaluation.document_errors(chosen[1])[chosen[2]] if chosen else None
+
+
+def _about(evaluation: Evaluation, kind: ErrorType, text: str) -> Finding:
+    example = typical_error(evaluation, kind)
+    return Finding(text, evaluation.run.name, {"type": [kind.value]}, example)
+
+
+def _defined(kind: ErrorType) -> str:
+    return f"{kind.plural} ({kind.definition[0].lower()}{kind.definition[1:-1]})"
+
+
+def _lead(first: Evaluation, second: Evaluation) -> Finding:
+    def conll(totals: Floats) -> Floats:
+        return scores(totals)["conll"].f1
+
+    a, b, gap = first.run.name, second.run.name, 100 * (first.conll_f1 - second.conll_f1)
+    if gap < 0.05:
+        return Finding(f"{a} and {b} are level, at {100 * first.conll_f1:.1f} CoNLL F1.", a)
+    p_value = float(randomisation_p_value(second.counts.values, first.counts.values, conll))
+    verdict = "more than chance would give" if p_value < 1 - CONFIDENCE else "which could be chance"
+    shown = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+    return Finding(
+        f"{a} is ahead of {b} by {gap:.1f} points of CoNLL F1 ({100 * first.conll_f1:.1f} to"
+        f" {100 * second.conll_f1:.1f}), {verdict} on"
+        f" {counted(len(first.gold.documents), 'document')} ({shown}).",
+        a,
+    )
+
+
+def _cause_of_lead(first: Evaluation, second: Evaluation) -> Finding:
+    kind = max(ErrorType, key=lambda kind: second.impacts[kind] - first.impacts[kind])
+    if second.impacts[kind] - first.impacts[kind] < 0.0005:
+        return _balance(first)
+    return _about(
+        second,
+        kind,
+        f"{second.run.name} falls behind most on {_defined(kind)}: its"
+        f" {second.error_counts[kind]:,} cost {100 * second.impacts[kind]:.1f} points, where"
+        f" {first.run.name}'s {first.error_counts[kind]:,} cost {100 * first.impacts[kind]:.1f}.",
+    )
+
+
+def _largest_gain(evaluation: Evaluation) -> Finding:
+    name = evaluation.run.name
+    made = [kind for kind in ErrorType if evaluation.error_counts[kind]]
+    if not made:
+        return Finding(f"{name} makes no errors on {evaluation.gold.label}.", name)
+    kind = max(made, key=lambda kind: evaluation.impacts[kind])
+    return _about(
+        evaluation,
+        kind,
+        f"{name} has most to gain from {_defined(kind)}: fixing its"
+        f" {evaluation.error_counts[kind]:,} would add {100 * evaluation.impacts[kind]:.1f} points.",
+    )
+
+
+def _balance(evaluation: Evaluation) -> Finding:
+    precision, recall, f1 = (100 * float(x) for x in scores(evaluation.counts.totals)["conll"])
+    if abs(precision - recall) < 2:
+        habit = "it misses about as much as it gets wrong"
+    elif precision > recall:
+        habit = "it misses more than it gets wrong"
+    else:
+        habit = "it gets more wrong than it misses"
+    return Finding(
+        f"{evaluation.run.name} scores {f1:.1f} CoNLL F1, and {habit} (precision {precision:.1f},"
+        f" recall {recall:.1f}).",
+        evaluation.run.name,
+    )
+
+
+def _commonest(evaluation: Evaluation) -> Finding:
+    kind = max(ErrorType, key=lambda kind: evaluation.error_counts[kind])
+    pronouns = Counter(
+        all(map(evaluation.syntax[key].is_pronoun, error.spans))
+        for key, diagnosis in evaluation.diagnoses.items()
+        for error in diagnosis.errors
+        if error.type is kind
+    )
+    share = f", and {pronouns[True]:,} of them involve only pronouns" if pronouns[True] else ""
+    return _about(
+        evaluation,
+        kind,
+        f"Its commonest errors are {_defined(kind)}: {pronouns.total():,} of"
+        f" {sum(evaluation.error_counts.values()):,}{share}.",
+    )

@@ -1,0 +1,60 @@
+"""CEAF (Luo 2005): pair entities one to one, so that their similarities add up to the most."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from corefscope.documents import Clustering
+from corefscope.metrics.assignment import best_pairing
+from corefscope.metrics.overlaps import Floats, Fraction, Overlaps, overlaps
+
+Similarity = Callable[[Floats, Floats, Floats], Floats]
+"""Of shared mentions, gold sizes and system sizes."""
+
+
+def phi1(shared: Floats, gold: Floats, system: Floats) -> Floats:
+    """1 for identical entities."""
+    return np.where((shared == gold) & (shared == system), 1.0, 0.0)
+
+
+def phi2(shared: Floats, gold: Floats, system: Floats) -> Floats:
+    """1 for any shared mention."""
+    return np.minimum(shared, 1.0)
+
+
+def phi3(shared: Floats, gold: Floats, system: Floats) -> Floats:
+    """The shared mentions: CEAF-m."""
+    return shared
+
+
+def phi4(shared: Floats, gold: Floats, system: Floats) -> Floats:
+    """The Dice coefficient: CEAF-e."""
+    return 2 * shared / (gold + system)
+
+
+def ceaf(overlaps: Overlaps, phi: Similarity) -> tuple[Fraction, Fraction]:
+    """Precision and recall, which share one pairing and so one numerator."""
+    weights = _weights(overlaps, phi)
+    total = overlaps.sum_cells(weights * best_pairing(overlaps, weights))
+    precision, recall = (
+        (total, side.sum_gold(phi(side.gold.sizes, side.gold.sizes, side.gold.sizes)))
+        for side in (overlaps.transposed(), overlaps)
+    )
+    return precision, recall
+
+
+def align_entities(*, gold: Clustering, system: Clustering) -> dict[int, int]:
+    """The gold entity that each system entity stands for, by index, where it has one.
+
+    This is CEAF-m's pairing, with ties going to the entities that are most alike.
+    """
+    cells = overlaps(gold=[gold], system=[system])
+    weights = cells.shared + _weights(cells, phi4) / (len(gold) + 1)
+    chosen = best_pairing(cells, weights)
+    pairs = cells.system.cells[chosen].tolist(), cells.gold.cells[chosen].tolist()
+    return dict(zip(*pairs, strict=True))
+
+
+def _weights(overlaps: Overlaps, phi: Similarity) -> Floats:
+    gold, system = overlaps.gold, overlaps.system
+    return phi(overlaps.shared, gold.sizes[gold.cells], system.sizes[system.cells])

@@ -1,0 +1,137 @@
+"""The count table, and scores from any sum over its documents."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from corefscope.documents import Clustering
+from corefscope.metrics.b_cubed import b_cubed
+from corefscope.metrics.blanc import coreference_links, non_coreference_links
+from corefscope.metrics.ceaf import ceaf, phi1, phi2, phi3, phi4
+from corefscope.metrics.lea import lea
+from corefscope.metrics.mentions import mentions
+from corefscope.metrics.muc import muc
+from corefscope.metrics.overlaps import Floats, Fraction, Overlaps, overlaps
+
+METRICS = {
+    "conll": "CoNLL",
+    "muc": "MUC",
+    "b_cubed": "B³",
+    "ceaf_e": "CEAF-e",
+    "ceaf_m": "CEAF-m",
+    "ceaf_phi1": "CEAF φ1",
+    "ceaf_phi2": "CEAF φ2",
+    "blanc": "BLANC",
+    "lea": "LEA",
+    "mentions": "Mentions",
+}
+DEFINITIONS = {
+    "conll": "The mean of MUC, B³ and CEAF-e: the figure that papers report.",
+    "muc": "The share of the links needed to hold each entity together that are right.",
+    "b_cubed": "For each mention, the share of its entity that is right; averaged over mentions.",
+    "ceaf_e": "Entities paired one to one; every entity counts the same, however small.",
+    "ceaf_m": "Entities paired one to one; the share of mentions in the right entity.",
+    "ceaf_phi1": "The share of entities that are exactly right.",
+    "ceaf_phi2": "The share of entities with a partner that shares any mention.",
+    "blanc": "The mean score of the pairs that corefer and of the pairs that do not.",
+    "lea": "The share of each entity's pairs that are linked, weighted by its size.",
+    "mentions": "Mentions with exactly the right words, in whatever entity.",
+}
+CONLL = ("muc", "b_cubed", "ceaf_e")
+
+_Counter = Callable[[Overlaps], tuple[Fraction, Fraction]]
+
+
+def _both_ways(recall: Callable[[Overlaps], Fraction]) -> _Counter:
+    return lambda cells: (recall(cells.transposed()), recall(cells))
+
+
+_COUNTERS: dict[str, _Counter] = {
+    "muc": _both_ways(muc),
+    "b_cubed": _both_ways(b_cubed),
+    "ceaf_e": partial(ceaf, phi=phi4),
+    "ceaf_m": partial(ceaf, phi=phi3),
+    "ceaf_phi1": partial(ceaf, phi=phi1),
+    "ceaf_phi2": partial(ceaf, phi=phi2),
+    "blanc_links": _both_ways(coreference_links),
+    "blanc_non_links": _both_ways(non_coreference_links),
+    "lea": _both_ways(lea),
+    "mentions": _both_ways(mentions),
+}
+ROWS = tuple(_COUNTERS)
+COLUMNS = ("precision_numerator", "precision_denominator", "recall_numerator", "recall_denominator")
+
+
+class Score(NamedTuple):
+    """Fractions of 1, each shaped like the leading axes of the totals that it came from."""
+
+    precision: Floats
+    recall: Floats
+    f1: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class CountTable:
+    """A corpus's score, a genre's and a bootstrap sample's are all sums over these documents."""
+
+    keys: tuple[str, ...]
+    values: Floats  # [n_documents, ROWS, COLUMNS]
+
+    @property
+    def totals(self) -> Floats:
+        return np.asarray(self.values.sum(axis=0))
+
+
+def count_table(*, gold: Mapping[str, Clustering], system: Mapping[str, Clustering]) -> CountTable:
+    """Both sides by document key. A gold document that the system lacks counts as empty."""
+    return CountTable(tuple(gold), _count(gold, system, ROWS))
+
+
+def conll_f1(*, gold: Mapping[str, Clustering], system: Mapping[str, Clustering]) -> float:
+    """CoNLL F1 alone, of the entities as they are given."""
+    totals = _count(gold, system, CONLL).sum(axis=0)
+    return float(_score(totals, undefined=0.0).f1.mean())
+
+
+def scores(totals: Floats, *, undefined: float = 0.0) -> dict[str, Score]:
+    """Every metric from counts shaped [..., ROWS, COLUMNS].
+
+    0/0 reads `undefined`: 0 as in the reference scorer, or NaN for a single document. F1 is
+    undefined only when precision and recall both are, so a system that is silent scores 0.
+    """
+    rows = {row: totals[..., index, :] for index, row in enumerate(ROWS)}
+    found = {row: _score(rows[row], undefined) for row in ROWS if row in METRICS}
+    found["blanc"] = _blanc(rows["blanc_links"], rows["blanc_non_links"], undefined)
+    found["conll"] = Score(*np.mean([found[metric] for metric in CONLL], axis=0))
+    return {metric: found[metric] for metric in METRICS}
+
+
+def _count(
+    gold: Mapping[str, Clustering], system: Mapping[str, Clustering], rows: Sequence[str]
+) -> Floats:
+    cells = overlaps(gold=gold.values(), system=(system.get(key, ()) for key in gold))
+    counted = np.array([_COUNTERS[row](cells) for row in rows])
+    return np.ascontiguousarray(counted.reshape(len(rows), 4, len(gold)).transpose(2, 0, 1))
+
+
+def _ratio(numerator: Floats, denominator: Floats, otherwise: float) -> Floats:
+    result = np.full(np.shape(numerator), otherwise)
+    return np.divide(numerator, denominator, out=result, where=denominator != 0)
+
+
+def _score(counts: Floats, undefined: float) -> Score:
+    precision = _ratio(counts[..., 0], counts[..., 1], undefined)
+    recall = _ratio(counts[..., 2], counts[..., 3], undefined)
+    f1 = np.nan_to_num(_ratio(2 * precision * recall, precision + recall, 0.0))
+    return Score(precision, recall, np.where(counts[..., 1] + counts[..., 3] == 0, undefined, f1))
+
+
+def _blanc(links: Floats, non_links: Floats, undefined: float) -> Score:
+    """As in the reference scorer, a kind of link that the gold lacks is left out of the mean."""
+    kinds = [(np.array(_score(counts, 0.0)), counts[..., 3] > 0) for counts in (links, non_links)]
+    total = sum(score * present for score, present in kinds)
+    n_kinds = sum(present.astype(float) for _, present in kinds)
+    return Score(*_ratio(np.asarray(total), np.asarray(n_kinds), undefined))
