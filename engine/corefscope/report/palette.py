@@ -51,6 +51,8 @@ RUNS = (
     Colour("#6e4a12", "#a98442"),
 )
 
+ALL = (BACKGROUND, SURFACE, BORDER, TEXT, MUTED, ACCENT, NEUTRAL, *ERRORS.values(), *RUNS)
+
 
 def error_colour(error_type: str, mode: Mode = "light") -> str:
     return ERRORS[error_type].of(mode)
@@ -61,8 +63,11 @@ def run_colour(index: int, mode: Mode = "light") -> str:
     return RUNS[index % len(RUNS)].of(mode)
 
 
-def css_variables(mode: Mode) -> str:
-    """Declarations for a CSS rule: `--cs-text`, `--cs-span-error`, `--cs-run-0` and so on."""
+def css_variables(mode: Mode | None = None) -> str:
+    """Declarations for a CSS rule: `--cs-text`, `--cs-span-error`, `--cs-run-0` and so on.
+
+    Without a mode, each colour follows the `color-scheme` of the element that uses it.
+    """
     named = {
         "background": BACKGROUND,
         "surface": SURFACE,
@@ -74,5 +79,8 @@ def css_variables(mode: Mode) -> str:
         **{name.replace("_", "-"): colour for name, colour in ERRORS.items()},
         **{f"run-{index}": colour for index, colour in enumerate(RUNS)},
     }
-    colours = "".join(f"--cs-{name}:{colour.of(mode)};" for name, colour in named.items())
+    colours = "".join(
+        f"--cs-{name}:{colour.of(mode) if mode else f'light-dark({colour.light},{colour.dark})'};"
+        for name, colour in named.items()
+    )
     return f"{colours}--cs-font:{FONT};"

@@ -1,0 +1,82 @@
+"""The address holds the view. Pages read it, link to it, and change it through `controls`."""
+
+from collections.abc import Collection, Iterable
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from corefscope_dashboard.messages import notice
+
+Value = str | int | float | Iterable[str] | None
+
+CARRIED = ("corpus", "runs", "singletons")
+"""What follows the user from page to page."""
+
+_PAGE, _CHOICE = "address.page", "address.choice"
+
+
+def enter(page: str) -> None:
+    """Begin a run of the script on this page."""
+    st.session_state[_PAGE] = page
+    st.session_state[_CHOICE] = {name: read_all(name) for name in CARRIED}
+
+
+def carry(**parameters: Value) -> None:
+    """Say what the links to other pages carry."""
+    st.session_state[_CHOICE] = parameters
+
+
+def read(name: str, default: str = "") -> str:
+    return st.query_params.get(name, default)
+
+
+def read_all(name: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, st.query_params.get_all(name))))
+
+
+def read_known(name: str, options: Collection[str], what: str) -> list[str]:
+    """The parameter's values that are among `options`. The others get a message."""
+    values = read_all(name)
+    if unknown := [value for value in values if value not in options]:
+        reject(what, *unknown)
+    return [value for value in values if value in options]
+
+
+def reject(what: str, *values: str) -> None:
+    """Say that part of the address cannot be followed."""
+    shown = ", ".join(f"“{value[:80]}”" for value in values[:5])
+    notice(f"The address asks for {shown} as {what}, which is not on offer here. It is ignored.")
+
+
+def update(**changes: Value) -> None:
+    """Change parameters of this page's address, as one step of the history. None removes one."""
+    st.query_params.from_dict(_present({**_current(), **changes}))
+
+
+def url(page: str, **parameters: Value) -> str:
+    """The address of a page, with the chosen corpus and runs unless `parameters` name others."""
+    return _address(page, {**st.session_state[_CHOICE], **parameters})
+
+
+def here(**changes: Value) -> str:
+    """This page's address with some parameters changed. None removes one."""
+    return url(st.session_state[_PAGE], **{**_current(), **changes})
+
+
+def _current() -> dict[str, Value]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+def _present(parameters: dict[str, Value]) -> dict[str, list[str]]:
+    present = {}
+    for name, value in parameters.items():
+        if isinstance(value, str | int | float):
+            present[name] = [str(value)]
+        elif value is not None:
+            present[name] = [str(item) for item in value]
+    return {name: values for name, values in present.items() if values}
+
+
+def _address(page: str, parameters: dict[str, Value]) -> str:
+    query = urlencode(_present(parameters), doseq=True, safe=":/")
+    return f"./{'' if page == 'overview' else page}{'?' if query else ''}{query}"

@@ -1,0 +1,76 @@
+"""The script that Streamlit runs: the navigation, the choice of runs, and the open page."""
+
+import logging
+from importlib import import_module
+from typing import NamedTuple
+
+import streamlit as st
+
+from corefscope.report.assets import style_sheet
+from corefscope_dashboard import address, choice_bar, selection, widgets
+from corefscope_dashboard.messages import problems_shown
+
+
+class View(NamedTuple):
+    module: str
+    title: str
+    shows_runs: bool = True
+
+
+VIEWS = (
+    View("overview", "Overview"),
+    View("errors", "Errors"),
+    View("breakdowns", "Breakdowns"),
+    View("documents", "Documents"),
+    View("compare", "Compare"),
+    View("lab", "Detector and linker", shows_runs=False),
+    View("data", "Data", shows_runs=False),
+)
+
+
+def _page(view: View) -> "st.Page":
+    def render() -> None:
+        import_module(f"corefscope_dashboard.views.{view.module}").render()
+
+    return st.Page(render, title=view.title, url_path=view.module, default=view is VIEWS[0])
+
+
+def _navigation(opened: View) -> str:
+    """Streamlit's own navigation would drop the chosen corpus and runs from the address."""
+    links = "".join(
+        f'<a href="{address.url(view.module)}" aria-current="{"page" if view is opened else "false"}">'
+        f"{view.title}</a>"
+        for view in VIEWS
+    )
+    return f'<nav class="cs-nav" aria-label="Pages"><b>corefscope</b>{links}</nav>'
+
+
+def main() -> None:
+    page = st.navigation([_page(view) for view in VIEWS], position="hidden")
+    view = next(view for view in VIEWS if view.title == page.title)
+    st.set_page_config(f"{view.title} · corefscope", widgets.static("icon.svg"), layout="wide")
+    st.html(f"<style>{style_sheet()}{widgets.static('shell.css')}</style>")
+    address.enter(view.module)
+    selection.make_current(None)
+
+    top = st.container(key="navigation")
+    try:
+        try:
+            if view.shows_runs:
+                choice_bar.choose()
+        finally:
+            with top:
+                widgets.show_html(_navigation(view), key="navigation")
+        with problems_shown():
+            page.run()
+    except Exception:
+        logging.getLogger("corefscope").exception("The %s page failed.", view.title)
+        st.error(
+            "This page met a fault in corefscope. Your data is untouched. The terminal that "
+            "started the dashboard has the details.",
+            icon=":material/error:",
+        )
+
+
+if __name__ == "__main__":
+    main()

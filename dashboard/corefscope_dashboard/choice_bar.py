@@ -1,0 +1,114 @@
+"""The bar in which the corpus, the runs and the singleton policy are chosen."""
+
+from html import escape
+from typing import cast
+
+import streamlit as st
+
+from corefscope.problems import CorefscopeError, counted
+from corefscope.report.runs import marked, run_badge, run_description
+from corefscope_dashboard import address, controls, selection, sources
+from corefscope_dashboard.messages import problems_shown, show_warnings
+from corefscope_dashboard.selection import Policy, Selection
+from corefscope_dashboard.sources import Source
+
+_POLICIES = {"auto": "Auto", "keep": "Keep", "drop": "Drop"}
+_SINGLETONS = (
+    "A singleton is an entity with one mention. Some corpora and systems mark them and others do "
+    "not. Auto scores them only when the gold and every chosen run have some."
+)
+_RUNS = "A run is one system's output on this corpus. An oracle run was helped by the gold."
+
+
+def choose() -> None:
+    """Draw the bar, and make its choice this tab's."""
+    row = st.container(horizontal=True, vertical_alignment="bottom", key="choice")
+    # One container holds what varies in length, so that the page below keeps its place.
+    details = st.container(gap="xsmall", key="choice-details")
+    with details, problems_shown():
+        offered, default = _offered()
+        if default is None:
+            return
+        source = offered[_valid("corpus", offered, "the corpus", [default.label])[0]]
+        names = _valid("runs", source.runs, "a run", list(source.default_runs))
+        policy = cast(Policy, _valid("singletons", _POLICIES, "the singleton policy", ["auto"])[0])
+        address.carry(
+            corpus=source.label, runs=names or None, singletons=None if policy == "auto" else policy
+        )
+        with row:
+            _controls(offered, source, names, policy)
+        with st.container(gap=None), st.spinner("Reading and scoring…"):
+            chosen = selection.select(source, names, policy)
+            selection.make_current(chosen)
+        st.html(_summary(chosen))
+        show_warnings(chosen.warnings)
+
+
+def _offered() -> tuple[dict[str, Source], Source | None]:
+    stored = sources.stored_sources()
+    offered = {source.label: source for source in stored}
+    asked = address.read("corpus")
+    try:
+        launched = sources.launched_source()
+    except CorefscopeError:
+        # A file that has gone bad must not be replaced by another corpus without a word.
+        if asked not in offered:
+            raise
+        launched = None
+    if launched:
+        offered = {launched.label: launched, **offered}
+    return offered, launched or sources.default_source(stored)
+
+
+def _valid(name: str, options: controls.Options, what: str, default: list[str]) -> list[str]:
+    if name == "runs" and st.query_params.get_all(name) == [""]:
+        return []
+    return address.read_known(name, options, what) or default
+
+
+def _controls(offered: dict[str, Source], source: Source, names: list[str], policy: str) -> None:
+    titles = {
+        label: f"{each.title} · {counted(len(each.runs), 'run')}" for label, each in offered.items()
+    }
+    runs = {name: marked(name, provenance) for name, provenance in source.runs.items()}
+    # What the rest of the address names belongs to the corpus that is being left.
+    stale = [name for name in st.query_params if name != "singletons"]
+    st.selectbox(
+        "Corpus",
+        list(titles),
+        format_func=titles.__getitem__,
+        width=270,
+        **controls.bound("corpus", source.label, clears=stale),
+    )
+    st.multiselect(
+        "Runs",
+        list(runs),
+        format_func=runs.__getitem__,
+        help=_RUNS,
+        placeholder="Choose a run" if runs else "This corpus has no run yet",
+        select_all=False,
+        **controls.bound("runs", names, lambda new: new or "", clears=("run", "error", "a", "b")),
+    )
+    st.segmented_control(
+        "Singletons",
+        list(_POLICIES),
+        format_func=_POLICIES.__getitem__,
+        required=True,
+        help=_SINGLETONS,
+        **controls.bound("singletons", policy, clears=("error", "entity")),
+    )
+
+
+def _summary(chosen: Selection) -> str:
+    facts = [counted(len(chosen.gold.documents), "document")]
+    if chosen.evaluations:
+        kept = chosen.evaluations[0].singletons == "keep"
+        note = escape(chosen.evaluations[0].singletons_note)
+        facts.append(
+            f'<span class="cs-term" title="{note}">singletons {"kept" if kept else "dropped"}</span>'
+        )
+    runs = "".join(
+        f"<span>{run_badge(run, slot)} {escape(run_description(run.provenance))}</span>"
+        for run, slot in zip(chosen.systems, chosen.slots, strict=True)
+    )
+    return f'<div class="cs-summary"><span>{", ".join(facts)}</span>{runs}</div>'

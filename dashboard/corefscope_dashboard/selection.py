@@ -1,0 +1,120 @@
+"""The chosen corpus, runs and singleton policy, with everything computed from them."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+import streamlit as st
+
+from corefscope.documents import Corpus, Run
+from corefscope.problems import counted
+from corefscope.report.runs import colour_slots
+from corefscope.store import Store
+from corefscope_dashboard import address, widgets
+from corefscope_dashboard.memo import Memo
+from corefscope_dashboard.sources import Source
+
+if TYPE_CHECKING:
+    from corefscope.analysis.evaluation import Evaluation
+
+T = TypeVar("T")
+Policy = Literal["auto", "keep", "drop"]
+
+_CURRENT = "selection.current"
+_selections = Memo(6)
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """Tabs that make the same choice share one, so nothing in it may be changed."""
+
+    source: Source
+    gold: Corpus
+    systems: list[Run]
+    singletons: Policy
+    slots: list[int]
+    """Each run's place in the palette."""
+    _memo: Memo = field(default_factory=lambda: Memo(200), repr=False)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something once for this choice, for as long as its files stay the same."""
+        return self._memo.get(key, compute)
+
+    @property
+    def has_gold(self) -> bool:
+        return any(document.entities for document in self.gold.documents)
+
+    @property
+    def evaluations(self) -> list["Evaluation"]:
+        """One for each run; none where the corpus has no gold entities."""
+        return self.remember("selection.evaluations", self._evaluate)
+
+    @property
+    def signature(self) -> str:
+        return self.evaluations[0].signature if self.evaluations else ""
+
+    @property
+    def warnings(self) -> list[str]:
+        sides = (self.gold, *self.systems, *self.evaluations)
+        return [*self.source.problems, *(text for side in sides for text in side.warnings)]  # type: ignore[attr-defined]
+
+    def _evaluate(self) -> list["Evaluation"]:
+        from corefscope.analysis.evaluation import evaluate_runs
+
+        if not (self.systems and self.has_gold):
+            return []
+        return evaluate_runs(gold=self.gold, systems=self.systems, singletons=self.singletons)
+
+
+def select(source: Source, names: Sequence[str], singletons: Policy) -> Selection:
+    def load() -> Selection:
+        gold, systems = source.open(names)
+        return Selection(source, gold, systems, singletons, colour_slots(names, list(source.runs)))
+
+    return _selections.get((source.label, source.stamp, tuple(names), singletons), load)
+
+
+def make_current(chosen: Selection | None) -> None:
+    st.session_state[_CURRENT] = chosen
+    widgets.sign_with(chosen.signature if chosen else "")
+
+
+def current() -> Selection | None:
+    """This tab's choice. None if there is no corpus, or the chosen one cannot be opened."""
+    chosen: Selection | None = st.session_state.get(_CURRENT)
+    return chosen
+
+
+def store() -> Store:
+    return Store()
+
+
+def require(runs: int = 1, gold: bool = True) -> Selection:
+    """This tab's choice. If it lacks what the page needs, say what to do, and stop."""
+    chosen = current()
+    data = {"Go to the Data page": address.url("data")}
+    if chosen is None:
+        advice = "Upload a gold file and a system's output, or fetch a public corpus."
+        widgets.empty_state("No corpus is open", advice, data)
+    elif gold and not chosen.has_gold:
+        widgets.empty_state(
+            f"{chosen.gold.label} has no gold entities",
+            "Scores and errors need a gold file. Without one you can still read each run's "
+            "entities, and see where two runs disagree.",
+            {"Documents": address.url("documents"), "Compare": address.url("compare")},
+        )
+    elif len(chosen.source.runs) < runs:
+        widgets.empty_state(
+            f"{chosen.gold.label} has {counted(len(chosen.source.runs), 'run')}",
+            f"A run is one system's output on a corpus, and this page needs {runs}. Choose "
+            "another corpus above, upload an output, or make one with corefscope predict.",
+            data,
+        )
+    elif len(chosen.systems) < runs:
+        widgets.empty_state(
+            f"Choose {'a run' if runs == 1 else counted(runs, 'run')}",
+            "A run is one system's output on this corpus. Pick from the list above.",
+        )
+    else:
+        return chosen
+    st.stop()

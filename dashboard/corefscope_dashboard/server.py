@@ -1,0 +1,132 @@
+"""The dashboard's process: check the inputs, find a port, and serve `app.py`."""
+
+import errno
+import ipaddress
+import socket
+import sys
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+from threading import Thread
+
+from corefscope.problems import CorefscopeError
+from corefscope.report.charts import plotly_script
+from corefscope_dashboard import sources
+from corefscope_dashboard.theme import theme_options
+
+_USUAL_PORTS = range(8501, 8601)
+
+
+def streamlit_options(host: str, port: int) -> dict[str, object]:
+    """They outrank every Streamlit configuration file and environment variable."""
+    options: dict[str, object] = {
+        "server.address": host,
+        "server.port": port,
+        "server.baseUrlPath": "",
+        "server.headless": True,
+        "server.showEmailPrompt": False,
+        "server.enableCORS": True,
+        "server.enableXsrfProtection": True,
+        "server.enableAgentApi": False,
+        "server.maxUploadSize": 200,
+        "server.fileWatcherType": "none",
+        "browser.gatherUsageStats": False,
+        "client.showErrorDetails": "none",
+        "client.showErrorLinks": False,
+        "client.toolbarMode": "viewer",
+        "logger.hideWelcomeMessage": True,
+        "logger.level": "warning",
+        "runner.magicEnabled": False,
+        # A full collection after every click would walk the whole corpus.
+        "runner.postScriptGC": False,
+        "global.developmentMode": False,
+        "global.disableWidgetStateDuplicationWarning": True,
+    }
+    if _is_loopback(host):
+        # A web page under another name that resolves to this machine gets no session.
+        options["server.allowedHosts"] = ["localhost", "127.0.0.1", "::1", host]
+    return options | theme_options()
+
+
+def free_port(host: str, port: int | None) -> int:
+    """The port that was asked for; without one, the first free one from 8501."""
+    for candidate in _USUAL_PORTS if port is None else (port,):
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            with socket.create_server((host, candidate), family=family) as probe:
+                return int(probe.getsockname()[1])
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                cause = (error.strerror or str(error)).partition(" (while")[0]
+                raise CorefscopeError(
+                    f"Cannot listen on {host}, port {candidate}: {cause}. Check --host and --port."
+                ) from error
+    busy = "Ports 8501 to 8600 are" if port is None else f"Port {port} is"
+    raise CorefscopeError(f"{busy} in use, perhaps by another dashboard. Choose another --port.")
+
+
+def serve(*, host: str, port: int | None, browser: bool) -> None:
+    """Returns when the server is stopped. Inputs are read first, so a bad file starts nothing."""
+    port = free_port(host, port)
+    sources.launched_source()
+
+    import streamlit as st
+    from starlette.responses import FileResponse
+    from starlette.routing import Route
+
+    _forbid_address_lookups()
+    shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    url = f"http://{shown}:{port}"
+
+    @asynccontextmanager
+    async def announce(_: object) -> AsyncIterator[None]:
+        print(f"corefscope is at {url}  (Ctrl+C stops it)", flush=True)
+        if not _is_loopback(host):
+            print(
+                f"Warning: it listens on {host} and asks for no password. Whoever can reach this "
+                "machine can read and change the store.",
+                file=sys.stderr,
+            )
+        Thread(target=_warm_up, daemon=True).start()
+        if browser:
+            Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        yield
+
+    script = FileResponse(plotly_script(), media_type="text/javascript")
+    app = st.App(
+        Path(__file__).with_name("app.py"),
+        lifespan=announce,
+        routes=[Route("/assets/plotly.min.js", script)],
+    )
+    with suppress(KeyboardInterrupt):
+        app.run(config=streamlit_options(host, port))
+
+
+def _warm_up() -> None:
+    """Compute the first page while the browser loads. That page reports any failure itself."""
+    with suppress(Exception):
+        selection = import_module("corefscope_dashboard.selection")
+        source = sources.launched_source() or sources.default_source(sources.stored_sources())
+        if source:
+            chosen = selection.select(source, source.default_runs, "auto")
+            import_module("corefscope_dashboard.views.overview").prepare(chosen)
+
+
+def _forbid_address_lookups() -> None:
+    """Streamlit asks a web service for this machine's address to judge a foreign origin.
+
+    No option turns that off. Without an answer, it refuses the origin.
+    """
+    from streamlit import net_util
+
+    for name in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, name, lambda: None)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

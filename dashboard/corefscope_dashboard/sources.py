@@ -1,0 +1,135 @@
+"""The corpora and runs on offer: the command line's files, and the store's.
+
+Every cache key holds the state of the files behind it, so nothing stale is ever served.
+"""
+
+import os
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from corefscope.documents import Corpus, Provenance, Run
+from corefscope.formats import ReadOptions
+from corefscope.store import CorpusInfo, Store, open_inputs
+from corefscope_dashboard.memo import Memo
+
+_FILES = "files/"  # No stored name holds a slash.
+_DEFAULT_RUNS = 4
+_opened = Memo(8)
+
+
+@dataclass
+class Launch:
+    """What the command line asked for."""
+
+    gold: str = ""
+    systems: Sequence[str] = ()
+    gold_options: ReadOptions = field(default_factory=ReadOptions)
+    system_options: ReadOptions = field(default_factory=ReadOptions)
+
+
+launch = Launch()
+
+
+@dataclass(frozen=True)
+class Source:
+    """A corpus, or one split of it, with the runs that can be scored on it."""
+
+    label: str
+    """Its name in the address."""
+    title: str
+    runs: Mapping[str, Provenance]
+    default_runs: tuple[str, ...]
+    stamp: Hashable
+    """Changes whenever a file behind it does."""
+    problems: tuple[str, ...] = ()
+    """Why some of its runs are not on offer."""
+
+    def open(self, names: Sequence[str]) -> tuple[Corpus, list[Run]]:
+        if self.label.startswith(_FILES):
+            gold, runs = _open_files(self.stamp)
+            by_name = {run.name: run for run in runs}
+            return gold, [by_name[name] for name in names]
+        store = Store()
+        gold = _opened.get((self.label, self.stamp), lambda: store.load_corpus(self.label))
+        return open_inputs(gold, [store.load_run(name, self.label) for name in names], store=store)
+
+
+def stored_sources() -> list[Source]:
+    """Those with runs come first."""
+    store = Store()
+    stamp = (store.home, store.stamp())
+
+    def listed() -> list[Source]:
+        found = [
+            _stored(store, label, stamp) for info in store.corpora() for label in _labels(info)
+        ]
+        return sorted(found, key=lambda source: not source.runs)
+
+    return _opened.get(stamp, listed)
+
+
+def launched_source() -> Source | None:
+    """What `--gold` and `--system` name. It raises if one of the files cannot be read."""
+    if not launch.gold:
+        return None
+    store = Store()
+    inputs = (launch.gold, *launch.systems)
+    stored = not all(map(os.path.exists, inputs))
+    stamp = (inputs, tuple(map(_state, inputs)), stored and store.stamp())
+    gold, runs = _open_files(stamp)
+    if not launch.systems and stored:
+        return _stored(store, gold.label, (store.home, store.stamp()))
+    provenances = {run.name: run.provenance for run in runs}
+    title = f"{gold.label} (command line)"
+    return Source(_FILES + gold.label, title, provenances, tuple(provenances), stamp)
+
+
+def default_source(sources: Sequence[Source]) -> Source | None:
+    """Of the stored ones: the sample."""
+    return next((s for s in sources if s.label == "sample"), next(iter(sources), None))
+
+
+def _open_files(stamp: Hashable) -> tuple[Corpus, list[Run]]:
+    return _opened.get(
+        stamp,
+        lambda: open_inputs(
+            launch.gold,
+            launch.systems,
+            gold_options=launch.gold_options,
+            system_options=launch.system_options,
+        ),
+    )
+
+
+def _state(path: str) -> Hashable:
+    """Of a file, or of all the files in a folder."""
+    inside = (Path(folder, name) for folder, _, names in os.walk(path) for name in names)
+    states = []
+    for file in (Path(path), *sorted(inside)):
+        try:
+            status = file.stat()
+        except (OSError, ValueError):  # A stored name, or a file that the reader will report.
+            continue
+        states.append((file, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return tuple(states)
+
+
+def _labels(info: CorpusInfo) -> list[str]:
+    return [info.name, *(f"{info.name}:{split}" for split in info.splits)]
+
+
+def _stored(store: Store, label: str, stamp: Hashable) -> Source:
+    split = label.partition(":")[2] or None
+    listed = [run for run in store.runs(label) if run.split in (None, split)]
+    # Shipped runs come first, so that they keep their colours when the user adds one.
+    usable = sorted(
+        (run for run in listed if not run.problem),
+        key=lambda run: (bool(run.provenance.oracle), not run.shipped, len(run.name), run.name),
+    )
+    honest = [run for run in usable if not run.provenance.oracle]
+    shipped = [run.name for run in honest if run.shipped][:2]
+    default = [*shipped, *(run.name for run in honest if not run.shipped)][:_DEFAULT_RUNS]
+    provenances = {run.name: run.provenance for run in usable}
+    problems = tuple(run.problem for run in listed if run.problem)
+    return Source(label, label, provenances, tuple(default), stamp, problems)

@@ -1,0 +1,115 @@
+"""What pages are made of: tables, charts, headings and empty states. All take plain text."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache, partial
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v2 import component
+
+from corefscope.problems import counted
+from corefscope.report.assets import asset
+from corefscope.report.charts import Chart, PointLink, chart_html, chart_payload
+from corefscope.report.export.single import TABLE_FORMATS
+from corefscope.report.names import file_stem
+from corefscope.report.table_html import table_html
+from corefscope.report.tables import CellLink, Table
+
+_SIGNATURE = "widgets.signature"
+_MOST_ROWS = 500
+
+
+@cache
+def static(name: str) -> str:
+    return (files("corefscope_dashboard") / "static" / name).read_text(encoding="utf-8")
+
+
+def _mount(name: str, script: str, data: dict[str, Any], key: str | None) -> None:
+    js = static("links.js") + script
+    html = '<div class="cs-root"></div>'
+    component(f"corefscope_{name}", html=html, js=js, isolate_styles=False)(data=data, key=key)
+
+
+def sign_with(signature: str) -> None:
+    """Set the signature for the exports of tables and charts that bring none of their own."""
+    st.session_state[_SIGNATURE] = signature
+
+
+def _signature(item: Table | Chart) -> str:
+    return item.signature or str(st.session_state.get(_SIGNATURE, ""))
+
+
+def show_html(html: str, *, key: str) -> None:
+    """HTML that the caller has escaped. Its links from `address` open without a reload."""
+    _mount("html", static("html.js"), {"html": html}, f"html-{file_stem(key)}")
+
+
+def link(label: str, href: str) -> str:
+    """HTML for `show_html`: a link to an address."""
+    return f'<a class="cs-link" href="{escape(href)}">{escape(label)}</a>'
+
+
+def heading(title: str, note: str = "") -> None:
+    """The heading of a section, with what it means."""
+    text = f'<p class="cs-note">{escape(note)}</p>' if note else ""
+    st.html(f'<div class="cs-section"><h2>{escape(title)}</h2>{text}</div>')
+
+
+def empty_state(title: str, advice: str, links: Mapping[str, str] | None = None) -> None:
+    """Say why there is nothing to show, and what to do. `links` are addresses by label."""
+    anchors = "".join(link(label, href) for label, href in (links or {}).items())
+    show_html(
+        f'<div class="cs-empty"><h2>{escape(title)}</h2><p>{escape(advice)}</p>{anchors}</div>',
+        key=f"empty {title}",
+    )
+
+
+def show_chart(chart: Chart, *, link: PointLink | None = None, key: str = "") -> None:
+    """A chart with its export buttons. `link` gives the address that a click on a point opens."""
+    payload = chart_payload(replace(chart, signature=_signature(chart)), link)
+    data = {"html": chart_html(chart), "chart": payload}
+    script = asset("chart.js") + static("plot.js")
+    _mount("chart", script, data, f"chart-{file_stem(key or chart.name or chart.title)}")
+
+
+def show_table(
+    table: Table, *, link: CellLink | None = None, height: int | None = None, key: str = ""
+) -> None:
+    """A table with its export buttons. `link` gives the address that a click on a cell opens."""
+    key = file_stem(key or table.name or table.title)
+    note = table.note
+    shown = table
+    if len(table.frame) > _MOST_ROWS:
+        shown = replace(table, frame=table.frame.head(_MOST_ROWS))
+        note += f" The first {_MOST_ROWS} are shown; files hold {counted(len(table.frame), 'row')}."
+    with st.container(gap=None, key=f"table-{key}"):
+        with st.container(horizontal=True, wrap=False, gap="small"):
+            st.html(
+                f'<div class="cs-title" role="heading" aria-level="3">{escape(table.title)}</div>'
+            )
+            export_buttons(table, key=key)
+        text = f'<p class="cs-note">{escape(note)}</p>' if note else ""
+        limit = f' style="--table-height:{height}px"' if height else ""
+        body = f'{text}<div class="cs-body"{limit}>{table_html(shown, link)}</div>'
+        _mount("html", static("html.js"), {"html": body}, f"cells-{key}")
+
+
+def export_buttons(table: Table, *, key: str = "") -> None:
+    """A button for each format. A file is written only when its button is pressed."""
+    signed = replace(table, signature=_signature(table))
+    stem = file_stem(table.name or table.title)
+    key = f"exports-{key or stem}"
+    with st.container(horizontal=True, wrap=False, gap=None, width="content", key=key):
+        for kind in TABLE_FORMATS:
+            st.download_button(
+                kind.label,
+                partial(kind.write, signed),
+                file_name=stem + kind.suffix,
+                mime=kind.media_type,
+                key=f"{kind.label}-{key}",
+                on_click="ignore",
+                type="tertiary",
+            )

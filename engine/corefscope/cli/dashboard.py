@@ -1,0 +1,79 @@
+"""`corefscope dashboard`: start the dashboard as a process of its own."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from typing import Annotated
+
+from typer import Exit, Option
+
+from corefscope.cli import options
+from corefscope.problems import CorefscopeError
+
+
+def command(
+    gold: Annotated[
+        str, Option(metavar="FILE", help="The gold: a file, a folder or a stored corpus.")
+    ] = "",
+    system: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="A system's output, or a run's name. May be repeated."),
+    ] = None,
+    runs: options.Runs = None,
+    port: Annotated[
+        int | None,
+        Option(metavar="N", min=0, max=65535, help="Default: the first free one from 8501."),
+    ] = None,
+    host: Annotated[
+        str, Option(metavar="H", help="The address to listen on. By default, this machine only.")
+    ] = "127.0.0.1",
+    no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
+    format: options.Format = None,
+    gold_format: options.GoldFormat = None,
+    offsets: options.Offsets = "auto",
+    lenient: options.Lenient = False,
+) -> None:
+    """Open the dashboard, on your files or on the stored corpora and runs.
+
+    Example: corefscope dashboard --gold gold.conll --system a.jsonlines --system b.jsonlines
+    """
+    if system and not gold:
+        raise CorefscopeError("--system needs --gold, the file or corpus to score it against.")
+    if not host.strip():
+        raise CorefscopeError("--host is empty. Leave it out to listen on this machine only.")
+    if runs and runs.exists() and not runs.is_dir():
+        raise CorefscopeError(f"--runs needs a folder, and {runs} is a file.")
+    reading = {"offsets": offsets, "lenient": lenient}
+    settings = {
+        "gold": gold,
+        "systems": system or [],
+        "gold_options": {"format": gold_format, **reading},
+        "system_options": {"format": format, **reading},
+        "host": host,
+        "port": port,
+        "browser": not no_browser,
+    }
+    home = {"COREFSCOPE_HOME": os.fspath(runs)} if runs else {}
+    # -P keeps the user's own files, such as a streamlit.py, from being imported.
+    arguments = [sys.executable, "-P", "-m", "corefscope_dashboard", json.dumps(settings)]
+    raise Exit(_wait_for(subprocess.Popen(arguments, env={**os.environ, **home})))
+
+
+def _wait_for(server: "subprocess.Popen[bytes]") -> int:
+    """The server's exit status. A signal that would end this process ends the server first."""
+    stopped = False
+
+    def stop(*_: object) -> None:
+        nonlocal stopped
+        stopped = True
+        server.terminate()
+
+    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        status = server.wait()
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    return 0 if stopped else status

@@ -1,0 +1,86 @@
+// Draws what `chart_payload` describes: in the page's theme, by mouse and keyboard, and as a file.
+
+const COLOUR_KEY = /color/i;
+
+function recoloured(value, colours, isColour = false) {
+  if (typeof value === "string") return (isColour && colours[value.toLowerCase()]) || value;
+  if (Array.isArray(value)) return value.map((item) => recoloured(item, colours, isColour));
+  if (value === null || typeof value !== "object") return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, recoloured(item, colours, COLOUR_KEY.test(key))]),
+  );
+}
+
+function isDark(element) {
+  // Text is light in a dark theme, whichever way that theme was chosen.
+  const [red, green, blue] = getComputedStyle(element).color.match(/[\d.]+/g).map(Number);
+  return red + green + blue > 384;
+}
+
+function stepThroughPoints(plot, links, open) {
+  const points = links.flatMap((trace, curveNumber) =>
+    trace.flatMap((href, pointNumber) => (href ? [{ curveNumber, pointNumber, href }] : [])),
+  );
+  points.sort((a, b) => a.pointNumber - b.pointNumber);
+  plot.tabIndex = points.length ? 0 : -1;
+  let at = 0;
+  const point = () => {
+    const { curveNumber, pointNumber } = points[at];
+    const trace = plot.data[curveNumber];
+    const subplot = (trace.xaxis ?? "x") + (trace.yaxis ?? "y");
+    Plotly.Fx.hover(plot, [{ curveNumber, pointNumber }], subplot);
+  };
+  plot.onfocus = () => points.length && plot.matches(":focus-visible") && point();
+  plot.onblur = () => Plotly.Fx.unhover(plot);
+  plot.onkeydown = (event) => {
+    const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+    if (!points.length || !(step || event.key === "Enter")) return;
+    event.preventDefault();
+    if (!step) return open(points[at].href);
+    at = (at + step + points.length) % points.length;
+    point();
+  };
+  return points.length > 0;
+}
+
+// A file is always light, on white: it is meant for a paper or a slide.
+async function saveChart(plot, payload, format) {
+  const { data, layout } = structuredClone(payload.figure);
+  const width = Math.max(plot.clientWidth, 640);
+  const lines = payload.signature.match(new RegExp(`.{1,${Math.floor(width / 5.6)}}(?=\\s|$)|\\S+`, "g")) ?? [];
+  const height = layout.height + 12 * lines.length + 16;
+  const text = lines.map((line) => line.replace(/[&<>$]/g, (c) => `&#${c.charCodeAt(0)};`)).join("<br>");
+  Object.assign(layout, {
+    paper_bgcolor: "#ffffff",
+    margin: { ...layout.margin, b: 64 + 12 * lines.length },
+    title: {
+      text, font: { size: 9, color: "#5c6578" }, x: 0, xanchor: "left", y: 0, yanchor: "bottom",
+      pad: { l: 4, b: 12 * lines.length - 6 },
+    },
+  });
+  const scale = format === "png" ? 3 : 1;
+  await Plotly.downloadImage({ data, layout }, { format, width, height, scale, filename: payload.file });
+}
+
+// `figure` holds a .cs-plot and buttons with data-format; `open` follows a point's address.
+async function drawChart(figure, payload, open) {
+  const plot = figure.querySelector(".cs-plot");
+  const { data, layout } = recoloured(payload.figure, isDark(figure) ? payload.dark : {});
+  await Plotly.react(plot, data, layout, { displayModeBar: false, doubleClick: false, showTips: false });
+
+  const target = (event) => payload.links[event.points[0].curveNumber]?.[event.points[0].pointNumber];
+  for (const name of ["plotly_click", "plotly_hover", "plotly_unhover"]) plot.removeAllListeners(name);
+  plot.on("plotly_click", (event) => target(event) && open(target(event)));
+  plot.on("plotly_hover", (event) => plot.classList.toggle("cs-pointing", Boolean(target(event))));
+  plot.on("plotly_unhover", () => plot.classList.remove("cs-pointing"));
+  const keys = stepThroughPoints(plot, payload.links, open) ? ". Arrow keys step; Enter opens." : "";
+  plot.setAttribute("aria-label", payload.title + keys);
+  for (const button of figure.querySelectorAll("[data-format]")) {
+    button.onclick = () => saveChart(plot, payload, button.dataset.format);
+  }
+  plot.resizer ??= new ResizeObserver(() => {
+    const changed = plot.clientWidth && Math.abs(plot.clientWidth - plot._fullLayout.width) > 1;
+    if (changed) Plotly.relayout(plot, { width: plot.clientWidth });
+  });
+  plot.resizer.observe(plot);
+}

@@ -1,0 +1,73 @@
+"""One Chromium for all browser tests, and dashboards for it to open."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support.dashboard import PATIENCE, launch_chromium, running_dashboard
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if Path(__file__).parent in item.path.parents:
+            item.add_marker(pytest.mark.browser)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    expect.set_options(timeout=PATIENCE * 500)
+    with sync_playwright() as playwright:
+        chromium = launch_chromium(playwright)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """`new_page(color_scheme="dark")` opens a tab, 1280 pixels wide.
+
+    The test fails if a script throws, or if a page asks for anything beyond this machine.
+    """
+    faults = []
+
+    def note_foreign(request):
+        url = urlsplit(request.url)
+        if url.scheme in ("http", "https") and url.hostname not in ("127.0.0.1", "localhost"):
+            faults.append(f"request to {request.url}")
+
+    with ExitStack() as stack:
+
+        def open_tab(**options):
+            context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}, **options})
+            stack.callback(context.close)
+            context.set_default_timeout(PATIENCE * 500)
+            context.on("request", note_foreign)
+            context.on("weberror", lambda error: faults.append(str(error.error)))
+            return context.new_page()
+
+        yield open_tab
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture(scope="session")
+def sample_dashboard(tmp_path_factory):
+    """A dashboard on the shipped sample, shared by all tests. Leave its store empty."""
+    with running_dashboard("--runs", tmp_path_factory.mktemp("store")) as dashboard:
+        yield dashboard
+
+
+@pytest.fixture
+def start_dashboard(home):
+    """`start_dashboard("--gold", path)` starts one for this test alone, on the store `home`."""
+    with ExitStack() as stack:
+        yield lambda *arguments, **options: stack.enter_context(
+            running_dashboard(*arguments, **options)
+        )

@@ -1,0 +1,117 @@
+"""Start a real dashboard, and drive it in Chromium."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+PATIENCE = 90  # Seconds. Generous, for a busy machine; nothing waits this long when all is well.
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    url: str
+    process: subprocess.Popen
+    log_file: Path
+
+    @property
+    def log(self):
+        return self.log_file.read_text(encoding="utf-8", errors="replace")
+
+
+@contextmanager
+def running_dashboard(*arguments, env=None, cwd=None):
+    """`corefscope dashboard ARGUMENTS` on a free loopback port."""
+    command = [sys.executable, "-m", "corefscope", "dashboard", "--no-browser", "--port", "0"]
+    with tempfile.TemporaryDirectory() as folder:
+        log_file = Path(folder) / "log"
+        with log_file.open("wb") as log:
+            process = subprocess.Popen(
+                [*command, *map(str, arguments)],
+                stdout=log,
+                stderr=log,
+                cwd=cwd,
+                env={**os.environ, **{name: str(value) for name, value in (env or {}).items()}},
+            )
+        try:
+            yield Dashboard(_address_once_up(process, log_file), process, log_file)
+        finally:
+            process.terminate()
+            process.wait(PATIENCE)
+
+
+def _address_once_up(process, log_file):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + PATIENCE
+    while process.poll() is None and time.monotonic() < deadline:
+        if found := re.search(r"corefscope is at (\S+) ", log_file.read_text(encoding="utf-8")):
+            try:
+                direct.open(f"{found[1]}/_stcore/health", timeout=PATIENCE).close()
+                return found[1]
+            except OSError:
+                pass
+        time.sleep(0.05)
+    raise AssertionError(f"The dashboard did not start:\n{log_file.read_text(encoding='utf-8')}")
+
+
+def launch_chromium(playwright):
+    """The machine's Chromium, or else Playwright's own."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    found = next(filter(None, map(shutil.which, names)), None)
+    return playwright.chromium.launch(executable_path=found)
+
+
+def settle(page):
+    """Wait until the script has run and every chart is drawn."""
+    page.wait_for_function(
+        """() => {
+          const quiet = document.querySelector('[data-test-script-state="notRunning"] .cs-nav')
+            && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+            && !document.querySelector(".cs-plot:not([aria-label])");
+          window.quietPolls = quiet ? (window.quietPolls ?? 0) + 1 : 0;
+          return window.quietPolls > 5 && !(window.quietPolls = 0);
+        }""",
+        polling=50,
+    )
+
+
+def visit(page, url):
+    page.goto(url)
+    settle(page)
+
+
+def chart(page, title):
+    """The figure whose heading holds this text."""
+    return page.locator(".cs-figure").filter(has=page.get_by_role("heading", name=title))
+
+
+def click_point(figure, point, trace=0):
+    """Click a bar or a marker with the mouse. Plotly listens on a layer above them."""
+    mark = figure.locator(".cartesianlayer .trace").nth(trace).locator(".point").nth(point)
+    mark.scroll_into_view_if_needed()
+    box = mark.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    figure.page.mouse.move(x, y, steps=2)
+    figure.locator(".cs-pointing").wait_for()
+    figure.page.mouse.click(x, y)
+
+
+def table(page, title):
+    """The table whose heading holds this text, with its export buttons."""
+    return page.locator('[class*="st-key-table-"]').filter(
+        has=page.get_by_role("heading", name=title)
+    )
+
+
+def download(button):
+    """Press a button, and return the file's bytes."""
+    with button.page.expect_download() as pending:
+        button.click()
+    return Path(pending.value.path()).read_bytes()
