@@ -1,0 +1,106 @@
+"""Errors as cards: what to say, which mentions to mark, and what else to keep in sight."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from corefscope.analysis.diagnosis import anchor_of
+from corefscope.analysis.faults import FAULTS
+from corefscope.analysis.properties import ErrorRow
+from corefscope.analysis.taxonomy import ErrorType
+from corefscope.documents import Span
+from corefscope.problems import counted
+from corefscope.report.viewer.layout import Layout
+from corefscope.report.viewer.view import Payload
+
+_BADGES = {
+    ErrorType.SPAN_ERROR: "span",
+    ErrorType.CONFLATED_ENTITIES: "conflated",
+    ErrorType.DIVIDED_ENTITY: "divided",
+}
+ERROR_KINDS = {
+    kind.value: {
+        "label": kind.label,
+        "short": _BADGES.get(kind, kind.label.lower()),
+        "definition": kind.definition,
+    }
+    for kind in ErrorType
+}
+
+_SMALL_ENTITY = 8
+"""In a whole document, an entity up to this size keeps all its sentences unfolded."""
+
+
+def error_cards(layout: Layout, column: int, rows: Iterable[ErrorRow]) -> list[Payload]:
+    """One card for each error, but one in all for a piece that is both conflated and divided."""
+    return [
+        error_card(layout, column, row, brief=False)
+        for row in rows
+        if not (row.twin and row.type == ErrorType.DIVIDED_ENTITY)
+    ]
+
+
+def error_card(layout: Layout, column: int, row: ErrorRow, *, brief: bool) -> Payload:
+    is_span_error = row.type == ErrorType.SPAN_ERROR
+    spans = row.spans[1:] if is_span_error else row.spans
+    both = [ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY]
+    card = {
+        "ids": [row.id, row.twin] if row.twin else [row.id],
+        "run": row.run,
+        "kinds": [str(kind) for kind in (both if row.twin else [row.type])],
+        "text": row.explanation,
+        **placed(layout, column, spans, brief=brief, anchor=row.anchor),
+    }
+    if is_span_error:
+        card["goldSpan"] = spans[0]
+        if brief:
+            card["context"] = []
+    if row.fault:
+        card["fault"] = _fault_sentence(row.faults)
+    return card
+
+
+def placed(
+    layout: Layout,
+    column: int | None,
+    spans: Sequence[Span],
+    *,
+    brief: bool,
+    anchor: Span | None = None,
+) -> Payload:
+    """The part of a card that ties some mentions of a column, or of every column, to the text.
+
+    `entities` are lit with it. `context` are their mentions that stay in sight: the anchor, the
+    one before, and all those of a small entity.
+    """
+    sides = layout.columns if column is None else [layout.reference, layout.columns[column]]
+    own = set(spans)
+    lit = [side.labels.get(spans[0]) for side in layout.columns]
+    context: set[Span] = set()
+    for side in sides:
+        labels = [side.labels[span] for span in spans if span in side.labels]
+        if anchor in side.labels:
+            labels.append(side.labels[anchor])
+        lit += labels
+        for label in dict.fromkeys(labels):
+            entity = side.entities[label]
+            place = bisect_left(entity, spans[0])
+            whole = not brief and len(entity) <= _SMALL_ENTITY
+            context.update(entity if whole else entity[max(0, place - 1) : place])
+            context.add(anchor_of(entity, layout.syntax))
+            if context <= own and len(entity) > place + 1:
+                context.add(entity[place + 1])
+    return {
+        "column": column,
+        "spans": [sides[-1].as_written(span) for span in spans] if column else list(spans),
+        "entities": list(dict.fromkeys(filter(None, lit))),
+        "context": sorted(context - own),
+    }
+
+
+def _fault_sentence(faults: Sequence[str]) -> str:
+    found = Counter(filter(None, faults))
+    if len(faults) == 1:
+        return f"{faults[0].capitalize()}: {FAULTS[faults[0]]}."
+    parts = [f"{counted(found[f], 'mention')} {f} ({FAULTS[f]})" for f in FAULTS if found[f]]
+    return f"{'; '.join(parts)}."

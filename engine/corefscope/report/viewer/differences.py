@@ -1,0 +1,62 @@
+"""Where two systems disagree. Without gold neither is wrong, so these are never called errors."""
+
+from collections import defaultdict
+
+from corefscope.analysis.diagnosis import anchor_of
+from corefscope.documents import Span
+from corefscope.report.viewer.cards import placed
+from corefscope.report.viewer.layout import Layout
+from corefscope.report.viewer.view import Payload
+
+DIFFERENCE_KINDS = {
+    "linked_differently": {
+        "label": "Linked differently",
+        "short": "linked differently",
+        "definition": "Both systems have these mentions, but in different entities.",
+    },
+    "only_first": {
+        "label": "Only in A",
+        "short": "only in A",
+        "definition": "B has no mention with exactly these words.",
+    },
+    "only_second": {
+        "label": "Only in B",
+        "short": "only in B",
+        "definition": "A has no mention with exactly these words.",
+    },
+}
+
+
+def difference_cards(layout: Layout) -> list[Payload]:
+    """One card for each set of mentions that A and B hold in the same two, unaligned, entities."""
+    first, second = layout.columns
+    groups: dict[tuple[str, str], list[Span]] = defaultdict(list)
+    for span in sorted(first.labels.keys() | second.labels.keys()):
+        labels = first.labels.get(span, ""), second.labels.get(span, "")
+        if labels[0] != labels[1]:
+            groups[labels].append(span)
+    return [_card(layout, in_a, in_b, spans) for (in_a, in_b), spans in groups.items()]
+
+
+def _card(layout: Layout, in_a: str, in_b: str, spans: list[Span]) -> Payload:
+    def place(column: int, label: str) -> str:
+        own = set(spans)
+        others = tuple(span for span in layout.columns[column].entities[label] if span not in own)
+        if not others:
+            return "as an entity apart"
+        return f"with “{layout.short_text(anchor_of(others, layout.syntax))}”"
+
+    more = f" and {len(spans) - 1:,} more" if len(spans) > 1 else ""
+    what = f"“{layout.short_text(spans[0])}”{more}"
+    if in_a and in_b:
+        kind, text = "linked_differently", f"A has {what} {place(0, in_a)}; B {place(1, in_b)}."
+    elif in_a:
+        kind, text = "only_first", f"Only A has {what}, {place(0, in_a)}."
+    else:
+        kind, text = "only_second", f"Only B has {what}, {place(1, in_b)}."
+    return {
+        "ids": [f"{kind}:{spans[0].start}-{spans[0].end}"],
+        "kinds": [kind],
+        "text": text,
+        **placed(layout, 1, spans, brief=False),
+    }

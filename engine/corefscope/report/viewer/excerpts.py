@@ -1,0 +1,172 @@
+"""Views of single errors, each with only its own sentences."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.analysis.properties import ErrorRow
+from corefscope.documents import Span
+from corefscope.problems import CorefscopeError
+from corefscope.report.viewer.cards import ERROR_KINDS, error_card, placed
+from corefscope.report.viewer.layout import against_gold
+from corefscope.report.viewer.view import Payload, View
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PAGE_SIZE = 40
+_MOST_MENTIONS = 6
+_MOST_ROWS = 4
+"""Of one mention. More is only seen in a file whose offsets went astray."""
+_CONTEXT_WORDS = 12
+_KINDS = ERROR_KINDS | {"passage": {"label": "Passage", "definition": ""}}
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Evidence that is not a row of the error table: some mentions, marked in every column."""
+
+    document: str
+    spans: tuple[Span, ...]
+    title: str = ""
+    text: str = ""
+    """One sentence in plain words."""
+
+
+Item: TypeAlias = "Passage | ErrorRow | pd.Series[Any] | Mapping[str, Any]"
+Items: TypeAlias = "pd.DataFrame | Sequence[Item]"
+
+
+class Entry(NamedTuple):
+    """An item by name. `run` is "" for a passage."""
+
+    document: str
+    id: str
+    run: str
+
+    @property
+    def name(self) -> str:
+        """How an address names it: an id is unique only within its run."""
+        return f"{self.id}@{self.run}" if self.run else self.id
+
+
+def excerpt_view(
+    evaluations: Sequence[Evaluation], item: Item, *, slots: Sequence[int] | None = None
+) -> View:
+    """One row of the error table, or a passage, in the gold and each of the runs."""
+    scene = _scene(evaluations, _typed(item), slots)
+    payload = {"view": "excerpt", "kinds": _KINDS, "scene": scene}
+    return View(scene["cards"][0]["text"] or scene["key"], payload)
+
+
+def list_view(
+    evaluations: Sequence[Evaluation],
+    items: Items,
+    *,
+    slots: Sequence[int] | None = None,
+    page_of: str | None = None,
+    link: Callable[[Entry], str] | None = None,
+    beside: bool = True,
+) -> View:
+    """Each item in a line of context, and the chosen one drawn beside the list.
+
+    With `page_of`, it holds only the page with the item of that name or id, or else the first page.
+    `link` gives the address of an item's document. Without `beside`, an error is drawn in its own
+    run only.
+    """
+    entries = entries_of(items)
+    start, stop = 0, len(entries)
+    if page_of is not None:
+        start = (position_of(entries, page_of) or 0) // PAGE_SIZE * PAGE_SIZE
+        stop = min(stop, start + PAGE_SIZE)
+    page = items[start:stop] if isinstance(items, Sequence) else _rows(items[start:stop])
+    drawn = []
+    for entry, item in zip(entries[start:stop], map(_typed, page), strict=True):
+        shown = [i for i, e in enumerate(evaluations) if beside or entry.run in ("", e.run.name)]
+        places = [slots[i] if slots else i for i in shown]
+        drawn.append(
+            {
+                "name": entry.name,
+                "id": entry.id,
+                "scene": _scene([evaluations[i] for i in shown], item, places, shown),
+                "kind": "passage" if isinstance(item, Passage) else str(item.type),
+                "line": _line(evaluations[0], item),
+                "link": link(entry) if link else None,
+            }
+        )
+    payload = {
+        "view": "list",
+        "kinds": _KINDS,
+        "items": drawn,
+        "offset": start,
+        "total": len(entries),
+        "before": entries[start - 1].name if start else None,
+        "after": entries[stop].name if stop < len(entries) else None,
+        "severalRuns": len({entry.run for entry in entries}) > 1,
+    }
+    return View(f"A list of {len(entries):,}", payload)
+
+
+def entries_of(items: Items) -> list[Entry]:
+    if not isinstance(items, Sequence):
+        return list(map(Entry, *(items[name].tolist() for name in Entry._fields)))
+    return [
+        Entry(item.document, _passage_id(item), "")
+        if isinstance(item, Passage)
+        else Entry(item.document, item.id, item.run)
+        for item in map(_typed, items)
+    ]
+
+
+def position_of(entries: Sequence[Entry], name: str) -> int | None:
+    found = (i for i, entry in enumerate(entries) if name and name in (entry.id, entry.name))
+    return next(found, None)
+
+
+def _rows(table: "pd.DataFrame") -> list[ErrorRow]:
+    return list(map(ErrorRow, *(table[name].tolist() for name in ErrorRow._fields)))
+
+
+def _typed(item: Item) -> Passage | ErrorRow:
+    if isinstance(item, Passage | ErrorRow):
+        return item
+    fields = item._asdict() if isinstance(item, tuple) else item
+    return ErrorRow._make(fields[name] for name in ErrorRow._fields)
+
+
+def _passage_id(passage: Passage) -> str:
+    return ":".join([passage.document, *(f"{start}-{end}" for start, end in passage.spans[:2])])
+
+
+def _scene(
+    evaluations: Sequence[Evaluation],
+    item: Passage | ErrorRow,
+    slots: Sequence[int] | None,
+    letters: Sequence[int] | None = None,
+) -> Payload:
+    layout = against_gold(evaluations, item.document)
+    names = [evaluation.run.name for evaluation in evaluations]
+    if isinstance(item, Passage):
+        card = {"ids": [_passage_id(item)], "kinds": ["passage"], "title": item.title}
+        spans = [Span(int(start), int(end)) for start, end in item.spans]
+        card = {**card, "text": item.text, **placed(layout, None, spans, brief=True)}
+    elif item.run in names:
+        card = error_card(layout, names.index(item.run) + 1, item, brief=True)
+    else:
+        raise CorefscopeError(f"The error {item.id} is of {item.run}, which is not drawn.")
+    shown = [*card["spans"][:_MOST_MENTIONS], *card["context"][:_MOST_MENTIONS]]
+    rows = {row for span in shown for row in layout.rows_of(*span)[:_MOST_ROWS]}
+    scene = layout.payload([""] * len(layout.columns), slots, rows)
+    for column, place in zip(scene["columns"][1:], letters or (), strict=False):
+        column["letter"] = layout.letter(place + 1)
+    return scene | {"cards": [card]}
+
+
+def _line(evaluation: Evaluation, item: Passage | ErrorRow) -> tuple[str, str, str]:
+    """The first mention between the words before and after it."""
+    words = evaluation.gold.by_key[item.document].words
+    start, end = item.spans[0]
+    before = words[max(0, start - _CONTEXT_WORDS) : start]
+    after = words[end + 1 : end + 1 + _CONTEXT_WORDS]
+    return " ".join(before), " ".join(words[start : end + 1]), " ".join(after)

@@ -1,0 +1,104 @@
+"""What each system made of each gold entity: kept whole, split, merged or missed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from corefscope.documents import Span
+from corefscope.report.viewer.layout import Column, Layout
+from corefscope.report.viewer.view import Payload
+
+_WORDINGS = 5
+
+Groups = dict[str, list[Span]]
+
+
+class Outcome(NamedTuple):
+    """Span errors are left aside: a mention with the wrong boundaries counts as found."""
+
+    held: Groups
+    """The entity's mentions that the system has, by the label of the entity that holds them."""
+    missed: list[Span]
+    added: Groups
+    """The other mentions of the aligned entity, by their gold entity's label; "" for none."""
+
+    @property
+    def merged(self) -> int:
+        return sum(len(spans) for label, spans in self.added.items() if label)
+
+    @property
+    def extra(self) -> int:
+        return len(self.added.get("", ()))
+
+
+def outcome_of(layout: Layout, column: Column, label: str) -> Outcome:
+    gold = layout.reference
+    held = _grouped(gold.entities.get(label, ()), column)
+    missed = held.pop("", [])
+    others = (span for span in column.entities.get(label, ()) if gold.labels.get(span) != label)
+    return Outcome(held, missed, _grouped(others, gold))
+
+
+def verdict(layout: Layout, label: str, outcome: Outcome) -> str:
+    """Such as "Split in 2, merged, 1 missed"."""
+    missed, extra = ("missed", "extra") if layout.has_gold else ("absent", "new")
+    if not outcome.held:
+        return missed.capitalize() if outcome.missed else f"{extra.capitalize()} entity"
+    parts = [
+        f"split in {len(outcome.held):,}" * (len(outcome.held) > 1),
+        "merged" * (outcome.merged > 0),
+        "merged into another" * (label not in outcome.held),
+        f"{len(outcome.missed):,} {missed}" * bool(outcome.missed),
+        f"{outcome.extra:,} {extra}" * bool(outcome.extra),
+    ]
+    return ", ".join(filter(None, parts)).capitalize() or "Whole"
+
+
+def fates(layout: Layout) -> list[Payload]:
+    """The gold's entities, largest first, then the systems' that share no mention with the gold."""
+    gold, *systems = layout.columns
+    labels = sorted(gold.entities, key=lambda label: -len(gold.entities[label]))
+    labels += [
+        label
+        for column in systems
+        for label, entity in column.entities.items()
+        if gold.labels.keys().isdisjoint(entity)
+    ]
+    return [
+        {
+            "entity": label,
+            "size": len(gold.entities.get(label, ())),
+            "words": _wordings(layout, gold.entities.get(label, ())),
+            "outcomes": [_drawn(layout, column, label) for column in systems],
+        }
+        for label in labels
+    ]
+
+
+def _drawn(layout: Layout, column: Column, label: str) -> Payload | None:
+    outcome = outcome_of(layout, column, label)
+    groups = [("held", holder, spans) for holder, spans in outcome.held.items()]
+    groups += [("missed", label, outcome.missed)] if outcome.missed else []
+    groups += [("added", owner, spans) for owner, spans in outcome.added.items()]
+    if not groups:
+        return None
+    return {
+        "verdict": verdict(layout, label, outcome),
+        "whole": [group[:2] for group in groups] == [("held", label)],
+        "pieces": [
+            {"role": role, "entity": entity, "count": len(spans), "words": _wordings(layout, spans)}
+            for role, entity, spans in groups
+        ],
+    }
+
+
+def _grouped(spans: Iterable[Span], column: Column) -> Groups:
+    """By their label in `column`, the largest group first."""
+    groups = defaultdict(list)
+    for span in spans:
+        groups[column.labels.get(span, "")].append(span)
+    return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+
+
+def _wordings(layout: Layout, spans: Sequence[Span]) -> list[tuple[str, int]]:
+    return Counter(map(layout.short_text, spans)).most_common(_WORDINGS)

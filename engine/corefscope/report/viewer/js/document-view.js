@@ -1,0 +1,145 @@
+// The whole document: holds what is chosen, and keeps the panes in step with it.
+
+import { CardPane } from "./card-pane.js";
+import { el } from "./dom.js";
+import { EntityPane } from "./entity-pane.js";
+import { describeMention, entityKey, textKey } from "./legend.js";
+import { Scene, cardName } from "./scene.js";
+import { lookAt } from "./sentence.js";
+import { TextPane } from "./text-pane.js";
+import { Toolbar } from "./toolbar.js";
+
+export class DocumentView {
+  constructor(payload, host) {
+    const scene = new Scene(payload.scene, payload.kinds);
+    Object.assign(this, { scene, host });
+    this.toolbar = new Toolbar(scene, (patch) => this.change(patch));
+    this.text = new TextPane(scene, {
+      onPick: (mention) => this.pickMention(mention),
+      onPoint: (mention) => this.explain(mention),
+    });
+    this.cards = new CardPane(scene, {
+      onPick: (card) => this.choose(card === this.state.card ? null : card),
+      onStep: (step) => this.step(step),
+    });
+    this.entities = new EntityPane(scene, {
+      onPick: (entity) => {
+        this.change({ entity, card: null, tab: "" });
+        this.text.scroller.focus({ preventScroll: true });
+      },
+    });
+    this.legend = el("div.legend");
+    const onclick = () => this.change({ card: null, entity: null });
+    this.release = el("button.step", { type: "button", onclick }, el("kbd", {}, "Esc"), "Show all");
+    const foot = el("div.foot", {}, this.legend, this.release);
+    const sheet = el("div.sheet", {}, this.text.node, this.entities.node, foot);
+    const panes = el("div.panes", {}, sheet, scene.columns.length > 1 && this.cards.node);
+    this.node = el("div.document", { "--columns": scene.columns.length }, this.toolbar.node, panes);
+  }
+
+  /** Takes its state from an address: `{error, entity, show, tab, fold}`, each a string or absent. */
+  restore(address) {
+    const { scene } = this;
+    const card = scene.findCard(address.error);
+    const show = (address.show ?? "").split(",").filter((kind) => Object.hasOwn(scene.kinds, kind));
+    const hidesCard = card && !card.kinds.some((kind) => show.includes(kind));
+    const state = {
+      card,
+      entity: card ? null : scene.findEntity(address.entity),
+      show: hidesCard ? [] : show,
+      tab: address.tab === "entities" ? "entities" : "",
+      fold: address.fold !== "no",
+    };
+    const same = JSON.stringify(addressOf(state)) === JSON.stringify(addressOf(this.state));
+    if (!same) this.show(state);
+  }
+
+  change(patch) {
+    this.show({ ...this.state, ...patch });
+    this.host.remember?.(addressOf(this.state));
+  }
+
+  show(state) {
+    const { scene } = this;
+    const { card, entity, show } = state;
+    const look = lookAt({ card, entity, kinds: show });
+    const refiltered = show !== this.state?.show;
+    if (refiltered) this.listed = scene.cards.filter(look.wanted);
+    this.state = state;
+
+    const { lit } = look;
+    const spans = card
+      ? [...card.spans, ...card.context]
+      : entity
+        ? scene.columns.flatMap((column) => column.byEntity.get(entity) ?? []).map(spanOf)
+        : this.listed.flatMap((one) => one.spans);
+    const kept = state.fold && spans.length ? scene.rowsOf(spans) : null;
+    const target = lit && spans.length ? scene.rowOf(spans[0][0]) : refiltered ? 0 : null;
+
+    this.toolbar.show(state);
+    this.text.node.hidden = state.tab === "entities";
+    this.entities.node.hidden = !this.text.node.hidden;
+    this.cards.node.hidden = this.text.node.hidden;
+    this.release.hidden = !lit || this.text.node.hidden;
+    this.cards.show(this.listed, card);
+    this.text.show(look, kept, target);
+    this.entities.list.update();
+    this.explain(null);
+  }
+
+  choose(card) {
+    this.change({ card, entity: null, tab: "" });
+  }
+
+  step(step) {
+    const { listed } = this;
+    const index = listed.indexOf(this.state.card);
+    const next = index < 0 ? listed.at(step > 0 ? 0 : -1) : listed[index + step];
+    if (next) this.choose(next);
+  }
+
+  /** A click goes through a mention's errors, then to its entity, then lets go. */
+  pickMention(mention) {
+    const { card, entity } = this.state;
+    const cards = this.scene.cardsOf(mention).filter((one) => this.listed.includes(one));
+    const next = cards[cards.indexOf(card) + 1];
+    if (entity === mention.entity && !next) this.change({ entity: null });
+    else if (next) this.choose(next);
+    else this.change({ card: null, entity: mention.entity });
+  }
+
+  explain(mention) {
+    const key = this.state.tab === "entities" ? entityKey : textKey;
+    const content = mention ? describeMention(this.scene, mention) : key(this.scene);
+    this.legend.replaceChildren(...content);
+  }
+
+  /** Whether the key meant something here. */
+  onKey(key) {
+    const { card, entity, fold } = this.state;
+    if (key === "j" || key === "k") this.step(key === "j" ? 1 : -1);
+    else if (key === "f") this.change({ fold: !fold });
+    else if (key === "Escape" && (card || entity)) this.change({ card: null, entity: null });
+    else return false;
+    return true;
+  }
+
+  destroy() {
+    for (const pane of [this.text, this.cards, this.entities]) pane.list.destroy();
+  }
+}
+
+function spanOf(mention) {
+  return [mention.start, mention.end];
+}
+
+function addressOf(state) {
+  if (!state) return null;
+  return {
+    error: state.card ? cardName(state.card) : "",
+    entity: state.entity ?? "",
+    show: state.show.join(","),
+    tab: state.tab,
+    fold: state.fold ? "" : "no",
+  };
+}

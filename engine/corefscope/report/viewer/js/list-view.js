@@ -1,0 +1,103 @@
+// Errors from any documents, each in a line of context, with the chosen one drawn beside them.
+//
+// The payload is one page of a longer list. `before` and `after` name the items next to it.
+
+import { stepButtons } from "./card-pane.js";
+import { el } from "./dom.js";
+import { ExcerptView } from "./excerpt-view.js";
+import { badge, cardTitle, kindColour, runTag } from "./marks.js";
+import { directionOf, figure, gapsBefore, typeset } from "./wording.js";
+
+export class ListView {
+  constructor(payload, host) {
+    Object.assign(this, { payload, host });
+    this.index = -1;
+    this.lines = payload.items.map((item, index) => this.drawLine(item, index));
+    this.count = el("span.note", { "aria-live": "polite" });
+    const { before, after, offset, total, items } = payload;
+    const turn = (name, label) => {
+      const onclick = () => this.turnTo(name);
+      return name && el("button.fold", { type: "button", onclick }, el("span", {}, label));
+    };
+    this.scroller = el(
+      "div.scroller",
+      { tabindex: 0, role: "group", "aria-label": "The list. j and k step through it." },
+      turn(before, `${figure(offset)} earlier`),
+      this.lines,
+      turn(after, `${figure(total - offset - items.length)} more`),
+    );
+    const head = el("div.side-head", {}, this.count, stepButtons((step) => this.step(step)));
+    this.stage = el("div.stage");
+    this.node = el("div.browser", {}, el("div.sheet.lines", {}, head, this.scroller), this.stage);
+    this.node.classList.toggle("wide", items[0]?.scene.columns.length > 2);
+  }
+
+  drawLine(item, index) {
+    const [card] = item.scene.cards;
+    const [left, text, right] = item.line;
+    const column = item.scene.columns[card.column];
+    const gap = (a, b) => gapsBefore([a.split(" ").at(-1), b.split(" ")[0], ""])[1];
+    const context = el(
+      "div.context",
+      { dir: directionOf(item.line.join(" ").split(" ")) },
+      el("span.before", {}, el("span", {}, typeset(left), gap(left, text))),
+      el("mark", { "--kind": kindColour(item.kind) }, typeset(text)),
+      el("span.after", {}, gap(text, right), typeset(right)),
+    );
+    const others = card.spans.length - 1;
+    const head = el(
+      "div.card-head",
+      {},
+      badge([item.kind]),
+      el("b", {}, cardTitle({ ...card, kinds: [item.kind] }, this.payload.kinds)),
+      others > 0 && el("span.others", {}, `${figure(others + 1)} mentions`),
+      el("bdi.note", {}, item.scene.key),
+      this.payload.severalRuns && column && runTag(column),
+    );
+    return el("div.line", { role: "button", onclick: () => this.choose(index) }, head, context);
+  }
+
+  restore(address) {
+    const named = (item) => [item.name, item.id].includes(address.error);
+    const index = Math.max(0, this.payload.items.findIndex(named));
+    if (index !== this.index && this.lines.length) this.show(index);
+  }
+
+  choose(index) {
+    this.show(index);
+    this.host.remember?.({ error: this.payload.items[index].name });
+  }
+
+  show(index) {
+    const { items, offset, total, kinds } = this.payload;
+    const { scene, link } = items[index];
+    this.index = index;
+    this.lines.forEach((line, i) => line.setAttribute("aria-pressed", i === index));
+    this.count.textContent = `${figure(offset + index + 1)} of ${figure(total)}`;
+    const onclick = (event) => this.host.follow?.(event);
+    const action = link && el("a.action", { href: link, onclick }, "Open in the document");
+    const excerpt = new ExcerptView({ scene, kinds }, this.host, action);
+    this.stage.replaceChildren(excerpt.node);
+    excerpt.revealError();
+
+    const frame = this.scroller.getBoundingClientRect();
+    const line = this.lines[index].getBoundingClientRect();
+    const [above, below] = [line.top - frame.top - 40, line.bottom - frame.bottom + 40];
+    this.scroller.scrollTop += above < 0 ? above : Math.max(0, below);
+  }
+
+  step(step) {
+    if (this.lines[this.index + step]) this.choose(this.index + step);
+    else this.turnTo(step > 0 ? this.payload.after : this.payload.before);
+  }
+
+  turnTo(name) {
+    if (name) this.host.remember?.({ error: name }, true);
+  }
+
+  onKey(key) {
+    if (key !== "j" && key !== "k") return false;
+    this.step(key === "j" ? 1 : -1);
+    return true;
+  }
+}

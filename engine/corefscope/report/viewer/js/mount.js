@@ -1,0 +1,41 @@
+// Puts a view in a page. The dashboard, reports and notebooks all come through here.
+
+import { DocumentView } from "./document-view.js";
+import { el } from "./dom.js";
+import { ExcerptView } from "./excerpt-view.js";
+import { ListView } from "./list-view.js";
+
+const VIEWS = { document: DocumentView, excerpt: ExcerptView, list: ListView };
+
+/**
+ * `host` may have `remember(address, atOnce)`, told of each change of state, and `follow(event)`,
+ * told of a click on a link. Returns `restore(address)`, `press(event)` and `destroy()`.
+ */
+export function mount(parent, payload, host = {}) {
+  const view = new VIEWS[payload.view](payload, host);
+  const press = (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey || !view.onKey?.(event.key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  const theme = el("div.viewer", { tabindex: -1, dir: "ltr", onkeydown: press }, view.node);
+  // A transition on this element's inherited colour tells of any change of theme around it.
+  const probe = el("span.probe", { ontransitionend: () => followTheme(probe, theme) });
+  parent.append(probe, theme);
+  followTheme(probe, theme);
+  return {
+    press,
+    restore: (address) => view.restore?.(address),
+    destroy() {
+      view.destroy?.();
+      probe.remove();
+      theme.remove();
+    },
+  };
+}
+
+/** Light text around the view means a dark page. */
+function followTheme(probe, theme) {
+  const [red, green, blue] = getComputedStyle(probe).color.match(/[\d.]+/g) ?? [0, 0, 0];
+  theme.dataset.theme = 0.3 * red + 0.59 * green + 0.11 * blue > 140 ? "dark" : "light";
+}

@@ -1,0 +1,96 @@
+// A document's payload (see scene.py), indexed for drawing.
+
+import { floorIndex } from "./virtual-list.js";
+
+const PIECES = ["conflated_entities", "divided_entity"];
+
+export class Scene {
+  constructor(payload, kinds) {
+    Object.assign(this, payload);
+    this.kinds = kinds;
+    this.rows = payload.rows.map(([sentence, start, words, speaker]) => {
+      return { sentence, start, end: start + words.length - 1, words, speaker };
+    });
+    this.starts = this.rows.map((row) => row.start);
+    this.columns = payload.columns.map((column, index) => this.indexColumn(column, index));
+    this.cards.forEach((card) => this.attach(card));
+    this.noun = this.hasGold ? "error" : "difference";
+  }
+
+  indexColumn(column, index) {
+    const byRow = this.rows.map(() => []);
+    const bySpan = new Map();
+    const byEntity = new Map();
+    const mentions = column.mentions.map(([start, end, entity, state]) => {
+      const mention = { start, end, entity, state, column: index, cards: [] };
+      for (const row of this.rowsOf([[start, end]])) byRow[row].push(mention);
+      bySpan.set(keyOf(mention), mention);
+      if (!byEntity.has(entity)) byEntity.set(entity, []);
+      byEntity.get(entity).push(mention);
+      return mention;
+    });
+    return { ...column, mentions, byRow, bySpan, byEntity };
+  }
+
+  attach(card) {
+    for (const [start, end] of card.spans) {
+      this.columns[card.column]?.bySpan.get(keyOf({ start, end }))?.cards.push(card);
+    }
+  }
+
+  rowOf(word) {
+    return floorIndex(this.starts, word);
+  }
+
+  /** The rows that some spans touch. An excerpt lacks most rows. */
+  rowsOf(spans) {
+    const rows = new Set();
+    for (const [start, end] of spans) {
+      for (let row = this.rowOf(start); this.rows[row]?.start <= end; row++) {
+        if (this.rows[row].end >= start) rows.add(row);
+      }
+    }
+    return rows;
+  }
+
+  /** The mentions that a column really has, without its ghosts. */
+  mentionsOf(column, entity) {
+    return (column.byEntity.get(entity) ?? []).filter((mention) => mention.state !== "ghost");
+  }
+
+  /** The reference's entity for this mention, if it has it. */
+  expected(mention) {
+    return this.columns[0].bySpan.get(keyOf(mention))?.entity;
+  }
+
+  /** An anchor and its piece have no error of their own: it is counted at the other piece. */
+  cardsOf(mention) {
+    if (mention.cards.length || !mention.state) return mention.cards;
+    const involved = [mention.entity, this.expected(mention) ?? mention.entity];
+    const related = this.cards.filter((card) => {
+      const piece = card.kinds.some((kind) => PIECES.includes(kind));
+      const here = card.column === mention.column;
+      return piece && here && involved.every((entity) => card.entities.includes(entity));
+    });
+    return related.sort((a, b) => b.spans.length - a.spans.length).slice(0, 1);
+  }
+
+  /** By `ID@RUN`, or by the id alone. */
+  findCard(name) {
+    if (!name) return null;
+    const named = (card) => card.ids.some((id) => name === id || name === `${id}@${card.run}`);
+    return this.cards.find(named) ?? null;
+  }
+
+  findEntity(label) {
+    return Object.keys(this.entities).find((id) => id === label) ?? null;
+  }
+}
+
+export function keyOf({ start, end }) {
+  return `${start}-${end}`;
+}
+
+export function cardName(card) {
+  return card.run ? `${card.ids[0]}@${card.run}` : card.ids[0];
+}

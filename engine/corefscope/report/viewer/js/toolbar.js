@@ -1,0 +1,57 @@
+// The controls above the text: text or entities, which kinds of error, and folding.
+
+import { el } from "./dom.js";
+import { icon, kindColour } from "./marks.js";
+import { figure } from "./wording.js";
+
+export class Toolbar {
+  /** `change(patch)` asks for a new state. */
+  constructor(scene, change) {
+    this.toggles = [];
+    const tabs = [["", "Text"], ["entities", "Entities"]].map(([tab, label]) => {
+      return this.toggle("button.tab", {}, (s) => s.tab === tab, () => change({ tab }), label);
+    });
+    const counts = Map.groupBy(scene.cards.flatMap((card) => card.kinds), (kind) => kind);
+    const chips = Object.entries(scene.kinds).map(([kind, { label, definition, short }]) => {
+      const count = counts.get(kind)?.length ?? 0;
+      const attributes = {
+        "--kind": kindColour(kind),
+        title: `${label}: ${definition}`,
+        disabled: count === 0 && "",
+      };
+      const pressed = (state) => state.show.includes(kind);
+      const flip = (state) => {
+        const show = pressed(state) ? state.show.filter((k) => k !== kind) : [...state.show, kind];
+        change({ show, card: null, entity: null, tab: "" });
+      };
+      const content = [icon(kind), el("span", {}, short), el("b", {}, figure(count))];
+      return this.toggle("button.chip", attributes, pressed, flip, content);
+    });
+    const fold = this.toggle(
+      "button.switch",
+      { title: "Fold away the sentences that are beside the point (f)" },
+      (state) => state.fold,
+      (state) => change({ fold: !state.fold }),
+      "Fold",
+    );
+    this.node = el(
+      "div.toolbar",
+      {},
+      el("div.tabs", { role: "group", "aria-label": "View" }, tabs),
+      el("div.chips", { role: "group", "aria-label": `Kinds of ${scene.noun}` }, chips),
+      fold,
+    );
+  }
+
+  toggle(selector, attributes, pressed, onClick, content) {
+    const onclick = () => onClick(this.state);
+    const node = el(selector, { type: "button", onclick, ...attributes }, content);
+    this.toggles.push([node, pressed]);
+    return node;
+  }
+
+  show(state) {
+    this.state = state;
+    for (const [node, pressed] of this.toggles) node.setAttribute("aria-pressed", pressed(state));
+  }
+}

@@ -1,0 +1,210 @@
+"""Clusterings of one document side by side, with one label and colour for aligned entities.
+
+The first column is the reference: the gold, or the first system where there is no gold. Its
+entities are labelled 1, 2, 3. Another column's entity takes the label of the one that it aligns
+with, or else +1, +2, +3.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import count
+from string import ascii_uppercase
+from typing import NamedTuple
+from weakref import WeakKeyDictionary, ref
+
+from corefscope.analysis.diagnosis import anchor_of
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.analysis.taxonomy import ErrorType
+from corefscope.documents import Clustering, Document, Entity, Span
+from corefscope.metrics import align_entities
+from corefscope.problems import CorefscopeError
+from corefscope.report.palette import RUNS
+from corefscope.report.runs import run_label
+from corefscope.report.viewer.hues import NO_HUE, assign_hues
+from corefscope.report.viewer.view import Payload
+from corefscope.syntax import DocumentSyntax
+
+_ROW_WORDS = 150
+"""A longer sentence takes several rows, so that a text without sentences can be scrolled too."""
+_NAME_WORDS = 8
+
+
+class Drawn(NamedTuple):
+    """A mention's box."""
+
+    start: int
+    end: int
+    label: str
+    state: str
+    """Beside the reference: "" (the same), "astray" (in another entity), "unmatched" or "ghost"."""
+
+
+class Column:
+    """One clustering. Spans are the reference's wherever a span error was repaired."""
+
+    def __init__(self, name: str, entities: Mapping[str, Entity], written: Mapping[Span, Span]):
+        self.name = name
+        self.entities = entities
+        self.labels = {span: label for label, entity in entities.items() for span in entity}
+        self._written = written
+
+    def as_written(self, span: Span) -> Span:
+        """The span as this column's system gave it."""
+        return self._written.get(span, span)
+
+
+class Layout:
+    def __init__(
+        self,
+        document: Document,
+        syntax: DocumentSyntax,
+        name: str,
+        entities: Clustering,
+        *,
+        has_gold: bool,
+    ) -> None:
+        self.document = document
+        self.syntax = syntax
+        self.has_gold = has_gold
+        self.reference = Column(name, {str(i): e for i, e in enumerate(entities, 1)}, {})
+        self.columns = [self.reference]
+        self._hues = dict(zip(self.reference.entities, assign_hues(entities), strict=True))
+        self._entities = dict(self.reference.entities)
+        self._spare_labels = (f"+{number}" for number in count(1))
+
+    def add(self, name: str, entities: Clustering, written: Mapping[Span, Span]) -> None:
+        aligned = align_entities(gold=tuple(self.reference.entities.values()), system=entities)
+        labelled = {
+            str(aligned[index] + 1) if index in aligned else next(self._spare_labels): entity
+            for index, entity in enumerate(entities)
+        }
+        self._entities = labelled | self._entities
+        self.columns.append(Column(name, labelled, written))
+
+    @cached_property
+    def rows(self) -> list[Span]:
+        return [
+            Span(start, min(start + _ROW_WORDS - 1, sentence.end))
+            for sentence in self.document.sentences
+            for start in range(sentence.start, sentence.end + 1, _ROW_WORDS)
+        ]
+
+    def rows_of(self, start: int, end: int) -> range:
+        return range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end))
+
+    def short_text(self, span: Span) -> str:
+        if span.width <= _NAME_WORDS:
+            return self.document.text(span)
+        return self.document.text(Span(span.start, span.start + _NAME_WORDS - 2)) + " …"
+
+    def letter(self, column: int) -> str:
+        """A and B tell systems apart; the gold, and a clustering on its own, need no letter."""
+        system = column - self.has_gold
+        return ascii_uppercase[system % 26] if system >= 0 and len(self.columns) > 1 else ""
+
+    def payload(
+        self, notes: Sequence[str], slots: Sequence[int] | None, rows: Iterable[int] | None = None
+    ) -> Payload:
+        """What scene.js reads, for some rows or all. `slots` are the systems' palette places."""
+        chosen = range(len(self.rows)) if rows is None else sorted(rows)
+        boxes = [
+            sorted({box for row in chosen for box in by_row.get(row, ())})
+            for by_row in self._boxes_by_row
+        ]
+        positions = [0] * self.has_gold + list(slots or range(len(self.columns)))
+        return {
+            "key": self.document.key,
+            "length": len(self.document.words),
+            "hasGold": self.has_gold,
+            "reference": "the gold" if self.has_gold else "A",
+            "rows": [self._row(self.rows[row]) for row in chosen],
+            "entities": {
+                label: self._entity(label)
+                for label in dict.fromkeys(box.label for column in boxes for box in column)
+            },
+            "columns": [
+                {
+                    "name": column.name,
+                    "letter": self.letter(index),
+                    "position": positions[index] % len(RUNS),
+                    "note": notes[index],
+                    "mentions": boxes[index],
+                }
+                for index, column in enumerate(self.columns)
+            ],
+        }
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [row.start for row in self.rows]
+
+    @cached_property
+    def _boxes_by_row(self) -> list[dict[int, list[Drawn]]]:
+        columns: list[dict[int, list[Drawn]]] = []
+        expected = self.reference.labels
+        for column in self.columns:
+            boxes = [
+                Drawn(*column.as_written(span), label, _state(label, expected.get(span)))
+                for span, label in column.labels.items()
+            ]
+            boxes += [
+                Drawn(*span, label, "ghost")
+                for span, label in expected.items()
+                if span not in column.labels
+            ]
+            columns.append(defaultdict(list))
+            for box in boxes:
+                for row in self.rows_of(box.start, box.end):
+                    columns[-1][row].append(box)
+        return columns
+
+    @cached_property
+    def _has_turns(self) -> bool:
+        return len(set(self.document.speakers or ()) - {"", "-", "_"}) > 1
+
+    def _row(self, row: Span) -> tuple[int, int, Sequence[str], str]:
+        document = self.document
+        speaker = document.speakers[row.start] if document.speakers and self._has_turns else ""
+        words = document.words[row.start : row.end + 1]
+        speaker = "" if speaker in ("-", "_") else speaker
+        return document.sentence_of(row.start) + 1, row.start, words, speaker
+
+    def _entity(self, label: str) -> Payload:
+        return {"label": label, "name": self.name_of(label), "hue": self._hues.get(label, NO_HUE)}
+
+    def name_of(self, label: str) -> str:
+        return self.short_text(anchor_of(self._entities[label], self.syntax))
+
+
+def _state(label: str, expected: str | None) -> str:
+    return "unmatched" if expected is None else "" if label == expected else "astray"
+
+
+_Layouts = dict[tuple[str, tuple[ref[Evaluation], ...]], Layout]
+_LAYOUTS: WeakKeyDictionary[Evaluation, _Layouts] = WeakKeyDictionary()
+
+
+def against_gold(evaluations: Sequence[Evaluation], key: str) -> Layout:
+    """The gold and a column for each run. It is kept for as long as the first evaluation lives."""
+    if not evaluations:
+        raise CorefscopeError("There is no run to draw beside the gold.")
+    first = evaluations[0]
+    layouts = _LAYOUTS.setdefault(first, {})
+    name = key, tuple(map(ref, evaluations))
+    if name not in layouts:
+        gold = first.diagnosis(key).gold
+        layout = Layout(first.gold.by_key[key], first.syntax[key], "Gold", gold, has_gold=True)
+        for evaluation in evaluations:
+            diagnosis = evaluation.diagnosis(key)
+            if diagnosis.gold != gold:
+                raise CorefscopeError(
+                    f"{first.run.name} and {evaluation.run.name} were scored against different"
+                    " gold entities. Evaluate them together, so that they share a singleton policy."
+                )
+            pairs = (e.spans for e in diagnosis.errors if e.type is ErrorType.SPAN_ERROR)
+            written = {right: wrong for wrong, right in pairs}
+            layout.add(run_label(evaluation.run), diagnosis.repaired, written)
+        layouts[name] = layout
+    return layouts[name]

@@ -1,0 +1,50 @@
+"""A view that is ready to draw, wherever there is a browser."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from os import PathLike
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from corefscope.report.palette import css_variables
+from corefscope.report.viewer.assets import assets_html, read
+
+Payload = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Displays itself in a notebook. It holds its text, and needs no server and no network."""
+
+    title: str
+    payload: Mapping[str, Any] = field(repr=False)
+
+    @cached_property
+    def json(self) -> str:
+        return json.dumps(self.payload, separators=(",", ":"))
+
+    def html(self, *, assets: bool = True) -> str:
+        """A fragment of a page. The CSS variable `--viewer-height` limits its height."""
+        # Within single quotes, the many double quotes of JSON can stay as they are.
+        payload = escape(self.json, quote=False).replace("'", "&#39;")
+        element = (
+            f"<corefscope-view data-lm-suppress-shortcuts='true' data-payload='{payload}'>"
+            f"{escape(self.title)} (drawn where scripts are allowed)</corefscope-view>"
+        )
+        return element + assets_html() if assets else element
+
+    def page(self) -> str:
+        """A whole page that opens offline."""
+        return Template(read("page.html")).substitute(
+            title=escape(self.title), colours=css_variables(), view=self.html()
+        )
+
+    def save(self, path: str | PathLike[str]) -> None:
+        Path(path).write_text(self.page(), encoding="utf-8", errors="xmlcharrefreplace")
+
+    def _repr_html_(self) -> str:
+        return self.html()
