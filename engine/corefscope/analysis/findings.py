@@ -89,7 +89,8 @@ def _cause_of_lead(first: Evaluation, second: Evaluation) -> Finding:
         kind,
         f"{second.run.name} falls behind most on {_defined(kind)}: its"
         f" {second.error_counts[kind]:,} cost {100 * second.impacts[kind]:.1f} points, where"
-        f" {first.run.name}'s {first.error_counts[kind]:,} cost {100 * first.impacts[kind]:.1f}.",
+        f" {first.run.name}'s {first.error_counts[kind]:,} cost"
+        f" {100 * first.impacts[kind]:.1f}.",
     )
 
 
@@ -103,7 +104,8 @@ def _largest_gain(evaluation: Evaluation) -> Finding:
         evaluation,
         kind,
         f"{name} has most to gain from {_defined(kind)}: fixing its"
-        f" {evaluation.error_counts[kind]:,} would add {100 * evaluation.impacts[kind]:.1f} points.",
+        f" {evaluation.error_counts[kind]:,} would add"
+        f" {100 * evaluation.impacts[kind]:.1f} points.",
     )
 
 

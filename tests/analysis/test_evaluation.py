@@ -1,0 +1,146 @@
+import math
+from dataclasses import replace
+
+import pytest
+
+from corefscope.analysis.evaluation import evaluate_runs
+from corefscope.analysis.findings import findings
+from corefscope.documents import (
+    Candidate,
+    Corpus,
+    Detection,
+    Document,
+    Prediction,
+    Provenance,
+    Run,
+    Span,
+)
+from corefscope.problems import CorefscopeError
+from support.clusterings import bracketed, evaluation_of, run_of
+
+WORDS, WITH_SINGLETON = bracketed("[Mara]1 sold [her]1 boat to [Ivo]2")
+LINKED = WITH_SINGLETON[:1]
+DOCUMENT = Document("doc", WORDS, entities=WITH_SINGLETON)
+GOLD = Corpus("gold", (DOCUMENT,))
+
+
+def evaluated(gold, *runs, **choices):
+    return evaluate_runs(gold=gold, systems=runs, syntax="words", **choices)
+
+
+def test_auto_keeps_singletons_only_when_every_side_has_some():
+    full, linker = run_of(DOCUMENT, WITH_SINGLETON, "full"), run_of(DOCUMENT, LINKED, "linker")
+    assert evaluated(GOLD, full)[0].singletons == "keep"
+    for evaluation in evaluated(GOLD, full, linker):
+        assert evaluation.conll_f1 == 1
+        assert "linker has none" in evaluation.singletons_note
+        assert "singletons:drop|syntax:words" in evaluation.signature
+    assert evaluated(GOLD, linker, singletons="keep")[0].conll_f1 == pytest.approx(37 / 45)
+
+
+@pytest.mark.parametrize(
+    ("entities", "choices", "message"),
+    [
+        ((), {}, "no gold mention"),
+        (WITH_SINGLETON[1:], {}, "only singletons"),
+        (LINKED, {"singletons": "all"}, "Choose from: auto, keep, drop"),
+    ],
+)
+def test_nothing_to_score_is_an_error_and_never_zero(entities, choices, message):
+    gold = Corpus("gold", (replace(DOCUMENT, entities=entities),))
+    with pytest.raises(CorefscopeError, match=message):
+        evaluated(gold, run_of(DOCUMENT, LINKED), **choices)
+
+
+def test_scores_by_group_are_sums_and_an_empty_document_is_undefined():
+    documents = [
+        replace(DOCUMENT, key="found", genre="news"),
+        replace(DOCUMENT, key="lacking", genre="news"),
+        replace(DOCUMENT, key="empty", genre="talk", entities=()),
+    ]
+    (evaluation,) = evaluated(Corpus("gold", tuple(documents)), run_of(documents[0], LINKED))
+    found, lacking, empty = evaluation.documents()["conll_f1"]
+    assert (found, lacking, math.isnan(empty)) == (1, 0, True)
+    news = evaluation.scores("genre").set_index(["genre", "metric"]).loc["news", "muc"]
+    assert news.tolist() == pytest.approx([1, 1 / 2, 2 / 3, 2])
+    muc = evaluation.scores(intervals=True).set_index("metric").loc["muc"]
+    assert (muc["recall_low"], muc["recall_high"]) == (0, 1)
+    assert evaluation.count_table().query("metric == 'muc'")["recall_denominator"].sum() == 2
+
+
+def test_misleading_scores_are_warned_of():
+    provenance = Provenance(
+        training_fingerprints=(DOCUMENT.fingerprint,),
+        training_conventions="ontonotes",
+        oracle="perfect recall",
+    )
+    gold = replace(GOLD, conventions="litbank", format="corefud")
+    oracle, seen, conventions, heads = evaluated(
+        gold, run_of(DOCUMENT, LINKED, provenance=provenance)
+    )[0].warnings
+    assert "is an oracle" in oracle
+    assert "trained on 1 of" in seen
+    assert "six entity types" in conventions
+    assert "matches by head" in heads
+    assert evaluated(GOLD, run_of(DOCUMENT, LINKED))[0].warnings == ()
+
+
+def test_each_missed_mention_says_whose_fault_it_is():
+    words, entities = bracketed(
+        "[Mara]1 , [she]1 , [the old pilot]1 , [her]1 , [Lind]1 , [herself]1"
+    )
+    document = Document("doc", words, entities=entities)
+    mara, she, _, her, _, _ = entities[0]
+    candidates = tuple(Candidate(span, 0.0, -1, 0.0) for span in (mara, she, her))
+    units = tuple(3 if word == "herself" else 1 for word in words)
+    prediction = Prediction(((mara, she),), document.fingerprint, Detection(candidates, 2, units))
+    (evaluation,) = evaluated(Corpus("gold", (document,)), Run("ours", {"doc": prediction}))
+    assert evaluation.errors()[["text", "fault"]].to_numpy().tolist() == [
+        ["the old pilot", "too wide"],
+        ["her", "not linked"],
+        ["Lind", "pruned"],
+        ["herself", "too wide"],
+    ]
+
+
+def test_the_error_table_filters_and_is_the_callers_own():
+    evaluation = evaluation_of(
+        "[Mara]1 met [Ivo]2 ; [she]1 liked [him]2 , and [Ivo]2 left",
+        "[Mara]1 met [Ivo]2 ; [she]2 liked [him]2 , and Ivo left",
+        named_entities={Span(2, 2): "PERSON", Span(9, 9): "PERSON"},
+    )
+    assert evaluation.errors(pronouns="1+", names=0)["type"].tolist() == [
+        "conflated_entities",
+        "divided_entity",
+    ]
+    (missing,) = evaluation.errors(word="ivo", not_type="span_error").to_dict("records")
+    assert (missing["match"], missing["entity_type_match"]) == ("text", "matches")
+    table = evaluation.errors()
+    table["text"] = ""
+    assert evaluation.errors()["text"].tolist() == ["she", "she", "Ivo"]
+    with pytest.raises(CorefscopeError, match="Choose from"):
+        evaluation.errors(colour="red")
+
+
+def test_a_run_with_no_errors_has_an_empty_table_that_still_filters():
+    evaluation = evaluation_of("[Mara]1 sold [her]1 boat", "[Mara]1 sold [her]1 boat")
+    assert evaluation.errors(word="her", text="her", names="1+", pronoun_link=True).empty
+    assert [finding.text for finding in findings([evaluation])] == [
+        "system makes no errors on gold."
+    ]
+
+
+def test_findings_rank_real_systems_and_never_an_oracle():
+    words, entities = bracketed("[Mara]1 said [she]1 lost [her]1 hat ; [Ivo]2 found [his]2")
+    document = Document("doc", words, entities=entities)
+    lead, cause, gain = findings(
+        evaluated(
+            Corpus("gold", (document,)),
+            run_of(document, entities, "helped", provenance=Provenance(oracle="gold mentions")),
+            run_of(document, entities[:1], "weak"),
+            run_of(document, (entities[0][:2], entities[1]), "strong"),
+        )
+    )
+    assert lead.text.startswith("strong is ahead of weak") and "could be chance" in lead.text
+    assert (cause.run, cause.evidence) == ("weak", {"type": ["missing_entity"]})
+    assert (gain.run, gain.example.text) == ("strong", "her")

@@ -1,0 +1,70 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+WORDS = [["Mara", "met", "[bold]Ivo\x1b[2J", "."], ["She", "liked", "him", "."]]
+GOLD = [[[0, 0], [4, 4]], [[2, 2], [6, 6]]]
+SYSTEM = [[[2, 2], [4, 4], [6, 6]]]
+
+
+@pytest.fixture
+def files(tmp_path):
+    gold, system = tmp_path / "gold.jsonlines", tmp_path / "system.jsonlines"
+    record = {"doc_key": "nw/a_0", "sentences": WORDS, "clusters": GOLD}
+    gold.write_text(json.dumps(record), encoding="utf-8")
+    system.write_text(json.dumps(record | {"predicted_clusters": SYSTEM}), encoding="utf-8")
+    return gold, system
+
+
+def test_score_prints_a_table_and_a_signature(cli, files):
+    status, out, err = cli("score", *files, "--by", "genre")
+    assert (status, err) == (0, "")
+    rows = [line.split() for line in out.splitlines()]
+    assert ["MUC", "50.00", "50.00", "50.00"] in rows
+    assert ["Mentions", "100.00", "75.00", "85.71"] in rows
+    assert "Singletons were dropped" in out and "|singletons:drop|" in out
+    assert any(row[:1] == ["nw"] for row in rows)
+
+
+def test_a_file_with_gold_and_predictions_is_scored_alone(cli, files):
+    alone, apart = (json.loads(cli("score", *given, "--json").out) for given in (files[1:], files))
+    assert alone["metrics"] == apart["metrics"]
+
+
+def test_errors_are_listed_as_text_whatever_the_words_are(cli, files):
+    out = cli("errors", *files, "--list", "--syntax", "words").out
+    assert "“She” belongs with “Mara”, but was joined to “[bold]Ivo\ufffd[2J”." in out
+    record = json.loads(cli("errors", *files, "--list", "--json", "--syntax", "words").out)
+    assert [error["spans"] for error in record["errors"]] == [[[4, 4]], [[4, 4]]]
+    assert record["counts"]["conflated_entities"] == record["counts"]["divided_entity"] == 1
+
+
+@pytest.mark.parametrize("command", ["score", "errors"])
+def test_a_bad_file_ends_with_status_2_and_one_message(cli, files, command):
+    files[1].write_text(
+        '\n{"doc_key": "nw/a_0", "clusters": [[[0, 0], [4, 40]]]}', encoding="utf-8"
+    )
+    status, out, err = cli(command, *files)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert "system.jsonlines, line 2" in err
+
+
+@pytest.mark.parametrize(
+    ("command", "unwanted"),
+    [
+        ("score", {"pandas", "spacy", "torch", "streamlit", "plotly"}),
+        ("--help", {"numpy", "pandas", "spacy", "torch", "streamlit", "plotly"}),
+    ],
+)
+def test_heavy_libraries_stay_unloaded(files, command, unwanted):
+    arguments = [command, *files] if command == "score" else [command]
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "corefscope", *arguments],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "typer" in loaded and not loaded & unwanted
