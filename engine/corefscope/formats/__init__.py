@@ -1,7 +1,22 @@
 """Reading the files that coreference tools write, and writing the three that most tools read."""
 
+from corefscope.formats.description import Description, describe
 from corefscope.formats.detection import FORMATS
 from corefscope.formats.loading import Upload, read_both, read_corpus, read_run
+from corefscope.formats.plain_text import read_text, text_document
 from corefscope.formats.reading import ReadOptions
+from corefscope.formats.writing import write_corpus
 
-__all__ = ["FORMATS", "ReadOptions", "Upload", "read_both", "read_corpus", "read_run"]
+__all__ = [
+    "FORMATS",
+    "Description",
+    "ReadOptions",
+    "Upload",
+    "describe",
+    "read_both",
+    "read_corpus",
+    "read_run",
+    "read_text",
+    "text_document",
+    "write_corpus",
+]

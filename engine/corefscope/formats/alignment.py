@@ -76,7 +76,7 @@ def _in_gold_words(draft: Draft, gold: Document, format: str, reading: Reading) 
     ours, theirs = Text(words), Text(gold.words)
     if length == len(gold.words):
         differing = [i for i in range(length) if ours.pieces[i] != theirs.pieces[i]]
-        if not differing or (draft.text == "rebuilt" and _lost_in_subtokens(words, gold.words)):
+        if not differing or (draft.rebuilt and _lost_in_subtokens(words, gold.words)):
             return mentions
         if draft.format == format == "conll":
             example = f"“{shorten(words[differing[0]])}” for {cite(gold, *[differing[0]] * 2)}"

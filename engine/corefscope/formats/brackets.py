@@ -5,9 +5,16 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
-from corefscope.formats.reading import Listed, Place, Reading
+from corefscope.documents import Clustering, Document, Span
+from corefscope.formats.reading import Listed, Note, Place, Reading, Tally, cite
 
 _BRACKET = re.compile(r"\|?(?:\(([^()|]++)(\))?|([^()|]++)\))\|?")
+
+
+CROSSING = Note(
+    "mention",
+    "left out {} crossing another of the same entity, which brackets cannot say; JSON lines can",
+)
 
 
 class Bracket(NamedTuple):
@@ -60,3 +67,41 @@ class Pairing:
             cause = "has an opening bracket that is never closed"
             self._reading.broken(self._place._replace(line=line), entity, cause)
         return self._mentions
+
+
+def writable(document: Document, entities: Clustering, tally: Tally) -> list[tuple[Span, int]]:
+    """The mentions that brackets can say, outermost first, each with its entity's index."""
+    mentions = []
+    for index, entity in enumerate(entities):
+        open_ends: list[int] = []
+        for span in sorted(entity, key=_outermost_first):
+            while open_ends and open_ends[-1] < span.start:
+                open_ends.pop()
+            if open_ends and open_ends[-1] < span.end:
+                tally.count(CROSSING, cite(document, *span))
+            else:
+                open_ends.append(span.end)
+                mentions.append((span, index))
+    return sorted(mentions, key=lambda mention: _outermost_first(mention[0]))
+
+
+def _outermost_first(span: Span) -> tuple[int, int]:
+    return span.start, -span.end
+
+
+def cells_of(mentions: list[tuple[Span, str, str]], separator: str) -> dict[int, str]:
+    """Brackets by word, from spans (outermost first) with their opening and closing labels."""
+    opening, single, closing = (defaultdict[int, list[str]](list) for _ in range(3))
+    for (start, end), first, last in mentions:
+        if start == end:
+            single[start].append(f"({first})")
+        else:
+            opening[start].append(f"({first}")
+            closing[end].append(f"{last})")
+    cells = {}
+    for word in {*opening, *single, *closing}:
+        closes = closing[word][::-1]
+        # Without bars, `(1` followed by `2)` would read as entity 12.
+        parts = closes + opening[word] + single[word] if opening[word] else single[word] + closes
+        cells[word] = separator.join(parts)
+    return cells

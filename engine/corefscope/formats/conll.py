@@ -18,6 +18,7 @@ from corefscope.formats.source import Source
 _MARKER = re.compile(r'\s*"?#\s*(begin|end)\s+document(.*)', re.I)
 _EMPTY = frozenset({"-", "_", "", "–", "—"})
 _NO_WORD = frozenset({"-", "_", "", "[WORD]"})
+_WIDE_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")
 _SAMPLE = 200
 # The columns of a full CoNLL-2012 row.
 _WORD, _TAG, _TREE, _SPEAKER, _NAMED = 3, 4, 5, 9, 10
@@ -42,7 +43,8 @@ class _Block:
 
 
 class _Layout(NamedTuple):
-    index: int | None
+    counter: int | None
+    """The column that numbers the words."""
     word: int | None
     fixed: int
     """How many leading columns are known not to hold coreference."""
@@ -124,21 +126,23 @@ def _without_headers(block: _Block) -> Iterator[_Block]:
 def _split(lines: list[str]) -> list[Row]:
     """On tabs, which let a cell be empty or hold a space; else on runs of white space."""
     text = "\n".join(lines)
-    if "\t" not in text:
-        return [[cell for cell in line.split(" ") if cell] for line in lines] if (
-            "\xa0" in text
-        ) else [line.split() for line in lines]  # fmt: skip
-    if " " not in text and "\t\t" not in text and "\n\t" not in "\n" + text:
-        return [line.split("\t") for line in lines]
-    return [_split_mixed(line) for line in lines]
+    if "\t" not in text and (text.isascii() or not _WIDE_SPACE.search(text)):
+        return [line.split() for line in lines]
+    if " " not in text and "\n\t" not in "\n" + text:
+        rows = [line.split("\t") for line in lines]
+    else:
+        rows = [_split_mixed(line.strip(" \t")) for line in lines]
+    if "\t\t" in text and any("" in row[: _WORD + 1] for row in rows):
+        return [[cell for cell in row if cell] for row in rows]  # Lined up with runs of tabs.
+    return rows
 
 
 def _split_mixed(line: str) -> Row:
-    cells = [cell.strip(" ") for cell in line.lstrip(" \t").split("\t")]
-    spaced = len(cells) == 1 or "  " in line.strip() or " " in cells[-1].replace("| ", "|")
-    if spaced and not any("  " in cell for cell in cells) and " " not in cells[-1]:
-        return cells  # Padding around tabs.
-    return line.split() if spaced else cells
+    """Spaces pad the tabs, or stand in for some of them, or belong to a word or a name."""
+    cells = [cell.strip(" ") for cell in line.split("\t")]
+    if len(cells) == 1 or " " in cells[-1] or any("  " in cell for cell in cells):
+        return re.split(r"[ \t]+", re.sub(r"(?<=[\d)]) ?\| ?(?=[\d(])", "|", line))
+    return cells
 
 
 def _layout(rows: Sequence[Row]) -> _Layout:
@@ -173,7 +177,7 @@ def _layout(rows: Sequence[Row]) -> _Layout:
 def _draft(block: _Block, reading: Reading) -> Draft:
     place, rows = block.place, _split(block.lines)
     if not rows:
-        return Draft(place, Document(place.key, ()), [], "absent")
+        return Draft(place, Document(place.key, ()), [])
     layout = _layout(rows)
     narrowest = min(map(len, rows))
     if layout.word is not None and narrowest <= layout.word:
@@ -193,14 +197,14 @@ def _draft(block: _Block, reading: Reading) -> Draft:
     document = Document(
         place.key,
         words if worded else (),
-        _sentence_starts(block.numbers, rows, layout.index if narrowest > 2 else None),
+        _sentence_starts(block.numbers, rows, layout.counter if narrowest > 2 else None),
         speakers=layer(_SPEAKER),
         tags=layer(_TAG),
         tree_bits=trees if trees and _are_trees(trees) else None,
         named_entities=_named_entities(layer(_NAMED) or ()),
     )
     mentions = _mentions(block, rows, layout, reading)
-    return Draft(place, document, mentions, "exact" if worded else "absent", len(rows))
+    return Draft(place, document, mentions, len(rows))
 
 
 def _sentence_starts(numbers: list[int], rows: list[Row], index: int | None) -> tuple[int, ...]:
@@ -243,8 +247,8 @@ def _mentions(block: _Block, rows: list[Row], layout: _Layout, reading: Reading)
         if len(row) <= layout.fixed and not (len(row) > _WORD + 1 and _is_numbered(cell)):
             continue
         if brackets is None:
-            cause = f"has “{shorten(cell)}” in the last column, not brackets such as (1) or (1|2)"
-            reading.broken(block.place._replace(line=line), "column", cause)
+            cause = f"the last column has “{shorten(cell)}”, not brackets such as (1) or (1|(2)"
+            reading.broken(block.place._replace(line=line), "", cause)
             continue
         # The reference scorer opens all of a word's brackets before it closes any.
         for position, (entity, opens, closes) in enumerate(brackets):

@@ -128,8 +128,8 @@ class _Builder:
         self, brackets: tuple[Bracket, ...] | None, cell: str, first: int, last: int, line: int
     ) -> None:
         if brackets is None:
-            cause = f"has “{shorten(cell)}”, which is not a series of brackets"
-            self._reading.broken(self.place._replace(line=line), "annotation", cause)
+            cause = f"MISC has “{shorten(cell)}”, which is not a series of brackets"
+            self._reading.broken(self.place._replace(line=line), "", cause)
             return
         for label, opens, closes in brackets:
             if opens:
@@ -172,8 +172,7 @@ class _Builder:
             relations=_layer(self._relations) if governors else None,
             named_entities=types,
         )
-        text = "exact" if worded else "absent"
-        return Draft(self.place, document, mentions, text, len(self.words))
+        return Draft(self.place, document, mentions, len(self.words))
 
     def _governors(self) -> tuple[int, ...] | None:
         """None unless every word has a head in its sentence, and some head is not the root."""

@@ -20,6 +20,7 @@ def keyed(record: Record) -> Record:
         value = record.fields.get(name)
         if isinstance(value, str | int):
             key, part = encodable(str(value)), record.fields.get("part_id")
+            part = part[0] if isinstance(part, list) and part else part
             if "; part" in key:
                 key = key_of_header(key)
             elif name == "document_id" and re.fullmatch(r"\d{1,9}", str(part)):
@@ -105,23 +106,24 @@ def offsets(
                 reading.broken(place, str(entity), cause)
 
 
-def side_field(record: Record, reading: Reading, gold: str, *predicted: str) -> str:
+def side_field(record: Record, reading: Reading, gold: str, predicted: str) -> str:
     """Which field to read, in a record that may hold both the gold and a prediction."""
-    prediction = next((name for name in predicted if name in record.fields), None)
-    if prediction is None:
-        if reading.has_predictions and reading.side == "system":
+    place, fields = record
+    if predicted not in fields:
+        reading.without_prediction = reading.without_prediction or place
+    elif gold in fields:
+        reading.has_predictions = True
+        reading.has_gold_too = reading.has_gold_too or bool(fields[gold])
+    elif reading.side == "gold":
+        reading.remark(f"there is no “{gold}”, so “{predicted}” is read as the gold.")
+    if reading.side == "system" and reading.has_predictions and reading.without_prediction:
+        if reading.has_gold_too:
             # Falling back here would score the gold against itself.
-            raise record.place.error(
-                f"“{predicted[0]}” is missing, though other documents have it."
-            )
-        reading.lacks_predictions = reading.lacks_predictions or record.place
-        return gold
-    if gold not in record.fields:
-        if reading.side == "gold":
-            reading.remark(f"there is no “{gold}”, so “{prediction}” is read as the gold.")
-        return prediction
-    if reading.lacks_predictions and reading.side == "system":
-        cause = f"“{prediction}” is missing, though other documents have it."
-        raise reading.lacks_predictions.error(cause)
-    reading.has_predictions = True
-    return prediction if reading.side == "system" else gold
+            cause = f"“{predicted}” is missing, though other documents have it beside the gold."
+            raise reading.without_prediction.error(cause)
+        reading.remark(
+            f"some documents have no “{predicted}”, so their “{gold}” are read as the "
+            f"prediction (first: line {reading.without_prediction.line})."
+        )
+    wanted = reading.side == "system" or gold not in fields
+    return predicted if wanted and predicted in fields else gold

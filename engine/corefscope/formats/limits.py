@@ -4,6 +4,8 @@ FILE_BYTES = 1 << 30
 UPLOAD_BYTES = 200_000_000
 DOCUMENT_WORDS = 2_000_000
 JSON_DEPTH = 64
+TEXT_CHARACTERS = 50_000_000
+"""For a plain text, which is one document."""
 LINE_CHARACTERS = 1_000_000
 """For the formats that have a word on each line."""
 

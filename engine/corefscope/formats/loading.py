@@ -76,6 +76,17 @@ def read_both(path: Input, options: ReadOptions = DEFAULTS) -> tuple[Corpus, Run
     return gold, read_run(path, gold=gold, options=options)
 
 
+def read_as_it_is(
+    path: Input, options: ReadOptions = DEFAULTS, side: Side | None = None
+) -> tuple[Corpus, Run | None]:
+    """For converting: a file's one set of entities, or one `side`, or else both of its sides."""
+    loaded = load(path, options, side or "gold")
+    corpus = corpus_of(loaded, unannotated=True)
+    if side or not loaded.reading.has_predictions:
+        return corpus, None
+    return corpus, read_run(path, gold=corpus, options=options)
+
+
 def load(path: Input, options: ReadOptions, side: Side) -> Loaded:
     where = Path(path.name if isinstance(path, Upload) else path)
     reading = Reading(where.name or str(where), options, side)
@@ -107,11 +118,7 @@ def _building(path: Path) -> Iterator[None]:
 
 
 def _drafts(source: Source, reading: Reading) -> list[Draft]:
-    format, unread = drafts_of(source, reading)
-    drafts = list(unread)
-    for draft in drafts:
-        draft.format = format
-    return drafts
+    return list(drafts_of(source, reading))
 
 
 def _folder(folder: Path, reading: Reading) -> list[Draft]:

@@ -1,5 +1,6 @@
 """What every reader is given, and what it gives back."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -40,13 +41,13 @@ class Draft:
 
     place: Place
     document: Document
-    """Without entities. Its key is empty where the file gives none."""
+    """Without entities. Its key, or its words, are empty where the file gives none."""
     mentions: list[Listed]
     """In the order that decides which of two equal spans is kept."""
-    text: Literal["exact", "rebuilt", "absent"] = "exact"
-    """Words rebuilt from subtokens may have lost case, accents and unknown characters."""
     length: int | None = None
     """The number of words, where a file without text still tells it."""
+    rebuilt: bool = False
+    """Words rebuilt from subtokens may have lost case, accents and unknown characters."""
     format: str = ""
 
 
@@ -58,23 +59,18 @@ class Note(NamedTuple):
 
 
 REPEATED = Note("repeated span", "dropped {}, keeping the first of each")
+BLANK = Note("mention", "left out {} of nothing but white space")
 BROKEN = Note("broken mention", "dropped {}")
 
 
 @dataclass
-class Reading:
-    """One file or folder being read: the options, and the warnings so far."""
+class Tally:
+    """The warnings about one file or folder."""
 
     name: str
-    options: ReadOptions = field(default_factory=ReadOptions)
-    side: Side = "gold"
-    has_predictions: bool = False
-    """Whether the file has a field of predictions beside the gold's."""
-    lacks_predictions: Place | None = None
-    """The first document that has no such field."""
-    _counts: Counter[Note] = field(default_factory=Counter)
-    _examples: dict[Note, str] = field(default_factory=dict)
-    _remarks: dict[str, None] = field(default_factory=dict)
+    _counts: Counter[Note] = field(default_factory=Counter, init=False)
+    _examples: dict[Note, str] = field(default_factory=dict, init=False)
+    _remarks: dict[str, None] = field(default_factory=dict, init=False)
 
     def count(self, note: Note, example: str, number: int = 1) -> None:
         self._counts[note] += number
@@ -83,19 +79,44 @@ class Reading:
     def remark(self, sentence: str) -> None:
         self._remarks[sentence] = None
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        counts = (
+            f"{note.message.format(counted(number, note.noun))} (first: {self._examples[note]})."
+            for note, number in self._counts.items()
+        )
+        return tuple(f"{self.name}: {sentence}" for sentence in (*self._remarks, *counts))
+
+
+@dataclass
+class Reading(Tally):
+    """One file or folder being read."""
+
+    options: ReadOptions
+    side: Side
+    has_predictions: bool = False
+    """Whether the file has a field of predictions beside the gold's."""
+    has_gold_too: bool = False
+    """Whether, in some such document, the gold's field is not empty."""
+    without_prediction: Place | None = None
+    """The first document that has only the gold's field."""
+
     def broken(self, place: Place, entity: str, cause: str) -> None:
         """Stops at a mention that cannot be read, or counts it if asked to be lenient."""
-        error = place.error(f"entity {shorten(entity)} {cause}")
+        error = place.error(f"entity {shorten(entity)} {cause}" if entity else cause)
         if not self.options.lenient:
             raise InputError(error.file, error.line, f"{error.cause}. --lenient drops it.")
         self.count(BROKEN, f"line {place.line}: {error.cause}" if place.line else error.cause)
 
-    def within(self, place: Place, mention: Listed, length: int, unit: str = "word") -> bool:
+    def within(
+        self, place: Place, mention: Listed, length: int, unit: str = "word", of: str = ""
+    ) -> bool:
         """Whether a mention, end included, lies in a document of `length` units."""
         start, end, entity = mention
         if 0 <= start <= end < length:
             return True
         fault = "starts after its end" if start > end else f"is outside the {counted(length, unit)}"
+        fault += of or " of the document" * (start <= end)
         self.broken(place, entity, f"has a mention ({unit}s {start} to {end}) that {fault}")
         return False
 
@@ -112,13 +133,25 @@ class Reading:
             groups.setdefault(owners[span], []).append(Span(*span))
         return tuple(map(tuple, groups.values()))
 
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        counts = (
-            f"{note.message.format(counted(number, note.noun))} (first: {self._examples[note]})."
-            for note, number in self._counts.items()
-        )
-        return tuple(f"{self.name}: {sentence}" for sentence in (*self._remarks, *counts))
+
+def without_blanks(draft: Draft, reading: Reading) -> Draft:
+    """Removes the words that are only white space. The draft must have no other layer."""
+    words = draft.document.words
+    kept = [index for index, word in enumerate(words) if word.strip()]
+    if len(kept) == len(words):
+        return draft
+    mentions = []
+    for mention in draft.mentions:
+        if reading.within(draft.place, mention, len(words)):
+            start, end, entity = mention
+            first, last = bisect_left(kept, start), bisect_right(kept, end) - 1
+            if first <= last:
+                mentions.append((first, last, entity))
+            else:
+                reading.count(BLANK, f"word {start} of {draft.place.key or 'a document'}")
+    starts = {bisect_left(kept, start) for start in draft.document.sentence_starts} - {len(kept)}
+    document = Document(draft.place.key, tuple(words[i] for i in kept), tuple(sorted({0, *starts})))
+    return Draft(draft.place, document, mentions)
 
 
 def check_length(place: Place, words: int) -> None:

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -53,12 +53,9 @@ class Source:
     encoding: str
     head: bytes
     """The first bytes, decompressed."""
+    limit: int
 
-    @property
-    def stem(self) -> str:
-        return stem_of(Path(self.name))
-
-    @property
+    @cached_property
     def opening(self) -> str:
         """The first text, for detection."""
         text = self.head.decode(self.encoding, "replace").replace("\ufeff", "")
@@ -119,7 +116,7 @@ def open_file(path: Path) -> Source:
                 while data.tell() <= limits.FILE_BYTES and (chunk := pipe.read(_CHUNK)):
                     data.write(chunk)
             return open_bytes(str(path), data.getvalue(), limits.FILE_BYTES)
-        return _open(str(path), partial(path.open, "rb"), path.stat().st_size, limits.FILE_BYTES)
+        return _open(str(path), lambda: path.open("rb"), path.stat().st_size, limits.FILE_BYTES)
     except FileNotFoundError:
         raise InputError(path, None, "there is no such file or folder.") from None
     except OSError as error:
@@ -140,7 +137,7 @@ def _open(name: str, opener: Callable[[], IO[bytes]], size: int, limit: int) -> 
             opener = partial(_decompressed, opener, decompressor)
             head = _measure(name, opener, limit)
             break
-    return Source(name, opener, _encoding(head), head)
+    return Source(name, opener, _encoding(head), head, limit)
 
 
 def _decompressed(opener: Callable[[], IO[bytes]], decompressor: Callable[..., Any]) -> IO[bytes]:

@@ -1,0 +1,66 @@
+"""spaCy's DocBin, with an entity in each span group named `coref_clusters_N`."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from corefscope.documents import Document
+from corefscope.formats import limits
+from corefscope.formats.reading import Draft, Place, Reading, check_length, without_blanks
+from corefscope.formats.source import Source
+from corefscope.problems import InputError
+
+_GROUP = re.compile(r"coref_clusters_(\d{1,9})")
+_CHUNK = 1 << 20
+
+
+def recognises(head: bytes) -> bool:
+    """A DocBin is a MessagePack map under zlib."""
+    try:
+        return b"\xa5attrs" in zlib.decompressobj().decompress(head, 100)
+    except zlib.error:
+        return False
+
+
+def read(source: Source, reading: Reading) -> Iterator[Draft]:
+    place = Place(source.name, None)
+    with source.opener() as stream:
+        data = stream.read()
+    try:
+        _check_size(data, source)
+        from spacy.tokens import DocBin
+        from spacy.vocab import Vocab
+
+        docs = DocBin(store_user_data=True).from_bytes(data)
+        for tokens in docs.tokens:
+            check_length(place, len(tokens))
+        drafts = [_draft(doc, place) for doc in docs.get_docs(Vocab())]
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # spaCy lets through whatever a damaged file causes.
+        raise place.error(f"not a whole spaCy DocBin ({type(error).__name__}).") from None
+    for draft in drafts:
+        yield without_blanks(draft, reading)
+
+
+def _check_size(data: bytes, source: Source) -> None:
+    stream, size = zlib.decompressobj(), 0
+    for start in range(0, len(data), _CHUNK):
+        waiting = data[start : start + _CHUNK]
+        while waiting and not stream.eof:
+            size += len(stream.decompress(waiting, _CHUNK))
+            waiting = stream.unconsumed_tail
+            if size > source.limit:
+                raise InputError(source.name, None, limits.too_many_bytes(source.limit))
+
+
+def _draft(doc: Any, place: Place) -> Draft:
+    numbers = sorted(int(match[1]) for name in doc.spans if (match := _GROUP.fullmatch(name)))
+    mentions = [
+        (span.start, span.end - 1, str(number))
+        for number in numbers
+        for span in doc.spans[f"coref_clusters_{number}"]
+    ]
+    starts = (0, *(token.i for token in doc if token.i and token.is_sent_start))
+    return Draft(place, Document("", tuple(token.text for token in doc), starts), mentions)
