@@ -5,10 +5,12 @@ python scripts/measure_syntax.py ontogum:dev roberta-base
 """
 
 import sys
+from dataclasses import replace
 from typing import get_args
 
 from corefscope.analysis.evaluation import Evaluation, evaluate_runs
 from corefscope.analysis.taxonomy import ErrorType
+from corefscope.documents import Corpus
 from corefscope.problems import CorefscopeError
 from corefscope.store import open_inputs
 from corefscope.syntax.sources import Source
@@ -40,17 +42,24 @@ def column(evaluation: Evaluation, reference: Evaluation) -> dict[str, str]:
     }
 
 
+def words_alone(corpus: Corpus) -> Corpus:
+    """Word lists would use the corpus's tags if they were left in."""
+    bare = (replace(document, tags=None, universal_tags=None) for document in corpus.documents)
+    return replace(corpus, documents=tuple(bare))
+
+
 def main(gold: str, system: str) -> None:
     corpus, runs = open_inputs(gold, [system])
     (trees,) = evaluate_runs(gold=corpus, systems=runs, syntax="trees")
     columns = {}
     for source in get_args(Source):
+        given = words_alone(corpus) if source in ("spacy", "words") else corpus
         try:
-            columns[source] = column(
-                evaluate_runs(gold=corpus, systems=runs, syntax=source)[0], trees
-            )
+            (evaluation,) = evaluate_runs(gold=given, systems=runs, syntax=source)
         except CorefscopeError as error:
             print(f"Left out {source}: {error}", file=sys.stderr)
+        else:
+            columns[source] = column(evaluation, trees)
     print(f"| | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
     for row in columns["trees"]:
         print(f"| {row} | {' | '.join(values[row] for values in columns.values())} |")

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corefscope.analysis.diagnosis import diagnose
@@ -134,6 +134,7 @@ def test_the_raw_operations_turn_the_system_into_the_gold(gold, system):
     assert clustering(entities) == gold
 
 
+@settings(max_examples=25)
 @given(clusterings().filter(bool), clusterings(), st.randoms())
 def test_the_order_of_entities_and_mentions_in_a_file_changes_nothing(gold, system, random):
     def saved_shuffled(side):

@@ -74,13 +74,14 @@ def test_misleading_scores_are_warned_of():
         training_conventions="ontonotes",
         oracle="perfect recall",
     )
-    gold = replace(GOLD, conventions="litbank", format="corefud")
-    oracle, seen, conventions, heads = evaluated(
-        gold, run_of(DOCUMENT, LINKED, provenance=provenance)
-    )[0].warnings
+    gold = replace(GOLD, conventions="litbank")
+    oracle, seen, conventions = evaluated(gold, run_of(DOCUMENT, LINKED, provenance=provenance))[
+        0
+    ].warnings
     assert "is an oracle" in oracle
     assert "trained on 1 of" in seen
     assert "six entity types" in conventions
+    (heads,) = evaluated(replace(GOLD, format="conllu"), run_of(DOCUMENT, LINKED))[0].warnings
     assert "matches by head" in heads
     assert evaluated(GOLD, run_of(DOCUMENT, LINKED))[0].warnings == ()
 

@@ -12,6 +12,9 @@ from corefscope.metrics import scores
 from corefscope.metrics.overlaps import Floats
 from corefscope.metrics.significance import CONFIDENCE, randomisation_p_value
 from corefscope.problems import counted
+from corefscope.syntax.english import THIRD_PERSON
+
+_UNREADABLE = 10
 
 
 class Finding(NamedTuple):
@@ -28,29 +31,48 @@ def findings(evaluations: Sequence[Evaluation]) -> list[Finding]:
     real = [e for e in evaluations if not e.run.provenance.oracle] or list(evaluations[:1])
     best, *others = sorted(real, key=lambda evaluation: -evaluation.conll_f1)
     if others:
-        return [_lead(best, others[0]), _cause_of_lead(best, others[0]), _largest_gain(best)]
+        return _defined_once(
+            [_lead(best, others[0]), _cause_of_lead(best, others[0]), _largest_gain(best)]
+        )
     if not any(best.error_counts.values()):
         return [_largest_gain(best)]
-    return [_balance(best), _largest_gain(best), _commonest(best)]
+    return _defined_once([_balance(best), _largest_gain(best), _commonest(best)])
 
 
 def typical_error(evaluation: Evaluation, kind: ErrorType) -> ErrorRow | None:
-    """An error that reads at a glance: few mentions, short ones, close to their anchor."""
+    """An error that reads at a glance: two short, different mentions, near each other."""
 
-    def extent(error: Error) -> tuple[bool, int]:
-        spans = {*error.spans, error.anchor}
-        reach = max(span.end for span in spans) - min(span.start for span in spans)
-        cluttered = len(spans) != 2 or any(span.width > 5 for span in spans)
-        return cluttered, abs(reach - 15)
+    def difficulty(key: str, error: Error) -> tuple[int, int]:
+        spans = sorted({*error.spans, error.anchor})
+        if len(spans) != 2:
+            return _UNREADABLE, len(spans)
+        first, second = map(evaluation.syntax[key].mention, spans)
+        anchor = evaluation.syntax[key].mention(error.anchor)
+        obstacles = [
+            any(span.width > 5 for span in spans),
+            first.text.lower() == second.text.lower(),
+            anchor.type != "name",
+            anchor.type != "name" and error.anchor.width == 1,  # Often a verb.
+            not any(mention.text.lower() in THIRD_PERSON for mention in (first, second)),
+        ]
+        return sum(obstacles), abs(spans[1].start - spans[0].end - 10)
 
     ranked = (
-        (extent(error), key, index)
+        (difficulty(key, error), key, index)
         for key, diagnosis in evaluation.diagnoses.items()
         for index, error in enumerate(diagnosis.errors)
         if error.type is kind
     )
     chosen = min(ranked, default=None)
     return evaluation.document_errors(chosen[1])[chosen[2]] if chosen else None
+
+
+def _defined_once(found: list[Finding]) -> list[Finding]:
+    *earlier, last = found
+    if last.example and any(other.evidence == last.evidence for other in earlier):
+        kind = last.example.type
+        last = last._replace(text=last.text.replace(_defined(kind), kind.plural))
+    return [*earlier, last]
 
 
 def _about(evaluation: Evaluation, kind: ErrorType, text: str) -> Finding:

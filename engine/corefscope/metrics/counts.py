@@ -119,7 +119,8 @@ def _count(
 
 def _ratio(numerator: Floats, denominator: Floats, otherwise: float) -> Floats:
     result = np.full(np.shape(numerator), otherwise)
-    return np.divide(numerator, denominator, out=result, where=denominator != 0)
+    np.divide(numerator, denominator, out=result, where=denominator != 0)
+    return result
 
 
 def _score(counts: Floats, undefined: float) -> Score:
