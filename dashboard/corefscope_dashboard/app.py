@@ -1,6 +1,7 @@
 """The script that Streamlit runs: the navigation, the choice of runs, and the open page."""
 
 import logging
+from html import escape
 from importlib import import_module
 from typing import NamedTuple
 
@@ -38,8 +39,8 @@ def _page(view: View) -> "st.Page":
 def _navigation(opened: View) -> str:
     """Streamlit's own navigation would drop the chosen corpus and runs from the address."""
     links = "".join(
-        f'<a href="{address.url(view.module)}" aria-current="{"page" if view is opened else "false"}">'
-        f"{view.title}</a>"
+        f'<a href="{escape(address.url(view.module))}" '
+        f'aria-current="{"page" if view is opened else "false"}">{view.title}</a>'
         for view in VIEWS
     )
     return f'<nav class="cs-nav" aria-label="Pages"><b>corefscope</b>{links}</nav>'

@@ -8,6 +8,7 @@ import streamlit as st
 from corefscope.problems import CorefscopeError, counted
 from corefscope.report.runs import marked, run_badge, run_description
 from corefscope_dashboard import address, controls, selection, sources
+from corefscope_dashboard.export_menu import export_menu
 from corefscope_dashboard.messages import problems_shown, show_warnings
 from corefscope_dashboard.selection import Policy, Selection
 from corefscope_dashboard.sources import Source
@@ -40,6 +41,9 @@ def choose() -> None:
         with st.container(gap=None), st.spinner("Reading and scoring…"):
             chosen = selection.select(source, names, policy)
             selection.make_current(chosen)
+        if chosen.evaluations:
+            with row:
+                export_menu(chosen)
         st.html(_summary(chosen))
         show_warnings(chosen.warnings)
 
@@ -102,11 +106,9 @@ def _controls(offered: dict[str, Source], source: Source, names: list[str], poli
 def _summary(chosen: Selection) -> str:
     facts = [counted(len(chosen.gold.documents), "document")]
     if chosen.evaluations:
-        kept = chosen.evaluations[0].singletons == "keep"
+        policy = "kept" if chosen.evaluations[0].singletons == "keep" else "dropped"
         note = escape(chosen.evaluations[0].singletons_note)
-        facts.append(
-            f'<span class="cs-term" title="{note}">singletons {"kept" if kept else "dropped"}</span>'
-        )
+        facts.append(f'<span class="cs-term" title="{note}">singletons {policy}</span>')
     runs = "".join(
         f"<span>{run_badge(run, slot)} {escape(run_description(run.provenance))}</span>"
         for run, slot in zip(chosen.systems, chosen.slots, strict=True)

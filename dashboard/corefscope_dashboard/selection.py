@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 import streamlit as st
@@ -55,8 +56,8 @@ class Selection:
 
     @property
     def warnings(self) -> list[str]:
-        sides = (self.gold, *self.systems, *self.evaluations)
-        return [*self.source.problems, *(text for side in sides for text in side.warnings)]  # type: ignore[attr-defined]
+        of_runs = (side.warnings for side in self.evaluations or self.systems)
+        return [*self.source.problems, *self.gold.warnings, *chain.from_iterable(of_runs)]
 
     def _evaluate(self) -> list["Evaluation"]:
         from corefscope.analysis.evaluation import evaluate_runs
@@ -92,6 +93,13 @@ def store() -> Store:
 def require(runs: int = 1, gold: bool = True) -> Selection:
     """This tab's choice. If it lacks what the page needs, say what to do, and stop."""
     chosen = current()
+    if chosen is None or (gold and not chosen.has_gold) or len(chosen.systems) < runs:
+        _say_what_is_missing(chosen, runs, gold)
+        st.stop()
+    return chosen
+
+
+def _say_what_is_missing(chosen: Selection | None, runs: int, gold: bool) -> None:
     data = {"Go to the Data page": address.url("data")}
     if chosen is None:
         advice = "Upload a gold file and a system's output, or fetch a public corpus."
@@ -104,17 +112,16 @@ def require(runs: int = 1, gold: bool = True) -> Selection:
             {"Documents": address.url("documents"), "Compare": address.url("compare")},
         )
     elif len(chosen.source.runs) < runs:
+        number = len(chosen.source.runs)
+        having = f"only {counted(number, 'run')}" if number else "no run yet"
         widgets.empty_state(
-            f"{chosen.gold.label} has {counted(len(chosen.source.runs), 'run')}",
-            f"A run is one system's output on a corpus, and this page needs {runs}. Choose "
+            f"{chosen.gold.label} has {having}",
+            "A run is one system's output on a corpus. Choose "
             "another corpus above, upload an output, or make one with corefscope predict.",
             data,
         )
-    elif len(chosen.systems) < runs:
+    else:
         widgets.empty_state(
             f"Choose {'a run' if runs == 1 else counted(runs, 'run')}",
             "A run is one system's output on this corpus. Pick from the list above.",
         )
-    else:
-        return chosen
-    st.stop()

@@ -37,7 +37,7 @@ TEMPLATE = {
         "margin": {"l": 4, "r": 12, "t": 8, "b": 4},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
-        "legend": {"orientation": "h", "x": 0, "xref": "container", "y": 1, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "barcornerradius": 3,
         "bargap": 0.28,
         "bargroupgap": 0.08,

@@ -33,12 +33,12 @@ NEUTRAL = Colour("#8b93a3", "#6f7a8e")
 
 # By the value of `ErrorType`. Precision errors are warm and recall errors are cool.
 ERRORS = {
-    "span_error": Colour("#6b7280", "#a3abb9"),
-    "conflated_entities": Colour("#c2255c", "#f8719d"),
-    "extra_mention": Colour("#b87a00", "#f5cb4a"),
-    "extra_entity": Colour("#8f3410", "#e8803c"),
-    "divided_entity": Colour("#8459e0", "#c9b3ff"),
-    "missing_mention": Colour("#0a9396", "#5fe0d0"),
+    "span_error": Colour("#6a7780", "#8f8eae"),
+    "conflated_entities": Colour("#bf2d49", "#ff6583"),
+    "extra_mention": Colour("#aa6700", "#f5cb4a"),
+    "extra_entity": Colour("#8f3410", "#e2883a"),
+    "divided_entity": Colour("#8857e1", "#cbb3ff"),
+    "missing_mention": Colour("#0b80a6", "#5fe0d0"),
     "missing_entity": Colour("#173f9e", "#4d8df5"),
 }
 

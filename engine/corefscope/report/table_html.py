@@ -16,8 +16,20 @@ def table_html(table: Table, link: CellLink | None = None) -> str:
     rows = "".join(_row(table, row, shades, link) for row in range(len(table.values)))
     return (
         f'<div class="cs-scroll"><table class="cs-table" aria-label="{escape(table.title)}">'
-        f"<thead>{_head(table)}</thead><tbody>{rows}</tbody></table></div>"
+        f"<thead>{_head(table)}</thead><tbody>{rows}</tbody></table></div>{_glossary(table)}"
     )
+
+
+def _glossary(table: Table) -> str:
+    """The explanations again, for those who cannot hover."""
+    labels = {label for labels in (*table.row_labels, *table.column_labels) for label in labels}
+    terms = "".join(
+        f"<dt>{escape(str(term))}</dt><dd>{escape(meaning)}</dd>"
+        for term, meaning in table.explanations.items()
+        if term in labels or term in table.row_titles
+    )
+    summary = "<summary>What the terms mean</summary>"
+    return f'<details class="cs-terms">{summary}<dl>{terms}</dl></details>' if terms else ""
 
 
 def _label(table: Table, label: Any) -> str:
@@ -39,6 +51,7 @@ def _head(table: Table) -> str:
         ]
         for position, (label, width) in enumerate(table.header_groups(level)):
             kind = "cs-group" if level < last else "" if table.numeric[position] else "cs-text"
+            kind += " cs-aside" * (label in table.asides)
             cells.append(
                 f'<th scope="col" colspan="{width}" class="{kind if label != "" else ""}">'
                 f"{_label(table, label)}</th>"
@@ -63,6 +76,7 @@ def _row(
             text = f'<a href="{escape(href)}">{text}</a>'
         kinds = {
             "cs-text": not table.numeric[column],
+            "cs-aside": table.column_labels[column][-1] in table.asides,
             "cs-total": table.is_total(table.column_labels[column]),
             "cs-nothing": value is None or (is_number(value) and value == 0),
             "cs-below": shades.get((row, column), 0) < 0,

@@ -1,7 +1,7 @@
 """The table that pages show and exporters write: numbers, and how to print them."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple
@@ -42,6 +42,10 @@ class Table:
     """Which cells share one scale of shades."""
     totals: tuple[Hashable, ...] = ()
     """Rows and columns that sum up others: bold, and never shaded."""
+    asides: tuple[Hashable, ...] = ()
+    """Columns that only qualify their neighbour, such as an interval: set small and grey."""
+    printed: tuple[Hashable, ...] = ()
+    """Of a table too wide for paper, the columns that LaTeX and Markdown keep."""
     explanations: Mapping[Hashable, str] = field(default_factory=dict)
     """What a row's or column's label means."""
     missing: str = "–"
@@ -83,6 +87,9 @@ class Table:
             all(row[column] is None or is_number(row[column]) for row in self.values)
             for column in range(len(self.column_labels))
         ]
+
+    def for_paper(self) -> "Table":
+        return replace(self, frame=self.frame[list(self.printed)]) if self.printed else self
 
     def is_total(self, labels: tuple[Any, ...]) -> bool:
         return labels in self.totals or any(label in self.totals for label in labels)

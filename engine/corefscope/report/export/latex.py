@@ -1,5 +1,6 @@
 """Tables as LaTeX, with booktabs rules. They compile with pdfLaTeX, XeLaTeX and LuaLaTeX."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -39,13 +40,16 @@ _LONGEST_FLOAT = 45  # Rows. A longer table breaks across pages.
 _WRAPPED = 32  # Characters. A column with longer text wraps.
 _PACKAGES = r"\usepackage{array,booktabs,graphicx,longtable}"
 # pdfLaTeX stops at a character that it has no font for; there it prints the code point instead.
-_UNICODE = r"\providecommand{\unichar}[2]{\ifdefined\Umathcode#1\else{\scriptsize[U+#2]}\fi}" "\n"
+_UNICODE = (
+    r"\providecommand{\corefscopechar}[2]{\ifdefined\Umathcode#1\else{\scriptsize[U+#2]}\fi}" "\n"
+)
 
 
 def latex_text(text: str) -> str:
     """Text in which nothing is a command."""
-    text = unicodedata.normalize("NFC", " ".join(text.split())).replace("--", "-\0-")
-    return "".join(map(_character, text))
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    # A control character becomes {}, which keeps hyphens from fusing into a dash.
+    return "".join(map(_character, re.sub("-(?=-)", "-\0", text)))
 
 
 def _character(character: str) -> str:
@@ -55,7 +59,7 @@ def _character(character: str) -> str:
         return "{}"
     if character.isascii() or _in_every_font(character):
         return character
-    return f"\\unichar{{{character}}}{{{ord(character):04X}}}"
+    return f"\\corefscopechar{{{character}}}{{{ord(character):04X}}}"
 
 
 def _in_every_font(character: str) -> bool:
@@ -68,7 +72,7 @@ def _in_every_font(character: str) -> bool:
 def latex_table(table: Table) -> str:
     """One table to `\\input` into a paper."""
     body = _table(table, "tbp")
-    return f"% Needs {_PACKAGES}\n{_UNICODE if r'unichar' in body else ''}{body}"
+    return f"% Needs {_PACKAGES}\n{_UNICODE if r'corefscopechar' in body else ''}{body}"
 
 
 def latex_document(title: str, tables: Sequence[Table]) -> str:
@@ -91,6 +95,7 @@ def latex_document(title: str, tables: Sequence[Table]) -> str:
 
 
 def _table(table: Table, placement: str) -> str:
+    table = table.for_paper()
     label = file_stem((table.name or table.title).encode("ascii", "ignore").decode())
     caption = f"\\caption{{{latex_text(table.title)}}}\\label{{tab:{label}}}"
     notes = [latex_text(text) for text in (table.note, table.signature) if text]

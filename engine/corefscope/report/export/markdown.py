@@ -9,6 +9,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=//|\w+:)|(?<=www)\.")
 
 
 def markdown_table(table: Table) -> str:
+    table = table.for_paper()
     rules = [":--"] * len(table.row_titles) + ["--:" if right else ":--" for right in table.numeric]
     rows = [
         _line([*table.row_heading(row), *(table.text(row, at) for at in range(len(values)))])

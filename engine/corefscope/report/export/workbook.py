@@ -46,7 +46,8 @@ def workbook_bytes(tables: Sequence[Table]) -> bytes:
 
 
 def _sheet_name(table: Table) -> str:
-    return " ".join(re.sub(r"[^\w.,()+-]", " ", table.name or table.title).split()) or "Table"
+    name = " ".join(re.sub(r"[^\w.,()+-]", " ", table.name or table.title).split())
+    return "Table" if name.lower() in ("", "history") else name  # Excel keeps "History" for itself.
 
 
 def _number_format(specification: str) -> str:

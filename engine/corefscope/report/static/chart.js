@@ -1,9 +1,11 @@
 // Draws what `chart_payload` describes: in the page's theme, by mouse and keyboard, and as a file.
 
 const COLOUR_KEY = /color/i;
+const SPAN_COLOUR = /(?<=<span style="color:)#[0-9a-f]{6}/gi;
 
 function recoloured(value, colours, isColour = false) {
-  if (typeof value === "string") return (isColour && colours[value.toLowerCase()]) || value;
+  const swap = (colour) => colours[colour.toLowerCase()] ?? colour;
+  if (typeof value === "string") return isColour ? swap(value) : value.replace(SPAN_COLOUR, swap);
   if (Array.isArray(value)) return value.map((item) => recoloured(item, colours, isColour));
   if (value === null || typeof value !== "object") return value;
   return Object.fromEntries(

@@ -1,0 +1,56 @@
+"""Rows of the error table as a table to export: each error in its context, with its properties."""
+
+import pandas as pd
+
+from corefscope.analysis.taxonomy import ErrorType
+from corefscope.report.tables import Table
+
+_LEADING = {
+    "run": "Run",
+    "document": "Document",
+    "sentence": "Sentence",
+    "type": "Type",
+    "left": "Before",
+    "text": "Mention",
+    "right": "After",
+    "explanation": "Explanation",
+}
+_PROPERTIES = {
+    "texts": "All mentions",
+    "spans": "Word offsets",
+    "genre": "Genre",
+    "mention_type": "Mention type",
+    "names": "Names",
+    "nominals": "Nominals",
+    "pronouns": "Pronouns",
+    "rest_names": "Names in the rest",
+    "rest_nominals": "Nominals in the rest",
+    "rest_pronouns": "Pronouns in the rest",
+    "match": "Match",
+    "entity_type": "Entity type",
+    "entity_type_match": "Entity type match",
+    "span_text": "Span text",
+    "span_label": "Span label",
+    "pronoun": "Pronoun",
+    "pronoun_link": "Pronoun link error",
+    "fault": "Fault",
+    "twin": "Twin",
+    "id": "Id",
+}
+
+
+def error_list_table(errors: pd.DataFrame, title: str = "Errors") -> Table:
+    """`errors` is what `Evaluation.errors` returns, of one run or of several."""
+    columns = {key: label for key, label in (_LEADING | _PROPERTIES).items() if key in errors}
+    frame = errors.assign(
+        type=[ErrorType(kind).label for kind in errors["type"]],
+        spans=[[f"{start}–{end}" for start, end in spans] for spans in errors["spans"]],
+    )
+    return Table(
+        title,
+        frame[list(columns)].rename(columns=columns).reset_index(drop=True),
+        note="Sentences count from 1. Word offsets count from 0 and include the end.",
+        number_format="d",
+        printed=tuple(_LEADING.values()),
+        name="Errors",
+    )
