@@ -14,7 +14,7 @@ from urllib.request import url2pathname
 import httpx
 
 from corefscope.problems import CorefscopeError
-from corefscope.store.atomic import write_atomic
+from corefscope.formats.atomic import write_atomic
 from corefscope.store.public import PublicCorpus, RemoteFile
 
 DEFAULT_HOST = "https://raw.githubusercontent.com"

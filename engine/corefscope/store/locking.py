@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from corefscope.problems import CorefscopeError
-from corefscope.store.atomic import UNFINISHED
+from corefscope.formats.atomic import UNFINISHED
 
 PATIENCE_SECONDS = 60.0
 

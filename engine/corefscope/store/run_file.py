@@ -1,5 +1,6 @@
 """A run as a stored file. It is stand-off: offsets and fingerprints, and no corpus text."""
 
+import re
 from dataclasses import asdict, fields
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from corefscope.store.corpus_file import decode_entities
 from corefscope.store.envelope import Record, pack, reading, unpack
 
 _SCORE_DECIMALS = 3
+# Where a reader's warning quotes the corpus: its example, and the opening of a keyless document.
+_QUOTATIONS = re.compile(r" \(first: .*\)(?=\.$)|“.*?…” (?=\(line \d)", re.DOTALL)
 
 
 def encode_run(run: Run) -> bytes:
@@ -21,7 +24,7 @@ def encode_run(run: Run) -> bytes:
             for name, value in asdict(run.provenance).items()
             if value not in ("", None, ())
         },
-        "warnings": run.warnings,
+        "warnings": [_QUOTATIONS.sub("", warning) for warning in run.warnings],
         "mentions": sum(len(entity) for found in predictions.values() for entity in found.entities),
         "fingerprints": {key: found.fingerprint for key, found in predictions.items()},
     }

@@ -1,0 +1,161 @@
+"""`corefscope import corpus` and `corefscope import run`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from corefscope.cli import options
+from corefscope.cli.console import say, warn
+from corefscope.problems import CorefscopeError, counted
+
+command = Typer(
+    no_args_is_help=True,
+    help="Store a corpus, or a system's output, under a name.\n\n"
+    "Example: corefscope import corpus conll-2012/ --name ontonotes",
+)
+
+_ABOUT = "Provenance, all optional"
+Name = Annotated[str, Option("--name", metavar="NAME", help="Default: the file's name.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace what has this name.")]
+
+
+@command.command()
+def corpus(
+    path: Annotated[Path | None, Argument(metavar="[PATH]", help="A gold file or folder.")] = None,
+    name: Name = "",
+    split: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=PATH", help="A split's file or folder. May be repeated."),
+    ] = None,
+    language: Annotated[
+        Literal["english", "chinese", "arabic"] | None,
+        Option(help="For a CoNLL-2012 folder that has several. Default: english."),
+    ] = None,
+    conventions: Annotated[
+        str, Option(metavar="NAME", help="The annotation scheme: ontonotes, gum, litbank, …")
+    ] = "",
+    credit: Annotated[str, Option(metavar="TEXT", help="Its authors and licence.")] = "",
+    format: Annotated[
+        str | None, Option("--format", metavar="NAME", help="Default: detected.")
+    ] = None,
+    lenient: options.Lenient = False,
+    overwrite: Overwrite = False,
+    runs: options.Runs = None,
+) -> None:
+    """Store a gold corpus.
+
+    A folder's splits are found from its subfolders, as CoNLL-2012 has them, or from names such as
+    train.jsonlines and dev.jsonlines.
+
+    Example: corefscope import corpus --name mine --split train=a.conll --split dev=b.conll
+    """
+    from corefscope.formats import ReadOptions
+    from corefscope.store import Store
+    from corefscope.store.importing import gather_corpus
+    from corefscope.store.names import suggest_name
+
+    if split and not (name or path):
+        raise CorefscopeError("A corpus made of splits needs --name.")
+    read = gather_corpus(path, _splits(split or []), ReadOptions(format, "auto", lenient), language)
+    gold = replace(
+        read,
+        name=name or suggest_name(read.name),
+        conventions=conventions.lower() or read.conventions,
+        credit=credit or read.credit,
+    )
+    store = Store(runs)
+    store.save_corpus(gold, overwrite)
+    warn([*gold.warnings, *(run.problem for run in store.runs(gold.name) if run.problem)])
+    say(f"Stored the corpus {gold.name}: {counted(len(gold.documents), 'document')}.")
+    for part, keys in gold.splits.items():
+        say(f"  {gold.name}:{part}  {counted(len(keys), 'document')}")
+
+
+def _splits(arguments: list[str]) -> dict[str, Path]:
+    splits: dict[str, Path] = {}
+    for argument in arguments:
+        name, _, path = argument.partition("=")
+        if not (name and path):
+            raise CorefscopeError(f"--split takes NAME=PATH, as in dev=dev.conll, not {argument}.")
+        if name in splits:
+            raise CorefscopeError(f"--split {name} is given twice. Put its files in one folder.")
+        splits[name] = Path(path).expanduser()
+    return splits
+
+
+@command.command()
+def run(
+    path: Annotated[Path, Argument(metavar="PATH", help="A system's output: a file or folder.")],
+    corpus: Annotated[
+        str, Option(metavar="NAME[:SPLIT]", help="The stored corpus that the system ran on.")
+    ],
+    name: Name = "",
+    model: Annotated[
+        str, Option(metavar="TEXT", help="The system's name.", rich_help_panel=_ABOUT)
+    ] = "",
+    encoder: Annotated[
+        str, Option(metavar="TEXT", help="Its encoder.", rich_help_panel=_ABOUT)
+    ] = "",
+    frozen: Annotated[
+        bool | None,
+        Option("--frozen/--fine-tuned", help="How the encoder was used.", rich_help_panel=_ABOUT),
+    ] = None,
+    segment_length: Annotated[
+        int | None, Option(metavar="N", min=1, help="In subtokens.", rich_help_panel=_ABOUT)
+    ] = None,
+    training_data: Annotated[
+        str,
+        Option(
+            metavar="TEXT",
+            help="If it names a stored corpus, scores on its documents get a warning.",
+            rich_help_panel=_ABOUT,
+        ),
+    ] = "",
+    training_conventions: Annotated[
+        str, Option(metavar="NAME", help="That data's annotation scheme.", rich_help_panel=_ABOUT)
+    ] = "",
+    seed: Annotated[
+        int | None, Option(metavar="N", help="The training's seed.", rich_help_panel=_ABOUT)
+    ] = None,
+    oracle: Annotated[
+        str,
+        Option(metavar="TEXT", help="How the gold helped it, if it did.", rich_help_panel=_ABOUT),
+    ] = "",
+    format: options.Format = None,
+    offsets: options.Offsets = "auto",
+    lenient: options.Lenient = False,
+    overwrite: Overwrite = False,
+    runs: options.Runs = None,
+) -> None:
+    """Store a system's output as a run, aligned to a stored corpus.
+
+    Example: corefscope import run out.jsonlines --corpus ontogum:dev --name mine --fine-tuned
+    """
+    from corefscope.documents import Provenance
+    from corefscope.formats import ReadOptions
+    from corefscope.store import Store, open_inputs
+    from corefscope.store.importing import with_provenance
+    from corefscope.store.names import suggest_name
+
+    store = Store(runs)
+    reading = ReadOptions(format, offsets, lenient)
+    gold, (read,) = open_inputs(
+        store.load_corpus(corpus), [path], store=store, system_options=reading
+    )
+    stated = Provenance(
+        model=model,
+        encoder=encoder,
+        frozen=frozen,
+        segment_length=segment_length,
+        training_data=training_data,
+        training_conventions=training_conventions.lower(),
+        seed=seed,
+        oracle=oracle,
+    )
+    system = replace(with_provenance(read, stated, store), name=name or suggest_name(read.name))
+    store.save_run(system, overwrite)
+    warn(system.warnings)
+    documents = counted(len(system.predictions), "document")
+    say(f"Stored the run {system.name} on {gold.label}: {documents}.")
