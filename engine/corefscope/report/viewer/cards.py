@@ -76,6 +76,7 @@ def placed(
     sides = layout.columns if column is None else [layout.reference, layout.columns[column]]
     own = set(spans)
     lit = [side.labels.get(spans[0]) for side in layout.columns]
+    anchors = []
     context: set[Span] = set()
     for side in sides:
         labels = [side.labels[span] for span in spans if span in side.labels]
@@ -87,9 +88,11 @@ def placed(
             place = bisect_left(entity, spans[0])
             whole = not brief and len(entity) <= _SMALL_ENTITY
             context.update(entity if whole else entity[max(0, place - 1) : place])
-            context.add(anchor_of(entity, layout.syntax))
+            anchors.append(anchor_of(entity, layout.syntax))
+            context.add(anchors[-1])
             if context <= own and len(entity) > place + 1:
                 context.add(entity[place + 1])
+    lit += [side.labels.get(span) for span in anchors for side in sides]
     return {
         "column": column,
         "spans": [sides[-1].as_written(span) for span in spans] if column else list(spans),

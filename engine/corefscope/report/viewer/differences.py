@@ -43,13 +43,16 @@ def _card(layout: Layout, in_a: str, in_b: str, spans: list[Span]) -> Payload:
         own = set(spans)
         others = tuple(span for span in layout.columns[column].entities[label] if span not in own)
         if not others:
-            return "as an entity apart"
+            return "a separate entity"
         return f"with “{layout.short_text(anchor_of(others, layout.syntax))}”"
 
     more = f" and {len(spans) - 1:,} more" if len(spans) > 1 else ""
     what = f"“{layout.short_text(spans[0])}”{more}"
     if in_a and in_b:
-        kind, text = "linked_differently", f"A has {what} {place(0, in_a)}; B {place(1, in_b)}."
+        kind, text = (
+            "linked_differently",
+            f"{what}: {place(0, in_a)} in A, but {place(1, in_b)} in B.",
+        )
     elif in_a:
         kind, text = "only_first", f"Only A has {what}, {place(0, in_a)}."
     else:

@@ -15,10 +15,8 @@ from corefscope.report.viewer.view import Payload, View
 if TYPE_CHECKING:
     import pandas as pd
 
-PAGE_SIZE = 40
+PAGE_SIZE = 25
 _MOST_MENTIONS = 6
-_MOST_ROWS = 4
-"""Of one mention. More is only seen in a file whose offsets went astray."""
 _CONTEXT_WORDS = 12
 _KINDS = ERROR_KINDS | {"passage": {"label": "Passage", "definition": ""}}
 
@@ -156,7 +154,7 @@ def _scene(
     else:
         raise CorefscopeError(f"The error {item.id} is of {item.run}, which is not drawn.")
     shown = [*card["spans"][:_MOST_MENTIONS], *card["context"][:_MOST_MENTIONS]]
-    rows = {row for span in shown for row in layout.rows_of(*span)[:_MOST_ROWS]}
+    rows = layout.rows_around([*shown, card.get("goldSpan", shown[0])])
     scene = layout.payload([""] * len(layout.columns), slots, rows)
     for column, place in zip(scene["columns"][1:], letters or (), strict=False):
         column["letter"] = layout.letter(place + 1)

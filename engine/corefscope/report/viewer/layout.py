@@ -29,6 +29,11 @@ from corefscope.syntax import DocumentSyntax
 _ROW_WORDS = 150
 """A longer sentence takes several rows, so that a text without sentences can be scrolled too."""
 _NAME_WORDS = 8
+_NOBODY = {"", "-", "_"}
+_MARGIN = 10
+"""Words that an excerpt keeps on each side of its mentions."""
+_MOST_ROWS = 4
+"""Of one mention in an excerpt. More is only seen in a file whose offsets went astray."""
 
 
 class Drawn(NamedTuple):
@@ -91,9 +96,6 @@ class Layout:
             for start in range(sentence.start, sentence.end + 1, _ROW_WORDS)
         ]
 
-    def rows_of(self, start: int, end: int) -> range:
-        return range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end))
-
     def short_text(self, span: Span) -> str:
         if span.width <= _NAME_WORDS:
             return self.document.text(span)
@@ -104,13 +106,33 @@ class Layout:
         system = column - self.has_gold
         return ascii_uppercase[system % 26] if system >= 0 and len(self.columns) > 1 else ""
 
+    def rows_around(self, spans: Iterable[Span]) -> list[Span]:
+        """The rows that hold some mentions, less the far ends of a long sentence."""
+        inside = defaultdict(list)
+        for span in spans:
+            for row in self._rows_of(span.start, span.end)[:_MOST_ROWS]:
+                inside[self.rows[row]].append(span)
+        cropped = []
+        for row, held in sorted(inside.items()):
+            start = min(span.start for span in held) - _MARGIN
+            end = max(span.end for span in held) + _MARGIN
+            start = start if start - row.start > _MARGIN // 2 else row.start
+            cropped.append(Span(start, end if row.end - end > _MARGIN // 2 else row.end))
+        return cropped
+
     def payload(
-        self, notes: Sequence[str], slots: Sequence[int] | None, rows: Iterable[int] | None = None
+        self, notes: Sequence[str], slots: Sequence[int] | None, rows: Sequence[Span]
     ) -> Payload:
-        """What scene.js reads, for some rows or all. `slots` are the systems' palette places."""
-        chosen = range(len(self.rows)) if rows is None else sorted(rows)
+        """What scene.js reads, for some rows. `slots` are the systems' places in the palette."""
         boxes = [
-            sorted({box for row in chosen for box in by_row.get(row, ())})
+            sorted(
+                {
+                    box
+                    for row in rows
+                    for box in by_row.get(bisect_right(self._starts, row.start) - 1, ())
+                    if box.start <= row.end and row.start <= box.end
+                }
+            )
             for by_row in self._boxes_by_row
         ]
         positions = [0] * self.has_gold + list(slots or range(len(self.columns)))
@@ -119,7 +141,7 @@ class Layout:
             "length": len(self.document.words),
             "hasGold": self.has_gold,
             "reference": "the gold" if self.has_gold else "A",
-            "rows": [self._row(self.rows[row]) for row in chosen],
+            "rows": [self._row(row) for row in rows],
             "entities": {
                 label: self._entity(label)
                 for label in dict.fromkeys(box.label for column in boxes for box in column)
@@ -135,6 +157,9 @@ class Layout:
                 for index, column in enumerate(self.columns)
             ],
         }
+
+    def _rows_of(self, start: int, end: int) -> range:
+        return range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end))
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -156,20 +181,27 @@ class Layout:
             ]
             columns.append(defaultdict(list))
             for box in boxes:
-                for row in self.rows_of(box.start, box.end):
+                for row in self._rows_of(box.start, box.end):
                     columns[-1][row].append(box)
         return columns
 
     @cached_property
     def _has_turns(self) -> bool:
-        return len(set(self.document.speakers or ()) - {"", "-", "_"}) > 1
+        return len(set(self.document.speakers or ()) - _NOBODY) > 1
 
-    def _row(self, row: Span) -> tuple[int, int, Sequence[str], str]:
+    def _row(self, row: Span) -> tuple[int, int, Sequence[str], str, bool, bool]:
+        """Sentence number, first offset, words, speaker, and whether it is cut at each end."""
         document = self.document
         speaker = document.speakers[row.start] if document.speakers and self._has_turns else ""
-        words = document.words[row.start : row.end + 1]
-        speaker = "" if speaker in ("-", "_") else speaker
-        return document.sentence_of(row.start) + 1, row.start, words, speaker
+        whole = self.rows[self._rows_of(*row).start]
+        return (
+            document.sentence_of(row.start) + 1,
+            row.start,
+            document.words[row.start : row.end + 1],
+            "" if speaker in _NOBODY else speaker,
+            row.start > whole.start,
+            row.end < whole.end,
+        )
 
     def _entity(self, label: str) -> Payload:
         return {"label": label, "name": self.name_of(label), "hue": self._hues.get(label, NO_HUE)}

@@ -51,7 +51,7 @@ def entities_view(
         layout.add(name, entities, {})
     notes = [_size(column) for column in layout.columns]
     cards, kinds = (difference_cards(layout), DIFFERENCE_KINDS) if others else ([], {})
-    return _view(layout, notes, slots, cards, kinds, {"fold": "no"})
+    return _view(layout, notes, slots, cards, kinds, {})
 
 
 def entity_table(evaluations: Sequence[Evaluation], key: str) -> "pd.DataFrame":
@@ -78,7 +78,7 @@ def _view(
     kinds: Mapping[str, Mapping[str, str]],
     address: Mapping[str, str],
 ) -> View:
-    scene = layout.payload(notes, slots) | {"cards": cards, "fates": fates(layout)}
+    scene = layout.payload(notes, slots, layout.rows) | {"cards": cards, "fates": fates(layout)}
     payload = {"view": "document", "kinds": kinds, "scene": scene, "address": address}
     return View(layout.document.key, payload)
 

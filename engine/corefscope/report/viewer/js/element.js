@@ -1,7 +1,7 @@
 // <corefscope-view data-payload='…'>, for reports and notebooks. Any number may share a page.
 
 import { el } from "./dom.js";
-import { mount } from "./mount.js";
+import { mountView } from "./mount.js";
 
 export function defineElement(styles) {
   if (customElements.get("corefscope-view")) return;
@@ -10,7 +10,7 @@ export function defineElement(styles) {
       const root = this.shadowRoot ?? this.attachShadow({ mode: "open" });
       const payload = JSON.parse(this.dataset.payload);
       root.replaceChildren(el("style", {}, styles));
-      this.view = mount(root, payload);
+      this.view = mountView(root, payload);
       this.view.restore(payload.address ?? {});
     }
 

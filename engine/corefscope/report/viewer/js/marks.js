@@ -13,7 +13,7 @@ const ICONS = {
   missing_mention: "M2.2 6h7.6",
   missing_entity: `${RING}M4 6h4`,
   linked_differently: "M1.5 3C6 3 6 9 10.5 9M1.5 9C6 9 6 3 10.5 3",
-  only_first: "M6 2.2v7.6M2.2 6h7.6",
+  only_first: "M2.2 6h7.6",
   only_second: "M6 2.2v7.6M2.2 6h7.6",
   passage: "M6 4a2 2 0 1 0 0 4a2 2 0 1 0 0-4",
 };

@@ -11,7 +11,7 @@ const VIEWS = { document: DocumentView, excerpt: ExcerptView, list: ListView };
  * `host` may have `remember(address, atOnce)`, told of each change of state, and `follow(event)`,
  * told of a click on a link. Returns `restore(address)`, `press(event)` and `destroy()`.
  */
-export function mount(parent, payload, host = {}) {
+export function mountView(parent, payload, host = {}) {
   const view = new VIEWS[payload.view](payload, host);
   const press = (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey || !view.onKey?.(event.key)) return;

@@ -8,8 +8,8 @@ export class Scene {
   constructor(payload, kinds) {
     Object.assign(this, payload);
     this.kinds = kinds;
-    this.rows = payload.rows.map(([sentence, start, words, speaker]) => {
-      return { sentence, start, end: start + words.length - 1, words, speaker };
+    this.rows = payload.rows.map(([sentence, start, words, speaker, cutBefore, cutAfter]) => {
+      return { sentence, start, end: start + words.length - 1, words, speaker, cutBefore, cutAfter };
     });
     this.starts = this.rows.map((row) => row.start);
     this.columns = payload.columns.map((column, index) => this.indexColumn(column, index));

@@ -29,7 +29,7 @@ export function lookAt({ card = null, entity = null, kinds = [] }) {
 
 export function drawSentence(scene, rowIndex, column, look) {
   const row = scene.rows[rowIndex];
-  const cell = el("div.cell", { dir: directionOf(row.words) });
+  const cell = el("div.cell", { dir: directionOf(row.words) }, row.cutBefore && "… ");
   const mentions = column.byRow[rowIndex];
   const starting = Map.groupBy(mentions, (mention) => Math.max(mention.start, row.start));
   const amended = amendedWords(mentions, look);
@@ -63,6 +63,7 @@ export function drawSentence(scene, rowIndex, column, look) {
       if (mention.end === offset) inside().append(...drawBadges(scene, mention, look));
     }
   });
+  if (row.cutAfter) cell.append(" …");
   return cell;
 }
 

@@ -1,0 +1,135 @@
+"""The filters of the Errors page: read from the address, and drawn as one bar."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import pandas as pd
+import streamlit as st
+from streamlit.components.v2 import component
+
+from corefscope.analysis.filters import CONDITIONS, ErrorFilter, filter_errors
+from corefscope.problems import CorefscopeError, counted
+from corefscope.report.facets import choices, describe
+from corefscope.report.runs import run_label
+from corefscope.report.viewer.assets import script
+from corefscope_dashboard.messages import notice
+from corefscope_dashboard.selection import Selection
+from corefscope_dashboard.widgets import static
+
+FIND_TYPES = "entity_types"
+"""The parameter that asks for entity types where spaCy must find them first."""
+
+
+class Menu(NamedTuple):
+    label: str
+    note: str
+    sections: Mapping[str, str]
+    """A heading for each condition."""
+
+
+_MENUS = (
+    Menu(
+        "Mention type",
+        "The error's own mentions. For conflated and divided entities they are the piece: the "
+        "mentions that went astray together.",
+        {"mention_type": ""},
+    ),
+    Menu(
+        "Composition",
+        "How many of each kind are among the error's own mentions (the piece), and in the rest of "
+        "their entity.",
+        {
+            "names": "Names in the piece",
+            "nominals": "Nominals in the piece",
+            "pronouns": "Pronouns in the piece",
+            "rest_names": "Names in the rest",
+            "rest_nominals": "Nominals in the rest",
+            "rest_pronouns": "Pronouns in the rest",
+        },
+    ),
+    Menu(
+        "Match",
+        "Whether the error's mentions share their text, or their head (the main word), with the "
+        "rest of the entity.",
+        {"match": ""},
+    ),
+    Menu("Entity type", "", {"entity_type": "", "entity_type_match": "Mention against its entity"}),
+    Menu("Genre", "", {"genre": ""}),
+    Menu("Document", "", {"document": ""}),
+    Menu(
+        "Fault",
+        "Why a mention was missed. The detector proposes candidates, and the linker joins them.",
+        {"fault": ""},
+    ),
+)
+
+
+def read_conditions() -> dict[str, list[str]]:
+    """Every condition in the address. An empty value asks for an empty cell, but no empty word."""
+    return {
+        name: values
+        for name in st.query_params
+        if name.removeprefix("not_") in CONDITIONS
+        and (values := [v for v in st.query_params.get_all(name) if v.strip() or name != "word"])
+    }
+
+
+def usable(table: pd.DataFrame, conditions: ErrorFilter) -> dict[str, list[str]]:
+    """The conditions that make sense. Each of the others gets a message."""
+    kept = {}
+    for name, values in conditions.items():
+        try:
+            filter_errors(table.head(0), **{name: values})
+        except CorefscopeError as error:
+            notice(f"{error} It is ignored.")
+        else:
+            kept[name] = list(values)
+    return kept
+
+
+def bar_data(chosen: Selection, table: pd.DataFrame, conditions: ErrorFilter) -> dict[str, Any]:
+    listed = filter_errors(table, **conditions)
+
+    def section(name: str, heading: str = "") -> dict[str, Any]:
+        # Most conditions are not set, and their counts come from the list as it is.
+        source, applied = (table, conditions) if name in conditions else (listed, {})
+        return {
+            "name": name,
+            "heading": heading,
+            "inline": table[name].dtype.kind == "i",
+            "chosen": list(conditions.get(name, ())),
+            "choices": [choice._asdict() for choice in choices(source, applied, name)],
+        }
+
+    def has_values(name: str) -> bool:
+        return name in table and (name in conditions or bool((table[name] != "").any()))
+
+    syntax = chosen.evaluations[0].syntax
+    menus = []
+    for menu in _MENUS:
+        sections = [section(*each) for each in menu.sections.items() if has_values(each[0])]
+        entry: dict[str, Any] = {"label": menu.label, "note": menu.note, "sections": sections}
+        if "entity_type" in menu.sections:
+            entry["note"] = syntax.entity_type_note
+            if "entity_type" not in table:
+                entry["offer"] = {"label": "Find them (takes some seconds)", "name": FIND_TYPES}
+        if sections or "offer" in entry:
+            menus.append(entry)
+    by_run = {choice["value"]: choice["errors"] for choice in section("run")["choices"]}
+    runs = [
+        {"value": run.name, "label": run_label(run), "errors": by_run.get(run.name, 0), "slot": at}
+        for run, at in zip(chosen.systems, chosen.slots, strict=True)
+    ]
+    return {
+        "types": section("type"),
+        "runs": {"name": "run", "chosen": list(conditions.get("run", ())), "choices": runs},
+        "menus": menus,
+        "summary": f"{len(listed):,} of " * bool(conditions) + counted(len(table), "error"),
+        "word": " ".join(conditions.get("word", ())[:1]),
+        "active": [[name, describe(name, list(values))] for name, values in conditions.items()],
+    }
+
+
+def show_bar(data: Mapping[str, Any]) -> None:
+    js = script("marks.js") + static("links.js") + static("filters.js")
+    component("corefscope_filters", js=js, css=static("filters.css"))(data=data, key="filters")

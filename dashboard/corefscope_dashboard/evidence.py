@@ -1,0 +1,64 @@
+"""How a number opens its evidence: a link to the Errors page, or a list in place."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from corefscope.report.viewer import list_view
+from corefscope.report.viewer.excerpts import Entry, Items, entries_of, position_of
+from corefscope_dashboard import address, selection
+from corefscope_dashboard.viewer_component import show_view
+
+if TYPE_CHECKING:
+    from corefscope.analysis.evaluation import Evaluation
+
+
+def errors_address(run: str | None = None, **conditions: address.Value) -> str:
+    """The Errors page with the conditions of `filter_errors`. `error=ID` chooses one."""
+    return address.url("errors", run=run, **conditions)
+
+
+def document_address(key: str, error: str | None = None, run: str | None = None) -> str:
+    """The Documents page on one document, at an error of `run` if one is named."""
+    chosen = selection.current()
+    beyond_two = chosen is not None and run in [system.name for system in chosen.systems[2:]]
+    name = Entry(key, error, run or "").name if error else None
+    return address.url("documents", document=key, error=name, a=run if beyond_two else None)
+
+
+def evidence_list(
+    evaluations: Sequence["Evaluation"],
+    items: Items,
+    *,
+    key: str,
+    beside: bool = True,
+    linked: bool = True,
+    height: str = "560px",
+) -> None:
+    """Rows of the error table, or passages, with the chosen one drawn beside the list.
+
+    The address names the chosen one under `key`: clear it when `items` change. Without `beside`,
+    an error is drawn in its own run only. Turn `linked` off for runs that are not the chosen ones.
+    """
+    name = address.read(key)
+    if name and position_of(entries_of(items), name) is None:
+        address.reject("the item to show", name)
+
+    def link(entry: Entry) -> str:
+        return document_address(entry.document, entry.id if entry.run else None, entry.run)
+
+    view = list_view(
+        evaluations,
+        items,
+        slots=_slots(evaluations),
+        page_of=name,
+        link=link if linked else None,
+        beside=beside,
+    )
+    show_view(view, key=key, parameters={"error": key}, height=height)
+
+
+def _slots(evaluations: Sequence["Evaluation"]) -> list[int]:
+    chosen = selection.current()
+    names = [system.name for system in chosen.systems] if chosen else []
+    known = dict(zip(names, chosen.slots if chosen else [], strict=True))
+    return [known.get(evaluation.run.name, i) for i, evaluation in enumerate(evaluations)]

@@ -1,0 +1,95 @@
+// Hosts the document view in a page. Comes after the viewer's own script and links.js.
+//
+// The view never waits for the server. Its state goes to the address once the keys have rested.
+
+const REST = 150; // Milliseconds. Browsers drop changes of address that come too fast.
+const hosted = new WeakMap();
+const listening = []; // Those that take j and k from the whole page; the last has them now.
+
+document.addEventListener("keydown", (event) => {
+  const typing = event.composedPath()[0].closest?.("input, textarea, select, [role=listbox]");
+  if (!typing && !event.defaultPrevented) listening.at(-1)?.view.press(event);
+});
+
+class Host {
+  constructor(parent) {
+    this.parent = parent;
+    this.timer = null;
+    this.onHistory = () => this.recall();
+    addEventListener("popstate", this.onHistory);
+    parent.host.addEventListener("pointerenter", () => this.listen());
+  }
+
+  show({ payload, parameters, height }) {
+    this.parameters = parameters;
+    this.parent.host.style.setProperty("--viewer-height", height);
+    if (payload !== this.payload) {
+      const focused = this.parent.activeElement;
+      clearTimeout(this.timer);
+      this.timer = null;
+      this.payload = payload;
+      this.view?.destroy();
+      const parsed = JSON.parse(payload);
+      this.view = mountView(this.parent, parsed, this);
+      if (!parameters) this.view.restore(parsed.address ?? {});
+      if (focused) this.parent.querySelector(".viewer").focus({ preventScroll: true });
+      this.listen();
+    }
+    this.recall();
+  }
+
+  listen() {
+    this.stopListening();
+    if (this.parameters) listening.push(this);
+  }
+
+  stopListening() {
+    if (listening.includes(this)) listening.splice(listening.indexOf(this), 1);
+  }
+
+  recall() {
+    if (!this.parameters || this.timer !== null) return;
+    const query = new URLSearchParams(location.search);
+    const entries = Object.entries(this.parameters).map(([key, name]) => [key, query.get(name)]);
+    this.view.restore(Object.fromEntries(entries));
+  }
+
+  remember(address, atOnce) {
+    if (!this.parameters) return;
+    const page = location.href;
+    const write = () => {
+      this.timer = null;
+      if (location.href !== page) return this.recall();
+      const target = new URL(page);
+      for (const [key, value] of Object.entries(address)) {
+        if (value) target.searchParams.set(this.parameters[key], value);
+        else target.searchParams.delete(this.parameters[key]);
+      }
+      history.replaceState({}, "", target);
+      openAddress(target);
+    };
+    clearTimeout(this.timer);
+    this.timer = setTimeout(write, atOnce ? 0 : REST);
+  }
+
+  follow(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    openAddress(event.currentTarget.href);
+  }
+
+  destroy() {
+    clearTimeout(this.timer);
+    removeEventListener("popstate", this.onHistory);
+    this.stopListening();
+    this.view.destroy();
+    hosted.delete(this.parent);
+  }
+}
+
+export default function ({ parentElement, data }) {
+  if (!hosted.has(parentElement)) hosted.set(parentElement, new Host(parentElement));
+  const host = hosted.get(parentElement);
+  host.show(data);
+  return () => host.destroy();
+}

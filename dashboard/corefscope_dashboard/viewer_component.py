@@ -1,0 +1,28 @@
+"""The document view as part of a page."""
+
+from collections.abc import Mapping
+
+from streamlit.components.v2 import component
+
+from corefscope.report.names import file_stem
+from corefscope.report.viewer import View
+from corefscope.report.viewer.assets import script, styles
+from corefscope_dashboard.widgets import static
+
+DOCUMENT_STATE = {name: name for name in ("error", "entity", "show", "tab", "fold")}
+"""All that a view of a whole document keeps in the address."""
+
+REST_OF_WINDOW = "max(480px, 100vh - 270px)"
+
+
+def show_view(
+    view: View, *, key: str, parameters: Mapping[str, str] | None = None, height: str = "560px"
+) -> None:
+    """`parameters` names the address's parameter for each part of the view's state.
+
+    A view that has them also answers j and k from anywhere on the page. `height` is the most that
+    it may take, in CSS.
+    """
+    js = script() + static("links.js") + static("viewer.js")
+    data = {"payload": view.json, "parameters": parameters, "height": height}
+    component("corefscope_viewer", js=js, css=styles())(data=data, key=f"viewer-{file_stem(key)}")

@@ -1,0 +1,196 @@
+"""The Documents page: the gold and one or two runs, side by side."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import streamlit as st
+
+from corefscope.analysis.taxonomy import ErrorType
+from corefscope.problems import counted
+from corefscope.report import viewer
+from corefscope.report.document_tables import (
+    ERRORS,
+    F1,
+    KEY,
+    ORDERS,
+    document_table,
+    entities_table,
+)
+from corefscope.report.error_list import error_list_table
+from corefscope.report.names import file_stem
+from corefscope.report.runs import run_label
+from corefscope.report.tables import Cell, Table
+from corefscope_dashboard import address, controls, selection, widgets
+from corefscope_dashboard.evidence import errors_address
+from corefscope_dashboard.selection import Selection
+from corefscope_dashboard.viewer_component import DOCUMENT_STATE, REST_OF_WINDOW, show_view
+
+if TYPE_CHECKING:
+    from corefscope.analysis.evaluation import Evaluation
+
+_OF_ONE_DOCUMENT = ("error", "entity", "show")
+_NO_LABEL = {"label_visibility": "collapsed"}
+
+
+def render() -> None:
+    chosen = selection.require(runs=0, gold=False)
+    if not (chosen.has_gold or chosen.systems):
+        selection.require(gold=False)
+    st.html(f"<style>{widgets.static('evidence.css')}</style>")
+    bar = st.container(horizontal=True, vertical_alignment="center", key="documents-bar")
+    notices = st.container(gap=None)
+    with notices:
+        places = _drawn_runs(chosen)
+        order = next(iter(address.read_known("order", ORDERS, "the order")), "corpus")
+    evaluations = [chosen.evaluations[place] for place in places if chosen.evaluations]
+    table = None
+    if evaluations:
+        with notices, st.spinner("Finding the errors…"):
+            compute = partial(document_table, evaluations, order)
+            table = chosen.remember(("documents.table", places, order), compute)
+    labels = chosen.remember(("documents.labels", places, order), partial(_labels, chosen, table))
+    with notices:
+        key = _open_document(chosen, labels)
+
+    listing = table is not None and address.read("list") == "yes"
+    with bar:
+        _controls(chosen, labels, key, places, order if table else None, listing)
+    if table and listing:
+        widgets.show_table(table, link=partial(_link, evaluations, list(labels)))
+        return
+    view = chosen.remember(("documents.view", places, key), partial(_view, chosen, places, key))
+    with notices:
+        _check_error(view)
+    show_view(view, key="document", parameters=DOCUMENT_STATE, height=REST_OF_WINDOW)
+    if evaluations:
+        with bar:
+            _exports(evaluations, key, view)
+
+
+def _drawn_runs(chosen: Selection) -> tuple[int, ...]:
+    """The places, among the chosen runs, of A and B."""
+    names = [run.name for run in chosen.systems]
+    if len(names) <= 2:
+        return tuple(range(len(names)))
+    a = [*address.read_known("a", names, "run A"), names[0]][0]
+    b = next(name for name in (*address.read_known("b", names, "run B"), *names) if name != a)
+    return names.index(a), names.index(b)
+
+
+def _labels(chosen: Selection, table: Table | None) -> dict[str, str]:
+    """The documents in order, each with what it is sorted by."""
+    if table is None:
+        return {d.key: f"{d.key} · {counted(len(d.words), 'word')}" for d in chosen.gold.documents}
+    scores, errors = (table.frame.xs(name, axis=1, level=1).to_numpy() for name in (F1, ERRORS))
+    return {
+        key: f"{key} · F1 {' / '.join('–' if pd.isna(f1) else f'{f1:.1f}' for f1 in f1s)}"
+        f" · {' / '.join(f'{count:,}' for count in counts)} errors"
+        for key, f1s, counts in zip(table.frame[KEY], scores, errors, strict=True)
+    }
+
+
+def _open_document(chosen: Selection, labels: Mapping[str, str]) -> str:
+    named = address.read_known("document", labels, "the document")
+    error = address.read("error")
+    of_error = [key for key in labels if error.startswith(f"{key}:")] if error else []
+    return next(iter(named or sorted(of_error, key=len, reverse=True) or labels))
+
+
+def _controls(
+    chosen: Selection,
+    labels: Mapping[str, str],
+    key: str,
+    places: Sequence[int],
+    order: str | None,
+    listing: bool,
+) -> None:
+    def choose(label: str, name: str, options: Mapping[str, str], value: str, **more: Any) -> None:
+        bound = controls.bound(name, value, clears=more.pop("clears"))
+        shown = options.__getitem__
+        st.selectbox(label, list(options), format_func=shown, **bound, **more, **_NO_LABEL)
+
+    choose("Document", "document", labels, key, clears=(*_OF_ONE_DOCUMENT, "list"), width=430)
+    if order:
+        choose("Order", "order", ORDERS, order, clears=(*_OF_ONE_DOCUMENT, "document"), width=175)
+    if len(chosen.systems) > 2:
+        for letter, place in zip("AB", places, strict=True):
+            runs = {run.name: f"{letter}: {run_label(run)}" for run in chosen.systems}
+            name = chosen.systems[place].name
+            choose(f"Run {letter}", letter.lower(), runs, name, clears=_OF_ONE_DOCUMENT, width=180)
+    widgets.show_html(_pager(list(labels), key, listing if order else None), key="documents pager")
+
+
+def _pager(keys: list[str], key: str, listing: bool | None) -> str:
+    place = keys.index(key)
+
+    def arrow(step: int, sign: str, label: str) -> str:
+        if not 0 <= place + step < len(keys):
+            return f'<span class="cs-arrow" aria-hidden="true">{sign}</span>'
+        stale = dict.fromkeys((*_OF_ONE_DOCUMENT, "list"))
+        href = escape(address.here(document=keys[place + step], **stale))
+        return f'<a class="cs-arrow" href="{href}" aria-label="{label}" title="{label}">{sign}</a>'
+
+    parts = [
+        arrow(-1, "‹", "Previous document"),
+        f"<span>{place + 1:,} of {len(keys):,}</span>",
+        arrow(1, "›", "Next document"),
+    ]
+    if listing is not None:
+        label = "Back to the text" if listing else "All documents"
+        parts.append(widgets.link(label, address.here(list=None if listing else "yes")))
+    return f'<div class="cs-pager">{"".join(parts)}</div>'
+
+
+def _view(chosen: Selection, places: Sequence[int], key: str) -> viewer.View:
+    slots = [chosen.slots[place] for place in places]
+    if chosen.evaluations:
+        return viewer.document_view([chosen.evaluations[p] for p in places], key, slots=slots)
+    document = chosen.gold.by_key[key]
+    runs = {run_label(chosen.systems[p]): chosen.systems[p].entities(key) for p in places}
+    return viewer.entities_view(document, runs or {"Gold": document.entities}, slots=slots)
+
+
+def _check_error(view: viewer.View) -> None:
+    name = address.read("error")
+    cards = view.payload["scene"]["cards"] if name else ()
+    known = (name in (id, f"{id}@{card.get('run')}") for card in cards for id in card["ids"])
+    if name and not any(known):
+        address.reject("the error to show", name)
+
+
+def _link(evaluations: Sequence["Evaluation"], keys: Sequence[str], cell: Cell) -> str | None:
+    """A count of errors lists them; any other cell opens the document."""
+    label, name = cell.column
+    types = {kind.label: kind.value for kind in ErrorType}
+    if name != ERRORS and name not in types:
+        return address.here(document=keys[cell.row], **dict.fromkeys((*_OF_ONE_DOCUMENT, "list")))
+    run = next(e.run.name for e in evaluations if run_label(e.run) == label)
+    return (
+        errors_address(run, document=keys[cell.row], type=types.get(name)) if cell.value else None
+    )
+
+
+def _exports(evaluations: Sequence["Evaluation"], key: str, view: viewer.View) -> None:
+    """The tables are built only while the menu is open."""
+    menu = st.popover("Export document", key="documents-export", on_change="rerun")
+    if not menu.open:
+        return
+    with menu:
+        kinds = address.read("show").split(",") if address.read("show") else None
+        errors = [e.errors(entity_types=False, document=key, type=kinds) for e in evaluations]
+        st.caption("This document's errors, as filtered")
+        widgets.export_buttons(error_list_table(pd.concat(errors)), key="errors")
+        st.caption("What became of each gold entity")
+        widgets.export_buttons(entities_table(evaluations, key), key="entities")
+        st.download_button(
+            "This view, as a page that opens offline",
+            view.page,
+            file_name=f"{file_stem(key)}.html",
+            mime="text/html",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
