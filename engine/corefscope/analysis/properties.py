@@ -152,6 +152,7 @@ class _Describer:
         own = _Tally.of(mentions, pronouns_match=pronouns_match)
         whole = self._tally(error, pronouns_match)
         rest = [all_ - some for all_, some in zip(whole.composition, own.composition, strict=True)]
+        names, nominals, pronouns = own.composition
         twin = None if pronouns_match else self._pieces.get((not error.in_system_entity, first))
         return ErrorRow(
             error_id(document.key, error),
@@ -173,7 +174,9 @@ class _Describer:
             error.anchor,
             len(spans),
             mentions[0].type if len(own.types) == 1 else "mixed",
-            *own.composition,
+            names,
+            nominals,
+            pronouns,
             rest[0],
             rest[1],
             rest[2],

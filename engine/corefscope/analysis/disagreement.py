@@ -1,0 +1,98 @@
+"""Two runs on a text with no gold. Neither is right or wrong here: they agree, or they differ."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from corefscope.analysis.evaluation import SingletonChoice
+from corefscope.documents import Clustering, Corpus, Run, without_singletons
+from corefscope.metrics import CountTable, count_table, scores
+from corefscope.version import VERSION
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFINITION = (
+    "Agreement is the CoNLL F1 of either run against the other: 100 when their entities are the"
+    " same. With no gold, it cannot say which is right."
+)
+
+
+class DocumentAgreement(NamedTuple):
+    document: str
+    words: int
+    agreement: float
+    """NaN where neither run has an entity."""
+    same_entities: int
+    entities_only_a: int
+    entities_only_b: int
+    same_mentions: int
+    mentions_only_a: int
+    mentions_only_b: int
+
+
+@dataclass(frozen=True, eq=False)
+class Disagreement:
+    corpus: Corpus
+    a: Run
+    b: Run
+    singletons: SingletonChoice = "auto"
+
+    @cached_property
+    def keeps_singletons(self) -> bool:
+        """On `auto`, only if both runs have some."""
+        if self.singletons != "auto":
+            return self.singletons == "keep"
+        return all(
+            any(len(entity) == 1 for key in self.corpus.by_key for entity in run.entities(key))
+            for run in (self.a, self.b)
+        )
+
+    @property
+    def signature(self) -> str:
+        policy = "keep" if self.keeps_singletons else "drop"
+        return f"corefscope:{VERSION}|singletons:{policy}|text:{self.corpus.fingerprint}"
+
+    def entities(self, key: str) -> tuple[Clustering, Clustering]:
+        """A's and B's, after the singleton policy."""
+        policy = tuple if self.keeps_singletons else without_singletons
+        return policy(self.a.entities(key)), policy(self.b.entities(key))
+
+    @cached_property
+    def agreement(self) -> float:
+        return float(_agreement(self._counts.totals))
+
+    @cached_property
+    def ranked(self) -> list[DocumentAgreement]:
+        """The documents on which they differ most come first."""
+        rows = []
+        for document, counts in zip(self.corpus.documents, self._counts.values, strict=True):
+            a, b = map(set, self.entities(document.key))
+            x, y = ({span for entity in side for span in entity} for side in (a, b))
+            sizes = (len(part) for part in (a & b, a - b, b - a, x & y, x - y, y - x))
+            rows.append(
+                DocumentAgreement(document.key, len(document.words), _agreement(counts), *sizes)
+            )
+        return sorted(rows, key=lambda row: np.nan_to_num(row.agreement, nan=np.inf))
+
+    def documents(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.ranked).set_index("document")
+
+    @cached_property
+    def _counts(self) -> CountTable:
+        sides = {key: self.entities(key) for key in self.corpus.by_key}
+        return count_table(
+            gold={key: a for key, (a, _) in sides.items()},
+            system={key: b for key, (_, b) in sides.items()},
+        )
+
+
+def _agreement(totals: "np.typing.NDArray[np.float64]") -> float:
+    """With only singletons MUC has nothing to count, and is left out of the mean."""
+    found = scores(totals, undefined=np.nan)
+    defined = [f1 for m in ("muc", "b_cubed", "ceaf_e") if not np.isnan(f1 := float(found[m].f1))]
+    return float(np.mean(defined)) if defined else np.nan

@@ -1,0 +1,95 @@
+"""A comparison in plain words."""
+
+from typing import NamedTuple
+
+from corefscope.analysis.comparison import FEWEST_TO_TELL, Comparison, Difference
+from corefscope.documents import Provenance, Run
+from corefscope.problems import counted
+
+SCOPE = (
+    "The test is about these two runs on documents like these. It says nothing about their"
+    " training methods: another seed could give another result."
+)
+
+
+class Setting(NamedTuple):
+    """Something about how two runs were made. What is not recorded is empty."""
+
+    name: str
+    a: str
+    b: str
+
+    @property
+    def status(self) -> str:
+        if not (self.a and self.b):
+            return "unknown"
+        return "same" if self.a == self.b else "differs"
+
+
+def p_text(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+
+
+def headline(comparison: Comparison) -> str:
+    """An oracle is never ranked with a real system."""
+    found = comparison.conll_f1
+    ahead, behind = comparison.a.run, comparison.b.run
+    if found.difference > 0:
+        ahead, behind = behind, ahead
+    if abs(found.difference) < 5e-5:
+        return f"{comparison.a.run.name} and {comparison.b.run.name} are level"
+    if oracles := [run.name for run in (ahead, behind) if run.provenance.oracle]:
+        gap = f"{100 * abs(found.difference):.2f} points"
+        return f"The runs are {gap} apart, but the gold helped {' and '.join(oracles)}"
+    if found.significant:
+        return f"{ahead.name} is ahead of {behind.name}, and the difference is significant"
+    return f"{ahead.name} is ahead of {behind.name}, but the difference is not significant"
+
+
+def evidence(comparison: Comparison, found: Difference, score: str = "CoNLL F1") -> str:
+    """The figures behind a difference in a score."""
+    documents = len(comparison.a.gold.documents)
+    text = (
+        f"{comparison.b.run.name} minus {comparison.a.run.name} is"
+        f" {100 * found.difference:+.2f} points of {score}"
+    )
+    if documents == 1:
+        return f"{text}. One document allows no interval and no test."
+    text += (
+        f" (95% interval {100 * found.low:+.2f} to {100 * found.high:+.2f};"
+        f" {p_text(found.p_value)}; {counted(documents, 'document')})."
+    )
+    if documents < FEWEST_TO_TELL:
+        return f"{text} With fewer than {FEWEST_TO_TELL}, no difference can be significant."
+    if (found.low > 0 or found.high < 0) and not found.significant:
+        return f"{text} The interval leaves out 0, but go by the p-value: it is the stricter."
+    return text
+
+
+def settings(a: Run, b: Run) -> list[Setting]:
+    """What else differs between two runs, and so could explain a difference in their scores."""
+    of_a, of_b = _settings(a.provenance), _settings(b.provenance)
+    return [Setting(name, of_a[name], of_b[name]) for name in of_a]
+
+
+def settings_summary(a: Run, b: Run) -> str:
+    named: dict[str, list[str]] = {"differs": [], "same": [], "unknown": []}
+    for setting in settings(a, b):
+        named[setting.status].append(setting.name.lower())
+    if not (named["differs"] or named["same"]):
+        return "How both runs were made is not recorded, so anything may differ between them."
+    labels = {"differs": "Differs", "same": "The same", "unknown": "Not recorded"}
+    return " ".join(f"{labels[key]}: {', '.join(names)}." for key, names in named.items() if names)
+
+
+def _settings(provenance: Provenance) -> dict[str, str]:
+    size, length = provenance.encoder_parameters, provenance.segment_length
+    return {
+        "Encoder": provenance.encoder,
+        "Encoder size": f"{size / 1e6:,.{0 if size >= 1e7 else 2}f}M parameters" if size else "",
+        "Encoder training": {True: "frozen", False: "fine-tuned", None: ""}[provenance.frozen],
+        "Training data": provenance.training_data,
+        "Segment length": f"{length:,} subtokens" if length else "",
+        "Recipe": provenance.recipe,
+        "Seed": "" if provenance.seed is None else str(provenance.seed),
+    }

@@ -1,0 +1,92 @@
+"""A breakdown as bars: a panel for each of its columns, and a bar for each run."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from corefscope.analysis.breakdowns import Breakdown, Measure
+from corefscope.analysis.filters import ErrorFilter
+from corefscope.report import palette
+from corefscope.report.breakdown_tables import FORMATS, breakdown_note, breakdown_title, run_labels
+from corefscope.report.chart_parts import row_axis, small
+from corefscope.report.charts import Chart, plotly_text
+
+_GAP = 0.03
+
+
+def breakdown_chart(
+    found: Breakdown, measure: Measure = "count", slots: Sequence[int] | None = None
+) -> Chart:
+    """Totals are left out: they would dwarf their parts. `point_filter` reads a `customdata`."""
+    layout = found.layout
+    shown = [
+        position
+        for position, row in enumerate(layout.rows)
+        if set(row.label).isdisjoint(layout.totals)
+    ]
+    labels = [layout.rows[position].label for position in shown]
+    values = found.table(measure).iloc[shown].fillna(0)
+    largest = float(values.to_numpy().max()) or 1
+    figure: dict[str, Any] = {
+        "height": 64 + len(shown) * max(26, 10 + 14 * len(found.runs)),
+        "margin": {"t": 30 if len(layout.columns) > 1 else 8},
+        "legend": {"y": 1, "yref": "container", "yanchor": "top"},
+        "showlegend": True,
+        "yaxis": {**row_axis(list(map(_row_label, labels))), "showgrid": False, "zeroline": False},
+        "annotations": [],
+    }
+    traces = []
+    width = 1 / len(layout.columns)
+    for panel, column in enumerate(layout.columns):
+        axis = str(panel + 1) if panel else ""
+        domain = [panel * width, (panel + 1) * width - _GAP]
+        figure[f"xaxis{axis}"] = {"domain": domain, "range": [0, 1.2 * largest], "visible": False}
+        figure["annotations"].append(_panel_title(column, domain[0]))
+        for position, (run, label) in enumerate(run_labels(found).items()):
+            texts = [format(value, FORMATS[measure]) for value in values[run, column]]
+            name = plotly_text(label)
+            traces.append(
+                {
+                    "type": "bar",
+                    "orientation": "h",
+                    "xaxis": f"x{axis}",
+                    "name": name,
+                    "legendgroup": name,
+                    "showlegend": panel == 0,
+                    "x": values[run, column].tolist(),
+                    "y": list(range(len(shown))),
+                    "text": texts,
+                    "textposition": "outside",
+                    "textfont": {"size": 11.5},
+                    "constraintext": "none",
+                    "marker": {"color": palette.run_colour(slots[position] if slots else position)},
+                    "customdata": [[run, column, row] for row in shown],
+                    "hovertext": [
+                        f"<b>{plotly_text(' · '.join(filter(None, (column, *row))))}</b>"
+                        f"<br>{name}: {text}"
+                        for row, text in zip(labels, texts, strict=True)
+                    ],
+                    "hoverinfo": "text",
+                }
+            )
+    return Chart(
+        breakdown_title(found),
+        {"data": traces, "layout": figure},
+        note=breakdown_note(found, measure),
+        name=f"Table {layout.number}",
+    )
+
+
+def point_filter(found: Breakdown, point: Sequence[Any]) -> ErrorFilter:
+    """The filter, run included, that lists a bar's errors."""
+    run, column, row = point
+    return {"run": [run], **found.conditions(found.layout.rows[row].label, column)}
+
+
+def _row_label(label: tuple[str, ...]) -> str:
+    *outer, inner = map(plotly_text, filter(None, label))
+    return "  ".join([*map(small, outer), inner])
+
+
+def _panel_title(column: str, left: float) -> dict[str, Any]:
+    place = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+    return {"text": f"<b>{column}</b>", "x": left, "y": 1, "showarrow": False, **place}

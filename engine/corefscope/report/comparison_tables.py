@@ -1,0 +1,224 @@
+"""A against B as tables. Their frames come from `analysis`, computed or as published."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from corefscope.analysis import verdicts
+from corefscope.analysis.antecedents import LinkGrouping, link_differences, paired_links
+from corefscope.analysis.comparison import FEWEST_TO_TELL, Comparison
+from corefscope.analysis.disagreement import DEFINITION, Disagreement
+from corefscope.analysis.same_errors import overlap_counts, paired_errors
+from corefscope.analysis.taxonomy import ErrorType
+from corefscope.analysis.thesis_tables import TOTAL
+from corefscope.documents import Run
+from corefscope.metrics.counts import DEFINITIONS, METRICS
+from corefscope.report.pair import Pair
+from corefscope.report.tables import Table
+
+OVERLAP_COLUMNS = {
+    "only_a": ("Only A", "All"),
+    "only_a_clear": ("Only A", "B is clear"),
+    "both": ("Both", ""),
+    "only_b": ("Only B", "All"),
+    "only_b_clear": ("Only B", "A is clear"),
+}
+_PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+_ERROR_TERMS: dict[Hashable, str] = {kind.label: kind.definition for kind in ErrorType}
+_TEST_TERMS: dict[Hashable, str] = {
+    "95% interval": "Where the difference falls in 95% of resamplings of the documents.",
+    "p": "How often swapping the two runs' documents at random gives as large a difference.",
+    "Holm's p": "The p-value, raised to allow for testing all of these rows at once.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    """A frame of differences, with the words that its table and its chart share."""
+
+    title: str
+    note: str
+    frame: pd.DataFrame
+    """In the units shown, with `label` beside the columns of a `Difference`."""
+    heading: str
+    unit: str
+    digits: int = 2
+    lower_is_better: bool = False
+    sizes: str = ""
+    """A column that says how much each row rests on."""
+    terms: Mapping[Hashable, str] = field(default_factory=dict)
+
+
+def metric_differences(frame: pd.DataFrame, part: str | None = "f1") -> Differences:
+    """One part of every metric, or with None all three."""
+    chosen = frame if part is None else frame[frame.index.get_level_values("part") == part]
+    labels = [METRICS[key] + ("" if part else f" {_PARTS[each]}") for key, each in chosen.index]
+    what = "score" if part is None else _PARTS[part].replace("Prec", "prec").replace("Rec", "rec")
+    return Differences(
+        f"Difference in {what}",
+        "Each metric looks at the same links in its own way. CoNLL F1 is the one to report.",
+        _in_points(chosen).assign(label=labels),
+        "Metric",
+        "points",
+        terms={METRICS[key]: DEFINITIONS[key] for key, _ in chosen.index if part},
+    )
+
+
+def error_differences(frame: pd.DataFrame) -> Differences:
+    tested = bool(frame["p_holm"].notna().any())
+    return Differences(
+        "Difference in errors",
+        "Fewer is better." + (" The p-values are Holm-corrected for the seven tests." * tested),
+        frame.assign(label=[ErrorType(kind).label for kind in frame.index]),
+        "Error",
+        "errors",
+        digits=0,
+        lower_is_better=True,
+        terms=_ERROR_TERMS,
+    )
+
+
+def genre_differences(comparison: Comparison) -> Differences:
+    frame = comparison.by_genre().sort_values("difference", ascending=False, kind="stable")
+    note = "CoNLL F1."
+    if frame["p_value"].isna().any():
+        note += f" A genre with fewer than {FEWEST_TO_TELL} documents is too small to test."
+    shown = _in_points(frame).assign(label=frame.index)
+    return Differences("By genre", note, shown, "Genre", "points", 1, sizes="documents")
+
+
+def linked_differences(frame: pd.DataFrame, by: LinkGrouping) -> Differences:
+    heading, note = {
+        "mention_type": (
+            "Mention type",
+            "The share of gold mentions that are linked right: the mention before it in the run's"
+            " entity is in its gold entity. First mentions are left out.",
+        ),
+        "distance": (
+            "Distance to the antecedent",
+            "The same share, by how far back the gold entity was last mentioned.",
+        ),
+    }[by]
+    shown = _in_points(frame).assign(label=[label.capitalize() for label in frame.index])
+    return Differences(f"By {heading.lower()}", note, shown, heading, "points", 1, sizes="mentions")
+
+
+def difference_table(found: Differences, pair: Pair) -> Table:
+    frame, digits = found.frame, found.digits
+    names = {
+        found.sizes: ("", found.sizes.capitalize()),
+        "a": ("A", pair.a),
+        "b": ("B", pair.b),
+        "difference": ("", "B − A"),
+        "low": ("95% interval", "From"),
+        "high": ("95% interval", "To"),
+        "p_value": ("", "p"),
+        "p_holm": ("", "Holm's p"),
+    }
+    shown = {name: frame[key] for key, name in names.items() if key and frame[key].notna().any()}
+    table = pd.DataFrame(shown).set_axis(pd.Index(frame["label"], name=found.heading))
+    formats: dict[Hashable, str] = {
+        **{names[key]: f"+,.{digits}f" for key in ("difference", "low", "high")},
+        **{names[key]: ".4f" for key in ("p_value", "p_holm")},
+        names[found.sizes]: ",d",
+    }
+    labels = {part for column in shown for part in column}
+    return Table(
+        found.title,
+        table,
+        note=found.note,
+        formats=formats,
+        number_format=f",.{digits}f",
+        explanations={**found.terms, **{k: v for k, v in _TEST_TERMS.items() if k in labels}},
+    )
+
+
+def settings_table(a: Run, b: Run) -> Table:
+    pair, rows = Pair.of(a, b), verdicts.settings(a, b)
+    frame = pd.DataFrame(
+        [(row.a or "not recorded", row.b or "not recorded", row.status) for row in rows],
+        pd.Index([row.name for row in rows], name="Setting"),
+        [f"A: {pair.a}", f"B: {pair.b}", "Same or not"],
+    )
+    return Table("What else differs", frame, note=verdicts.SCOPE)
+
+
+def overlap_table(counts: pd.DataFrame, pair: Pair) -> Table:
+    """`counts` is `overlap_counts`'s."""
+    frame = counts[list(OVERLAP_COLUMNS)].rename(index=lambda kind: ErrorType(kind).label)
+    frame.loc[TOTAL] = frame.sum()
+    frame.columns = pd.MultiIndex.from_tuples(list(OVERLAP_COLUMNS.values()))
+    clear = "{} has no error of any type on these mentions. In the others, it errs in another way."
+    return Table(
+        "Errors that only one run makes",
+        frame.rename_axis("Error"),
+        note=f"A is {pair.a} and B is {pair.b}. Two errors are the same when they have the same"
+        " type and the same gold mentions; extra mentions and entities go by their own words.",
+        shading="table",
+        totals=(TOTAL,),
+        explanations={**_ERROR_TERMS, **{f"{run} is clear": clear.format(run) for run in "BA"}},
+        name="Shared errors",
+    )
+
+
+def document_table(frame: pd.DataFrame, pair: Pair) -> Table:
+    """`frame` is `Comparison.by_document`'s. The largest differences come first."""
+    ranked = frame.sort_values("difference", key=abs, ascending=False, kind="stable")
+    scores = {f"A: {pair.a}": "a", f"B: {pair.b}": "b", "B − A": "difference"}
+    columns = {"Words": ranked["words"], **{k: 100 * ranked[v] for k, v in scores.items()}}
+    return Table(
+        "CoNLL F1 of each document",
+        pd.DataFrame(columns).rename_axis("Document"),
+        note="The largest differences come first.",
+        formats={"B − A": "+.1f"},
+        missing="undefined",
+        name="Difference by document",
+    )
+
+
+def disagreement_table(found: Disagreement) -> Table:
+    pair, frame = Pair.of(found.a, found.b), found.documents()
+    frame["agreement"] *= 100
+    sides = [
+        (what, who) for what in ("Entities", "Mentions") for who in ("Both", "Only A", "Only B")
+    ]
+    frame.columns = pd.MultiIndex.from_tuples([("", "Words"), ("", "Agreement"), *sides])
+    return Table(
+        "Documents, from most disagreement to least",
+        frame.rename_axis("Document"),
+        note=f"A is {pair.a} and B is {pair.b}. {DEFINITION}",
+        explanations={"Both": "Both runs have it, with exactly the same words."},
+        name="Disagreement",
+        signature=found.signature,
+    )
+
+
+def all_differences(comparison: Comparison, part: str | None = "f1") -> list[Differences]:
+    paired = paired_links(comparison)
+    groupings: tuple[LinkGrouping, ...] = ("mention_type", "distance")
+    found = [
+        metric_differences(comparison.metric_differences(), part),
+        error_differences(comparison.error_differences()),
+        *(linked_differences(link_differences(comparison, by, paired), by) for by in groupings),
+    ]
+    if len({document.genre for document in comparison.a.gold.documents}) > 1:
+        found.append(genre_differences(comparison))
+    return [differences for differences in found if len(differences.frame)]
+
+
+def comparison_tables(comparison: Comparison) -> list[Table]:
+    a, b = comparison.a, comparison.b
+    pair = Pair.of(a.run, b.run)
+    return [
+        settings_table(a.run, b.run),
+        *(difference_table(found, pair) for found in all_differences(comparison, None)),
+        overlap_table(overlap_counts(paired_errors(a, b)), pair),
+        document_table(comparison.by_document(), pair),
+    ]
+
+
+def _in_points(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.assign(
+        **{key: 100 * frame[key] for key in ("a", "b", "difference", "low", "high")}
+    )
