@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from corefscope.documents import Document, Span
 from corefscope.formats import limits
-from corefscope.formats.brackets import Pairing, parse_cell
+from corefscope.formats.brackets import Bracket, Pairing, parse_cell
 from corefscope.formats.keys import key_of_header
 from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length, shorten
 from corefscope.formats.source import Source
@@ -237,31 +237,43 @@ def _named_entities(cells: tuple[str, ...]) -> dict[Span, str]:
 
 
 def _mentions(block: _Block, rows: list[Row], layout: _Layout, reading: Reading) -> list[Listed]:
+    # An empty last cell leaves another column at the end of its row.
+    marked = [
+        (word, row, parse_cell(cell))
+        for word, row in enumerate(rows)
+        if (cell := row[-1]) not in _EMPTY
+        and "*" not in cell
+        and (len(row) > layout.fixed or (len(row) > _WORD + 1 and _is_numbered(cell)))
+    ]
+    full_width = min((len(row) for _, row, brackets in marked if brackets), default=None)
     pairing = Pairing(block.place, reading)
-    for word, row in enumerate(rows):
-        cell = row[-1]
-        # An empty last cell leaves another column at the end of the row.
-        if cell in _EMPTY or "*" in cell:
-            continue
-        line, brackets = block.numbers[word], parse_cell(cell)
-        if len(row) <= layout.fixed and not (len(row) > _WORD + 1 and _is_numbered(cell)):
-            continue
-        if brackets is None:
-            cause = f"the last column has “{shorten(cell)}”, not brackets such as (1) or (1|(2)"
+    for word, row, brackets in marked:
+        line = block.numbers[word]
+        if brackets:
+            _add(brackets, word, line, pairing, reading)
+        elif len(row) >= full_width if full_width else re.search(r"\d", row[-1]):
+            cause = f"the last column has “{shorten(row[-1])}”, not brackets such as (1) or (1|(2)"
             reading.broken(block.place._replace(line=line), "", cause)
-            continue
-        # The reference scorer opens all of a word's brackets before it closes any.
-        for position, (entity, opens, closes) in enumerate(brackets):
-            if opens:
-                pairing.open(entity, word, line)
-                if closes:
-                    pairing.close(entity, word, line)
-                elif position and (entity, False, True) in brackets[: min(position, 50)]:
-                    reading.count(TOUCHING, f"line {line}")
-        for entity, opens, _ in brackets:
-            if not opens:
-                pairing.close(entity, word, line)
     return [mention for mention in pairing.finish() if mention]
+
+
+def _add(
+    brackets: tuple[Bracket, ...], word: int, line: int, pairing: Pairing, reading: Reading
+) -> None:
+    """The reference scorer opens all of a word's brackets before it closes any."""
+    closing: set[str] = set()
+    for entity, opens, closes in brackets:
+        if not opens:
+            closing.add(entity)
+            continue
+        pairing.open(entity, word, line)
+        if closes:
+            pairing.close(entity, word, line)
+        elif entity in closing:
+            reading.count(TOUCHING, f"line {line}")
+    for entity, opens, _ in brackets:
+        if not opens:
+            pairing.close(entity, word, line)
 
 
 def _is_numbered(cell: str) -> bool:

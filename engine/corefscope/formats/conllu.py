@@ -11,7 +11,7 @@ from corefscope.formats.source import Source
 from corefscope.problems import counted
 
 _ROW = re.compile(r"\d+(?:[-.]\d+)?\s", re.A)
-_DECLARATION = re.compile(r"^#\s*(?:newdoc|global\.Entity|sent_id)\b", re.M)
+_DECLARATION = re.compile(r"^[ \t]*+#\s*(?:newdoc|global\.Entity|sent_id)\b", re.M)
 _ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)")
 _CHAINS = re.compile(r"(?:^|\|)coref_chains=([^|]*)")
 _CHAIN = re.compile(r"(start|middle|end|unit)-(?:repr-)?id(\d+)")
@@ -25,7 +25,8 @@ DISCONTINUOUS = Note("discontinuous mention", "left out {}: mentions with gaps a
 def recognises(opening: str) -> bool:
     if re.search(r"^#\s*begin document", opening, re.M | re.I):
         return False
-    rows = [line for line in opening.split("\n", 500)[:500] if _ROW.match(line)]
+    lines = (line.strip(" \t") for line in opening.split("\n", 500)[:500])
+    rows = list(filter(_ROW.match, lines))
     wide = [cells for row in rows if 10 in (len(cells := row.split()), row.count("\t") + 1)]
     if rows and _DECLARATION.search(opening):
         return bool(wide) or "Entity=" in opening

@@ -12,7 +12,7 @@ _GENRE = re.compile(r"(bc|bn|mz|nw|pt|tc|wb)(?:[/_:]|$)|(?:GUM|GENTLE|AMALGUM)_(
 
 def key_of_header(header: str) -> str:
     """`id_0` for `(id); part 000`. Either half may be missing."""
-    match = _HEADER.fullmatch(header.strip())
+    match = _HEADER.fullmatch(re.sub(r"^#\s*begin document", "", header).strip())
     assert match
     name, part = match[1].strip(), match[2]
     if name.startswith("(") and name.endswith(")"):
@@ -27,7 +27,7 @@ def name_and_part(key: str) -> tuple[str, int]:
 
 def spellings(key: str) -> tuple[str, str, str, str]:
     """Ever looser forms of a key: itself; normalised; without part 0; without its folders."""
-    name = key_of_header(re.sub(r"^#\s*begin document", "", key))
+    name = key_of_header(key)
     name = unicodedata.normalize("NFC", name).casefold().replace("\\", "/")
     normal = _SUFFIX.sub("", _PADDED_PART.sub(r"_\1", name))
     partless = normal.removesuffix("_0")
