@@ -32,7 +32,7 @@ class Host {
       const parsed = JSON.parse(payload);
       this.view = mountView(this.parent, parsed, this);
       if (!parameters) this.view.restore(parsed.address ?? {});
-      if (focused) this.parent.querySelector(".viewer").focus({ preventScroll: true });
+      if (focused) this.view.focus();
       this.listen();
     }
     this.recall();

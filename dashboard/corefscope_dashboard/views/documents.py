@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
 
 _OF_ONE_DOCUMENT = ("error", "entity", "show")
-_NO_LABEL = {"label_visibility": "collapsed"}
 
 
 def render() -> None:
@@ -110,7 +109,9 @@ def _controls(
     def choose(label: str, name: str, options: Mapping[str, str], value: str, **more: Any) -> None:
         bound = controls.bound(name, value, clears=more.pop("clears"))
         shown = options.__getitem__
-        st.selectbox(label, list(options), format_func=shown, **bound, **more, **_NO_LABEL)
+        st.selectbox(
+            label, list(options), format_func=shown, **bound, **more, label_visibility="collapsed"
+        )
 
     choose("Document", "document", labels, key, clears=(*_OF_ONE_DOCUMENT, "list"), width=430)
     if order:

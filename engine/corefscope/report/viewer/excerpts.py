@@ -145,6 +145,7 @@ def _scene(
 ) -> Payload:
     layout = against_gold(evaluations, item.document)
     names = [evaluation.run.name for evaluation in evaluations]
+    card: Payload
     if isinstance(item, Passage):
         card = {"ids": [_passage_id(item)], "kinds": ["passage"], "title": item.title}
         spans = [Span(int(start), int(end)) for start, end in item.spans]

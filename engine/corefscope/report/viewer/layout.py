@@ -110,8 +110,8 @@ class Layout:
         """The rows that hold some mentions, less the far ends of a long sentence."""
         inside = defaultdict(list)
         for span in spans:
-            for row in self._rows_of(span.start, span.end)[:_MOST_ROWS]:
-                inside[self.rows[row]].append(span)
+            for index in self._rows_of(span.start, span.end)[:_MOST_ROWS]:
+                inside[self.rows[index]].append(span)
         cropped = []
         for row, held in sorted(inside.items()):
             start = min(span.start for span in held) - _MARGIN

@@ -14,6 +14,10 @@ export function defineElement(styles) {
       this.view.restore(payload.address ?? {});
     }
 
+    focus() {
+      this.view.focus();
+    }
+
     disconnectedCallback() {
       this.view.destroy();
     }

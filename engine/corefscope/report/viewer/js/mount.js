@@ -9,7 +9,8 @@ const VIEWS = { document: DocumentView, excerpt: ExcerptView, list: ListView };
 
 /**
  * `host` may have `remember(address, atOnce)`, told of each change of state, and `follow(event)`,
- * told of a click on a link. Returns `restore(address)`, `press(event)` and `destroy()`.
+ * told of a click on a link. Returns `restore(address)`, `press(event)`, `focus()`
+ * and `destroy()`.
  */
 export function mountView(parent, payload, host = {}) {
   const view = new VIEWS[payload.view](payload, host);
@@ -25,6 +26,7 @@ export function mountView(parent, payload, host = {}) {
   followTheme(probe, theme);
   return {
     press,
+    focus: () => theme.focus({ preventScroll: true }),
     restore: (address) => view.restore?.(address),
     destroy() {
       view.destroy?.();

@@ -19,6 +19,7 @@ export function lookAt({ card = null, entity = null, kinds = [] }) {
   const wanted = (one) => !kinds.length || one.kinds.some((kind) => kinds.includes(kind));
   return {
     card,
+    kinds,
     wanted,
     shows: (one) => (card ? one === card : wanted(one)),
     lit: card ? new Set(card.entities) : entity ? new Set([entity]) : null,
@@ -64,6 +65,7 @@ export function drawSentence(scene, rowIndex, column, look) {
     }
   });
   if (row.cutAfter) cell.append(" …");
+  cell.normalize(); // One text node for each run of words lays out much faster.
   return cell;
 }
 
@@ -83,6 +85,8 @@ function drawBox(scene, mention, look) {
   box.classList.toggle("flagged", flagged && !dimmed);
   box.classList.toggle("chosen", chosen);
   box.classList.toggle("dimmed", dimmed && !chosen);
+  // Left bare beside the gold's lit mention, it would look missed.
+  if (dimmed) box.classList.toggle("elsewhere", lit.has(scene.expected(mention)));
   mentionOfBox.set(box, mention);
   return box;
 }

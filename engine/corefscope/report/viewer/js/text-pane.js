@@ -40,10 +40,12 @@ export class TextPane {
   show(look, kept, target) {
     const [index, offset] = this.list.position();
     const top = firstRowOf(this.list.items[index] ?? 0);
+    if (look.kinds !== this.look?.kinds) {
+      const cards = this.scene.cards.filter(look.wanted);
+      this.rulers.forEach((ruler, i) => ruler.showCards(cards.filter((one) => one.column === i)));
+    }
     Object.assign(this, { look, kept });
     this.opened.clear();
-    const cards = this.scene.cards.filter(look.wanted);
-    this.rulers.forEach((ruler, i) => ruler.showCards(cards.filter((card) => card.column === i)));
     this.showEntities(look.lit);
     const focused = mentionOfBox.get(this.scroller.querySelector(".mention:focus"));
     if (this.scroller.matches(":focus-within")) this.scroller.focus({ preventScroll: true });
@@ -85,10 +87,14 @@ export class TextPane {
     const { scene, look } = this;
     if (!look.lit) return ` without ${look.narrowed ? "such " : ""}${scene.noun}s`;
     const [start, end] = [scene.rows[first].start, scene.rows[last].end];
-    const mentions = [...look.lit].flatMap((entity) => scene.mentionsOf(scene.columns[0], entity));
-    const hidden = mentions.filter((mention) => start <= mention.start && mention.start <= end);
+    let hidden = 0;
+    for (const entity of look.lit) {
+      for (const mention of scene.columns[0].byEntity.get(entity) ?? []) {
+        hidden += start <= mention.start && mention.start <= end;
+      }
+    }
     const whose = look.lit.size > 1 ? "these entities" : "this entity";
-    return hidden.length ? `, with ${counted(hidden.length, "more mention")} of ${whose}` : "";
+    return hidden ? `, with ${counted(hidden, "more mention")} of ${whose}` : "";
   }
 
   unfold({ first, last }, row, offset) {

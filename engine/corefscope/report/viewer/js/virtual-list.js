@@ -2,7 +2,7 @@
 
 import { el } from "./dom.js";
 
-const OVERSCAN = 400; // Pixels drawn beyond each edge.
+const OVERSCAN = 250; // Pixels drawn beyond each edge.
 
 /** The last index of a sorted array whose value is at most `value`, or 0. */
 export function floorIndex(sorted, value) {
