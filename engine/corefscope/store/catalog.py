@@ -10,8 +10,8 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from corefscope.documents import Corpus, Run, fingerprint
-from corefscope.problems import CorefscopeError, counted
 from corefscope.formats.atomic import write_atomic
+from corefscope.problems import CorefscopeError, counted
 from corefscope.store.corpus_file import encode_corpus, read_corpus_file
 from corefscope.store.listings import SPLIT_MARK, CorpusInfo, RunInfo, list_corpora, list_runs
 from corefscope.store.locking import writing

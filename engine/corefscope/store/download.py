@@ -13,8 +13,8 @@ from urllib.request import url2pathname
 
 import httpx
 
-from corefscope.problems import CorefscopeError
 from corefscope.formats.atomic import write_atomic
+from corefscope.problems import CorefscopeError
 from corefscope.store.public import PublicCorpus, RemoteFile
 
 DEFAULT_HOST = "https://raw.githubusercontent.com"

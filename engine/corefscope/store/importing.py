@@ -1,6 +1,6 @@
 """Making a user's files into one corpus with splits, or into a run with its provenance."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -14,7 +14,8 @@ from corefscope.store.catalog import Store
 from corefscope.store.corpus_file import read_corpus_file
 from corefscope.store.envelope import kind_of
 from corefscope.store.layout import survey
-from corefscope.store.names import split_label
+from corefscope.store.locking import writing
+from corefscope.store.names import check_name, folded, join_label, split_label
 from corefscope.version import VERSION
 
 _MOST_WARNINGS = 10
@@ -114,3 +115,31 @@ def with_provenance(run: Run, stated: Provenance, store: Store) -> Run:
         known.setdefault("training_conventions", info.conventions)
     known["version"] = run.provenance.version or VERSION
     return replace(run, provenance=replace(run.provenance, **known))
+
+
+def taken_names(store: Store, corpus: Corpus | None, runs: Sequence[Run]) -> list[str]:
+    """What storing these would replace."""
+    old = store.find_corpus(corpus.name) if corpus else None
+    wanted = {(folded(run.name), folded(join_label(run.corpus, run.split))) for run in runs}
+    return [f"the corpus {info.name}" for info in [old] if info and not info.shipped] + [
+        f"the run {info.name} on {info.corpus_label}"
+        for info in store.runs()
+        if (folded(info.name), folded(info.corpus_label)) in wanted
+    ]
+
+
+def store_together(
+    store: Store, corpus: Corpus | None, runs: Sequence[Run], *, overwrite: bool
+) -> None:
+    """Every name is checked before the first file is written."""
+    for run in runs:
+        check_name(run.name, "run")
+    if len({(folded(run.name), run.split) for run in runs}) < len(runs):
+        raise CorefscopeError("Two of the runs have the same name. Rename one.")
+    with writing(store.home):
+        if not overwrite and (taken := taken_names(store, corpus, runs)):
+            raise CorefscopeError(f"The store already has {' and '.join(taken)}.")
+        if corpus:
+            store.save_corpus(corpus, overwrite)
+        for run in runs:
+            store.save_run(run, overwrite)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from corefscope.problems import CorefscopeError
 from corefscope.formats.atomic import UNFINISHED
+from corefscope.problems import CorefscopeError
 
 PATIENCE_SECONDS = 60.0
 
