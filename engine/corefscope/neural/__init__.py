@@ -1,0 +1,1 @@
+"""The coarse-to-fine model. `catalog`, `settings` and `splits` are usable without torch."""

@@ -1,0 +1,143 @@
+"""The trained models at hand, and what each says about itself. Nothing here needs torch."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from importlib.util import find_spec
+from pathlib import Path
+
+from corefscope.documents import Provenance
+from corefscope.formats.atomic import write_atomic
+from corefscope.neural.settings import Recipe, recipe_from
+from corefscope.problems import CorefscopeError, InputError
+from corefscope.store import Store
+
+CARD = "model.json"
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Epoch:
+    """A point of the training curve."""
+
+    epoch: int
+    loss: float
+    """The mean over the training documents."""
+    dev_f1: float | None = None
+    """CoNLL F1 as a fraction, singletons dropped."""
+    link_bias: float = 0.0
+    seconds: float = field(default=0.0, compare=False)
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    name: str
+    recipe: Recipe
+    provenance: Provenance
+    history: tuple[Epoch, ...] = ()
+    best_epoch: int | None = None
+    """The epoch whose weights were saved."""
+    scores: Mapping[str, float] = field(default_factory=dict)
+    """CoNLL F1 as a fraction, by corpus: `ontogum:test`."""
+    signature: str = ""
+    """Identifies the training job, so that only the same one resumes it."""
+    folder: Path = field(default=Path(), compare=False)
+
+    @property
+    def description(self) -> str:
+        about = self.provenance
+        state = "frozen, with a compact head" if about.frozen else "fine-tuned"
+        data = f"; trained on {about.training_data}" if about.training_data else ""
+        return f"{about.encoder}, {state}{data}"
+
+
+def models_installed() -> bool:
+    """Whether the `models` extra is there, without importing it."""
+    return all(find_spec(name) for name in ("torch", "transformers", "safetensors", "accelerate"))
+
+
+def require_models() -> None:
+    if not models_installed():
+        raise CorefscopeError(
+            "Running a model needs torch, transformers, safetensors and Accelerate. In "
+            "corefscope's folder and environment, install them with: pip install -e '.[models]'"
+        )
+
+
+def model_folder(name: str, store: Store | None = None) -> Path:
+    """Where a model that the user trains under this name is kept."""
+    return (store or Store()).home / "models" / name
+
+
+def available_models(store: Store | None = None) -> list[ModelCard]:
+    """The user's models and the shipped ones, by name. One that cannot be read is left out."""
+    cards = []
+    for folder in _folders(store or Store()).values():
+        try:
+            cards.append(read_card(folder))
+        except CorefscopeError:
+            continue
+    return cards
+
+
+def find_model(model: str | Path, store: Store | None = None) -> ModelCard:
+    """A model by its name or its folder."""
+    folders = _folders(store or Store())
+    if isinstance(model, str) and model in folders:
+        return read_card(folders[model])
+    if (Path(model) / CARD).is_file():
+        return read_card(Path(model))
+    if Path(model).exists():
+        raise CorefscopeError(
+            f"{model} is not a corefscope model: that is a folder with a {CARD}. "
+            "`corefscope train` makes one; `corefscope convert-checkpoint` converts coref-hoi's."
+        )
+    known = ", ".join(folders) or "none"
+    raise CorefscopeError(f"There is no model or folder {str(model)!r}. The models: {known}.")
+
+
+def _folders(store: Store) -> dict[str, Path]:
+    cards = [card for root in (store.shipped, store.home) for card in root.glob(f"models/*/{CARD}")]
+    return dict(sorted({card.parent.name: card.parent for card in cards}.items()))
+
+
+def read_card(folder: Path) -> ModelCard:
+    path = folder / CARD
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] > FORMAT_VERSION:
+            raise CorefscopeError(
+                f"it has format version {stored['version']}, and this corefscope reads up to "
+                f"{FORMAT_VERSION}. Upgrade corefscope."
+            )
+        about = {f.name: stored["provenance"].get(f.name, f.default) for f in fields(Provenance)}
+        about["training_fingerprints"] = tuple(about["training_fingerprints"])
+        return ModelCard(
+            name=folder.resolve().name,
+            recipe=recipe_from(stored["preset"], stored["settings"]),
+            provenance=Provenance(**about),
+            history=tuple(Epoch(**epoch) for epoch in stored["history"]),
+            best_epoch=stored["best_epoch"],
+            scores=dict(stored["scores"]),
+            signature=stored["signature"],
+            folder=folder,
+        )
+    except CorefscopeError as error:
+        raise InputError(path, None, str(error)) from error
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        cause = f"it is not a model's description ({error!r}). Train or convert the model again."
+        raise InputError(path, None, cause) from error
+
+
+def write_card(card: ModelCard) -> None:
+    stored = {
+        "version": FORMAT_VERSION,
+        "preset": card.recipe.name,
+        "settings": card.recipe.tables(),
+        "scores": dict(card.scores),
+        "best_epoch": card.best_epoch,
+        "history": [asdict(epoch) for epoch in card.history],
+        "signature": card.signature,
+        "provenance": asdict(card.provenance),
+    }
+    write_atomic(card.folder / CARD, (json.dumps(stored, indent=1) + "\n").encode())

@@ -1,0 +1,33 @@
+"""Step 5: each candidate takes its best antecedent or the dummy, and the chains are entities."""
+
+from collections.abc import Sequence
+
+from corefscope.documents import Candidate, Clustering, Span, clustering
+
+
+def decide(best: Sequence[Candidate], link_bias: float = 0.0) -> tuple[Candidate, ...]:
+    """Keeps each best antecedent that, with the bias, beats the dummy's score of 0."""
+    return tuple(
+        Candidate(span, mention, other if score + link_bias > 0 else -1, score + link_bias)
+        if other >= 0
+        else Candidate(span, mention, -1, 0.0)
+        for span, mention, other, score in best
+    )
+
+
+def entities_of(candidates: Sequence[Candidate]) -> Clustering:
+    """Two spans of subtokens can cover the same words: those stay in the entity formed first."""
+    roots: list[int] = []
+    chains: dict[int, list[Span]] = {}
+    for index, (span, _, antecedent, _) in enumerate(candidates):
+        roots.append(index if antecedent < 0 else roots[antecedent])
+        if antecedent >= 0:
+            chains.setdefault(roots[index], [candidates[roots[index]].span]).append(span)
+
+    taken: set[Span] = set()
+    entities = []
+    for chain in chains.values():
+        if len(own := set(chain) - taken) > 1:
+            entities.append(own)
+            taken |= own
+    return clustering(entities)

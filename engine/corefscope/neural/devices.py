@@ -1,0 +1,111 @@
+"""Where the network runs: the device, the precision, and the other processes of a launch."""
+
+import os
+import platform
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+import torch
+
+from corefscope.problems import CorefscopeError, counted
+
+if TYPE_CHECKING:
+    from accelerate import Accelerator
+
+Precision = Literal["auto", "float32", "mixed", "int8"]
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Runtime:
+    device: torch.device
+    precision: Precision = "float32"
+    accelerator: "Accelerator | None" = None
+    """Set in each process of an `accelerate launch` or `torchrun`."""
+
+    @property
+    def rank(self) -> int:
+        return int(self.accelerator.process_index) if self.accelerator else 0
+
+    @property
+    def n_processes(self) -> int:
+        return int(self.accelerator.num_processes) if self.accelerator else 1
+
+    @property
+    def half_type(self) -> torch.dtype:
+        old_gpu = self.device.type == "cuda" and not torch.cuda.is_bf16_supported(False)
+        return torch.float16 if old_gpu else torch.bfloat16
+
+    def autocast(self) -> AbstractContextManager[object]:
+        return torch.autocast(self.device.type, self.half_type, enabled=self.precision == "mixed")
+
+    def gather(self, items: list[_T]) -> list[_T]:
+        """Every process's items, in every process. It waits for all of them."""
+        if self.accelerator is None:
+            return items
+        from accelerate.utils import gather_object
+
+        return list(gather_object(items))
+
+    def hardware(self) -> str:
+        if self.device.type == "cuda":
+            name = torch.cuda.get_device_name(self.device)
+        else:
+            name = f"{_processor()}, {counted(torch.get_num_threads(), 'thread')}"
+        processes = f"{self.n_processes} × " if self.accelerator else ""
+        return f"{processes}{name}, {self.precision}"
+
+
+def choose_runtime(device: str = "auto", precision: Precision = "auto", *, frozen: bool) -> Runtime:
+    """CUDA when there is one. There a fine-tuned encoder gets mixed precision unless told."""
+    chosen = _device(device, precision)
+    accelerator = None
+    if int(os.environ.get("WORLD_SIZE", "1")) > 1:
+        from accelerate import Accelerator, DistributedDataParallelKwargs
+
+        # A document with one candidate never reaches the linker's weights.
+        unused = DistributedDataParallelKwargs(find_unused_parameters=True)
+        accelerator = Accelerator(
+            cpu=chosen.type == "cpu", mixed_precision="no", kwargs_handlers=[unused]
+        )
+        chosen = chosen if chosen.type == "cpu" else accelerator.device
+    if precision == "auto":
+        precision = "mixed" if chosen.type == "cuda" and not frozen else "float32"
+    return Runtime(chosen, precision, accelerator)
+
+
+def _device(name: str, precision: Precision) -> torch.device:
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() and precision != "int8" else "cpu"
+    usable = ["cpu"]
+    if torch.cuda.is_available():
+        usable += ["cuda", *(f"cuda:{index}" for index in range(torch.cuda.device_count()))]
+    if name not in usable:
+        raise CorefscopeError(
+            f"torch sees no device {name!r} here. Choose from: auto, {', '.join(usable)}."
+        )
+    if precision == "int8" and name != "cpu":
+        raise CorefscopeError("int8 runs on a CPU only. On a GPU use --precision mixed.")
+    return torch.device(name)
+
+
+def _processor() -> str:
+    details = Path("/proc/cpuinfo")
+    lines = details.read_text(encoding="utf-8").splitlines() if details.is_file() else []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return next(names, platform.processor() or platform.machine())
+
+
+@contextmanager
+def memory_advice(advice: str) -> Iterator[None]:
+    """Turns running out of memory, on a GPU or a CPU, into a message."""
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        signs = ("allocate memory", "not enough memory", "out of memory", "bad_alloc")
+        if isinstance(error, MemoryError) or any(sign in str(error) for sign in signs):
+            raise CorefscopeError(f"Out of memory. {advice}") from error
+        raise

@@ -1,0 +1,135 @@
+"""An encoder with its head, and the checkpoint folder that holds them.
+
+model.json            settings, provenance and the training curve
+weights.safetensors   the head, and the encoder too if it was fine-tuned
+encoder/              a fine-tuned encoder's configuration and tokenizer
+"""
+
+import copy
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from corefscope.documents import Document
+from corefscope.formats.atomic import write_atomic
+from corefscope.neural.catalog import ModelCard, find_model, write_card
+from corefscope.neural.devices import Precision, Runtime, choose_runtime
+from corefscope.neural.encoder import Encoder
+from corefscope.neural.head import Head
+from corefscope.neural.passage import Passage, passage_of
+from corefscope.neural.pretrained import blank_network
+from corefscope.neural.quantisation import quantise_head
+from corefscope.problems import CorefscopeError, InputError
+from corefscope.store import Store
+
+WEIGHTS = "weights.safetensors"
+ENCODER = "encoder"
+
+
+@dataclass(frozen=True)
+class Model:
+    card: ModelCard
+    encoder: Encoder
+    head: Head
+
+    @property
+    def runtime(self) -> Runtime:
+        return self.encoder.runtime
+
+    @property
+    def frozen(self) -> bool:
+        return self.encoder.settings.frozen
+
+    def passage(self, document: Document) -> Passage:
+        segments = self.encoder.split(document)
+        return passage_of(document, segments, by_word=self.frozen, genres=self.head.settings.genres)
+
+    def adjusted(self, **limits: Any) -> "Model":
+        """The same weights under another `max_width`, `spans_per_word` or `max_antecedents`."""
+        head = copy.copy(self.head)
+        head.settings = replace(self.head.settings, **limits)
+        return replace(self, head=head)
+
+    def trained_parts(self) -> nn.ModuleDict:
+        """What training changes, and a checkpoint holds."""
+        encoder = {} if self.frozen else {"encoder": self.encoder.network}
+        return nn.ModuleDict({"head": self.head, **encoder})
+
+
+def new_model(card: ModelCard, encoder: Encoder) -> Model:
+    """With a random head, on the encoder's device."""
+    frozen_layers = len(encoder.layers) if encoder.settings.frozen else 0
+    head = Head(card.recipe.head, encoder.size, frozen_layers)
+    return Model(card, encoder, head.to(encoder.runtime.device).eval())
+
+
+def load_model(
+    model: str | Path,
+    *,
+    device: str = "auto",
+    precision: Precision = "auto",
+    encoder: str = "",
+    store: Store | None = None,
+) -> Model:
+    """By name or folder. `encoder` is a copy of a frozen model's encoder, for working offline."""
+    card = find_model(model, store)
+    frozen = card.recipe.encoder.frozen
+    if encoder and not frozen:
+        raise CorefscopeError(f"{card.name} holds its own fine-tuned encoder: leave out --encoder.")
+    if not frozen and not (card.folder / ENCODER).is_dir():
+        raise InputError(card.folder, None, f"{ENCODER}/ is missing. Copy the whole model folder.")
+    runtime = choose_runtime(device, precision, frozen=frozen)
+    source = encoder if frozen else str(card.folder / ENCODER)
+    loaded = new_model(card, Encoder(card.recipe.encoder, runtime, source))
+
+    path = card.folder / WEIGHTS
+    try:
+        weights = load_file(path)
+    except (OSError, SafetensorError) as error:
+        raise InputError(path, None, f"it cannot be read ({error}). Copy it again.") from error
+    network = None if frozen else blank_network(loaded.encoder.config)
+    parts = nn.ModuleDict({"head": loaded.head} | ({} if network is None else {"encoder": network}))
+    fill(parts, weights, path)
+    if network is not None:
+        loaded.encoder.install(network)
+    if runtime.precision == "int8":
+        quantise_head(loaded.head)
+    return loaded
+
+
+def fill(parts: nn.Module, weights: dict[str, Tensor], source: Path) -> None:
+    """Loads weights that fit exactly, or says which one does not."""
+    expected = parts.state_dict()
+    for name in sorted(expected.keys() | weights.keys()):
+        wanted, found = (_shape(tensors.get(name)) for tensors in (expected, weights))
+        if wanted != found:
+            raise InputError(
+                source,
+                None,
+                f"the checkpoint does not fit: {name} is {found} in it, and {wanted} by the "
+                "encoder and the settings. Use the encoder and settings that it was trained with.",
+            )
+    parts.load_state_dict(weights)
+
+
+def _shape(tensor: Tensor | None) -> str:
+    return "absent" if tensor is None else " × ".join(map(str, tensor.shape)) or "one number"
+
+
+def save_model(model: Model) -> None:
+    """Into the card's folder. The card is written last: with it, the folder is a model."""
+    folder = model.card.folder
+    weights = {
+        name: tensor.to("cpu", memory_format=torch.contiguous_format, copy=True)
+        for name, tensor in model.trained_parts().state_dict().items()
+    }
+    write_atomic(folder / WEIGHTS, save(weights))
+    if not model.frozen and not model.card.history[1:]:
+        model.encoder.config.save_pretrained(folder / ENCODER)
+        model.encoder.tokenizer.save_pretrained(folder / ENCODER)
+    write_card(model.card)
