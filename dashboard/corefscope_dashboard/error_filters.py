@@ -1,6 +1,8 @@
 """The filters of the Errors page: read from the address, and drawn as one bar."""
 
 from collections.abc import Mapping
+from itertools import cycle
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -117,8 +119,14 @@ def bar_data(chosen: Selection, table: pd.DataFrame, conditions: ErrorFilter) ->
             menus.append(entry)
     by_run = {choice["value"]: choice["errors"] for choice in section("run")["choices"]}
     runs = [
-        {"value": run.name, "label": run_label(run), "errors": by_run.get(run.name, 0), "slot": at}
-        for run, at in zip(chosen.systems, chosen.slots, strict=True)
+        {
+            "value": run.name,
+            "label": run_label(run),
+            "errors": by_run.get(run.name, 0),
+            "slot": slot,
+            "letter": letter,
+        }
+        for run, slot, letter in zip(chosen.systems, chosen.slots, cycle(ascii_uppercase))
     ]
     return {
         "types": section("type"),

@@ -1,6 +1,6 @@
 """The document view as part of a page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from streamlit.components.v2 import component
 
@@ -16,13 +16,18 @@ REST_OF_WINDOW = "max(480px, 100vh - 270px)"
 
 
 def show_view(
-    view: View, *, key: str, parameters: Mapping[str, str] | None = None, height: str = "560px"
+    view: View,
+    *,
+    key: str,
+    parameters: Mapping[str, str] | None = None,
+    height: str = "560px",
+    keys: Sequence[tuple[Sequence[str], str]] = (),
 ) -> None:
     """`parameters` names the address's parameter for each part of the view's state.
 
     A view that has them also answers j and k from anywhere on the page. `height` is the most that
-    it may take, in CSS.
+    it may take, in CSS. `keys` are the page's own, with their meanings, to list with the view's.
     """
     js = script() + static("links.js") + static("viewer.js")
-    data = {"payload": view.json, "parameters": parameters, "height": height}
+    data = {"payload": view.json, "parameters": parameters, "height": height, "keys": keys}
     component("corefscope_viewer", js=js, css=styles())(data=data, key=f"viewer-{file_stem(key)}")

@@ -31,7 +31,7 @@ function drawChoice(selector, { name, chosen }, choice, attributes, ...content) 
     onclick: () => flip(name, choice.value),
     ...attributes,
   };
-  return el(selector, all, content, el("span.count", {}, figure(choice.errors)));
+  return el(selector, all, ...content, el("span.count", {}, figure(choice.errors)));
 }
 
 function drawTypes(section) {
@@ -45,7 +45,8 @@ function drawRuns(section) {
   if (section.choices.length < 2) return [];
   return section.choices.map((choice) => {
     const attributes = { "--kind": `var(--cs-run-${choice.slot})` };
-    return drawChoice("button.chip.run", section, choice, attributes, el("bdi", {}, choice.label));
+    const content = [el("span.letter", {}, choice.letter), el("bdi", {}, choice.label)];
+    return drawChoice("button.chip.run", section, choice, attributes, content);
   });
 }
 

@@ -8,8 +8,15 @@ const listening = []; // Those that take j and k from the whole page; the last h
 
 document.addEventListener("keydown", (event) => {
   const typing = event.composedPath()[0].closest?.("input, textarea, select, [role=listbox]");
-  if (!typing && !event.defaultPrevented) listening.at(-1)?.view.press(event);
+  if (typing || event.defaultPrevented) return;
+  listening.at(-1)?.view.press(event);
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  pageShortcuts().find((link) => link.ariaKeyShortcuts === event.key)?.click();
 });
+
+function pageShortcuts() {
+  return [...document.querySelectorAll("a[aria-keyshortcuts]")];
+}
 
 class Host {
   constructor(parent) {
@@ -20,8 +27,8 @@ class Host {
     parent.host.addEventListener("pointerenter", () => this.listen());
   }
 
-  show({ payload, parameters, height }) {
-    this.parameters = parameters;
+  show({ payload, parameters, height, keys }) {
+    Object.assign(this, { parameters, keys });
     this.parent.host.style.setProperty("--viewer-height", height);
     if (payload !== this.payload) {
       const focused = this.parent.activeElement;

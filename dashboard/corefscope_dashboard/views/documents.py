@@ -23,6 +23,7 @@ from corefscope.report.error_list import error_list_table
 from corefscope.report.names import file_stem
 from corefscope.report.runs import run_label
 from corefscope.report.tables import Cell, Table
+from corefscope.report.viewer.cards import is_named
 from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.evidence import errors_address
 from corefscope_dashboard.selection import Selection
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
 
 _OF_ONE_DOCUMENT = ("error", "entity", "show")
+_KEYS = [(("n", "p"), "Next and previous document")]
 
 
 def render() -> None:
@@ -63,10 +65,9 @@ def render() -> None:
     view = chosen.remember(("documents.view", places, key), partial(_view, chosen, places, key))
     with notices:
         _check_error(view)
-    show_view(view, key="document", parameters=DOCUMENT_STATE, height=REST_OF_WINDOW)
-    if evaluations:
-        with bar:
-            _exports(evaluations, key, view)
+    show_view(view, key="document", parameters=DOCUMENT_STATE, height=REST_OF_WINDOW, keys=_KEYS)
+    with bar:
+        _exports(evaluations, key, view)
 
 
 def _drawn_runs(chosen: Selection) -> tuple[int, ...]:
@@ -127,17 +128,20 @@ def _controls(
 def _pager(keys: list[str], key: str, listing: bool | None) -> str:
     place = keys.index(key)
 
-    def arrow(step: int, sign: str, label: str) -> str:
+    def arrow(step: int, sign: str, label: str, shortcut: str) -> str:
         if not 0 <= place + step < len(keys):
             return f'<span class="cs-arrow" aria-hidden="true">{sign}</span>'
         stale = dict.fromkeys((*_OF_ONE_DOCUMENT, "list"))
         href = escape(address.here(document=keys[place + step], **stale))
-        return f'<a class="cs-arrow" href="{href}" aria-label="{label}" title="{label}">{sign}</a>'
+        return (
+            f'<a class="cs-arrow" href="{href}" aria-label="{label}" title="{label} ({shortcut})"'
+            f' aria-keyshortcuts="{shortcut}">{sign}</a>'
+        )
 
     parts = [
-        arrow(-1, "‹", "Previous document"),
+        arrow(-1, "‹", "Previous document", "p"),
         f"<span>{place + 1:,} of {len(keys):,}</span>",
-        arrow(1, "›", "Next document"),
+        arrow(1, "›", "Next document", "n"),
     ]
     if listing is not None:
         label = "Back to the text" if listing else "All documents"
@@ -156,9 +160,7 @@ def _view(chosen: Selection, places: Sequence[int], key: str) -> viewer.View:
 
 def _check_error(view: viewer.View) -> None:
     name = address.read("error")
-    cards = view.payload["scene"]["cards"] if name else ()
-    known = (name in (id, f"{id}@{card.get('run')}") for card in cards for id in card["ids"])
-    if name and not any(known):
+    if name and not any(is_named(card, name) for card in view.payload["scene"]["cards"]):
         address.reject("the error to show", name)
 
 
@@ -179,16 +181,18 @@ def _exports(evaluations: Sequence["Evaluation"], key: str, view: viewer.View) -
     menu = st.popover("Export document", key="documents-export", on_change="rerun")
     if not menu.open:
         return
+    state = {part: address.read(name) for part, name in DOCUMENT_STATE.items()}
     with menu:
-        kinds = address.read("show").split(",") if address.read("show") else None
-        errors = [e.errors(entity_types=False, document=key, type=kinds) for e in evaluations]
-        st.caption("This document's errors, as filtered")
-        widgets.export_buttons(error_list_table(pd.concat(errors)), key="errors")
-        st.caption("What became of each gold entity")
-        widgets.export_buttons(entities_table(evaluations, key), key="entities")
+        if evaluations:
+            kinds = [kind for kind in ErrorType if kind in state["show"].split(",")]
+            errors = [e.errors(entity_types=False, document=key, type=kinds) for e in evaluations]
+            st.caption("This document's errors, as filtered")
+            widgets.export_buttons(error_list_table(pd.concat(errors)), key="errors")
+            st.caption("What became of each gold entity")
+            widgets.export_buttons(entities_table(evaluations, key), key="entities")
         st.download_button(
             "This view, as a page that opens offline",
-            view.page,
+            view.at(**state).page,
             file_name=f"{file_stem(key)}.html",
             mime="text/html",
             on_click="ignore",

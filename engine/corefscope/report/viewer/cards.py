@@ -1,7 +1,7 @@
 """Errors as cards: what to say, which mentions to mark, and what else to keep in sight."""
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from corefscope.analysis.diagnosis import anchor_of
@@ -31,13 +31,26 @@ _SMALL_ENTITY = 8
 """In a whole document, an entity up to this size keeps all its sentences unfolded."""
 
 
-def error_cards(layout: Layout, column: int, rows: Iterable[ErrorRow]) -> list[Payload]:
-    """One card for each error, but one in all for a piece that is both conflated and divided."""
-    return [
-        error_card(layout, column, row, brief=False)
-        for row in rows
-        if not (row.twin and row.type == ErrorType.DIVIDED_ENTITY)
-    ]
+def error_cards(layout: Layout, errors: Sequence[Iterable[ErrorRow]]) -> list[Payload]:
+    """The cards of each run's errors, in the order of the text.
+
+    A piece that is both conflated and divided has one card, and so has an error that several runs
+    make in just the same way.
+    """
+    alike = defaultdict(list)
+    for column, rows in enumerate(errors, 1):
+        for row in rows:
+            if not (row.twin and row.type == ErrorType.DIVIDED_ENTITY):
+                card = error_card(layout, column, row, brief=False)
+                alike[row.id, row.twin, row.spans, row.anchor, row.explanation].append(card)
+    cards = [_joined(layout, some) for some in alike.values()]
+    return sorted(cards, key=lambda card: card["spans"][0])
+
+
+def is_named(card: Payload, name: str) -> bool:
+    """By `ID@RUN`, or by the id alone."""
+    suffixes = ["", *(f"@{run}" for run in card.get("runs", ()))]
+    return any(name == id + suffix for id in card["ids"] for suffix in suffixes)
 
 
 def error_card(layout: Layout, column: int, row: ErrorRow, *, brief: bool) -> Payload:
@@ -46,7 +59,7 @@ def error_card(layout: Layout, column: int, row: ErrorRow, *, brief: bool) -> Pa
     both = [ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY]
     card = {
         "ids": [row.id, row.twin] if row.twin else [row.id],
-        "run": row.run,
+        "runs": [row.run],
         "kinds": [str(kind) for kind in (both if row.twin else [row.type])],
         "text": row.explanation,
         **placed(layout, column, spans, brief=brief, anchor=row.anchor),
@@ -56,7 +69,7 @@ def error_card(layout: Layout, column: int, row: ErrorRow, *, brief: bool) -> Pa
         if brief:
             card["context"] = []
     if row.fault:
-        card["fault"] = _fault_sentence(row.faults)
+        card["faults"] = [_fault_sentence(row.faults)]
     return card
 
 
@@ -94,11 +107,25 @@ def placed(
                 context.add(entity[place + 1])
     lit += [side.labels.get(span) for span in anchors for side in sides]
     return {
-        "column": column,
+        "columns": [] if column is None else [column],
         "spans": [sides[-1].as_written(span) for span in spans] if column else list(spans),
         "entities": list(dict.fromkeys(filter(None, lit))),
         "context": sorted(context - own),
     }
+
+
+def _joined(layout: Layout, cards: Sequence[Payload]) -> Payload:
+    joined = dict(cards[0])
+    if len(cards) > 1:
+        for name in ("runs", "columns", "entities", "context"):
+            joined[name] = list(dict.fromkeys(item for card in cards for item in card[name]))
+        if any(card.get("faults") != joined.get("faults") for card in cards):
+            joined["faults"] = [
+                f"{layout.letter(card['columns'][0])} · {fault}"
+                for card in cards
+                for fault in card.get("faults", ())
+            ]
+    return joined
 
 
 def _fault_sentence(faults: Sequence[str]) -> str:

@@ -90,6 +90,7 @@ def list_view(
                 "scene": _scene([evaluations[i] for i in shown], item, places, shown),
                 "kind": "passage" if isinstance(item, Passage) else str(item.type),
                 "line": _line(evaluations[0], item),
+                "fault": "" if isinstance(item, Passage) else item.fault,
                 "link": link(entry) if link else None,
             }
         )

@@ -58,12 +58,12 @@ def fates(layout: Layout) -> list[Payload]:
     """The gold's entities, largest first, then the systems' that share no mention with the gold."""
     gold, *systems = layout.columns
     labels = sorted(gold.entities, key=lambda label: -len(gold.entities[label]))
-    labels += [
+    labels += dict.fromkeys(
         label
         for column in systems
         for label, entity in column.entities.items()
         if gold.labels.keys().isdisjoint(entity)
-    ]
+    )
     return [
         {
             "entity": label,

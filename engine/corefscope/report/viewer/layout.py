@@ -2,7 +2,7 @@
 
 The first column is the reference: the gold, or the first system where there is no gold. Its
 entities are labelled 1, 2, 3. Another column's entity takes the label of the one that it aligns
-with, or else +1, +2, +3.
+with, or else +1, +2, +3, which the systems share where such entities of theirs align.
 """
 
 from bisect import bisect_right
@@ -80,11 +80,10 @@ class Layout:
         self._spare_labels = (f"+{number}" for number in count(1))
 
     def add(self, name: str, entities: Clustering, written: Mapping[Span, Span]) -> None:
-        aligned = align_entities(gold=tuple(self.reference.entities.values()), system=entities)
-        labelled = {
-            str(aligned[index] + 1) if index in aligned else next(self._spare_labels): entity
-            for index, entity in enumerate(entities)
-        }
+        labels = _aligned(self.reference.entities, entities)
+        spare = {k: e for k, e in self._entities.items() if k not in self.reference.entities}
+        labels |= _aligned(spare, tuple(entity for entity in entities if entity not in labels))
+        labelled = {labels.get(entity) or next(self._spare_labels): entity for entity in entities}
         self._entities = labelled | self._entities
         self.columns.append(Column(name, labelled, written))
 
@@ -208,6 +207,15 @@ class Layout:
 
     def name_of(self, label: str) -> str:
         return self.short_text(anchor_of(self._entities[label], self.syntax))
+
+
+def _aligned(labelled: Mapping[str, Entity], entities: Clustering) -> dict[Entity, str]:
+    """The label of the entity that each aligns with, where there is one."""
+    if not (labelled and entities):
+        return {}
+    labels = list(labelled)
+    pairs = align_entities(gold=tuple(labelled.values()), system=entities)
+    return {entities[index]: labels[other] for index, other in pairs.items()}
 
 
 def _state(label: str, expected: str | None) -> str:

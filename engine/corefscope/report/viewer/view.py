@@ -27,6 +27,10 @@ class View:
     def json(self) -> str:
         return json.dumps(self.payload, separators=(",", ":"))
 
+    def at(self, **state: str) -> "View":
+        """The same view, opening at an `error`, an `entity` or `tab="entities"`."""
+        return View(self.title, {**self.payload, "address": state})
+
     def html(self, *, assets: bool = True) -> str:
         """A fragment of a page. The CSS variable `--viewer-height` limits its height."""
         # Within single quotes, the many double quotes of JSON can stay as they are.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Clustering, Corpus, Document
 from corefscope.problems import CorefscopeError, counted
-from corefscope.report.viewer.cards import ERROR_KINDS, error_cards
+from corefscope.report.viewer.cards import ERROR_KINDS, error_cards, is_named
 from corefscope.report.viewer.differences import DIFFERENCE_KINDS, difference_cards
 from corefscope.report.viewer.fates import fates, outcome_of, verdict
 from corefscope.report.viewer.layout import Column, Layout, against_gold
@@ -26,16 +26,13 @@ def document_view(
 ) -> View:
     """The gold beside each run. `error` is an id from the error table, to open at."""
     layout = against_gold(evaluations, key)
+    errors = [evaluation.document_errors(key) for evaluation in evaluations]
     notes = [_size(layout.reference)]
-    cards: list[Payload] = []
-    for column, evaluation in enumerate(evaluations, 1):
-        rows = evaluation.document_errors(key)
-        notes.append(counted(len(rows), "error") if rows else "no errors")
-        cards += error_cards(layout, column, rows)
-    if error and not any(error in card["ids"] for card in cards):
+    notes += [counted(len(rows), "error") if rows else "no errors" for rows in errors]
+    cards = error_cards(layout, errors)
+    if error and not any(is_named(card, error) for card in cards):
         raise CorefscopeError(f"{key} has no error {error!r}. Take an id from the error table.")
-    cards.sort(key=lambda card: card["spans"][0])
-    return _view(layout, notes, slots, cards, ERROR_KINDS, {"error": error} if error else {})
+    return _view(layout, notes, slots, cards, ERROR_KINDS).at(error=error or "")
 
 
 def entities_view(
@@ -51,7 +48,7 @@ def entities_view(
         layout.add(name, entities, {})
     notes = [_size(column) for column in layout.columns]
     cards, kinds = (difference_cards(layout), DIFFERENCE_KINDS) if others else ([], {})
-    return _view(layout, notes, slots, cards, kinds, {})
+    return _view(layout, notes, slots, cards, kinds)
 
 
 def entity_table(evaluations: Sequence[Evaluation], key: str) -> "pd.DataFrame":
@@ -76,10 +73,9 @@ def _view(
     slots: Sequence[int] | None,
     cards: list[Payload],
     kinds: Mapping[str, Mapping[str, str]],
-    address: Mapping[str, str],
 ) -> View:
     scene = layout.payload(notes, slots, layout.rows) | {"cards": cards, "fates": fates(layout)}
-    payload = {"view": "document", "kinds": kinds, "scene": scene, "address": address}
+    payload = {"view": "document", "kinds": kinds, "scene": scene}
     return View(layout.document.key, payload)
 
 

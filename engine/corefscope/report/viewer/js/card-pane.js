@@ -3,15 +3,19 @@
 import { el } from "./dom.js";
 import { badge, cardText, cardTitle, runTag } from "./marks.js";
 import { VirtualList } from "./virtual-list.js";
-import { figure } from "./wording.js";
+import { counted, figure } from "./wording.js";
+
+const ONE_CARD =
+  "A piece that is both conflated and divided counts twice but has one card. " +
+  "So has an error that two runs make in the same way.";
 
 export class CardPane {
   constructor(scene, { onPick, onStep }) {
     Object.assign(this, { scene, onPick });
     this.chosen = null;
-    this.count = el("span.note", { "aria-live": "polite" });
+    this.count = el("span.note", { "aria-live": "polite", title: scene.hasGold && ONE_CARD });
     const title = scene.hasGold ? "Errors" : "Differences";
-    this.scroller = el("div.scroller", { tabindex: 0, role: "group", "aria-label": title });
+    this.scroller = steppingScroller(title, onStep);
     this.list = new VirtualList(this.scroller, {
       draw: (card) => this.draw(card),
       estimate: (card) => 48 + 19 * Math.ceil(card.text.length / 38),
@@ -31,20 +35,24 @@ export class CardPane {
     if (cards !== this.list.items) this.list.setItems(cards);
     else for (const changed of [before, index]) this.list.redraw(changed);
     if (index >= 0) this.list.reveal(index, 40);
-    this.count.textContent = index < 0 ? "" : `${figure(index + 1)} of ${figure(cards.length)}`;
+    const place = index < 0 ? "" : `${figure(index + 1)} of `;
+    const said = chosen && el("span.spoken", {}, `. ${chosen.text}`);
+    const count = place ? place + figure(cards.length) : cards.length ? counted(cards.length, "card") : "";
+    this.count.replaceChildren(count, said ?? "");
   }
 
   draw(card) {
     const { scene } = this;
     const chosen = card === this.chosen;
     const { sentence } = scene.rows[scene.rowOf(card.spans[0][0])];
+    const several = scene.hasGold && scene.columns.length > 2;
     const head = el(
       "div.card-head",
       {},
       badge(card.kinds),
       el("b", {}, cardTitle(card, scene.kinds)),
       el("span.note", { title: `Sentence ${figure(sentence)}` }, `§${figure(sentence)}`),
-      scene.hasGold && scene.columns.length > 2 && runTag(scene.columns[card.column]),
+      several && el("span.run-tags", {}, card.columns.map((index) => runTag(scene.columns[index]))),
     );
     const attributes = {
       role: "button",
@@ -53,6 +61,20 @@ export class CardPane {
     };
     return el("div.slot", {}, el("div.card", attributes, head, cardText(card, scene.kinds, chosen)));
   }
+}
+
+/** One stop for the Tab key, in which the arrows step as j and k do. */
+export function steppingScroller(label, onStep, ...children) {
+  const onkeydown = (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    onStep(step);
+  };
+  const name = `${label}. Up and down arrows step through them.`;
+  const attributes = { tabindex: 0, role: "group", "aria-label": name, onkeydown };
+  return el("div.scroller", attributes, ...children);
 }
 
 export function stepButtons(onStep) {

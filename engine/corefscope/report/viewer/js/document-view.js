@@ -13,7 +13,7 @@ export class DocumentView {
   constructor(payload, host) {
     const scene = new Scene(payload.scene, payload.kinds);
     Object.assign(this, { scene, host });
-    this.toolbar = new Toolbar(scene, (patch) => this.change(patch));
+    this.toolbar = new Toolbar(scene, (patch) => this.change(patch), host.keys ?? []);
     this.text = new TextPane(scene, {
       onPick: (mention) => this.pickMention(mention),
       onPoint: (mention) => this.explain(mention),
@@ -29,9 +29,10 @@ export class DocumentView {
       },
     });
     this.legend = el("div.legend");
+    this.spoken = el("span.spoken", { "aria-live": "polite" });
     const onclick = () => this.change({ card: null, entity: null });
     this.release = el("button.step", { type: "button", onclick }, el("kbd", {}, "Esc"), "Show all");
-    const foot = el("div.foot", {}, this.legend, this.release);
+    const foot = el("div.foot", {}, this.legend, this.spoken, this.release);
     const sheet = el("div.sheet", {}, this.text.node, this.entities.node, foot);
     const panes = el("div.panes", {}, sheet, scene.columns.length > 1 && this.cards.node);
     this.node = el("div.document", { "--columns": scene.columns.length }, this.toolbar.node, panes);
@@ -112,13 +113,16 @@ export class DocumentView {
     const key = this.state.tab === "entities" ? entityKey : textKey;
     const content = mention ? describeMention(this.scene, mention) : key(this.scene);
     this.legend.replaceChildren(...content);
+    const byKeyboard = mention && this.text.node.querySelector(".mention:focus-visible");
+    this.spoken.textContent = byKeyboard ? this.legend.textContent : "";
   }
 
   /** Whether the key meant something here. */
   onKey(key) {
-    const { card, entity, fold } = this.state;
+    const { card, entity, fold, tab } = this.state;
     if (key === "j" || key === "k") this.step(key === "j" ? 1 : -1);
     else if (key === "f") this.change({ fold: !fold });
+    else if (key === "e") this.change({ tab: tab ? "" : "entities" });
     else if (key === "Escape" && (card || entity)) this.change({ card: null, entity: null });
     else return false;
     return true;

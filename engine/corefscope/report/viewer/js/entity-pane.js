@@ -69,7 +69,7 @@ export class EntityPane {
     const lead = {
       held: () => [`${count} in`, entityTag(entity)],
       missed: () => [`${count} ${missed}`],
-      added: () => (entity ? [`+${count} from`, entityTag(entity)] : [`+${count} ${extra}`]),
+      added: () => (entity ? [`${count} from`, entityTag(entity)] : [`${count} ${extra}`]),
     }[piece.role]();
     return el("div.piece", {}, el("span.lead", {}, lead), drawWords(piece.words));
   }

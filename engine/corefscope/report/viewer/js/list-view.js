@@ -2,7 +2,7 @@
 //
 // The payload is one page of a longer list. `before` and `after` name the items next to it.
 
-import { stepButtons } from "./card-pane.js";
+import { stepButtons, steppingScroller } from "./card-pane.js";
 import { el } from "./dom.js";
 import { ExcerptView } from "./excerpt-view.js";
 import { badge, cardTitle, kindColour, runTag } from "./marks.js";
@@ -19,15 +19,16 @@ export class ListView {
       const onclick = () => this.turnTo(name);
       return name && el("button.fold", { type: "button", onclick }, el("span", {}, label));
     };
-    this.scroller = el(
-      "div.scroller",
-      { tabindex: 0, role: "group", "aria-label": "The list. j and k step through it." },
+    this.scroller = steppingScroller(
+      "Items",
+      (step) => this.step(step),
       turn(before, `${figure(offset)} earlier`),
       this.lines,
       turn(after, `${figure(total - offset - items.length)} more`),
     );
     const head = el("div.side-head", {}, this.count, stepButtons((step) => this.step(step)));
     this.stage = el("div.stage");
+    if (!total) this.scroller.append(el("p.empty", {}, "There is nothing to list."));
     this.node = el("div.browser", {}, el("div.sheet.lines", {}, head, this.scroller), this.stage);
     this.node.classList.toggle("wide", items[0]?.scene.columns.length > 2);
   }
@@ -35,7 +36,7 @@ export class ListView {
   drawLine(item, index) {
     const [card] = item.scene.cards;
     const [left, text, right] = item.line;
-    const column = item.scene.columns[card.column];
+    const column = item.scene.columns[card.columns[0]];
     const gap = (a, b) => gapsBefore([a.split(" ").at(-1), b.split(" ")[0], ""])[1];
     const context = el(
       "div.context",
@@ -51,6 +52,7 @@ export class ListView {
       badge([item.kind]),
       el("b", {}, cardTitle({ ...card, kinds: [item.kind] }, this.payload.kinds)),
       others > 0 && el("span.others", {}, `${figure(others + 1)} mentions`),
+      item.fault !== "" && el("span.others", { title: card.faults[0] }, item.fault),
       el("bdi.note", {}, item.scene.key),
       this.payload.severalRuns && column && runTag(column),
     );
@@ -73,7 +75,8 @@ export class ListView {
     const { scene, link } = items[index];
     this.index = index;
     this.lines.forEach((line, i) => line.setAttribute("aria-pressed", i === index));
-    this.count.textContent = `${figure(offset + index + 1)} of ${figure(total)}`;
+    const said = el("span.spoken", {}, `. ${scene.cards[0].text}`);
+    this.count.replaceChildren(`${figure(offset + index + 1)} of ${figure(total)}`, said);
     const onclick = (event) => this.host.follow?.(event);
     const action = link && el("a.action", { href: link, onclick }, "Open in the document");
     const excerpt = new ExcerptView({ scene, kinds }, this.host, action);

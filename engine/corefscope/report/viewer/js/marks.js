@@ -59,7 +59,7 @@ export function cardText(card, kinds, inFull) {
   const terms = card.kinds.map((kind) => kinds[kind]).filter((kind) => inFull && kind.definition);
   return [
     card.text && el("p.says", {}, quoting(card.text)),
-    card.fault && el("p.fault", {}, card.fault),
+    ...(card.faults ?? []).map((fault) => el("p.fault", {}, fault)),
     ...terms.map((kind) => el("p.term", {}, el("b", {}, `${kind.label}: `), kind.definition)),
   ].filter(Boolean);
 }

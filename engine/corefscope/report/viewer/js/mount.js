@@ -8,9 +8,9 @@ import { ListView } from "./list-view.js";
 const VIEWS = { document: DocumentView, excerpt: ExcerptView, list: ListView };
 
 /**
- * `host` may have `remember(address, atOnce)`, told of each change of state, and `follow(event)`,
- * told of a click on a link. Returns `restore(address)`, `press(event)`, `focus()`
- * and `destroy()`.
+ * `host` may have `remember(address, atOnce)`, told of each change of state; `follow(event)`, told
+ * of a click on a link; and `keys`, its own, to list with the view's. Returns `restore(address)`,
+ * `press(event)`, `focus()` and `destroy()`.
  */
 export function mountView(parent, payload, host = {}) {
   const view = new VIEWS[payload.view](payload, host);

@@ -1,4 +1,4 @@
-// A document's payload (see scene.py), indexed for drawing.
+// A document's payload (see layout.py), indexed for drawing.
 
 import { floorIndex } from "./virtual-list.js";
 
@@ -34,7 +34,9 @@ export class Scene {
 
   attach(card) {
     for (const [start, end] of card.spans) {
-      this.columns[card.column]?.bySpan.get(keyOf({ start, end }))?.cards.push(card);
+      for (const column of card.columns) {
+        this.columns[column].bySpan.get(keyOf({ start, end }))?.cards.push(card);
+      }
     }
   }
 
@@ -69,7 +71,7 @@ export class Scene {
     const involved = [mention.entity, this.expected(mention) ?? mention.entity];
     const related = this.cards.filter((card) => {
       const piece = card.kinds.some((kind) => PIECES.includes(kind));
-      const here = card.column === mention.column;
+      const here = card.columns.includes(mention.column);
       return piece && here && involved.every((entity) => card.entities.includes(entity));
     });
     return related.sort((a, b) => b.spans.length - a.spans.length).slice(0, 1);
@@ -78,8 +80,8 @@ export class Scene {
   /** By `ID@RUN`, or by the id alone. */
   findCard(name) {
     if (!name) return null;
-    const named = (card) => card.ids.some((id) => name === id || name === `${id}@${card.run}`);
-    return this.cards.find(named) ?? null;
+    const names = (card, id) => [id, ...(card.runs ?? []).map((run) => `${id}@${run}`)];
+    return this.cards.find((card) => card.ids.some((id) => names(card, id).includes(name))) ?? null;
   }
 
   findEntity(label) {
@@ -92,5 +94,5 @@ export function keyOf({ start, end }) {
 }
 
 export function cardName(card) {
-  return card.run ? `${card.ids[0]}@${card.run}` : card.ids[0];
+  return card.runs ? `${card.ids[0]}@${card.runs[0]}` : card.ids[0];
 }

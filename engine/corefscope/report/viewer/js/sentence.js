@@ -24,7 +24,6 @@ export function lookAt({ card = null, entity = null, kinds = [] }) {
     shows: (one) => (card ? one === card : wanted(one)),
     lit: card ? new Set(card.entities) : entity ? new Set([entity]) : null,
     marked: new Set(card?.spans.map(([start, end]) => keyOf({ start, end }))),
-    narrowed: card !== null || kinds.length > 0,
   };
 }
 
@@ -80,7 +79,9 @@ function drawBox(scene, mention, look) {
   const { card, lit } = look;
   const chosen = card !== null && isChosen(mention, look);
   const dimmed = lit !== null && !lit.has(mention.entity) && !look.marked.has(keyOf(mention));
-  const flagged = look.narrowed ? badged(mention, look).length > 0 : isLoud(mention, look);
+  // Among lit mentions, a wrong one must not look right because another error is the chosen one.
+  const astray = mention.state !== "" && (lit !== null || !look.kinds.length);
+  const flagged = astray || badged(mention, look).length > 0;
   if (mention.state) box.classList.add(mention.state);
   box.classList.toggle("flagged", flagged && !dimmed);
   box.classList.toggle("chosen", chosen);
@@ -93,11 +94,7 @@ function drawBox(scene, mention, look) {
 
 /** A passage belongs to no column, and is marked in each. */
 function isChosen(mention, { card, marked }) {
-  return card.column === null ? marked.has(keyOf(mention)) : mention.cards.includes(card);
-}
-
-function isLoud(mention, look) {
-  return mention.state !== "" || badged(mention, look).length > 0;
+  return card.columns.length ? mention.cards.includes(card) : marked.has(keyOf(mention));
 }
 
 function begins(card, mention) {
@@ -134,7 +131,7 @@ function amendedWords(mentions, look) {
       amended.set(word, within(word, system) ? "surplus" : "lacking");
     }
   }
-  for (const [start, end] of look.card?.column === null ? look.card.spans : []) {
+  for (const [start, end] of look.card?.columns.length === 0 ? look.card.spans : []) {
     if (mentions.some((mention) => mention.start === start && mention.end === end)) continue;
     for (let word = start; word <= end; word++) amended.set(word, "pointed");
   }

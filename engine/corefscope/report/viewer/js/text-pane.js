@@ -42,7 +42,9 @@ export class TextPane {
     const top = firstRowOf(this.list.items[index] ?? 0);
     if (look.kinds !== this.look?.kinds) {
       const cards = this.scene.cards.filter(look.wanted);
-      this.rulers.forEach((ruler, i) => ruler.showCards(cards.filter((one) => one.column === i)));
+      this.rulers.forEach((ruler, i) => {
+        ruler.showCards(cards.filter((one) => one.columns.includes(i)));
+      });
     }
     Object.assign(this, { look, kept });
     this.opened.clear();
@@ -85,7 +87,7 @@ export class TextPane {
 
   remarkOn({ first, last }) {
     const { scene, look } = this;
-    if (!look.lit) return ` without ${look.narrowed ? "such " : ""}${scene.noun}s`;
+    if (!look.lit) return ` without ${look.kinds.length ? "such " : ""}${scene.noun}s`;
     const [start, end] = [scene.rows[first].start, scene.rows[last].end];
     let hidden = 0;
     for (const entity of look.lit) {

@@ -1,17 +1,21 @@
-// The controls above the text: text or entities, which kinds of error, and folding.
+// The controls above the text: text or entities, which kinds of error, folding, and the keys.
 
 import { el } from "./dom.js";
+import { keysMenu } from "./keys.js";
 import { icon, kindColour } from "./marks.js";
 import { figure } from "./wording.js";
 
 export class Toolbar {
-  /** `change(patch)` asks for a new state. */
-  constructor(scene, change) {
+  /** `change(patch)` asks for a new state. `moreKeys` are those of the page around the view. */
+  constructor(scene, change, moreKeys) {
     this.toggles = [];
     const tabs = [["", "Text"], ["entities", "Entities"]].map(([tab, label]) => {
       return this.toggle("button.tab", {}, (s) => s.tab === tab, () => change({ tab }), label);
     });
-    const counts = Map.groupBy(scene.cards.flatMap((card) => card.kinds), (kind) => kind);
+    const counts = Map.groupBy(
+      scene.cards.flatMap((card) => card.columns.flatMap(() => card.kinds)),
+      (kind) => kind,
+    );
     const chips = Object.entries(scene.kinds).map(([kind, { label, definition, short }]) => {
       const count = counts.get(kind)?.length ?? 0;
       const attributes = {
@@ -27,7 +31,7 @@ export class Toolbar {
       const content = [icon(kind), el("span", {}, short), el("b", {}, figure(count))];
       return this.toggle("button.chip", attributes, pressed, flip, content);
     });
-    const fold = this.toggle(
+    this.fold = this.toggle(
       "button.switch",
       { title: "Fold away the sentences that are beside the point (f)" },
       (state) => state.fold,
@@ -39,7 +43,8 @@ export class Toolbar {
       {},
       el("div.tabs", { role: "group", "aria-label": "View" }, tabs),
       el("div.chips", { role: "group", "aria-label": `Kinds of ${scene.noun}` }, chips),
-      fold,
+      this.fold,
+      keysMenu(scene.noun, moreKeys),
     );
   }
 
@@ -52,6 +57,7 @@ export class Toolbar {
 
   show(state) {
     this.state = state;
+    this.fold.disabled = state.tab === "entities";
     for (const [node, pressed] of this.toggles) node.setAttribute("aria-pressed", pressed(state));
   }
 }

@@ -45,9 +45,10 @@ export function counted(number, singular, plural = `${singular}s`) {
   return `${figure(number)} ${number === 1 ? singular : plural}`;
 }
 
-/** A sentence of ours that quotes the corpus. Each quotation keeps its own direction. */
+/** A sentence of ours that quotes the corpus. Each quotation keeps its own direction, and may
+ * hold quotation marks as words of their own. */
 export function quoting(sentence) {
   return sentence
-    .split(/“(.+?)”/)
+    .split(/“(.*?\S)”/)
     .map((part, i) => (i % 2 ? el("q", {}, el("bdi", {}, typeset(part))) : part));
 }
