@@ -1,7 +1,8 @@
-"""Writing a file so that a kill or a full disk leaves the old one as it was."""
+"""Writing files so that a kill or a full disk leaves the old ones as they were."""
 
 import os
 import secrets
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,16 +14,25 @@ UNFINISHED = ".*.unfinished"
 
 def write_atomic(path: Path, data: bytes) -> None:
     """Write under a temporary name, then rename. Missing folders are made."""
-    temporary = path.with_name(UNFINISHED.replace("*", secrets.token_hex(8)))
+    write_together({path: data})
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """No file is renamed into place until all of them are on the disk."""
+    temporaries: dict[Path, Path] = {}
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with temporary.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
+        for path, data in files.items():
+            temporaries[path] = path.with_name(UNFINISHED.replace("*", secrets.token_hex(8)))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with temporaries[path].open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        for path, temporary in temporaries.items():
+            temporary.replace(path)
     except OSError as error:
         raise CorefscopeError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
-        with suppress(OSError):
-            temporary.unlink()
+        for temporary in temporaries.values():
+            with suppress(OSError):
+                temporary.unlink()

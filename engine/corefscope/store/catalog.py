@@ -1,7 +1,7 @@
 """The store: a user's corpora and runs, with the shipped ones beside them."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from importlib.resources import files
@@ -10,7 +10,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from corefscope.documents import Corpus, Run, fingerprint
-from corefscope.formats.atomic import write_atomic
+from corefscope.formats.atomic import write_together
 from corefscope.problems import CorefscopeError, counted
 from corefscope.store.corpus_file import encode_corpus, read_corpus_file
 from corefscope.store.listings import SPLIT_MARK, CorpusInfo, RunInfo, list_corpora, list_runs
@@ -63,7 +63,7 @@ class Store:
 
         A run that cannot be opened has a `problem`. A shipped run is listed once its text is here.
         """
-        corpora = {folded(info.name): info for info in self._all_corpora()}
+        corpora = {folded(info.name): info for info in self.corpora()}
         listed = []
         for run in self._all_runs():
             text = corpora.get(folded(run.corpus))
@@ -144,41 +144,27 @@ class Store:
         return replace(run, name=info.name, corpus=info.corpus, split=info.split)
 
     def save_corpus(self, corpus: Corpus, overwrite: bool = False) -> Path:
-        check_name(corpus.name, "corpus")
-        for split in corpus.splits:
-            check_name(split, "split")
-        data = encode_corpus(corpus)
-        with writing(self.home):
-            old = self.find_corpus(corpus.name)
-            if old and old.shipped:
-                raise CorefscopeError(f"{old.name} comes with corefscope. Choose another name.")
-            if old and not overwrite:
-                raise _taken(f"The corpus {old.name}")
-            path = old.path if old else self.home / "corpora" / f"{corpus.name}.json"
-            write_atomic(path, data)
-        return path
-
-    def check_free(self, name: str, corpus: str) -> None:
-        """Raise what `save_run` would for this name, before any long work is done."""
-        _check_run_names(name, *split_label(corpus))
-        if old := _exactly(self.runs(), name, corpus):
-            raise _taken(f"The run {old.name} on {old.corpus_label}")
+        return self.save(corpus, (), overwrite)[0]
 
     def save_run(self, run: Run, overwrite: bool = False) -> Path:
         """Overwriting a shipped run only hides it, until the user's run is removed."""
-        _check_run_names(run.name, run.corpus, run.split)
-        label = join_label(run.corpus, run.split)
-        data = encode_run(run)
+        return self.save(None, [run], overwrite)[0]
+
+    def save(
+        self, corpus: Corpus | None, runs: Sequence[Run], overwrite: bool = False
+    ) -> list[Path]:
+        """Store all of them, or none."""
+        if len({(folded(run.name), folded(run.corpus), run.split) for run in runs}) < len(runs):
+            raise CorefscopeError("Two of the runs have the same name. Rename one.")
         with writing(self.home):
-            if not overwrite:
-                self.check_free(run.name, label)
-            own = list_runs(self.home, shipped=False)
-            old = _exactly(own, run.name, label)
-            folder = next((other.corpus for other in _on(own, run.corpus)), run.corpus)
-            stem = f"{run.name}{SPLIT_MARK}{run.split}" if run.split else run.name
-            path = old.path if old else self.home / "runs" / folder / f"{stem}.json"
-            write_atomic(path, data)
-        return path
+            data = {self._corpus_path(corpus, overwrite): encode_corpus(corpus)} if corpus else {}
+            data |= {self._run_path(run, overwrite): encode_run(run) for run in runs}
+            write_together(data)
+        return list(data)
+
+    def check_free(self, name: str, corpus: str) -> None:
+        """Raise what `save_run` would for this name, before any long work is done."""
+        self._run_path(Run(name, {}, *split_label(corpus)), overwrite=False)
 
     def remove_run(self, name: str, corpus: str) -> RunInfo:
         with writing(self.home):
@@ -212,6 +198,32 @@ class Store:
                 _unlink(run)
             info.path.unlink()
         return runs
+
+    def _corpus_path(self, corpus: Corpus, overwrite: bool) -> Path:
+        check_name(corpus.name, "corpus")
+        for split in corpus.splits:
+            check_name(split, "split")
+        old = self.find_corpus(corpus.name)
+        if old and old.shipped:
+            raise CorefscopeError(f"{old.name} comes with corefscope. Choose another name.")
+        if old and not overwrite:
+            raise _taken(f"The corpus {old.name}")
+        return old.path if old else self.home / "corpora" / f"{corpus.name}.json"
+
+    def _run_path(self, run: Run, overwrite: bool) -> Path:
+        check_name(run.name, "run")
+        check_name(run.corpus, "corpus")
+        if run.split is not None:
+            check_name(run.split, "split")
+        label = join_label(run.corpus, run.split)
+        if not overwrite and (old := _exactly(self.runs(), run.name, label)):
+            raise _taken(f"The run {old.name} on {old.corpus_label}")
+        own = list_runs(self.home, shipped=False)
+        if old := _exactly(own, run.name, label):
+            return old.path
+        folder = next((other.corpus for other in _on(own, run.corpus)), run.corpus)
+        stem = f"{run.name}{SPLIT_MARK}{run.split}" if run.split else run.name
+        return self.home / "runs" / folder / f"{stem}.json"
 
     def _all_corpora(self) -> list[CorpusInfo]:
         own = list_corpora(self.home, shipped=False)
@@ -251,13 +263,6 @@ def _why_not(run: RunInfo, corpus: CorpusInfo | None) -> str:
     key = next(k for k, words in run.fingerprints.items() if corpus.fingerprints.get(k) != words)
     change = "has other words now" if key in corpus.fingerprints else "is not in the corpus"
     return f"{start}: its document {key} {change}. Import or predict the run again."
-
-
-def _check_run_names(name: str, corpus: str, split: str | None) -> None:
-    check_name(name, "run")
-    check_name(corpus, "corpus")
-    if split is not None:
-        check_name(split, "split")
 
 
 def _taken(what: str) -> CorefscopeError:

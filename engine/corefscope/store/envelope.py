@@ -5,6 +5,7 @@ holds one document. So a listing reads one line, and a split parses only its own
 """
 
 import json
+import os
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,7 @@ Record = dict[str, Any]
 
 _OPENING = b',"documents":['
 _CLOSING = b"]}"
+_TAIL_BYTES = 256
 
 
 def _dumps(value: object) -> bytes:
@@ -82,7 +84,7 @@ def read_header(path: Path, kind: Kind) -> Record:
         if not first.rstrip().endswith(_OPENING):  # Another tool has laid the JSON out again.
             return _checked(path, kind, first + file.read())
         header = _checked(path, kind, first + _CLOSING)
-        file.seek(-8, 2)
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
         if file.read().split()[-1:] != [_CLOSING]:
             raise ValueError("it is cut short")
     return header

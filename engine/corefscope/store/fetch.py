@@ -60,8 +60,7 @@ def fetch(
     added = _read(public, wanted, folder, progress)
     with writing(store.home):  # Another process may be adding another split.
         _check_replaceable(public, store, overwrite)
-        info = store.find_corpus(public.name)
-        old = [store.load_corpus(info.name)] if info and public.is_source_of(info.credit) else []
+        old = _fetched_before(public, store, overwrite)
         store.save_corpus(_joined(public, [*old, added]), overwrite=True)
     return len(added.documents)
 
@@ -71,6 +70,16 @@ def _check_replaceable(public: PublicCorpus, store: Store, overwrite: bool) -> N
     if info and not public.is_source_of(info.credit) and not overwrite:
         cause = info.problem or f"The store has another corpus named {info.name}."
         raise CorefscopeError(f"{cause} --overwrite replaces it.")
+
+
+def _fetched_before(public: PublicCorpus, store: Store, overwrite: bool) -> list[Corpus]:
+    info = store.find_corpus(public.name)
+    try:
+        return [store.load_corpus(info.name)] if info and public.is_source_of(info.credit) else []
+    except InputError:
+        if overwrite:
+            return []
+        raise
 
 
 def _read(

@@ -14,8 +14,7 @@ from corefscope.store.catalog import Store
 from corefscope.store.corpus_file import read_corpus_file
 from corefscope.store.envelope import kind_of
 from corefscope.store.layout import survey
-from corefscope.store.locking import writing
-from corefscope.store.names import check_name, folded, join_label, split_label
+from corefscope.store.names import folded, join_label, split_label
 from corefscope.version import VERSION
 
 _MOST_WARNINGS = 10
@@ -126,20 +125,3 @@ def taken_names(store: Store, corpus: Corpus | None, runs: Sequence[Run]) -> lis
         for info in store.runs()
         if (folded(info.name), folded(info.corpus_label)) in wanted
     ]
-
-
-def store_together(
-    store: Store, corpus: Corpus | None, runs: Sequence[Run], *, overwrite: bool
-) -> None:
-    """Every name is checked before the first file is written."""
-    for run in runs:
-        check_name(run.name, "run")
-    if len({(folded(run.name), run.split) for run in runs}) < len(runs):
-        raise CorefscopeError("Two of the runs have the same name. Rename one.")
-    with writing(store.home):
-        if not overwrite and (taken := taken_names(store, corpus, runs)):
-            raise CorefscopeError(f"The store already has {' and '.join(taken)}.")
-        if corpus:
-            store.save_corpus(corpus, overwrite)
-        for run in runs:
-            store.save_run(run, overwrite)

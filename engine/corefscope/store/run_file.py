@@ -9,6 +9,8 @@ from corefscope.store.corpus_file import decode_entities
 from corefscope.store.envelope import Record, pack, reading, unpack
 
 _SCORE_DECIMALS = 3
+# The JSON type of a provenance field, by the type of its default.
+_STORED_AS: dict[type, type] = {str: str, tuple: list, type(None): int}
 # Where a reader's warning quotes the corpus: its example, and the opening of a keyless document.
 _QUOTATIONS = re.compile(r" \(first: .*\)(?=\.$)|“.*?…” (?=\(line \d)", re.DOTALL)
 
@@ -78,10 +80,11 @@ def _detection(record: Record) -> Detection | None:
 
 def decode_provenance(header: Record) -> Provenance:
     """Fields that a later release of the same format adds are passed over."""
-    known = {field.name for field in fields(Provenance)}
-    values: Record = {
-        name: tuple(value) if isinstance(value, list) else value
-        for name, value in header["provenance"].items()
-        if name in known
-    }
+    values: Record = {}
+    for field in fields(Provenance):
+        if (value := header["provenance"].get(field.name)) is None:
+            continue
+        if not isinstance(value, _STORED_AS[type(field.default)]):
+            raise TypeError(f"its {field.name} cannot be {value!r:.40}")
+        values[field.name] = tuple(value) if isinstance(value, list) else value
     return Provenance(**values)
