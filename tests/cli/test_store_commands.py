@@ -1,0 +1,106 @@
+"""`import`, `list` and `remove`. The tests of `fetch` are beside the store's."""
+
+import json
+
+import pytest
+
+from corefscope.store import Store
+from support.stores import SPLITS, contents, document, lines_of, own, small_run, write
+
+
+@pytest.fixture
+def files(tmp_path):
+    return {split: write(tmp_path / f"{split}.jsonl", lines_of(*SPLITS[split])) for split in SPLITS}
+
+
+@pytest.fixture
+def output(cli, files, tmp_path):
+    """A system's file for the dev split of the stored corpus `mine`."""
+    splits = [f"--split={split}={file}" for split, file in files.items()]
+    assert cli("import", "corpus", "--name", "mine", *splits, "--conventions", "GUM").status == 0
+    return write(tmp_path / "my output.jsonl", lines_of(*SPLITS["dev"], entities=slice(1)))
+
+
+def test_what_is_imported_scores_as_its_files_do(cli, files, output):
+    imported = cli("import", "run", output, "--corpus", "mine")
+    assert imported == (0, "Stored the run my output on mine:dev: 2 documents.\n", "")
+    by_name = json.loads(cli("score", "mine:dev", "my output", "--json").out)
+    by_file = json.loads(cli("score", files["dev"], output, "--json").out)
+    assert by_name["metrics"] == by_file["metrics"]
+    assert by_name["conll_f1"] == pytest.approx(2 / 3)  # Half the entities, each of them right.
+
+
+def test_list_shows_corpora_runs_and_provenance(cli, output):
+    about = ["--encoder", "spanbert", "--fine-tuned", "--training-data", "mine", "--seed", "0"]
+    cli("import", "run", output, "--corpus", "mine", "--name", "c2f", *about)
+    table = cli("list", "mine").out
+    assert "train (1), dev (2)" in table and "fine-tuned spanbert encoder, trained on mine" in table
+    listed = json.loads(cli("list", "mine", "--json").out)
+    (corpus,), (run,) = listed["corpora"], listed["runs"]
+    assert (corpus["words"], corpus["splits"]) == (28, {"train": 1, "dev": 2})
+    assert (run["name"], run["split"], run["mentions"]) == ("c2f", "dev", 4)
+    provenance = Store().load_run("c2f", "mine").provenance
+    assert (provenance.seed, provenance.training_conventions) == (0, "gum")
+    assert provenance.training_fingerprints == (document("ferry").fingerprint,)
+    assert provenance.source == "my output.jsonl"
+
+
+def test_list_reports_a_damaged_run_beside_the_others(cli, output):
+    path, _ = Store().save(None, [small_run("bad"), small_run("good")])
+    path.write_bytes(path.read_bytes()[:-9])
+    status, out, err = cli("list")
+    assert status == 0 and "good" in out and "cannot be opened" in out
+    assert "bad.json: this run is damaged (it is cut short)" in err
+
+
+def test_an_import_overwrites_only_on_request(cli, files, output, home):
+    cli("import", "run", output, "--corpus", "mine")
+    before = contents(home)
+    again = ("import", "corpus", files["train"], "--name", "mine")
+    for command in (again, ("import", "run", output, "--corpus", "mine")):
+        status, _, err = cli(*command)
+        assert status == 2 and "--overwrite" in err
+    assert contents(home) == before
+    status, _, err = cli(*again, "--overwrite")
+    assert status == 0 and "my output on mine:dev cannot be opened" in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("corpus", "Give a file or a folder"),
+        ("corpus absent.conll", "absent.conll"),
+        ("corpus broken.jsonl", "broken.jsonl, line 2"),
+        ("corpus dev.jsonl --name ../up", "cannot name a corpus"),
+        ("corpus dev.jsonl --name sample", "comes with corefscope"),
+        ("corpus --split dev=dev.jsonl", "needs --name"),
+        ("corpus --name x --split dev.jsonl", "--split takes NAME=PATH"),
+        ("corpus --name x --split a=dev.jsonl --split a=train.jsonl", "given twice"),
+        ("run dev.jsonl --corpus yours", "Stored corpora: mine, sample"),
+        ("run dev.jsonl --corpus mine:train", "no document in common"),
+    ],
+)
+def test_a_bad_import_stores_nothing(cli, output, home, monkeypatch, arguments, message):
+    monkeypatch.chdir(output.parent)
+    write(output.with_name("broken.jsonl"), lines_of("goat") + '{"doc_key": ?}\n')
+    before = contents(home)
+    status, out, err = cli("import", *arguments.split())
+    assert (status, out) == (2, "") and message in err
+    assert contents(home) == before
+
+
+def test_runs_chooses_another_store(cli, files, home, tmp_path):
+    assert cli("import", "corpus", files["dev"], "--runs", tmp_path / "other").status == 0
+    assert own(Store(tmp_path / "other").corpora()) == ["dev"] and not home.exists()
+
+
+def test_remove_takes_only_what_is_named(cli, output, home):
+    Store().save(None, [small_run(split="dev"), small_run(split="train"), small_run("single")])
+    assert "Add --corpus" in cli("remove", "run", "system").err
+    assert "There is no run 'absent'" in cli("remove", "run", "absent").err
+    assert "--with-runs removes both" in cli("remove", "corpus", "mine").err
+    assert cli("remove", "run", "single").out == "Removed the run single on mine.\n"
+    assert cli("remove", "run", "system", "--corpus", "mine:dev").status == 0
+    assert [run.split for run in Store().runs("mine")] == ["train"]
+    assert cli("remove", "corpus", "mine", "--with-runs").status == 0
+    assert contents(home) == {} and output.exists()
