@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import compress, count, groupby
 from operator import itemgetter
 from sys import intern
 from typing import NamedTuple
 
 from corefscope.documents import Document, Span
-from corefscope.formats import limits
 from corefscope.formats.brackets import Bracket, Pairing, parse_cell
 from corefscope.formats.keys import key_of_header
 from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length, shorten
@@ -19,6 +18,7 @@ _MARKER = re.compile(r'\s*"?#\s*(begin|end)\s+document(.*)', re.I)
 _EMPTY = frozenset({"-", "_", "", "–", "—"})
 _NO_WORD = frozenset({"-", "_", "", "[WORD]"})
 _WIDE_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")
+_LABEL = re.compile(r"\(([^()*]+)")
 _SAMPLE = 200
 # The columns of a full CoNLL-2012 row.
 _WORD, _TAG, _TREE, _SPEAKER, _NAMED = 3, 4, 5, 9, 10
@@ -68,35 +68,46 @@ def read(source: Source, reading: Reading) -> Iterator[Draft]:
 def _blocks(source: Source, reading: Reading) -> Iterator[_Block]:
     headed = re.search(r"#\s*begin\s+document", source.opening, re.I) is not None
     block = None if headed else _Block(Place(source.name, 1))
-    limit = limits.DOCUMENT_WORDS
-    for number, line in enumerate(source.lines(), 1):
-        if not (line := line.rstrip()):
-            continue
-        if "#" in line:
-            if marker := _MARKER.match(line):
-                begins = marker[1].lower() == "begin"
-                if block is not None:
-                    yield from [block] if headed else _without_headers(block)
-                    if begins and headed:
-                        reading.count(UNENDED, f"line {block.place.line}")
-                place = Place(source.name, number, key_of_header(marker[2]))
-                block = _Block(place) if begins or not headed else None
-                headed = headed or begins
-                continue
-            if line[0] == "#" and not _is_row(line):
-                continue
-        if block is not None:
-            block.lines.append(line)
-            block.numbers.append(number)
-            if len(block.lines) > limit:
-                check_length(block.place, len(block.lines))
-        elif _is_row(line):
+    for number, text, marker in _pieces(source):
+        if marker:
+            begins = marker[1].lower() == "begin"
+            if block is not None:
+                yield from [block] if headed else _without_headers(block)
+                if begins and headed:
+                    reading.count(UNENDED, f"line {block.place.line}")
+            place = Place(source.name, number, key_of_header(marker[2]))
+            block = _Block(place) if begins or not headed else None
+            headed = headed or begins
+        elif block is not None:
+            lines = list(map(str.rstrip, text.split("\n")))
+            block.lines += filter(None, lines)
+            block.numbers += compress(count(number), lines)
+            check_length(block.place, len(block.lines))
+        elif stray := next(compress(count(number), map(_is_row, text.split("\n"))), None):
             cause = "this row is outside any document: a “#begin document” line is missing."
-            raise Place(source.name, number).error(cause)
+            raise Place(source.name, stray).error(cause)
     if block is not None:
         yield from [block] if headed else _without_headers(block)
         if headed:
             reading.count(UNENDED, f"line {block.place.line}")
+
+
+def _pieces(source: Source) -> Iterator[tuple[int, str, re.Match[str] | None]]:
+    """Each marker, and the runs of lines between markers and comments, with their line numbers."""
+    for number, passage in source.passages():
+        done = stop = 0
+        while (found := passage.find("#", stop)) >= 0:
+            start = passage.rfind("\n", 0, found) + 1
+            stop = passage.find("\n", found) + 1 or len(passage)
+            line = passage[start:stop].rstrip()
+            marker = _MARKER.match(line)
+            if marker or (line[0] == "#" and not _is_row(line)):
+                yield number, passage[done:start], None
+                number += passage.count("\n", done, start) + 1
+                done = stop
+                if marker:
+                    yield number - 1, line, marker
+        yield number, passage[done:], None
 
 
 def _is_row(line: str) -> bool:
@@ -186,10 +197,13 @@ def _draft(block: _Block, reading: Reading) -> Draft:
         raise place._replace(line=line).error(cause)
 
     def layer(index: int) -> tuple[str, ...] | None:
-        if layout.word != _WORD or narrowest <= index + (index + 1 > layout.fixed):
+        if reading.words_only or layout.word != _WORD:
             return None
-        cells = tuple(map(intern, map(itemgetter(index), rows)))
-        return None if _EMPTY.issuperset(cells) else cells
+        if narrowest <= index + (index + 1 > layout.fixed):
+            return None
+        if _EMPTY.issuperset(map(itemgetter(index), rows)):
+            return None
+        return tuple(map(intern, map(itemgetter(index), rows)))
 
     words = () if layout.word is None else tuple(map(intern, map(itemgetter(layout.word), rows)))
     worded = not _NO_WORD.issuperset(words)
@@ -227,12 +241,11 @@ def _named_entities(cells: tuple[str, ...]) -> dict[Span, str]:
     """From `(GPE)`, or `(ORG*` to `*)`."""
     labels: dict[Span, str] = {}
     stack: list[tuple[int, str]] = []
-    for word, cell in enumerate(cells):
-        if cell != "*":
-            stack.extend((word, label) for label in re.findall(r"\(([^()*]+)", cell))
-            for _ in range(min(cell.count(")"), len(stack))):
-                start, label = stack.pop()
-                labels[Span(start, word)] = label
+    for word, cell in compress(enumerate(cells), map("*".__ne__, cells)):
+        stack.extend((word, label) for label in _LABEL.findall(cell))
+        for _ in range(min(cell.count(")"), len(stack))):
+            start, label = stack.pop()
+            labels[Span(start, word)] = label
     return labels
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from sys import intern
 
 from corefscope.documents import Document, Span
@@ -35,7 +36,8 @@ def recognises(opening: str) -> bool:
 
 def read(source: Source, reading: Reading) -> Iterator[Draft]:
     builder = _Builder(Place(source.name, 1), reading, ["eid", "etype"])
-    for number, line in enumerate(source.lines(), 1):
+    numbered = (enumerate(passage.split("\n"), first) for first, passage in source.passages())
+    for number, line in chain.from_iterable(numbered):
         line = line.strip(" \t")
         if line[:1].isdecimal() and (builder.words or _ROW.match(line)):
             builder.add_row(line, number)

@@ -63,7 +63,7 @@ def read_run(path: Input, *, gold: Corpus, options: ReadOptions = DEFAULTS) -> R
 
     If it covers exactly one split of `gold`, the run's `split` names it.
     """
-    return run_of(load(path, options, "system"), gold)
+    return run_of(load(path, options, "system", words_only=True), gold)
 
 
 def read_both(path: Input, options: ReadOptions = DEFAULTS) -> tuple[Corpus, Run]:
@@ -87,9 +87,9 @@ def read_as_it_is(
     return corpus, read_run(path, gold=corpus, options=options)
 
 
-def load(path: Input, options: ReadOptions, side: Side) -> Loaded:
+def load(path: Input, options: ReadOptions, side: Side, *, words_only: bool = False) -> Loaded:
     where = Path(path.name if isinstance(path, Upload) else path)
-    reading = Reading(where.name or str(where), options, side)
+    reading = Reading(where.name or str(where), options, side, words_only)
     with _building(where):
         if isinstance(path, Upload):
             stem = Path(path.name.removesuffix(".gz")).stem

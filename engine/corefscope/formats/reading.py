@@ -94,6 +94,8 @@ class Reading(Tally):
 
     options: ReadOptions
     side: Side
+    words_only: bool = False
+    """A run keeps no tags or trees, so a reader may save itself the work."""
     has_predictions: bool = False
     """Whether the file has a field of predictions beside the gold's."""
     has_gold_too: bool = False

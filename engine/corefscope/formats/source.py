@@ -67,19 +67,23 @@ class Source:
         with io.TextIOWrapper(self.opener(), self.encoding, errors) as stream:
             yield stream
 
-    def lines(self) -> Iterator[str]:
-        """Without their ends, and without the byte order marks that joining files leaves."""
+    def passages(self) -> Iterator[tuple[int, str]]:
+        """Runs of whole lines, each with the number of its first and without its last line end.
+
+        The byte order marks that joining files leaves are gone.
+        """
         with self.text() as stream:
-            rest, count = "", 0
+            rest, number = "", 1
             while chunk := stream.read(_CHUNK):
-                *lines, rest = (rest + chunk.replace("\ufeff", "")).split("\n")
-                yield from lines
-                count += len(lines)
+                passage, ended, rest = (rest + chunk.replace("\ufeff", "")).rpartition("\n")
+                if ended:
+                    yield number, passage
+                    number += passage.count("\n") + 1
                 if len(rest) > limits.LINE_CHARACTERS:
                     cause = f"the line is over the limit of {limits.LINE_CHARACTERS:,} characters."
-                    raise InputError(self.name, count + 1, cause)
+                    raise InputError(self.name, number, cause)
             if rest := rest.rstrip("\x1a"):
-                yield rest
+                yield number, rest
 
 
 def stem_of(path: Path) -> str:

@@ -1,5 +1,8 @@
 """The heaviest one-to-one pairing of gold and system entities."""
 
+from collections import defaultdict
+from heapq import heappop, heappush
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,23 +14,24 @@ _MAX_ROUNDS = 16
 def best_pairing(overlaps: Overlaps, weights: Floats) -> NDArray[np.bool_]:
     """Which cells an optimal pairing uses. `weights` and the result are [n_cells].
 
-    Nearly all pairs are obvious. Settling those first leaves the solver a few small matrices,
-    where a book's whole matrix would not fit in memory.
+    Nearly all pairs are obvious. Settling those first, all at once, leaves the solver few cells.
     """
     rows, columns = overlaps.gold.cells, overlaps.system.cells
     chosen = np.zeros(len(weights), dtype=bool)
     undecided = np.flatnonzero(weights > 0)
+    rows_taken = np.zeros(len(overlaps.gold.sizes), dtype=bool)
+    columns_taken = np.zeros(len(overlaps.system.sizes), dtype=bool)
     for _ in range(_MAX_ROUNDS):
         sure = undecided[_obvious(rows[undecided], columns[undecided], weights[undecided])]
         if not len(sure):
             break
-        chosen[sure] = True
-        taken = np.isin(rows[undecided], rows[sure]) | np.isin(columns[undecided], columns[sure])
-        undecided = undecided[~taken]
-    documents = overlaps.cell_documents[undecided]
-    for cells in np.split(undecided, np.flatnonzero(np.diff(documents)) + 1):
-        if len(cells):
-            chosen[cells[_solve(rows[cells], columns[cells], weights[cells])]] = True
+        chosen[sure] = rows_taken[rows[sure]] = columns_taken[columns[sure]] = True
+        undecided = undecided[~(rows_taken[rows[undecided]] | columns_taken[columns[undecided]])]
+    partners = _solve(*(values[undecided].tolist() for values in (rows, columns, weights)))
+    chosen[undecided] = [
+        partners[row] == column
+        for row, column in zip(rows[undecided].tolist(), columns[undecided].tolist(), strict=True)
+    ]
     return chosen
 
 
@@ -35,7 +39,8 @@ def _obvious(rows: Indices, columns: Indices, weights: Floats) -> Indices:
     """Cells that weigh as much as the two they could displace: some best pairing has them all."""
     sure = np.flatnonzero(weights >= _best_rival(rows, weights) + _best_rival(columns, weights))
     for groups in (rows, columns):  # Of tied cells, one may stay.
-        sure = sure[np.unique(groups[sure], return_index=True)[1]]
+        sure = sure[np.argsort(groups[sure], kind="stable")]
+        sure = sure[np.diff(groups[sure], prepend=-1) != 0]
     return sure
 
 
@@ -50,14 +55,42 @@ def _best_rival(groups: Indices, weights: Floats) -> Floats:
     return rivals
 
 
-def _solve(rows: Indices, columns: Indices, weights: Floats) -> Indices:
-    from scipy.optimize import linear_sum_assignment
+def _solve(rows: list[int], columns: list[int], weights: list[float]) -> dict[int, int]:
+    """Each row's column, by shortest augmenting paths (Jonker and Volgenant 1987).
 
-    rows = np.unique(rows, return_inverse=True)[1]
-    columns = np.unique(columns, return_inverse=True)[1]
-    matrix = np.zeros((rows.max() + 1, columns.max() + 1))
-    matrix[rows, columns] = weights
-    paired_rows, paired_columns = linear_sum_assignment(matrix, maximize=True)
-    partner = np.full(len(matrix), -1)
-    partner[paired_rows] = paired_columns
-    return np.flatnonzero(partner[rows] == columns)
+    It visits only the cells that exist, where a book's whole matrix would not fit in memory.
+    SciPy's sparse solver would do, but importing it takes longer than scoring a corpus.
+    """
+    # Each row has a column of its own, ~row, that stands for having no partner.
+    costs = {row: {~row: 0.0} for row in rows}
+    for row, column, weight in zip(rows, columns, weights, strict=True):
+        costs[row][column] = -weight
+    prices: defaultdict[int, float] = defaultdict(float)
+    column_of: dict[int, int] = {}
+    row_of: dict[int, int] = {}
+    for start in costs:
+        frontier: list[tuple[float, bool, int, int]] = []  # Of equal paths, one that ends is first.
+        distances: dict[int, float] = {}
+        reached_from: dict[int, int] = {}
+        row, base = start, 0.0
+        while True:
+            for column, cost in costs[row].items():
+                if column not in distances:
+                    heappush(
+                        frontier, (base + cost - prices[column], column in row_of, column, row)
+                    )
+            while frontier[0][2] in distances:
+                heappop(frontier)
+            distance, taken, column, row = heappop(frontier)
+            distances[column], reached_from[column] = distance, row
+            if not taken:
+                break
+            row = row_of[column]
+            base = distance - costs[row][column] + prices[column]
+        for visited, nearer in distances.items():
+            prices[visited] += nearer - distance
+        while (row := reached_from[column]) != start:
+            row_of[column] = row
+            column, column_of[row] = column_of[row], column
+        row_of[column], column_of[start] = start, column
+    return column_of

@@ -41,7 +41,7 @@ class DocumentSyntax:
         # French "me" and Czech "my" are no English pronouns: with UD tags, the tags decide alone.
         self._pronouns = english.PRONOUNS if in_english or not universal else frozenset()
         bits = document.tree_bits if source == "trees" else None
-        self._trees = Trees(document, bits, self._tags) if bits else None
+        self._trees = Trees(bits, self._tags) if bits else None
         self._mentions: dict[Span, Mention] = {}
 
     def is_pronoun(self, span: Span) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from corefscope.documents import Document, Span
+from corefscope.documents import Span
 from corefscope.syntax.collins import Node, head_child
 
 # A label ends where its function tags or its index begin: NP-SBJ-1, NP=2.
@@ -11,13 +12,12 @@ _OPENING = re.compile(r"\(([^(*=-]*)")
 
 
 class Trees:
-    """A document's trees, each parsed when it is first asked about."""
+    """A document's trees. Only the words of a span that is asked about are parsed."""
 
-    def __init__(self, document: Document, bits: Sequence[str], tags: Sequence[str]) -> None:
-        self._document = document
+    def __init__(self, bits: Sequence[str], tags: Sequence[str]) -> None:
         self._bits = bits
         self._tags = tags
-        self._parsed: dict[int, dict[tuple[int, int], list[Node]]] = {}
+        self._parsed: dict[Span, list[Node]] = {}
 
     def head(self, span: Span) -> int:
         """The head of the lowest constituent with exactly this span, or else the last word."""
@@ -30,27 +30,34 @@ class Trees:
         return nodes[-1].label if nodes else ""
 
     def _nodes(self, span: Span) -> list[Node]:
-        sentence = self._document.sentence_of(span.start)
-        if sentence not in self._parsed:
-            self._parsed[sentence] = self._parse(sentence)
-        return self._parsed[sentence].get(span, [])
+        if span not in self._parsed:
+            self._parsed[span] = self._parse(*span)
+        return self._parsed[span]
 
-    def _parse(self, sentence: int) -> dict[tuple[int, int], list[Node]]:
-        """Nodes by span, lowest first. Brackets that do not balance are passed over."""
-        starts = self._document.sentence_starts
-        stop = starts[sentence + 1] if sentence + 1 < len(starts) else len(self._bits)
-        nodes: dict[tuple[int, int], list[Node]] = {}
+    def _parse(self, first: int, last: int) -> list[Node]:
+        """The nodes over exactly these words, lowest first. Outer brackets are passed over."""
+        nodes: list[Node] = []
         open_phrases: list[tuple[str, int, list[Node]]] = []
-        for index in range(starts[sentence], stop):
-            bit, tag = self._bits[index], self._tags[index]
-            open_phrases += [(label, index, []) for label in _OPENING.findall(bit)]
-            node = Node(tag, index, tag)
-            nodes[index, index] = [node]
-            for _ in range(min(bit.count(")"), len(open_phrases))):
+        for index in range(first, last + 1):
+            opened, closed = _brackets(self._bits[index])
+            for label in opened:
+                open_phrases.append((label, index, []))
+            node = Node(self._tags[index], index, self._tags[index])
+            if first == last:
+                nodes.append(node)
+            for _ in range(min(closed, len(open_phrases))):
                 label, start, children = open_phrases.pop()
                 head = head_child(label, [*children, node])
                 node = Node(label, head.head, head.head_tag)
-                nodes.setdefault((start, index), []).append(node)
-            if open_phrases:
-                open_phrases[-1][2].append(node)
+                if start == first and index == last:
+                    nodes.append(node)
+            if not open_phrases:
+                break
+            open_phrases[-1][2].append(node)
         return nodes
+
+
+@lru_cache(maxsize=1 << 14)
+def _brackets(bit: str) -> tuple[tuple[str, ...], int]:
+    """The labels that open on a word, and how many phrases close on it."""
+    return tuple(_OPENING.findall(bit)), bit.count(")")
