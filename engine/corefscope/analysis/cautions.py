@@ -29,7 +29,7 @@ def cautions(gold: Corpus, run: Run) -> Iterator[str]:
             f" follows {_CONVENTIONS.get(marked, marked)}. A correct chain can look like an extra"
             " or a missing entity."
         )
-    if gold.format == "conllu" and not gold.conventions:  # The fetched corpora are not its data.
+    if gold.format == "corefud" and not gold.conventions:  # The fetched corpora are not its data.
         yield (
             "Spans are matched exactly. The CorefUD shared task's official score matches by head,"
             " and is usually higher."
