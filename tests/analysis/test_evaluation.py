@@ -81,7 +81,7 @@ def test_misleading_scores_are_warned_of():
     assert "is an oracle" in oracle
     assert "trained on 1 of" in seen
     assert "six entity types" in conventions
-    (heads,) = evaluated(replace(GOLD, format="conllu"), run_of(DOCUMENT, LINKED))[0].warnings
+    (heads,) = evaluated(replace(GOLD, format="corefud"), run_of(DOCUMENT, LINKED))[0].warnings
     assert "matches by head" in heads
     assert evaluated(GOLD, run_of(DOCUMENT, LINKED))[0].warnings == ()
 
