@@ -1,0 +1,75 @@
+"""Time corefscope beside other tools, and print the ratios. docs/benchmarks.md has the method.
+
+python scripts/benchmark.py --scorer DIR --berkeley DIR --scorch VENV
+"""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarking import commands, dashboard
+from benchmarking.timing import HEADER, Bench
+from benchmarking.work import COPIES, Work
+from corefscope.problems import CorefscopeError
+
+ROWS = {
+    "score": commands.score,
+    "errors": commands.errors,
+    "compare": commands.compare,
+    "dashboard": dashboard.actions,
+    "scaling": commands.scaling,
+}
+PEERS_NEEDED = {"score": ["scorer", "scorch"], "errors": ["scorer", "berkeley"]}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--scorer", type=Path, help="a clone of conll/reference-coreference-scorers")
+    add("--berkeley", type=Path, help="a clone of jkkummerfeld/berkeley-coreference-analyser")
+    add("--scorch", type=Path, help="a virtual environment that has scorch")
+    add("--gold", default="ontogum:dev", help="a file or stored corpus, with constituency trees")
+    add("--system", default="roberta-base", help="a file or stored run")
+    add("--rows", nargs="+", choices=ROWS, default=list(ROWS))
+    add("--repeats", type=int, default=5, help="of each quick command; the median counts")
+    arguments = parser.parse_args()
+    for row in arguments.rows:
+        for peer in PEERS_NEEDED.get(row, []):
+            if not (folder := getattr(arguments, peer)) or not folder.is_dir():
+                parser.error(f"the row {row} needs the folder --{peer}; --rows chooses others")
+    if arguments.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    return arguments
+
+
+def main() -> bool:
+    """Whether every target was met."""
+    arguments = parse_arguments()
+    with tempfile.TemporaryDirectory() as folder:
+        work = Work(Path(folder), arguments.gold, arguments.system)
+        peers = {name: getattr(arguments, name) for name in ("scorer", "berkeley", "scorch")}
+        bench = Bench(work, peers, arguments.repeats)
+        documents = work.gold.documents
+        print(
+            f"{COPIES * len(documents):,} documents, "
+            f"{COPIES * sum(len(document.words) for document in documents):,} words. "
+            f"Python {platform.python_version()}, {os.cpu_count()} cores, "
+            f"load {os.getloadavg()[0]:.1f}.\n\n{HEADER}",
+            flush=True,
+        )
+        met = True
+        for name in arguments.rows:
+            for row in ROWS[name](bench):
+                print(row, flush=True)
+                met = met and row.met
+    return met
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(not main())
+    except CorefscopeError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,140 @@
+"""The rows that time the dashboard in Chromium, beside a bare Streamlit page."""
+
+import shutil
+import socket
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from statistics import median
+from subprocess import DEVNULL, Popen
+from typing import NamedTuple
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarking.timing import COREFSCOPE, Bench, Command, Row
+from corefscope.problems import CorefscopeError
+
+_ACTIONS = ("start to first chart", "a filter change", "next document")
+_CLICKS = 5
+_PATIENCE = 120  # Seconds.
+
+# Playwright's own waits back off to half a second, so the page keeps the time itself.
+_HELPERS = """
+window.findAll = (selector, root = document) => [
+  ...root.querySelectorAll(selector),
+  ...[...root.querySelectorAll("div")]
+    .flatMap(({ shadowRoot }) => (shadowRoot ? findAll(selector, shadowRoot) : [])),
+];
+window.timeClick = async ([control, index, result]) => {
+  const frame = () => new Promise(requestAnimationFrame);
+  const shown = () => findAll(result)[0]?.textContent;
+  const [before, target, start] = [shown(), findAll(control).at(index), performance.now()];
+  target.click();
+  while (!shown() || shown() === before) {
+    if (performance.now() - start > 120000) throw new Error(`${result} never changed`);
+    await frame();
+  }
+  await frame();
+  return (performance.now() - start) / 1000;
+};
+"""
+
+
+class _Action(NamedTuple):
+    page: str
+    control: str
+    result: str
+    """Its text changes when the action is done."""
+
+
+class _App(NamedTuple):
+    command: Command
+    """The port follows it."""
+    filter: _Action
+    next_document: _Action
+
+
+_BARE = _App(
+    [
+        *(sys.executable, "-m", "streamlit", "run", Path(__file__).with_name("bare_page.py")),
+        *("--server.headless=true", "--server.fileWatcherType=none", "--server.address=127.0.0.1"),
+        *("--browser.gatherUsageStats=false", "--server.port"),
+    ],
+    _Action("", "input[type=radio]", ".gtitle"),
+    _Action("", ".stButton button", ".gtitle"),
+)
+
+
+def _ours(bench: Bench) -> _App:
+    store = ["--runs", str(bench.work.folder / "store")]
+    bench.cost(
+        [*COREFSCOPE, "import", "corpus", bench.work.file("gold"), "--name", "work", *store],
+        *(
+            [*COREFSCOPE, "import", "run", bench.work.file(side), "--corpus", "work", *store]
+            for side in ("a", "b")
+        ),
+    )
+    return _App(
+        [*COREFSCOPE, "dashboard", "--gold", "work", "--no-browser", *store, "--port"],
+        _Action("errors", ".filters button.chip:not(.run)", ".viewer .side-head .note"),
+        _Action("documents", '[aria-label="Next document"]', ".viewer .scroller"),
+    )
+
+
+def actions(bench: Bench) -> Iterator[Row]:
+    apps = (_ours(bench), _BARE)
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        installed = next(filter(None, map(shutil.which, names)), None)
+        browser = playwright.chromium.launch(executable_path=installed)
+        visits = [[_visit(app, bench, browser) for app in apps] for _ in range(bench.repeats)]
+        browser.close()
+    for index, action in enumerate(_ACTIONS):
+        ours, bare = (median(visit[app][index] for visit in visits) for app in (0, 1))
+        yield Row(f"Dashboard: {action}", "a bare Streamlit page", ours, bare, most=2)
+
+
+def _visit(app: _App, bench: Bench, browser: Browser) -> tuple[float, float, float]:
+    """The seconds for each of `_ACTIONS`, with a new server and an empty browser cache."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    url = f"http://127.0.0.1:{port}/"
+    page = browser.new_page(viewport={"width": 1280, "height": 900})
+    page.set_default_timeout(1000 * _PATIENCE)
+    page.add_init_script(_HELPERS)
+    start = time.perf_counter()
+    server = Popen([*app.command, str(port)], env=bench.cold(), stdout=DEVNULL, stderr=DEVNULL)
+    try:
+        _wait_for_port(port, server)
+        page.goto(url, wait_until="commit")
+        page.wait_for_function("window.findAll?.('.js-plotly-plot .point').length", polling=20)
+        first_chart = time.perf_counter() - start
+        filtering = _clicks(page, url, app.filter, range(1, _CLICKS + 1))
+        return first_chart, filtering, _clicks(page, url, app.next_document, [0] * _CLICKS)
+    finally:
+        page.close()
+        server.terminate()
+        server.wait()
+
+
+def _wait_for_port(port: int, server: Popen[bytes]) -> None:
+    deadline = time.monotonic() + _PATIENCE
+    while server.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.01)
+    raise CorefscopeError(f"The server did not start: {server.args!r}")
+
+
+def _clicks(page: Page, url: str, action: _Action, controls: Iterable[int]) -> float:
+    """The median time from a click to the frame that shows its result."""
+    page.goto(url + action.page)
+    page.wait_for_function("(result) => findAll(result).length", arg=action.result, polling=100)
+    seconds = []
+    for index in controls:
+        page.wait_for_selector('[data-test-script-state="notRunning"]')
+        page.wait_for_timeout(500)  # As a reader would; the last action's drawing ends meanwhile.
+        seconds.append(page.evaluate("(a) => timeClick(a)", [action.control, index, action.result]))
+    return float(median(seconds))
