@@ -1,7 +1,6 @@
-# Sourced by scripts/run and scripts/test, which set $root. Everything goes into .venv.
+# Sourced by scripts/run, test and test_lowest, which set $root and $venv. All goes into $venv.
 # A finished step leaves a mark there, so a second call skips it and a broken one is taken up again.
 
-venv="$root/.venv"
 python="$venv/bin/python"
 case "${OSTYPE:-}" in msys* | cygwin*) python="$venv/Scripts/python.exe" ;; esac
 
@@ -48,9 +47,9 @@ make_venv() {
     fail "Python 3.11 or later is missing. Install it, or name yours: PYTHON=/path/to/python $0"
 }
 
-# With an argument such as '[dev]', those extras too.
+# The first argument names extras, as in '[dev]'. The others go to pip.
 install_project() {
-    (cd "$root" && pip_install --editable ".${1:-}") ||
+    (cd "$root" && pip_install --editable ".${1:-}" "${@:2}") ||
         fail "pip could not install corefscope. Its message is above; check the network and the free disk."
 }
 
@@ -74,13 +73,30 @@ install_spacy_model() {
     "$python" -m spacy download en_core_web_sm >/dev/null 2>&1 || spacy_model_from_conda_forge
 }
 
+require_spacy_model() {
+    install_spacy_model || fail "the tests need spaCy's English model, and it could not be" \
+        "downloaded. Run '$python -m spacy download en_core_web_sm' to see why."
+}
+
 has_chromium() {
-    has chromium || has chromium-browser || has google-chrome || marked chromium
+    has chromium-headless-shell || has chromium || has chromium-browser || has google-chrome || marked chromium
 }
 
 install_chromium() {
-    # On Ubuntu the package is only a pointer to a snap, hence the second look.
-    apt_install chromium && has_chromium && return
+    # The headless shell is quicker. Ubuntu's chromium only points to a snap, hence the second look.
+    { apt_install chromium-headless-shell || apt_install chromium; } && has_chromium && return
     say "Downloading Playwright's Chromium..."
     "$python" -m playwright install chromium >&2 && mark chromium
+}
+
+# The arguments go to pytest. Without any, the whole suite runs in two processes.
+run_tests() {
+    has_chromium || install_chromium || fail "the browser tests need Chromium, and it could not be" \
+        "installed. Put chromium or google-chrome on PATH. On Debian, run: sudo apt install chromium"
+    if [ $# = 0 ]; then
+        set -- --numprocesses 2 --dist loadfile
+        export OMP_NUM_THREADS=1
+    fi
+    cd "$root"
+    exec "$python" -m pytest "$@"
 }
