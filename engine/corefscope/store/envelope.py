@@ -19,6 +19,7 @@ Record = dict[str, Any]
 
 _OPENING = b',"documents":['
 _CLOSING = b"]}"
+_HEAD_BYTES = 64
 _TAIL_BYTES = 256
 
 
@@ -43,9 +44,13 @@ def kind_of(path: Path) -> Kind | None:
         if not path.is_file():  # A pipe can be read only once.
             return None
         with path.open("rb") as file:
-            start = b"".join(file.read(64).split()).removeprefix(b"\xef\xbb\xbf")
+            return kind_at_start(file.read(_HEAD_BYTES))
     except OSError:
         return None
+
+
+def kind_at_start(data: bytes) -> Kind | None:
+    start = b"".join(data[:_HEAD_BYTES].split()).removeprefix(b"\xef\xbb\xbf")
     kinds: tuple[Kind, ...] = ("corpus", "run")
     return next((k for k in kinds if start.startswith(b'{"corefscope":"%s"' % k.encode())), None)
 

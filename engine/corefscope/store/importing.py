@@ -4,17 +4,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from corefscope.documents import Corpus, Document, Provenance, Run
-from corefscope.formats import ReadOptions, read_corpus
+from corefscope.formats import ReadOptions, Upload, read_corpus
+from corefscope.formats.atomic import write_atomic
 from corefscope.formats.detection import UnknownFormatError
 from corefscope.formats.reading import some
 from corefscope.problems import CorefscopeError, InputError, counted
 from corefscope.store.catalog import Store
 from corefscope.store.corpus_file import read_corpus_file
-from corefscope.store.envelope import kind_of
+from corefscope.store.envelope import kind_at_start, kind_of
 from corefscope.store.layout import survey
 from corefscope.store.names import folded, join_label, split_label
+from corefscope.store.run_file import read_run_file
 from corefscope.version import VERSION
 
 _MOST_WARNINGS = 10
@@ -100,6 +103,19 @@ def join_corpora(parts: Iterable[Corpus]) -> Corpus:
         splits={split: tuple(members) for split, members in splits.items()},
         warnings=tuple(warnings),
     )
+
+
+def shared_run(upload: Upload) -> Run | None:
+    """The run in a file from someone's store. None for any other file."""
+    if kind_at_start(upload.data) != "run":
+        return None
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "run.json")
+        write_atomic(path, upload.data)
+        try:
+            return read_run_file(path)
+        except InputError as error:
+            raise InputError(upload.name, None, error.cause) from error
 
 
 def with_provenance(run: Run, stated: Provenance, store: Store) -> Run:

@@ -79,7 +79,7 @@ def _is_path(source: str | Path) -> bool:
 
 def _open_system(system: str | Path | Run, gold: Corpus, store: Store, options: ReadOptions) -> Run:
     if isinstance(system, Run):
-        return system
+        return _rekeyed(system, gold)
     listed = any(folded(info.name) == folded(str(system)) for info in store.runs(gold.label))
     # A trained model's folder often has the name of its run.
     if _is_path(system) and not (listed and isinstance(system, str) and Path(system).is_dir()):

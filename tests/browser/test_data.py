@@ -1,0 +1,150 @@
+"""The Data page, in one tab on one store. Each test uses names of its own."""
+
+import pytest
+from playwright.sync_api import expect
+
+from corefscope.documents import Provenance
+from corefscope.neural.catalog import model_folder
+from corefscope.store import Store
+from corefscope.store.run_file import encode_run
+from support.dashboard import chart, download, follow, running_dashboard, settle, table, visit
+from support.format_samples import CONLL, RECORDS, TEXTS, json_lines
+from support.stores import contents, own, small_corpus, small_run
+from support.tiny_models import tiny_encoder, tiny_recipe, toy_corpus
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    return Store(tmp_path_factory.mktemp("store"))
+
+
+@pytest.fixture(scope="module")
+def mirror(tmp_path_factory):
+    """A link to the corpora is made here by the test that needs them."""
+    return tmp_path_factory.mktemp("mirror")
+
+
+@pytest.fixture(scope="module")
+def tab(browser, store, mirror):
+    faults = []
+    with (
+        running_dashboard("--runs", store.home, env={"COREFSCOPE_MIRROR": mirror}) as dashboard,
+        browser.new_context(viewport={"width": 1280, "height": 900}) as context,
+    ):
+        context.set_default_timeout(60_000)
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        page = context.new_page()
+        visit(page, f"{dashboard.url}/data")
+        yield page
+        assert not faults and "Traceback" not in dashboard.log
+
+
+def upload(page, side, name, text):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": text.encode()}
+    page.locator("input[type=file]").nth(["gold", "system"].index(side)).set_input_files(file)
+
+
+def press(page, name):
+    settle(page)
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_an_upload_is_shown_as_it_was_understood_before_it_is_stored(tab, store):
+    before = contents(store.home)
+    follow(tab, "./data?section=upload")
+    upload(tab, "gold", "ferries.conll", CONLL.replace(" ferry NN", " <b>ferry</b> NN"))
+    gold = tab.locator(".st-key-gold-card")
+    expect(gold).to_contain_text("CoNLL-2012")
+    expect(gold).to_contain_text("5 mentions in 2 entities")
+    expect(gold.locator(".cs-chains bdi")).to_have_text([*TEXTS[0], "her <b>ferry</b>", "it"])
+
+    upload(tab, "system", "broken.jsonl", "{\n}}")
+    expect(tab.locator(".st-key-system-card-0")).to_contain_text("broken.jsonl, line")
+    expect(tab.get_by_role("button", name="Store", exact=True)).to_be_disabled()
+    tab.get_by_role("button", name="Remove broken.jsonl").click()
+
+    twice = {**RECORDS["jsonlines"], "clusters": [[[0, 1], [6, 6], [6, 6]]]}
+    upload(tab, "system", "mine.jsonl", json_lines(twice).replace('"ferry"', '"<b>ferry</b>"'))
+    system = tab.locator(".st-key-system-card-0")
+    expect(system.locator(".cs-chains bdi")).to_have_text(["Zoë Lindqvist", "She"])
+    expect(system.get_by_role("alert")).to_contain_text("repeated span")
+    assert contents(store.home) == before
+
+    press(tab, "Store")
+    expect(tab.get_by_text("Stored the corpus ferries and the run mine.")).to_be_visible()
+    expect(tab.get_by_role("link", name="Open the scores on ferries")).to_have_attribute(
+        "href", "./?corpus=ferries&runs=mine"
+    )
+    assert store.load_run("mine", "ferries").entities("nw/ferry_0") == (((0, 1), (6, 6)),)
+
+
+def test_a_shared_run_can_be_uploaded_and_replaces_another_only_on_request(tab, store):
+    store.save(small_corpus("tales"), [small_run("theirs", "tales", keys=["goat"])])
+    shared = small_run("theirs", "their name for it", provenance=Provenance(encoder="spanbert"))
+    follow(tab, "./data?section=upload")
+    tab.get_by_role("combobox", name="Or a corpus that is stored already").click()
+    tab.get_by_role("option", name="tales").click()
+    upload(tab, "system", "theirs.json", encode_run(shared).decode())
+    expect(tab.locator(".st-key-system-card-0")).to_contain_text("spanbert")
+    expect(tab.get_by_role("button", name="Store", exact=True)).to_be_disabled()
+    tab.get_by_text("Replace what is stored already").click()
+    press(tab, "Store")
+    expect(tab.get_by_text("Stored the run theirs.")).to_be_visible()
+    assert store.load_run("theirs", "tales").predictions == shared.predictions
+
+
+def test_a_damaged_run_is_reported_and_can_be_removed(tab, store):
+    runs = [small_run("bad", "notes"), small_run("good", "notes")]
+    _, bad, good = store.save(small_corpus("notes"), runs)
+    bad.write_bytes(bad.read_bytes().replace(b'"entities"', b"entities"))
+    follow(tab, "./data?of=notes&show=good")
+    assert download(tab.get_by_role("button", name="Download the run")) == good.read_bytes()
+    table(tab, "Runs").get_by_role("link", name="bad").press("Enter")
+    expect(tab.locator(".st-key-details")).to_contain_text("this run is damaged")
+    press(tab, "Remove")
+    tab.get_by_role("button", name="Yes, remove").click()
+    expect(tab.get_by_text("Removed the run bad on notes.")).to_be_visible()
+    assert own(store.runs("notes")) == ["good"]
+
+
+def test_a_failed_fetch_says_why(tab):
+    follow(tab, "./data?section=fetch")
+    tab.locator(".st-key-fetch-litbank button").click()
+    expect(tab.get_by_role("alert")).to_contain_text("COREFSCOPE_MIRROR must be a URL or a folder")
+
+
+def test_a_fetch_shows_its_progress(tab, store, mirror, shared):
+    (mirror / "amir-zeldes").symlink_to(shared("data/amir-zeldes"))
+    follow(tab, "./data?section=fetch")
+    tab.locator(".st-key-fetch-ontogum-dev button").click()
+    expect(tab.get_by_role("progressbar")).to_be_visible()
+    expect(tab.get_by_role("link", name="Open ontogum:dev")).to_be_visible()
+    assert store.corpus_info("ontogum:dev").documents == 30
+
+
+def test_a_models_run_has_its_curve_and_the_model_reads_pasted_text(tab, store, tmp_path):
+    pytest.importorskip("torch")
+    from corefscope.neural.model import load_model
+    from corefscope.neural.prediction import predict_run
+    from corefscope.neural.training import train
+
+    corpus = toy_corpus(4)
+    recipe = tiny_recipe(tiny_encoder(tmp_path), "training.epochs=12")
+    dev = toy_corpus(1, seed=1, name="dev")
+    card = train(recipe, training=corpus, dev=dev, folder=model_folder("tiny", store))
+    model = load_model(card.folder)
+    store.save(corpus, [predict_run(model, corpus)])
+
+    follow(tab, "./data?of=toy&show=tiny")
+    details = tab.locator(".st-key-details")
+    expect(details).to_contain_text("frozen: only a head on top of the encoder learned")
+    expect(details.get_by_role("alert")).to_contain_text("was trained on 4 of these 4 documents")
+    expect(chart(tab, "Training curve").locator(".point")).to_have_count(12)
+
+    follow(tab, "./data?section=try&models=tiny")
+    document = corpus.documents[0]
+    found = sum(map(len, store.load_run("tiny", "toy").entities(document.key)))
+    assert found
+    tab.get_by_role("textbox", name="English text").fill(" ".join(document.words))
+    press(tab, "Find the entities")
+    expect(tab.locator(".mention")).to_have_count(found)
