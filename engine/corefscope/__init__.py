@@ -1,1 +1,61 @@
-"""Score coreference systems, see each error in its text, and compare them."""
+"""Score coreference systems, see each error in its text, and compare them.
+
+The names below are the public Python API. Each is imported when it is first used, so that the
+commands start without pandas or torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from corefscope.problems import CorefscopeError, CorefscopeWarning
+from corefscope.version import VERSION
+
+if TYPE_CHECKING:
+    from corefscope.analysis.comparison import Comparison
+    from corefscope.analysis.evaluation import Evaluation
+    from corefscope.api.inputs import compare, evaluate, evaluate_all, load_corpus
+    from corefscope.api.models import confusion_index, lab_results, predict
+    from corefscope.api.results import breakdown, export, show, show_entities, tables
+    from corefscope.documents import Corpus, Run
+
+__version__ = VERSION
+__all__ = [
+    "Comparison",
+    "CorefscopeError",
+    "CorefscopeWarning",
+    "Corpus",
+    "Evaluation",
+    "Run",
+    "breakdown",
+    "compare",
+    "confusion_index",
+    "evaluate",
+    "evaluate_all",
+    "export",
+    "lab_results",
+    "load_corpus",
+    "predict",
+    "show",
+    "show_entities",
+    "tables",
+]
+
+_HOMES = {
+    "analysis.comparison": ("Comparison",),
+    "analysis.evaluation": ("Evaluation",),
+    "api.inputs": ("compare", "evaluate", "evaluate_all", "load_corpus"),
+    "api.models": ("confusion_index", "lab_results", "predict"),
+    "api.results": ("breakdown", "export", "show", "show_entities", "tables"),
+    "documents": ("Corpus", "Run"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"corefscope.{home}"), name)
+    raise AttributeError(f"module 'corefscope' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -7,6 +7,10 @@ class CorefscopeError(Exception):
     """The message is complete: it says what went wrong and, where it can, what to do."""
 
 
+class CorefscopeWarning(UserWarning):
+    """What a command would print to standard error, for callers from Python."""
+
+
 class InputError(CorefscopeError):
     """A file cannot be read as it is."""
 

@@ -1,0 +1,1 @@
+"""The functions that `corefscope` exports. `docs/api.md` is their manual."""

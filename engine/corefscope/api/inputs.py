@@ -1,0 +1,157 @@
+"""From names, files and Python values to corpora, evaluations and comparisons."""
+
+import inspect
+import json
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from corefscope.analysis.comparison import Comparison
+from corefscope.analysis.evaluation import Evaluation, SingletonChoice, evaluate_runs
+from corefscope.documents import Corpus, Run
+from corefscope.formats import ReadOptions, Upload, read_corpus, read_run, text_document
+from corefscope.neural.corpora import open_corpus
+from corefscope.problems import CorefscopeError, CorefscopeWarning
+from corefscope.store import Store, open_inputs
+from corefscope.store.inputs import open_gold
+from corefscope.syntax import SyntaxChoice
+
+Location = str | PathLike[str]
+Records = Sequence[Mapping[str, Any]]
+"""One dictionary per document, with the fields of any JSON format that corefscope reads."""
+Gold = Location | Corpus | Records
+System = Location | Run | Records
+
+
+def evaluate(
+    *,
+    gold: Gold,
+    system: System,
+    singletons: SingletonChoice = "auto",
+    syntax: SyntaxChoice = "auto",
+    **reading: Any,
+) -> Evaluation:
+    """One system against the gold. Each is a path, a stored name, or a list of dictionaries.
+
+    `reading` takes `format`, `gold_format`, `offsets`, `lenient` and `store`, as `evaluate_all`.
+    """
+    return evaluate_all(
+        gold=gold, systems=[system], singletons=singletons, syntax=syntax, **reading
+    )[0]
+
+
+def evaluate_all(
+    *,
+    gold: Gold,
+    systems: Sequence[System] | Mapping[str, System],
+    singletons: SingletonChoice = "auto",
+    syntax: SyntaxChoice = "auto",
+    format: str | None = None,
+    gold_format: str | None = None,
+    offsets: Literal["auto", "words", "subtokens"] = "auto",
+    lenient: bool = False,
+    store: Location | None = None,
+) -> list[Evaluation]:
+    """Several systems under one singleton policy. A dictionary's keys name the runs."""
+    if isinstance(systems, str | PathLike | Run) or not systems:
+        raise CorefscopeError("`systems` takes a list or a dictionary of one or more systems.")
+    shelf = open_store(store)
+    options = ReadOptions(format, offsets, lenient)
+    corpus = _gold(gold, shelf, ReadOptions(gold_format, "auto", lenient))
+    sources = systems.values() if isinstance(systems, Mapping) else systems
+    corpus, runs = open_inputs(
+        corpus,
+        [_system(system, corpus, options) for system in sources],
+        store=shelf,
+        system_options=options,
+    )
+    if isinstance(systems, Mapping):
+        runs = [replace(run, name=str(name)) for run, name in zip(runs, systems, strict=True)]
+    evaluations = evaluate_runs(gold=corpus, systems=runs, singletons=singletons, syntax=syntax)
+    warn(note for evaluation in evaluations for note in evaluation.warnings)
+    return evaluations
+
+
+def compare(
+    *, gold: Gold, a: System, b: System, samples: int = 10_000, seed: int = 0, **options: Any
+) -> Comparison:
+    """B minus A, with intervals and p-values. `options` are those of `evaluate_all`."""
+    of_a, of_b = evaluate_all(gold=gold, systems=[a, b], **options)
+    return Comparison(of_a, of_b, samples, seed)
+
+
+def load_corpus(
+    source: Location | None = None,
+    *,
+    text: str | None = None,
+    format: str | None = None,
+    store: Location | None = None,
+) -> Corpus:
+    """A stored corpus, a file or a folder, annotated or plain; or one document of `text`."""
+    if text is not None and source is None:
+        return Corpus("text", (text_document("text", text),), format="text")
+    if text is not None or source is None:
+        raise CorefscopeError("Give either a corpus's name or path, or `text`.")
+    corpus = open_corpus(_location(source), open_store(store), format)
+    warn(corpus.warnings)
+    return corpus
+
+
+def open_store(folder: Location | None) -> Store:
+    return Store(None if folder is None else Path(folder))
+
+
+def warn(notes: Iterable[str]) -> None:
+    """At the caller's line, however many of the API's own functions lie between."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    for note in dict.fromkeys(notes):
+        warnings.warn(note, CorefscopeWarning, stacklevel=level)
+
+
+def _gold(gold: Gold, store: Store, options: ReadOptions) -> Corpus:
+    if isinstance(gold, Corpus):
+        return gold
+    if isinstance(gold, str | PathLike):
+        return open_gold(_location(gold), store=store, options=options)
+    return read_corpus(_as_file("gold", gold), options)
+
+
+def _system(system: System, gold: Corpus, options: ReadOptions) -> str | Path | Run:
+    if isinstance(system, Run):
+        return system
+    if isinstance(system, str | PathLike):
+        return _location(system)
+    return read_run(_as_file("system", system), gold=gold, options=options)
+
+
+def _location(source: Location) -> str | Path:
+    """Only a string can be a stored name."""
+    return source if isinstance(source, str) else Path(source)
+
+
+def _as_file(name: str, records: Records) -> Upload:
+    """Through the readers, dictionaries are checked as files are. Line n is the nth of them."""
+    listed = [records] if isinstance(records, Mapping) else records
+    if not isinstance(listed, Sequence) or not all(isinstance(x, Mapping) for x in listed):
+        raise CorefscopeError(
+            f"The {name} must be a path, a stored name, or a list with one dictionary per"
+            ' document, such as {"doc_key": …, "sentences": …, "clusters": …}.'
+        )
+    lines = (json.dumps(dict(record), default=_plain) + "\n" for record in listed)
+    return Upload(name, "".join(lines).encode())
+
+
+def _plain(value: object) -> object:
+    """Arrays, tensors and sets, which models often leave in their output."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, set | frozenset):
+        return sorted(value)
+    raise CorefscopeError(
+        f"A document holds a value of type {type(value).__name__}. Use lists, numbers and strings."
+    )

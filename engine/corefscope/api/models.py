@@ -1,0 +1,70 @@
+"""Running a model, and reading what the lab found out about one."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.api.inputs import Location, load_corpus, open_store, warn
+from corefscope.documents import Corpus, Run
+from corefscope.lab import storage
+from corefscope.lab.confusion import run_confusion
+from corefscope.lab.results import EXPERIMENTS
+from corefscope.neural.catalog import require_models
+from corefscope.problems import CorefscopeError
+
+if TYPE_CHECKING:
+    from corefscope.neural.devices import Precision
+
+
+def predict(
+    corpus: Corpus | Location,
+    *,
+    model: Location = "roberta-base",
+    device: str = "auto",
+    precision: "Precision" = "auto",
+    store: Location | None = None,
+) -> Run:
+    """A model's entities, for `evaluate` or `show_entities`. Needs the `models` extra."""
+    require_models()
+    from corefscope.neural.model import load_model
+    from corefscope.neural.prediction import predict_run
+
+    if not isinstance(corpus, Corpus):
+        corpus = load_corpus(corpus, store=store)
+    name = model if isinstance(model, str) else Path(model)
+    loaded = load_model(name, device=device, precision=precision, store=open_store(store))
+    run = predict_run(loaded, corpus)
+    warn(run.warnings)
+    return run
+
+
+def lab_results(
+    experiment: str,
+    *,
+    corpus: str | None = None,
+    model: str | None = None,
+    store: Location | None = None,
+) -> pd.DataFrame:
+    """The rows that `corefscope lab show --json` has under one key: shipped, and the user's."""
+    if experiment not in EXPERIMENTS:
+        choices = ", ".join(EXPERIMENTS)
+        raise CorefscopeError(f"Unknown experiment {experiment!r}. Choose from: {choices}.")
+    studies, problems = storage.load_studies(open_store(store))
+    warn(problems)
+    chosen = storage.choose_studies(studies, corpus=corpus, model=model)
+    return _flat(storage.studies_record(chosen, [experiment])[experiment])
+
+
+def confusion_index(evaluation: Evaluation) -> pd.DataFrame:
+    """Singleton recall over anaphoric recall, for any run on a gold that has singletons."""
+    gold, run = evaluation.gold, evaluation.run
+    row = run_confusion(gold=gold, run=run)
+    return _flat([storage.confusion_record(row, gold.label, run.provenance.oracle)])
+
+
+def _flat(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    """Nested figures become columns such as `overall.index`. Examples are left to the pages."""
+    return pd.json_normalize([{k: v for k, v in row.items() if k != "examples"} for row in rows])

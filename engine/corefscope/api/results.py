@@ -1,0 +1,96 @@
+"""Evaluations as tables, pictures and files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from corefscope.analysis import breakdowns
+from corefscope.analysis.comparison import Comparison
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.analysis.examples import EXAMPLES, examples
+from corefscope.api.inputs import Location
+from corefscope.documents import Corpus, Run
+from corefscope.problems import CorefscopeError
+from corefscope.report import viewer
+from corefscope.report.export import contents, whole
+from corefscope.report.names import distinct
+
+Evaluated = Evaluation | Comparison | Sequence[Evaluation]
+
+_THESIS_TABLES = ("3.1", "3.2", *EXAMPLES, *breakdowns.BREAKDOWNS)
+
+
+def breakdown(
+    evaluated: Evaluated, table: str, measure: breakdowns.Measure = "count"
+) -> pd.DataFrame:
+    """A table of the thesis by its number, such as `"4.8"`, with the runs side by side."""
+    evaluations = _together(evaluated)
+    if table not in _THESIS_TABLES:
+        choices = ", ".join(map(repr, sorted(_THESIS_TABLES, key=lambda n: (len(n), n))))
+        raise CorefscopeError(f"Unknown table {table!r}. Choose from: {choices}.")
+    if table == "3.1":
+        return breakdowns.table_3_1(evaluations[0].gold)
+    if table == "3.2":
+        return breakdowns.table_3_2(evaluations)
+    if table in EXAMPLES:
+        found = [examples(each, table).assign(run=each.run.name) for each in evaluations]
+        return pd.concat(found, ignore_index=True)
+    return breakdowns.breakdown(evaluations, table).table(measure)
+
+
+def tables(evaluated: Evaluated) -> dict[str, pd.DataFrame]:
+    """Every table of the pages and exports, by name. Scores are in points, as they are shown."""
+    found = contents.every_table(_together(evaluated))
+    names = distinct((table.name or table.title for table in found), 200)
+    return {name: table.frame for name, table in zip(names, found, strict=True)}
+
+
+def show(
+    evaluated: Evaluated, document: str | None = None, *, error: str | None = None
+) -> viewer.View:
+    """The gold beside each run. It displays itself in a notebook, and `.save(path)` writes a page.
+
+    `error` is an `id` of the error table, to open at. The default document is the error's, or
+    else the first.
+    """
+    evaluations = _together(evaluated)
+    if document is None:
+        document = error.rsplit(":", 2)[0] if error else evaluations[0].gold.documents[0].key
+    return viewer.document_view(evaluations, document, error=error)
+
+
+def show_entities(corpus: Corpus, *runs: Run, document: str | None = None) -> viewer.View:
+    """With no gold: one run's entities, or two runs' differences. With no run, the corpus's own."""
+    shown = corpus.documents[0] if document is None else corpus.by_key.get(document)
+    if shown is None:
+        raise CorefscopeError(f"{corpus.label} has no document {document!r}.")
+    for run in runs:
+        prediction = run.predictions.get(shown.key)
+        if prediction is None or prediction.fingerprint != shown.fingerprint:
+            raise CorefscopeError(f"The run {run.name} was not made on the text of {shown.key}.")
+    names = distinct((run.name for run in runs), 200)
+    columns = {name: run.entities(shown.key) for name, run in zip(names, runs, strict=True)}
+    return viewer.entities_view(shown, columns or {corpus.name: shown.entities})
+
+
+def export(evaluated: Evaluated, path: Location, *, overwrite: bool = False) -> list[Path]:
+    """Write `.html`, `.xlsx`, `.tex`, `.zip` or a folder of CSV files. Returns what it wrote."""
+    return whole.export(_together(evaluated), path, overwrite=overwrite)
+
+
+def _together(evaluated: Evaluated) -> list[Evaluation]:
+    if isinstance(evaluated, Evaluation):
+        return [evaluated]
+    if isinstance(evaluated, Comparison):
+        return [evaluated.a, evaluated.b]
+    found = list(evaluated) if isinstance(evaluated, Sequence) else []
+    if not found or not all(isinstance(each, Evaluation) for each in found):
+        raise CorefscopeError("Give what `evaluate`, `evaluate_all` or `compare` returned.")
+    if len({(each.signature, tuple(each.gold.by_key)) for each in found}) > 1:
+        raise CorefscopeError(
+            "These runs were not scored alike. Evaluate them together with `evaluate_all`, so that"
+            " they share the gold, the singleton policy and the syntax."
+        )
+    breakdowns.runs_by_name(found)
+    return found

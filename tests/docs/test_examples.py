@@ -1,0 +1,88 @@
+"""The manual is true: its examples run, and its links lead somewhere.
+
+Each page's `python` blocks and the `corefscope` lines of its `sh` blocks run in order, in an empty
+folder with an empty store. What needs a download, a server or the reader's own files is in a
+`console` or `pycon` block, where the commands' options are still checked.
+"""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import typer
+
+import corefscope
+from corefscope.cli.main import build_app
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+def commands(block):
+    lines = (line.removeprefix("$ ") for line in block.replace("\\\n", " ").splitlines())
+    return [
+        shlex.split(line, comments=True)[1:] for line in lines if line.startswith("corefscope ")
+    ]
+
+
+@pytest.mark.filterwarnings("ignore::corefscope.CorefscopeWarning")
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if re.search(r"```python|```sh\n[^`]*^corefscope ", read(page), re.M)],
+    ids=lambda page: page.name,
+)
+def test_the_examples_run(page, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for language, block in BLOCK.findall(read(page)):
+        if language == "python":
+            exec(compile(block, page.name, "exec"), names)
+        elif language == "sh":
+            for arguments in commands(block):
+                outcome = cli(*arguments)
+                assert outcome.status == 0, f"corefscope {shlex.join(arguments)}\n{outcome.err}"
+
+
+def test_the_examples_that_cannot_run_use_real_commands_and_options():
+    root = typer.main.get_command(build_app([]))
+    blocks = [block for page in PAGES for _, block in BLOCK.findall(read(page))]
+    examples = [arguments for block in blocks for arguments in commands(block)]
+    assert len(examples) > 20
+    for arguments in examples:
+        command, rest = root, list(arguments)
+        while hasattr(command, "commands") and not rest[0].startswith("-"):
+            command = command.commands[rest.pop(0)]
+        known = {name for option in command.params for name in option.opts + option.secondary_opts}
+        used = {word.split("=")[0] for word in rest if word.startswith("--")}
+        assert used <= known | {"--help"}, arguments
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)\s]+)\)", BLOCK.sub("", read(page))):
+        file, _, anchor = target.partition("#")
+        path = page.parent / file if file else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", BLOCK.sub("", read(path)), re.MULTILINE)
+            slugs = {re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings}
+            assert anchor in slugs, target
+
+
+def test_the_manual_lists_what_is_public():
+    manual = read(ROOT / "docs" / "api.md")
+    assert [name for name in corefscope.__all__ if f"`{name}" not in manual] == []
+    named = typer.main.get_command(build_app([])).commands
+    assert [name for name in named if f"`{name}`" not in manual] == []
+
+
+def test_the_readme_links_to_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read(PAGES[0])] == []
