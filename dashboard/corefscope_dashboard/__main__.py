@@ -1,5 +1,6 @@
 """The process that `corefscope dashboard` starts. Its one argument holds the options, as JSON."""
 
+import gc
 import json
 import sys
 
@@ -10,6 +11,10 @@ from corefscope_dashboard.server import serve
 
 
 def main() -> None:
+    # A corpus is millions of objects that never become garbage: look for cycles seldom.
+    gc.set_threshold(100_000, 20, 100)
+    # While one thread computes, the one that answers the browser has to get its turn soon.
+    sys.setswitchinterval(0.001)
     options = json.loads(sys.argv.pop(1))
     sources.launch = sources.Launch(
         options["gold"],

@@ -13,7 +13,7 @@ from corefscope.report.runs import colour_slots
 from corefscope.store import Store
 from corefscope_dashboard import address, widgets
 from corefscope_dashboard.memo import Memo
-from corefscope_dashboard.sources import Source
+from corefscope_dashboard.sources import Source, stored_sources
 
 if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
@@ -35,6 +35,8 @@ class Selection:
     singletons: Policy
     slots: list[int]
     """Each run's place in the palette."""
+    problems: list[str]
+    """Why a chosen run is not among `systems`."""
     _memo: Memo = field(default_factory=lambda: Memo(200), repr=False)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -57,7 +59,7 @@ class Selection:
     @property
     def warnings(self) -> list[str]:
         of_runs = (side.warnings for side in self.evaluations or self.systems)
-        return [*self.source.problems, *self.gold.warnings, *chain.from_iterable(of_runs)]
+        return [*self.problems, *self.source.problems, *self.gold.warnings, *chain(*of_runs)]
 
     def _evaluate(self) -> list["Evaluation"]:
         from corefscope.analysis.evaluation import evaluate_runs
@@ -69,8 +71,9 @@ class Selection:
 
 def select(source: Source, names: Sequence[str], singletons: Policy) -> Selection:
     def load() -> Selection:
-        gold, systems = source.open(names)
-        return Selection(source, gold, systems, singletons, colour_slots(names, list(source.runs)))
+        gold, systems, problems = source.open(names)
+        slots = colour_slots([run.name for run in systems], list(source.runs))
+        return Selection(source, gold, systems, singletons, slots, problems)
 
     return _selections.get((source.label, source.stamp, tuple(names), singletons), load)
 
@@ -111,6 +114,12 @@ def _say_what_is_missing(chosen: Selection | None, runs: int, gold: bool) -> Non
             "entities, and see where two runs disagree.",
             {"Documents": address.url("documents"), "Compare": address.url("compare")},
         )
+    elif chosen.problems or (chosen.source.problems and len(chosen.source.runs) < runs):
+        advice = (
+            "The message above says why. Choose another run, or import or predict this one "
+            "again. The Data page can remove it."
+        )
+        widgets.empty_state("A run cannot be opened", advice, data)
     elif len(chosen.source.runs) < runs:
         number = len(chosen.source.runs)
         having = f"only {counted(number, 'run')}" if number else "no run yet"
@@ -118,10 +127,21 @@ def _say_what_is_missing(chosen: Selection | None, runs: int, gold: bool) -> Non
             f"{chosen.gold.label} has {having}",
             "A run is one system's output on a corpus. Choose "
             "another corpus above, upload an output, or make one with corefscope predict.",
-            data,
+            {**_splits_with(runs, chosen.gold.name), **data},
         )
     else:
         widgets.empty_state(
             f"Choose {'a run' if runs == 1 else counted(runs, 'run')}",
             "A run is one system's output on this corpus. Pick from the list above.",
         )
+
+
+def _splits_with(runs: int, corpus: str) -> dict[str, str]:
+    """Links to the corpus's splits that have enough runs."""
+    return {
+        f"{source.label} has {counted(len(source.runs), 'run')}": address.here(
+            corpus=source.label, runs=None
+        )
+        for source in stored_sources()
+        if source.label.startswith(f"{corpus}:") and len(source.runs) >= runs
+    }

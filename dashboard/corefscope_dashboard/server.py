@@ -94,7 +94,11 @@ def serve(*, host: str, port: int | None, browser: bool) -> None:
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         yield
 
-    script = FileResponse(plotly_script(), media_type="text/javascript")
+    def script(_: object) -> FileResponse:
+        # On one machine, compressing it would take longer than sending it.
+        headers = {"Cache-Control": "max-age=86400", "Content-Encoding": "identity"}
+        return FileResponse(plotly_script(), media_type="text/javascript", headers=headers)
+
     app = st.App(
         Path(__file__).with_name("app.py"),
         lifespan=announce,

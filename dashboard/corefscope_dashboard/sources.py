@@ -10,7 +10,9 @@ from pathlib import Path
 
 from corefscope.documents import Corpus, Provenance, Run
 from corefscope.formats import ReadOptions
+from corefscope.problems import CorefscopeError
 from corefscope.store import CorpusInfo, Store, open_inputs
+from corefscope.store.names import join_label, split_label
 from corefscope_dashboard.memo import Memo
 
 _FILES = "files/"  # No stored name holds a slash.
@@ -45,14 +47,23 @@ class Source:
     problems: tuple[str, ...] = ()
     """Why some of its runs are not on offer."""
 
-    def open(self, names: Sequence[str]) -> tuple[Corpus, list[Run]]:
+    def open(self, names: Sequence[str]) -> tuple[Corpus, list[Run], list[str]]:
+        """The gold, the named runs that open, and what is wrong with the others."""
         if self.label.startswith(_FILES):
             gold, runs = _open_files(self.stamp)
             by_name = {run.name: run for run in runs}
-            return gold, [by_name[name] for name in names]
+            return gold, [by_name[name] for name in names], []
         store = Store()
         gold = _opened.get((self.label, self.stamp), lambda: store.load_corpus(self.label))
-        return open_inputs(gold, [store.load_run(name, self.label) for name in names], store=store)
+        sound, problems = [], []
+        for name in names:
+            try:
+                run = store.load_run(name, self.label)
+                open_inputs(gold, [run], store=store)
+                sound.append(run)
+            except CorefscopeError as error:
+                problems.append(f"The run {name} is left out. {error}")
+        return *open_inputs(gold, sound, store=store), problems
 
 
 def stored_sources() -> list[Source]:
@@ -76,10 +87,12 @@ def launched_source() -> Source | None:
     store = Store()
     inputs = (launch.gold, *launch.systems)
     stored = not all(map(os.path.exists, inputs))
+    name, split = split_label(launch.gold)
+    if stored and not launch.systems and (info := store.find_corpus(name)) and not info.problem:
+        label = join_label(store.corpus_info(launch.gold).name, split)
+        return next(source for source in stored_sources() if source.label == label)
     stamp = (inputs, tuple(map(_state, inputs)), stored and store.stamp())
     gold, runs = _open_files(stamp)
-    if not launch.systems and stored:
-        return _stored(store, gold.label, (store.home, store.stamp()))
     provenances = {run.name: run.provenance for run in runs}
     title = f"{gold.label} (command line)"
     return Source(_FILES + gold.label, title, provenances, tuple(provenances), stamp)

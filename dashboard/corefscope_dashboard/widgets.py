@@ -17,6 +17,7 @@ from corefscope.report.export.single import TABLE_FORMATS
 from corefscope.report.names import file_stem
 from corefscope.report.table_html import table_html
 from corefscope.report.tables import CellLink, Table
+from corefscope_dashboard import address
 
 _SIGNATURE = "widgets.signature"
 _MOST_ROWS = 500
@@ -67,12 +68,29 @@ def empty_state(title: str, advice: str, links: Mapping[str, str] | None = None)
     )
 
 
+def no_errors() -> None:
+    empty_state(
+        "No errors",
+        "Every entity is exactly the gold's. If that is a surprise, check that the system's "
+        "file is not the gold itself.",
+        {"Read the documents": address.url("documents")},
+    )
+
+
 def show_chart(chart: Chart, *, link: PointLink | None = None, key: str = "") -> None:
     """A chart with its export buttons. `link` gives the address that a click on a point opens."""
     payload = chart_payload(replace(chart, signature=_signature(chart)), link)
     data = {"html": chart_html(chart), "chart": payload}
-    script = asset("chart.js") + static("plot.js")
-    _mount("chart", script, data, f"chart-{file_stem(key or chart.name or chart.title)}")
+    _mount_chart(data, f"chart-{file_stem(key or chart.name or chart.title)}")
+
+
+def expect_charts() -> None:
+    """Have the browser load Plotly now, while the server is still computing what to draw."""
+    _mount_chart({}, "expect-charts")
+
+
+def _mount_chart(data: dict[str, Any], key: str) -> None:
+    _mount("chart", asset("chart.js") + static("plot.js"), data, key)
 
 
 def show_table(

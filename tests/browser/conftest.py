@@ -1,6 +1,6 @@
 """One Chromium for all browser tests, and dashboards for it to open."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -25,12 +25,9 @@ def browser():
         chromium.close()
 
 
-@pytest.fixture
-def new_page(browser):
-    """`new_page(color_scheme="dark")` opens a tab, 1280 pixels wide.
-
-    The test fails if a script throws, or if a page asks for anything beyond this machine.
-    """
+@contextmanager
+def _tabs(browser):
+    """Fails at its end if a script threw, or if a page asked for anything beyond this machine."""
     faults = []
 
     def note_foreign(request):
@@ -53,8 +50,22 @@ def new_page(browser):
 
 
 @pytest.fixture
+def new_page(browser):
+    """`new_page(color_scheme="dark")` opens a tab, 1280 pixels wide."""
+    with _tabs(browser) as open_tab:
+        yield open_tab
+
+
+@pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture(scope="module")
+def module_page(browser):
+    """One tab for a whole file of tests, since loading Streamlit takes seconds."""
+    with _tabs(browser) as open_tab:
+        yield open_tab()
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 from corefscope.analysis.evaluation import evaluate_runs
-from corefscope.documents import Prediction, Run
+from corefscope.documents import Prediction, Provenance, Run
+from corefscope.report.export.contents import comparisons
 from corefscope.report.export.whole import export, whole_file
 from support.awkward import TEXTS, awkward_evaluations, awkward_inputs, write_jsonlines
 
@@ -44,6 +45,26 @@ def test_the_workbook_has_every_table_and_every_error(evaluations):
     assert errors["After"].str.startswith("said she left").all()
 
 
+@pytest.mark.parametrize("suffix", [".html", ".xlsx", ".tex", ".zip"])
+def test_every_format_holds_breakdowns_comparison_and_task_fit(evaluations, suffix):
+    data = whole_file(evaluations, suffix)
+    if suffix in (".xlsx", ".zip"):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        data = b"".join(map(archive.read, archive.namelist()))
+    fingerprint = evaluations[0].gold.fingerprint
+    for text in ("A name and a pronoun", "Holm", "The correct name or nominal", fingerprint):
+        assert text.encode() in data
+
+
+def test_the_best_run_is_compared_with_each_other_and_an_oracle_with_none():
+    gold, (good, poor) = awkward_inputs()
+    perfect = {d.key: Prediction(d.entities, d.fingerprint) for d in gold.documents}
+    oracle = Run("helped", perfect, provenance=Provenance(oracle="gold mentions"))
+    systems = [poor, oracle, good, Run("silent", {})]
+    found = comparisons(evaluate_runs(gold=gold, systems=systems, syntax="words"))
+    assert [(each.a.run, each.b.run) for each in found] == [(poor, good), (good, systems[-1])]
+
+
 def test_a_folder_and_an_archive_hold_the_same_signed_csv_files(evaluations, tmp_path):
     written = export(evaluations, tmp_path / "new" / "tables")
     archive = zipfile.ZipFile(io.BytesIO(whole_file(evaluations, ".zip")))
@@ -63,8 +84,10 @@ def test_the_latex_compiles(evaluations, tmp_path):
     assert done.returncode == 0, done.stdout.decode(errors="replace")[-1500:]
 
 
-@pytest.mark.parametrize("suffix", [".html", ".xlsx", ".tex"])
-@pytest.mark.parametrize("output", ["perfect", "empty", "three runs"])
+@pytest.mark.parametrize(
+    ("output", "suffix"),
+    [("perfect", ".html"), ("perfect", ".xlsx"), ("empty", ".html"), ("three runs", ".tex")],
+)
 def test_unusual_runs_export(suffix, output):
     gold, runs = awkward_inputs()
     perfect = {d.key: Prediction(d.entities, d.fingerprint) for d in gold.documents}

@@ -135,7 +135,7 @@ def test_no_word_is_a_formula_in_a_workbook():
     sheet = openpyxl.load_workbook(io.BytesIO(workbook_bytes([of_texts(texts)]))).active
     cells = [cell for row in sheet.iter_rows() for cell in row]
     assert not any(cell.data_type == "f" or cell.hyperlink for cell in cells)
-    assert [cell.value for cell in sheet["B"][6:]] == list(texts)
+    assert [cell.value for cell in sheet["B"][6 : 6 + len(texts)]] == list(texts)
 
 
 def test_no_word_is_a_formula_in_csv():

@@ -62,10 +62,12 @@ def _address_once_up(process, log_file):
 
 
 def launch_chromium(playwright):
-    """The machine's Chromium, or else Playwright's own."""
-    names = ("chromium", "chromium-browser", "google-chrome")
+    """The machine's Chromium, or else Playwright's own. It can reach this machine only."""
+    # The headless shell is the same engine without a window, and takes a third less time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     found = next(filter(None, map(shutil.which, names)), None)
-    return playwright.chromium.launch(executable_path=found)
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+    return playwright.chromium.launch(executable_path=found, args=[offline, "--no-proxy-server"])
 
 
 def settle(page):
@@ -84,6 +86,15 @@ def settle(page):
 
 def visit(page, url):
     page.goto(url)
+    settle(page)
+
+
+def follow(page, address):
+    """Open `./errors?…` as a link in the page would. Much quicker than a reload."""
+    page.evaluate(
+        "href => { history.pushState({}, '', href); dispatchEvent(new PopStateEvent('popstate')) }",
+        address,
+    )
     settle(page)
 
 

@@ -1,16 +1,19 @@
-function plotlyLoaded() {
-  window.corefscopePlotly ??= new Promise((onload, onerror) => {
+// Charts wait for Plotly and then take turns, so that the first shows before the others are drawn.
+function inTurn(draw) {
+  window.corefscopeCharts ??= new Promise((onload, onerror) => {
     const src = "./assets/plotly.min.js";
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   });
-  return window.corefscopePlotly;
+  const pause = () => new Promise((resume) => setTimeout(resume));
+  window.corefscopeCharts = window.corefscopeCharts.then(draw).catch(reportError).then(pause);
 }
 
 export default function ({ parentElement, data }) {
+  if (!data.chart) return inTurn(() => {});
   const root = mount(parentElement, data.html);
   const plot = root.querySelector(".cs-plot");
   plot.style.height = `${data.chart.figure.layout.height}px`;
-  plotlyLoaded().then(() => plot.isConnected && drawChart(root, data.chart, openAddress));
+  inTurn(() => plot.isConnected && drawChart(root, data.chart, openAddress));
   return () => {
     plot.resizer?.disconnect();
     window.Plotly?.purge(plot);

@@ -13,9 +13,12 @@ from corefscope.report import overview_cards, overview_charts, overview_tables
 from corefscope.report.runs import run_label
 from corefscope.report.tables import Cell
 from corefscope_dashboard import address, controls, selection, widgets
+from corefscope_dashboard.evidence import document_address, errors_address
 from corefscope_dashboard.selection import Selection
+from corefscope_dashboard.viewer_component import show_view
 
 _LONGEST_LIST = 200  # Documents that an address may name.
+_HARDEST = 5
 _TYPES_BEHIND = {
     "Precision": ("span_error", "conflated_entities", "extra_mention", "extra_entity"),
     "Recall": ("span_error", "divided_entity", "missing_mention", "missing_entity"),
@@ -32,55 +35,64 @@ def prepare(chosen: Selection) -> list[Finding]:
 
 def render() -> None:
     chosen = selection.require()
-    with st.container(gap=None), st.spinner("Finding the errors…"):
-        found = prepare(chosen)
-    _headline(chosen, found)
+    with st.container(gap=None):
+        widgets.expect_charts()
+        with st.spinner("Finding the errors…"):
+            found = prepare(chosen)
+        _headline(chosen, found)
     if any(any(evaluation.error_counts.values()) for evaluation in chosen.evaluations):
         _seven_errors(chosen)
         _example(chosen, found)
     else:
-        widgets.empty_state(
-            "No errors",
-            "Every entity is exactly the gold's. If that is a surprise, check that the system's "
-            "file is not the gold itself.",
-            {"Read the documents": address.url("documents")},
-        )
+        widgets.no_errors()
     _scores(chosen)
     _groups(chosen)
 
 
 def _headline(chosen: Selection, found: list[Finding]) -> None:
+    real = [e for e in chosen.evaluations if not e.run.provenance.oracle]
+    ranked = sorted(real, key=lambda evaluation: -evaluation.conll_f1)
+
     def evidence(finding: Finding) -> str:
         if finding.evidence:
             error = finding.example and finding.example.id
             href = address.url("errors", run=finding.run, error=error, **finding.evidence)
             return widgets.link("See them", href)
-        if finding is found[0] and len(chosen.systems) > 1:
-            return widgets.link("Compare", address.url("compare"))
+        if finding is found[0] and len(ranked) > 1:
+            a, b = (e.run.name for e in chosen.evaluations if e in ranked[:2])
+            return widgets.link("Compare", address.url("compare", a=a, b=b))
         return ""
 
-    widgets.show_html(
-        overview_cards.headline(chosen.evaluations, chosen.slots, found, evidence), key="headline"
+    html = overview_cards.headline(
+        chosen.evaluations, chosen.slots, found, evidence, lambda run: errors_address(run.name)
     )
+    widgets.show_html(html, key="headline")
 
 
 def _seven_errors(chosen: Selection) -> None:
-    def errors(point: Any) -> str:
+    names = {run_label(run): run.name for run in chosen.systems}
+    types = {kind.label: kind.value for kind in ErrorType}
+
+    def errors_of_bar(point: Any) -> str:
         return address.url("errors", run=point[0], type=point[1])
 
-    widgets.heading("The seven errors", "Click a bar to read the errors behind it.")
-    counts, gains = st.columns([3, 2], gap="large")
-    with counts:
-        chart = overview_charts.error_count_chart(chosen.evaluations, chosen.slots)
-        widgets.show_chart(chart, link=errors)
-    with gains:
-        chart = overview_charts.error_gain_chart(chosen.evaluations, chosen.slots)
-        widgets.show_chart(chart, link=errors)
+    def errors_of_cell(cell: Cell) -> str | None:
+        return errors_of_bar((names[cell.column[0]], types.get(cell.row))) if cell.value else None
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        widgets.heading("The seven errors", "Click a bar or a number to read the errors behind it.")
+        forms = {"bars": "Bars", "table": "Table"}
+        form = controls.segments("Show as", "form", forms, label_visibility="collapsed")
+    if form == "table":
+        widgets.show_table(overview_tables.error_table(chosen.evaluations), link=errors_of_cell)
+        return
+    charts = (overview_charts.error_count_chart, overview_charts.error_gain_chart)
+    for build, column in zip(charts, st.columns([3, 2], gap="large"), strict=True):
+        with column:
+            widgets.show_chart(build(chosen.evaluations, chosen.slots), link=errors_of_bar)
 
 
 def _example(chosen: Selection, found: list[Finding]) -> None:
-    from corefscope_dashboard.viewer_component import show_view
-
     widgets.heading(
         "What each error looks like",
         "A real one from this corpus. Mentions with the same colour and number are one entity.",
@@ -101,7 +113,6 @@ def _example(chosen: Selection, found: list[Finding]) -> None:
 
 def _scores(chosen: Selection) -> None:
     names = {run_label(run): run.name for run in chosen.systems}
-    types = {kind.label: kind.value for kind in ErrorType}
 
     def errors_behind_score(cell: Cell) -> str | None:
         run, part = cell.column
@@ -109,29 +120,30 @@ def _scores(chosen: Selection) -> None:
             return None
         return address.url("errors", run=names[run], type=_TYPES_BEHIND[part])
 
-    def errors_counted(cell: Cell) -> str | None:
-        href = address.url("errors", run=names[cell.column[0]], type=types.get(cell.row))
-        return href if cell.value else None
-
     with st.container(horizontal=True, vertical_alignment="bottom"):
         advice = "Click a number for the errors that lower it."
         widgets.heading("Scores", f"{overview_tables.PARTS_NOTE} {advice}")
         intervals = controls.toggle("Intervals", "intervals", default=True)
     table = overview_tables.score_table(chosen.evaluations, intervals=intervals)
     widgets.show_table(table, link=errors_behind_score)
-    widgets.show_table(overview_tables.error_table(chosen.evaluations), link=errors_counted)
 
 
 def _groups(chosen: Selection) -> None:
-    groupings: tuple[Grouping, ...] = ("genre", "length")
-    shown = [by for by in groupings if len(document_groups(chosen.gold, by)) > 1]
-    if not shown:
+    if len(chosen.gold.documents) == 1:
         return
     widgets.heading("Where it is hard", "Click a point for the errors in those documents.")
-    for by, column in zip(shown, st.columns(2, gap="large"), strict=False):
+    shown = overview_tables.groupings(chosen.gold)
+    columns = st.columns(2, gap="large")
+    for by, column in zip(shown, columns, strict=False):
         with column:
             chart = overview_charts.group_chart(chosen.evaluations, chosen.slots, by)
             widgets.show_chart(chart, link=_errors_in_group(chosen, by))
+    names = {run_label(run): run.name for run in chosen.systems}
+    with columns[-1 if shown else 0]:
+        widgets.show_table(
+            overview_tables.hardest_table(chosen.evaluations, _HARDEST),
+            link=lambda cell: document_address(cell.row, run=names[cell.column]),
+        )
 
 
 def _errors_in_group(chosen: Selection, by: Grouping) -> Callable[[Any], str | None]:

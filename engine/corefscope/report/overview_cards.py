@@ -8,8 +8,10 @@ from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.findings import Finding, typical_error
 from corefscope.analysis.properties import ErrorRow
 from corefscope.analysis.taxonomy import ErrorType
+from corefscope.documents import Run
 from corefscope.problems import counted
 from corefscope.report import palette
+from corefscope.report.known_scores import TEST_SET, TEST_SET_TITLE, stored_test_score
 from corefscope.report.overview_tables import interval_text, percent_scores
 from corefscope.report.runs import run_badge
 from corefscope.report.viewer import View, excerpt_view
@@ -19,6 +21,7 @@ _CONLL = (
     "The score that papers report. At 100, a run links the same words as the gold, which is the "
     "corpus's own answer."
 )
+_SAMPLE = "The sample is a tour, written and labelled by a model. To judge a model, go by {}."
 
 
 def headline(
@@ -26,9 +29,21 @@ def headline(
     slots: Sequence[int],
     findings: Sequence[Finding],
     link: Callable[[Finding], str] | None = None,
+    errors_of: Callable[[Run], str] | None = None,
 ) -> str:
-    """`link` gives the HTML that follows a finding's sentence."""
-    cards = "".join(map(_score_card, evaluations, slots))
+    """`link` gives the HTML that follows a finding's sentence; `errors_of`, a run's address."""
+    first = evaluations[0]
+    tested = [
+        None if first.gold.label == TEST_SET else stored_test_score(evaluation.run.provenance)
+        for evaluation in evaluations
+    ]
+    cards = "".join(
+        _score_card(evaluation, slot, score, errors_of(evaluation.run) if errors_of else "")
+        for evaluation, slot, score in zip(evaluations, slots, tested, strict=True)
+    )
+    notes = [_CONLL, first.few_documents_note]
+    if first.gold.name == "sample" and any(tested):
+        notes.append(_SAMPLE.format(TEST_SET_TITLE))
     examples = [finding.example and finding.example.id for finding in findings]
     items = "".join(
         f"<li><p>{escape(finding.text)} {link(finding) if link else ''}</p>"
@@ -37,7 +52,7 @@ def headline(
     )
     return (
         f'<div class="cs-headline"><section class="cs-scores"><h2>CoNLL F1</h2>{cards}'
-        f'<p class="cs-note">{_CONLL} {evaluations[0].few_documents_note}</p></section>'
+        f'<p class="cs-note">{" ".join(notes)}</p></section>'
         f'<section><h2>What matters most</h2><ol class="cs-findings">{items}</ol></section></div>'
     )
 
@@ -64,7 +79,7 @@ def example_of(
     return Example(worst, error, view)
 
 
-def _score_card(evaluation: Evaluation, slot: int) -> str:
+def _score_card(evaluation: Evaluation, slot: int, test_score: float | None, href: str) -> str:
     conll = percent_scores(evaluation).set_index("metric").to_dict("index")["conll"]
     spread = interval_text(conll["f1_low"], conll["f1_high"])
     low, high = (conll["f1_low"], conll["f1_high"]) if spread else (0, 0)
@@ -72,17 +87,23 @@ def _score_card(evaluation: Evaluation, slot: int) -> str:
         f"--colour:var(--cs-run-{slot % len(palette.RUNS)});"
         f"--score:{conll['f1']:.1f}%;--low:{low:.1f}%;--high:{high:.1f}%"
     )
+    errors = counted(sum(evaluation.error_counts.values()), "error")
     facts = (
         f"Precision {conll['precision']:.1f}",
         f"Recall {conll['recall']:.1f}",
-        counted(sum(evaluation.error_counts.values()), "error"),
+        f'<a href="{escape(href)}">{errors}</a>' if href else errors,
     )
+    beside = ""
+    if evaluation.run.provenance.oracle:
+        beside = "<p>Helped by the gold: a ceiling, not ranked with the others</p>"
+    elif test_score is not None:
+        beside = f"<p>Its stored score on {TEST_SET_TITLE}<b>{100 * test_score:.1f}</b></p>"
     return (
         f'<div class="cs-score{" cs-oracle" * bool(evaluation.run.provenance.oracle)}" '
         f'style="{style}"><div>{run_badge(evaluation.run, slot)}<small>{" · ".join(facts)}</small>'
         f"</div><div><strong>{conll['f1']:.1f}</strong>"
         f"<small>{f'95%: {spread}' if spread else 'no interval'}</small></div>"
-        '<i class="cs-gauge" aria-hidden="true"></i></div>'
+        f'<i class="cs-gauge" aria-hidden="true"></i>{beside}</div>'
     )
 
 

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from textwrap import wrap
 from typing import Any
 
+from corefscope.analysis.comparison import FEWEST_TO_TELL
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping
 from corefscope.analysis.taxonomy import ErrorType
 from corefscope.problems import counted
 from corefscope.report import palette
+from corefscope.report.chart_parts import coloured, row_axis, small
 from corefscope.report.charts import Chart, plotly_text
 from corefscope.report.overview_tables import GAIN_NOTE, interval_text, percent_scores
 from corefscope.report.runs import run_label
@@ -18,9 +20,7 @@ _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x")
 
 def error_count_chart(evaluations: Sequence[Evaluation], slots: Sequence[int]) -> Chart:
     """Each bar's `customdata` is its run's name and its error type."""
-    labels = [
-        f"<b>{kind.label}</b> {_dot(kind)}<br>{_small(kind.definition)}" for kind in ErrorType
-    ]
+    labels = [f"<b>{kind.label}</b> {_dot(kind)}<br>{small(kind.definition)}" for kind in ErrorType]
     figure = _bars(evaluations, slots, labels, lambda e, kind: e.error_counts[kind], ",d", "errors")
     note = "An entity is one thing that the text talks about; its mentions are the words for it."
     return Chart("Errors of each type", figure, note=note)
@@ -37,9 +37,12 @@ def group_chart(evaluations: Sequence[Evaluation], slots: Sequence[int], by: Gro
     traces = []
     for position, (evaluation, slot) in enumerate(zip(evaluations, slots, strict=True)):
         scores = percent_scores(evaluation, by).query("metric == 'conll'")
+        # Resampling a handful of documents gives little more than their range.
+        few = scores["documents"] < FEWEST_TO_TELL
+        low, high = (scores[bound].mask(few, scores["f1"]) for bound in ("f1_low", "f1_high"))
         groups, name = list(scores[by]), plotly_text(run_label(evaluation.run))
         shift = 0.6 * ((position + 0.5) / len(evaluations) - 0.5)
-        spreads = map(interval_text, scores["f1_low"], scores["f1_high"])
+        spreads = map(interval_text, low, high)
         colour = palette.run_colour(slot)
         traces.append(
             {
@@ -49,8 +52,8 @@ def group_chart(evaluations: Sequence[Evaluation], slots: Sequence[int], by: Gro
                 "x": list(scores["f1"]),
                 "y": [row + shift for row in range(len(groups))],
                 "error_x": {
-                    "array": list(scores["f1_high"] - scores["f1"]),
-                    "arrayminus": list(scores["f1"] - scores["f1_low"]),
+                    "array": list(high - scores["f1"]),
+                    "arrayminus": list(scores["f1"] - low),
                     "color": colour,
                     "thickness": 1.5,
                     "width": 0,
@@ -67,16 +70,17 @@ def group_chart(evaluations: Sequence[Evaluation], slots: Sequence[int], by: Gro
         )
     labels = [
         f"{plotly_text(''.join(wrap(group, 30, max_lines=1, placeholder='…')))}"
-        f"  {_small(counted(int(size), 'doc'))}"
+        f"  {small(counted(int(size), 'doc'))}"
         for group, size in zip(groups, scores["documents"], strict=True)
     ]
     layout = {
         "height": 90 + len(groups) * max(26, 11 * len(evaluations)),
         "showlegend": True,
         "xaxis": {"title": {"text": "CoNLL F1"}, "zeroline": False},
-        "yaxis": {**_rows(labels), "showgrid": True, "zeroline": False},
+        "yaxis": {**row_axis(labels), "showgrid": True, "zeroline": False},
     }
-    note = "Lines are 95% intervals. With few documents they are rough; with one there is none."
+    too_few = f"Fewer than {FEWEST_TO_TELL} documents are too few for an interval."
+    note = " ".join(["Lines are 95% intervals."] * (not few.all()) + [too_few] * bool(few.any()))
     title = "By genre" if by == "genre" else "By document length"
     return Chart(title, {"data": traces, "layout": layout}, note=note, name=f"CoNLL F1 by {by}")
 
@@ -105,7 +109,10 @@ def _bars(
                 "textposition": "outside",
                 "textfont": {"size": 11.5},
                 "constraintext": "none",
-                "marker": {"color": palette.run_colour(slot)},
+                "marker": {
+                    "color": palette.run_colour(slot),
+                    "pattern": {"shape": "/" if evaluation.run.provenance.oracle else ""},
+                },
                 "customdata": [[evaluation.run.name, kind.value] for kind in ErrorType],
                 "hovertext": [
                     f"<b>{kind.label}</b><br>{name}: {text} {unit}"
@@ -122,20 +129,10 @@ def _bars(
         "bargap": 0.5 if len(traces) == 1 else 0.26,
         "showlegend": True,
         "xaxis": {"range": [low - room * (low < 0), high + room], "visible": False},
-        "yaxis": {**_rows(labels), "showgrid": False, "zeroline": False},
+        "yaxis": {**row_axis(labels), "showgrid": False, "zeroline": False},
     }
     return {"data": traces, "layout": layout}
 
 
-def _rows(labels: list[str]) -> dict[str, Any]:
-    """An axis with one labelled row for each position, from the top down."""
-    rows = list(range(len(labels)))
-    return {"tickvals": rows, "ticktext": labels, "range": [len(labels) - 0.5, -0.5]}
-
-
 def _dot(kind: ErrorType) -> str:
-    return f'<span style="color:{palette.error_colour(kind)}">●</span>'
-
-
-def _small(text: str) -> str:
-    return f'<span style="color:{palette.MUTED.light};font-size:11px">{text}</span>'
+    return coloured("●", palette.error_colour(kind))

@@ -6,9 +6,11 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.grouping import Grouping
+from corefscope.analysis.grouping import Grouping, document_groups
 from corefscope.analysis.taxonomy import ErrorType
+from corefscope.documents import Corpus
 from corefscope.metrics.counts import DEFINITIONS, METRICS
+from corefscope.problems import counted
 from corefscope.report.runs import run_description, run_label
 from corefscope.report.tables import Table
 
@@ -41,6 +43,12 @@ def percent_scores(evaluation: Evaluation, by: Grouping | None = None) -> pd.Dat
     return known[by]
 
 
+def groupings(gold: Corpus) -> list[Grouping]:
+    """Those of genre and length that part this corpus."""
+    both: tuple[Grouping, ...] = ("genre", "length")
+    return [by for by in both if len(document_groups(gold, by)) > 1]
+
+
 def interval_text(low: float, high: float) -> str | None:
     """None where there is nothing to resample, as with one document."""
     return f"{low:.1f}–{high:.1f}" if low < high else None
@@ -54,16 +62,17 @@ def score_table(evaluations: Sequence[Evaluation], *, intervals: bool = False) -
             columns[run, label] = list(scores[part])
             if intervals:
                 bounds = map(interval_text, scores[f"{part}_low"], scores[f"{part}_high"])
-                columns[run, f"{label[0] if part != 'f1' else label}, 95%"] = list(bounds)
+                columns[run, f"{label}, 95% interval"] = list(bounds)
     first = evaluations[0]
-    notes = [f"Out of 100, on {first.gold.label}.", first.singletons_note]
+    size = counted(len(first.gold.documents), "document")
+    notes = [f"Out of 100, on {size} of {first.gold.label}.", first.singletons_note]
     notes += [INTERVAL_NOTE, first.few_documents_note] * intervals
     return Table(
-        "Every metric",
+        "Scores under every metric",
         pd.DataFrame(columns, pd.Index(list(METRICS.values()), name="Metric")),
         note=" ".join(filter(None, notes)),
         totals=(METRICS["conll"],),
-        asides=tuple(label for _, label in columns if label.endswith("%")),
+        asides={label: "95%" for _, label in columns if label not in PARTS.values()},
         explanations={**_PART_MEANINGS, **{METRICS[key]: DEFINITIONS[key] for key in METRICS}},
         name="Table 3.2",
     )
@@ -90,7 +99,7 @@ def error_table(evaluations: Sequence[Evaluation]) -> Table:
         columns[run, GAIN] = [*(100 * evaluation.impacts[kind] for kind in ErrorType), None]
     index = pd.Index([*(kind.label for kind in ErrorType), TOTAL], name="Error")
     return Table(
-        "The seven errors",
+        "Errors and their cost, by type",
         pd.DataFrame(columns, index),
         note=f"F1 to gain: p{GAIN_NOTE[1:]} {evaluations[0].syntax.note}",
         shading="table",
@@ -112,6 +121,15 @@ def group_table(evaluations: Sequence[Evaluation], by: Grouping) -> Table:
             columns[run_label(evaluation.run), label] = list(100 * scores[part])
     frame = pd.DataFrame(columns, pd.Index(list(scores[by]), name=by.capitalize()))
     return Table(f"CoNLL scores by {by}", frame, missing="undefined", name=f"By {by}")
+
+
+def hardest_table(evaluations: Sequence[Evaluation], size: int) -> Table:
+    """The documents on which the runs score least, on average. An oracle has no say in that."""
+    table = group_table(evaluations, "document").frame
+    frame = pd.DataFrame({run_label(e.run): table[run_label(e.run), "F1"] for e in evaluations})
+    real = [run_label(e.run) for e in evaluations if not e.run.provenance.oracle] or list(frame)
+    lowest = frame[real].mean(axis="columns").nsmallest(size).index
+    return Table("The hardest documents", frame.loc[lowest], note="CoNLL F1.", missing="undefined")
 
 
 def run_table(evaluations: Sequence[Evaluation]) -> Table:

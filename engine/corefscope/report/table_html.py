@@ -22,11 +22,9 @@ def table_html(table: Table, link: CellLink | None = None) -> str:
 
 def _glossary(table: Table) -> str:
     """The explanations again, for those who cannot hover."""
-    labels = {label for labels in (*table.row_labels, *table.column_labels) for label in labels}
     terms = "".join(
-        f"<dt>{escape(str(term))}</dt><dd>{escape(meaning)}</dd>"
-        for term, meaning in table.explanations.items()
-        if term in labels or term in table.row_titles
+        f"<dt>{escape(term)}</dt><dd>{escape(meaning)}</dd>"
+        for term, meaning in table.glossary.items()
     )
     summary = "<summary>What the terms mean</summary>"
     return f'<details class="cs-terms">{summary}<dl>{terms}</dl></details>' if terms else ""
@@ -54,7 +52,7 @@ def _head(table: Table) -> str:
             kind += " cs-aside" * (label in table.asides)
             cells.append(
                 f'<th scope="col" colspan="{width}" class="{kind if label != "" else ""}">'
-                f"{_label(table, label)}</th>"
+                f"{_label(table, table.asides.get(label, label))}</th>"
             )
         rows.append(f"<tr>{''.join(cells)}</tr>")
     return "".join(rows)

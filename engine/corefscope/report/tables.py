@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple
 
@@ -42,8 +43,8 @@ class Table:
     """Which cells share one scale of shades."""
     totals: tuple[Hashable, ...] = ()
     """Rows and columns that sum up others: bold, and never shaded."""
-    asides: tuple[Hashable, ...] = ()
-    """Columns that only qualify their neighbour, such as an interval: set small and grey."""
+    asides: Mapping[Hashable, str] = field(default_factory=dict)
+    """Columns that only qualify their neighbour, such as intervals, with a short heading each."""
     printed: tuple[Hashable, ...] = ()
     """Of a table too wide for paper, the columns that LaTeX and Markdown keep."""
     explanations: Mapping[Hashable, str] = field(default_factory=dict)
@@ -87,6 +88,12 @@ class Table:
             all(row[column] is None or is_number(row[column]) for row in self.values)
             for column in range(len(self.column_labels))
         ]
+
+    @cached_property
+    def glossary(self) -> dict[str, str]:
+        """The explanations of the labels that the table has."""
+        labels = {*self.row_titles, *chain(*self.row_labels, *self.column_labels)}
+        return {str(term): text for term, text in self.explanations.items() if term in labels}
 
     def for_paper(self) -> "Table":
         return replace(self, frame=self.frame[list(self.printed)]) if self.printed else self

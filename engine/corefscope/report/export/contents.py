@@ -1,46 +1,76 @@
 """What a whole export holds, in order: every format draws on these sections."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from corefscope.analysis import verdicts
+from corefscope.analysis.comparison import Comparison
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.grouping import Grouping, document_groups
-from corefscope.report import overview_charts, overview_tables
+from corefscope.analysis.task_fit import PROXIES, TaskFit, TradeOff
+from corefscope.report import overview_charts, overview_tables, task_fit
+from corefscope.report.breakdown_tables import breakdown_tables
 from corefscope.report.charts import Chart
+from corefscope.report.comparison_charts import comparison_charts
+from corefscope.report.comparison_tables import comparison_tables
 from corefscope.report.error_list import error_list_table
+from corefscope.report.pair import Pair
 from corefscope.report.tables import Table
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str = ""
+    paragraphs: Sequence[str] = ()
+    tables: Sequence[Table] = ()
+    panels: Sequence[Chart | Table] = ()
+    """What the report sets side by side."""
+    appendix: Sequence[Table] = ()
+    """Tables that the report folds away."""
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
-    paragraphs: Sequence[str] = ()
-    charts: Sequence[Chart] = ()
-    tables: Sequence[Table] = ()
-    appendix: Sequence[Table] = field(default=())
-    """Tables that the report folds away."""
+    parts: Sequence[Part]
 
 
-def sections(evaluations: Sequence[Evaluation], slots: Sequence[int]) -> Iterator[Section]:
-    yield Section(
-        "The seven errors",
-        charts=[
-            overview_charts.error_count_chart(evaluations, slots),
-            overview_charts.error_gain_chart(evaluations, slots),
-        ],
-        appendix=[overview_tables.error_table(evaluations)],
-    )
-    yield _scores(evaluations, slots)
+def sections(evaluations: Sequence[Evaluation], slots: Sequence[int] | None) -> Iterator[Section]:
+    """`slots` are the runs' places in the palette. Without them, no chart is made."""
+    colours = dict(zip(evaluations, slots or (), strict=False))
+    compared = comparisons(evaluations)
+    yield Section("The seven errors", [_errors(evaluations, slots)])
+    yield Section("Scores", [_scores(evaluations, slots)])
+    if compared:
+        several = len(compared) > 1
+        parts = [part for each in compared for part in _comparison(each, colours, several)]
+        yield Section("Comparison", parts)
+    yield Section("Task fit", list(_task_fit(evaluations, compared, colours)))
+    origin = "The errors in detail, numbered as the tables of Pani (2021)."
+    yield Section("Breakdowns", [Part(paragraphs=[origin], tables=breakdown_tables(evaluations))])
+
+
+def comparisons(evaluations: Sequence[Evaluation]) -> list[Comparison]:
+    """The best run against each of the others, the earlier one as A. An oracle is in none."""
+    real = [each for each in evaluations if not each.run.provenance.oracle]
+    best = max(real, key=lambda each: each.conll_f1, default=None)
+    return [
+        Comparison(*sorted((best, other), key=real.index))
+        for other in real
+        if best and other is not best
+    ]
 
 
 def every_table(evaluations: Sequence[Evaluation]) -> list[Table]:
     """Each with the signature."""
-    parts = sections(evaluations, range(len(evaluations)))
-    tables = [overview_tables.run_table(evaluations)]
-    tables += [table for part in parts for table in (*part.tables, *part.appendix)]
-    return [replace(table, signature=evaluations[0].signature) for table in tables]
+    parts = [part for section in sections(evaluations, None) for part in section.parts]
+    items = [item for part in parts for item in (*part.tables, *part.panels, *part.appendix)]
+    return [
+        replace(item, signature=evaluations[0].signature)
+        for item in (overview_tables.run_table(evaluations), *items)
+        if isinstance(item, Table)
+    ]
 
 
 def every_error(evaluations: Sequence[Evaluation]) -> Table:
@@ -49,17 +79,73 @@ def every_error(evaluations: Sequence[Evaluation]) -> Table:
     return replace(table, signature=evaluations[0].signature)
 
 
-def _scores(evaluations: Sequence[Evaluation], slots: Sequence[int]) -> Section:
-    groupings: tuple[Grouping, ...] = ("genre", "length")
-    varied = [by for by in groupings if len(document_groups(evaluations[0].gold, by)) > 1]
-    return Section(
-        "Scores",
-        [overview_tables.PARTS_NOTE],
-        charts=[overview_charts.group_chart(evaluations, slots, by) for by in varied],
+def _errors(evaluations: Sequence[Evaluation], slots: Sequence[int] | None) -> Part:
+    charts = (overview_charts.error_count_chart, overview_charts.error_gain_chart)
+    return Part(
+        panels=[chart(evaluations, slots) for chart in charts if slots],
+        appendix=[overview_tables.error_table(evaluations)],
+    )
+
+
+def _scores(evaluations: Sequence[Evaluation], slots: Sequence[int] | None) -> Part:
+    varied = overview_tables.groupings(evaluations[0].gold)
+    return Part(
+        paragraphs=[overview_tables.PARTS_NOTE],
         tables=[overview_tables.score_table(evaluations)],
+        panels=[overview_charts.group_chart(evaluations, slots, by) for by in varied if slots],
         appendix=[
             overview_tables.interval_table(evaluations),
             *(overview_tables.group_table(evaluations, by) for by in varied),
             overview_tables.group_table(evaluations, "document"),
         ],
     )
+
+
+def _comparison(
+    comparison: Comparison, colours: dict[Evaluation, int], several: bool
+) -> Iterator[Part]:
+    a, b = comparison.a, comparison.b
+    yield Part(
+        f"{a.run.name} against {b.run.name}" * several, [verdicts.settings_summary(a.run, b.run)]
+    )
+    yield Part(
+        verdicts.headline(comparison),
+        [verdicts.evidence(comparison, comparison.conll_f1), verdicts.SCOPE],
+        panels=comparison_charts(comparison, [colours[a], colours[b]]) if colours else (),
+        appendix=[_as_compared(t, comparison, several) for t in comparison_tables(comparison)],
+    )
+
+
+def _as_compared(table: Table, comparison: Comparison, several: bool) -> Table:
+    """Among sheets or files, a table has to say which runs it compares."""
+    pair = f"{comparison.a.run.name} vs {comparison.b.run.name}"
+    name = table.name or table.title
+    return replace(
+        table,
+        title=f"{table.title} ({pair})",
+        name=f"{name}, {pair}" if several else f"A vs B, {name}",
+    )
+
+
+def _task_fit(
+    evaluations: Sequence[Evaluation],
+    compared: Sequence[Comparison],
+    colours: dict[Evaluation, int],
+) -> Iterator[Part]:
+    fits = {evaluation: TaskFit(evaluation) for evaluation in evaluations}
+    yield Part(paragraphs=[f"What tasks take from coreference. {task_fit.PROXY_NOTE}"])
+    for proxy in PROXIES:
+        table = task_fit.proxy_table(list(fits.values()), proxy)
+        charts, sentences = [], []
+        for comparison in compared:
+            a, b = comparison.a, comparison.b
+            trade_off = TradeOff(comparison, fits[a], fits[b], proxy)
+            pair = Pair.of(a.run, b.run, [colours[a], colours[b]] if colours else None)
+            if colours:
+                charts.append(task_fit.trade_off_chart(trade_off, pair))
+            else:
+                sentence = task_fit.break_even_sentence(trade_off, pair)
+                sentences.append(f"Weighing a wrong link, {pair.a} vs {pair.b}: {sentence}")
+        task, why = task_fit.USES[proxy]
+        table = replace(table, note=" ".join([table.note, *sentences]))
+        yield Part(task, [why], panels=[table, *charts])

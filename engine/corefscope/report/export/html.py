@@ -44,9 +44,9 @@ def report_html(evaluations: Sequence[Evaluation], slots: Sequence[int] | None =
             name = file_stem(table.name or table.title) + kind.suffix
             yield _Download(kind.label, name, f"data:{kind.media_type};base64,{data}")
 
-    def example(kind: ErrorType) -> str | None:
-        found = example_of(evaluations, slots, kind)
-        return found.view.html(assets=False) if found else None
+    found = filter(None, (example_of(evaluations, slots, kind) for kind in ErrorType))
+    # One misplaced piece can be the example of two types, and its card names both.
+    examples = {(each.error.document, each.error.spans): each.view for each in found}
 
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     return environment.from_string(asset("report.html")).render(
@@ -60,11 +60,12 @@ def report_html(evaluations: Sequence[Evaluation], slots: Sequence[int] | None =
         warnings=list(dict.fromkeys(text for each in evaluations for text in each.warnings)),
         headline=headline(evaluations, slots, findings(evaluations)),
         sections=list(sections(evaluations, slots)),
-        examples={kind: view for kind in ErrorType if (view := example(kind))},
+        examples=[view.html(assets=False) for view in examples.values()],
         style=style_sheet() + asset("report.css"),
         plotly=plotly_script().read_text(encoding="utf-8"),
         chart_script=asset("chart.js"),
         viewer_script=viewer.assets_html(),
+        is_table=lambda item: isinstance(item, Table),
         chart_html=chart_html,
         payload=payload,
         table_html=table_html,

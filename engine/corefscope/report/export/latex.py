@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from corefscope.report.names import file_stem
+from corefscope.report.names import distinct, file_stem
 from corefscope.report.tables import Table, is_number
 
 _SPELLINGS = {
@@ -71,12 +71,13 @@ def _in_every_font(character: str) -> bool:
 
 def latex_table(table: Table) -> str:
     """One table to `\\input` into a paper."""
-    body = _table(table, "tbp")
+    body = _table(table, _label(table), "tbp")
     return f"% Needs {_PACKAGES}\n{_UNICODE if r'corefscopechar' in body else ''}{body}"
 
 
 def latex_document(title: str, tables: Sequence[Table]) -> str:
     """A document that compiles as it is. Each table can be copied out of it."""
+    labels = distinct(map(_label, tables), 60)
     return "\n".join(
         [
             r"\documentclass[a4paper]{article}",
@@ -86,30 +87,38 @@ def latex_document(title: str, tables: Sequence[Table]) -> str:
             f"\\section*{{{latex_text(title)}}}\n",
             # LaTeX holds only so many tables that wait for a place.
             *(
-                _table(table, "!htbp") + "\\clearpage\n" * (number % 15 == 0)
-                for number, table in enumerate(tables, start=1)
+                _table(table, label, "!htbp") + "\\clearpage\n" * (number % 15 == 0)
+                for number, (table, label) in enumerate(zip(tables, labels, strict=True), start=1)
             ),
             "\\end{document}\n",
         ]
     )
 
 
-def _table(table: Table, placement: str) -> str:
+def _label(table: Table) -> str:
+    return file_stem((table.name or table.title).encode("ascii", "ignore").decode())
+
+
+def _table(table: Table, label: str, placement: str) -> str:
     table = table.for_paper()
-    label = file_stem((table.name or table.title).encode("ascii", "ignore").decode())
-    caption = f"\\caption{{{latex_text(table.title)}}}\\label{{tab:{label}}}"
+    # LaTeX numbers the table itself.
+    title = re.sub(r"^(Table [\d.]+) · (.*)", r"\2 (after \1 of Pani, 2021)", table.title)
+    caption = f"\\caption{{{latex_text(title)}}}\\label{{tab:{label}}}"
     notes = [latex_text(text) for text in (table.note, table.signature) if text]
-    footer = "\\par\\smallskip{\\footnotesize\\raggedright " + "\\par ".join(notes) + "\\par}"
+    footer = "\\par\\smallskip{\\footnotesize\\centering " + "\\par ".join(notes) + "\\par}"
     head = ["\\toprule", *_head(table), "\\midrule"]
+    columns = _columns(table)
+    body = _body(table, [column not in ("l", "r") for column in columns])
+    layout = "".join(columns)
     if len(table.values) > _LONGEST_FLOAT:
         lines = [
-            f"{{\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}\\begin{{longtable}}{{{_columns(table)}}}",
+            f"{{\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}\\begin{{longtable}}{{{layout}}}",
             f"{caption}\\\\",
             *head,
             "\\endfirsthead",
             *head,
             "\\endhead",
-            *_body(table),
+            *body,
             "\\bottomrule",
             "\\end{longtable}}",
             footer,
@@ -120,9 +129,9 @@ def _table(table: Table, placement: str) -> str:
             "\\centering\\small",
             f"{caption}\\smallskip",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            f"\\begin{{tabular}}{{{_columns(table)}}}",
+            f"\\begin{{tabular}}{{{layout}}}",
             *head,
-            *_body(table),
+            *body,
             "\\bottomrule",
             "\\end{tabular}}",
             footer,
@@ -131,18 +140,17 @@ def _table(table: Table, placement: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _columns(table: Table) -> str:
+def _columns(table: Table) -> list[str]:
     """Text is set left and numbers right. Long text shares the width that the rest leaves."""
     left = len(table.row_titles)
-    rows = [table.header()[:left] + [str(labels[-1]) for labels in table.column_labels]]
-    rows += [_cells(table, row) for row in range(len(table.values))]
+    rows = [_titles(table), *(_cells(table, row) for row in range(len(table.values)))]
     lengths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     right = [False] * left + table.numeric
     long = {at for at, length in enumerate(lengths) if length > _WRAPPED and not right[at]}
     taken = sum(length + 2 for at, length in enumerate(lengths) if at not in long) / 115
     share = min(0.5, max(0.15, (0.96 - taken) / max(len(long), 1) - 0.015))
     wrapped = f">{{\\raggedright\\arraybackslash}}p{{{share:.2f}\\linewidth}}"
-    return "".join(wrapped if at in long else "lr"[right[at]] for at in range(len(lengths)))
+    return [wrapped if at in long else "lr"[right[at]] for at in range(len(lengths))]
 
 
 def _head(table: Table) -> list[str]:
@@ -155,19 +163,27 @@ def _head(table: Table) -> list[str]:
             rules += f"\\cmidrule(lr){{{column}-{column + span - 1}}}" * (label != "")
             column += span
         lines.append(f"{' & '.join(cells)} \\\\ {rules}")
-    titles = [*table.row_titles, *(str(labels[-1]) for labels in table.column_labels)]
-    return [*lines, _line([latex_text(title) for title in titles])]
+    return [*lines, _line([latex_text(title) for title in _titles(table)])]
+
+
+def _titles(table: Table) -> list[str]:
+    innermost = (labels[-1] for labels in table.column_labels)
+    return [*table.row_titles, *(table.asides.get(label, str(label)) for label in innermost)]
 
 
 def _cells(table: Table, row: int) -> list[str]:
     return table.row_heading(row) + [table.text(row, at) for at in range(len(table.numeric))]
 
 
-def _body(table: Table) -> list[str]:
+def _body(table: Table, wraps: list[bool]) -> list[str]:
     left = len(table.row_titles)
     lines = []
     for row, labels in enumerate(table.row_labels):
-        cells = [latex_text(cell) for cell in _cells(table, row)]
+        cells = [
+            # A document's key is one long word.
+            re.sub(r"\\_|/", r"\g<0>\\allowbreak{}", text) if wrap else text
+            for text, wrap in zip(map(latex_text, _cells(table, row)), wraps, strict=True)
+        ]
         for column, value in enumerate(table.values[row], start=left):
             if is_number(value) and cells[column].startswith("-"):
                 cells[column] = f"$-${cells[column][1:]}"

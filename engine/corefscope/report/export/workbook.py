@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Sequence
 from functools import cache
+from textwrap import shorten
 from typing import Any
 
 from corefscope.problems import CorefscopeError
@@ -12,6 +13,7 @@ from corefscope.report.names import distinct
 from corefscope.report.tables import Table, is_number, plain
 
 _MOST_ROWS = 1_048_576
+_LONGEST_NAME = 31
 _TOP = 4  # Title, note, signature and a gap stand above each table.
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 14},
@@ -37,7 +39,7 @@ def workbook_bytes(tables: Sequence[Table]) -> bytes:
             properties = {key: value for kind in kinds for key, value in _STYLES[kind].items()}
             return book.add_format({**properties, "num_format": number})
 
-        names = distinct(["Contents", *(_sheet_name(table) for table in tables)], 31)[1:]
+        names = distinct(["Contents", *(_sheet_name(table) for table in tables)], _LONGEST_NAME)[1:]
         if len(tables) > 1:
             _write_contents(book.add_worksheet("Contents"), tables, names, style)
         for table, name in zip(tables, names, strict=True):
@@ -47,6 +49,7 @@ def workbook_bytes(tables: Sequence[Table]) -> bytes:
 
 def _sheet_name(table: Table) -> str:
     name = " ".join(re.sub(r"[^\w.,()+-]", " ", table.name or table.title).split())
+    name = shorten(name, _LONGEST_NAME, placeholder="") or name
     return "Table" if name.lower() in ("", "history") else name  # Excel keeps "History" for itself.
 
 
@@ -63,6 +66,7 @@ def _number_format(specification: str) -> str:
 
 def _write_contents(sheet: Any, tables: Sequence[Table], names: list[str], style: Any) -> None:
     sheet.hide_gridlines(2)
+    sheet.fit_to_pages(1, 0)
     sheet.set_column(0, 0, 34)
     sheet.set_column(1, 1, 80)
     sheet.write_string(0, 0, "corefscope", style("title"))
@@ -98,7 +102,8 @@ def _write_table(sheet: Any, table: Table, style: Any) -> None:
         sheet.set_column(column, column, width)
     _write_notes(sheet, table, style, widths)
     sheet.hide_gridlines(2)
-    sheet.set_landscape()
+    if sum(widths) > 100:
+        sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     if levels == 1 and len(table.values) > 30:
         sheet.freeze_panes(first, 0)
@@ -132,3 +137,6 @@ def _write_notes(sheet: Any, table: Table, style: Any, widths: list[int]) -> Non
         sheet.merge_range(row, 0, row, last, "", style("note", "wrap"))
         sheet.write_string(row, 0, text, style("note", "wrap"))
         sheet.set_row(row, 15 * (len(text) // sum(line[: last + 1]) + 1))
+    below = _TOP + table.frame.columns.nlevels + len(table.values) + 1
+    for row, (term, meaning) in enumerate(table.glossary.items(), start=below):
+        sheet.write_string(row, 0, f"{term}: {meaning}", style("note"))
