@@ -1,0 +1,226 @@
+"""`corefscope lab`."""
+
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from corefscope.cli import options
+from corefscope.cli.console import print_json, printable, say, warn
+
+if TYPE_CHECKING:
+    from corefscope.lab.meter import Progress
+
+command = Typer(
+    no_args_is_help=True,
+    help="Find out whether a model loses its points in the detector or in the linker.\n\n"
+    "Example: corefscope lab show",
+)
+Only = Annotated[
+    list[str] | None,
+    Option(
+        metavar="KEY",
+        help="Only this experiment; may be repeated. detector, oracles, impact, operations, "
+        "sweeps, classifiers, confusion_index or conflations.",
+    ),
+]
+
+
+@command.command()
+def run(
+    model: Annotated[str, Argument(metavar="MODEL", help="A model's name or folder.")],
+    corpus: Annotated[
+        str,
+        Argument(
+            metavar="CORPUS",
+            help="The gold to score on: a stored corpus (its dev split), NAME:SPLIT or a path.",
+        ),
+    ],
+    only: Only = None,
+    post_hoc: Annotated[
+        bool, Option("--post-hoc", help="Leave out all that needs another model to be trained.")
+    ] = False,
+    from_scratch: Annotated[
+        bool,
+        Option(
+            "--from-scratch",
+            help="Train the original system like every other arm, by MODEL's recipe. Default: "
+            "take MODEL as it is.",
+        ),
+    ] = False,
+    train: Annotated[
+        str | None,
+        Option(
+            metavar="CORPUS",
+            help="What to train on. Default: the train split, or else nine tenths of CORPUS.",
+        ),
+    ] = None,
+    epochs: Annotated[int, Option(min=1, help="Of every training.")] = 2,
+    seeds: Annotated[int, Option(min=1, max=100, help="Trainings of the baseline.")] = 3,
+    retrain_sweeps: Annotated[
+        Literal["none", "largest", "all"], Option(help="The values of L and λ to train with.")
+    ] = "none",
+    changes: Annotated[
+        list[str] | None,
+        Option("--set", metavar="SECTION.KEY=VALUE", help="Change the recipe of every training."),
+    ] = None,
+    name: Annotated[
+        str | None,
+        Option(help="The study's name. Default: MODEL-as-trained, or MODEL if from scratch."),
+    ] = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Drop all of the study's stored results first.")
+    ] = False,
+    device: Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
+    precision: Annotated[
+        Literal["auto", "float32", "mixed"], Option(help="Of the network's arithmetic.")
+    ] = "auto",
+    runs: options.Runs = None,
+) -> None:
+    """Run the experiments of Wu and Gardner (2021) on a model and a corpus.
+
+    Each result is stored at once. The same command goes on where it stopped.
+
+    Example: corefscope lab run roberta-base ontogum --post-hoc
+    """
+    from corefscope.lab.experiments import Scope
+    from corefscope.lab.jobs import plan_job
+    from corefscope.lab.results import EXPERIMENTS
+    from corefscope.lab.storage import study_path
+    from corefscope.neural.catalog import require_models
+    from corefscope.store import Store
+
+    require_models()
+    store = Store(runs)
+    job = plan_job(
+        model,
+        corpus,
+        training=train,
+        experiments=only or EXPERIMENTS,
+        scope=Scope(from_scratch, post_hoc, seeds, retrain_sweeps),
+        epochs=epochs,
+        changes=changes or (),
+        name=name,
+        device=device,
+        precision=precision,
+        store=store,
+    )
+    warn(job.dev.warnings)
+    if not store.find_corpus(job.dev.name):
+        warn([f"To browse the oracles' runs, store the gold: corefscope import corpus {corpus}"])
+    taught = f", training on {job.training.label}" if job.training else ""
+    say(f"{job.name} on {job.dev.label}{taught}")
+
+    from corefscope.lab.running import run_lab
+
+    with _progress() as report:
+        study = run_lab(job, store=store, overwrite=overwrite, report=report)
+    warn(study.warnings)
+    place = ["--runs", str(runs)] if runs else []
+    say(f"The results are in {study_path(store.home, study.model, study.corpus)}.")
+    say(f"See them with: corefscope lab show {shlex.join([study.model, study.corpus, *place])}")
+
+
+@command.command()
+def show(
+    model: Annotated[
+        str | None, Argument(metavar="MODEL", help="A study's name. Default: the shipped results.")
+    ] = None,
+    corpus: Annotated[str | None, Argument(metavar="CORPUS", help="NAME or NAME:SPLIT.")] = None,
+    only: Only = None,
+    json: options.Json = False,
+    runs: options.Runs = None,
+) -> None:
+    """Print stored results beside the paper's. It needs neither torch nor the corpus.
+
+    Example: corefscope lab show roberta-base ontogum --only oracles
+    """
+    from corefscope.lab.results import EXPERIMENTS, known_experiments
+    from corefscope.lab.storage import choose_studies, load_studies, studies_record
+    from corefscope.store import Store
+
+    keys = known_experiments(only or EXPERIMENTS)
+    stored, problems = load_studies(Store(runs))
+    warn(problems)
+    offered = stored if model else load_studies(Store(runs), shipped_only=True)[0]
+    studies = choose_studies(offered, model=model, corpus=corpus)
+    warn(warning for study in studies for warning in study.warnings)
+    if json:
+        print_json(studies_record(studies, keys))
+        return
+    from corefscope.cli.lab_output import print_studies
+
+    print_studies(studies, keys, findings=not only)
+    if not model and (own := [study.label for study in stored if study not in studies]):
+        say(f"\nName a study to see it. Yours: {'; '.join(own)}.")
+
+
+@command.command()
+def confusion(
+    gold: options.Gold,
+    system: options.SystemOrNone = None,
+    json: options.Json = False,
+    system_format: options.Format = None,
+    gold_format: options.GoldFormat = None,
+    offsets: options.Offsets = "auto",
+    lenient: options.Lenient = False,
+    runs: options.Runs = None,
+) -> None:
+    """Print any system's confusion index, from the mentions that it links.
+
+    The gold must annotate singletons.
+
+    Example: corefscope lab confusion gum:dev system.jsonlines
+    """
+    from corefscope.cli.inputs import open_evaluations
+    from corefscope.lab.confusion import run_confusion
+    from corefscope.lab.storage import confusion_record
+
+    (evaluation,) = open_evaluations(
+        gold,
+        [] if system is None else [system],
+        singletons="keep",
+        runs=runs,
+        system_format=system_format,
+        gold_format=gold_format,
+        offsets=offsets,
+        lenient=lenient,
+    )
+    row = run_confusion(gold=evaluation.gold, run=evaluation.run)
+    if json:
+        print_json(confusion_record(row, evaluation.gold.label, evaluation.run.provenance.oracle))
+        return
+    from corefscope.cli.lab_output import print_report_table
+    from corefscope.report.lab_confusion import runs_table
+
+    print_report_table(runs_table(evaluation.gold, [(evaluation.run, row)]))
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[["Progress"], None]]:
+    """A bar on a terminal; elsewhere, a line for each milestone."""
+    from rich.console import Console
+    from rich.progress import BarColumn, TextColumn
+    from rich.progress import Progress as Bar
+
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    columns = (BarColumn(), TextColumn("{task.description}", markup=False))
+    with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Starting", total=1)
+
+        def report(progress: "Progress") -> None:
+            line = printable(f"{progress.done:4.0%}  {progress.task}{_time_left(progress)}")
+            bar.update(task, completed=progress.done, description=line)
+            if progress.milestone:
+                console.print(line)
+
+        yield report
+
+
+def _time_left(progress: "Progress") -> str:
+    if not (seconds := progress.seconds_left):
+        return ""
+    size, unit = (3600, "h") if seconds > 7200 else (60, "min") if seconds > 90 else (1, "s")
+    return f" (about {max(1, round(seconds / size))} {unit} left)"
