@@ -24,7 +24,7 @@ _DISTANCES = {
     4: "4–9 sentences back",
     10: "10 or more back",
 }
-_GROUPS = {"mention_type": ("name", "nominal", "pronoun"), "distance": tuple(_DISTANCES.values())}
+GROUPS = {"mention_type": ("name", "nominal", "pronoun"), "distance": tuple(_DISTANCES.values())}
 
 
 def links(evaluation: Evaluation) -> pd.DataFrame:
@@ -48,7 +48,7 @@ def links(evaluation: Evaluation) -> pd.DataFrame:
 def paired_links(comparison: Comparison) -> pd.DataFrame:
     """`links` with `linked_to_a`, `right_a`, `linked_to_b` and `right_b`."""
     of_b = links(comparison.b)[["linked_to", "right"]]
-    return links(comparison.a).join(of_b, lsuffix="_a", rsuffix="_b")
+    return links(comparison.a).merge(of_b, left_index=True, right_index=True, suffixes=("_a", "_b"))
 
 
 def link_differences(
@@ -56,7 +56,7 @@ def link_differences(
 ) -> pd.DataFrame:
     """The share linked right in each group, corrected as one family."""
     paired = paired_links(comparison) if paired is None else paired
-    groups = [group for group in _GROUPS[by] if (paired[by] == group).any()]
+    groups = [group for group in GROUPS[by] if (paired[by] == group).any()]
     keys = comparison.a.counts.keys
     cells = pd.Index(keys).get_indexer(pd.Index(paired["document"])), _places(groups, paired[by])
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAKERS = ("only_a", "both", "only_b")
+OVERLAPS = ("only_a", "only_a_clear", "both", "only_b", "only_b_clear")
 
 
 class Pairing(NamedTuple):
@@ -56,16 +57,17 @@ def paired_errors(a: Evaluation, b: Evaluation) -> "pd.DataFrame":
     return pd.concat(parts, ignore_index=True)
 
 
+def chosen_errors(paired: "pd.DataFrame", overlap: str) -> "pd.DataFrame":
+    """The rows of `paired_errors` in one of `OVERLAPS`."""
+    made = paired[paired["made_by"] == overlap.removesuffix("_clear")]
+    return made[made["other_is_clear"]] if overlap.endswith("_clear") else made
+
+
 def overlap_counts(paired: "pd.DataFrame") -> "pd.DataFrame":
     """By type: `only_a`, `both`, `only_b`, and those of them where the other run is clear."""
     import pandas as pd
 
-    columns = {}
-    for made_by in MAKERS:
-        made = paired[paired["made_by"] == made_by]
-        columns[made_by] = made["type"].value_counts()
-        if made_by != "both":
-            columns[f"{made_by}_clear"] = made["type"][made["other_is_clear"]].value_counts()
+    columns = {name: chosen_errors(paired, name)["type"].value_counts() for name in OVERLAPS}
     kinds = pd.Index([kind.value for kind in ErrorType], name="type")
     return pd.DataFrame(columns).reindex(kinds).fillna(0).astype(int)
 

@@ -49,7 +49,10 @@ class Chain(NamedTuple):
     found: int
     missing: int
     wrong: int
-    """Mentions of that system entity that do not belong."""
+    left_out: tuple[Span, ...]
+    """The `missing` mentions."""
+    intruders: tuple[Span, ...]
+    """The `wrong` ones: those of the system's entity that do not belong."""
 
 
 class TaskFit:
@@ -79,10 +82,23 @@ class TaskFit:
             "entities": len(chains),
             "whole": found / (found + missing) if len(chains) else np.nan,
             "pure": found / (found + wrong) if found else np.nan,
-            "exact": int((chains["missing"] + chains["wrong"] == 0).sum()),
+            "exact": len(self.behind(proxy, "exact")),
             "missing": missing,
             "wrong": wrong,
         }
+
+    def behind(self, proxy: Proxy, figure: str) -> pd.DataFrame:
+        """The pronouns with an outcome (or `all`), or the chains behind a `chain_quality`."""
+        if proxy == "pronouns":
+            pronouns = self.pronouns
+            return pronouns if figure == "all" else pronouns[pronouns["outcome"] == figure]
+        chains = self.chains[self.chains[proxy]]
+        if figure == "exact":
+            return chains[chains["missing"] + chains["wrong"] == 0]
+        if figure == "entities":
+            return chains
+        fault = {"whole": "missing", "pure": "wrong"}.get(figure, figure)
+        return chains[chains[fault] > 0].sort_values(fault, ascending=False, kind="stable")
 
     def mistakes(self, proxy: Proxy) -> Floats:
         """[n_documents, 3]: wrong links, missing links, and the gold pronouns or mentions."""
@@ -118,20 +134,21 @@ class TaskFit:
             for entity in entities:
                 shared = Counter(in_system[span] for span in entity if span in in_system)
                 # Of two that hold as much, the purer. One mention in common is no link yet.
-                found, wrong = min(
-                    ((n, len(system[index]) - n) for index, n in shared.items() if n > 1),
-                    key=lambda pair: (-pair[0], pair[1]),
-                    default=(0, 0),
-                )
+                ranked = sorted((-n, len(system[i]), i) for i, n in shared.items() if n > 1)
+                chain = set(system[ranked[0][2]] if ranked else ())
+                left_out = tuple(span for span in entity if span not in chain)
+                intruders = tuple(sorted(chain.difference(entity)))
                 yield Chain(
                     key,
                     anchor_of(entity, syntax),
                     any(syntax.mention(span).type == "name" for span in entity),
                     entity[0] in largest,
                     len(entity),
-                    found,
-                    len(entity) - found,
-                    wrong,
+                    len(entity) - len(left_out),
+                    len(left_out),
+                    len(intruders),
+                    left_out,
+                    intruders,
                 )
 
 

@@ -66,6 +66,13 @@ def evidence(comparison: Comparison, found: Difference, score: str = "CoNLL F1")
     return text
 
 
+def method(comparison: Comparison) -> str:
+    return (
+        "Intervals come from a paired bootstrap over documents, and p-values from paired"
+        f" randomisation: {comparison.samples:,} samples, seed {comparison.seed}."
+    )
+
+
 def settings(a: Run, b: Run) -> list[Setting]:
     """What else differs between two runs, and so could explain a difference in their scores."""
     of_a, of_b = _settings(a.provenance), _settings(b.provenance)

@@ -60,7 +60,7 @@ def breakdown_table(found: Breakdown, measure: Measure = "count") -> Table:
         number_format=FORMATS[measure],
         shading="none" if layout.shares_only else "table",
         totals=layout.totals,
-        asides=(OCCURRENCES,),
+        asides={OCCURRENCES: OCCURRENCES},
         explanations={**(terms if found.occurrences else {}), **layout.terms},
         missing="",
         name=f"Table {layout.number}{' shares' if layout.shares_only else ''}",
@@ -130,7 +130,8 @@ def examples_table(frames: dict[str, pd.DataFrame], number: str) -> Table:
     frame = pd.concat(frames, names=["Run", None]).droplevel(1).set_index("error", append=True)
     where = [f"{row.document}, sentence {row.sentence}" for row in frame.itertuples()]
     shown = frame[["system", "gold"]].replace("", "–").assign(where=where).rename(columns=str.title)
-    shown = shown.rename_axis(["Run", "Error"])
+    numbers = pd.Index(shown.groupby(level=[0, 1]).cumcount() + 1)
+    shown = shown.set_index(numbers, append=True).rename_axis(["Run", "Error", "No."])
     origin = f" by {next(iter(frames))}" if len(frames) == 1 else ""
     return Table(
         f"Table {number} · Real {_EXAMPLE_TITLES[number]}{origin}",

@@ -1,7 +1,6 @@
 """A against B as charts: differences with their intervals, and the documents one by one."""
 
 from collections.abc import Sequence
-from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 
 from corefscope.analysis.comparison import Comparison
 from corefscope.analysis.verdicts import p_text
+from corefscope.formats.reading import shorten
 from corefscope.report import palette
 from corefscope.report.chart_parts import coloured, row_axis, small
 from corefscope.report.charts import Chart, plotly_text
@@ -60,7 +60,7 @@ def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
     }
     reach = 1.1 * np.nan_to_num(frame[["difference", "low", "high"]].abs().max().max()) or 1
     labels = [
-        plotly_text(shorten(row.label, 30, placeholder="…"))
+        plotly_text(shorten(row.label, 30))
         + (f"  {small(format(getattr(row, found.sizes), ','))}" if found.sizes else "")
         for row in records
     ]
@@ -138,8 +138,7 @@ def label_at(text: str, x: float, y: float, xanchor: str, yanchor: str) -> dict[
 def _directions(pair: Pair, sign: int) -> list[dict[str, Any]]:
     sides = list(zip((pair.a, pair.b), pair.colours, strict=True))[::sign]
     (left, left_colour), (right, right_colour) = (
-        (plotly_text(name if len(name) <= 26 else f"{name[:25]}…"), colour)
-        for name, colour in sides
+        (plotly_text(shorten(name, 26)), colour) for name, colour in sides
     )
     return [
         label_at(coloured(f"← {left} better", left_colour), 0.48, 1, "right", "bottom"),

@@ -7,23 +7,17 @@ import pandas as pd
 
 from corefscope.analysis import verdicts
 from corefscope.analysis.antecedents import LinkGrouping, link_differences, paired_links
-from corefscope.analysis.comparison import FEWEST_TO_TELL, Comparison
+from corefscope.analysis.comparison import FEWEST_TO_TELL, Comparison, Difference, difference_frame
 from corefscope.analysis.disagreement import DEFINITION, Disagreement
 from corefscope.analysis.same_errors import overlap_counts, paired_errors
 from corefscope.analysis.taxonomy import ErrorType
 from corefscope.analysis.thesis_tables import TOTAL
 from corefscope.documents import Run
-from corefscope.metrics.counts import DEFINITIONS, METRICS
+from corefscope.metrics.counts import CONLL, DEFINITIONS, METRICS
 from corefscope.report.pair import Pair
 from corefscope.report.tables import Table
 
-OVERLAP_COLUMNS = {
-    "only_a": ("Only A", "All"),
-    "only_a_clear": ("Only A", "B is clear"),
-    "both": ("Both", ""),
-    "only_b": ("Only B", "All"),
-    "only_b_clear": ("Only B", "A is clear"),
-}
+_CLEAR = "Other run is clear"
 _PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 _ERROR_TERMS: dict[Hashable, str] = {kind.label: kind.definition for kind in ErrorType}
 _TEST_TERMS: dict[Hashable, str] = {
@@ -62,6 +56,18 @@ def metric_differences(frame: pd.DataFrame, part: str | None = "f1") -> Differen
         "Metric",
         "points",
         terms={METRICS[key]: DEFINITIONS[key] for key, _ in chosen.index if part},
+    )
+
+
+def weighted_differences(
+    comparison: Comparison, weights: Mapping[str, float], weighted: Difference
+) -> Differences:
+    """`weighted` is `Comparison.weighted_f1` at these weights."""
+    found = {f"{METRICS[m]} × {weights[m]:g}": comparison.metrics[m, "f1"] for m in CONLL}
+    frame = _in_points(difference_frame(found | {"Weighted F1": weighted}, ["metric"]))
+    note = "The weighted mean of the three F1 scores."
+    return Differences(
+        "Difference in weighted F1", note, frame.assign(label=frame.index), "Metric", "points"
     )
 
 
@@ -144,20 +150,32 @@ def settings_table(a: Run, b: Run) -> Table:
     return Table("What else differs", frame, note=verdicts.SCOPE)
 
 
+def overlap_columns(pair: Pair) -> dict[str, tuple[str, str]]:
+    """The headings of `overlap_table`, by the columns of `overlap_counts`."""
+    return {
+        "only_a": (f"Only {pair.a}", "All"),
+        "only_a_clear": (f"Only {pair.a}", _CLEAR),
+        "both": ("Both", "All"),
+        "only_b": (f"Only {pair.b}", "All"),
+        "only_b_clear": (f"Only {pair.b}", _CLEAR),
+    }
+
+
 def overlap_table(counts: pd.DataFrame, pair: Pair) -> Table:
     """`counts` is `overlap_counts`'s."""
-    frame = counts[list(OVERLAP_COLUMNS)].rename(index=lambda kind: ErrorType(kind).label)
+    columns = overlap_columns(pair)
+    frame = counts[list(columns)].rename(index=lambda kind: ErrorType(kind).label)
     frame.loc[TOTAL] = frame.sum()
-    frame.columns = pd.MultiIndex.from_tuples(list(OVERLAP_COLUMNS.values()))
-    clear = "{} has no error of any type on these mentions. In the others, it errs in another way."
+    frame.columns = pd.MultiIndex.from_tuples(list(columns.values()))
+    clear = "The other run has no error of any type on these mentions. In the rest, it has another."
     return Table(
-        "Errors that only one run makes",
+        "Errors that one run makes, or both",
         frame.rename_axis("Error"),
-        note=f"A is {pair.a} and B is {pair.b}. Two errors are the same when they have the same"
-        " type and the same gold mentions; extra mentions and entities go by their own words.",
+        note="Two errors are the same when they have the same type and the same gold mentions."
+        " Extra mentions and entities go by their own words.",
         shading="table",
         totals=(TOTAL,),
-        explanations={**_ERROR_TERMS, **{f"{run} is clear": clear.format(run) for run in "BA"}},
+        explanations={**_ERROR_TERMS, _CLEAR: clear},
         name="Shared errors",
     )
 

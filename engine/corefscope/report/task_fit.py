@@ -82,6 +82,11 @@ def proxy_table(fits: Sequence[TaskFit], proxy: Proxy) -> Table:
     return _pronoun_table(fits) if proxy == "pronouns" else _chain_table(fits, proxy)
 
 
+def row_labels(proxy: Proxy) -> dict[str, str]:
+    """The rows of `proxy_table`, by the names that `TaskFit.behind` takes."""
+    return OUTCOME_LABELS | {"all": TOTAL} if proxy == "pronouns" else CHAIN_LABELS
+
+
 def _pronoun_table(fits: Sequence[TaskFit]) -> Table:
     columns: dict[tuple[str, str], Sequence[float]] = {}
     for fit in fits:
@@ -90,7 +95,7 @@ def _pronoun_table(fits: Sequence[TaskFit]) -> Table:
         columns[run, "Share"] = [count / counts[-1] if counts[-1] else np.nan for count in counts]
     return Table(
         "What the gold pronouns resolve to",
-        pd.DataFrame(columns, pd.Index([*OUTCOME_LABELS.values(), TOTAL], name="Resolves to")),
+        pd.DataFrame(columns, pd.Index(list(row_labels("pronouns").values()), name="Resolves to")),
         note="A pronoun resolves to the nearest earlier name or nominal of its entity. "
         + PROXY_NOTE,
         formats={"Share": ".1%"},

@@ -1,0 +1,181 @@
+"""The Breakdowns page: the thesis's tables for the chosen runs, with its own figures on request."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, cast
+
+import streamlit as st
+
+from corefscope.analysis import published
+from corefscope.analysis.breakdowns import Measure, breakdown, table_3_1, table_3_2
+from corefscope.analysis.examples import examples
+from corefscope.analysis.filters import ErrorFilter
+from corefscope.analysis.taxonomy import ErrorType
+from corefscope.report.breakdown_charts import breakdown_chart, point_filter
+from corefscope.report.breakdown_tables import (
+    MEASURES,
+    breakdown_table,
+    cell_filter,
+    conll_table,
+    corpus_table,
+    examples_table,
+)
+from corefscope.report.published import published_chart, published_table
+from corefscope.report.runs import run_label
+from corefscope.report.tables import Cell
+from corefscope_dashboard import address, controls, selection, widgets
+from corefscope_dashboard.evidence import document_address
+from corefscope_dashboard.selection import Selection
+from corefscope_dashboard.views.compare_parts import errors_behind, note, style
+
+_MOST_IN_HALF_A_PAGE = 2  # Runs.
+
+
+class Section(NamedTuple):
+    label: str
+    introduction: str
+    columns: tuple[tuple[str, ...], ...]
+    """The breakdowns of the left and the right half of the page."""
+    examples: str = ""
+
+
+_SECTIONS = {
+    "summary": Section(
+        "Summary",
+        "The corpus, the scores and the seven errors, numbered as in Pani's thesis (2021).",
+        (("4.1",), ("3.1",)),
+    ),
+    "spans": Section("Spans", ErrorType.SPAN_ERROR.definition, (("4.3",),), "4.2"),
+    "mentions": Section(
+        "Mentions",
+        "An extra mention was added to a real entity, and a missing one was left out of it.",
+        (("4.5",), ("4.6",)),
+        "4.4",
+    ),
+    "entities": Section(
+        "Entities",
+        "An extra entity is not in the gold at all, and a missing one was not found at all.",
+        (("4.8", "4.10"), ("4.9", "single-type")),
+        "4.7",
+    ),
+    "pieces": Section(
+        "Conflated and divided",
+        "A conflated piece was joined to the wrong entity, and a divided one was cut off from its"
+        " own.",
+        (("4.12", "pronoun-pieces"),),
+        "4.11",
+    ),
+}
+
+
+def render() -> None:
+    chosen = selection.require()
+    style()
+    hidden = {"label_visibility": "collapsed"}
+    with st.container(horizontal=True, vertical_alignment="center", key="sections"):
+        labels = {name: section.label for name, section in _SECTIONS.items()}
+        section = _SECTIONS[controls.segments("Section", "section", labels, **hidden)]
+        st.space("stretch")
+        measures = {str(measure): label for measure, label in MEASURES.items()}
+        measure = cast(Measure, controls.segments("Measure", "measure", measures, **hidden))
+        forms = {"table": "Table", "bars": "Bars"}
+        bars = controls.segments("Show as", "form", forms, **hidden) == "bars"
+        beside = controls.toggle("Published", "published", help=published.SOURCE)
+    note(f"{section.introduction} Click a {'bar' if bars else 'number'} to read its errors.")
+
+    own = partial(_own, chosen, measure, bars)
+    columns = section.columns
+    if section is _SECTIONS["summary"]:
+        _rows(("3.2",), own, partial(_published, measure, bars) if beside else None, wide=True)
+    wide = len(chosen.systems) > _MOST_IN_HALF_A_PAGE
+    if beside or wide or len(columns) == 1:
+        names = tuple(name for column in columns for name in column)
+        _rows(names, own, partial(_published, measure, bars) if beside else None, wide=wide)
+    else:
+        for names, column in zip(columns, st.columns(2, gap="large"), strict=True):
+            with column:
+                _rows(names, own, None, wide=True)
+    if section.examples:
+        _examples(chosen, section.examples)
+
+
+def _rows(
+    names: tuple[str, ...],
+    own: Callable[[str], None],
+    as_published: Callable[[str], None] | None,
+    *,
+    wide: bool,
+) -> None:
+    """Each table with its published twin: beside it, or under it where it needs the whole width."""
+    for name in names:
+        halves = st.columns(2, gap="large") if as_published and not wide else None
+        with halves[0] if halves else st.container():
+            own(name)
+        if as_published:
+            with halves[1] if halves else st.container():
+                as_published(name)
+
+
+def _own(chosen: Selection, measure: Measure, bars: bool, name: str) -> None:
+    if name == "3.1":
+        widgets.show_table(
+            corpus_table(chosen.remember("breakdowns.3.1", partial(table_3_1, chosen.gold)))
+        )
+        return
+    if name == "3.2":
+        _scores(chosen)
+        return
+    with st.container(gap=None), st.spinner("Sorting the errors…"):
+        found = chosen.remember(("breakdowns", name), partial(breakdown, chosen.evaluations, name))
+
+    def listed(conditions: ErrorFilter | None) -> str | None:
+        return address.url("errors", **conditions) if conditions else None
+
+    def errors_of_cell(cell: Cell) -> str | None:
+        return listed(cell_filter(found, cell)) if (cell.value or 0) > 0 else None
+
+    if bars and not found.layout.shares_only:
+        chart = breakdown_chart(found, measure, chosen.slots)
+        widgets.show_chart(chart, link=lambda point: listed(point_filter(found, point)))
+    else:
+        widgets.show_table(breakdown_table(found, measure), link=errors_of_cell, key=name)
+
+
+def _published(measure: Measure, bars: bool, name: str) -> None:
+    if name == "4.3":
+        note(published.WHY_NOT_4_3)
+    elif bars and name in published.BREAKDOWNS and name[0].isdigit():
+        widgets.show_chart(published_chart(name, measure))
+    else:
+        widgets.show_table(published_table(name, measure), key=f"{name} published")
+
+
+def _scores(chosen: Selection) -> None:
+    names = {run_label(run): run.name for run in chosen.systems}
+
+    def errors_of_cell(cell: Cell) -> str:
+        part = {"P": "precision", "R": "recall", "F1": "f1"}[cell.column[1]]
+        return address.url("errors", run=names[cell.row], type=errors_behind(part))
+
+    frame = table_3_2(chosen.evaluations).set_axis(list(names)).rename_axis("Run")
+    widgets.show_table(conll_table(frame), link=errors_of_cell)
+
+
+def _examples(chosen: Selection, number: str) -> None:
+    runs = {run.name: run_label(run) for run in chosen.systems}
+    name = next(iter(runs))
+    if len(runs) > 1:
+        name = controls.segments("Examples from", "run", runs)
+    evaluation = chosen.evaluations[list(runs).index(name)]
+    frame = chosen.remember(("examples", name, number), partial(examples, evaluation, number))
+    if frame.empty:
+        note(f"{runs[name]} makes no such error, so there is no example.")
+        return
+    table = examples_table({runs[name]: frame}, number)
+    errors = dict(zip(table.frame.index, frame.itertuples(), strict=True))
+
+    def in_its_text(cell: Cell) -> str:
+        error = errors[cell.row]
+        return document_address(str(error.document), str(error.id), name)
+
+    widgets.show_table(table, link=in_its_text)

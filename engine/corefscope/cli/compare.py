@@ -1,0 +1,174 @@
+"""`corefscope compare`."""
+
+import os
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from corefscope.cli import options
+from corefscope.cli.console import print_json, print_table, say, warn
+from corefscope.problems import counted
+
+if TYPE_CHECKING:
+    from corefscope.analysis.comparison import Comparison
+    from corefscope.analysis.disagreement import Disagreement
+    from corefscope.documents import Corpus, Run
+    from corefscope.formats import ReadOptions
+    from corefscope.store import Store
+
+_DOCUMENTS_SHOWN = 20
+
+
+def command(
+    gold: options.Gold,
+    a: Annotated[str, Argument(metavar="A", help="A file, a folder or a run's name.")],
+    b: Annotated[str, Argument(metavar="B", help="Another. Differences are B minus A.")],
+    samples: Annotated[
+        int, Option(min=100, max=1_000_000, help="For the bootstrap, and for the test.")
+    ] = 10_000,
+    seed: Annotated[int, Option(min=0, help="The same seed gives the same result.")] = 0,
+    no_gold: Annotated[
+        bool, Option("--no-gold", help="GOLD gives only the words, and may be plain text.")
+    ] = False,
+    singletons: options.Singletons = "auto",
+    syntax: options.Syntax = "auto",
+    json: options.Json = False,
+    system_format: options.Format = None,
+    gold_format: options.GoldFormat = None,
+    offsets: options.Offsets = "auto",
+    lenient: options.Lenient = False,
+    runs: options.Runs = None,
+) -> None:
+    """Test whether two runs differ, in every metric and each type of error.
+
+    Without gold, rank the documents by how much the two disagree.
+
+    Example: corefscope compare sample bert-base roberta-base
+    """
+    from corefscope.analysis.comparison import Comparison
+    from corefscope.analysis.comparison_records import comparison_record, disagreement_record
+    from corefscope.analysis.disagreement import Disagreement
+    from corefscope.analysis.evaluation import evaluate_runs
+    from corefscope.formats import ReadOptions
+    from corefscope.store import Store, open_inputs
+
+    store = Store(runs)
+    gold_options = ReadOptions(gold_format, "auto", lenient)
+    corpus, pair = open_inputs(
+        _open_words(gold, store, gold_options) if no_gold else gold,
+        [a, b],
+        store=store,
+        gold_options=gold_options,
+        system_options=ReadOptions(system_format, offsets, lenient),
+    )
+    found: Comparison | Disagreement
+    if any(document.entities for document in corpus.documents):
+        first, second = evaluate_runs(
+            gold=corpus, systems=pair, singletons=singletons, syntax=syntax
+        )
+        found = Comparison(first, second, samples, seed)
+        record = comparison_record(found)
+    else:
+        found = Disagreement(corpus, pair[0], pair[1], singletons)
+        record = disagreement_record(found)
+    warn(record["warnings"])
+    if json:
+        print_json(record)
+        return
+    say(f"A is {record['a']} and B is {record['b']}, on {corpus.label}.")
+    if isinstance(found, Comparison):
+        _say_comparison(found, record)
+    else:
+        _say_disagreement(found)
+    say(f"\n{record['signature']}")
+
+
+def _open_words(source: str, store: "Store", read_options: "ReadOptions") -> "Corpus":
+    """A corpus less its entities, or plain text."""
+    from corefscope.formats import read_corpus, read_text
+    from corefscope.formats.detection import UnknownFormatError
+    from corefscope.store.inputs import open_gold
+
+    try:
+        if os.path.exists(source):  # noqa: PTH110 (Path.exists raises on an impossible name)
+            corpus = read_corpus(source, read_options, unannotated=True)
+        else:
+            corpus = open_gold(source, store=store)
+    except UnknownFormatError:
+        corpus = read_text(source)
+    return replace(corpus, documents=tuple(replace(d, entities=()) for d in corpus.documents))
+
+
+def _say_comparison(comparison: "Comparison", record: dict[str, Any]) -> None:
+    from corefscope.analysis import verdicts
+    from corefscope.analysis.same_errors import MAKERS
+    from corefscope.analysis.taxonomy import ErrorType
+    from corefscope.metrics import METRICS
+
+    say(f"{comparison.a.singletons_note}\n")
+    _say_settings(comparison.a.run, comparison.b.run)
+    say(f"{verdicts.headline(comparison)}.")
+    say(f"{verdicts.evidence(comparison, comparison.conll_f1)}\n")
+    f1 = {"conll": record["conll_f1"]} | {key: m["f1"] for key, m in record["metrics"].items()}
+    print_table(
+        ["F1", "A", "B", "B − A", "95% interval", "p"],
+        ([METRICS[key], *_cells(found, 100, 2), _p(found["p_value"])] for key, found in f1.items()),
+    )
+    say()
+    print_table(
+        ["Errors", "A", "B", "B − A", "95% interval", "Holm's p", "Only A", "Both", "Only B"],
+        (
+            [ErrorType(kind).label, *_cells(found, 1, 0), _p(found["p_holm"])]
+            + [f"{found[made_by]:,}" for made_by in MAKERS]
+            for kind, found in record["errors"].items()
+        ),
+    )
+    say(f"\n{verdicts.method(comparison)}")
+    say(verdicts.SCOPE)
+
+
+def _say_settings(a: "Run", b: "Run") -> None:
+    from corefscope.analysis import verdicts
+
+    if differing := [setting for setting in verdicts.settings(a, b) if setting.status == "differs"]:
+        print_table(["What else differs", "A", "B"], differing, left=3)
+        say()
+    say(f"{verdicts.settings_summary(a, b)}\n")
+
+
+def _say_disagreement(found: "Disagreement") -> None:
+    from corefscope.analysis.disagreement import DEFINITION
+
+    say("There is no gold, so the runs are compared with each other.")
+    say(f"Singletons were {'kept' if found.keeps_singletons else 'dropped'}.\n")
+    _say_settings(found.a, found.b)
+    say(f"Their agreement is {_percent(found.agreement)}. {DEFINITION}\n")
+    print_table(
+        ["Document", "Words", "Agreement", "Entities in both", "Only A", "Only B"],
+        (
+            [row.document, f"{row.words:,}", _percent(row.agreement)]
+            + [f"{n:,}" for n in (row.same_entities, row.entities_only_a, row.entities_only_b)]
+            for row in found.ranked[:_DOCUMENTS_SHOWN]
+        ),
+    )
+    if rest := found.ranked[_DOCUMENTS_SHOWN:]:
+        say(f"and {counted(len(rest), 'document')} with no less agreement; --json lists all.")
+
+
+def _cells(found: dict[str, Any], scale: int, digits: int) -> list[str]:
+    bounds = [f"{scale * bound:+,.{digits}f}" for bound in found["interval"] or ()]
+    return [
+        f"{scale * found['a']:,.{digits}f}",
+        f"{scale * found['b']:,.{digits}f}",
+        f"{scale * found['difference']:+,.{digits}f}",
+        " to ".join(bounds) or "none",
+    ]
+
+
+def _p(p_value: float) -> str:
+    return "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"
+
+
+def _percent(fraction: float) -> str:
+    return f"{100 * fraction:.1f}" if fraction >= 0 else "undefined"

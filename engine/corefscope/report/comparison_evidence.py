@@ -1,0 +1,119 @@
+"""The mentions behind a comparison's numbers, each with a sentence, for lists and for export."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from corefscope.analysis.task_fit import Proxy, TaskFit
+from corefscope.documents import Corpus, Document, Span
+from corefscope.formats.reading import shorten
+from corefscope.problems import counted
+from corefscope.report.pair import Pair
+from corefscope.report.runs import run_label
+from corefscope.report.tables import Table
+from corefscope.report.viewer import Passage
+
+_OUTCOME_TITLES = {
+    "correct": "Resolved correctly",
+    "wrong": "Resolved wrongly",
+    "missing": "Not resolved",
+    "nothing_to_find": "Nothing to resolve it to",
+}
+_LIST_TITLES = {
+    ("pronouns", "correct"): "Pronouns that {} resolves correctly",
+    ("pronouns", "wrong"): "Pronouns that {} resolves wrongly",
+    ("pronouns", "missing"): "Pronouns that {} does not resolve",
+    ("pronouns", "nothing_to_find"): "Pronouns that neither {} nor the gold resolves",
+    ("pronouns", "all"): "Every gold pronoun, as {} resolves it",
+    ("chains", "whole"): "Chains of {} that are not whole",
+    ("chains", "pure"): "Chains of {} that are not pure",
+    ("chains", "missing"): "Chains of {} that lack mentions",
+    ("chains", "wrong"): "Chains of {} that hold wrong mentions",
+    ("chains", "exact"): "Chains of {} that are exactly right",
+    ("chains", "entities"): "Each gold entity, with its chain in {}",
+}
+
+
+def link_passages(gold: Corpus, links: pd.DataFrame, pair: Pair) -> list[Passage]:
+    """`links` are rows of `paired_links`."""
+    passages = []
+    for row in _rows(links):
+        document = gold.by_key[row.document]
+        sides = (pair.a, row.linked_to_a, row.right_a), (pair.b, row.linked_to_b, row.right_b)
+        right = [name for name, _, is_right in sides if is_right]
+        text = f"{_quoted(document, row.span)} belongs with {_quoted(document, row.antecedent)}."
+        for name, linked, _ in (side for side in sides if not side[2]):
+            to = f"linked it to {_quoted(document, linked)}" if linked else "gave it no antecedent"
+            text += f" {name} {to}."
+        title = f"Only {right[0]} is right" if len(right) == 1 else ""
+        title = title or ("Both are right" if right else "Neither is right")
+        wrong = (linked for _, linked, is_right in sides if not is_right)
+        passages.append(
+            Passage(row.document, _spans(row.span, row.antecedent, *wrong), title, text)
+        )
+    return passages
+
+
+def task_passages(fit: TaskFit, proxy: Proxy, figure: str) -> tuple[str, list[Passage]]:
+    """What `TaskFit.behind` lists, with a title."""
+    run = run_label(fit.evaluation.run)
+    kind, build = ("pronouns", _pronouns) if proxy == "pronouns" else ("chains", _chains)
+    passages = build(fit.evaluation.gold, fit.behind(proxy, figure), run)
+    return _LIST_TITLES[kind, figure].format(run), passages
+
+
+def _pronouns(gold: Corpus, pronouns: pd.DataFrame, run: str) -> list[Passage]:
+    """`pronouns` are rows of `TaskFit.pronouns`."""
+    passages = []
+    for row in _rows(pronouns):
+        document = gold.by_key[row.document]
+        found, wanted = (
+            _quoted(document, span) if span else "no name or nominal"
+            for span in (row.in_system, row.in_gold)
+        )
+        text = f"{run} resolves {_quoted(document, row.span)} to {found}"
+        text += (
+            ", as the gold does." if row.in_system == row.in_gold else f"; the gold, to {wanted}."
+        )
+        spans = _spans(row.span, row.in_gold, row.in_system)
+        passages.append(Passage(row.document, spans, _OUTCOME_TITLES[row.outcome], text))
+    return passages
+
+
+def _chains(gold: Corpus, chains: pd.DataFrame, run: str) -> list[Passage]:
+    """`chains` are rows of `TaskFit.chains`."""
+    passages = []
+    for row in _rows(chains):
+        name = _quoted(gold.by_key[row.document], row.anchor)
+        text = f"{name} has {row.mentions:,} mentions. {run} links {row.found or 'none'} of them"
+        text += f", with {counted(len(row.intruders), 'other mention')}." if row.wrong else "."
+        title = f"{row.missing:,} missing, {row.wrong:,} wrong" if row.missing + row.wrong else ""
+        spans = _spans(row.anchor, *row.intruders[:2], *row.left_out[:2])
+        passages.append(Passage(row.document, spans, title or "Exactly right", text))
+    return passages
+
+
+def passage_table(gold: Corpus, passages: Sequence[Passage], title: str) -> Table:
+    rows = []
+    for passage in passages:
+        document, span = gold.by_key[passage.document], passage.spans[0]
+        sentence = document.sentence_of(span.start)
+        context = document.text(document.sentences[sentence])
+        rows.append(
+            (document.key, sentence + 1, document.text(span), passage.title, passage.text, context)
+        )
+    columns = ["Document", "Sentence", "Mention", "Outcome", "Explanation", "Context"]
+    return Table(title, pd.DataFrame(rows, columns=columns))
+
+
+def _rows(frame: pd.DataFrame) -> list[Any]:
+    return list(frame.itertuples(index=False))
+
+
+def _spans(*spans: Span | None) -> tuple[Span, ...]:
+    return tuple(dict.fromkeys(span for span in spans if span))
+
+
+def _quoted(document: Document, span: Span) -> str:
+    return f"“{shorten(document.text(span))}”"

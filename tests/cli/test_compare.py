@@ -1,0 +1,89 @@
+import json
+
+import pytest
+
+WORDS = "Mara met Tom . She liked him and her dog .".split()
+RIGHT = [[[0, 0], [4, 4], [8, 8]], [[2, 2], [6, 6]]]
+WRONG = [[[0, 0], [8, 8]], [[2, 2], [4, 4], [6, 6]]]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, clusterings):
+        lines = (
+            json.dumps({"doc_key": f"d{at}", "sentences": [WORDS], "clusters": clusters})
+            for at, clusters in enumerate(clusterings)
+        )
+        (tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def files(write):
+    sides = {"gold": RIGHT, "old": WRONG, "new": RIGHT}
+    return [write(f"{name}.jsonl", [side] * 7) for name, side in sides.items()]
+
+
+def test_json(cli, files):
+    status, out, _ = cli("compare", *files, "--json", "--syntax", "words")
+    record = json.loads(out)
+    # MUC is 2/3, B³ is 11/15 and CEAF-e is 4/5, in each of the seven documents.
+    a = (2 / 3 + 11 / 15 + 4 / 5) / 3
+    assert status == 0
+    assert record["conll_f1"] == {
+        "a": pytest.approx(a),
+        "b": 1,
+        "difference": pytest.approx(1 - a),
+        "interval": pytest.approx([1 - a, 1 - a]),
+        "p_value": 2 / 128,
+        "significant": True,
+    }
+    divided = record["errors"]["divided_entity"]
+    assert [divided[key] for key in ("a", "b", "only_a", "both", "only_b")] == [7, 0, 7, 0, 0]
+    assert divided["p_holm"] == 7 * 2 / 128
+    assert [record[key] for key in ("a", "b", "samples", "seed")] == ["old", "new", 10_000, 0]
+    assert record["signature"].startswith("corefscope:")
+
+
+def test_text_says_what_else_differs_before_the_result(cli, files):
+    out = cli("compare", *files, "--syntax", "words").out
+    assert out.index("not recorded") < out.index("new is ahead of old, and the difference is sig")
+    assert "says nothing about their training methods" in out
+
+
+def test_scores_equal_the_reference_scorers(cli, shared):
+    folder = shared("cases/kitmus")
+    names = ("c2f", "bert4coref")
+    paths = [folder / f"{name}.jsonlines" for name in ("gold", *names)]
+    out = cli("compare", *paths, "--json", "--singletons", "keep", "--syntax", "words").out
+    a, b = (json.loads((folder / f"{n}.expected.json").read_bytes())["score"] for n in names)
+    found = json.loads(out)["conll_f1"]
+    assert (found["a"], found["b"]) == pytest.approx((a["conll_f1"], b["conll_f1"]))
+    assert found["interval"][0] < b["conll_f1"] - a["conll_f1"] < found["interval"][1]
+
+
+def test_one_document_has_no_interval(cli, write):
+    files = write("gold.jsonl", [RIGHT]), write("a.jsonl", [WRONG]), write("b.jsonl", [RIGHT])
+    found = json.loads(cli("compare", *files, "--json", "--syntax", "words").out)["conll_f1"]
+    assert (found["interval"], found["significant"]) == (None, False)
+
+
+def test_without_gold_nothing_is_called_an_error(cli, write):
+    a, b = write("a.jsonl", [RIGHT, WRONG]), write("b.jsonl", [RIGHT, RIGHT])
+    record = json.loads(cli("compare", a, a, b, "--no-gold", "--json").out)
+    assert record["gold"] is None
+    assert [row["document"] for row in record["by_document"]] == ["d1", "d0"]
+    status, out, _ = cli("compare", a, a, b, "--no-gold")
+    assert status == 0
+    assert "error" not in out.lower()
+
+
+def test_plain_text_is_taken_only_when_asked_for(cli, write, tmp_path):
+    text = tmp_path / "d0.txt"
+    text.write_text("Mara met Tom. She liked him and her dog.", encoding="utf-8")
+    runs = write("a.jsonl", [WRONG]), write("b.jsonl", [RIGHT])
+    assert cli("compare", text, *runs).status == 2
+    record = json.loads(cli("compare", text, *runs, "--no-gold", "--json").out)
+    assert record["agreement"] == pytest.approx((2 / 3 + 11 / 15 + 4 / 5) / 3)

@@ -1,0 +1,75 @@
+"""Every table and chart of a comparison can be built, whatever the runs are like."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from corefscope.analysis.antecedents import paired_links
+from corefscope.analysis.comparison import Comparison
+from corefscope.analysis.comparison_records import comparison_record
+from corefscope.analysis.evaluation import evaluate_runs
+from corefscope.analysis.task_fit import PROXIES, TaskFit
+from corefscope.documents import Provenance
+from corefscope.report import task_fit
+from corefscope.report.breakdown_tables import breakdown_tables
+from corefscope.report.charts import chart_payload
+from corefscope.report.comparison_cards import settings_card, verdict_card
+from corefscope.report.comparison_charts import comparison_charts
+from corefscope.report.comparison_evidence import link_passages, task_passages
+from corefscope.report.comparison_tables import comparison_tables
+from corefscope.report.export.single import TABLE_FORMATS
+from corefscope.report.pair import Pair
+from corefscope.report.table_html import table_html
+from support.pairs import evaluated
+
+GOLD = "[Mara]1 met [Tom]2 . [She]1 liked [him]2 ."
+CROSSED = "[Mara]1 met [Tom]2 . [She]2 liked [him]1 ."
+SILENT = "Mara met Tom . She liked him ."
+CASES = {
+    "two perfect runs": (GOLD, GOLD, GOLD),
+    "two silent runs": (GOLD, SILENT, SILENT),
+    "no pronoun and no name": ("[a cat]1 saw [a cat]1", "a cat saw a cat", "[a cat]1 saw [a cat]1"),
+    "only singletons": ("[a cat]1 sat", "[a cat]1 sat", "a cat [sat]1", "keep"),
+    "an empty document": ([GOLD, SILENT], [CROSSED, SILENT], [SILENT, SILENT]),
+}
+
+
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_edge_cases(case):
+    runs = evaluated(*case)
+    for run in runs:  # Entity types of its own keep spaCy out of Table 4.6.
+        run.syntax.entity_types = lambda key: {}
+    comparison = Comparison(*runs, samples=100)
+    tables = *breakdown_tables(runs, "share"), *comparison_tables(comparison)
+    for table in (*tables, *task_fit.task_fit_tables(runs)):
+        assert "nan<" not in table_html(table)
+        assert all(kind.write(table) for kind in TABLE_FORMATS if kind.suffix != ".xlsx")
+    for chart in (*comparison_charts(comparison), *task_fit.task_fit_charts(comparison)):
+        assert "nan" not in json.dumps(chart_payload(chart)["figure"]["data"]) + chart.note
+    json.dumps(comparison_record(comparison), allow_nan=False)
+
+
+def test_evidence_reads_as_sentences():
+    a, b = evaluated(GOLD, CROSSED, GOLD)
+    first = link_passages(a.gold, paired_links(Comparison(a, b)), Pair("a", "b"))[0]
+    assert first.title == "Only b is right"
+    assert first.text == "“She” belongs with “Mara”. a linked it to “Tom”."
+    title, passages = task_passages(TaskFit(a), "pronouns", "wrong")
+    assert title == "Pronouns that a resolves wrongly"
+    assert passages[0].text == "a resolves “She” to “Tom”; the gold, to “Mara”."
+    for proxy in PROXIES:
+        assert all(task_passages(TaskFit(a), proxy, row)[0] for row in task_fit.row_labels(proxy))
+
+
+def test_names_and_settings_stay_text():
+    markup = "<img src=x>"
+    a, b = evaluated(GOLD, CROSSED, GOLD)
+    odd = replace(a.run, name=markup, provenance=Provenance(encoder=markup))
+    comparison = Comparison(*evaluate_runs(gold=a.gold, systems=[odd, b.run], syntax="words"))
+    pair = Pair.of(odd, b.run)
+    charts = *comparison_charts(comparison), *task_fit.task_fit_charts(comparison)
+    drawn = [json.dumps(chart.specification()) for chart in charts]
+    for text in (settings_card(odd, b.run, pair), verdict_card(comparison, pair), *drawn):
+        assert "&lt;img" in text
+        assert "<img" not in text
