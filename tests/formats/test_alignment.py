@@ -137,3 +137,38 @@ def test_a_carried_span_is_the_least_that_covers_its_characters(data, text):
     assert other_cuts[low] <= cuts[start] < other_cuts[low + 1]
     assert other_cuts[high] < cuts[end + 1] <= other_cuts[high + 1]
     assert exact == ({cuts[start], cuts[end + 1]} <= set(other_cuts))
+
+
+def test_arabic_ontonotes_words_meet_their_plain_forms(saved):
+    gold = read_corpus(saved(columns("هُوَ#huwa#hw#huwa (1)", "# -", "زَيْد#zayod#zyd#zayod (1)")))
+    run = read_run(saved(record("d", "هُوَ # زَيْد", PAIR)), gold=gold)
+    assert (run.entities("d_0"), run.warnings) == (clustering(PAIR), ())
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "repair"),
+    [
+        (0, 1, "ended one word earlier"),
+        (1, 1, "were one word earlier"),
+        (-1, -1, "were one word later"),
+        (1, 2, "started one word earlier and ended two earlier"),
+        (0, 0, None),
+        (2, 2, None),
+    ],
+)
+def test_offsets_that_are_all_off_by_one_are_noticed(start, end, repair, saved):
+    spans = [[first, first + 1] for first in range(1, 30, 5)]
+    gold = read_corpus(saved(record("d", "w " * 31, [spans])))
+    shifted = [[[first + start, last + end] for first, last in spans]]
+    run = read_run(saved({"doc_key": "d", "clusters": shifted}), gold=gold)
+    assert run.entities("d") == clustering(shifted)
+    assert len(run.warnings) == bool(repair)
+    assert all(f"100% would be if they {repair}." in warning for warning in run.warnings)
+
+
+def test_word_offsets_that_could_pass_for_subtokens_are_noticed(saved):
+    words, entities = list("abcdefghijklmnopqrstuvwxyz"), [[[n, n] for n in range(2, 26, 4)]]
+    gold = read_corpus(saved(record("d", " ".join(words), entities)))
+    fields = {"sentences": [["[CLS]", *words, "[SEP]"]], "subtoken_map": [0, *range(26), 25]}
+    (warning,) = read_run(saved({**fields, "clusters": entities}), gold=gold).warnings
+    assert "off by one" in warning and "--offsets" in warning

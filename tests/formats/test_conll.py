@@ -3,7 +3,7 @@ import re
 import pytest
 
 from corefscope.documents import Span, clustering
-from corefscope.formats import ReadOptions, read_corpus, read_run
+from corefscope.formats import ReadOptions, read_corpus, read_run, source
 from corefscope.problems import InputError
 from support.format_samples import CLUSTERS, CONLL, TEXTS, WORDS, columns, texts
 
@@ -138,3 +138,30 @@ def test_repeated_keys_are_told_apart(saved):
     corpus = read_corpus(saved(CONLL * 2))
     assert list(corpus.by_key) == ["nw/ferry_0", "nw/ferry_0#2"]
     assert "1 repeated document key" in corpus.warnings[0]
+
+
+@pytest.mark.parametrize("number", ["{}.0", "{}E+00", "1-{}"])
+def test_word_numbers_in_other_spellings_are_not_taken_for_words(number, saved):
+    rows = [f"{number.format(i)}\t{word}\t(1)\n" for i, word in enumerate(WORDS)]
+    (document,) = read_corpus(saved(f"#begin document\n{''.join(rows)}#end document")).documents
+    assert list(document.words) == WORDS
+
+
+def test_a_stray_line_is_not_taken_for_a_word(saved):
+    path = saved(CONLL.replace("nw/ferry 0 2", "Loading the second batch ...\nnw/ferry 0 2"))
+    with pytest.raises(InputError, match=r"line 4: .*no number in column 3"):
+        read_corpus(path)
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_a_spreadsheets_separators_are_named(separator, saved):
+    with pytest.raises(InputError, match=r"line 2: .*not commas or semicolons"):
+        read_corpus(saved(relaid(range(4), separator)))
+
+
+def test_line_numbers_hold_from_one_passage_to_the_next(saved, monkeypatch):
+    path = saved(CONLL + "# a comment\n" + CONLL.replace("* (2)", "* (2"))
+    for size in (20, 64, 1000):
+        monkeypatch.setattr(source, "_CHUNK", size)
+        with pytest.raises(InputError, match=r"line 26: .*entity 2 has an opening bracket"):
+            read_corpus(path)

@@ -3,7 +3,7 @@ import pytest
 from corefscope.documents import Span
 from corefscope.formats import read_corpus
 from corefscope.problems import InputError
-from support.format_samples import COREFUD, TEXTS, texts
+from support.format_samples import COREFUD, STANZA, TEXTS, texts
 
 
 def sentence(*rows, fields="eid-etype-head-other"):
@@ -66,3 +66,20 @@ def test_spaces_for_tabs(saved):
 def test_damage_is_located(old, new, message, saved):
     with pytest.raises(InputError, match=message):
         read_corpus(saved(COREFUD.replace(old, new)))
+
+
+def test_stanzas_stand_in_heads_are_no_parse(saved):
+    rows = [f"{n}\tw\t_\t_\t_\t_\t{n - 1}\t_\t_\tcoref_chains=unit-id0\n" for n in (1, 2, 3)]
+    assert read_corpus(saved("".join(rows))).documents[0].governors is None
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_stanzas_documents_are_apart_without_newdoc(named, saved):
+    def document(name, first):
+        label = f"# doc_id = {name}\n" * named
+        numbered = STANZA.replace("sent_id = 1\n", f"sent_id = {first}\n{label}")
+        return numbered.replace("sent_id = 2\n", f"sent_id = {first + 1}\n{label}")
+
+    corpus = read_corpus(saved(document("a", 0) + document("b", 2 * named), name="x"))
+    assert list(corpus.by_key) == (["a", "b"] if named else ["x#1", "x#2"])
+    assert [texts(document) for document in corpus.documents] == [TEXTS, TEXTS]

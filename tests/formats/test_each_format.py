@@ -79,7 +79,7 @@ def test_fastcoref_counts_words_when_its_text_is_a_list(saved):
 
 def test_fastcoref_null_mentions_are_counted(saved):
     fields = RECORDS["fastcoref"]
-    clusters = [[*fields["clusters"][0], None], [None, *fields["clusters"][1]]]
+    clusters = [[*fields["clusters"][0], None], [[None, 5], *fields["clusters"][1]]]
     corpus = read_corpus(saved({**fields, "clusters": clusters}))
     assert texts(corpus.documents[0]) == TEXTS
     assert "2 null mentions" in corpus.warnings[0]

@@ -67,6 +67,8 @@ def test_broken_offsets(mention, cause, text, saved, gold):
 def test_offsets_that_went_through_a_table(saved):
     path = saved(record("a", "x y", [[[0.0, 0.0], ["1", "1"]]]))
     assert texts(read_corpus(path).documents[0]) == [["x", "y"]]
+    path = saved({**BERT, "subtoken_map": list(map(float, BERT["subtoken_map"]))})
+    assert texts(read_corpus(path).documents[0]) == TEXTS
 
 
 def test_repeated_spans_keep_the_first_listed_and_score_100(saved, cli):

@@ -5,7 +5,7 @@ import zlib
 
 import pytest
 
-from corefscope.formats import Upload, describe, limits, read_corpus, text_document
+from corefscope.formats import Upload, describe, limits, read_corpus, records, text_document
 from corefscope.problems import InputError
 from support.format_samples import CONLL, SAMPLES, WITH_TEXT
 
@@ -37,11 +37,12 @@ def test_the_real_limits_refuse_under_a_cap_of_2_gb(saved):
         saved(packed(CONLL, "\n" * (1 << 20), 3000)),
         saved(packed("#begin document\n", "word\t-\n" * 100_000, 100)),
         saved(packed('{"sentences": [["a"', ', "word"' * 100_000, 500)),
+        saved(packed('{"text": "', "word " * 100_000, 500)),
         saved('{"clusters": ' + "[" * 1_000_000),
     ]
     command = [sys.executable, "-c", UNDER_A_CAP, *paths]
     causes = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
-    named = ["1 GiB", "1 GiB", "2,000,000 words", "2,000,000 words", "64 levels"]
+    named = ["1 GiB", "1 GiB", *["2,000,000 words"] * 3, "64 levels"]
     assert all(f"limit of {limit}" in cause for limit, cause in zip(named, causes, strict=True))
 
 
@@ -62,6 +63,13 @@ def test_every_reader_counts_words(format, saved, monkeypatch):
     monkeypatch.setattr(limits, "DOCUMENT_WORDS", 9)
     with pytest.raises(InputError, match="limit of 9 words"):
         read_corpus(path)
+
+
+def test_corenlp_is_refused_before_all_of_it_is_held(saved, monkeypatch):
+    monkeypatch.setattr(records, "_BUFFER", 50)
+    monkeypatch.setattr(limits, "DOCUMENT_WORDS", 3)
+    with pytest.raises(InputError, match="limit of 3 words"):
+        read_corpus(saved(SAMPLES["corenlp"][:-20]))
 
 
 def test_plain_text_counts_words(monkeypatch):

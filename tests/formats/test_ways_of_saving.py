@@ -30,6 +30,8 @@ WAYS = {
     "indented": lambda text: "  " + text.replace("\n", "\n  "),
     "title": lambda text: "Results of 3 May (final)\n" + text,
     "comment": lambda text: "# made on Monday\n" + text,
+    "code fence": lambda text: f"```text\n{text}```",
+    "bzip2, least packed": lambda text: bz2.compress(text.encode(), 1),
     "gzip": lambda text: gzip.compress(text.encode()),
     "gzip of UTF-16": lambda text: gzip.compress(text.encode("utf-16")),
     "bzip2": lambda text: bz2.compress(text.encode()),

@@ -7,6 +7,7 @@ from corefscope.documents import Corpus, Document, Prediction
 from corefscope.formats.characters import Text, letters
 from corefscope.formats.matching import match_documents
 from corefscope.formats.reading import Draft, Listed, Note, Reading, cite, shorten, some
+from corefscope.formats.shifts import shift_note
 from corefscope.problems import InputError, counted
 
 BY_POSITION = Note(
@@ -41,6 +42,8 @@ def align(
         entities = reading.entities(mentions, document)
         predictions[document.key] = Prediction(entities, document.fingerprint)
 
+    if note := shift_note(predictions, gold):
+        reading.remark(note)
     covered = (name for name, keys in gold.splits.items() if set(keys) == set(predictions))
     split = next(covered, None)
     missing = [key for key in gold.by_key if key not in predictions]

@@ -1,27 +1,35 @@
 """CoNLL-2012 and its relatives: a word on each line, brackets in the last column."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import compress, count, groupby
 from operator import itemgetter
 from sys import intern
-from typing import NamedTuple
 
 from corefscope.documents import Document, Span
 from corefscope.formats.brackets import Bracket, Pairing, parse_cell
+from corefscope.formats.columns import (
+    EMPTY,
+    NAMED,
+    NUMBER,
+    SPEAKER,
+    TAG,
+    TREE,
+    WORD,
+    Layout,
+    Row,
+    layout_of,
+    split_rows,
+)
 from corefscope.formats.keys import key_of_header
 from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length, shorten
 from corefscope.formats.source import Source
+from corefscope.problems import InputError
 
 _MARKER = re.compile(r'\s*"?#\s*(begin|end)\s+document(.*)', re.I)
-_EMPTY = frozenset({"-", "_", "", "–", "—"})
 _NO_WORD = frozenset({"-", "_", "", "[WORD]"})
-_WIDE_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")
 _LABEL = re.compile(r"\(([^()*]+)")
-_SAMPLE = 200
-# The columns of a full CoNLL-2012 row.
-_WORD, _TAG, _TREE, _SPEAKER, _NAMED = 3, 4, 5, 9, 10
 
 TOUCHING = Note(
     "word",
@@ -29,8 +37,6 @@ TOUCHING = Note(
     "mention inside a longer one",
 )
 UNENDED = Note("document", "no “#end document” follows {}; check that the file is whole")
-
-Row = list[str]
 
 
 @dataclass
@@ -42,14 +48,6 @@ class _Block:
     numbers: list[int] = field(default_factory=list)
 
 
-class _Layout(NamedTuple):
-    counter: int | None
-    """The column that numbers the words."""
-    word: int | None
-    fixed: int
-    """How many leading columns are known not to hold coreference."""
-
-
 def recognises(opening: str) -> bool:
     """By a header or, in a file without any, by rows that end in brackets."""
     lines = opening.split("\n", 2000)[:2000]
@@ -57,7 +55,7 @@ def recognises(opening: str) -> bool:
         return True
     rows = [row for line in lines if not line.startswith("#") and len(row := line.split()) > 1]
     marked = sum(bool(parse_cell(row[-1])) for row in rows)
-    return marked > 0 and marked + sum(row[-1] in _EMPTY for row in rows) > 0.9 * (len(rows) - 2)
+    return marked > 0 and marked + sum(row[-1] in EMPTY for row in rows) > 0.9 * (len(rows) - 2)
 
 
 def read(source: Source, reading: Reading) -> Iterator[Draft]:
@@ -113,7 +111,7 @@ def _pieces(source: Source) -> Iterator[tuple[int, str, re.Match[str] | None]]:
 def _is_row(line: str) -> bool:
     """Tells the word `#` from a comment, and a stray row from a title."""
     cells = line.split()
-    if len(cells) < 2 or not (cells[-1] in _EMPTY or parse_cell(cells[-1])):
+    if len(cells) < 2 or not (cells[-1] in EMPTY or parse_cell(cells[-1])):
         return False
     return "\t" in line or len(cells) == 2 or (cells[1].isdecimal() and cells[2].isdecimal())
 
@@ -134,91 +132,55 @@ def _without_headers(block: _Block) -> Iterator[_Block]:
         yield _Block(Place(block.place.file, numbers[0], name), list(lines), list(numbers))
 
 
-def _split(lines: list[str]) -> list[Row]:
-    """On tabs, which let a cell be empty or hold a space; else on runs of white space."""
-    text = "\n".join(lines)
-    if "\t" not in text and (text.isascii() or not _WIDE_SPACE.search(text)):
-        return [line.split() for line in lines]
-    if " " not in text and "\n\t" not in "\n" + text:
-        rows = [line.split("\t") for line in lines]
-    else:
-        rows = [_split_mixed(line.strip(" \t")) for line in lines]
-    if "\t\t" in text and any("" in row[: _WORD + 1] for row in rows):
-        return [[cell for cell in row if cell] for row in rows]  # Lined up with runs of tabs.
-    return rows
-
-
-def _split_mixed(line: str) -> Row:
-    """Spaces pad the tabs, or stand in for some of them, or belong to a word or a name."""
-    cells = [cell.strip(" ") for cell in line.split("\t")]
-    if len(cells) == 1 or " " in cells[-1] or any("  " in cell for cell in cells):
-        return re.split(r"[ \t]+", re.sub(r"(?<=[\d)]) ?\| ?(?=[\d(])", "|", line))
-    return cells
-
-
-def _layout(rows: Sequence[Row]) -> _Layout:
-    sample = rows[:_SAMPLE]
-    width = max(map(len, rows))
-
-    def column(index: int) -> list[str]:
-        return [row[index] for row in sample if len(row) > index]
-
-    def counts(index: int) -> bool:
-        cells = column(index)
-        return sum(map(str.isdecimal, cells)) > 0.9 * len(cells)
-
-    def is_coreference(index: int) -> bool:
-        return index == width - 1 and all(c in _EMPTY or parse_cell(c) for c in column(index))
-
-    index: int | None
-    if width >= 4 and counts(1) and counts(2):
-        index, word = 2, _WORD
-    elif width >= 3 and counts(1) and (width > 3 or not counts(0)):
-        index, word = 1, 2
-    elif counts(0):
-        index, word = 0, 1
-    else:
-        repeats_id = width > 2 and len(sample) > 1 and len(set(column(0))) == 1
-        index, word = None, int(repeats_id)
-    if word >= width or is_coreference(word):
-        return _Layout(index, None, word)
-    return _Layout(index, word, _NAMED + 1 if word == _WORD and width > _NAMED + 1 else word + 1)
-
-
 def _draft(block: _Block, reading: Reading) -> Draft:
-    place, rows = block.place, _split(block.lines)
+    place, rows = block.place, split_rows(block.lines)
     if not rows:
         return Draft(place, Document(place.key, ()), [])
-    layout = _layout(rows)
+    layout = layout_of(rows)
     narrowest = min(map(len, rows))
-    if layout.word is not None and narrowest <= layout.word:
-        line = next(n for n, r in zip(block.numbers, rows, strict=True) if len(r) == narrowest)
-        cause = f"the row has no column {layout.word + 1}, where the other rows have their word."
-        raise place._replace(line=line).error(cause)
+    _check_rows(block, rows, layout, narrowest)
 
     def layer(index: int) -> tuple[str, ...] | None:
-        if reading.words_only or layout.word != _WORD:
+        if reading.words_only or layout.word != WORD:
             return None
         if narrowest <= index + (index + 1 > layout.fixed):
             return None
-        if _EMPTY.issuperset(map(itemgetter(index), rows)):
+        if EMPTY.issuperset(map(itemgetter(index), rows)):
             return None
         return tuple(map(intern, map(itemgetter(index), rows)))
 
     words = () if layout.word is None else tuple(map(intern, map(itemgetter(layout.word), rows)))
     worded = not _NO_WORD.issuperset(words)
-    trees = layer(_TREE)
+    trees = layer(TREE)
     document = Document(
         place.key,
         words if worded else (),
         _sentence_starts(block.numbers, rows, layout.counter if narrowest > 2 else None),
-        speakers=layer(_SPEAKER),
-        tags=layer(_TAG),
+        speakers=layer(SPEAKER),
+        tags=layer(TAG),
         tree_bits=trees if trees and _are_trees(trees) else None,
-        named_entities=_named_entities(layer(_NAMED) or ()),
+        named_entities=_named_entities(layer(NAMED) or ()),
     )
     mentions = _mentions(block, rows, layout, reading)
     return Draft(place, document, mentions, len(rows))
+
+
+def _check_rows(block: _Block, rows: list[Row], layout: Layout, narrowest: int) -> None:
+    """A stray line would pass for a word, and move every mention after it."""
+
+    def fault(is_odd: Callable[[Row], bool], cause: str) -> InputError:
+        line = next(compress(block.numbers, map(is_odd, rows)))
+        return block.place._replace(line=line).error(cause)
+
+    if layout.word is not None and narrowest <= layout.word:
+        cause = f"the row has no column {layout.word + 1}, where the other rows have their word."
+        raise fault(lambda row: len(row) == narrowest, cause)
+    if (counter := layout.counter) is not None and narrowest > counter:
+        if odd := {c for c in set(map(itemgetter(counter), rows)) if not NUMBER.fullmatch(c)}:
+            cause = f"the row has no number in column {counter + 1}, where the other rows have one."
+            raise fault(lambda row: row[counter] in odd, cause)
+    elif len(rows) > 2 and any(all(len(r) == 1 and m in r[0][1:] for r in rows) for m in ",;"):
+        raise fault(bool, "the columns must be parted by tabs or spaces, not commas or semicolons.")
 
 
 def _sentence_starts(numbers: list[int], rows: list[Row], index: int | None) -> tuple[int, ...]:
@@ -249,14 +211,14 @@ def _named_entities(cells: tuple[str, ...]) -> dict[Span, str]:
     return labels
 
 
-def _mentions(block: _Block, rows: list[Row], layout: _Layout, reading: Reading) -> list[Listed]:
+def _mentions(block: _Block, rows: list[Row], layout: Layout, reading: Reading) -> list[Listed]:
     # An empty last cell leaves another column at the end of its row.
     marked = [
         (word, row, parse_cell(cell))
         for word, row in enumerate(rows)
-        if (cell := row[-1]) not in _EMPTY
+        if (cell := row[-1]) not in EMPTY
         and "*" not in cell
-        and (len(row) > layout.fixed or (len(row) > _WORD + 1 and _is_numbered(cell)))
+        and (len(row) > layout.fixed or (len(row) > WORD + 1 and _is_numbered(cell)))
     ]
     full_width = min((len(row) for _, row, brackets in marked if brackets), default=None)
     pairing = Pairing(block.place, reading)

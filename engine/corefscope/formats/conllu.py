@@ -17,6 +17,7 @@ _ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)")
 _CHAINS = re.compile(r"(?:^|\|)coref_chains=([^|]*)")
 _CHAIN = re.compile(r"(start|middle|end|unit)-(?:repr-)?id(\d+)")
 _PIECE = re.compile(r"\[(\d+)/\d+\]$")
+_NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
 _ABSENT = frozenset({"_", ""})
 
 ZERO = Note("zero mention", "left out {}: mentions on empty nodes are not scored")
@@ -43,10 +44,12 @@ def read(source: Source, reading: Reading) -> Iterator[Draft]:
             builder.add_row(line, number)
         elif line.startswith("#"):
             name, _, value = (part.strip() for part in line[1:].partition("="))
-            if name in ("newdoc", "newdoc id", "newdoc_id"):
+            if builder.is_ended_by(name, value):
                 if builder.words:
                     yield builder.finish()
-                builder = _Builder(Place(source.name, number, value), reading, builder.fields)
+                key = "" if name == "sent_id" else value
+                builder = _Builder(Place(source.name, number, key), reading, builder.fields)
+                builder.declared = name in _NEW_DOCUMENT
             else:
                 builder.add_comment(name, value)
         elif "\t" in line and (builder.words or builder.place.key):
@@ -63,6 +66,8 @@ class _Builder:
         self.place = place
         self.fields = fields
         """The names of the parts of an opening bracket."""
+        self.declared = False
+        """Whether a `newdoc` line began it."""
         self.words: list[str] = []
         self._reading = reading
         self._genre = ""
@@ -76,6 +81,14 @@ class _Builder:
         self._pairing = Pairing(place, reading)
         self._opened: list[tuple[str, int]] = []
         """Each mention's entity type and line."""
+
+    def is_ended_by(self, name: str, value: str) -> bool:
+        """Stanza writes no `newdoc`: it gives each sentence a `doc_id`, or numbers them from 0."""
+        if name == "sent_id":
+            return value == "0" and bool(self.words) and not (self.place.key or self.declared)
+        if name == "doc_id":
+            return value != self.place.key and not self.declared
+        return name in _NEW_DOCUMENT
 
     def add_comment(self, name: str, value: str) -> None:
         if name == "global.Entity":
@@ -178,9 +191,14 @@ class _Builder:
         return Draft(self.place, document, mentions, len(self.words))
 
     def _governors(self) -> tuple[int, ...] | None:
-        """None unless every word has a head in its sentence, and some head is not the root."""
+        """None unless every word has a head in its sentence, and some head is not the root.
+
+        Without a parser, Stanza makes each word's head the word before it, and gives no relation.
+        """
         heads = set(self._heads)
-        if heads == {"0"} or not all(head.isdecimal() and len(head) < 9 for head in heads):
+        if heads == {"0"} or _ABSENT.issuperset(self._relations):
+            return None
+        if not all(head.isdecimal() and len(head) < 9 for head in heads):
             return None
         governors: list[int] = []
         for start, stop in zip(self._starts, [*self._starts[1:], len(self.words)], strict=True):

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from corefscope.documents import Document
+from corefscope.formats import limits
 from corefscope.formats.fields import encodable, offsets, words_of
 from corefscope.formats.plain_text import sentence_starts
 from corefscope.formats.reading import Draft, Listed, Reading, check_length, shorten
@@ -28,6 +29,7 @@ def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
 def _in_words(record: Record, text: str, mentions: list[Listed], reading: Reading) -> Draft:
     """Cuts the text into words so that every mention starts and ends with one."""
     place = record.place
+    check_length(place, len(text.split(None, limits.DOCUMENT_WORDS)))
     mentions = [m for m in mentions if reading.within(place, m, len(text), "character")]
     edges = sorted({edge for start, end, _ in mentions for edge in (start, end + 1)})
     bounds: list[tuple[int, int]] = []

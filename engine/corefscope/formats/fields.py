@@ -99,7 +99,7 @@ def offsets(
         for mention in mentions:
             if numbers := whole_numbers(mention, size):
                 yield numbers, str(entity)
-            elif mention is None or mention == [None] * size:
+            elif mention is None or (isinstance(mention, list) and None in mention):
                 reading.count(NULL, f"line {place.line}, entity {entity}")
             else:
                 cause = f"has {show(mention)} for a mention, not {size} whole numbers"

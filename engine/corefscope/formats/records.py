@@ -11,9 +11,10 @@ from corefscope.formats.source import Source
 from corefscope.problems import InputError
 
 _START = re.compile(r'^[ \t]*+(?:\[\s*+)*+(?:\{\s*+["\'}]|\[{20})|\A\s*+\[{20}', re.M)
-_GAP = re.compile(r"[\s,\ufeff\x1a]*+")
+_GAP = re.compile(r"[\s,`\ufeff\x1a]*+")
 _COMMENT = re.compile(r"(?:#|//).*\n")
 _WORD_LIST = re.compile(r'"(?:sentences|tokens|cased_words|document|text)"\s*:\s*\[')
+_TEXT = re.compile(r'"text"\s*:\s*"')
 _BUFFER = 1 << 22
 
 
@@ -97,6 +98,9 @@ class _Scanner:
                 value, end = self._decoder.raw_decode(self._buffer, self.position)
             except json.JSONDecodeError as error:
                 cut = error.pos > len(self._buffer) - 20 or error.msg.startswith("Unterminated")
+                # All that is held belongs to this object, and CoreNLP gives each word this field.
+                if cut and self._buffer.count('"word"', self.position) > limits.DOCUMENT_WORDS:
+                    raise place.error(limits.too_many_words()) from None
                 if cut and self._fill():
                     continue
                 line = self.line + self._buffer.count("\n", self.position, error.pos)
@@ -114,9 +118,13 @@ class _Scanner:
 
     def _lists_too_many_words(self) -> bool:
         """Refuses before decoding takes the memory. The margin leaves room for subtokens."""
-        start = _WORD_LIST.search(self._buffer, self.position, self.position + _BUFFER)
-        strings = rf'(?:[\s,\[\]]*+"(?:[^"\\]++|\\.)*+"){{{2 * limits.DOCUMENT_WORDS}}}+'
-        return bool(start and re.compile(strings).match(self._buffer, start.end()))
+        listed = rf'(?:[\s,\[\]]*+"(?:[^"\\]++|\\.)*+"){{{2 * limits.DOCUMENT_WORDS}}}+'
+        running = rf'(?:(?:[^"\\ ]++|\\.)++ ++){{{limits.DOCUMENT_WORDS + 1}}}+'
+        for field, words in ((_WORD_LIST, listed), (_TEXT, running)):
+            start = field.search(self._buffer, self.position, self.position + _BUFFER)
+            if start and re.compile(words).match(self._buffer, start.end()):
+                return True
+        return False
 
 
 def _is_too_deep(value: object) -> bool:

@@ -19,7 +19,7 @@ from corefscope.problems import InputError
 _CHUNK = 1 << 20
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh91AY&SY": bz2.open,
+    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ\x00": lzma.open,
 }
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.

@@ -12,6 +12,7 @@ from corefscope.formats.fields import (
     offsets,
     side_field,
     starts_of_ids,
+    whole_numbers,
     words_of,
 )
 from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length
@@ -95,7 +96,8 @@ def _counts_subtokens(documents: Sequence[_Segmented], reading: Reading) -> bool
 
 
 def _subtoken_map(place: Place, value: object) -> list[int]:
-    word_of = list_of(place, value, int, "subtoken_map")
+    numbers = whole_numbers(value, len(value)) if isinstance(value, list) else None
+    word_of = numbers or list_of(place, value, int, "subtoken_map")
     if any(a > b for a, b in pairwise([0, *word_of])):
         raise place.error("“subtoken_map” must give each subtoken's word, from 0 and in order.")
     check_length(place, word_of[-1] + 1 if word_of else 0)

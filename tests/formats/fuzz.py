@@ -1,0 +1,121 @@
+"""Fuzz one parser with atheris. Anything but a CorefscopeError is a finding.
+
+pip install atheris
+PYTHONPATH=tests python tests/formats/fuzz.py conll -max_total_time=60
+"""
+
+import json
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+from support.format_samples import CONLL, RECORDS, SAMPLES
+
+with atheris.instrument_imports(include=["corefscope"]):
+    from corefscope.formats import Upload, read_corpus, read_run, text_document
+    from corefscope.formats.ptb import parse_trees
+    from corefscope.formats.writing import WRITABLE, corpus_text
+    from corefscope.problems import CorefscopeError
+
+GOLD = read_corpus(Upload("gold", CONLL.encode()))
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    3,
+    99,
+    1.5,
+    "",
+    " ",
+    "\ud800",
+    "[CLS]",
+    "(",
+    [],
+    [[]],
+    {},
+    [0, 0],
+]
+
+
+def check_spans(entities, document):
+    spans = [span for entity in entities for span in entity]
+    assert len(set(spans)) == len(spans)
+    assert all(0 <= start <= end < len(document.words) for start, end in spans)
+
+
+def file(data):
+    with suppress(CorefscopeError):
+        for key, found in read_run(Upload("f", data), gold=GOLD).predictions.items():
+            check_spans(found.entities, GOLD.by_key[key])
+    try:
+        corpus = read_corpus(Upload("f", data))
+    except CorefscopeError as error:
+        str(error).encode()
+        return
+    for document in corpus.documents:
+        check_spans(document.entities, document)
+        starts = document.sentence_starts
+        assert starts == tuple(sorted({0, *starts})) and starts[-1] < max(1, len(document.words))
+    format = WRITABLE[len(data) % len(WRITABLE)]
+    text, warnings = corpus_text(corpus, format)
+    again = read_corpus(Upload("f", text.encode()))
+    if not warnings:
+        assert [d.entities for d in again.documents] == [d.entities for d in corpus.documents]
+
+
+def fields(data):
+    """Valid JSON with odd values in it, which changing bytes seldom makes."""
+    choices = atheris.FuzzedDataProvider(data)
+    samples = [json.dumps(record) for record in RECORDS.values()]
+    text = choices.PickValueInList([*samples, SAMPLES["s2e"]])
+    records = [json.loads(line) for line in text.splitlines()]
+    for _ in range(choices.ConsumeIntInRange(1, 4)):
+        node, key = records, choices.ConsumeIntInRange(0, len(records) - 1)
+        while isinstance(node[key], list | dict) and node[key]:
+            node = node[key]
+            key = choices.PickValueInList(
+                list(node if isinstance(node, dict) else range(len(node)))
+            )
+            if choices.ConsumeIntInRange(0, 2) == 1:
+                break
+        if node is not records and choices.ConsumeIntInRange(0, 5) == 1:
+            del node[key]
+        else:
+            node[key] = json.loads(json.dumps(choices.PickValueInList(ODD_VALUES)))
+    file("\n".join(map(json.dumps, records)).encode())
+
+
+def trees(data):
+    with suppress(CorefscopeError):
+        assert len(set(map(len, parse_trees(data.decode(errors="replace"))))) == 1
+
+
+def plain(data):
+    with suppress(CorefscopeError):
+        assert all(text_document("d", data.decode(errors="replace")).words)
+
+
+TARGETS = {
+    "conll": (
+        file,
+        [CONLL, CONLL.replace(" ", "\t"), "# begin document\n0\ta\t(x-1\n1\tb\tx-1)\n"],
+    ),
+    "conllu": (file, [SAMPLES["corefud"], SAMPLES["stanza"]]),
+    "json": (file, [text for text in SAMPLES.values() if text.startswith("{")]),
+    "fields": (fields, []),
+    "trees": (trees, ["( (S (NP-SBJ (-NONE- *)) (VP (VB Go))))"]),
+    "text": (plain, ["Dr. Lind didn't go. 他说：“好。”\n\nYes!"]),
+}
+
+if __name__ == "__main__":
+    target, seeds = TARGETS[sys.argv.pop(1)]
+    folder = Path(tempfile.mkdtemp())
+    for number, seed in enumerate(seeds):
+        (folder / str(number)).write_text(seed, encoding="utf-8")
+    atheris.Setup([*sys.argv, str(folder)], target)
+    atheris.Fuzz()
