@@ -12,7 +12,7 @@ from corefscope_dashboard.widgets import static
 DOCUMENT_STATE = {name: name for name in ("error", "entity", "show", "tab", "fold")}
 """All that a view of a whole document keeps in the address."""
 
-REST_OF_WINDOW = "max(480px, 100vh - 270px)"
+REST_OF_WINDOW = "max(480px, 100vh - 264px)"
 
 
 def show_view(

@@ -3,6 +3,7 @@
 // The view never waits for the server. Its state goes to the address once the keys have rested.
 
 const REST = 150; // Milliseconds. Browsers drop changes of address that come too fast.
+const LONG_REST = 1000; // The server's answer redraws the page, so it hears of a step only then.
 const hosted = new WeakMap();
 const listening = []; // Those that take j and k from the whole page; the last has them now.
 
@@ -16,6 +17,15 @@ document.addEventListener("keydown", (event) => {
 
 function pageShortcuts() {
   return [...document.querySelectorAll("a[aria-keyshortcuts]")];
+}
+
+function sameBut(parameter, ...addresses) {
+  const [first, second] = addresses.map((address) => {
+    const { searchParams } = new URL(address);
+    searchParams.delete(parameter);
+    return searchParams.toString();
+  });
+  return first === second;
 }
 
 class Host {
@@ -73,9 +83,13 @@ class Host {
         else target.searchParams.delete(this.parameters[key]);
       }
       history.replaceState({}, "", target);
-      openAddress(target);
+      const tell = () => location.href === target.href && openAddress(target);
+      const stepped = !atOnce && sameBut(this.parameters.error, page, target);
+      if (stepped) this.telling = setTimeout(tell, LONG_REST);
+      else tell();
     };
     clearTimeout(this.timer);
+    clearTimeout(this.telling);
     this.timer = setTimeout(write, atOnce ? 0 : REST);
   }
 
@@ -87,6 +101,7 @@ class Host {
 
   destroy() {
     clearTimeout(this.timer);
+    clearTimeout(this.telling);
     removeEventListener("popstate", this.onHistory);
     this.stopListening();
     this.view.destroy();

@@ -13,7 +13,7 @@ from corefscope_dashboard import address, error_filters, selection, widgets
 from corefscope_dashboard.evidence import evidence_list
 from corefscope_dashboard.selection import Selection
 
-_HEIGHT = "max(460px, 100vh - 330px)"
+_HEIGHT = "max(460px, 100vh - 295px)"
 
 
 def render() -> None:
@@ -26,12 +26,7 @@ def render() -> None:
             table = chosen.remember(("errors.table", typed), partial(_all_errors, chosen, typed))
         conditions = error_filters.usable(table, asked)
     if table.empty:
-        widgets.empty_state(
-            "No errors",
-            "Every entity is exactly the gold's. If that is a surprise, check that the system's "
-            "file is not the gold itself.",
-            {"Read the documents": address.url("documents")},
-        )
+        widgets.no_errors()
         return
 
     listed = filter_errors(table, **conditions)

@@ -44,7 +44,8 @@ def error_cards(layout: Layout, errors: Sequence[Iterable[ErrorRow]]) -> list[Pa
                 card = error_card(layout, column, row, brief=False)
                 alike[row.id, row.twin, row.spans, row.anchor, row.explanation].append(card)
     cards = [_joined(layout, some) for some in alike.values()]
-    return sorted(cards, key=lambda card: card["spans"][0])
+    kinds = list(ERROR_KINDS)
+    return sorted(cards, key=lambda card: (card["spans"][0], kinds.index(card["kinds"][0])))
 
 
 def is_named(card: Payload, name: str) -> bool:

@@ -43,8 +43,8 @@ def _card(layout: Layout, in_a: str, in_b: str, spans: list[Span]) -> Payload:
         own = set(spans)
         others = tuple(span for span in layout.columns[column].entities[label] if span not in own)
         if not others:
-            return "a separate entity"
-        return f"with “{layout.short_text(anchor_of(others, layout.syntax))}”"
+            return "kept as a separate entity"
+        return f"linked to “{layout.short_text(anchor_of(others, layout.syntax))}”"
 
     more = f" and {len(spans) - 1:,} more" if len(spans) > 1 else ""
     what = f"“{layout.short_text(spans[0])}”{more}"

@@ -3,7 +3,7 @@
 import { el } from "./dom.js";
 import { badge, cardText, cardTitle, runTag } from "./marks.js";
 import { VirtualList } from "./virtual-list.js";
-import { counted, figure } from "./wording.js";
+import { figure } from "./wording.js";
 
 const ONE_CARD =
   "A piece that is both conflated and divided counts twice but has one card. " +
@@ -35,10 +35,7 @@ export class CardPane {
     if (cards !== this.list.items) this.list.setItems(cards);
     else for (const changed of [before, index]) this.list.redraw(changed);
     if (index >= 0) this.list.reveal(index, 40);
-    const place = index < 0 ? "" : `${figure(index + 1)} of `;
-    const said = chosen && el("span.spoken", {}, `. ${chosen.text}`);
-    const count = place ? place + figure(cards.length) : cards.length ? counted(cards.length, "card") : "";
-    this.count.replaceChildren(count, said ?? "");
+    this.count.replaceChildren(...(chosen ? placeOf(chosen, index, cards.length) : []));
   }
 
   draw(card) {
@@ -61,6 +58,11 @@ export class CardPane {
     };
     return el("div.slot", {}, el("div.card", attributes, head, cardText(card, scene.kinds, chosen)));
   }
+}
+
+/** "3 of 12", and for a screen reader what the card says. */
+export function placeOf(card, index, total) {
+  return [`${figure(index + 1)} of ${figure(total)}`, el("span.spoken", {}, `. ${card.text}`)];
 }
 
 /** One stop for the Tab key, in which the arrows step as j and k do. */

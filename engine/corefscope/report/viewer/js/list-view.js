@@ -2,7 +2,7 @@
 //
 // The payload is one page of a longer list. `before` and `after` name the items next to it.
 
-import { stepButtons, steppingScroller } from "./card-pane.js";
+import { placeOf, stepButtons, steppingScroller } from "./card-pane.js";
 import { el } from "./dom.js";
 import { ExcerptView } from "./excerpt-view.js";
 import { badge, cardTitle, kindColour, runTag } from "./marks.js";
@@ -75,8 +75,7 @@ export class ListView {
     const { scene, link } = items[index];
     this.index = index;
     this.lines.forEach((line, i) => line.setAttribute("aria-pressed", i === index));
-    const said = el("span.spoken", {}, `. ${scene.cards[0].text}`);
-    this.count.replaceChildren(`${figure(offset + index + 1)} of ${figure(total)}`, said);
+    this.count.replaceChildren(...placeOf(scene.cards[0], offset + index, total));
     const onclick = (event) => this.host.follow?.(event);
     const action = link && el("a.action", { href: link, onclick }, "Open in the document");
     const excerpt = new ExcerptView({ scene, kinds }, this.host, action);

@@ -22,8 +22,9 @@ export function mountView(parent, payload, host = {}) {
   const theme = el("div.viewer", { tabindex: -1, dir: "ltr", onkeydown: press }, view.node);
   // A transition on this element's inherited colour tells of any change of theme around it.
   const probe = el("span.probe", { ontransitionend: () => followTheme(probe, theme) });
-  parent.append(probe, theme);
-  followTheme(probe, theme);
+  parent.append(probe);
+  followTheme(probe, theme); // Before the view is in the page, so that it is styled only once.
+  parent.append(theme);
   return {
     press,
     focus: () => theme.focus({ preventScroll: true }),

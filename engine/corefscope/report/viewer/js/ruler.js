@@ -48,6 +48,6 @@ export class Ruler {
 
   ticks(words, colour) {
     const steps = new Set(words.map((word) => Math.floor((STEPS * word) / this.scene.length)));
-    return svg("path", { d: [...steps].map((x) => `M${x + 0.5} 2v6`).join(""), "--tick": colour });
+    return svg("path", { d: [...steps].map((x) => `M${x + 0.5} 1v8`).join(""), "--tick": colour });
   }
 }

@@ -10,6 +10,8 @@ import { keyOf } from "./scene.js";
 import { directionOf, gapsBefore } from "./wording.js";
 
 const DEEPEST_PADDING = 3;
+const LONG = 10; // Words.
+const UNBROKEN = 18; // Characters. A mention up to this long stays on one line.
 
 /** The mention that each box stands for. */
 export const mentionOfBox = new WeakMap();
@@ -29,7 +31,8 @@ export function lookAt({ card = null, entity = null, kinds = [] }) {
 
 export function drawSentence(scene, rowIndex, column, look) {
   const row = scene.rows[rowIndex];
-  const cell = el("div.cell", { dir: directionOf(row.words) }, row.cutBefore && "… ");
+  const dir = directionOf(row.words);
+  const cell = el("div.cell", { dir }, row.cutBefore && "… ");
   const mentions = column.byRow[rowIndex];
   const starting = Map.groupBy(mentions, (mention) => Math.max(mention.start, row.start));
   const amended = amendedWords(mentions, look);
@@ -59,8 +62,14 @@ export function drawSentence(scene, rowIndex, column, look) {
         box.classList.add("open-end");
         resuming.push(mention);
       }
-      box.append(el("span.number", { "data-text": scene.entities[mention.entity].label }));
-      if (mention.end === offset) inside().append(...drawBadges(scene, mention, look));
+      if (box.textContent.length <= UNBROKEN) box.classList.add("unbroken");
+      const number = el("span.number", { "data-text": scene.entities[mention.entity].label });
+      const badges = mention.end === offset ? drawBadges(scene, mention, look) : [];
+      box.append(number);
+      inside().append(...badges);
+      // In a stretch that runs against its sentence, the signs must run with the stretch.
+      const own = /\p{L}/u.test(word) ? directionOf([word]) : dir;
+      if (own !== dir) for (const sign of [number, ...badges]) sign.classList.add(`in-${own}`);
     }
   });
   if (row.cutAfter) cell.append(" …");
@@ -82,6 +91,7 @@ function drawBox(scene, mention, look) {
   // Among lit mentions, a wrong one must not look right because another error is the chosen one.
   const astray = mention.state !== "" && (lit !== null || !look.kinds.length);
   const flagged = astray || badged(mention, look).length > 0;
+  box.classList.toggle("long", mention.end - mention.start >= LONG);
   if (mention.state) box.classList.add(mention.state);
   box.classList.toggle("flagged", flagged && !dimmed);
   box.classList.toggle("chosen", chosen);

@@ -2,7 +2,7 @@
 
 import { el } from "./dom.js";
 
-const JOINS_LEFT = /^(?:[.,;:!?%)\]}…”»،؛؟]+|['’](?:s|re|ve|ll|d|m)|n['’]t|'')$/i;
+const JOINS_LEFT = /^(?:[.,;:!?%)\]}…”»،؛؟।॥]+|['’](?:s|re|ve|ll|d|m)|n['’]t|'')$/i;
 const JOINS_RIGHT = /^(?:[(\[{“«¿¡$£]|``)$/;
 const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303f\uff00-\uff65]/u;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{1e800}-\u{1efff}]/u;

@@ -1,0 +1,181 @@
+"""The document view on a page of its own, as in a saved file, a report or a notebook."""
+
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from corefscope.analysis.evaluation import evaluate_runs
+from corefscope.documents import clustering
+from corefscope.report import viewer
+from corefscope.store import open_inputs
+from support.awkward import KEYS, RUN_NAMES, TEXTS, awkward_evaluations
+from support.scenes import GOLD, A, B, document_of, evaluations_of
+
+SIGNS = """(box) => [
+  getComputedStyle(box.querySelector(".number"), "::before").content.replace(/\\D/g, ""),
+  getComputedStyle(box).borderTopStyle,
+  box.classList.contains("flagged"),
+  ...[...(box.nextSibling.querySelectorAll?.("[data-text]") ?? [])].map((n) => n.dataset.text),
+]"""
+"""A mention's number, its line, whether that is loud, and its badges."""
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    def open_view(view):
+        view.save(tmp_path / "view.html")
+        page.goto((tmp_path / "view.html").as_uri())
+        page.locator(".sentence").first.wait_for()
+
+    return open_view
+
+
+@pytest.fixture
+def harbour(page, show):
+    show(viewer.document_view(evaluations_of(GOLD, A, B), "doc"))
+    return page
+
+
+def cell(page, sentence, column):
+    return page.locator(f'[data-sentence="{sentence}"] > .cell').nth(column)
+
+
+def sentences(page):
+    return page.locator(".sentence > .gutter")
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def test_errors_are_told_apart_without_colour(harbour):
+    def signs(sentence, column, text):
+        return cell(harbour, sentence, column).get_by_text(text, exact=True).evaluate(SIGNS)
+
+    assert signs(2, 0, "She") == signs(2, 2, "She") == ["1", "solid", False]
+    assert signs(2, 1, "She") == ["2", "solid", True, "conflated", "divided"]
+    assert signs(6, 1, "the old vessel") == ["3", "dashed", True, "missing mention"]
+    expect(cell(harbour, 1, 2).locator(".surplus")).to_have_text(".")
+    counts = harbour.locator(".chip b")
+    expect(counts).to_have_text(["1", "1", "1", "0", "1", "1", "2"])
+
+    cell(harbour, 5, 1).get_by_text("he", exact=True).hover()
+    master = "the harbour master"
+    expect(harbour.locator(".lit")).to_have_text([master] * 3 + ["She"] + ["he"] * 3)
+
+
+def test_stepping_lights_one_error_and_folds_the_rest(harbour):
+    expect(sentences(harbour)).to_have_text(["1", "2", "5", "6"])
+    press(harbour, "j j j j")
+    expect(harbour.locator(".card[aria-pressed=true]")).to_contain_text("a licence")
+    expect(sentences(harbour)).to_have_text(["5", "6"])
+    lit = harbour.locator(".mention:not(.dimmed)")
+    expect(lit).to_have_text(["a licence"] * 3 + ["the paper"] * 3)
+    expect(harbour.locator(".chosen")).to_have_count(4)
+    press(harbour, "k k")
+    expect(harbour.locator(".chosen")).to_have_text("She")
+    press(harbour, "Escape f")
+    expect(sentences(harbour)).to_have_count(6)
+
+    harbour.get_by_role("button", name="missing mention 1").click()
+    expect(harbour.locator(".card")).to_have_count(1)
+    press(harbour, "e")
+    expect(harbour.locator(".fate").first).to_contain_text("Split in 2")
+    harbour.get_by_role("button", name="a licence").click()
+    expect(lit).to_have_count(6)
+
+
+def test_the_keyboard_reaches_every_mention(harbour):
+    focused = harbour.locator(".mention:focus")
+    harbour.get_by_role("group", name="The text").focus()
+    press(harbour, "ArrowRight ArrowRight")
+    expect(focused).to_have_text("the harbour master")
+    expect(harbour.locator(".lit")).to_have_count(7)
+    press(harbour, "ArrowDown")
+    expect(focused).to_have_text("he")
+    press(harbour, "Enter")
+    expect(cell(harbour, 1, 0).locator(".mention:not(.dimmed)")).to_have_text("the harbour master")
+    expect(focused).to_have_text("he")
+    harbour.get_by_role("group", name="Errors. ").focus()
+    press(harbour, "ArrowDown ArrowDown")
+    expect(harbour.locator(".chosen")).to_have_text("She")
+
+
+def test_nested_and_crossing_mentions_hold_exactly_their_words(page, show):
+    document = document_of("a b c d e f | g h")
+    spans = [(0, 3), (0, 1), (1, 2), (2, 5), (3, 4), (5, 6), (7, 7)]
+    document = replace(document, entities=clustering([span] for span in spans))
+    show(viewer.entities_view(document, {"one": document.entities}))
+    for start, end in spans:
+        parts = page.locator(f'[data-span="{start}-{end}"]').all_text_contents()
+        assert " ".join(parts).split() == list(document.words[start : end + 1])
+    expect(page.locator(".sentence > .cell")).to_have_text(["a b c d e f", "g h"])
+    assert page.locator(".open-end").count() == page.locator(".open-start").count() > 0
+
+
+def test_each_script_runs_its_own_way(page, show):
+    text = (
+        "[שרה]1 פגשה את [דן]2 היום . | [Google]3 [Maps]4 הודיעה על כך היום . | "
+        "They all said [ليلى]5 [كتاب]6 to him . | [张三]7 说 [他]7 来 。"
+    )
+    document = document_of(text)
+    show(viewer.entities_view(document, {"one": document.entities}))
+
+    def first_is_left(sentence):
+        first, second = (
+            box.bounding_box() for box in cell(page, sentence, 0).locator(".mention").all()
+        )
+        return first["x"] < second["x"]
+
+    assert [first_is_left(sentence) for sentence in (1, 2, 3, 4)] == [False, True, False, True]
+    expect(cell(page, 2, 0)).to_have_attribute("dir", "rtl")
+    expect(cell(page, 4, 0)).to_have_text("张三说他来。")
+
+
+def test_the_corpus_stays_text(page, show):
+    evaluations = awkward_evaluations()
+    show(viewer.document_view(evaluations, KEYS[1]).at(fold="no"))
+    expect(page.locator(".text .name")).to_have_text(["Gold", *RUN_NAMES])
+    expect(page.locator(".sentence > .gutter + .cell")).to_have_text(
+        [f"{t} said she left." for t in TEXTS]
+    )
+    expect(page.locator(".card").nth(1)).to_contain_text("<b>Bo</b>")
+    show(viewer.list_view(evaluations, evaluations[1].errors(entity_types=False)))
+    expect(page.locator(".line").last).to_contain_text(KEYS[1])
+    expect(page.locator("u, i, mark b, .cell b")).to_have_count(0)
+
+
+def test_views_in_a_notebook_keep_their_own_keys_and_follow_its_theme(page):
+    evaluations = evaluations_of(GOLD, A)
+    outputs = [
+        viewer.document_view(evaluations, "doc"),
+        viewer.document_view(evaluations, "doc", error="doc:divided_entity:13-13"),
+        viewer.document_view(evaluations_of(GOLD, GOLD), "doc"),
+    ]
+    page.set_content("".join(view._repr_html_() for view in outputs))
+    first, second, flawless = (page.locator(".viewer").nth(i) for i in range(3))
+    first.press("k")
+    expect(first.locator(".chosen")).to_have_text("the old vessel")
+    expect(second.locator(".chosen")).to_have_text("She")
+    expect(flawless).to_contain_text("None in this document")
+    expect(sentences(flawless)).to_have_count(6)
+    expect(first).to_have_attribute("data-theme", "light")
+    page.evaluate("document.body.style.color = 'white'")
+    expect(first).to_have_attribute("data-theme", "dark")
+
+
+def test_of_a_book_only_what_is_near_the_screen_is_drawn(page, show, shared):
+    books = shared("cases/books")
+    gold, runs = open_inputs(books / "maverick.jsonl", [books / "booknlp.jsonl"])
+    (book,) = gold.documents
+    view = viewer.document_view(evaluate_runs(gold=gold, systems=runs, syntax="words"), book.key)
+    show(view.at(fold="no"))
+    page.get_by_role("group", name="The text").press("End")
+    expect(cell(page, len(book.sentences), 1)).to_be_in_viewport()
+    assert page.locator(".sentence").count() < 40
+    press(page, "k")
+    expect(page.locator(".chosen").first).to_be_in_viewport()
+    expect(page.locator(".card[aria-pressed=true]")).to_be_in_viewport()
+    assert page.locator(".card").count() < 40

@@ -1,0 +1,155 @@
+"""The Errors and Documents pages."""
+
+import csv
+import io
+import json
+import re
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from corefscope.store import Store
+from support.dashboard import chart, click_point, download, running_dashboard, settle, visit
+from support.scenes import harbour
+
+BOTH = "corpus=harbour&runs=a&runs=b"
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    """A dashboard on "harbour", and on "plain": the same texts and runs without gold."""
+    home = tmp_path_factory.mktemp("store")
+    corpus, runs = harbour()
+    # A parse, however flat, spares the server from loading spaCy.
+    parsed = (replace(d, governors=(-1,) * len(d.words)) for d in corpus.documents)
+    corpus = replace(corpus, documents=tuple(parsed))
+    bare = tuple(replace(document, entities=()) for document in corpus.documents)
+    Store(home).save(corpus, runs)
+    Store(home).save(
+        replace(corpus, name="plain", documents=bare),
+        [replace(run, corpus="plain") for run in runs[:2]],
+    )
+    with running_dashboard("--runs", home) as dashboard:
+        yield dashboard.url
+
+
+def choose(page, menu, choice):
+    page.locator("summary", has_text=menu).click()
+    page.locator(".choice", has_text=choice).click()
+    page.keyboard.press("Escape")
+
+
+def expect_listed(page, summary):
+    expect(page.locator(".filters .summary")).to_have_text(summary)
+    settle(page)
+
+
+def exported_rows(page):
+    data = download(page.get_by_role("button", name="CSV").first).decode("utf-8-sig")
+    return list(csv.DictReader(io.StringIO(data)))
+
+
+def test_filters_narrow_the_list_and_its_export(page, url):
+    visit(page, f"{url}/errors?{BOTH}")
+    expect_listed(page, "8 errors")
+    choose(page, "Fault", "Too wide")
+    expect_listed(page, "1 of 8 errors")
+    expect(page.locator(".line mark")).to_have_text("the old vessel")
+    expect(page.locator(".stage .fault")).to_contain_text("longer than the detector's limit")
+    assert [(row["Mention"], row["Fault"]) for row in exported_rows(page)] == [
+        ("the old vessel", "too wide")
+    ]
+
+    page.get_by_label("Word in a mention").fill("licence")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="No error matches these filters")).to_be_visible()
+    page.get_by_role("link", name="2 errors without “Fault: Too wide”").click()
+    expect(page.locator(".line mark")).to_have_text(["a licence"] * 2)
+    page.go_back()
+    expect_listed(page, "0 of 8 errors")
+
+
+def test_an_error_opens_in_its_document_and_the_address_holds_the_view(page, url):
+    visit(page, f"{url}/errors?{BOTH}&mention_type=pronoun")
+    page.keyboard.press("j")
+    page.keyboard.press("j")
+    expect(page).to_have_url(re.compile("error=harbour%3Aextra_mention"))
+    page.get_by_role("link", name="Open in the document").click()
+    expect(page.locator(".text .name")).to_have_text(["Gold", "a", "b"])
+    expect(page.locator(".chosen")).to_have_text("It")
+    page.keyboard.press("k")
+    page.keyboard.press("f")
+    expect(page).to_have_url(re.compile("conflated_entities.*fold=no"))
+    page.reload()
+    expect(page.locator(".chosen")).to_have_text("She")
+    expect(page.locator(".sentence")).to_have_count(6)
+
+    page.get_by_role("button", name="Export document").click()
+    assert len(exported_rows(page)) == 7
+    saved = download(page.get_by_role("button", name="opens offline")).decode()
+    page.goto("about:blank")
+    page.set_content(saved)
+    expect(page.locator(".chosen")).to_have_text("She")
+
+
+def test_documents_are_sorted_and_turned(page, url):
+    visit(page, f"{url}/documents?corpus=harbour&runs=a&order=fewest")
+    expect(page.get_by_text("None in this document")).to_be_visible()
+    page.keyboard.press("n")
+    expect(page.locator(".card")).to_contain_text("Al and Al were joined to Bo")
+    page.get_by_role("link", name="All documents").click()
+    expect(page.locator("tbody tr")).to_contain_text(["calm", "twins", "harbour"])
+    page.locator("tbody tr").last.get_by_role("link", name="4", exact=True).last.click()
+    expect_listed(page, "4 of 5 errors")
+
+
+def test_a_stale_address_and_a_flawless_run_get_a_helpful_page(page, url):
+    visit(page, f"{url}/documents?{BOTH}&document=<b>gone</b>&error=lost")
+    expect(page.get_by_role("alert")).to_contain_text(["gone</b", "“lost”"])
+    expect(page.locator(".card")).to_have_count(5)
+    visit(page, f"{url}/errors?corpus=harbour&runs=perfect")
+    expect(page.get_by_role("heading", name="No errors")).to_be_visible()
+
+
+def test_without_gold_two_runs_differ_and_neither_errs(new_page, url):
+    page = new_page(color_scheme="dark")
+    visit(page, f"{url}/documents?corpus=plain")
+    view = page.locator(".viewer")
+    expect(view.locator(".text .name")).to_have_text(["a", "b"])
+    expect(view).to_contain_text("Linked differently")
+    expect(view).not_to_contain_text(re.compile("error|gold", re.IGNORECASE))
+    expect(view).to_have_attribute("data-theme", "dark")
+
+
+def test_from_the_bar_of_conflations_to_one_pronoun_in_its_text(page, start_dashboard, shared):
+    case = shared("cases/ontogum-dev")
+    expected = []
+    for line in (case / "roberta.errors.jsonl").read_text(encoding="utf-8").splitlines():
+        answer = json.loads(line)
+        pronouns = [[start, end] for start, end, _, kind in answer["mentions"] if kind == "pronoun"]
+        expected += [
+            "{}-{}".format(*spans[0])
+            for kind, spans in answer["errors"]
+            if kind == "conflated_entities" and all(span in pronouns for span in spans)
+        ]
+    dashboard = start_dashboard(
+        "--gold", case / "gold.conll", "--system", case / "roberta.jsonlines"
+    )
+    visit(page, dashboard.url)
+    expect(page.get_by_text("30 documents").first).to_be_visible()
+    click_point(chart(page, "Errors of each type"), 1)
+    expect_listed(page, "342 of 1,368 errors")
+    choose(page, "Mention type", "Pronouns only")
+    expect_listed(page, f"{len(expected)} of 1,368 errors")
+
+    page.locator(".line:has(mark)").nth(3).click()
+    expect(page).to_have_url(re.compile("error="))
+    expect(page.locator(".stage .name")).to_have_text(["Gold", "roberta"])
+    expect(page.locator(".stage .chosen").first).to_be_in_viewport()
+    drawn = page.locator(".stage").inner_text()
+    page.reload()
+    expect(page.locator(".lines .side-head")).to_contain_text(f"4 of {len(expected)}")
+    assert page.locator(".stage").inner_text() == drawn
+    settle(page)
+    assert sorted(row["Id"].rpartition(":")[2] for row in exported_rows(page)) == sorted(expected)
