@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from corefscope.analysis.filters import TYPES_BEHIND
 from corefscope.analysis.findings import Finding, findings
 from corefscope.analysis.grouping import Grouping, document_groups
 from corefscope.analysis.taxonomy import ErrorType
@@ -19,11 +20,6 @@ from corefscope_dashboard.viewer_component import show_view
 
 _LONGEST_LIST = 200  # Documents that an address may name.
 _HARDEST = 5
-_TYPES_BEHIND = {
-    "Precision": ("span_error", "conflated_entities", "extra_mention", "extra_entity"),
-    "Recall": ("span_error", "divided_entity", "missing_mention", "missing_entity"),
-    "F1": (),
-}
 
 
 def prepare(chosen: Selection) -> list[Finding]:
@@ -43,10 +39,11 @@ def render() -> None:
     if any(any(evaluation.error_counts.values()) for evaluation in chosen.evaluations):
         _seven_errors(chosen)
         _example(chosen, found)
+        _scores(chosen)
+        _groups(chosen)
     else:
         widgets.no_errors()
-    _scores(chosen)
-    _groups(chosen)
+        _scores(chosen)
 
 
 def _headline(chosen: Selection, found: list[Finding]) -> None:
@@ -56,7 +53,7 @@ def _headline(chosen: Selection, found: list[Finding]) -> None:
     def evidence(finding: Finding) -> str:
         if finding.evidence:
             error = finding.example and finding.example.id
-            href = address.url("errors", run=finding.run, error=error, **finding.evidence)
+            href = errors_address(finding.run, error=error, **finding.evidence)
             return widgets.link("See them", href)
         if finding is found[0] and len(ranked) > 1:
             a, b = (e.run.name for e in chosen.evaluations if e in ranked[:2])
@@ -66,6 +63,9 @@ def _headline(chosen: Selection, found: list[Finding]) -> None:
     html = overview_cards.headline(
         chosen.evaluations, chosen.slots, found, evidence, lambda run: errors_address(run.name)
     )
+    if chosen.gold.name == "sample":
+        own = widgets.link("Add your own files, or fetch a public corpus", address.url("data"))
+        html += f'<p class="cs-note">{own}</p>'
     widgets.show_html(html, key="headline")
 
 
@@ -74,7 +74,7 @@ def _seven_errors(chosen: Selection) -> None:
     types = {kind.label: kind.value for kind in ErrorType}
 
     def errors_of_bar(point: Any) -> str:
-        return address.url("errors", run=point[0], type=point[1])
+        return errors_address(point[0], type=point[1])
 
     def errors_of_cell(cell: Cell) -> str | None:
         return errors_of_bar((names[cell.column[0]], types.get(cell.row))) if cell.value else None
@@ -107,7 +107,7 @@ def _example(chosen: Selection, found: list[Finding]) -> None:
     if example := chosen.remember(("overview.example", kind), find):
         show_view(example.view, key="example")
         run, count = example.evaluation.run, example.evaluation.error_counts[kind]
-        href = address.url("errors", run=run.name, type=kind.value, error=example.error.id)
+        href = errors_address(run.name, type=kind.value, error=example.error.id)
         widgets.show_html(widgets.link(f"All {count:,} by {run_label(run)}", href), key="more")
 
 
@@ -116,9 +116,8 @@ def _scores(chosen: Selection) -> None:
 
     def errors_behind_score(cell: Cell) -> str | None:
         run, part = cell.column
-        if part not in _TYPES_BEHIND:
-            return None
-        return address.url("errors", run=names[run], type=_TYPES_BEHIND[part])
+        types = TYPES_BEHIND.get(part.lower())
+        return None if types is None else errors_address(names[run], type=types)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         advice = "Click a number for the errors that lower it."
@@ -153,8 +152,8 @@ def _errors_in_group(chosen: Selection, by: Grouping) -> Callable[[Any], str | N
         run, group = point
         documents = [chosen.gold.documents[index] for index in members[group]]
         if by == "genre" and documents[0].genre:
-            return address.url("errors", run=run, genre=documents[0].genre)
+            return errors_address(run, genre=documents[0].genre)
         keys = [document.key for document in documents]
-        return address.url("errors", run=run, document=keys) if len(keys) <= _LONGEST_LIST else None
+        return errors_address(run, document=keys) if len(keys) <= _LONGEST_LIST else None
 
     return link

@@ -133,5 +133,6 @@ def chart_html(chart: Chart) -> str:
         '<figure class="cs-figure"><div class="cs-heading">'
         f'<div class="cs-title" role="heading" aria-level="3">{escape(chart.title)}</div>'
         f'<div class="cs-formats">{buttons}</div></div>{note}'
-        '<div class="cs-plot" role="group"></div></figure>'
+        '<div class="cs-plot" role="group"></div>'
+        '<div class="cs-spoken" aria-live="polite"></div></figure>'
     )

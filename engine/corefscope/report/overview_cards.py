@@ -18,8 +18,8 @@ from corefscope.report.viewer import View, excerpt_view
 
 _CONTEXT_WORDS = 6
 _CONLL = (
-    "The score that papers report. At 100, a run links the same words as the gold, which is the "
-    "corpus's own answer."
+    "CoNLL F1 is the score that papers report. At 100, a run links the same words as the gold, "
+    "which is the corpus's own answer."
 )
 _SAMPLE = "The sample is a tour, written and labelled by a model. To judge a model, go by {}."
 
@@ -51,9 +51,9 @@ def headline(
         for number, finding in enumerate(findings)
     )
     return (
-        f'<div class="cs-headline"><section class="cs-scores"><h2>CoNLL F1</h2>{cards}'
-        f'<p class="cs-note">{" ".join(notes)}</p></section>'
+        f'<div class="cs-headline"><section class="cs-scores"><h2>CoNLL F1</h2>{cards}</section>'
         f'<section><h2>What matters most</h2><ol class="cs-findings">{items}</ol></section></div>'
+        f'<p class="cs-note">{" ".join(notes)}</p>'
     )
 
 
@@ -95,7 +95,7 @@ def _score_card(evaluation: Evaluation, slot: int, test_score: float | None, hre
     )
     beside = ""
     if evaluation.run.provenance.oracle:
-        beside = "<p>Helped by the gold: a ceiling, not ranked with the others</p>"
+        beside = "<p>Helped by the gold, so not ranked with the others</p>"
     elif test_score is not None:
         beside = f"<p>Its stored score on {TEST_SET_TITLE}<b>{100 * test_score:.1f}</b></p>"
     return (

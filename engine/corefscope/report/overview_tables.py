@@ -51,7 +51,7 @@ def groupings(gold: Corpus) -> list[Grouping]:
 
 def interval_text(low: float, high: float) -> str | None:
     """None where there is nothing to resample, as with one document."""
-    return f"{low:.1f}–{high:.1f}" if low < high else None
+    return f"{low:.1f}–{high:.1f}" if high - low > 1e-9 else None
 
 
 def score_table(evaluations: Sequence[Evaluation], *, intervals: bool = False) -> Table:
@@ -60,8 +60,8 @@ def score_table(evaluations: Sequence[Evaluation], *, intervals: bool = False) -
         scores, run = percent_scores(evaluation), run_label(evaluation.run)
         for part, label in PARTS.items():
             columns[run, label] = list(scores[part])
-            if intervals:
-                bounds = map(interval_text, scores[f"{part}_low"], scores[f"{part}_high"])
+            bounds = list(map(interval_text, scores[f"{part}_low"], scores[f"{part}_high"]))
+            if intervals and any(bounds):
                 columns[run, f"{label}, 95% interval"] = list(bounds)
     first = evaluations[0]
     size = counted(len(first.gold.documents), "document")

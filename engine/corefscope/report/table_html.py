@@ -95,7 +95,8 @@ def _shades(table: Table) -> dict[tuple[int, int], float]:
     for row, values in enumerate(table.values):
         for column, value in enumerate(values):
             labels = (table.row_labels[row], table.column_labels[column])
-            if is_number(value) and isfinite(value) and not any(map(table.is_total, labels)):
+            apart = any(map(table.is_total, labels)) or labels[1][-1] in table.asides
+            if is_number(value) and isfinite(value) and not apart:
                 group = {"columns": column, "rows": row}.get(table.shading)
                 scale = scales.setdefault((group, table.specification(row, column)), {})
                 scale[row, column] = float(value)

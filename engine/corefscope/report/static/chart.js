@@ -20,9 +20,13 @@ function isDark(element) {
 }
 
 function stepThroughPoints(plot, links, open) {
-  const points = links.flatMap((trace, curveNumber) =>
-    trace.flatMap((href, pointNumber) => (href ? [{ curveNumber, pointNumber, href }] : [])),
+  const all = plot.data.flatMap((trace, curveNumber) =>
+    trace.hoverinfo === "skip" || !["bar", "scatter"].includes(trace.type) || !Array.isArray(trace.x)
+      ? []
+      : trace.x.map((_, pointNumber) => ({ curveNumber, pointNumber, href: links[curveNumber][pointNumber] })),
   );
+  const linked = all.filter((point) => point.href);
+  const points = linked.length ? linked : all;
   points.sort((a, b) => a.pointNumber - b.pointNumber);
   plot.tabIndex = points.length ? 0 : -1;
   let at = 0;
@@ -31,6 +35,8 @@ function stepThroughPoints(plot, links, open) {
     const trace = plot.data[curveNumber];
     const subplot = (trace.xaxis ?? "x") + (trace.yaxis ?? "y");
     Plotly.Fx.hover(plot, [{ curveNumber, pointNumber }], subplot);
+    const lines = [...plot.querySelectorAll(".hovertext text")].flatMap((text) => [...text.childNodes]);
+    plot.nextElementSibling.textContent = lines.map((line) => line.textContent).join(". ");
   };
   plot.onfocus = () => points.length && plot.matches(":focus-visible") && point();
   plot.onblur = () => Plotly.Fx.unhover(plot);
@@ -38,11 +44,11 @@ function stepThroughPoints(plot, links, open) {
     const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
     if (!points.length || !(step || event.key === "Enter")) return;
     event.preventDefault();
-    if (!step) return open(points[at].href);
+    if (!step) return points[at].href && open(points[at].href);
     at = (at + step + points.length) % points.length;
     point();
   };
-  return points.length > 0;
+  return (points.length ? ". Arrow keys step" : "") + (linked.length ? "; Enter opens" : "");
 }
 
 // A file is always light, on white: it is meant for a paper or a slide.
@@ -75,8 +81,7 @@ async function drawChart(figure, payload, open) {
   plot.on("plotly_click", (event) => target(event) && open(target(event)));
   plot.on("plotly_hover", (event) => plot.classList.toggle("cs-pointing", Boolean(target(event))));
   plot.on("plotly_unhover", () => plot.classList.remove("cs-pointing"));
-  const keys = stepThroughPoints(plot, payload.links, open) ? ". Arrow keys step; Enter opens." : "";
-  plot.setAttribute("aria-label", payload.title + keys);
+  plot.setAttribute("aria-label", payload.title + stepThroughPoints(plot, payload.links, open));
   for (const button of figure.querySelectorAll("[data-format]")) {
     button.onclick = () => saveChart(plot, payload, button.dataset.format);
   }
