@@ -31,7 +31,7 @@ def print_studies(studies: Sequence[Study], keys: Sequence[str], *, findings: bo
             print_report_table(table)
         if not tables:
             say("Not run yet.")
-    if findings and (verdicts := [table for group in groups if (table := findings_table(group))]):
+    if findings and (verdicts := list(filter(None, map(findings_table, groups)))):
         say("\n== The paper's findings ==")
         for table in verdicts:
             print_report_table(table)

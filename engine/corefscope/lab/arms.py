@@ -11,7 +11,7 @@ Kind = Literal["original", "fixed-detector", "post-hoc", "re-trained", "oracle-l
 _FIXES: dict[Fix, tuple[str, str]] = {
     "precision": ("Perfect precision", "every candidate that is not {one} is removed"),
     "recall": ("Perfect recall", "{each} that the detector missed is added"),
-    "both": ("Perfect precision and recall", "the candidates are exactly the {many}"),
+    "both": ("Both perfect", "the candidates are exactly the {many}"),
     "semi-precision": (
         "Semi-perfect precision",
         "only as many of the best-scored extra candidates are removed as perfect recall adds",

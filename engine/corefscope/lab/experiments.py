@@ -228,4 +228,5 @@ def confusion_row(bench: "Bench", name: str) -> results.ConfusionRow:
 
 def conflation_row(bench: "Bench", arm: Arm) -> results.ConflationsRow:
     output = bench.output(arm)
-    return conflations_row(arm.name, output.evaluation, output.probe and output.probe.vectors)
+    vectors = output.probe.vectors if output.probe else None
+    return conflations_row(arm.name, output.evaluation, vectors)

@@ -13,11 +13,11 @@ from corefscope.lab.results import EXPERIMENTS, known_experiments
 from corefscope.lab.storage import AS_TRAINED
 from corefscope.lab.trainings import BASELINE, EPOCHS, lab_recipe
 from corefscope.neural.catalog import ModelCard, find_model
+from corefscope.neural.corpora import open_corpus
 from corefscope.neural.settings import Recipe
 from corefscope.neural.splits import check_usable, training_and_dev
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
-from corefscope.store.inputs import open_gold
 from corefscope.store.names import check_name, suggest_name
 
 _HOLD_OUT_SEED = 0
@@ -68,7 +68,7 @@ def plan_job(
     if not chosen:
         raise CorefscopeError(f"{' and '.join(wanted)} must train models: leave out --post-hoc.")
     trains = scope.from_scratch or any(step.needs != (BASELINE,) for step in chosen)
-    dev, taught = _corpora(open_gold(corpus, store=store), training, trains, store)
+    dev, taught = _corpora(_open(corpus, store), training, trains, store)
     as_trained = None if scope.from_scratch else card
     words = [
         "corefscope",
@@ -100,12 +100,16 @@ def _corpora(
         taught, dev = training_and_dev(corpus, None, _HOLD_OUT_SEED)
     else:
         try:
-            taught = _part(open_gold(training, store=store), "train")
+            taught = _part(_open(training, store), "train")
         except CorefscopeError as error:
             advice = "The lab needs documents to train on: name them with --train"
             raise CorefscopeError(f"{error}\n{advice}, or train nothing: --post-hoc.") from error
     check_usable(taught, dev)
     return dev, taught
+
+
+def _open(source: str | Path | Corpus, store: Store) -> Corpus:
+    return source if isinstance(source, Corpus) else open_corpus(source, store, annotated=True)
 
 
 def _part(corpus: Corpus, split: str) -> Corpus:

@@ -17,6 +17,7 @@ from corefscope.lab.storage import read_study, save_study, study_path
 from corefscope.lab.trainings import BASELINE
 from corefscope.neural.devices import choose_runtime
 from corefscope.neural.model import WEIGHTS
+from corefscope.neural.pretrained import short_name
 from corefscope.neural.settings import recipe_from
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
@@ -87,9 +88,11 @@ def _new_study(job: Job) -> Study:
     runtime = choose_runtime(job.device, job.precision, frozen=encoder.frozen)
     if runtime.n_processes > 1:
         raise CorefscopeError("The lab runs in one process. Start it without a launcher.")
-    schedule = training and Schedule(training.label, training.fingerprint, job.recipe.tables())
+    schedule = None
+    if training:
+        schedule = Schedule(training.label, training.fingerprint, job.recipe.tables())
     setup = Setup(
-        encoder.name,
+        short_name(encoder.name),
         encoder.frozen,
         mention_source(job.dev),
         job.dev.fingerprint,

@@ -8,7 +8,12 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from corefscope.analysis.faults import FAULTS
+from corefscope.analysis.taxonomy import ErrorType
 from corefscope.formats.atomic import write_atomic
+from corefscope.lab.arms import ARMS
+from corefscope.lab.conflations import KINDS
+from corefscope.lab.confusion import SOURCES, WIDTHS
 from corefscope.lab.results import EXPERIMENTS, ConfusionRow, Study
 from corefscope.problems import CorefscopeError, InputError
 from corefscope.store import Store
@@ -63,7 +68,7 @@ def read_study(path: Path) -> Study:
                 f"these lab results have format version {record['format_version']}, from a newer "
                 f"corefscope. This one reads version {FORMAT_VERSION}: upgrade corefscope.",
             )
-        return _adapter().validate_python(record)
+        study = _adapter().validate_python(record)
     except OSError as error:
         raise InputError(path, None, f"cannot be read: {error.strerror or error}") from error
     except ValidationError as error:
@@ -73,6 +78,23 @@ def read_study(path: Path) -> Study:
         raise _damaged(path, error.lineno, error.msg) from error
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise _damaged(path, None, "they do not say their format version") from error
+    if unknown := _strange_names(study):
+        raise _damaged(path, None, f"a name is missing or unknown: {min(unknown)}")
+    return study
+
+
+def _strange_names(study: Study) -> set[str]:
+    """Tables look figures up by these names, which their types alone do not check."""
+    arms = (*study.impact, *study.operations, *study.conflations)
+    found = {row.name for row in arms} - ARMS.keys()
+    found |= {row.name for row in study.confusion_index} - SOURCES.keys()
+    keyed: list[tuple[Iterable[str], Iterable[str]]] = [
+        *((row.faults, FAULTS) for row in study.detector),
+        *((row.impact, ErrorType) for row in study.impact),
+        *((row.by_width, WIDTHS) for row in study.confusion_index),
+        *((row.counts, KINDS) for row in study.conflations),
+    ]
+    return found.union(*(set(names) ^ set(wanted) for names, wanted in keyed))
 
 
 def _damaged(path: Path, line: int | None, cause: str) -> InputError:

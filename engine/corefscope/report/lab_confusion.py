@@ -6,7 +6,7 @@ from typing import Any
 from corefscope.documents import Corpus, Run, Span
 from corefscope.lab.confusion import DECISION, SOURCES, WIDTHS, shared_text, width_band
 from corefscope.lab.mentions import gold_mentions, mention_source
-from corefscope.lab.results import Confusion, ConfusionRow, Study, by_name
+from corefscope.lab.results import Confusion, ConfusionRow, Coverage, Study, by_name
 from corefscope.report import palette
 from corefscope.report.charts import Chart
 from corefscope.report.lab_parts import (
@@ -37,8 +37,8 @@ def classifier_table(studies: Sequence[Study]) -> Table:
     cells: dict[str, dict[tuple[str, str], float | None]] = {}
     for study in studies:
         for row in sorted(study.classifiers, key=lambda row: row.target):
-            found = row.coverage
-            values = {"Precision": found and found.precision, "Recall": found and found.recall}
+            found = row.coverage or Coverage(None, None)
+            values = {"Precision": found.precision, "Recall": found.recall}
             cells.setdefault(study.label, {}).update(
                 ((f"{row.target.capitalize()} mentions", label), points(value))
                 for label, value in (values | {"F1": row.f1}).items()
@@ -86,7 +86,9 @@ def confusion_table(
             ("Anaphoric mentions", "Of"): found.anaphoric,
         }
 
-    terms = {each.label: f"A mention is recalled if {each.recalled}." for each in SOURCES.values()}
+    terms: dict[Any, str] = {
+        each.label: f"A mention is recalled if {each.recalled}." for each in SOURCES.values()
+    }
     return Table(
         title,
         grid({key: cells(found) for key, found in figures.items()}, *titles),

@@ -96,7 +96,7 @@ def _by_arm(
 ) -> pd.DataFrame:
     """A row for each arm, and each study's cells under its name. Empty columns are left out."""
     cells: dict[tuple[str, str], dict[tuple[str, str], object]] = {key: {} for key in ARM_OF_ROW}
-    columns = {}
+    columns: dict[tuple[str, str], None] = {}
     for study in studies:
         rows = by_name(study.rows(experiment))
         for key, arm in ARM_OF_ROW.items():

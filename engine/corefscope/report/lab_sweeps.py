@@ -20,10 +20,10 @@ _METHODS = {False: "post hoc", True: "re-trained"}
 
 def sweep_table(studies: Sequence[Study], parameter: Parameter) -> Table:
     cells: dict[float, dict[tuple[str, str], float | None]] = {}
-    columns = []
+    columns: list[tuple[str, str]] = []
     for study in studies:
         for row in sorted(_rows(study, parameter), key=lambda row: row.retrained):
-            found = {f"F1 {_METHODS[row.retrained]}": row.conll_f1}
+            found: dict[str, float | None] = {f"F1 {_METHODS[row.retrained]}": row.conll_f1}
             if row.anaphoric:
                 after = " re-trained" * row.retrained
                 found[f"Precision{after}"] = row.anaphoric.precision
