@@ -29,6 +29,8 @@ WAYS = {
     "trailing white space": lambda text: text.replace("\n", " \t\n"),
     "indented": lambda text: "  " + text.replace("\n", "\n  "),
     "title": lambda text: "Results of 3 May (final)\n" + text,
+    "title with a tab": lambda text: "Results\tMay\n" + text,
+    "title like a row": lambda text: "2024 (3)\n" + text,
     "comment": lambda text: "# made on Monday\n" + text,
     "code fence": lambda text: f"```text\n{text}```",
     "bzip2, least packed": lambda text: bz2.compress(text.encode(), 1),

@@ -81,9 +81,11 @@ def _blocks(source: Source, reading: Reading) -> Iterator[_Block]:
             block.lines += filter(None, lines)
             block.numbers += compress(count(number), lines)
             check_length(block.place, len(block.lines))
-        elif stray := next(compress(count(number), map(_is_row, text.split("\n"))), None):
-            cause = "this row is outside any document: a “#begin document” line is missing."
-            raise Place(source.name, stray).error(cause)
+        else:
+            for stray in compress(count(number), map(_is_row, text.split("\n"))):
+                if stray > 1:  # A title may end in brackets.
+                    cause = "this row is outside any document: a “#begin document” line is missing."
+                    raise Place(source.name, stray).error(cause)
     if block is not None:
         yield from [block] if headed else _without_headers(block)
         if headed:

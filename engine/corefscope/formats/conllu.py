@@ -35,12 +35,17 @@ def recognises(opening: str) -> bool:
     return len(wide) > len(rows) / 2 and not any(parse_cell(cells[-1]) for cells in wide)
 
 
+def _is_row(line: str) -> bool:
+    """Tells the first row from a title that starts with a number."""
+    return bool(_ROW.match(line)) and ("\t" in line or len(line.split()) >= 10)
+
+
 def read(source: Source, reading: Reading) -> Iterator[Draft]:
     builder = _Builder(Place(source.name, 1), reading, ["eid", "etype"])
     numbered = (enumerate(passage.split("\n"), first) for first, passage in source.passages())
     for number, line in chain.from_iterable(numbered):
         line = line.strip(" \t")
-        if line[:1].isdecimal() and (builder.words or _ROW.match(line)):
+        if line[:1].isdecimal() and (builder.words or _is_row(line)):
             builder.add_row(line, number)
         elif line.startswith("#"):
             name, _, value = (part.strip() for part in line[1:].partition("="))

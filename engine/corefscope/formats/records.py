@@ -26,7 +26,7 @@ class Record(NamedTuple):
 def start_of_json(opening: str) -> int | None:
     """Where the JSON begins, after at most a few title lines."""
     match = _START.search(opening[:10_000])
-    if match is None or "\t" in opening[: match.start()].strip():
+    if match is None or "\t" in opening[: match.start()].strip().partition("\n")[2]:
         return None
     return match.start()
 
