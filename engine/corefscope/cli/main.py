@@ -1,5 +1,6 @@
 """The `corefscope` entry point."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -58,6 +59,7 @@ def build_app(arguments: list[str]) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    gc.set_threshold(100_000, 20, 100)  # A corpus is millions of objects, and has no cycles.
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         build_app(arguments)(arguments, prog_name="corefscope")
