@@ -65,6 +65,16 @@ def test_one_pair_of_equal_runs_in_twenty_is_a_false_alarm(documents):
     assert np.mean(np.array(p_values) < 0.05) == pytest.approx(0.05, abs=0.015)
 
 
+@pytest.mark.parametrize(("documents", "least"), [(8, 0.85), (30, 0.92)])
+def test_the_interval_of_equal_runs_mostly_holds_zero(documents, least):
+    random = np.random.default_rng(documents)
+    bounds = (
+        difference_interval(*simulated(random, documents), f1, samples=499, seed=trial)
+        for trial in range(1000)
+    )
+    assert least < np.mean([low < 0 < high for low, high in bounds]) < 0.97
+
+
 def test_a_real_difference_is_found():
     random = np.random.default_rng(4)
     pairs = (simulated(random, 30, 0.06) for _ in range(100))

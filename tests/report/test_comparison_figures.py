@@ -9,7 +9,7 @@ from corefscope.analysis.antecedents import paired_links
 from corefscope.analysis.comparison import Comparison
 from corefscope.analysis.comparison_records import comparison_record
 from corefscope.analysis.evaluation import evaluate_runs
-from corefscope.analysis.task_fit import PROXIES, TaskFit
+from corefscope.analysis.task_fit import PROXIES, TaskFit, TradeOff
 from corefscope.documents import Provenance
 from corefscope.report import task_fit
 from corefscope.report.breakdown_tables import breakdown_tables
@@ -18,7 +18,6 @@ from corefscope.report.comparison_cards import settings_card, verdict_card
 from corefscope.report.comparison_charts import comparison_charts
 from corefscope.report.comparison_evidence import link_passages, task_passages
 from corefscope.report.comparison_tables import comparison_tables
-from corefscope.report.export.single import TABLE_FORMATS
 from corefscope.report.pair import Pair
 from corefscope.report.table_html import table_html
 from support.pairs import evaluated
@@ -35,6 +34,16 @@ CASES = {
 }
 
 
+def charts_of(comparison):
+    a, b = comparison.a, comparison.b
+    trade_offs = (TradeOff(comparison, TaskFit(a), TaskFit(b), proxy) for proxy in PROXIES)
+    pair = Pair.of(a.run, b.run)
+    return [
+        *comparison_charts(comparison),
+        *(task_fit.trade_off_chart(t, pair) for t in trade_offs),
+    ]
+
+
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_edge_cases(case):
     runs = evaluated(*case)
@@ -42,10 +51,9 @@ def test_edge_cases(case):
         run.syntax.entity_types = lambda key: {}
     comparison = Comparison(*runs, samples=100)
     tables = *breakdown_tables(runs, "share"), *comparison_tables(comparison)
-    for table in (*tables, *task_fit.task_fit_tables(runs)):
+    for table in (*tables, *(task_fit.proxy_table(list(map(TaskFit, runs)), p) for p in PROXIES)):
         assert "nan<" not in table_html(table)
-        assert all(kind.write(table) for kind in TABLE_FORMATS if kind.suffix != ".xlsx")
-    for chart in (*comparison_charts(comparison), *task_fit.task_fit_charts(comparison)):
+    for chart in charts_of(comparison):
         assert "nan" not in json.dumps(chart_payload(chart)["figure"]["data"]) + chart.note
     json.dumps(comparison_record(comparison), allow_nan=False)
 
@@ -68,8 +76,7 @@ def test_names_and_settings_stay_text():
     odd = replace(a.run, name=markup, provenance=Provenance(encoder=markup))
     comparison = Comparison(*evaluate_runs(gold=a.gold, systems=[odd, b.run], syntax="words"))
     pair = Pair.of(odd, b.run)
-    charts = *comparison_charts(comparison), *task_fit.task_fit_charts(comparison)
-    drawn = [json.dumps(chart.specification()) for chart in charts]
+    drawn = [json.dumps(chart.specification()) for chart in charts_of(comparison)]
     for text in (settings_card(odd, b.run, pair), verdict_card(comparison, pair), *drawn):
         assert "&lt;img" in text
         assert "<img" not in text

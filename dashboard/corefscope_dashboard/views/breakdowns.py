@@ -9,7 +9,7 @@ import streamlit as st
 from corefscope.analysis import published
 from corefscope.analysis.breakdowns import Measure, breakdown, table_3_1, table_3_2
 from corefscope.analysis.examples import examples
-from corefscope.analysis.filters import ErrorFilter
+from corefscope.analysis.filters import TYPES_BEHIND, ErrorFilter
 from corefscope.analysis.taxonomy import ErrorType
 from corefscope.report.breakdown_charts import breakdown_chart, point_filter
 from corefscope.report.breakdown_tables import (
@@ -26,7 +26,7 @@ from corefscope.report.tables import Cell
 from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.evidence import document_address
 from corefscope_dashboard.selection import Selection
-from corefscope_dashboard.views.compare_parts import errors_behind, note, style
+from corefscope_dashboard.views.compare_parts import HIDDEN, halves, note, style
 
 _MOST_IN_HALF_A_PAGE = 2  # Runs.
 
@@ -71,15 +71,14 @@ _SECTIONS = {
 def render() -> None:
     chosen = selection.require()
     style()
-    hidden = {"label_visibility": "collapsed"}
     with st.container(horizontal=True, vertical_alignment="center", key="sections"):
         labels = {name: section.label for name, section in _SECTIONS.items()}
-        section = _SECTIONS[controls.segments("Section", "section", labels, **hidden)]
+        section = _SECTIONS[controls.segments("Section", "section", labels, **HIDDEN)]
         st.space("stretch")
         measures = {str(measure): label for measure, label in MEASURES.items()}
-        measure = cast(Measure, controls.segments("Measure", "measure", measures, **hidden))
+        measure = cast(Measure, controls.segments("Measure", "measure", measures, **HIDDEN))
         forms = {"table": "Table", "bars": "Bars"}
-        bars = controls.segments("Show as", "form", forms, **hidden) == "bars"
+        bars = controls.segments("Show as", "form", forms, **HIDDEN) == "bars"
         beside = controls.toggle("Published", "published", help=published.SOURCE)
     note(f"{section.introduction} Click a {'bar' if bars else 'number'} to read its errors.")
 
@@ -108,12 +107,12 @@ def _rows(
 ) -> None:
     """Each table with its published twin: beside it, or under it where it needs the whole width."""
     for name in names:
-        halves = st.columns(2, gap="large") if as_published and not wide else None
-        with halves[0] if halves else st.container():
+        if as_published is None:
             own(name)
-        if as_published:
-            with halves[1] if halves else st.container():
-                as_published(name)
+            continue
+        for show, place in zip((own, as_published), halves(stacked=wide), strict=True):
+            with place:
+                show(name)
 
 
 def _own(chosen: Selection, measure: Measure, bars: bool, name: str) -> None:
@@ -155,7 +154,7 @@ def _scores(chosen: Selection) -> None:
 
     def errors_of_cell(cell: Cell) -> str:
         part = {"P": "precision", "R": "recall", "F1": "f1"}[cell.column[1]]
-        return address.url("errors", run=names[cell.row], type=errors_behind(part))
+        return address.url("errors", run=names[cell.row], type=TYPES_BEHIND[part])
 
     frame = table_3_2(chosen.evaluations).set_axis(list(names)).rename_axis("Run")
     widgets.show_table(conll_table(frame), link=errors_of_cell)

@@ -15,7 +15,7 @@ from corefscope_dashboard.views import (
     compare_result,
     compare_tasks,
 )
-from corefscope_dashboard.views.compare_parts import HIDDEN, ITEM, Match, style
+from corefscope_dashboard.views.compare_parts import HIDDEN, ITEM, Match, style, wants_tables
 
 Sections = dict[str, tuple[str, Callable[[Match], None]]]
 
@@ -41,7 +41,10 @@ def render() -> None:
         stale = [name for name in st.query_params if name not in _KEPT]
         section = controls.segments("Section", "section", labels, clears=stale, **HIDDEN)
     if section == "published":
-        compare_published.render()
+        with bar:
+            st.space("stretch")
+            as_table = wants_tables()
+        compare_published.render(as_table=as_table)
         return
     match = _match(selection.require(runs=2, gold=False))
     with bar:

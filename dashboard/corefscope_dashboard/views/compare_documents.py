@@ -17,6 +17,7 @@ from corefscope_dashboard import address, widgets
 from corefscope_dashboard.viewer_component import DOCUMENT_STATE, REST_OF_WINDOW, show_view
 from corefscope_dashboard.views.compare_parts import (
     Match,
+    halves,
     note,
     revealed,
     show_differences,
@@ -37,7 +38,7 @@ def render(match: Match) -> None:
         return match.url("documents", document=key)
 
     frame = match.remember("documents", comparison.by_document)
-    left, right = (st.container(), st.container()) if as_table else st.columns(2, gap="large")
+    left, right = halves(stacked=as_table)
     with left:
         if as_table:
             table = document_table(frame, pair)
@@ -54,7 +55,7 @@ def render(match: Match) -> None:
                     match.url(section="errors", genre=genre, made=made) if genre in genres else None
                 )
 
-            show_differences(found, pair, errors_in, as_table=as_table)
+            show_differences(found, match, errors_in, as_table=as_table)
         elif not as_table:
             table = document_table(frame, pair)
             widgets.show_table(table, link=lambda cell: opened(cell.row), height=420)
@@ -67,9 +68,9 @@ def render_without_gold(match: Match) -> None:
     table = match.remember("no gold table", lambda: disagreement_table(found))
     stale = dict.fromkeys(DOCUMENT_STATE)
     widgets.show_table(
-        replace(table, note=f"{table.note} Click a row to read the document."),
+        replace(table, note=f"{table.note} Click a number to read its document."),
         link=lambda cell: address.here(document=cell.row, **stale),
-        height=250,
+        height=262,
     )
     asked = address.read_known("document", corpus.by_key, "the document")
     key = asked[0] if asked else found.ranked[0].document

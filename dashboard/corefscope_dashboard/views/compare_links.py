@@ -1,7 +1,7 @@
 """Compare: which mentions each run links right, by their type and their distance."""
 
 from functools import partial
-from typing import get_args
+from typing import Any, get_args
 
 import pandas as pd
 import streamlit as st
@@ -13,9 +13,9 @@ from corefscope.report.tables import Table
 from corefscope.report.viewer import Passage
 from corefscope_dashboard import address, controls
 from corefscope_dashboard.views.compare_parts import (
-    HIDDEN,
     ITEM,
     Match,
+    halves,
     note,
     show_differences,
     show_evidence,
@@ -32,21 +32,16 @@ def render(match: Match) -> None:
         note("No gold entity has two mentions, so there is no link to compare.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        note(
-            "The antecedent is the mention before, in the same entity. Click a row for its mentions."
-        )
+        note("Which mentions does each run link to the right entity? Click a dot to read them.")
         as_table = wants_tables()
-    places = [st.container(), st.container()] if as_table else st.columns(2, gap="large")
     groups: dict[str, LinkGrouping] = {}
-    for by, place in zip(get_args(LinkGrouping), places, strict=True):
+    for by, place in zip(get_args(LinkGrouping), halves(stacked=as_table), strict=True):
         compute = partial(link_differences, match.comparison, by, paired)
         frame = match.remember(("links", by), compute)
         groups |= dict.fromkeys(frame.index, by)
         with place:
             found = linked_differences(frame, by)
-            show_differences(
-                found, match.pair, _link, as_table=as_table, rows=len(GROUPS["distance"])
-            )
+            show_differences(found, match, _link, as_table=as_table, rows=len(GROUPS["distance"]))
     _mentions(match, paired, groups)
 
 
@@ -55,8 +50,8 @@ def _link(group: str) -> str:
 
 
 def _mentions(match: Match, paired: pd.DataFrame, groups: dict[str, LinkGrouping]) -> None:
-    more = {"clears": (ITEM,), **HIDDEN}
-    with st.container(horizontal=True):
+    more: dict[str, Any] = {"clears": (ITEM,)}
+    with st.container(horizontal=True, key="link-lists"):
         labels = {
             g: f"{g.capitalize()}s" if by == "mention_type" else g for g, by in groups.items()
         }
@@ -78,7 +73,7 @@ def _mentions(match: Match, paired: pd.DataFrame, groups: dict[str, LinkGrouping
 
     def gather() -> tuple[list[Passage], Table]:
         passages = link_passages(match.chosen.gold, lists[right], match.pair)
-        title = f"{labels[group]}: linked right by {who[right]}"
+        title = f"{labels[group]}, linked right by {who[right]}"
         return passages, passage_table(match.chosen.gold, passages, title)
 
     passages, table = match.remember(("links", group, right), gather)

@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.components.v2 import component
+from streamlit.delta_generator import DeltaGenerator
 
+from corefscope.analysis import verdicts
 from corefscope.analysis.comparison import Comparison
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Run
@@ -28,11 +30,6 @@ ITEM = "error"
 HIDDEN: dict[str, Any] = {"label_visibility": "collapsed"}
 
 _LIST_HEIGHT = "max(420px, 100vh - 400px)"
-_TYPES_BEHIND = {
-    "precision": ("span_error", "conflated_entities", "extra_mention", "extra_entity"),
-    "recall": ("span_error", "divided_entity", "missing_mention", "missing_entity"),
-    "f1": (),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,17 +68,12 @@ class Match:
         )
 
 
-def errors_behind(part: str) -> Sequence[str]:
-    """The types of error that lower precision, or recall. For F1 none is named: all do."""
-    return _TYPES_BEHIND[part]
-
-
 def style() -> None:
     st.html(f"<style>{widgets.static('compare.css')}</style>")
 
 
-def note(text: str) -> None:
-    st.html(f'<p class="cs-note">{escape(text)}</p>')
+def note(text: str, *, lead: str = "") -> None:
+    st.html(f'<p class="cs-note"><b>{escape(lead)}</b> {escape(text)}</p>')
 
 
 def title(text: str, aside: str = "") -> None:
@@ -98,9 +90,14 @@ def wants_tables() -> bool:
     return controls.segments("Show as", "form", forms, **HIDDEN) == "table"
 
 
+def halves(*, stacked: bool) -> Sequence[DeltaGenerator]:
+    """Two places side by side, or one under the other for what needs the page's width."""
+    return [st.container(), st.container()] if stacked else st.columns(2, gap="large")
+
+
 def show_differences(
     found: Differences,
-    pair: Pair,
+    match: Match,
     link: Callable[[Any], str | None],
     *,
     as_table: bool,
@@ -109,9 +106,10 @@ def show_differences(
     """`link` gives a row's address from its label in the frame's index."""
     if as_table:
         keys = dict(zip(found.frame["label"], found.frame.index, strict=True))
-        widgets.show_table(difference_table(found, pair), link=lambda cell: link(keys[cell.row]))
+        table = difference_table(found, match.pair, verdicts.method(match.comparison))
+        widgets.show_table(table, link=lambda cell: link(keys[cell.row]))
     else:
-        widgets.show_chart(difference_chart(found, pair, rows=rows), link=link)
+        widgets.show_chart(difference_chart(found, match.pair, rows=rows), link=link)
 
 
 @contextmanager

@@ -16,18 +16,13 @@ from corefscope.report.published import (
     published_table,
 )
 from corefscope_dashboard import controls, widgets
-from corefscope_dashboard.views.compare_parts import HIDDEN, note, wants_tables
+from corefscope_dashboard.views.compare_parts import HIDDEN, note
 
 _TABLES = [name for name in published.BREAKDOWNS if name[0].isdigit()]
 
 
-def render() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        widgets.heading(
-            "Published figures: BERT-base against SpanBERT-base",
-            f"{published.SOURCE} They were not computed here, and have no errors to open.",
-        )
-        as_table = wants_tables()
+def render(*, as_table: bool) -> None:
+    note(published.SOURCE, lead="Published figures, not computed here.")
     widgets.show_html(settings_card(published.RUNS[0], published.RUNS[1], PAIR), key="settings")
     widgets.show_table(published_table("3.2"))
     both = published_differences()

@@ -1,11 +1,11 @@
 """Compare, first section: is the difference real?"""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from corefscope.analysis import verdicts
+from corefscope.analysis.filters import TYPES_BEHIND
 from corefscope.report.comparison_cards import settings_card, verdict_card
 from corefscope.report.comparison_tables import (
     error_differences,
@@ -16,7 +16,7 @@ from corefscope_dashboard import controls, widgets
 from corefscope_dashboard.views.compare_parts import (
     HIDDEN,
     Match,
-    errors_behind,
+    halves,
     note,
     show_differences,
     wants_tables,
@@ -43,7 +43,7 @@ def render(match: Match) -> None:
     def errors_behind_score(key: Any) -> str:
         b_is_worse = comparison.metrics[key[0], key[1]].difference < 0
         made = "only_b" if b_is_worse else "only_a"
-        return match.url(section="errors", made=made, type=errors_behind(part))
+        return match.url(section="errors", made=made, type=TYPES_BEHIND[part])
 
     def errors_of_type(kind: Any) -> str:
         made = "only_b" if by_type["difference"][kind] > 0 else "only_a"
@@ -51,12 +51,9 @@ def render(match: Match) -> None:
 
     metrics = metric_differences(comparison.metric_differences(), part)
     shown = (metrics, errors_behind_score), (error_differences(by_type), errors_of_type)
-    places = [st.container(), st.container()] if as_table else st.columns(2, gap="large")
-    for (found, link), place in zip(shown, places, strict=True):
+    for (found, link), place in zip(shown, halves(stacked=as_table), strict=True):
         with place:
-            if as_table:  # A table that is pasted into a paper must say how it was tested.
-                found = replace(found, note=f"{found.note} {verdicts.method(comparison)}")
-            show_differences(found, pair, link, as_table=as_table, rows=len(metrics.frame))
+            show_differences(found, match, link, as_table=as_table, rows=len(metrics.frame))
     if as_table:
         widgets.show_table(settings_table(a, b))
     else:

@@ -1,6 +1,5 @@
 """Compare: which run suits a downstream task, by proxies and the user's own weights."""
 
-from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -41,11 +40,9 @@ def render(match: Match) -> None:
     with st.container(gap=None), st.spinner("Resolving the pronouns…"):
         compute = partial(TradeOff, match.comparison, fits[0], fits[1], proxy)
         trade_off = match.remember(("trade-off", proxy), compute)
-    note(f"{task_fit.USES[proxy][1]} {task_fit.PROXY_NOTE}")
+    note(f"{task_fit.USES[proxy][1]} Click a number for its mentions.", lead=task_fit.PROXY_NOTE)
 
     left, right = st.columns(2, gap="large")
-    with right:
-        chart_place = st.container()
     with left:
         _counts(match, fits, proxy)
         weight = controls.slider(
@@ -57,7 +54,7 @@ def render(match: Match) -> None:
             0.25,
         )
         callout(task_fit.weight_sentence(trade_off, match.pair, weight))
-    with chart_place:
+    with right:
         chart = task_fit.trade_off_chart(trade_off, match.pair, weight)
         widgets.show_chart(chart, link=lambda at: address.here(weight=f"{at:g}"), key="trade-off")
     with st.container():
@@ -74,9 +71,7 @@ def _counts(match: Match, fits: list[TaskFit], proxy: Proxy) -> None:
         asked = {"run": run, "row": rows[cell.row], ITEM: None}
         return address.here(**asked) if (cell.value or 0) > 0 else None
 
-    table = task_fit.proxy_table(fits, proxy)
-    shown = table.note.replace(task_fit.PROXY_NOTE, "A proxy; click a number for its mentions.")
-    widgets.show_table(replace(table, note=shown), link=listed, key="task fit")
+    widgets.show_table(task_fit.proxy_table(fits, proxy), link=listed, key="task fit")
 
 
 def _evidence(match: Match, fits: list[TaskFit], proxy: Proxy) -> None:
@@ -119,4 +114,4 @@ def _metric_weights(match: Match) -> None:
     with right:
         differences = weighted_differences(comparison, weights, found)
         errors = match.url(section="errors")
-        show_differences(differences, match.pair, lambda _: errors, as_table=False)
+        show_differences(differences, match, lambda _: errors, as_table=False)

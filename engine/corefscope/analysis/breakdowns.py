@@ -10,7 +10,7 @@ import pandas as pd
 
 from corefscope.analysis import thesis_tables as layouts
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.filters import ErrorFilter, filter_errors
+from corefscope.analysis.filters import ErrorFilter, matching
 from corefscope.analysis.thesis_tables import TOTAL, Layout
 from corefscope.documents import Corpus, Provenance
 from corefscope.metrics import METRICS, scores
@@ -99,10 +99,10 @@ def breakdown(evaluations: Sequence[Evaluation], table: str) -> Breakdown:
     counts, totals = [], []
     for evaluation in evaluations:
         errors = evaluation.errors(entity_types=table == "4.6")
+        in_rows = np.array([matching(errors, row.conditions) for row in layout.rows])
         for column in layout.columns.values():
-            chosen = filter_errors(errors, **column)
-            counts.append([len(filter_errors(chosen, **row.conditions)) for row in layout.rows])
-            totals.append(len(filter_errors(errors, type=column.get("type"))))
+            counts.append((in_rows & matching(errors, column)).sum(axis=1))
+            totals.append(matching(errors, {"type": column.get("type")}).sum())
     runs = runs_by_name(evaluations)
     first = evaluations[0]
     frame = count_frame(layout, list(runs), np.array(counts).T)

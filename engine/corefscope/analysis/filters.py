@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
+
 from corefscope.problems import CorefscopeError
 
 if TYPE_CHECKING:
@@ -41,6 +44,13 @@ CONDITIONS = {
 }
 """Each has a negation: `not_type`."""
 
+TYPES_BEHIND = {
+    "precision": ("span_error", "conflated_entities", "extra_mention", "extra_entity"),
+    "recall": ("span_error", "divided_entity", "missing_mention", "missing_entity"),
+    "f1": (),
+}
+"""The condition on `type` that lists the errors which lower each part of a score."""
+
 _COUNT = re.compile(r"([0-9]{1,9})(\+?)")
 
 
@@ -50,29 +60,35 @@ def filter_errors(table: "pd.DataFrame", /, **conditions: object) -> "pd.DataFra
     Counts take `2` or `"2+"`. `text` is the whole of the first mention, `word` is one or more whole
     words in any mention, and both ignore case. None or an empty list is no condition.
     """
+    return table[matching(table, conditions)]
+
+
+def matching(table: "pd.DataFrame", conditions: Mapping[str, object]) -> NDArray[np.bool_]:
+    """For each row, whether `filter_errors` keeps it."""
+    kept = np.ones(len(table), dtype=bool)
     for name, wanted in conditions.items():
         column = name.removeprefix("not_")
         if column not in CONDITIONS:
             raise CorefscopeError(f"Unknown filter {name!r}. Choose from: {', '.join(CONDITIONS)}.")
         if wanted is None:
             continue
-        several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
-        values = [str(value) for value in (wanted if several else [wanted])]  # type: ignore[attr-defined]
-        if values:
-            meets = _meets(table, column, values)
-            table = table[meets if column == name else ~meets]
-    return table
+        listed = (
+            wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
+        )
+        if values := [str(value) for value in listed]:
+            kept &= np.asarray(_meets(table, column, values), dtype=bool) == (column == name)
+    return kept
 
 
-def _meets(table: "pd.DataFrame", column: str, values: list[str]) -> "pd.Series[bool]":
+def _meets(table: "pd.DataFrame", column: str, values: list[str]) -> "pd.Series[bool] | list[bool]":
     if column == "word":
         phrases = [f" {' '.join(value.lower().split())} " for value in values]
         joined = ("\n".join(f" {text} " for text in texts).lower() for texts in table["texts"])
-        found = [any(phrase in text for phrase in phrases) for text in joined]
-        return table.assign(found=found)["found"].astype(bool)
+        return [any(phrase in text for phrase in phrases) for text in joined]
     cells = table[column]
     if column == "text":
-        return cells.map(str.lower).isin([value.lower() for value in values])
+        texts = {value.lower() for value in values}
+        return [text.lower() in texts for text in cells.tolist()]
     if cells.dtype.kind == "b":
         return cells.isin([value.lower() in ("true", "1", "yes") for value in values])
     if cells.dtype.kind != "i":

@@ -26,6 +26,7 @@ SOURCE = (
     "As published in Pani (2021), Coreference Resolution for Downstream NLP Tasks, MS thesis,"
     " Michigan State University: the CoNLL-2012 English test set."
 )
+SHORT_SOURCE = "From Pani (2021), on the CoNLL-2012 test set."
 RUNS = tuple(
     Run(
         f"{encoder} (published)",
@@ -58,6 +59,8 @@ DISAGREEMENTS = {
 
 _NAMES = [run.name for run in RUNS]
 _CAVEATS = {
+    "4.6": "As printed, SpanBERT-base's extra nominals with and without a head match add up to 289"
+    " of 290.",
     "4.12": "Which pattern each row stands for is inferred from a text whose columns are out of"
     " order, and is not certain.",
     "pronoun-pieces": "From section 4.2.4, which gives no share for pronoun link errors.",
@@ -104,7 +107,7 @@ def breakdown(table: str) -> Breakdown:
     kinds = [column.get("type", list(ErrorType)) for column in layout.columns.values()]
     totals = np.array([by_type[np.isin(list(ErrorType), k)].sum(axis=0) for k in kinds]).T.ravel()
     frame = count_frame(layout, _NAMES, _counts(table, layout, totals))
-    note = " ".join(filter(None, (SOURCE, _CAVEATS.get(table), DISAGREEMENTS.get(table))))
+    note = " ".join(filter(None, (SHORT_SOURCE, _CAVEATS.get(table), DISAGREEMENTS.get(table))))
     return Breakdown(
         layout,
         {run.name: run.provenance for run in RUNS},

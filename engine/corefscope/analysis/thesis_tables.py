@@ -44,7 +44,7 @@ _MENTIONS = _columns(Extra=ErrorType.EXTRA_MENTION, Missing=ErrorType.MISSING_ME
 _ENTITIES = _columns(Extra=ErrorType.EXTRA_ENTITY, Missing=ErrorType.MISSING_ENTITY)
 _PIECES = _columns(Conflated=ErrorType.CONFLATED_ENTITIES, Divided=ErrorType.DIVIDED_ENTITY)
 _TYPES = ("name", "nominal", "pronoun")
-_TYPE_TERMS = {
+TYPE_TERMS = {
     "Name": "A mention whose head is a proper noun: “Mara Lind”.",
     "Nominal": "A mention that is neither a name nor a pronoun: “the harbour master”.",
     "Pronoun": "A one-word pronoun or demonstrative: “she”, “its”, “that”.",
@@ -110,7 +110,7 @@ def table_4_3() -> Layout:
     names = {label: label[0].upper() + label[1:] for label in _SPAN_LABELS}
     return Layout(
         "4.3",
-        "Span errors, by the words in question",
+        "Span errors, by phrase",
         "The phrase that covers the words by which a mention is too long or too short.",
         ("Phrase",),
         [*(Row((name,), {"span_label": [label]}) for label, name in names.items()), _total()],
@@ -125,7 +125,7 @@ def table_4_3() -> Layout:
 def table_4_5(words: Sequence[str]) -> Layout:
     return Layout(
         "4.5",
-        "Extra and missing mentions, by type and word",
+        "Mention errors, by type and word",
         "The words are the one-word mentions most often in error, whatever their case.",
         ("By", "Mention"),
         [
@@ -134,7 +134,7 @@ def table_4_5(words: Sequence[str]) -> Layout:
             *(Row(("Word", word), {"text": [word]}, adds_up=False) for word in words),
         ],
         _MENTIONS,
-        terms=_TYPE_TERMS | _type_terms(_MENTIONS),
+        terms=TYPE_TERMS | _type_terms(_MENTIONS),
     )
 
 
@@ -143,7 +143,7 @@ def table_4_6() -> Layout:
         "Text match": ({"match": ["text"]}, "Another mention of the entity has the same words."),
         "Head match": (
             {"match": ["text", "head"]},
-            "Another mention of the entity has the same head word. Includes text matches.",
+            "Another mention of the entity has the same head, or main word. Includes text matches.",
         ),
         "Neither": ({"match": ["neither"]}, "No other mention of the entity has this head word."),
         "Entity type matches": (
@@ -167,13 +167,13 @@ def table_4_6() -> Layout:
         rows.append(Row((kind.title(), "All"), of_type))
     return Layout(
         "4.6",
-        "Extra and missing mentions, by likeness to their entity",
+        "Mention errors, by likeness",
         "An extra mention is compared with the system's entity, a missing one with the gold's.",
         ("Type", "Likeness"),
         [*rows, _total(2)],
         _MENTIONS,
         totals=("All", TOTAL),
-        terms=_TYPE_TERMS | _type_terms(_MENTIONS) | {k: v[1] for k, v in properties.items()},
+        terms=TYPE_TERMS | _type_terms(_MENTIONS) | {k: v[1] for k, v in properties.items()},
     )
 
 
@@ -181,8 +181,8 @@ def table_4_8(*, singletons: bool = False) -> Layout:
     compositions = _COMPOSITIONS | (_SINGLETONS if singletons else {})
     return Layout(
         "4.8",
-        "Extra and missing entities, by composition",
-        "How many names, nominals and pronouns the entity has.",
+        "Entity errors, by composition",
+        "How many names (“Mara”), nominals (“the cook”) and pronouns the entity has.",
         ("Mentions",),
         [
             *(Row((label,), {"composition": [code]}) for code, label in compositions.items()),
@@ -220,17 +220,17 @@ def table_4_9(*, singletons: bool = False) -> Layout:
         rows.append(Row((OTHERS, "One mention"), {"size": ["1"]}))
     terms = {
         "Same text": "All the entity's mentions have the same words.",
-        "Same head": "All the entity's mentions have the same head word. Includes the same text.",
+        "Same head": "All its mentions have the same head, or main word. Includes the same text.",
         "Neither": "The entity's mentions have different head words.",
     }
     return Layout(
         "4.9",
-        "Extra and missing entities of one mention type",
-        "How alike the entity's mentions are.",
+        "Entity errors of one type",
+        "How alike the mentions are, where all are names, all nominals or all pronouns.",
         ("Type", "Likeness"),
         [*rows, _total(2)],
         _ENTITIES,
-        terms=_TYPE_TERMS | _type_terms(_ENTITIES) | terms,
+        terms=TYPE_TERMS | _type_terms(_ENTITIES) | terms,
     )
 
 
@@ -238,8 +238,8 @@ def table_4_10(pronouns: Sequence[str]) -> Layout:
     pairs = {"composition": ["0 1 1", "1 0 1"]}
     return Layout(
         "4.10",
-        "Extra and missing entities of a pronoun and one other mention",
-        "The first two rows of Table 4.8, by their pronoun.",
+        "Entity errors, by pronoun",
+        "Entities of a pronoun and one other mention: the first two rows of Table 4.8.",
         ("Pronoun",),
         [
             *(Row((pronoun,), {"pronoun": [pronoun]}) for pronoun in pronouns),
@@ -258,9 +258,10 @@ def table_4_12(more_patterns: Sequence[str] = ()) -> Layout:
     rows = [Row(tuple(map(_holding, p.split(" | "))), {"pattern": [p]}) for p in patterns]
     return Layout(
         "4.12",
-        "Conflated and divided entities, by what the parts hold",
+        "Conflated and divided pieces",
         "The piece is the mentions that are out of place. The rest is the entity that they were"
-        " wrongly joined to (conflated) or split from (divided).",
+        " wrongly joined to (conflated) or split from (divided)."
+        " Nominals are phrases like “the cook”.",
         ("Piece", "Rest of the entity"),
         [*rows, Row((OTHERS, ""), {"not_pattern": patterns}), _total(2)],
         _PIECES,

@@ -51,12 +51,12 @@ def evidence(comparison: Comparison, found: Difference, score: str = "CoNLL F1")
     documents = len(comparison.a.gold.documents)
     text = (
         f"{comparison.b.run.name} minus {comparison.a.run.name} is"
-        f" {100 * found.difference:+.2f} points of {score}"
+        f" {_points(found.difference)} points of {score}"
     )
     if documents == 1:
         return f"{text}. One document allows no interval and no test."
     text += (
-        f" (95% interval {100 * found.low:+.2f} to {100 * found.high:+.2f};"
+        f" (95% interval {_points(found.low)} to {_points(found.high)};"
         f" {p_text(found.p_value)}; {counted(documents, 'document')})."
     )
     if documents < FEWEST_TO_TELL:
@@ -84,9 +84,13 @@ def settings_summary(a: Run, b: Run) -> str:
     for setting in settings(a, b):
         named[setting.status].append(setting.name.lower())
     if not (named["differs"] or named["same"]):
-        return "How both runs were made is not recorded, so anything may differ between them."
+        return "How the runs were made is not recorded, or only for one, so anything may differ."
     labels = {"differs": "Differs", "same": "The same", "unknown": "Not recorded"}
     return " ".join(f"{labels[key]}: {', '.join(names)}." for key, names in named.items() if names)
+
+
+def _points(fraction: float) -> str:
+    return f"{100 * fraction:+.2f}".replace("-", "−")
 
 
 def _settings(provenance: Provenance) -> dict[str, str]:

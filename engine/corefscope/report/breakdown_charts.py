@@ -27,9 +27,9 @@ def breakdown_chart(
     values = found.table(measure).iloc[shown].fillna(0)
     largest = float(values.to_numpy().max()) or 1
     figure: dict[str, Any] = {
-        "height": 64 + len(shown) * max(26, 10 + 14 * len(found.runs)),
-        "margin": {"t": 30 if len(layout.columns) > 1 else 8},
-        "legend": {"y": 1, "yref": "container", "yanchor": "top"},
+        "height": 84 + len(shown) * max(26, 10 + 14 * len(found.runs)),
+        "margin": {"t": 54 if len(layout.columns) > 1 else 32},
+        "legend": {"x": 0, "xref": "container", "y": 1, "yref": "container", "yanchor": "top"},
         "showlegend": True,
         "yaxis": {**row_axis(list(map(_row_label, labels))), "showgrid": False, "zeroline": False},
         "annotations": [],

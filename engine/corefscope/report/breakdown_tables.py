@@ -52,6 +52,7 @@ def breakdown_table(found: Breakdown, measure: Measure = "count") -> Table:
     if found.occurrences:
         frame["", OCCURRENCES] = [found.occurrences.get(row.label[-1]) for row in layout.rows]
     terms: dict[Hashable, str] = {OCCURRENCES: "How often the word occurs, as a mention or not."}
+    terms.update(layout.terms.items())
     return Table(
         breakdown_title(found),
         frame,
@@ -61,7 +62,7 @@ def breakdown_table(found: Breakdown, measure: Measure = "count") -> Table:
         shading="none" if layout.shares_only else "table",
         totals=layout.totals,
         asides={OCCURRENCES: OCCURRENCES},
-        explanations={**(terms if found.occurrences else {}), **layout.terms},
+        explanations=terms,
         missing="",
         name=f"Table {layout.number}{' shares' if layout.shares_only else ''}",
     )

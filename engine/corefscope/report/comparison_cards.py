@@ -14,7 +14,9 @@ def settings_card(a: Run, b: Run, pair: Pair) -> str:
     title = '<div class="cs-title" role="heading" aria-level="3">What else differs</div>'
     summary = verdicts.settings_summary(a, b)
     if any(setting.status == "differs" for setting in settings):
-        summary += " Whatever differs could be the cause of a difference in the results."
+        unknown = ", ".join(each.name.lower() for each in settings if each.status == "unknown")
+        summary = "Any setting marked ≠ could explain a difference in the results."
+        summary += f" Not recorded: {unknown}." if unknown else ""
     opening = f'{title}<p class="cs-note">{escape(summary)}</p>'
     if not any(setting.a or setting.b for setting in settings):
         return opening

@@ -11,7 +11,7 @@ from corefscope.analysis.comparison import FEWEST_TO_TELL, Comparison, Differenc
 from corefscope.analysis.disagreement import DEFINITION, Disagreement
 from corefscope.analysis.same_errors import overlap_counts, paired_errors
 from corefscope.analysis.taxonomy import ErrorType
-from corefscope.analysis.thesis_tables import TOTAL
+from corefscope.analysis.thesis_tables import TOTAL, TYPE_TERMS
 from corefscope.documents import Run
 from corefscope.metrics.counts import CONLL, DEFINITIONS, METRICS
 from corefscope.report.pair import Pair
@@ -98,19 +98,29 @@ def linked_differences(frame: pd.DataFrame, by: LinkGrouping) -> Differences:
     heading, note = {
         "mention_type": (
             "Mention type",
-            "The share of gold mentions that are linked right: the mention before it in the run's"
-            " entity is in its gold entity. First mentions are left out.",
+            "The share of mentions linked right: the one before it in the run's entity is in its"
+            " gold entity.",
         ),
         "distance": (
             "Distance to the antecedent",
-            "The same share, by how far back the gold entity was last mentioned.",
+            "The share of mentions linked right, by how far back their entity was last mentioned.",
         ),
     }[by]
     shown = _in_points(frame).assign(label=[label.capitalize() for label in frame.index])
-    return Differences(f"By {heading.lower()}", note, shown, heading, "points", 1, sizes="mentions")
+    return Differences(
+        f"By {heading.lower()}",
+        note,
+        shown,
+        heading,
+        "points",
+        1,
+        sizes="mentions",
+        terms=dict(TYPE_TERMS.items()),
+    )
 
 
-def difference_table(found: Differences, pair: Pair) -> Table:
+def difference_table(found: Differences, pair: Pair, method: str = "") -> Table:
+    """`method` says how it was tested, which a table in a paper must."""
     frame, digits = found.frame, found.digits
     names = {
         found.sizes: ("", found.sizes.capitalize()),
@@ -133,7 +143,7 @@ def difference_table(found: Differences, pair: Pair) -> Table:
     return Table(
         found.title,
         table,
-        note=found.note,
+        note=f"{found.note} {method}".strip(),
         formats=formats,
         number_format=f",.{digits}f",
         explanations={**found.terms, **{k: v for k, v in _TEST_TERMS.items() if k in labels}},
@@ -227,10 +237,10 @@ def all_differences(comparison: Comparison, part: str | None = "f1") -> list[Dif
 
 def comparison_tables(comparison: Comparison) -> list[Table]:
     a, b = comparison.a, comparison.b
-    pair = Pair.of(a.run, b.run)
+    pair, method = Pair.of(a.run, b.run), verdicts.method(comparison)
     return [
         settings_table(a.run, b.run),
-        *(difference_table(found, pair) for found in all_differences(comparison, None)),
+        *(difference_table(found, pair, method) for found in all_differences(comparison, None)),
         overlap_table(overlap_counts(paired_errors(a, b)), pair),
         document_table(comparison.by_document(), pair),
     ]

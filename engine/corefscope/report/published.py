@@ -38,7 +38,7 @@ def published_table(number: str, measure: Measure = "count") -> Table:
     else:
         return as_published(breakdown_table(published.breakdown(number), measure))
     return as_published(
-        replace(table, note=f"{published.SOURCE} {published.DISAGREEMENTS[number]}")
+        replace(table, note=f"{published.SHORT_SOURCE} {published.DISAGREEMENTS[number]}")
     )
 
 

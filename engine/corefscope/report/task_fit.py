@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corefscope.analysis.comparison import Comparison
-from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.task_fit import LARGEST, PROXIES, Proxy, TaskFit, TradeOff
+from corefscope.analysis.task_fit import LARGEST, Proxy, TaskFit, TradeOff
 from corefscope.analysis.thesis_tables import TOTAL
 from corefscope.analysis.verdicts import p_text
 from corefscope.report import palette
@@ -65,17 +63,6 @@ _CHAIN_TERMS: dict[Hashable, str] = {
     "Wrong mentions": "In a chain, but not in its gold entity.",
     "Missing mentions": "In a gold entity, but not in its chain.",
 }
-
-
-def task_fit_tables(evaluations: Sequence[Evaluation]) -> list[Table]:
-    fits = [TaskFit(evaluation) for evaluation in evaluations]
-    return [proxy_table(fits, proxy) for proxy in PROXIES]
-
-
-def task_fit_charts(comparison: Comparison, slots: Sequence[int] | None = None) -> list[Chart]:
-    a, b = TaskFit(comparison.a), TaskFit(comparison.b)
-    pair = Pair.of(comparison.a.run, comparison.b.run, slots)
-    return [trade_off_chart(TradeOff(comparison, a, b, proxy), pair) for proxy in PROXIES]
 
 
 def proxy_table(fits: Sequence[TaskFit], proxy: Proxy) -> Table:
@@ -144,11 +131,12 @@ def break_even_sentence(trade_off: TradeOff, pair: Pair) -> str:
 def weight_sentence(trade_off: TradeOff, pair: Pair, weight: float) -> str:
     (cost,) = trade_off.costs([weight])
     if abs(cost.difference) < 1e-9:
-        return f"At {weight:g}, the two runs cost the same."
+        return f"At a weight of {weight:g}, the two runs cost the same."
+    better = pair.a if cost.difference > 0 else pair.b
     sure = "which is significant" if cost.significant else "which could be chance"
     return (
-        f"At {weight:g}, {pair.a if cost.difference > 0 else pair.b} costs less:"
-        f" {min(cost.a, cost.b):.1f} to {max(cost.a, cost.b):.1f} {_unit(trade_off)}, {sure}"
+        f"At a weight of {weight:g}, {better} costs less:"
+        f" {min(cost.a, cost.b):.1f} against {max(cost.a, cost.b):.1f} {_unit(trade_off)}, {sure}"
         f" ({p_text(cost.p_value)})."
     )
 
@@ -203,7 +191,7 @@ def trade_off_chart(trade_off: TradeOff, pair: Pair, weight: float = 1.0) -> Cha
         arrow = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": palette.MUTED.light, "ax": 0}
         annotations.append({"x": crossing, "y": 0, "text": f"<b>{crossing:.2f}</b>", **arrow})
     layout: dict[str, Any] = {
-        "height": 300,
+        "height": 340,
         "showlegend": False,
         "xaxis": {
             "title": {"text": "Missing links that one wrong link is worth"},
@@ -217,7 +205,8 @@ def trade_off_chart(trade_off: TradeOff, pair: Pair, weight: float = 1.0) -> Cha
     return Chart(
         f"{PROXY_LABELS[trade_off.proxy]}: which run costs less",
         {"data": traces, "layout": layout},
-        note=f"{break_even_sentence(trade_off, pair)} The band is the 95% interval.",
+        note=f"Cost is weight × wrong + missing. {break_even_sentence(trade_off, pair)} The band is"
+        " the 95% interval.",
     )
 
 
