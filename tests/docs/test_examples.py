@@ -5,6 +5,7 @@ folder with an empty store. What needs a download, a server or the reader's own 
 `console` or `pycon` block, where the commands' options are still checked.
 """
 
+import pkgutil
 import re
 import shlex
 from pathlib import Path
@@ -86,3 +87,10 @@ def test_the_manual_lists_what_is_public():
 
 def test_the_readme_links_to_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read(PAGES[0])] == []
+
+
+def test_the_map_of_the_papers_names_real_code():
+    names = re.findall(r"`(\w+(?:\.\w+)+)`", read(ROOT / "docs" / "papers.md"))
+    assert len(names) > 25
+    for name in names:
+        assert pkgutil.resolve_name(f"corefscope.{name}"), name
