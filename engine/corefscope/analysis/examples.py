@@ -55,12 +55,13 @@ def _entities(evaluation: Evaluation, row: ErrorRow) -> list[list[Entity]]:
 
 
 def _clearest(evaluation: Evaluation, rows: Sequence[ErrorRow], number: int) -> list[ErrorRow]:
-    def clutter(row: ErrorRow) -> tuple[int, int]:
+    def clutter(row: ErrorRow) -> tuple[int, int, int]:
         """Other errors in the same entities, and then distance from a line that reads well."""
         system, gold = _entities(evaluation, row)
         in_system, in_gold = ({span for e in side for span in e} for side in (system, gold))
-        strays = len((in_system ^ in_gold).difference(row.spans)) + abs(len(system) - len(gold))
-        return strays, abs(sum(span.width for span in in_system | in_gold) - _IDEAL_WORDS)
+        strays = len((in_system ^ in_gold).difference(row.spans))
+        words = sum(span.width for span in in_system | in_gold)
+        return strays, abs(len(system) - len(gold)), abs(words - _IDEAL_WORDS)
 
     # Small entities first, so that a book's thousands of errors need not all be looked at.
     small = sorted(rows, key=lambda r: r.size + r.rest_names + r.rest_nominals + r.rest_pronouns)

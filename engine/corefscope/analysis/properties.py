@@ -92,6 +92,12 @@ def error_id(key: str, error: Error) -> str:
     return f"{key}:{error.type}:{error.spans[0].start}-{error.spans[0].end}"
 
 
+def context(document: Document, span: Span) -> tuple[str, str]:
+    """The words before a mention, and after it."""
+    before = document.words[max(0, span.start - _CONTEXT_WORDS) : span.start]
+    return " ".join(before), " ".join(document.words[span.end + 1 : span.end + 1 + _CONTEXT_WORDS])
+
+
 def error_rows(
     document: Document, syntax: DocumentSyntax, diagnosis: Diagnosis, run: Run
 ) -> list[ErrorRow]:
@@ -154,6 +160,7 @@ class _Describer:
         rest = [all_ - some for all_, some in zip(whole.composition, own.composition, strict=True)]
         names, nominals, pronouns = own.composition
         twin = None if pronouns_match else self._pieces.get((not error.in_system_entity, first))
+        before, after = context(document, first)
         return ErrorRow(
             error_id(document.key, error),
             self._run,
@@ -163,9 +170,9 @@ class _Describer:
             document.sentence_of(first.start) + 1,
             first.start,
             first.end,
-            " ".join(document.words[max(0, first.start - _CONTEXT_WORDS) : first.start]),
+            before,
             document.text(first),
-            " ".join(document.words[first.end + 1 : first.end + 1 + _CONTEXT_WORDS]),
+            after,
             explain(document, error, twin),
             error.spans,
             tuple(map(document.text, error.spans)),

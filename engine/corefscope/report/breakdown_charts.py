@@ -34,13 +34,16 @@ def breakdown_chart(
         "yaxis": {**row_axis(list(map(_row_label, labels))), "showgrid": False, "zeroline": False},
         "annotations": [],
     }
+    if len(layout.headings) > 1:
+        key = _heading(small("  |  ".join(layout.headings)), 0)
+        figure["annotations"].append(key | {"xanchor": "right", "xshift": -6})
     traces = []
     width = 1 / len(layout.columns)
     for panel, column in enumerate(layout.columns):
         axis = str(panel + 1) if panel else ""
         domain = [panel * width, (panel + 1) * width - _GAP]
-        figure[f"xaxis{axis}"] = {"domain": domain, "range": [0, 1.2 * largest], "visible": False}
-        figure["annotations"].append(_panel_title(column, domain[0]))
+        figure[f"xaxis{axis}"] = {"domain": domain, "range": [0, 1.35 * largest], "visible": False}
+        figure["annotations"].append(_heading(f"<b>{column}</b>", domain[0]))
         for position, (run, label) in enumerate(run_labels(found).items()):
             texts = [format(value, FORMATS[measure]) for value in values[run, column]]
             name = plotly_text(label)
@@ -84,9 +87,9 @@ def point_filter(found: Breakdown, point: Sequence[Any]) -> ErrorFilter:
 
 def _row_label(label: tuple[str, ...]) -> str:
     *outer, inner = map(plotly_text, filter(None, label))
-    return "  ".join([*map(small, outer), inner])
+    return "  ".join([*(small(f"{part}  |") for part in outer), inner])
 
 
-def _panel_title(column: str, left: float) -> dict[str, Any]:
+def _heading(text: str, left: float) -> dict[str, Any]:
     place = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-    return {"text": f"<b>{column}</b>", "x": left, "y": 1, "showarrow": False, **place}
+    return {"text": text, "x": left, "y": 1, "showarrow": False, **place}

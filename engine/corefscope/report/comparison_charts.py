@@ -78,6 +78,7 @@ def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
     # Plotly draws an axis only if some trace is on it.
     anchor = {"type": "scatter", "x": [None], "y": [0], "yaxis": "y2", "hoverinfo": "skip"}
     key = " Lines are 95% intervals; a filled dot is significant." if tested else ""
+    key += " Each p is Holm-corrected for these rows." if frame["p_holm"].notna().any() else ""
     sizes = f" Small numbers count {found.sizes}." if found.sizes else ""
     note = f"{found.note}{key}{sizes}"
     return Chart(found.title, {"data": [points, anchor], "layout": layout}, note=note)

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from corefscope.analysis.properties import context
 from corefscope.analysis.task_fit import Proxy, TaskFit
 from corefscope.documents import Corpus, Document, Span
 from corefscope.formats.reading import shorten
@@ -98,13 +99,11 @@ def passage_table(gold: Corpus, passages: Sequence[Passage], title: str) -> Tabl
     rows = []
     for passage in passages:
         document, span = gold.by_key[passage.document], passage.spans[0]
-        sentence = document.sentence_of(span.start)
-        context = document.text(document.sentences[sentence])
-        rows.append(
-            (document.key, sentence + 1, document.text(span), passage.title, passage.text, context)
-        )
-    columns = ["Document", "Sentence", "Mention", "Outcome", "Explanation", "Context"]
-    return Table(title, pd.DataFrame(rows, columns=columns))
+        before, after = context(document, span)
+        where = document.key, document.sentence_of(span.start) + 1
+        rows.append((*where, before, document.text(span), after, passage.title, passage.text))
+    columns = ["Document", "Sentence", "Before", "Mention", "After", "Outcome", "Explanation"]
+    return Table(title, pd.DataFrame(rows, columns=columns), number_format="d")
 
 
 def _rows(frame: pd.DataFrame) -> list[Any]:

@@ -51,7 +51,7 @@ def metric_differences(frame: pd.DataFrame, part: str | None = "f1") -> Differen
     what = "score" if part is None else _PARTS[part].replace("Prec", "prec").replace("Rec", "rec")
     return Differences(
         f"Difference in {what}",
-        "Each metric looks at the same links in its own way. CoNLL F1 is the one to report.",
+        "In points out of 100. CoNLL is the mean of MUC, B³ and CEAF-e.",
         _in_points(chosen).assign(label=labels),
         "Metric",
         "points",
@@ -72,10 +72,9 @@ def weighted_differences(
 
 
 def error_differences(frame: pd.DataFrame) -> Differences:
-    tested = bool(frame["p_holm"].notna().any())
     return Differences(
         "Difference in errors",
-        "Fewer is better." + (" The p-values are Holm-corrected for the seven tests." * tested),
+        "Fewer is better.",
         frame.assign(label=[ErrorType(kind).label for kind in frame.index]),
         "Error",
         "errors",
@@ -124,8 +123,8 @@ def difference_table(found: Differences, pair: Pair, method: str = "") -> Table:
     frame, digits = found.frame, found.digits
     names = {
         found.sizes: ("", found.sizes.capitalize()),
-        "a": ("A", pair.a),
-        "b": ("B", pair.b),
+        "a": ("", f"A: {pair.a}"),
+        "b": ("", f"B: {pair.b}"),
         "difference": ("", "B − A"),
         "low": ("95% interval", "From"),
         "high": ("95% interval", "To"),
