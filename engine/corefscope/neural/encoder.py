@@ -10,7 +10,6 @@ from transformers import PreTrainedModel
 from corefscope.documents import Document
 from corefscope.neural import pretrained
 from corefscope.neural.devices import Runtime
-from corefscope.neural.quantisation import quantise_encoder
 from corefscope.neural.segments import Segment, split_document
 from corefscope.neural.settings import EncoderSettings
 from corefscope.problems import CorefscopeError
@@ -35,6 +34,7 @@ class Encoder:
         self.layers = settings.layers or (self.config.num_hidden_layers,)
         self._check()
         self.config.num_hidden_layers = max(1, *self.layers)
+        self.config.use_cache = False
 
     def _check(self) -> None:
         depth = self.config.num_hidden_layers
@@ -63,8 +63,6 @@ class Encoder:
             return pretrained.blank_network(pretrained.load_config(self.source)).num_parameters()
 
     def install(self, network: PreTrainedModel) -> PreTrainedModel:
-        if self.runtime.precision == "int8":
-            quantise_encoder(network, self.tokenizer)
         torch.nn.Module.to(network, self.runtime.device)
         self.network = network
         return network

@@ -47,7 +47,7 @@ class Head(nn.Module):
         layers, vectors = None, features
         if self.reader is not None:
             layers = self.reader.standardise(features)
-            vectors = self.reader(layers)
+            vectors = self.reader(layers, passage.form)
         vectors = vectors.float()
         attention = self.detector.embed.attention(vectors).squeeze(1).float()
         return Reading(passage, vectors, attention, layers)

@@ -22,6 +22,7 @@ from corefscope.neural.loss import passage_loss
 from corefscope.neural.model import Model, new_model
 from corefscope.neural.optimizers import optimizers, set_rates
 from corefscope.neural.passage import Passage
+from corefscope.neural.pretrained import short_name
 from corefscope.neural.settings import Recipe
 from corefscope.problems import CorefscopeError, InputError
 from corefscope.version import VERSION
@@ -34,7 +35,7 @@ def new_card(name: str, recipe: Recipe, training: Corpus) -> ModelCard:
         genres = ("", *sorted({document.genre for document in training.documents} - {""}))
         recipe = replace(recipe, head=replace(recipe.head, genres=genres))
     about = Provenance(
-        encoder=recipe.encoder.name,
+        encoder=short_name(recipe.encoder.name),
         frozen=recipe.encoder.frozen,
         segment_length=recipe.encoder.segment_length,
         recipe=recipe.name,
@@ -89,7 +90,7 @@ class Learner:
         if settings.gradient_checkpointing and not model.frozen:
             if not model.encoder.network.supports_gradient_checkpointing:
                 raise CorefscopeError(f"{model.encoder.source} has no gradient checkpointing.")
-            model.encoder.network.gradient_checkpointing_enable({"use_reentrant": False})
+            model.encoder.network.activation_checkpointing_enable({"use_reentrant": False})
         self.optimizers = optimizers(self.objective.parts, settings, n_steps)
         runtime = model.runtime
         underflows = runtime.precision == "mixed" and runtime.half_type == torch.float16

@@ -22,13 +22,14 @@ from corefscope.neural.devices import Precision, Runtime, choose_runtime
 from corefscope.neural.encoder import Encoder
 from corefscope.neural.head import Head
 from corefscope.neural.passage import Passage, passage_of
-from corefscope.neural.pretrained import blank_network
-from corefscope.neural.quantisation import quantise_head
+from corefscope.neural.pretrained import blank_network, save_description
+from corefscope.neural.quantisation import calibration_text, quantise
 from corefscope.problems import CorefscopeError, InputError
 from corefscope.store import Store
 
 WEIGHTS = "weights.safetensors"
 ENCODER = "encoder"
+_FROZEN_HEADS = torch.float16  # Half the size, for a change in the scores of about a thousandth.
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,12 @@ class Model:
         head = copy.copy(self.head)
         head.settings = replace(self.head.settings, **limits)
         return replace(self, head=head)
+
+    def as_saved(self) -> "Model":
+        """With the weights that a checkpoint would give back."""
+        if not self.frozen:
+            return self
+        return replace(self, head=copy.deepcopy(self.head).to(_FROZEN_HEADS).float())
 
     def trained_parts(self) -> nn.ModuleDict:
         """What training changes, and a checkpoint holds."""
@@ -98,8 +105,15 @@ def load_model(
     if network is not None:
         loaded.encoder.install(network)
     if runtime.precision == "int8":
-        quantise_head(loaded.head)
+        _to_int8(loaded)
     return loaded
+
+
+def _to_int8(model: Model) -> None:
+    """The compact head is left as it is: it takes a small share of the time."""
+    passage = model.passage(calibration_text())
+    parts = model.encoder.network if model.frozen else model.trained_parts()
+    quantise(parts, lambda: model.head(passage, torch.cat(model.encoder.encode(passage.segments))))
 
 
 def fill(parts: nn.Module, weights: dict[str, Tensor], source: Path) -> None:
@@ -124,12 +138,12 @@ def _shape(tensor: Tensor | None) -> str:
 def save_model(model: Model) -> None:
     """Into the card's folder. The card is written last: with it, the folder is a model."""
     folder = model.card.folder
+    kind = _FROZEN_HEADS if model.frozen else torch.float32
     weights = {
-        name: tensor.to("cpu", memory_format=torch.contiguous_format, copy=True)
+        name: tensor.to("cpu", kind, memory_format=torch.contiguous_format, copy=True)
         for name, tensor in model.trained_parts().state_dict().items()
     }
     write_atomic(folder / WEIGHTS, save(weights))
     if not model.frozen and not model.card.history[1:]:
-        model.encoder.config.save_pretrained(folder / ENCODER)
-        model.encoder.tokenizer.save_pretrained(folder / ENCODER)
+        save_description(model.encoder.config, model.encoder.tokenizer, folder / ENCODER)
     write_card(model.card)

@@ -7,7 +7,17 @@ from itertools import islice, tee
 import torch
 from torch import Tensor
 
-from corefscope.documents import Candidate, Corpus, Detection, Document, Prediction, Run, Span
+from corefscope.documents import (
+    Candidate,
+    Corpus,
+    Detection,
+    Document,
+    Prediction,
+    Run,
+    Span,
+    without_singletons,
+)
+from corefscope.metrics import conll_f1
 from corefscope.neural.decoding import decide, entities_of
 from corefscope.neural.devices import memory_advice
 from corefscope.neural.features import cached_features
@@ -18,6 +28,8 @@ from corefscope.neural.spans import Reading
 from corefscope.problems import CorefscopeError, counted
 from corefscope.version import VERSION
 
+Progress = Callable[[str, int, int], object]
+"""Given the stage, how much of it is done, and its total."""
 Advance = Callable[[int], object]
 """Told how many more words are done."""
 
@@ -29,7 +41,7 @@ def predict_run(
     name: str | None = None,
     oracle: Oracle | None = None,
     cache: bool = False,
-    advance: Advance | None = None,
+    progress: Progress | None = None,
 ) -> Run:
     """With `cache`, a frozen encoder's features are taken from disk, or put there.
 
@@ -42,6 +54,14 @@ def predict_run(
     own = corpus.documents[runtime.rank :: runtime.n_processes]
     bias = float(model.head.link_bias)
     done = []
+    n_words, words_done = sum(len(document.words) for document in own), 0
+
+    def advance(words: int) -> None:
+        nonlocal words_done
+        words_done += words
+        if progress:
+            progress("Words read", words_done, n_words)
+
     with memory_advice("Close other programs, or use --device cpu or a smaller model."):
         found = best_links(model, own, oracle=oracle, cache=cache, advance=advance)
         for document, detection in zip(own, found, strict=True):
@@ -65,6 +85,12 @@ def predict_run(
         provenance,
         (warning,) if empty else (),
     )
+
+
+def run_f1(run: Run, corpus: Corpus) -> float:
+    """CoNLL F1 as a fraction. The model finds no singletons, so the gold's are dropped."""
+    gold = {document.key: without_singletons(document.entities) for document in corpus.documents}
+    return float(conll_f1(gold=gold, system={key: run.entities(key) for key in gold}))
 
 
 def best_links(

@@ -59,6 +59,22 @@ def blank_network(config: PretrainedConfig) -> PreTrainedModel:
         return _trimmed(AutoModel.from_config(config, dtype=torch.float32))  # type: ignore[no-untyped-call]
 
 
+def save_description(
+    config: PretrainedConfig, tokenizer: PreTrainedTokenizerBase, folder: Path
+) -> None:
+    """All of an encoder but its weights."""
+    try:
+        config.save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+    except Exception as error:  # The tokenizer's Rust core raises nothing more specific.
+        raise CorefscopeError(f"Cannot write {folder}: {error}.") from error
+
+
+def short_name(name: str) -> str:
+    """A hub name as it is; of a folder, only its own name, since runs are shared."""
+    return Path(name).resolve().name if Path(name).is_dir() else name
+
+
 def _trimmed(network: PreTrainedModel) -> PreTrainedModel:
     if getattr(network, "pooler", None) is not None and network.config.model_type != "albert":
         network.register_module("pooler", None)

@@ -3,7 +3,7 @@
 import math
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin
@@ -112,6 +112,14 @@ class Recipe:
                 value = text.strip()
             tables.setdefault(section, {})[key] = value
         return recipe_from(self.name, tables)
+
+    def over(self, encoder: str = "") -> "Recipe":
+        """Over another encoder, if one is named. A folder is made absolute, to be found later."""
+        name = encoder or self.encoder.name
+        if not name:
+            raise CorefscopeError(f"{self.name} names no encoder. Add one with --encoder.")
+        name = str(Path(name).resolve()) if Path(name).is_dir() else name
+        return replace(self, encoder=replace(self.encoder, name=name))
 
 
 _SECTIONS = ("encoder", "head", "training")

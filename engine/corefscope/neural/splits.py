@@ -12,6 +12,11 @@ _DEV_SHARE = 0.1
 def training_and_dev(corpus: Corpus, dev: Corpus | None, seed: int) -> tuple[Corpus, Corpus]:
     """The corpus's own splits where it has them. Without dev, a seeded tenth is held out."""
     has_splits = corpus.split is None and "train" in corpus.splits
+    if corpus.split is None and not has_splits and corpus.splits.keys() & {"dev", "test"}:
+        raise CorefscopeError(
+            f"{corpus.name} has no train split, only {', '.join(corpus.splits)}. Fetch or import "
+            "it, or name the split to train on as NAME:SPLIT."
+        )
     training = corpus.select("train") if has_splits else corpus
     if dev is not None:
         return training, dev.select("dev") if dev.split is None and "dev" in dev.splits else dev

@@ -18,7 +18,7 @@ from corefscope.neural.features import cached_features, feature_file
 from corefscope.neural.head import Oracle
 from corefscope.neural.learner import Learner, new_card, read_state, seeded_model
 from corefscope.neural.model import Model, save_model
-from corefscope.neural.prediction import best_links
+from corefscope.neural.prediction import Progress, best_links
 from corefscope.neural.settings import Recipe
 from corefscope.neural.splits import check_usable
 from corefscope.problems import CorefscopeError
@@ -37,8 +37,7 @@ def _ignore(*_: object) -> None:
 
 @dataclass(frozen=True)
 class Observer:
-    progress: Callable[[str, int, int], object] = _ignore
-    """Given the stage, how much of it is done, and its total."""
+    progress: Progress = _ignore
     epoch: Callable[[Epoch], object] = _ignore
 
 
@@ -66,10 +65,12 @@ def train(
     card = replace(new_card(folder.resolve().name, recipe, training), folder=folder)
     card = _signed(card, training, dev, runtime.n_processes)
     finished, state = (None, None) if overwrite else _earlier_work(card)
+    observer = observer or Observer()
     if finished:
+        for epoch in finished.history:
+            observer.epoch(epoch)
         return finished
 
-    observer = observer or Observer()
     with memory_advice(_LESS_MEMORY):
         model = seeded_model(card, Encoder(recipe.encoder, runtime))
         if model.frozen:
@@ -202,7 +203,7 @@ class _Job:
     def _score_dev(self, dev: Corpus) -> tuple[float, float]:
         """The best CoNLL F1 over the link biases, and its bias."""
         own = dev.documents[self.runtime.rank :: self.runtime.n_processes]
-        detections = best_links(self.learner.result, own, oracle=self.oracle, cache=True)
+        detections = best_links(self.learner.result.as_saved(), own, oracle=self.oracle, cache=True)
         links = [(d.key, found.candidates) for d, found in zip(own, detections, strict=True)]
         links = self.runtime.gather(links)
         gold = {document.key: without_singletons(document.entities) for document in dev.documents}

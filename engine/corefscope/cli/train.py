@@ -1,0 +1,192 @@
+"""`corefscope train`."""
+
+import shlex
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from corefscope.cli import model_options, options
+from corefscope.cli.console import say, warn
+from corefscope.cli.predict import dashboard_command
+from corefscope.documents import Corpus
+from corefscope.problems import CorefscopeError, counted
+
+if TYPE_CHECKING:
+    from corefscope.neural.catalog import Epoch
+    from corefscope.neural.plans import Plan
+    from corefscope.store import Store
+
+_RECIPE = "Changes to the preset"
+
+
+def command(
+    corpus: Annotated[
+        str,
+        Argument(
+            metavar="CORPUS", help="A file, a folder or a stored corpus (NAME or NAME:SPLIT)."
+        ),
+    ],
+    preset: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME|FILE",
+            help="cpu (the default), bert-base, spanbert-base, spanbert-base-128, spanbert-large, "
+            "or a TOML file. Repeat it to train several models.",
+        ),
+    ] = None,
+    name: Annotated[
+        str, Option("--name", metavar="NAME", help="The model's name. Default: PRESET-CORPUS.")
+    ] = "",
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The model's folder. Default: in the store.")
+    ] = None,
+    dev: Annotated[
+        str,
+        Option(
+            metavar="CORPUS",
+            help="What chooses the best epoch. Default: the dev split, or a seeded tenth.",
+        ),
+    ] = "",
+    encoder: Annotated[
+        str, Option(metavar="NAME|DIR", help="A Hugging Face encoder.", rich_help_panel=_RECIPE)
+    ] = "",
+    epochs: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help="Passes over the data.", rich_help_panel=_RECIPE),
+    ] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", min=0, help="Default: 0.", rich_help_panel=_RECIPE)
+    ] = None,
+    gradient_checkpointing: Annotated[
+        bool,
+        Option(
+            "--gradient-checkpointing",
+            help="Fine-tune in less memory, more slowly.",
+            rich_help_panel=_RECIPE,
+        ),
+    ] = False,
+    changes: Annotated[
+        list[str] | None,
+        Option(
+            "--set",
+            metavar="SECTION.KEY=VALUE",
+            help="Any other setting, such as head.refinements=1. May be repeated.",
+            rich_help_panel=_RECIPE,
+        ),
+    ] = None,
+    device: model_options.Device = "auto",
+    precision: model_options.TrainingPrecision = "auto",
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Start again, replacing the model and its runs.")
+    ] = False,
+    dashboard: Annotated[
+        bool, Option("--dashboard", help="Open the dashboard on the new runs at the end.")
+    ] = False,
+    runs: options.Runs = None,
+) -> None:
+    """Train a model, and cache its runs on the dev and test documents.
+
+    Stop it whenever you like: the same command resumes, and ends where an unbroken run would.
+
+    Example: corefscope train litbank --preset cpu --name my-head
+    """
+    from corefscope.neural.catalog import require_models
+    from corefscope.neural.corpora import open_corpus
+    from corefscope.neural.plans import plan_training
+    from corefscope.neural.settings import load_recipe
+    from corefscope.store import Store
+
+    require_models()
+    presets = list(dict.fromkeys(preset or ["cpu"]))
+    if presets[1:] and (name or out):
+        raise CorefscopeError("--name and --out are for one model. Give one --preset, or neither.")
+    numbers = {"training.epochs": epochs, "training.seed": seed}
+    changes = [*(changes or []), *(f"{k}={n}" for k, n in numbers.items() if n is not None)]
+    changes += ["training.gradient_checkpointing=true"] * gradient_checkpointing
+    recipes = [load_recipe(each).changed(changes).over(encoder) for each in presets]
+
+    store = Store(runs)
+    whole = open_corpus(corpus, store, annotated=True)
+    other = open_corpus(dev, store, annotated=True) if dev else None
+    warn([*whole.warnings, *(other.warnings if other else ())])
+    plans = [
+        plan_training(recipe, whole, other, store, name=name, folder=out, overwrite=overwrite)
+        for recipe in recipes
+    ]
+    try:
+        reports = [_carry_out(plan, store, device, precision, overwrite) for plan in plans]
+    except KeyboardInterrupt:
+        without = ", without --overwrite" if overwrite else ""
+        say(f"\nStopped. To resume, run the same command{without}.")
+        raise Exit(130) from None
+    if all(reports):
+        _show(plans[0].scored[-1], [plan.name for plan in plans], runs, dashboard)
+
+
+def _carry_out(
+    plan: "Plan",
+    store: "Store",
+    device: str,
+    precision: model_options.TrainingPrecision,
+    overwrite: bool,
+) -> bool:
+    """Whether this process is the one that reports: under a launch of several, the first."""
+    from corefscope.neural.catalog import write_card
+    from corefscope.neural.devices import choose_runtime
+    from corefscope.neural.model import load_model
+    from corefscope.neural.prediction import predict_run, run_f1
+    from corefscope.neural.training import Observer, train
+
+    runtime = choose_runtime(device, precision, frozen=plan.recipe.encoder.frozen)
+    first = runtime.rank == 0
+    tell = say if first else lambda text="": None
+    tell(f"Training {plan.name} on {_sized(plan.training)}; dev is {_sized(plan.dev)}.")
+    tell(f"{plan.recipe.encoder.name} on {runtime.hardware()}")
+    with model_options.progress_bar(first) as progress:
+        card = train(
+            plan.recipe,
+            training=plan.training,
+            dev=plan.dev,
+            folder=plan.folder,
+            device=device,
+            precision=precision,
+            overwrite=overwrite,
+            observer=Observer(progress, lambda epoch: tell(_line(epoch))),
+        )
+        tell(f"Kept epoch {card.best_epoch}, in {plan.folder}.")
+        model = load_model(plan.folder, device=device, precision=precision)
+        found = [
+            predict_run(model, part, name=plan.name, cache=True, progress=progress)
+            for part in plan.scored
+        ]
+    if not first:
+        return False
+
+    scores = {part.label: run_f1(run, part) for part, run in zip(plan.scored, found, strict=True)}
+    write_card(replace(card, scores={**card.scores, **scores}))
+    for part, run in zip(plan.scored, found, strict=True):
+        words = ["corefscope", "predict", part.label, "--model", plan.name]
+        run = replace(run, provenance=replace(run.provenance, command=shlex.join(words)))
+        store.save(plan.to_store(part, store), [run], overwrite=True)
+        say(f"Stored the run {run.name} on {part.label}: CoNLL F1 {100 * scores[part.label]:.2f}")
+    return True
+
+
+def _sized(corpus: Corpus) -> str:
+    return f"{corpus.label} ({counted(len(corpus.documents), 'document')})"
+
+
+def _line(epoch: "Epoch") -> str:
+    scores = f"loss {epoch.loss:8.2f}  dev CoNLL F1 {100 * (epoch.dev_f1 or 0):5.2f}"
+    return f"Epoch {epoch.epoch:>2}  {scores}  {epoch.seconds:,.0f} s"
+
+
+def _show(corpus: Corpus, names: list[str], runs: Path | None, at_once: bool) -> None:
+    from corefscope.cli import dashboard
+
+    if at_once:
+        dashboard.command(gold=corpus.label, system=names, runs=runs)
+    else:
+        say(f"To see the errors: {dashboard_command(corpus.label, names, runs)}")

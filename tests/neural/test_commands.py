@@ -1,0 +1,189 @@
+import errno
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+import torch
+
+from corefscope.formats import write_corpus
+from corefscope.neural import catalog
+from corefscope.neural.catalog import find_model, read_card
+from corefscope.neural.head import Head
+from corefscope.neural.model import WEIGHTS, load_model
+from corefscope.neural.prediction import predict_run
+from corefscope.store import Store
+from support.tiny_models import toy_corpus
+
+STORY = "Anna found the lamp. Then she sold it. Tom wanted the old map. Then he painted it.\n"
+
+
+def _files(folder):
+    found = (path for path in folder.rglob("*") if path.is_file() and path.stat().st_size)
+    return {path: path.read_bytes() for path in found}
+
+
+def test_train_keeps_the_curve_and_caches_a_run_that_score_finds(cli, toy_file, tiny_options):
+    outcome = cli("train", toy_file, "--name", "mine", *tiny_options())
+    assert outcome.status == 0, outcome.err
+    card = find_model("mine")
+    best = max(epoch.dev_f1 for epoch in card.history)
+    assert len(card.history) == 2
+    assert card.scores == {"toy:held-out-0": pytest.approx(best)}
+    assert f"{100 * best:.2f}" in cli("score", "toy:held-out-0", "mine", "--singletons", "drop").out
+    assert cli("train", toy_file, "--name", "mine", *tiny_options()).out == outcome.out
+
+
+def test_one_command_trains_two_presets_and_opens_their_test_runs(
+    cli, tmp_path, tiny_options, monkeypatch
+):
+    for seed, split in enumerate(("train", "dev", "test")):
+        write_corpus(toy_corpus(2, seed, split), tmp_path / "data" / f"{split}.jsonlines")
+    opened = {}
+    monkeypatch.setattr("corefscope.cli.dashboard.command", lambda **asked: opened.update(asked))
+    options = (*tiny_options(frozen=False), "--preset", "spanbert-base-128", "--dashboard")
+    outcome = cli("train", tmp_path / "data", *options)
+    assert outcome.status == 0, outcome.err
+    names = ["bert-base-data", "spanbert-base-128-data"]
+    assert (opened["gold"], opened["system"]) == ("data:test", names)
+    for split in ("dev", "test"):
+        assert sorted(run.name for run in Store().runs(f"data:{split}")) == names
+
+
+def test_a_written_file_scores_as_the_cached_run(cli, compact, toy_file, tmp_path):
+    assert cli("predict", toy_file, "--model", compact, "--out", tmp_path / "out.conll").status == 0
+    assert not Store().runs("toy")
+    assert cli("predict", toy_file, "--model", compact).status == 0
+    written, cached = (
+        json.loads(cli("score", toy_file, system, "--json", "--singletons", "drop").out)
+        for system in (tmp_path / "out.conll", "compact")
+    )
+    assert written["conll_f1"] == cached["conll_f1"] > 0.7
+    assert "--overwrite" in cli("predict", toy_file, "--model", compact).err
+    assert "is the input" in cli("predict", toy_file, "--model", compact, "--out", toy_file).err
+
+
+def test_plain_text_is_stored_with_its_run(cli, compact, tmp_path):
+    (tmp_path / "story.txt").write_text(STORY, encoding="utf-16")
+    outcome = cli("predict", tmp_path / "story.txt", "--model", compact)
+    assert "Anna | she" in outcome.out
+    assert Store().load_run("compact", "story").entities("story")[0] == ((0, 0), (6, 6))
+    (tmp_path / "story.txt").write_text("Omar sold it.", encoding="utf-8")
+    assert "another corpus" in cli("predict", tmp_path / "story.txt", "--model", compact).err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("empty.txt", " \n", "there is no text"),
+        ("prose.conll", STORY, "unknown format"),
+        ("cut.txt", '{"sentences": [["Anna"', "--format text"),
+    ],
+)
+def test_doubtful_input_is_refused(cli, compact, tmp_path, name, content, message):
+    (tmp_path / name).write_text(content, encoding="utf-8")
+    outcome = cli("predict", tmp_path / name, "--model", compact)
+    assert (outcome.status, message in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("writes_that_fit", [0, 1])
+def test_a_full_disk_leaves_the_store_as_it_was(
+    cli, home, compact, toy_file, monkeypatch, writes_that_fit
+):
+    Store().save_corpus(replace(toy_corpus(1), name="other"))
+    before, room = _files(home), iter(range(writes_that_fit))
+
+    def fsync(_):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    assert "No space left" in cli("predict", toy_file, "--model", compact).err
+    assert _files(home) == before
+
+
+def test_nothing_is_stored_until_the_prediction_is_whole(cli, home, compact, toy_file, monkeypatch):
+    """So a kill at any earlier moment leaves no trace."""
+    seen, link = [], Head.link
+    monkeypatch.setattr(Head, "link", lambda *a: seen.append(_files(home)) or link(*a))
+    assert cli("predict", toy_file, "--model", compact).status == 0
+    assert seen == [{}] * 6
+
+
+def test_running_out_of_memory_gets_advice(cli, compact, toy_file, tiny_options, monkeypatch):
+    monkeypatch.setattr(Head, "read", lambda *_: torch.empty(2**60, dtype=torch.uint8))
+    assert "Out of memory. Close" in cli("predict", toy_file, "--model", compact).err
+    assert "--gradient-checkpointing" in cli("train", toy_file, *tiny_options()).err
+
+
+def test_a_missing_extra_gets_the_install_command(cli, monkeypatch):
+    monkeypatch.setattr(catalog, "find_spec", lambda _: None)
+    for command in ("train x", "predict x", "convert-checkpoint x --encoder x --out x"):
+        assert "[models]" in cli(*command.split()).err
+
+
+def test_an_encoder_that_cannot_be_had_gets_advice(cli, toy_file, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    outcome = cli("train", toy_file, "--encoder", "nobody/nothing")
+    assert "nobody/nothing is not a folder here and could not be downloaded" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("model.json", b'"version": 1', b'"version": 2', "Upgrade corefscope"),
+        ("model.json", b'"hidden_size": 32', b'"hidden_size": 64', "does not fit"),
+        ("model.json", b'"history"', b"", "not a model's description"),
+        (WEIGHTS, b"dtype", b"", "Copy it again"),
+    ],
+)
+def test_a_damaged_model_is_named(cli, compact, toy_file, tmp_path, file, old, new, message):
+    path = shutil.copytree(compact, tmp_path / "copy") / file
+    path.write_bytes(path.read_bytes().replace(old, new))
+    outcome = cli("predict", toy_file, "--model", path.parent)
+    assert str(path.parent) in outcome.err
+    assert message in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--set", "head.width=3"], "[head] has no 'width'"),
+        (["--set", "head.dropout=1"], "below 1"),
+        (["--set", "encoder.layers=[7]"], "asks for layer 7"),
+        (["--preset", "gpu"], "The presets: bert-base, cpu"),
+        (["--name", "../up"], "cannot name a model"),
+        (["--device", "tpu"], "Choose from: auto, cpu"),
+    ],
+)
+def test_bad_options_say_what_is_allowed(cli, toy_file, tiny_options, options, message):
+    assert message in cli("train", toy_file, *tiny_options(), *options).err
+
+
+def test_two_processes_share_an_odd_number_of_documents(home, tmp_path, tiny_options):
+    """Five documents to train on and three to predict, by the launcher's usual variables."""
+    dev = toy_corpus(3, seed=1, name="dev")
+    write_corpus(toy_corpus(5), tmp_path / "train.jsonlines")
+    write_corpus(dev, tmp_path / "dev.jsonlines")
+    launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--standalone"]
+    command = ["-m", "corefscope", "train", "train.jsonlines", "--dev", "dev.jsonlines"]
+    options = ["--out", "shared", "--epochs", "8", "--device", "cpu", *tiny_options()]
+    done = subprocess.run(
+        [*launch, "--local-addr=127.0.0.1", *command, *options],
+        cwd=tmp_path,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("Stored the run") == 1
+    history = read_card(tmp_path / "shared").history
+    assert history[-1].loss < history[0].loss / 2
+    stored = Store().load_run("shared", "dev")
+    alone = predict_run(load_model(tmp_path / "shared", device="cpu"), dev)
+    assert stored.provenance.hardware.startswith("2 × ")
+    assert list(stored.predictions) == list(dev.by_key)
+    assert all(stored.entities(key) == alone.entities(key) != () for key in dev.by_key)
