@@ -1,5 +1,6 @@
 """The bar in which the corpus, the runs and the singleton policy are chosen."""
 
+from collections.abc import Collection
 from html import escape
 from typing import cast
 
@@ -64,7 +65,7 @@ def _offered() -> tuple[dict[str, Source], Source | None]:
     return offered, launched or sources.default_source(stored)
 
 
-def _valid(name: str, options: controls.Options, what: str, default: list[str]) -> list[str]:
+def _valid(name: str, options: Collection[str], what: str, default: list[str]) -> list[str]:
     if name == "runs" and st.query_params.get_all(name) == [""]:
         return []
     return address.read_known(name, options, what) or default

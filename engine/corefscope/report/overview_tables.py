@@ -1,6 +1,6 @@
 """Scores and error counts of several runs side by side: the thesis's Tables 3.2 and 4.1."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from weakref import WeakKeyDictionary
 
 import pandas as pd
@@ -23,7 +23,7 @@ PARTS_NOTE = (
 INTERVAL_NOTE = "The 95% intervals come from resampling the documents."
 GAIN_NOTE = "Points won by fixing one type alone. They do not add up."
 
-_PART_MEANINGS = {
+_PART_MEANINGS: dict[Hashable, str] = {
     "Precision": "How much of what the system says is right.",
     "Recall": "How much of the gold the system finds.",
     "F1": "The harmonic mean of precision and recall.",
@@ -37,7 +37,7 @@ def percent_scores(evaluation: Evaluation, by: Grouping | None = None) -> pd.Dat
     known = _scores.setdefault(evaluation, {})
     if by not in known:
         frame = evaluation.scores(by, intervals=True)
-        numbers = [column for column in frame if str(column).startswith(tuple(PARTS))]
+        numbers = [column for column in frame.columns if column.startswith(tuple(PARTS))]
         frame[numbers] *= 100
         known[by] = frame
     return known[by]
@@ -127,8 +127,8 @@ def hardest_table(evaluations: Sequence[Evaluation], size: int) -> Table:
     """The documents on which the runs score least, on average. An oracle has no say in that."""
     table = group_table(evaluations, "document").frame
     frame = pd.DataFrame({run_label(e.run): table[run_label(e.run), "F1"] for e in evaluations})
-    real = [run_label(e.run) for e in evaluations if not e.run.provenance.oracle] or list(frame)
-    lowest = frame[real].mean(axis="columns").nsmallest(size).index
+    real = [run_label(e.run) for e in evaluations if not e.run.provenance.oracle]
+    lowest = frame[real or frame.columns].mean(axis="columns").nsmallest(size).index
     return Table("The hardest documents", frame.loc[lowest], note="CoNLL F1.", missing="undefined")
 
 

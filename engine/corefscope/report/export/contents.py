@@ -56,7 +56,7 @@ def comparisons(evaluations: Sequence[Evaluation]) -> list[Comparison]:
     real = [each for each in evaluations if not each.run.provenance.oracle]
     best = max(real, key=lambda each: each.conll_f1, default=None)
     return [
-        Comparison(*sorted((best, other), key=real.index))
+        Comparison(best, other) if real.index(best) < real.index(other) else Comparison(other, best)
         for other in real
         if best and other is not best
     ]

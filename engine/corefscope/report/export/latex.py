@@ -64,7 +64,7 @@ def _character(character: str) -> str:
 
 def _in_every_font(character: str) -> bool:
     """Whether it is a Latin letter that LaTeX can build even in its default font encoding."""
-    base, *accents = unicodedata.normalize("NFD", character)
+    base, *accents = list(unicodedata.normalize("NFD", character))
     built = base.isascii() and len(accents) == 1 and accents != ["\u0328"]
     return character in "ßæÆøØœŒłŁ£§©°" or (built and ord(character) < 0x180)
 
