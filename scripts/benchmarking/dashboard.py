@@ -78,7 +78,7 @@ def _ours(bench: Bench) -> _App:
     return _App(
         [*COREFSCOPE, "dashboard", "--gold", "work", "--no-browser", *store, "--port"],
         _Action("errors", ".filters button.chip:not(.run)", ".viewer .side-head .note"),
-        _Action("documents", '[aria-label="Next document"]', ".viewer .scroller"),
+        _Action("documents", '[aria-label="Next document"]', ".viewer .sentence"),
     )
 
 

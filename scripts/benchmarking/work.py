@@ -44,8 +44,10 @@ class Work:
         return path
 
     def gold_folder(self) -> Path:
-        """A file for each document, named as the Berkeley analyser expects."""
-        for document in _copied(self.gold.documents, COPIES):
+        """A file for each document, for the Berkeley analyser. A `(` would break its trees."""
+        square = str.maketrans("()", "[]")
+        for copy in _copied(self.gold.documents, COPIES):
+            document = replace(copy, words=tuple(word.translate(square) for word in copy.words))
             name = name_and_part(document.key)[0]
             write_corpus(Corpus(name, (document,)), self.folder / "gold" / f"{name}.gold_conll")
         return self.folder / "gold"

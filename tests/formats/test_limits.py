@@ -5,7 +5,8 @@ import zlib
 
 import pytest
 
-from corefscope.formats import Upload, describe, limits, read_corpus, records, text_document
+from corefscope.formats import Upload, describe, limits, read_corpus, text_document
+from corefscope.formats.word_counts import has_too_many_words
 from corefscope.problems import InputError
 from support.format_samples import CONLL, SAMPLES, WITH_TEXT
 
@@ -65,11 +66,12 @@ def test_every_reader_counts_words(format, saved, monkeypatch):
         read_corpus(path)
 
 
-def test_corenlp_is_refused_before_all_of_it_is_held(saved, monkeypatch):
-    monkeypatch.setattr(records, "_BUFFER", 50)
-    monkeypatch.setattr(limits, "DOCUMENT_WORDS", 3)
-    with pytest.raises(InputError, match="limit of 3 words"):
-        read_corpus(saved(SAMPLES["corenlp"][:-20]))
+@pytest.mark.parametrize("format", ["jsonlines", "fastcoref", "corenlp", "huggingface"])
+def test_json_is_measured_before_it_is_decoded(format, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_WORDS", 4)
+    assert has_too_many_words(SAMPLES[format][:-5], 0)
+    monkeypatch.setattr(limits, "DOCUMENT_WORDS", 10)
+    assert not has_too_many_words(SAMPLES[format] * 5, 0)
 
 
 def test_plain_text_counts_words(monkeypatch):

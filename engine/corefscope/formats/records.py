@@ -8,13 +8,12 @@ from typing import IO, Any, NamedTuple
 from corefscope.formats import limits
 from corefscope.formats.reading import Place, shorten
 from corefscope.formats.source import Source
+from corefscope.formats.word_counts import has_too_many_words
 from corefscope.problems import InputError
 
 _START = re.compile(r'^[ \t]*+(?:\[\s*+)*+(?:\{\s*+["\'}]|\[{20})|\A\s*+\[{20}', re.M)
 _GAP = re.compile(r"[\s,`\ufeff\x1a]*+")
 _COMMENT = re.compile(r"(?:#|//).*\n")
-_WORD_LIST = re.compile(r'"(?:sentences|tokens|cased_words|document|text)"\s*:\s*\[')
-_TEXT = re.compile(r'"text"\s*:\s*"')
 _BUFFER = 1 << 22
 
 
@@ -91,17 +90,16 @@ class _Scanner:
 
     def object(self) -> dict[str, Any]:
         place = Place(self._file, self.line)
+        long = False
         while True:
-            if len(self._buffer) > 4 * _BUFFER and self._lists_too_many_words():
+            if long and has_too_many_words(self._buffer, self.position):
                 raise place.error(limits.too_many_words())
             try:
                 value, end = self._decoder.raw_decode(self._buffer, self.position)
             except json.JSONDecodeError as error:
                 cut = error.pos > len(self._buffer) - 20 or error.msg.startswith("Unterminated")
-                # All that is held belongs to this object, and CoreNLP gives each word this field.
-                if cut and self._buffer.count('"word"', self.position) > limits.DOCUMENT_WORDS:
-                    raise place.error(limits.too_many_words()) from None
                 if cut and self._fill():
+                    long = len(self._buffer) > 4 * _BUFFER
                     continue
                 line = self.line + self._buffer.count("\n", self.position, error.pos)
                 cause = f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}."
@@ -115,16 +113,6 @@ class _Scanner:
             self.advance(end)
             fields: dict[str, Any] = value
             return fields
-
-    def _lists_too_many_words(self) -> bool:
-        """Refuses before decoding takes the memory. The margin leaves room for subtokens."""
-        listed = rf'(?:[\s,\[\]]*+"(?:[^"\\]++|\\.)*+"){{{2 * limits.DOCUMENT_WORDS}}}+'
-        running = rf'(?:(?:[^"\\ ]++|\\.)++ ++){{{limits.DOCUMENT_WORDS + 1}}}+'
-        for field, words in ((_WORD_LIST, listed), (_TEXT, running)):
-            start = field.search(self._buffer, self.position, self.position + _BUFFER)
-            if start and re.compile(words).match(self._buffer, start.end()):
-                return True
-        return False
 
 
 def _is_too_deep(value: object) -> bool:
