@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from corefscope.analysis.comparison import FEWEST_TO_TELL
 from corefscope.analysis.task_fit import LARGEST, Proxy, TaskFit, TradeOff
 from corefscope.analysis.thesis_tables import TOTAL
 from corefscope.analysis.verdicts import p_text
@@ -134,10 +135,12 @@ def weight_sentence(trade_off: TradeOff, pair: Pair, weight: float) -> str:
         return f"At a weight of {weight:g}, the two runs cost the same."
     better = pair.a if cost.difference > 0 else pair.b
     sure = "which is significant" if cost.significant else "which could be chance"
+    sure += f" ({p_text(cost.p_value)})"
+    if len(trade_off.comparison.a.gold.documents) < FEWEST_TO_TELL:
+        sure = "on too few documents for a test"
     return (
         f"At a weight of {weight:g}, {better} costs less:"
-        f" {min(cost.a, cost.b):.1f} against {max(cost.a, cost.b):.1f} {_unit(trade_off)}, {sure}"
-        f" ({p_text(cost.p_value)})."
+        f" {min(cost.a, cost.b):.1f} against {max(cost.a, cost.b):.1f} {_unit(trade_off)}, {sure}."
     )
 
 
