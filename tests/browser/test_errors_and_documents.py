@@ -9,8 +9,10 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from corefscope.documents import Corpus, Document, clustering
 from corefscope.store import Store
-from support.dashboard import chart, click_point, download, running_dashboard, settle, visit
+from support.clusterings import run_of
+from support.dashboard import chart, click_point, download, follow, running_dashboard, settle, visit
 from support.scenes import harbour
 
 BOTH = "corpus=harbour&runs=a&runs=b"
@@ -18,7 +20,7 @@ BOTH = "corpus=harbour&runs=a&runs=b"
 
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
-    """A dashboard on "harbour", and on "plain": the same texts and runs without gold."""
+    """A dashboard on "harbour", "plain" (the same without gold) and "many" (28 errors)."""
     home = tmp_path_factory.mktemp("store")
     corpus, runs = harbour()
     # A parse, however flat, spares the server from loading spaCy.
@@ -30,6 +32,14 @@ def url(tmp_path_factory):
         replace(corpus, name="plain", documents=bare),
         [replace(run, corpus="plain") for run in runs[:2]],
     )
+    many = Document(
+        "doc",
+        ("Bo",) * 30,
+        entities=clustering([[(i, i) for i in range(30)]]),
+        governors=(-1,) * 30,
+    )
+    two = run_of(many, clustering([[(0, 0), (1, 1)]]), corpus="many")
+    Store(home).save(Corpus("many", (many,)), [two])
     with running_dashboard("--runs", home) as dashboard:
         yield dashboard.url
 
@@ -70,6 +80,18 @@ def test_filters_narrow_the_list_and_its_export(page, url):
     expect_listed(page, "0 of 8 errors")
 
 
+def test_stepping_goes_on_into_the_next_page_of_a_list(page, url):
+    visit(page, f"{url}/errors?corpus=many&error=doc:missing_mention:26-26")
+    place = page.locator(".lines .side-head .note")
+    expect(place).to_contain_text("25 of 28")
+    on_first_page = place.element_handle()
+    page.keyboard.press("j")
+    expect(place).to_contain_text("26 of 28")
+    assert on_first_page.text_content().startswith("25 of 28")  # It held still while it waited.
+    page.keyboard.press("k")
+    expect(place).to_contain_text("25 of 28")
+
+
 def test_an_error_opens_in_its_document_and_the_address_holds_the_view(page, url):
     visit(page, f"{url}/errors?{BOTH}&mention_type=pronoun")
     page.keyboard.press("j")
@@ -108,7 +130,7 @@ def test_a_stale_address_and_a_flawless_run_get_a_helpful_page(page, url):
     visit(page, f"{url}/documents?{BOTH}&document=<b>gone</b>&error=lost")
     expect(page.get_by_role("alert")).to_contain_text(["gone</b", "“lost”"])
     expect(page.locator(".card")).to_have_count(5)
-    visit(page, f"{url}/errors?corpus=harbour&runs=perfect")
+    follow(page, "./errors?corpus=harbour&runs=perfect")
     expect(page.get_by_role("heading", name="No errors")).to_be_visible()
 
 

@@ -51,7 +51,7 @@ export class ListView {
       {},
       badge([item.kind]),
       el("b", {}, cardTitle({ ...card, kinds: [item.kind] }, this.payload.kinds)),
-      others > 0 && el("span.others", {}, `${figure(others + 1)} mentions`),
+      others > 0 && column && el("span.others", {}, `${figure(others + 1)} mentions`),
       item.fault !== "" && el("span.others", { title: card.faults[0] }, item.fault),
       el("bdi.note", {}, item.scene.key),
       this.payload.severalRuns && column && runTag(column),
@@ -61,7 +61,9 @@ export class ListView {
 
   restore(address) {
     const named = (item) => [item.name, item.id].includes(address.error);
-    const index = Math.max(0, this.payload.items.findIndex(named));
+    const found = this.payload.items.findIndex(named);
+    // A name from another page leaves the choice as it is, until that page comes.
+    const index = Math.max(0, found < 0 && address.error ? this.index : found);
     if (index !== this.index && this.lines.length) this.show(index);
   }
 

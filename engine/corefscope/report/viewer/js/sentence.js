@@ -7,11 +7,11 @@
 import { el } from "./dom.js";
 import { badge, entityColour } from "./marks.js";
 import { keyOf } from "./scene.js";
-import { directionOf, gapsBefore } from "./wording.js";
+import { directionOf, gapsBefore, widthOf } from "./wording.js";
 
 const DEEPEST_PADDING = 3;
 const LONG = 10; // Words.
-const UNBROKEN = 18; // Characters. A mention up to this long stays on one line.
+const UNBROKEN = 18; // Letters. A mention up to this long stays on one line.
 
 /** The mention that each box stands for. */
 export const mentionOfBox = new WeakMap();
@@ -62,7 +62,7 @@ export function drawSentence(scene, rowIndex, column, look) {
         box.classList.add("open-end");
         resuming.push(mention);
       }
-      if (box.textContent.length <= UNBROKEN) box.classList.add("unbroken");
+      if (widthOf(box.textContent) <= UNBROKEN) box.classList.add("unbroken");
       const number = el("span.number", { "data-text": scene.entities[mention.entity].label });
       const badges = mention.end === offset ? drawBadges(scene, mention, look) : [];
       box.append(number);

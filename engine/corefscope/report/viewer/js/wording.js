@@ -37,6 +37,11 @@ export function directionOf(words) {
   return 2 * rightToLeft.length > lettered.length ? "rtl" : "ltr";
 }
 
+/** Roughly, in Latin letters: an East Asian character is as wide as two. */
+export function widthOf(text) {
+  return text.length + (text.match(/[\u2e80-\uffef]/g)?.length ?? 0);
+}
+
 export function figure(number) {
   return NUMBERS.format(number);
 }
