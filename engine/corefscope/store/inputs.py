@@ -112,7 +112,8 @@ def _split_covered(corpus: Corpus, runs: Sequence[Run], store: Store) -> str | N
         return None
     splits = dict(corpus.splits)
     if (info := store.find_corpus(corpus.name)) and info.fingerprints.keys() == set(corpus.by_key):
-        splits |= {run.split: info.splits[run.split] for run in runs if run.split in info.splits}
+        named = {run.split for run in runs}
+        splits |= {split: members for split, members in info.splits.items() if split in named}
     holding = [split for split, members in splits.items() if keys <= set(members)]
     return min(holding, key=lambda split: len(splits[split]), default=None)
 
