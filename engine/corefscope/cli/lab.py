@@ -9,6 +9,7 @@ from typer import Argument, Option, Typer
 
 from corefscope.cli import options
 from corefscope.cli.console import print_json, printable, say, warn
+from corefscope.cli.model_options import Device, TrainingPrecision
 
 if TYPE_CHECKING:
     from corefscope.lab.meter import Progress
@@ -73,10 +74,8 @@ def run(
     overwrite: Annotated[
         bool, Option("--overwrite", help="Drop all of the study's stored results first.")
     ] = False,
-    device: Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
-    precision: Annotated[
-        Literal["auto", "float32", "mixed"], Option(help="Of the network's arithmetic.")
-    ] = "auto",
+    device: Device = "auto",
+    precision: TrainingPrecision = "auto",
     runs: options.Runs = None,
 ) -> None:
     """Run the experiments of Wu and Gardner (2021) on a model and a corpus.
