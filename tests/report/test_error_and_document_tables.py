@@ -41,6 +41,7 @@ def test_the_error_list_has_each_error_in_its_context(errors):
     (row,) = error_list_table(filter_errors(errors, type="extra_mention")).frame.to_dict("records")
     shown = [row[name] for name in ("Run", "Sentence", "Type", "Mention")]
     assert shown == ["b", 5, "Extra mention", "It"]
+    assert row["Word offsets"] == ["27–27"]
     assert row["Before"].endswith("Ice formed .")
     assert row["After"].startswith("was clear")
 

@@ -1,5 +1,6 @@
 """The Errors page: where every other page's numbers open."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -33,7 +34,9 @@ def render() -> None:
     with st.container(key="error-filters"):
         error_filters.show_bar(error_filters.bar_data(chosen, table, conditions))
         if not listed.empty:
-            widgets.export_buttons(error_list_table(listed), key="errors")
+            whole = chosen.remember(("errors.export", typed), partial(error_list_table, table))
+            rows = whole.frame.loc[listed.index].reset_index(drop=True)
+            widgets.export_buttons(replace(whole, frame=rows), key="errors")
     if listed.empty:
         _no_match(table, conditions)
     else:

@@ -44,7 +44,7 @@ def error_list_table(errors: pd.DataFrame, title: str = "Errors") -> Table:
     columns = {key: label for key, label in (_LEADING | _PROPERTIES).items() if key in errors}
     frame = errors.assign(
         type=[ErrorType(kind).label for kind in errors["type"]],
-        spans=[[f"{start}–{end}" for start, end in spans] for spans in errors["spans"]],
+        spans=errors["spans"].map(lambda spans: [f"{start}–{end}" for start, end in spans]),
     )
     return Table(
         title,

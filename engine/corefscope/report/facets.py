@@ -1,7 +1,7 @@
 """The filters on offer for a list of errors, with the number of errors behind each choice."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import pandas as pd
@@ -48,8 +48,9 @@ def choices(table: pd.DataFrame, conditions: ErrorFilter, name: str) -> list[Cho
     others = {other: values for other, values in conditions.items() if other != name}
     cells = filter_errors(table, **others)[name]
     numeric = cells.dtype.kind == "i"
-    as_value: Callable[..., str] = (lambda count: _COUNTS[min(count, 2)]) if numeric else str
-    found = Counter(map(as_value, cells.tolist()))
+    found: Counter[str] = Counter()
+    for cell, count in Counter(cells.tolist()).items():
+        found[_COUNTS[min(cell, 2)] if numeric else cell] += count
     commonest = [value for value, _ in found.most_common() if value]
     offered = list(_COUNTS if numeric else _LABELS.get(name, commonest))
     for value in conditions.get(name, ()):

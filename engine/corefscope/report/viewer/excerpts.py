@@ -23,7 +23,10 @@ _KINDS = ERROR_KINDS | {"passage": {"label": "Passage", "definition": ""}}
 
 @dataclass(frozen=True)
 class Passage:
-    """Evidence that is not a row of the error table: some mentions, marked in every column."""
+    """Evidence that is not a row of the error table: some mentions, shown in every column.
+
+    The first is its subject. Where it has no others, it is shown with its entity's.
+    """
 
     document: str
     spans: tuple[Span, ...]
@@ -151,6 +154,8 @@ def _scene(
         card = {"ids": [_passage_id(item)], "kinds": ["passage"], "title": item.title}
         spans = [Span(int(start), int(end)) for start, end in item.spans]
         card = {**card, "text": item.text, **placed(layout, None, spans, brief=True)}
+        if len(spans) > 1:
+            card["context"] = []
     elif item.run in names:
         card = error_card(layout, names.index(item.run) + 1, item, brief=True)
     else:

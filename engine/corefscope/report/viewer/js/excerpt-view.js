@@ -4,7 +4,7 @@ import { el } from "./dom.js";
 import { textKey } from "./legend.js";
 import { badge, cardText, cardTitle } from "./marks.js";
 import { drawFold, drawHead, drawRow, lightOnPointing } from "./rows.js";
-import { Scene } from "./scene.js";
+import { Scene, keyOf } from "./scene.js";
 import { lookAt, mentionOfBox } from "./sentence.js";
 import { counted } from "./wording.js";
 
@@ -13,6 +13,7 @@ export class ExcerptView {
   constructor(payload, _host, action = null) {
     const scene = new Scene(payload.scene, payload.kinds);
     const [card] = scene.cards;
+    this.card = card;
     const look = lookAt({ card });
     const rows = scene.rows.flatMap((row, index) => {
       const skipped = index ? row.sentence - scene.rows[index - 1].sentence - 1 : 0;
@@ -41,7 +42,9 @@ export class ExcerptView {
 
   /** Scrolls its own box, and never the page, until the error is in it. */
   revealError() {
-    const box = this.scroller.querySelector(".chosen, .pointed");
+    const [start, end] = this.card.spans[0];
+    const find = (selector) => this.scroller.querySelector(selector);
+    const box = find(`.chosen[data-span="${keyOf({ start, end })}"]`) ?? find(".pointed");
     if (!box) return;
     const frame = this.scroller.getBoundingClientRect();
     const { bottom } = box.getBoundingClientRect();

@@ -86,7 +86,7 @@ function drawBox(scene, mention, look) {
     tabindex: -1,
   });
   const { card, lit } = look;
-  const chosen = card !== null && isChosen(mention, look);
+  const chosen = card !== null && isChosen(mention, card);
   const dimmed = lit !== null && !lit.has(mention.entity) && !look.marked.has(keyOf(mention));
   // Among lit mentions, a wrong one must not look right because another error is the chosen one.
   const astray = mention.state !== "" && (lit !== null || !look.kinds.length);
@@ -102,9 +102,9 @@ function drawBox(scene, mention, look) {
   return box;
 }
 
-/** A passage belongs to no column, and is marked in each. */
-function isChosen(mention, { card, marked }) {
-  return card.columns.length ? mention.cards.includes(card) : marked.has(keyOf(mention));
+/** A passage belongs to no column, and its first mention is marked in each. */
+function isChosen(mention, card) {
+  return card.columns.length ? mention.cards.includes(card) : begins(card, mention);
 }
 
 function begins(card, mention) {
