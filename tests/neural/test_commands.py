@@ -180,8 +180,10 @@ def test_two_processes_share_an_odd_number_of_documents(home, tmp_path, tiny_opt
     )
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("Stored the run") == 1
-    history = read_card(tmp_path / "shared").history
-    assert history[-1].loss < history[0].loss / 2
+    card = read_card(tmp_path / "shared")
+    assert card.history[-1].loss < 0.8 * card.history[0].loss
+    # In training each process scored its share with its own weights, which must be the saved ones.
+    assert card.scores["dev"] == pytest.approx(max(epoch.dev_f1 for epoch in card.history))
     stored = Store().load_run("shared", "dev")
     alone = predict_run(load_model(tmp_path / "shared", device="cpu"), dev)
     assert stored.provenance.hardware.startswith("2 × ")

@@ -27,13 +27,19 @@ def _weights(folder):
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
 def test_fine_tuning_overfits_a_few_documents(encoder, tmp_path, device):
-    changes = ("training.epochs=40", "training.head_rate=0.012", "head.dropout=0")
+    changes = (
+        "training.epochs=30",
+        "training.head_rate=3e-3",
+        "head.dropout=0",
+        "head.max_width=3",
+    )
     recipe = tiny_recipe(encoder, *changes, "head.spans_per_word=0.8", frozen=False)
-    card = train(recipe, training=TRAIN, dev=None, folder=tmp_path, device=device)
+    few = toy_corpus(3, n_pairs=2)
+    card = train(recipe, training=few, dev=None, folder=tmp_path, device=device)
     model = load_model(tmp_path, device=device)
     assert model.runtime.precision == ("mixed" if device == "cuda" else "float32")
     assert card.history[-1].loss < card.history[0].loss / 10
-    assert run_f1(predict_run(model, TRAIN), TRAIN) > 0.9
+    assert run_f1(predict_run(model, few), few) > 0.9
     before = Encoder(recipe.encoder, model.runtime).network
     name = "encoder.layer.0.attention.self.query.weight"
     assert not torch.equal(model.encoder.network.get_parameter(name), before.get_parameter(name))

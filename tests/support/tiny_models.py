@@ -72,6 +72,8 @@ def toy_document(key, chance, n_pairs=4):
     return Document(key, tuple(words), tuple(starts), clustering(entities.values()))
 
 
-def toy_corpus(n_documents=4, seed=0, name="toy"):
+def toy_corpus(n_documents=4, seed=0, name="toy", n_pairs=4):
     chance = random.Random(seed)
-    return Corpus(name, tuple(toy_document(f"{name}-{n}_0", chance) for n in range(n_documents)))
+    return Corpus(
+        name, tuple(toy_document(f"{name}-{n}_0", chance, n_pairs) for n in range(n_documents))
+    )

@@ -55,7 +55,7 @@ class WordReader(nn.Module):
 
 
 def repeats(forms: Tensor) -> Tensor:
-    """How near each word, and its pair with the word before, last came and next comes: [n_words, 4].
+    """How near each word, and its pair with the one before, came and comes again: [n_words, 4].
 
     0 is never. The encoder sees one segment, and cannot know that a word is taken up again.
     """
