@@ -1,6 +1,5 @@
 """The Breakdowns page: the thesis's tables for the chosen runs, with its own figures on request."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, cast
 
@@ -82,44 +81,31 @@ def render() -> None:
         beside = controls.toggle("Published", "published", help=published.SOURCE)
     note(f"{section.introduction} Click a {'bar' if bars else 'number'} to read its errors.")
 
-    own = partial(_own, chosen, measure, bars)
-    columns = section.columns
+    def show(name: str, *, stacked: bool) -> None:
+        """A table, with its published twin beside it or under it."""
+        own, twin = halves(stacked=stacked) if beside else (st.container(), None)
+        with own:
+            _own(chosen, measure, bars, name)
+        if twin is not None:
+            with twin:
+                _published(measure, bars, name)
+
     if section is _SECTIONS["summary"]:
-        _rows(("3.2",), own, partial(_published, measure, bars) if beside else None, wide=True)
+        show("3.2", stacked=True)
     wide = len(chosen.systems) > _MOST_IN_HALF_A_PAGE
-    if beside or wide or len(columns) == 1:
-        names = tuple(name for column in columns for name in column)
-        _rows(names, own, partial(_published, measure, bars) if beside else None, wide=wide)
-    else:
-        for names, column in zip(columns, st.columns(2, gap="large"), strict=True):
-            with column:
-                _rows(names, own, None, wide=True)
+    places = halves(stacked=beside or wide or len(section.columns) == 1)
+    for names, place in zip(section.columns, places, strict=False):
+        with place:
+            for name in names:
+                show(name, stacked=wide)
     if section.examples:
         _examples(chosen, section.examples)
 
 
-def _rows(
-    names: tuple[str, ...],
-    own: Callable[[str], None],
-    as_published: Callable[[str], None] | None,
-    *,
-    wide: bool,
-) -> None:
-    """Each table with its published twin: beside it, or under it where it needs the whole width."""
-    for name in names:
-        if as_published is None:
-            own(name)
-            continue
-        for show, place in zip((own, as_published), halves(stacked=wide), strict=True):
-            with place:
-                show(name)
-
-
 def _own(chosen: Selection, measure: Measure, bars: bool, name: str) -> None:
     if name == "3.1":
-        widgets.show_table(
-            corpus_table(chosen.remember("breakdowns.3.1", partial(table_3_1, chosen.gold)))
-        )
+        sizes = chosen.remember(("breakdowns", name), partial(table_3_1, chosen.gold))
+        widgets.show_table(corpus_table(sizes))
         return
     if name == "3.2":
         _scores(chosen)
