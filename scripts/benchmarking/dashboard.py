@@ -68,13 +68,10 @@ _BARE = _App(
 
 def _ours(bench: Bench) -> _App:
     store = ["--runs", str(bench.work.folder / "store")]
-    bench.cost(
-        [*COREFSCOPE, "import", "corpus", bench.work.file("gold"), "--name", "work", *store],
-        *(
-            [*COREFSCOPE, "import", "run", bench.work.file(side), "--corpus", "work", *store]
-            for side in ("a", "b")
-        ),
-    )
+    importing = [*COREFSCOPE, "import"]
+    bench.cost([*importing, "corpus", bench.work.file("gold"), "--name", "work", *store])
+    for run in (bench.work.file("a"), bench.work.file("b")):
+        bench.cost([*importing, "run", run, "--corpus", "work", *store])
     return _App(
         [*COREFSCOPE, "dashboard", "--gold", "work", "--no-browser", *store, "--port"],
         _Action("errors", ".filters button.chip:not(.run)", ".viewer .side-head .note"),
@@ -135,6 +132,6 @@ def _clicks(page: Page, url: str, action: _Action, controls: Iterable[int]) -> f
     seconds = []
     for index in controls:
         page.wait_for_selector('[data-test-script-state="notRunning"]')
-        page.wait_for_timeout(500)  # As a reader would; the last action's drawing ends meanwhile.
+        page.wait_for_timeout(1200)  # Or the tail of one action is billed to the next.
         seconds.append(page.evaluate("(a) => timeClick(a)", [action.control, index, action.result]))
     return float(median(seconds))
