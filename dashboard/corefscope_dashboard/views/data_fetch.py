@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from corefscope.problems import counted
 from corefscope.store import Store
-from corefscope.store.fetch import fetch, files_to_fetch
+from corefscope.store.fetch import fetch, files_to_fetch, summary
 from corefscope.store.names import join_label
 from corefscope.store.public import PUBLIC, PublicCorpus
 from corefscope_dashboard import widgets
@@ -34,9 +33,7 @@ def render(store: Store) -> None:
             added = fetch(asked, store=store, progress=show)
         finally:
             status.empty()
-        runs = ", ".join(dict.fromkeys(run.name for run in store.runs(asked) if not run.problem))
-        text = f"Stored {counted(added, 'document')} as {asked}."
-        parts.announce(text + (f" Runs on it: {runs}." if runs else ""))
+        parts.announce(summary(asked, added, store))
 
 
 def _card(store: Store, public: PublicCorpus) -> str | None:

@@ -19,7 +19,7 @@ _warnings = Memo(64)
 
 def render(store: Store) -> None:
     corpora = store.corpora()
-    runs = sorted(store.runs(), key=lambda run: (run.shipped, run.corpus_label, run.name))
+    runs = sorted(store.runs(), key=lambda run: run.order)
     chosen = _chosen(corpora, runs)
     lists, details = st.columns([7, 5], gap="large")
     with lists, st.container(key="lists"):
@@ -31,7 +31,7 @@ def render(store: Store) -> None:
             widgets.show_table(
                 stored.runs_table(runs),
                 link=lambda cell: _address(runs[cell.row]) if cell.column == "Run" else None,
-                height=480,
+                height=520,
             )
         if all(info.shipped for info in corpora):
             more = {

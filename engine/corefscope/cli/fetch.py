@@ -6,7 +6,6 @@ from typer import Argument, Option
 
 from corefscope.cli import options
 from corefscope.cli.console import say
-from corefscope.problems import counted
 
 
 def command(
@@ -33,7 +32,7 @@ def command(
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
     from corefscope.store import Store
-    from corefscope.store.fetch import fetch, public_corpus
+    from corefscope.store.fetch import fetch, public_corpus, summary
     from corefscope.store.names import join_label
 
     store = Store(runs)
@@ -50,9 +49,4 @@ def command(
         say(f"{public.authors}\nLicence: {public.licence}\nSource: {public.address}")
         with bar:
             added = fetch(label, store=store, overwrite=overwrite, progress=show)
-        if added:
-            say(f"Stored {counted(added, 'document')} as {label}, in {store.home}.")
-        else:
-            say(f"{label} is in the store already.")
-        if names := dict.fromkeys(run.name for run in store.runs(label) if not run.problem):
-            say(f"Runs on it: {', '.join(names)}.")
+        say(summary(label, added, store))

@@ -27,7 +27,7 @@ def command(
 
     store = Store(runs)
     corpora = [store.corpus_info(corpus)] if corpus else store.corpora()
-    listed = sorted(store.runs(corpus), key=lambda run: (run.corpus_label, run.name))
+    listed = sorted(store.runs(corpus), key=lambda run: run.order)
     if json:
         records = {"corpora": [*map(_corpus_json, corpora)], "runs": [*map(_run_json, listed)]}
         print_json({"home": str(store.home), **records})

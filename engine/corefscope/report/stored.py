@@ -10,11 +10,12 @@ from corefscope.neural.catalog import ModelCard
 from corefscope.problems import counted
 from corefscope.report import palette
 from corefscope.report.charts import Chart
-from corefscope.report.runs import marked, run_description
+from corefscope.report.runs import marked
 from corefscope.report.tables import Table
 from corefscope.store import CorpusInfo, RunInfo
 
 _SIGNATURE = "corefscope's store"
+_FROZEN: dict[bool | None, str] = {True: "frozen", False: "fine-tuned"}
 
 
 def _state(info: CorpusInfo | RunInfo) -> str:
@@ -40,12 +41,15 @@ def runs_table(runs: Sequence[RunInfo]) -> Table:
             marked(info.name, info.provenance),
             info.corpus_label,
             _state(info),
-            run_description(info.provenance),
+            _FROZEN.get(info.provenance.frozen),
+            info.provenance.training_data or None,
         )
         for info in runs
     ]
-    frame = pd.DataFrame(rows, columns=["Run", "On", "State", "About"])
+    frame = pd.DataFrame(rows, columns=["Run", "On", "State", "Encoder", "Trained on"])
     note = "A run is one system's output on one corpus. Choose one to see where it came from."
+    if any(info.provenance.oracle for info in runs):
+        note += " An oracle was helped by the gold."
     return Table("Runs", frame, note, signature=_SIGNATURE)
 
 

@@ -8,7 +8,7 @@ from corefscope.documents import Corpus, Document, without_singletons
 from corefscope.folders import cache_folder
 from corefscope.formats import read_corpus
 from corefscope.formats.ptb import read_trees
-from corefscope.problems import CorefscopeError, InputError
+from corefscope.problems import CorefscopeError, InputError, counted
 from corefscope.store.catalog import Store
 from corefscope.store.download import Progress, download
 from corefscope.store.locking import writing
@@ -63,6 +63,15 @@ def fetch(
         old = _fetched_before(public, store, overwrite)
         store.save_corpus(_joined(public, [*old, added]), overwrite=True)
     return len(added.documents)
+
+
+def summary(label: str, added: int, store: Store) -> str:
+    """What a fetch did, and which systems can now be scored."""
+    stored = f"Stored {counted(added, 'document')} as {label}."
+    systems = (run for run in store.runs(label) if not (run.problem or run.provenance.oracle))
+    names = ", ".join(sorted({run.name for run in systems}))
+    outcome = stored if added else f"{label} is in the store already."
+    return f"{outcome} Runs on it: {names}." if names else outcome
 
 
 def _check_replaceable(public: PublicCorpus, store: Store, overwrite: bool) -> None:

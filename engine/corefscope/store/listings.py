@@ -53,6 +53,11 @@ class RunInfo(_Stored):
         """`corpus`, or `corpus:split`."""
         return join_label(self.corpus, self.split)
 
+    @property
+    def order(self) -> tuple[bool, bool, str, str]:
+        """A key for lists: the user's runs first, and the shipped oracles last."""
+        return self.shipped, bool(self.provenance.oracle), self.corpus_label, self.name
+
 
 def list_corpora(root: Path, *, shipped: bool) -> list[CorpusInfo]:
     return [_corpus(path, stamp, shipped) for path, stamp in _files(root / "corpora", "*.json")]
