@@ -21,6 +21,7 @@ _CONLL = (
     "CoNLL F1 is the score that papers report. At 100, a run links the same words as the gold, "
     "which is the corpus's own answer."
 )
+_FROZEN = "A frozen encoder was not trained further: only a small head on top of it learned."
 _SAMPLE = "The sample is a tour, written and labelled by a model. To judge a model, go by {}."
 
 
@@ -42,6 +43,8 @@ def headline(
         for evaluation, slot, score in zip(evaluations, slots, tested, strict=True)
     )
     notes = [_CONLL, first.few_documents_note]
+    if any(evaluation.run.provenance.frozen for evaluation in evaluations):
+        notes.append(_FROZEN)
     if first.gold.name == "sample" and any(tested):
         notes.append(_SAMPLE.format(TEST_SET_TITLE))
     examples = [finding.example and finding.example.id for finding in findings]
