@@ -73,7 +73,22 @@ def diagnosed(gold, system):
             "Mara said she knew [you]1 and [you]1",
             [
                 ("missing_entity", "“Mara” and “she” refer to one thing, which was not found."),
-                ("extra_entity", "“you” and “you” were linked, but the gold does not mark them."),
+                (
+                    "extra_entity",
+                    "2 mentions of “you” were linked, but the gold does not mark them.",
+                ),
+            ],
+        ),
+        (
+            "[Mara]1 , [Mara]1 , [the pilot]1 , said [she]1 knew [her]1 way",
+            "Mara , Mara , the pilot , said [she]1 knew [her]1 way",
+            [
+                (
+                    "missing_entity",
+                    "“Mara”, “the pilot” and 1 more were missed, and only pronouns of their entity"
+                    " were found.",
+                ),
+                ("divided_entity", "“she” and “her” were cut off from “Mara”."),
             ],
         ),
         (

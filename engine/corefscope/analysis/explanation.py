@@ -1,6 +1,6 @@
 """Each error as a sentence in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from corefscope.analysis.taxonomy import Error, ErrorType
 from corefscope.documents import Document, Span
@@ -9,8 +9,11 @@ _MAX_WORDS = 9
 _MAX_LISTED = 3
 
 
-def explain(document: Document, error: Error, twin: Error | None) -> str:
-    """`twin` is the conflation of a divided piece, or the division of a conflated one."""
+def explain(document: Document, error: Error, twin: Error | None, found: Container[Span]) -> str:
+    """`twin` is the conflation of a divided piece, or the division of a conflated one.
+
+    `found` holds the system's mentions.
+    """
 
     def quote(span: Span) -> str:
         words = document.words[span.start : span.end + 1]
@@ -18,9 +21,14 @@ def explain(document: Document, error: Error, twin: Error | None) -> str:
         return f"“{' '.join(shown)}”"
 
     def listed(spans: Sequence[Span]) -> str:
-        shown = [quote(span) for span in spans[:_MAX_LISTED]]
-        if len(spans) > _MAX_LISTED:
-            shown.append(f"{len(spans) - _MAX_LISTED:,} more")
+        wordings: dict[str, Span] = {}
+        for span in spans:
+            wordings.setdefault(document.text(span).casefold(), span)
+        shown = [quote(span) for span in [*wordings.values()][:_MAX_LISTED]]
+        if len(wordings) == 1 < len(spans):
+            return f"{len(spans):,} mentions of {shown[0]}"
+        if len(spans) > len(shown):
+            shown.append(f"{len(spans) - len(shown):,} more")
         return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
     own, anchor, one = listed(error.spans), quote(error.anchor), len(error.spans) == 1
@@ -47,5 +55,8 @@ def explain(document: Document, error: Error, twin: Error | None) -> str:
             return f"{own} were linked, but the gold does not mark them."
         case ErrorType.MISSING_ENTITY if one:
             return f"{own} was not marked."
+        case ErrorType.MISSING_ENTITY if any(span in found for span in error.spans):
+            missed = listed([span for span in error.spans if span not in found])
+            return f"{missed} were missed, and only pronouns of their entity were found."
         case ErrorType.MISSING_ENTITY:
             return f"{own} refer to one thing, which was not found."

@@ -173,7 +173,7 @@ class _Describer:
             before,
             document.text(first),
             after,
-            explain(document, error, twin),
+            explain(document, error, twin, self._found),
             error.spans,
             tuple(map(document.text, error.spans)),
             error.gold_entity,
