@@ -8,8 +8,9 @@ from corefscope.neural.decoding import decide, entities_of
 from corefscope.neural.encoder import Encoder
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run, span_scores
+from corefscope.neural.training import train
 from corefscope.problems import CorefscopeError
-from support.tiny_models import toy_corpus, toy_document
+from support.tiny_models import tiny_encoder, tiny_recipe, toy_corpus, toy_document
 
 CORPUS = toy_corpus(3, seed=7)
 
@@ -67,6 +68,22 @@ def test_span_scores_are_the_candidates_mention_scores(model):
     assert [scores[c.span] for c in found] == pytest.approx(
         [c.mention_score for c in found], abs=1e-4
     )
+
+
+@pytest.mark.parametrize("frozen", [True, False])
+def test_int8_gives_nearly_the_same_scores(tmp_path, frozen):
+    changes = ("training.epochs=1", "training.encoder_rate=1e-5", "training.head_rate=1e-4")
+    wide = tiny_encoder(tmp_path / "encoder", size=256)
+    recipe = tiny_recipe(wide, *changes, "head.hidden_size=256", frozen=frozen)
+    train(recipe, training=toy_corpus(1), dev=None, folder=tmp_path / "model", device="cpu")
+    exact, rounded = (
+        next(
+            span_scores(load_model(tmp_path / "model", device="cpu", precision=p), CORPUS.documents)
+        )
+        for p in ("float32", "int8")
+    )
+    spread = max(exact.values()) - min(exact.values())
+    assert 0 < max(abs(rounded[span] - exact[span]) for span in exact) < 0.03 * spread
 
 
 def test_decoding_follows_links_that_beat_the_dummy():

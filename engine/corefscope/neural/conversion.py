@@ -215,7 +215,7 @@ def _translated(weights: Weights, recipe: Recipe) -> Iterator[tuple[str, Tensor]
         ("span_emb_score_ffnn.0", "detector", of_spans, "width"),
         ("coref_score_ffnn.0", "linker", of_pairs, "anaphor"),
     ):
-        columns = weights[f"{theirs}.weight"].split(list(pieces.values()), dim=1)
+        columns = torch.split(weights[f"{theirs}.weight"], list(pieces.values()), dim=1)
         for piece, tensor in zip(pieces, columns, strict=True):
             yield f"head.{ours}.{piece}.weight", tensor
         yield f"head.{ours}.{with_bias}.bias", weights[f"{theirs}.bias"]

@@ -118,5 +118,5 @@ def prune(ranked: Tensor, count: int) -> Tensor:
 
 
 def _rows(table: Tensor) -> Iterator[list[int]]:
-    for chunk in table.split(1024):
+    for chunk in torch.split(table, 1024):
         yield from chunk.tolist()

@@ -135,7 +135,9 @@ def _with_features(
     if cache and model.frozen:
         for passage in passages:
             parts = (
-                cached_features(model.encoder, passage).split([*passage.sizes]) if passage else ()
+                torch.split(cached_features(model.encoder, passage), [*passage.sizes])
+                if passage
+                else ()
             )
             yield passage, iter(parts)
         return

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from logging import ERROR
 from pathlib import Path
 
 import torch
@@ -55,7 +56,7 @@ def load_network(name: str, config: PretrainedConfig) -> PreTrainedModel:
 
 def blank_network(config: PretrainedConfig) -> PreTrainedModel:
     """An encoder that is about to be given a checkpoint's weights."""
-    with _loading(config.name_or_path):
+    with _loading(config.name_or_path or ""):
         return _trimmed(AutoModel.from_config(config, dtype=torch.float32))  # type: ignore[no-untyped-call]
 
 
@@ -81,14 +82,15 @@ def _trimmed(network: PreTrainedModel) -> PreTrainedModel:
     for path, layer in list(network.named_modules()):
         if type(layer) is torch.nn.Linear:
             network.set_submodule(path, Dense.sharing(layer))
-    return network.train(False)
+    network.train(False)
+    return network
 
 
 @contextmanager
 def _loading(name: str) -> Iterator[None]:
     """Silences the library's reports on unused weights, and turns its failures into advice."""
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity(logging.ERROR)
+    logging.set_verbosity(ERROR)
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         yield

@@ -17,7 +17,7 @@ from corefscope.neural.layers import Dense
 from corefscope.problems import CorefscopeError
 
 _SMALLEST_SIDE = 256
-_WEIGHT_LEVELS = 63  # Without VNNI, a sum of two byte products must fit in 16 bits.
+_WEIGHT_LEVELS = 127
 _SENTENCES = (
     "Marta Okafor , who has run the harbour office since 1998 , said on Tuesday that the city "
     "would not pay for its new bridge .",
@@ -77,7 +77,7 @@ class ByteLinear(nn.Module):
         self.gain, self.shift = 1 / evening, -mean / evening
 
         evened = weight * evening
-        self.steps = evened.abs().amax(1).clamp(min=1e-12) / _WEIGHT_LEVELS
+        self.steps = _largest_pairs(evened).clamp(min=1e-12) / _WEIGHT_LEVELS
         levels = evened.div_(self.steps[:, None]).round_()
         bias = weight @ mean + (0 if layer.bias is None else layer.bias.detach())
         self.offsets = torch.stack([levels.sum(1) * self.steps, bias])  # [2, n_outputs]
@@ -95,6 +95,14 @@ class ByteLinear(nn.Module):
         )
         output.mul_(step).addcmul_(low, self.offsets[0]).add_(self.offsets[1])
         return output.view(*input.shape[:-1], len(self.steps))
+
+
+def _largest_pairs(weight: Tensor) -> Tensor:
+    """Of each row. Without VNNI, the products of two neighbours are added within 16 bits."""
+    left, right = (
+        nn.functional.pad(weight, (0, weight.shape[1] % 2)).view(len(weight), -1, 2).unbind(2)
+    )
+    return torch.maximum(weight.abs().amax(1), (left + right).abs_().amax(1))
 
 
 def _check_support() -> None:

@@ -183,10 +183,11 @@ def _section(kind: type[_Section], section: str, tables: Mapping[str, Any]) -> _
     return kind(**values)
 
 
-def _value(section: str, key: str, value: Any, kind: type) -> Any:
+def _value(section: str, key: str, value: Any, kind: Any) -> Any:
     if kind is float and type(value) is int:
         value = float(value)
-    if type(value) is not kind or (kind is float and not math.isfinite(value)):
+    fits = type(value) is kind
+    if not fits or (kind is float and not math.isfinite(value)):
         wanted = _KINDS[kind]
     elif key in _POSITIVE and value <= 0:
         wanted = "above 0"
