@@ -154,9 +154,37 @@ def test_a_stray_line_is_not_taken_for_a_word(saved):
 
 
 @pytest.mark.parametrize("separator", ",;")
-def test_a_spreadsheets_separators_are_named(separator, saved):
-    with pytest.raises(InputError, match=r"line 2: .*not commas or semicolons"):
-        read_corpus(saved(relaid(range(4), separator)))
+def test_commas_or_semicolons_may_part_a_whole_file_only(separator, saved):
+    text = relaid(range(4), separator)
+    (document,) = read_corpus(saved(text)).documents
+    assert (document.key, texts(document)) == ("nw/ferry_0", TEXTS)
+    with pytest.raises(InputError, match=r"line 16: .*commas or semicolons"):
+        read_corpus(saved(CONLL + text))
+
+
+def test_a_bracket_that_a_spreadsheet_made_a_number(saved):
+    with pytest.raises(InputError, match=r"line 3: .*a spreadsheet turns \(1\) into -1"):
+        read_corpus(saved(columns("a (1", "b -2", "c 1)")))
+
+
+@pytest.mark.parametrize("row", ["{w}", "{w} CD", "d {w}", "{i} {w} CD", "d 0 {w} CD"])
+@pytest.mark.parametrize(
+    "text", ["12 7.5 3 44 15 6 10 20 it 8", "1 2 3 10 20 30 40 50 it 60", "9 4 7 3 8 2 6 5 44 12"]
+)
+def test_words_that_are_mostly_numbers(row, text, saved):
+    words = text.split()
+    rows = [f"{row.format(i=i, w=w)} {'-' if i % 8 else '(1)'}\n" for i, w in enumerate(words)]
+    (document,) = read_corpus(saved(f"#begin document\n{''.join(rows)}#end document")).documents
+    assert (list(document.words), texts(document)) == (words, [[words[0], words[8]]])
+
+
+def test_words_before_their_numbers(saved):
+    assert list(read_corpus(saved(relaid([3, 2, 4]))).documents[0].words) == WORDS
+
+
+def test_brackets_that_are_not_in_the_last_column_are_pointed_out(saved, gold):
+    run = read_run(saved(re.sub(r"(?m)^nw.*", r"\g<0> -", CONLL)), gold=gold)
+    assert "the brackets are all in the one before" in run.warnings[1]
 
 
 def test_line_numbers_hold_from_one_passage_to_the_next(saved, monkeypatch):

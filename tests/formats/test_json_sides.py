@@ -22,6 +22,56 @@ def test_a_file_with_gold_and_prediction(saved, cli):
     assert (muc["precision"], muc["recall"]) == (1, pytest.approx(1 / 3))
 
 
+@pytest.mark.parametrize(
+    ("format", "gold_field", "system_field"),
+    [
+        ("jsonlines", "clusters", "pred_clusters"),
+        ("jsonlines", "clusters", "predictions"),
+        ("jsonlines", "gold_clusters", "clusters"),
+        ("jsonlines", "goldClusters", "clusters_sys"),
+        ("bert", "clusters", "predict_clusters"),
+        ("allennlp", "clusters", "predicted_clusters"),
+        ("fastcoref", "gold_clusters", "clusters"),
+        ("maverick", "clusters", "clusters_token_offsets"),
+    ],
+)
+def test_the_two_sides_under_other_names(format, gold_field, system_field, saved):
+    fields = dict(RECORDS[format])
+    entities = fields.pop("clusters_token_offsets", None) or fields.pop("clusters")
+    gold, run = read_both(saved({**fields, gold_field: entities, system_field: entities[:1]}))
+    (document,) = gold.documents
+    assert texts(document) == TEXTS
+    assert run.entities(document.key) == document.entities[:1]
+
+
+def test_a_field_of_entities_that_is_not_read_is_named(saved, gold):
+    run = read_run(saved({**RECORDS["jsonlines"], "model_v2": CLUSTERS[1:]}), gold=gold)
+    assert "“model_v2” holds entities too, but “clusters” is read" in run.warnings[0]
+
+
+def test_word_offsets_beside_a_running_text(saved, gold):
+    own = {"doc_key": KEY, "text": " ".join(WORDS)}
+    run = read_run(saved({**own, "predicted_clusters": CLUSTERS}), gold=gold)
+    assert run.entities(KEY) == clustering(CLUSTERS)
+    corpus = read_corpus(saved({**own, "clusters": [[[0, 2], [6, 7]]]}))
+    assert "a word is cut by 2 mentions; check that the offsets count" in corpus.warnings[0]
+
+
+def test_sentences_that_are_strings(saved):
+    with pytest.raises(InputError, match="must be a list of words"):
+        read_corpus(saved({"sentences": ["She left .", "She sat ."], "clusters": [[[0, 0]]]}))
+
+
+def test_a_document_that_was_predicted_twice(saved, gold):
+    first, again = RECORDS["jsonlines"], {**RECORDS["jsonlines"], "clusters": []}
+    run = read_run(saved(first, again, name="s.jsonl"), gold=gold)
+    assert run.entities(KEY) == clustering(CLUSTERS)
+    assert f"repeated document, scoring the first of each (first: {KEY}" in run.warnings[0]
+    wordless = {"doc_key": KEY, "predicted_clusters": CLUSTERS}
+    with pytest.raises(InputError, match=r"line 2: .*the key is also that of t\.jsonl, line 1"):
+        read_run(saved(wordless, wordless, name="t.jsonl"), gold=gold)
+
+
 def test_a_file_with_one_side_cannot_stand_alone(saved):
     with pytest.raises(InputError, match="Give a system file too"):
         read_both(saved(RECORDS["jsonlines"]))

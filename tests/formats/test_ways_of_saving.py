@@ -1,7 +1,9 @@
 """However a file was saved, it gives the clean file's result."""
 
 import bz2
+import csv
 import gzip
+import io
 import json
 import lzma
 import os
@@ -10,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from corefscope.documents import clustering
-from corefscope.formats import read_corpus, read_run, records
+from corefscope.formats import read_corpus, read_run, records, write_corpus
 from corefscope.problems import InputError
 from support.format_samples import CLUSTERS, CONLL, RECORDS, SAMPLES, TEXTS, record, texts
 
@@ -68,10 +70,44 @@ def test_json_in_any_shape(dump, buffer, saved, monkeypatch):
         assert [texts(document) for document in corpus.documents] == [TEXTS, TEXTS], format
 
 
+@pytest.mark.parametrize("suffix", ["conll", "conllu"])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("separator", "\t,;")
+def test_saved_by_a_spreadsheet(separator, quoting, suffix, saved, tmp_path):
+    said = record("d_0", 'She said " 1,000 ; # , " to her', [[[0, 0], [9, 9]], [[2, 7], [5, 5]]])
+    plain = tmp_path / f"x.{suffix}"
+    write_corpus(read_corpus(saved(said)), plain)
+    rows = [line.split("\t") for line in plain.read_text(encoding="utf-8").splitlines()]
+    width, sheet = max(map(len, rows)), io.StringIO()
+    writer = csv.writer(sheet, delimiter=separator, quoting=quoting)
+    writer.writerows(row + [""] * (width - len(row)) for row in rows)
+    corpus = read_corpus(saved(sheet.getvalue().encode("utf-8-sig"), name="x.csv"))
+    assert texts(corpus.by_key["d_0"]) == [["She", "her"], ['" 1,000 ; # , "', "#"]]
+    assert corpus == read_corpus(plain)
+
+
+@pytest.mark.parametrize("words", [['"Hi"', "there", "you"], ['"', '","', '"']])
+def test_quotation_marks_that_no_spreadsheet_added_stay(words, saved):
+    text = "".join(f"{word}\t(1)\n" for word in words)
+    assert texts(read_corpus(saved(text)).documents[0]) == [words]
+
+
+@pytest.mark.parametrize("format", ["conll", "corefud"])
+def test_files_joined_without_their_final_newlines(format, saved):
+    corpus = read_corpus(saved(SAMPLES[format].rstrip() * 2))
+    assert [texts(document) for document in corpus.documents] == [TEXTS, TEXTS]
+
+
+def test_another_code_page_is_pointed_out(saved):
+    (warning,) = read_corpus(saved("Иван\t(1)\nон\t(1)\n".encode("cp1251"))).warnings
+    assert "Save the file as UTF-8" in warning
+    assert not read_corpus(saved("«\xa0Été\xa0»\t(1)\ncréé\t(1)\n".encode("cp1252"))).warnings
+
+
 def test_a_folder(saved, tmp_path):
     saved(CONLL, name="dev/nw/one.conll")
     saved(gzip.compress(SAMPLES["allennlp"].encode()), name="dev/two.json.gz")
-    saved("These are the files.", name="dev/README.md")
+    saved("# Results\n\nThe output of our model (dev)\n", name="dev/README.md")
     saved(b"\x00\x01", name="dev/.DS_Store")
     corpus = read_corpus(tmp_path / "dev")
     assert (corpus.name, list(corpus.by_key)) == ("dev", ["nw/ferry_0", "two"])

@@ -1,5 +1,6 @@
 """From names, files and folders to a gold corpus and its runs."""
 
+import gzip
 from dataclasses import replace
 
 import pytest
@@ -25,6 +26,18 @@ def test_a_document_without_a_prediction_is_named(store):
     gold, (run,) = open_inputs("mine", ["system"])
     assert len(gold.documents) == 3
     assert "scored as empty, without a prediction: clock" in run.warnings[0]
+
+
+def test_another_warning_that_names_a_document_does_not_hide_that_it_is_missing(store):
+    store.save_run(replace(small_run(keys=["ferry", "goat"]), warnings=("clock.jsonl: odd.",)))
+    assert "without a prediction: clock" in open_inputs("mine", ["system"])[1][0].warnings[1]
+
+
+def test_a_stored_file_that_was_packed_is_recognised(store, tmp_path):
+    packed = tmp_path / "system.json.gz"
+    packed.write_bytes(gzip.compress(store.save_run(small_run()).read_bytes()))
+    with pytest.raises(CorefscopeError, match=r"from a corefscope store\. .* unpacked"):
+        open_inputs("mine", [packed])
 
 
 def test_a_stored_run_is_found_for_a_gold_file_by_its_words(store, tmp_path):

@@ -2,9 +2,11 @@
 
 import unicodedata
 from collections.abc import Sequence
+from pathlib import Path
 
 from corefscope.documents import Corpus, Document, Prediction
 from corefscope.formats.characters import Text, letters
+from corefscope.formats.keys import spellings
 from corefscope.formats.matching import match_documents
 from corefscope.formats.reading import Draft, Listed, Note, Reading, cite, shorten, some
 from corefscope.formats.shifts import shift_note
@@ -15,6 +17,7 @@ BY_POSITION = Note(
     "the text differs from the gold's in {}; aligned by position, as the reference scorer does",
 )
 BY_CHARACTERS = Note("document", "aligned {} by characters, as the gold is tokenised otherwise")
+REPEATED_DOCUMENT = Note("repeated document", "left out {}, scoring the first of each")
 OFF_WORDS = Note("mention", "widened {} to whole gold words, having an edge inside one")
 
 
@@ -28,6 +31,8 @@ def align(
 ) -> tuple[dict[str, Prediction], str | None]:
     """The predictions by gold key, and the split that they cover."""
     pairs = match_documents(drafts, gold.documents)
+    unpaired = [draft for index, draft in enumerate(drafts) if index not in pairs]
+    _check_told_apart(unpaired, gold)
     if not pairs:
         raise InputError(
             file,
@@ -50,15 +55,45 @@ def align(
     if missing and split is None:
         lacked = counted(len(missing), "gold document")
         reading.remark(f"lacks {lacked}, scored as empty: {some(missing)}.")
-    if extra := [_name(draft) for index, draft in enumerate(drafts) if index not in pairs]:
+    scored = {_identity(drafts[index]) for index in pairs} if unpaired else set()
+    extra = []
+    for draft in unpaired:
+        if _identity(draft) in scored:
+            reading.count(REPEATED_DOCUMENT, f"{_name(draft)}, in {_line(draft)}")
+        else:
+            extra.append(_name(draft))
+    if extra:
         left_out = counted(len(extra), "document")
         reading.remark(f"left out {left_out} with no gold document to go with: {some(extra)}.")
     return predictions, split or gold.split
 
 
+def _check_told_apart(unpaired: Sequence[Draft], gold: Corpus) -> None:
+    """Two predictions for one gold key, without text, could be matched only by their order."""
+    wordless = [draft for draft in unpaired if draft.document.key and not draft.document.words]
+    wanted = {spellings(key)[2] for key in gold.by_key} if wordless else set()
+    firsts: dict[str, Draft] = {}
+    for draft in wordless:
+        key = spellings(draft.document.key)[2]
+        if key in wanted and (first := firsts.setdefault(key, draft)) is not draft:
+            raise draft.place.error(
+                f"the key is also that of {_line(first)}, and there is no text to tell which "
+                "document is meant. Remove or rename one."
+            )
+
+
+def _identity(draft: Draft) -> tuple[str, tuple[str, ...]]:
+    return draft.document.key, draft.document.words
+
+
+def _line(draft: Draft) -> str:
+    return f"{Path(draft.place.file).name}, line {draft.place.line or 1}"
+
+
 def _name(draft: Draft) -> str:
     opening = shorten(" ".join(draft.document.words[:6]))
-    return draft.document.key or f"“{opening}…” (line {draft.place.line or 1})"
+    unnamed = f"“{opening}…”" if opening else "one with no text and no “doc_key”"
+    return draft.document.key or f"{unnamed} (line {draft.place.line or 1})"
 
 
 def _in_gold_words(draft: Draft, gold: Document, format: str, reading: Reading) -> list[Listed]:

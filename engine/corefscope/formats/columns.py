@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from corefscope.formats.brackets import parse_cell
@@ -55,9 +58,9 @@ def layout_of(rows: Sequence[Row]) -> Layout:
     def column(index: int) -> list[str]:
         return [row[index] for row in sample if len(row) > index]
 
+    @cache
     def counts(index: int) -> bool:
-        cells = column(index)
-        return sum(map(bool, map(NUMBER.fullmatch, cells))) > 0.8 * len(cells)
+        return _counts(column(index))
 
     def is_coreference(index: int) -> bool:
         return index == width - 1 and all(c in EMPTY or parse_cell(c) for c in column(index))
@@ -65,6 +68,8 @@ def layout_of(rows: Sequence[Row]) -> Layout:
     index: int | None
     if width >= 4 and counts(1) and counts(2):
         index, word = 2, WORD
+    elif width >= 3 and counts(1) and _is_running_text(column(0)):
+        return Layout(1, 0, 2)
     elif width >= 3 and counts(1) and (width > 3 or not counts(0)):
         index, word = 1, 2
     elif counts(0):
@@ -75,3 +80,24 @@ def layout_of(rows: Sequence[Row]) -> Layout:
     if word >= width or is_coreference(word):
         return Layout(index, None, word)
     return Layout(index, word, NAMED + 1 if word == WORD and width > NAMED + 1 else word + 1)
+
+
+def _counts(cells: list[str]) -> bool:
+    """Whether a column numbers the words, sentences or parts. Words may be numbers, too."""
+    numbers = [_number(cell) for cell in cells if NUMBER.fullmatch(cell)]
+    if len(numbers) <= 0.8 * len(cells):
+        return False
+    # A column of nothing but numbers may skip some, as offsets do.
+    step = inf if len(numbers) == len(cells) else 1
+    in_order = sum(b[-1] <= 1 or (a <= b and b[0] <= a[0] + step) for a, b in pairwise(numbers))
+    return in_order >= 0.8 * (len(numbers) - 1)
+
+
+def _number(cell: str) -> list[float]:
+    return list(map(float, re.split(r"[-.]", cell.partition("E")[0].removesuffix(".0"))))
+
+
+def _is_running_text(cells: list[str]) -> bool:
+    """An id stays the same from row to row, or has a digit."""
+    changes = sum(a != b and not re.search(r"\d", b) for a, b in pairwise(cells))
+    return changes > max(2, len(cells) / 2)

@@ -24,10 +24,11 @@ from corefscope.formats.columns import (
 )
 from corefscope.formats.keys import key_of_header
 from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length, shorten
+from corefscope.formats.sheets import as_plain_columns
 from corefscope.formats.source import Source
 from corefscope.problems import InputError
 
-_MARKER = re.compile(r'\s*"?#\s*(begin|end)\s+document(.*)', re.I)
+_MARKER = re.compile(r"\s*#\s*(begin|end)\s+document(.*)", re.I)
 _NO_WORD = frozenset({"-", "_", "", "[WORD]"})
 _LABEL = re.compile(r"\(([^()*]+)")
 
@@ -35,6 +36,9 @@ TOUCHING = Note(
     "word",
     "one entity both closes and opens on {}; read as the reference scorer does, as a one-word "
     "mention inside a longer one",
+)
+NOT_LAST = Note(
+    "document", "only the last column is read, and in {} the brackets are all in the one before"
 )
 UNENDED = Note("document", "no “#end document” follows {}; check that the file is whole")
 
@@ -54,12 +58,15 @@ def recognises(opening: str) -> bool:
     if any(_MARKER.match(line) for line in lines):
         return True
     rows = [row for line in lines if not line.startswith("#") and len(row := line.split()) > 1]
-    marked = sum(bool(parse_cell(row[-1])) for row in rows)
-    return marked > 0 and marked + sum(row[-1] in EMPTY for row in rows) > 0.9 * (len(rows) - 2)
+    fitting = [row for row in rows if row[-1] in EMPTY or parse_cell(row[-1])]
+    # A short note may have a line or two that end in a bracket, but no columns.
+    in_columns = len(set(map(len, fitting))) < len(fitting)
+    marked = any(row[-1] not in EMPTY for row in fitting)
+    return marked and in_columns and len(fitting) > 0.9 * (len(rows) - 2)
 
 
 def read(source: Source, reading: Reading) -> Iterator[Draft]:
-    for block in _blocks(source, reading):
+    for block in _blocks(as_plain_columns(source), reading):
         yield _draft(block, reading)
 
 
@@ -107,6 +114,9 @@ def _pieces(source: Source) -> Iterator[tuple[int, str, re.Match[str] | None]]:
                 done = stop
                 if marker:
                     yield number - 1, line, marker
+                    # Files that lack a final newline were joined.
+                    if joined := _MARKER.match(marker[2]):
+                        yield number - 1, line, joined
         yield number, passage[done:], None
 
 
@@ -182,7 +192,7 @@ def _check_rows(block: _Block, rows: list[Row], layout: Layout, narrowest: int) 
             cause = f"the row has no number in column {counter + 1}, where the other rows have one."
             raise fault(lambda row: row[counter] in odd, cause)
     elif len(rows) > 2 and any(all(len(r) == 1 and m in r[0][1:] for r in rows) for m in ",;"):
-        raise fault(bool, "the columns must be parted by tabs or spaces, not commas or semicolons.")
+        raise fault(bool, "commas or semicolons part these columns, but not the whole file's.")
 
 
 def _sentence_starts(numbers: list[int], rows: list[Row], index: int | None) -> tuple[int, ...]:
@@ -222,6 +232,8 @@ def _mentions(block: _Block, rows: list[Row], layout: Layout, reading: Reading) 
         and "*" not in cell
         and (len(row) > layout.fixed or (len(row) > WORD + 1 and _is_numbered(cell)))
     ]
+    if not marked and any(len(row) > layout.fixed + 1 and _is_numbered(row[-2]) for row in rows):
+        reading.count(NOT_LAST, f"line {block.place.line}")
     full_width = min((len(row) for _, row, brackets in marked if brackets), default=None)
     pairing = Pairing(block.place, reading)
     for word, row, brackets in marked:
@@ -230,6 +242,8 @@ def _mentions(block: _Block, rows: list[Row], layout: Layout, reading: Reading) 
             _add(brackets, word, line, pairing, reading)
         elif len(row) >= full_width if full_width else re.search(r"\d", row[-1]):
             cause = f"the last column has “{shorten(row[-1])}”, not brackets such as (1) or (1|(2)"
+            if re.fullmatch(r"-\d+|0", row[-1]):
+                cause += "; a spreadsheet turns (1) into -1 unless the column is imported as text"
             reading.broken(block.place._replace(line=line), "", cause)
     return [mention for mention in pairing.finish() if mention]
 
@@ -254,5 +268,5 @@ def _add(
 
 
 def _is_numbered(cell: str) -> bool:
-    brackets = parse_cell(cell)
-    return brackets is not None and all(bracket.label.isdecimal() for bracket in brackets)
+    brackets = parse_cell(cell) or ()
+    return bool(brackets) and all(bracket.label.isdecimal() for bracket in brackets)

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from sys import intern
 
 from corefscope.documents import Document, Span
 from corefscope.formats.brackets import Bracket, Pairing, parse_cell
 from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length, shorten
+from corefscope.formats.sheets import as_plain_columns
 from corefscope.formats.source import Source
 from corefscope.problems import counted
 
 _ROW = re.compile(r"\d+(?:[-.]\d+)?\s", re.A)
 _DECLARATION = re.compile(r"^[ \t]*+#\s*(?:newdoc|global\.Entity|sent_id)\b", re.M)
+_DECLARATION_IN_ROW = re.compile(r"# (?:newdoc|global\.Entity|sent_id)\b")
 _ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)")
 _CHAINS = re.compile(r"(?:^|\|)coref_chains=([^|]*)")
 _CHAIN = re.compile(r"(start|middle|end|unit)-(?:repr-)?id(\d+)")
@@ -40,11 +41,19 @@ def _is_row(line: str) -> bool:
     return bool(_ROW.match(line)) and ("\t" in line or len(line.split()) >= 10)
 
 
+def _lines(source: Source) -> Iterator[tuple[int, str]]:
+    for first, passage in source.passages():
+        for number, line in enumerate(passage.split("\n"), first):
+            # Files that lack a final newline were joined.
+            if "#" in line and "\t" in line and (joined := _DECLARATION_IN_ROW.search(line)):
+                yield number, line[: joined.start()].strip(" \t")
+                line = line[joined.start() :]
+            yield number, line.strip(" \t")
+
+
 def read(source: Source, reading: Reading) -> Iterator[Draft]:
     builder = _Builder(Place(source.name, 1), reading, ["eid", "etype"])
-    numbered = (enumerate(passage.split("\n"), first) for first, passage in source.passages())
-    for number, line in chain.from_iterable(numbered):
-        line = line.strip(" \t")
+    for number, line in _lines(as_plain_columns(source)):
         if line[:1].isdecimal() and (builder.words or _is_row(line)):
             builder.add_row(line, number)
         elif line.startswith("#"):

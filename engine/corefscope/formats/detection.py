@@ -16,6 +16,8 @@ from corefscope.formats import (
 from corefscope.formats.fields import encodable, keyed
 from corefscope.formats.reading import Draft, Place, Reading, shorten, some
 from corefscope.formats.records import Record, records, start_of_json
+from corefscope.formats.sheets import as_plain_columns
+from corefscope.formats.sides import GOLD, PREDICTED, holds_a_side
 from corefscope.formats.source import Source
 from corefscope.problems import CorefscopeError, InputError
 
@@ -92,6 +94,11 @@ def format_named(name: str) -> str:
 def drafts_of(source: Source, reading: Reading) -> Iterator[Draft]:
     asked = reading.options.format and format_named(reading.options.format)
     format = asked or _format_of_file(source)
+    if format != "spacy" and (word := source.garbled_word()):
+        reading.remark(
+            "text that is not UTF-8 was read as Windows-1252, and looks garbled. "
+            f"Save the file as UTF-8 (first: “{word}”)."
+        )
     if format in _FILE_READERS:
         drafts = _FILE_READERS[format](source, reading)
     else:
@@ -122,9 +129,10 @@ def _format_of_file(source: Source) -> str:
         )
     if start_of_json(opening) is not None:
         return ""
-    if conllu.recognises(opening):
-        return "stanza" if "coref_chains=" in opening else "corefud"
-    if conll.recognises(opening):
+    columns = as_plain_columns(source).opening
+    if conllu.recognises(columns):
+        return "stanza" if "coref_chains=" in columns else "corefud"
+    if conll.recognises(columns):
         return "conll"
     if not opening.strip():
         raise UnknownFormatError(source.name, None, "the file is empty.")
@@ -136,16 +144,21 @@ def _format_of_file(source: Source) -> str:
 
 
 def _format_of_record(place: Place, fields: dict[str, Any]) -> str:
+    if "corefscope" in fields and "format_version" in fields:
+        cause = "this file is from a corefscope store. Give it by itself, unpacked and in UTF-8."
+        raise UnknownFormatError(place.file, place.line, cause)
     for field, format in _BY_FIELD.items():
         if field in fields:
             return format
     sentences = fields.get("sentences")
     if isinstance(sentences, list) and sentences and isinstance(sentences[0], dict):
         return "corenlp" if "tokens" in sentences[0] else "huggingface"
-    if "sentences" in fields or "tokens" in fields or "predicted_clusters" in fields:
+    if "sentences" in fields or "tokens" in fields:
         return "jsonlines"
-    if "clusters" in fields:
-        by_text = "fastcoref" if "text" in fields else "jsonlines"
+    if holds_a_side(fields):
+        # fastcoref writes `clusters`; a file of one's own may well repeat the text.
+        is_fastcoref = "text" in fields and GOLD in fields and PREDICTED not in fields
+        by_text = "fastcoref" if is_fastcoref else "jsonlines"
         return "allennlp" if isinstance(fields.get("document"), list) else by_text
     if subtokens.is_s2e(fields):
         return "s2e"

@@ -11,24 +11,33 @@ from corefscope.documents import Document
 from corefscope.formats import limits
 from corefscope.formats.fields import encodable, offsets, words_of
 from corefscope.formats.plain_text import sentence_starts
-from corefscope.formats.reading import Draft, Listed, Reading, check_length, shorten
+from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length, shorten
 from corefscope.formats.records import Record
+from corefscope.formats.sides import GOLD, side_field
+
+CUTTING = Note(
+    "mention",
+    "a word is cut by {}; check that the offsets count characters, with the end excluded",
+)
 
 
 def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
     for record in records:
         place, fields = record
-        listed = offsets(record, "clusters", reading)
+        name = side_field(record, reading)
+        listed = offsets(record, name, reading)
         mentions = [(start, stop - 1, entity) for (start, stop), entity in listed]
         if isinstance(text := fields.get("text"), str):
-            yield _in_words(record, encodable(text), mentions, reading)
+            strings = _strings(fields.get("clusters_strings")) if name == GOLD else {}
+            yield _in_words(place, encodable(text), mentions, strings, reading)
         else:
             yield Draft(place, Document(place.key, *words_of(place, text, "text")), mentions)
 
 
-def _in_words(record: Record, text: str, mentions: list[Listed], reading: Reading) -> Draft:
+def _in_words(
+    place: Place, text: str, mentions: list[Listed], strings: dict[str, set[str]], reading: Reading
+) -> Draft:
     """Cuts the text into words so that every mention starts and ends with one."""
-    place = record.place
     check_length(place, len(text.split(None, limits.DOCUMENT_WORDS)))
     mentions = [m for m in mentions if reading.within(place, m, len(text), "character")]
     edges = sorted({edge for start, end, _ in mentions for edge in (start, end + 1)})
@@ -40,7 +49,6 @@ def _in_words(record: Record, text: str, mentions: list[Listed], reading: Readin
         check_length(place, len(bounds))
 
     starts = [start for start, _ in bounds]
-    strings = _strings(record.fields.get("clusters_strings"))
     in_words = []
     for start, end, entity in mentions:
         first, last = bisect_left(starts, start), bisect_right(starts, end) - 1
@@ -52,8 +60,16 @@ def _in_words(record: Record, text: str, mentions: list[Listed], reading: Readin
             reading.broken(place, entity, cause)
         else:
             in_words.append((first, last, entity))
+            if not strings and (_cuts_word(text, start) or _cuts_word(text, end + 1)):
+                reading.count(CUTTING, f"“{shorten(own)}”, line {place.line}")
     words = tuple(text[start:stop] for start, stop in bounds)
     return Draft(place, Document(place.key, words, sentence_starts(text, bounds)), in_words)
+
+
+def _cuts_word(text: str, edge: int) -> bool:
+    """Only letters with case tell: other scripts have no spaces, or join pronouns to words."""
+    pair = text[edge - 1 : edge + 1] if edge else ""
+    return len(pair) == 2 and all(letter.islower() or letter.isupper() for letter in pair)
 
 
 def _strings(value: Any) -> dict[str, set[str]]:

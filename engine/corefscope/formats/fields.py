@@ -11,12 +11,13 @@ from corefscope.formats.reading import Note, Place, Reading, check_length, short
 from corefscope.formats.records import Record
 
 NULL = Note("null mention", "left out {}, which the system could not place in the text")
+_KEY_FIELDS = ("doc_key", "document_id", "doc_id", "docId", "docid", "id", "doc_name", "key")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def keyed(record: Record) -> Record:
     """The record, with its document's key in its place."""
-    for name in ("doc_key", "document_id", "doc_id", "docId", "id"):
+    for name in _KEY_FIELDS:
         value = record.fields.get(name)
         if isinstance(value, str | int):
             key, part = encodable(str(value)), record.fields.get("part_id")
@@ -52,6 +53,8 @@ def words_of(place: Place, value: Any, name: str) -> tuple[tuple[str, ...], tupl
     sentences = list_of(place, value, list, name) if nested else [value]
     words = list_of(place, list(chain.from_iterable(sentences)) if nested else value, str, name)
     check_length(place, len(words))
+    if name == "sentences" and not nested and 2 * sum(" " in word for word in words) > len(words):
+        raise place.error("each of the “sentences” must be a list of words, not one string.")
     if _SURROGATE.search("".join(words)):
         words = list(map(encodable, words))
     return tuple(words), starts_of([len(sentence) for sentence in sentences])
@@ -104,26 +107,3 @@ def offsets(
             else:
                 cause = f"has {show(mention)} for a mention, not {size} whole numbers"
                 reading.broken(place, str(entity), cause)
-
-
-def side_field(record: Record, reading: Reading, gold: str, predicted: str) -> str:
-    """Which field to read, in a record that may hold both the gold and a prediction."""
-    place, fields = record
-    if predicted not in fields:
-        reading.without_prediction = reading.without_prediction or place
-    elif gold in fields:
-        reading.has_predictions = True
-        reading.has_gold_too = reading.has_gold_too or bool(fields[gold])
-    elif reading.side == "gold":
-        reading.remark(f"there is no “{gold}”, so “{predicted}” is read as the gold.")
-    if reading.side == "system" and reading.has_predictions and reading.without_prediction:
-        if reading.has_gold_too:
-            # Falling back here would score the gold against itself.
-            cause = f"“{predicted}” is missing, though other documents have it beside the gold."
-            raise reading.without_prediction.error(cause)
-        reading.remark(
-            f"some documents have no “{predicted}”, so their “{gold}” are read as the "
-            f"prediction (first: line {reading.without_prediction.line})."
-        )
-    wanted = reading.side == "system" or gold not in fields
-    return predicted if wanted and predicted in fields else gold

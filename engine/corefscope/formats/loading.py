@@ -14,7 +14,7 @@ from corefscope.formats.alignment import align, placeholders
 from corefscope.formats.detection import UnknownFormatError, drafts_of
 from corefscope.formats.keys import genre_of
 from corefscope.formats.reading import Draft, Note, Reading, ReadOptions, Side, some
-from corefscope.formats.source import Source, files_in, open_bytes, open_file, stem_of
+from corefscope.formats.source import Source, file_stem, files_in, open_bytes, open_file, stem_of
 from corefscope.problems import InputError, counted
 
 DEFAULTS = ReadOptions()
@@ -92,7 +92,7 @@ def load(path: Input, options: ReadOptions, side: Side, *, words_only: bool = Fa
     reading = Reading(where.name or str(where), options, side, words_only)
     with _building(where):
         if isinstance(path, Upload):
-            stem = Path(path.name.removesuffix(".gz")).stem
+            stem = file_stem(where)
             drafts = _drafts(open_bytes(path.name, path.data, limits.UPLOAD_BYTES), reading)
         else:
             stem = stem_of(where)

@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -61,6 +62,13 @@ class Source:
         text = self.head.decode(self.encoding, "replace").replace("\ufeff", "")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
+    def garbled_word(self) -> str:
+        """The first sign of another script's code page: Western text has no such run of accents."""
+        if self.encoding != "utf-8-sig":
+            return ""
+        run = re.search("[\udcb0-\udcff]{4,20}", self.head.decode("utf-8", "surrogateescape"))
+        return run[0].encode("utf-8", "surrogateescape").decode("cp1252") if run else ""
+
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
         errors = "corefscope-1252" if self.encoding == "utf-8-sig" else "replace"
@@ -88,8 +96,10 @@ class Source:
 
 def stem_of(path: Path) -> str:
     """`dev` for `dev.conll.gz`; a folder's whole name."""
-    if path.is_dir():
-        return path.resolve().name
+    return path.resolve().name if path.is_dir() else file_stem(path)
+
+
+def file_stem(path: Path) -> str:
     return (path.with_suffix("") if path.suffix.lower() in _COMPRESSED_SUFFIXES else path).stem
 
 

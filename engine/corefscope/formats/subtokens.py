@@ -10,13 +10,13 @@ from corefscope.formats.fields import (
     layer_of,
     list_of,
     offsets,
-    side_field,
     starts_of_ids,
     whole_numbers,
     words_of,
 )
 from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length
 from corefscope.formats.records import Record
+from corefscope.formats.sides import side_field
 from corefscope.problems import InputError
 
 _SPECIAL = frozenset({"[CLS]", "[SEP]", "[PAD]", "<s>", "</s>", "<pad>"})
@@ -134,7 +134,7 @@ def _segmented(record: Record, reading: Reading) -> _Segmented:
     speakers = layer_of(fields.get("speakers"), len(word_of))
     speakers = layer_of([speakers[source] for source in sources], len(words)) if speakers else None
 
-    name = side_field(record, reading, "clusters", "predicted_clusters")
+    name = side_field(record, reading)
     mentions = [(start, end, entity) for (start, end), entity in offsets(record, name, reading)]
     draft = Draft(place, Document(place.key, words, starts, speakers=speakers), mentions)
     draft.length = len(words) or length

@@ -3,16 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from corefscope.documents import Document
-from corefscope.formats.fields import (
-    encodable,
-    layer_of,
-    offsets,
-    side_field,
-    starts_of_ids,
-    words_of,
-)
+from corefscope.formats.fields import encodable, layer_of, offsets, starts_of_ids, words_of
 from corefscope.formats.reading import Draft, Listed, Reading
 from corefscope.formats.records import Record
+from corefscope.formats.sides import PREDICTED, side_field
 
 
 def _mentions(record: Record, name: str, reading: Reading, *, excluded: bool) -> list[Listed]:
@@ -35,7 +29,7 @@ def read_e2e(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
             genre=encodable(genre) if isinstance(genre, str) else "",
             speakers=layer_of(fields.get("speakers"), len(words)),
         )
-        name = side_field(record, reading, "clusters", "predicted_clusters")
+        name = side_field(record, reading)
         yield Draft(place, document, _mentions(record, name, reading, excluded=False))
 
 
@@ -47,9 +41,7 @@ def read_wl_coref(records: Iterable[Record], reading: Reading) -> Iterator[Draft
             starts = starts_of_ids(ids)
         speakers = layer_of(fields.get("speaker"), len(words))
         # Its training files call the gold `clusters`, and its predict.py leaves them in place.
-        name = "span_clusters"
-        if "clusters" in fields:
-            name = side_field(record, reading, "clusters", name)
+        name = side_field(record, reading, "span_clusters")
         mentions = _mentions(record, name, reading, excluded=True)
         yield Draft(place, Document(place.key, words, starts, speakers=speakers), mentions)
 
@@ -59,14 +51,16 @@ def read_maverick(records: Iterable[Record], reading: Reading) -> Iterator[Draft
 
 
 def read_allennlp(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
-    return _read_flat(records, reading, "document", "clusters")
+    return _read_flat(records, reading, "document", PREDICTED)
 
 
 def _read_flat(
-    records: Iterable[Record], reading: Reading, text: str, entities: str
+    records: Iterable[Record], reading: Reading, text: str, predicted: str
 ) -> Iterator[Draft]:
     for record in records:
         place, fields = record
         words, starts = words_of(place, fields.get(text), text)
-        mentions = _mentions(record, entities, reading, excluded=False)
+        mentions = _mentions(
+            record, side_field(record, reading, predicted), reading, excluded=False
+        )
         yield Draft(place, Document(place.key, words, starts), mentions)

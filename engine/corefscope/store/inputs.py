@@ -7,6 +7,8 @@ from pathlib import Path
 
 from corefscope.documents import Corpus, Run
 from corefscope.formats import ReadOptions, read_corpus, read_run
+from corefscope.formats.loading import DEFAULTS
+from corefscope.formats.reading import some
 from corefscope.problems import CorefscopeError, counted
 from corefscope.store.catalog import Store
 from corefscope.store.corpus_file import read_corpus_file
@@ -15,17 +17,14 @@ from corefscope.store.names import folded, split_label
 from corefscope.store.public import PUBLIC
 from corefscope.store.run_file import read_run_file
 
-_DEFAULTS = ReadOptions()
-_KEYS_SHOWN = 5
-
 
 def open_inputs(
     gold: str | Path | Corpus,
     systems: Sequence[str | Path | Run] = (),
     *,
     store: Store | None = None,
-    gold_options: ReadOptions = _DEFAULTS,
-    system_options: ReadOptions = _DEFAULTS,
+    gold_options: ReadOptions = DEFAULTS,
+    system_options: ReadOptions = DEFAULTS,
 ) -> tuple[Corpus, list[Run]]:
     """A string is a path if there is such a file, and a stored name otherwise.
 
@@ -51,7 +50,7 @@ def open_inputs(
 
 
 def open_gold(
-    gold: str | Path | Corpus, *, store: Store | None = None, options: ReadOptions = _DEFAULTS
+    gold: str | Path | Corpus, *, store: Store | None = None, options: ReadOptions = DEFAULTS
 ) -> Corpus:
     if isinstance(gold, Corpus):
         return gold
@@ -135,13 +134,13 @@ def _fitted(run: Run, gold: Corpus) -> Run:
     warnings = list(run.warnings)
     missing = [key for key in gold.by_key if key not in shared]
     extra = [] if gold.split else [key for key in run.predictions if key not in shared]
-    for keys, outcome in (
-        (missing, "of the gold, scored as empty, without a prediction"),
-        (extra, "that the gold lacks, left out"),
+    for keys, outcome, readers_words in (
+        (missing, "of the gold, scored as empty, without a prediction", "scored as empty"),
+        (extra, "that the gold lacks, left out", "no gold document to go with"),
     ):
-        if keys and not any(keys[0] in warning for warning in warnings):  # Readers say so too.
-            names = ", ".join(keys[:_KEYS_SHOWN]) + (", …" if keys[_KEYS_SHOWN:] else "")
-            warnings.append(f"{run.name}: {counted(len(keys), 'document')} {outcome}: {names}")
+        if keys and not any(f"{readers_words}: {some(keys)}." in warning for warning in warnings):
+            number = counted(len(keys), "document")
+            warnings.append(f"{run.name}: {number} {outcome}: {some(keys)}.")
     return replace(
         run, predictions=shared, corpus=gold.name, split=gold.split, warnings=tuple(warnings)
     )

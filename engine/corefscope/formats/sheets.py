@@ -1,0 +1,63 @@
+"""Columns that a spreadsheet saved: parted by commas or semicolons, or with quoted cells."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from corefscope.formats.source import Source
+
+_QUOTED = r'"((?:[^"\n]++|"")*+)"'
+_OPENING_QUOTE = r'"(?<![^\t\n]")'
+# Cells that only quoting makes: a quotation mark, a comma, a header, or a whole row of them.
+_QUOTING = re.compile(_OPENING_QUOTE + r'(?:""[^\t\n]*|,|#[ be][^\t\n]*|\w*"\t"\w*)"(?![^\t\n])')
+_BARE_QUOTE = re.compile(_OPENING_QUOTE + r"(?![^\t\n])")
+_COMMENT = r"^#(?: |begin |end ).*"
+_SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class _Sheet(Source):
+    """Reads as the plain, tab-separated file would, line for line."""
+
+    separator: str
+
+    @cached_property
+    def opening(self) -> str:
+        return _plain(super().opening, self.separator)
+
+    def passages(self) -> Iterator[tuple[int, str]]:
+        for number, passage in super().passages():
+            yield number, _plain(passage, self.separator)
+
+
+def as_plain_columns(source: Source) -> Source:
+    """The source itself, unless its opening shows a spreadsheet's habits."""
+    separator = _separator(source.opening)
+    if separator is None:
+        return source
+    return _Sheet(source.name, source.opener, source.encoding, source.head, source.limit, separator)
+
+
+def _separator(opening: str) -> str | None:
+    if "\t" in opening:
+        quoted = not _BARE_QUOTE.search(opening) and _QUOTING.search(opening)
+        return "\t" if quoted else None
+    lines = (line.strip() for line in opening.split("\n", _SAMPLE)[:_SAMPLE])
+    rows = [line for line in lines if line and not line.startswith(("#", '"#'))]
+    separator = max(",;", key="".join(rows).count)
+    # Where spaces part the columns, a comma in a word or a key has a space on one side of it.
+    cells = (row.split(separator) for row in rows)
+    parted = sum(len(row) > 1 and " " not in row[0] + row[-1] for row in cells)
+    return separator if parted > max(1, 0.8 * (len(rows) - 1)) else None
+
+
+def _plain(text: str, separator: str) -> str:
+    def plain(match: re.Match[str]) -> str:
+        comment, quoted = match.groups()
+        if comment is not None:
+            return comment.rstrip(separator)
+        return "\t" if quoted is None else quoted.replace('""', '"')
+
+    cell = rf"(?<![^{separator}\n]){_QUOTED}(?![^{separator}\n])"
+    return re.sub(rf"({_COMMENT})|{cell}|{separator}", plain, text, flags=re.M)
