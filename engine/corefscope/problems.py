@@ -1,6 +1,10 @@
 """Failures that a user can act on. The CLI and the dashboard show them without a traceback."""
 
+from collections.abc import Collection
+from difflib import get_close_matches
 from os import PathLike
+
+_MOST_CHOICES = 12
 
 
 class CorefscopeError(Exception):
@@ -28,3 +32,11 @@ class InputError(CorefscopeError):
 def counted(number: int, singular: str, plural: str | None = None) -> str:
     """A number with its noun, for messages: "1 entity", "1,200 mentions"."""
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def choose_from(choices: Collection[str], wrong: object) -> str:
+    """The end of a message: every choice, or of many, those nearest to the wrong one."""
+    if len(choices) <= _MOST_CHOICES:
+        return f"Choose from: {', '.join(choices)}." if choices else "There is none to choose from."
+    nearest = ", ".join(get_close_matches(str(wrong), choices, cutoff=0))
+    return f"Of {len(choices):,}, the nearest are: {nearest}."

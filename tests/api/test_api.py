@@ -76,6 +76,8 @@ def test_gold_and_system_cannot_be_given_by_position():
         ([[ADA, SHE]], "one dictionary per document"),
         ([{"doc_key": "a:b", "predicted_clusters": [[ADA, [9, 11]]]}], "line 1.*outside"),
         ([{"doc_key": "a:b", "predicted_clusters": object()}], "of type object"),
+        ([], "not an empty list"),
+        (["one.conll", "two.conll"], "use `evaluate_all"),
         ("no-such-run", "not a file or a folder"),
     ],
 )
@@ -127,6 +129,47 @@ def test_an_error_opens_in_its_document(both):
     view = corefscope.show(both, error=error.id)
     assert view.payload["address"] == {"error": "a:b:conflated_entities:8-8"}
     assert "liked" in view._repr_html_()
+    by_row = corefscope.show(both, both[0].gold.documents[0], error=error)
+    assert by_row.payload["address"] == {"error": "a:b:conflated_entities:8-8@wrong"}
+
+
+@pytest.mark.parametrize(
+    ("misuse", "message"),
+    [
+        (lambda e: e.errors(type="conflated"), "Choose from: span_error, conflated_entities"),
+        (lambda e: e.errors(not_mention_type=["name", "pronouns"]), "mention_type 'pronouns'"),
+        (lambda e: e.errors(document="a"), "Unknown document 'a'. Choose from: a:b"),
+        (lambda e: e.errors(genre="News"), "Unknown genre 'News'"),
+        (lambda e: corefscope.show(e, 0), "by its key, such as 'a:b'"),
+        (lambda e: corefscope.show(e, "a:b:conflated_entities:8-8"), "id as `error=`"),
+        (lambda e: corefscope.show(e, error=0), "one row of the error table"),
+        (lambda e: corefscope.show(e, error=e.errors()), "one row of the error table"),
+        (lambda e: corefscope.show(e, error="x"), "There is no error 'x'"),
+        (lambda e: corefscope.show_entities(e.gold, e), "Give a Corpus and Runs"),
+        (lambda e: corefscope.confusion_index([e]), "Give one evaluation"),
+        (lambda e: corefscope.evaluate(gold=e.run, system=e.gold), "not a value of type Run"),
+        (lambda e: corefscope.evaluate(gold=GOLD, system=WRONG, offsets="chars"), "auto, words"),
+        (lambda e: corefscope.load_corpus("Ada met Tom."), r"load_corpus\(text="),
+        (lambda e: corefscope.load_corpus("Ada met Tom. " * 500), r"load_corpus\(text="),
+    ],
+)
+def test_a_slip_gets_a_message_and_never_an_empty_table(both, misuse, message):
+    with pytest.raises(CorefscopeError, match=message):
+        misuse(both[1])
+
+
+def test_a_condition_may_be_a_generator(both):
+    assert len(both[1].errors(type=(kind for kind in ["divided_entity"]))) == 1
+
+
+def test_a_tilde_is_the_home_folder(both, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "me"))
+    corefscope.show(both).save("~/new/view.html")
+    assert "liked" in (tmp_path / "me/new/view.html").read_text(encoding="utf-8")
+    (tmp_path / "me/gold.jsonl").write_text(json.dumps(GOLD[0]), encoding="utf-8")
+    assert corefscope.evaluate(gold="~/gold.jsonl", system=RIGHT).conll_f1 == 1
 
 
 def test_a_run_is_not_drawn_on_another_text(both):

@@ -103,6 +103,13 @@ def test_the_keyboard_reaches_every_mention(harbour):
     expect(harbour.locator(".chosen")).to_have_text("She")
 
 
+def test_the_entity_view_says_when_it_leaves_wordings_out(page, show):
+    text = "[a]1 [b]1 [c]1 [d]1 [e]1 [f]1 [g]2 [g]2"
+    show(viewer.document_view(evaluations_of(text, text), "doc"))
+    page.get_by_role("button", name="Entities", exact=True).click()
+    expect(page.locator(".fate .words")).to_have_text(["a, b, c, d, e, …", "g×2"])
+
+
 def test_nested_and_crossing_mentions_hold_exactly_their_words(page, show):
     document = document_of("a b c d e f | g h")
     spans = [(0, 3), (0, 1), (1, 2), (2, 5), (3, 4), (5, 6), (7, 7)]

@@ -39,10 +39,9 @@ def test_the_same_mention_misplaced_in_two_ways_has_two_cards():
 
 def test_a_missed_mention_says_whose_fault_it_was():
     entity, mention = cards_of(viewer.document_view(harbour_evaluations(), "harbour"))[-2:]
-    assert mention["faults"][0].startswith("Too wide: ")
-    (fault,) = entity["faults"]
-    assert fault.startswith("A · 1 mention pruned (")
-    assert "1 mention not linked (" in fault
+    assert (mention["faults"], [*mention["terms"]]) == (["Too wide"], ["Too wide"])
+    assert entity["faults"] == ["A · 1 mention pruned, 1 mention not linked"]
+    assert [*entity["terms"]] == ["Pruned", "Not linked"]
 
 
 def test_an_unknown_error_or_document_is_named():

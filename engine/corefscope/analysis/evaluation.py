@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from corefscope.analysis.cautions import cautions, few_documents_note
 from corefscope.analysis.diagnosis import Diagnosis, diagnose
-from corefscope.analysis.filters import filter_errors
+from corefscope.analysis.filters import checked, filter_errors
 from corefscope.analysis.grouping import Grouping
 from corefscope.analysis.impact import impacts
 from corefscope.analysis.properties import ErrorRow, entity_type_properties, error_rows
 from corefscope.analysis.taxonomy import ErrorType, OperationType
 from corefscope.documents import Clustering, Corpus, Run, without_singletons
 from corefscope.metrics import CountTable, count_table, scores
-from corefscope.problems import CorefscopeError
+from corefscope.problems import CorefscopeError, choose_from
 from corefscope.syntax import CorpusSyntax, SyntaxChoice
 from corefscope.version import VERSION
 
@@ -84,8 +84,8 @@ class Evaluation:
     def diagnosis(self, key: str) -> Diagnosis:
         if key not in self._diagnoses:
             if key not in self.gold.by_key:
-                some = ", ".join(document.key for document in self.gold.documents[:3])
-                raise CorefscopeError(f"{self.gold.label} has no document {key!r}. It has {some}…")
+                advice = choose_from(self.gold.by_key, key)
+                raise CorefscopeError(f"{self.gold.label} has no document {key!r}. {advice}")
             self._diagnoses[key] = diagnose(
                 self.gold.by_key[key],
                 self.syntax[key],
@@ -143,9 +143,10 @@ class Evaluation:
         A corpus without entity types gets them from spaCy, which takes seconds the first time.
         `entity_types=False` leaves those two columns out, unless a condition needs them.
         """
-        typed = entity_types or any(v and "entity_type" in name for name, v in conditions.items())
+        wanted = checked(conditions, self.gold)
+        typed = entity_types or any(v and "entity_type" in name for name, v in wanted.items())
         table = self._typed_error_table if typed else self._error_table
-        return filter_errors(table, **conditions).copy()
+        return filter_errors(table, **wanted).copy()
 
     def error_summary(self) -> "pd.DataFrame":
         """Each type's `count`, and its `impact`: the CoNLL F1 gained by fixing it alone."""
@@ -232,8 +233,8 @@ def singleton_policy(
 ) -> tuple[Literal["keep", "drop"], str]:
     """What `choice` comes to, and a sentence that says so."""
     if choice not in get_args(SingletonChoice):
-        choices = ", ".join(get_args(SingletonChoice))
-        raise CorefscopeError(f"Unknown singleton policy {choice!r}. Choose from: {choices}.")
+        advice = choose_from(get_args(SingletonChoice), choice)
+        raise CorefscopeError(f"Unknown singleton policy {choice!r}. {advice}")
     if choice != "auto":
         return choice, f"Singletons were {'kept' if choice == 'keep' else 'dropped'}, as asked."
     keys = gold.by_key

@@ -1,13 +1,17 @@
 """Narrowing the error table. Every count on a page is the length of one such filter's result."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corefscope.problems import CorefscopeError
+from corefscope.analysis.faults import FAULTS
+from corefscope.analysis.taxonomy import ErrorType
+from corefscope.documents import Corpus
+from corefscope.problems import CorefscopeError, choose_from
+from corefscope.syntax.phrases import LABELS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,6 +55,15 @@ TYPES_BEHIND = {
 }
 """The condition on `type` that lists the errors which lower each part of a score."""
 
+_VALUES: Mapping[str, Collection[str]] = {
+    "type": [kind.value for kind in ErrorType],
+    "mention_type": ("name", "nominal", "pronoun", "mixed"),
+    "match": ("text", "head", "neither"),
+    "entity_type_match": ("matches", "differs", "unknown"),
+    "span_text": ("extra", "missing", "both"),
+    "span_label": LABELS,
+    "fault": FAULTS,
+}
 _COUNT = re.compile(r"([0-9]{1,9})(\+?)")
 
 
@@ -70,14 +83,29 @@ def matching(table: "pd.DataFrame", conditions: Mapping[str, object]) -> NDArray
         column = name.removeprefix("not_")
         if column not in CONDITIONS:
             raise CorefscopeError(f"Unknown filter {name!r}. Choose from: {', '.join(CONDITIONS)}.")
-        if wanted is None:
-            continue
-        listed = (
-            wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
-        )
-        if values := [str(value) for value in listed]:
+        if values := _listed(wanted):
             kept &= np.asarray(_meets(table, column, values), dtype=bool) == (column == name)
     return kept
+
+
+def checked(conditions: Mapping[str, object], gold: Corpus) -> dict[str, list[str]]:
+    """The conditions as lists. A misspelt value is refused, or it would read as "no errors"."""
+    genres = sorted({document.genre for document in gold.documents} - {""})
+    possible = {**_VALUES, "document": gold.by_key, "genre": genres}
+    found = {name: _listed(wanted) for name, wanted in conditions.items()}
+    for name, values in found.items():
+        column = name.removeprefix("not_")
+        for value in values:
+            if value and column in possible and value not in possible[column]:
+                advice = choose_from(possible[column], value)
+                raise CorefscopeError(f"Unknown {column} {value!r}. {advice}")
+    return found
+
+
+def _listed(wanted: object) -> list[str]:
+    if isinstance(wanted, Iterable) and not isinstance(wanted, str):
+        return [str(value) for value in wanted]
+    return [] if wanted is None else [str(wanted)]
 
 
 def _meets(table: "pd.DataFrame", column: str, values: list[str]) -> "pd.Series[bool] | list[bool]":

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from corefscope.analysis.comparison import Comparison
 from corefscope.analysis.evaluation import Evaluation, SingletonChoice, evaluate_runs
 from corefscope.documents import Corpus, Run
 from corefscope.formats import ReadOptions, Upload, read_corpus, read_run, text_document
 from corefscope.neural.corpora import open_corpus
-from corefscope.problems import CorefscopeError, CorefscopeWarning
+from corefscope.problems import CorefscopeError, CorefscopeWarning, InputError, choose_from
 from corefscope.store import Store, open_inputs
 from corefscope.store.inputs import open_gold
 from corefscope.syntax import SyntaxChoice
@@ -24,6 +24,7 @@ Records = Sequence[Mapping[str, Any]]
 """One dictionary per document, with the fields of any JSON format that corefscope reads."""
 Gold = Location | Corpus | Records
 System = Location | Run | Records
+Offsets = Literal["auto", "words", "subtokens"]
 
 
 def evaluate(
@@ -51,13 +52,16 @@ def evaluate_all(
     syntax: SyntaxChoice = "auto",
     format: str | None = None,
     gold_format: str | None = None,
-    offsets: Literal["auto", "words", "subtokens"] = "auto",
+    offsets: Offsets = "auto",
     lenient: bool = False,
     store: Location | None = None,
 ) -> list[Evaluation]:
     """Several systems under one singleton policy. A dictionary's keys name the runs."""
     if isinstance(systems, str | PathLike | Run) or not systems:
         raise CorefscopeError("`systems` takes a list or a dictionary of one or more systems.")
+    if offsets not in get_args(Offsets):
+        advice = choose_from(get_args(Offsets), offsets)
+        raise CorefscopeError(f"Unknown offsets {offsets!r}. {advice}")
     shelf = open_store(store)
     options = ReadOptions(format, offsets, lenient)
     corpus = _gold(gold, shelf, ReadOptions(gold_format, "auto", lenient))
@@ -95,7 +99,14 @@ def load_corpus(
         return Corpus("text", (text_document("text", text),), format="text")
     if text is not None or source is None:
         raise CorefscopeError("Give either a corpus's name or path, or `text`.")
-    corpus = open_corpus(_location(source), open_store(store), format)
+    if not isinstance(source, str | PathLike):
+        raise CorefscopeError(f"Give a corpus's name or path, not {_kind(source)}.")
+    try:
+        corpus = open_corpus(_location(source), open_store(store), format)
+    except CorefscopeError as error:
+        if isinstance(source, str) and " " in source and not isinstance(error, InputError):
+            raise CorefscopeError(f"{error} For a text itself, use load_corpus(text=…).") from None
+        raise
     warn(corpus.warnings)
     return corpus
 
@@ -126,21 +137,34 @@ def _system(system: System, gold: Corpus, options: ReadOptions) -> str | Path | 
         return system
     if isinstance(system, str | PathLike):
         return _location(system)
+    if isinstance(system, list | tuple) and any(
+        isinstance(x, str | PathLike | Run) for x in system
+    ):
+        raise CorefscopeError("For several systems, use `evaluate_all(gold=…, systems=[…])`.")
     return read_run(_as_file("system", system), gold=gold, options=options)
 
 
 def _location(source: Location) -> str | Path:
-    """Only a string can be a stored name."""
-    return source if isinstance(source, str) else Path(source)
+    """Only a string can be a stored name. No shell has expanded a `~`."""
+    return source if isinstance(source, str) and source[:1] != "~" else Path(source).expanduser()
+
+
+def _kind(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return f"a list of {type(value[0]).__name__}" if value else "an empty list"
+    return f"a value of type {type(value).__name__}"
 
 
 def _as_file(name: str, records: Records) -> Upload:
     """Through the readers, dictionaries are checked as files are. Line n is the nth of them."""
     listed = [records] if isinstance(records, Mapping) else records
-    if not isinstance(listed, Sequence) or not all(isinstance(x, Mapping) for x in listed):
+    if not (
+        isinstance(listed, Sequence) and listed and all(isinstance(x, Mapping) for x in listed)
+    ):
         raise CorefscopeError(
             f"The {name} must be a path, a stored name, or a list with one dictionary per"
-            ' document, such as {"doc_key": …, "sentences": …, "clusters": …}.'
+            ' document, such as {"doc_key": …, "sentences": …, "clusters": …},'
+            f" not {_kind(records)}."
         )
     lines = (json.dumps(dict(record), default=_plain) + "\n" for record in listed)
     return Upload(name, "".join(lines).encode())

@@ -13,7 +13,7 @@ from corefscope.lab import storage
 from corefscope.lab.confusion import run_confusion
 from corefscope.lab.results import EXPERIMENTS
 from corefscope.neural.catalog import require_models
-from corefscope.problems import CorefscopeError
+from corefscope.problems import CorefscopeError, choose_from
 
 if TYPE_CHECKING:
     from corefscope.neural.devices import Precision
@@ -34,7 +34,7 @@ def predict(
 
     if not isinstance(corpus, Corpus):
         corpus = load_corpus(corpus, store=store)
-    name = model if isinstance(model, str) else Path(model)
+    name = model if isinstance(model, str) else Path(model).expanduser()
     loaded = load_model(name, device=device, precision=precision, store=open_store(store))
     run = predict_run(loaded, corpus)
     warn(run.warnings)
@@ -50,8 +50,8 @@ def lab_results(
 ) -> pd.DataFrame:
     """The rows that `corefscope lab show --json` has under one key: shipped, and the user's."""
     if experiment not in EXPERIMENTS:
-        choices = ", ".join(EXPERIMENTS)
-        raise CorefscopeError(f"Unknown experiment {experiment!r}. Choose from: {choices}.")
+        advice = choose_from(EXPERIMENTS, experiment)
+        raise CorefscopeError(f"Unknown experiment {experiment!r}. {advice}")
     studies, problems = storage.load_studies(open_store(store))
     warn(problems)
     chosen = storage.choose_studies(studies, corpus=corpus, model=model)
@@ -60,6 +60,10 @@ def lab_results(
 
 def confusion_index(evaluation: Evaluation) -> pd.DataFrame:
     """Singleton recall over anaphoric recall, for any run on a gold that has singletons."""
+    if not isinstance(evaluation, Evaluation):
+        raise CorefscopeError(
+            "Give one evaluation: what `evaluate` returned, or a comparison's `a`."
+        )
     gold, run = evaluation.gold, evaluation.run
     row = run_confusion(gold=gold, run=run)
     return _flat([storage.confusion_record(row, gold.label, run.provenance.oracle)])

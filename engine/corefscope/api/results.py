@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -10,11 +11,12 @@ from corefscope.analysis.comparison import Comparison
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.examples import EXAMPLES, examples
 from corefscope.api.inputs import Location
-from corefscope.documents import Corpus, Run
-from corefscope.problems import CorefscopeError
+from corefscope.documents import Corpus, Document, Run
+from corefscope.problems import CorefscopeError, choose_from
 from corefscope.report import viewer
 from corefscope.report.export import contents, whole
 from corefscope.report.names import distinct
+from corefscope.report.viewer.cards import document_of
 
 Evaluated = Evaluation | Comparison | Sequence[Evaluation]
 
@@ -47,24 +49,35 @@ def tables(evaluated: Evaluated) -> dict[str, pd.DataFrame]:
 
 
 def show(
-    evaluated: Evaluated, document: str | None = None, *, error: str | None = None
+    evaluated: Evaluated,
+    document: str | Document | None = None,
+    *,
+    error: "str | pd.Series[Any] | None" = None,
 ) -> viewer.View:
     """The gold beside each run. It displays itself in a notebook, and `.save(path)` writes a page.
 
-    `error` is an `id` of the error table, to open at. The default document is the error's, or
-    else the first.
+    `error` is a row of the error table, or its `id`, to open at. The default document is the
+    error's, or else the first.
     """
     evaluations = _together(evaluated)
-    if document is None:
-        document = error.rsplit(":", 2)[0] if error else evaluations[0].gold.documents[0].key
-    return viewer.document_view(evaluations, document, error=error)
+    gold, name = evaluations[0].gold, _error_name(error)
+    if name and document is None:
+        document = document_of(name, gold.by_key)
+        if document is None:
+            raise CorefscopeError(f"There is no error {name!r}. Take an id from the error table.")
+    return viewer.document_view(evaluations, _document(gold, document).key, error=name)
 
 
-def show_entities(corpus: Corpus, *runs: Run, document: str | None = None) -> viewer.View:
+def show_entities(
+    corpus: Corpus, *runs: Run, document: str | Document | None = None
+) -> viewer.View:
     """With no gold: one run's entities, or two runs' differences. With no run, the corpus's own."""
-    shown = corpus.documents[0] if document is None else corpus.by_key.get(document)
-    if shown is None:
-        raise CorefscopeError(f"{corpus.label} has no document {document!r}.")
+    if not isinstance(corpus, Corpus) or not all(isinstance(run, Run) for run in runs):
+        raise CorefscopeError(
+            "Give a Corpus and Runs: what `load_corpus` and `predict` returned, or an evaluation's"
+            " `gold` and `run`."
+        )
+    shown = _document(corpus, document)
     for run in runs:
         prediction = run.predictions.get(shown.key)
         if prediction is None or prediction.fingerprint != shown.fingerprint:
@@ -76,7 +89,30 @@ def show_entities(corpus: Corpus, *runs: Run, document: str | None = None) -> vi
 
 def export(evaluated: Evaluated, path: Location, *, overwrite: bool = False) -> list[Path]:
     """Write `.html`, `.xlsx`, `.tex`, `.zip` or a folder of CSV files. Returns what it wrote."""
-    return whole.export(_together(evaluated), path, overwrite=overwrite)
+    return whole.export(_together(evaluated), Path(path).expanduser(), overwrite=overwrite)
+
+
+def _document(corpus: Corpus, document: str | Document | None) -> Document:
+    if document is None:
+        return corpus.documents[0]
+    key = document.key if isinstance(document, Document) else document
+    if not isinstance(key, str):
+        raise CorefscopeError(f"Name a document by its key, such as {corpus.documents[0].key!r}.")
+    if key in corpus.by_key:
+        return corpus.by_key[key]
+    is_error = document_of(key, corpus.by_key)
+    advice = "Give an error's id as `error=`." if is_error else choose_from(corpus.by_key, key)
+    raise CorefscopeError(f"{corpus.label} has no document {key!r}. {advice}")
+
+
+def _error_name(error: object) -> str | None:
+    """A row names its run too, since two runs' errors can have one id."""
+    if error is None or isinstance(error, str):
+        return error
+    id, run = getattr(error, "id", None), getattr(error, "run", None)
+    if not isinstance(id, str):
+        raise CorefscopeError("`error` takes one row of the error table, or its `id`.")
+    return f"{id}@{run}" if isinstance(run, str) else id
 
 
 def _together(evaluated: Evaluated) -> list[Evaluation]:

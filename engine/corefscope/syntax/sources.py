@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Literal, get_args
 
 from corefscope.documents import Corpus, Document, Span
-from corefscope.problems import CorefscopeError
+from corefscope.problems import CorefscopeError, choose_from
 from corefscope.syntax import english, phrases, spacy_parser
 from corefscope.syntax.dependencies import dependency_head
 from corefscope.syntax.mention import Mention, MentionType
@@ -86,8 +86,8 @@ class CorpusSyntax:
 
     def __init__(self, corpus: Corpus, choice: SyntaxChoice = "auto") -> None:
         if choice not in get_args(SyntaxChoice):
-            choices = ", ".join(get_args(SyntaxChoice))
-            raise CorefscopeError(f"Unknown syntax source {choice!r}. Choose from: {choices}.")
+            advice = choose_from(get_args(SyntaxChoice), choice)
+            raise CorefscopeError(f"Unknown syntax source {choice!r}. {advice}")
         self._corpus = corpus
         self._choice = choice
         self._documents: dict[str, DocumentSyntax] = {}

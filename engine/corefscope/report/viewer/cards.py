@@ -1,7 +1,7 @@
 """Errors as cards: what to say, which mentions to mark, and what else to keep in sight."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from corefscope.analysis.diagnosis import anchor_of
@@ -54,6 +54,11 @@ def is_named(card: Payload, name: str) -> bool:
     return any(name == id + suffix for id in card["ids"] for suffix in suffixes)
 
 
+def document_of(name: str, keys: Iterable[str]) -> str | None:
+    """The document that an error's name begins with. A key may hold colons itself."""
+    return max((key for key in keys if name.startswith(f"{key}:")), key=len, default=None)
+
+
 def error_card(layout: Layout, column: int, row: ErrorRow, *, brief: bool) -> Payload:
     is_span_error = row.type == ErrorType.SPAN_ERROR
     spans = row.spans[1:] if is_span_error else row.spans
@@ -71,6 +76,9 @@ def error_card(layout: Layout, column: int, row: ErrorRow, *, brief: bool) -> Pa
             card["context"] = []
     if row.fault:
         card["faults"] = [_fault_sentence(row.faults)]
+        card["terms"] = {
+            f.capitalize(): f"{FAULTS[f].capitalize()}." for f in FAULTS if f in row.faults
+        }
     return card
 
 
@@ -126,12 +134,11 @@ def _joined(layout: Layout, cards: Sequence[Payload]) -> Payload:
                 for card in cards
                 for fault in card.get("faults", ())
             ]
+            joined["terms"] = dict(term for card in cards for term in card.get("terms", {}).items())
     return joined
 
 
 def _fault_sentence(faults: Sequence[str]) -> str:
-    found = Counter(filter(None, faults))
     if len(faults) == 1:
-        return f"{faults[0].capitalize()}: {FAULTS[faults[0]]}."
-    parts = [f"{counted(found[f], 'mention')} {f} ({FAULTS[f]})" for f in FAULTS if found[f]]
-    return f"{'; '.join(parts)}."
+        return faults[0].capitalize()
+    return ", ".join(f"{counted(faults.count(f), 'mention')} {f}" for f in FAULTS if f in faults)

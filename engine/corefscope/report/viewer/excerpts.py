@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.properties import ErrorRow
+from corefscope.analysis.properties import ErrorRow, context
 from corefscope.documents import Span
 from corefscope.problems import CorefscopeError
 from corefscope.report.viewer.cards import ERROR_KINDS, error_card, placed
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 PAGE_SIZE = 25
 _MOST_MENTIONS = 6
-_CONTEXT_WORDS = 12
 _KINDS = ERROR_KINDS | {"passage": {"label": "Passage", "definition": ""}}
 
 
@@ -170,8 +169,6 @@ def _scene(
 
 def _line(evaluation: Evaluation, item: Passage | ErrorRow) -> tuple[str, str, str]:
     """The first mention between the words before and after it."""
-    words = evaluation.gold.by_key[item.document].words
-    start, end = item.spans[0]
-    before = words[max(0, start - _CONTEXT_WORDS) : start]
-    after = words[end + 1 : end + 1 + _CONTEXT_WORDS]
-    return " ".join(before), " ".join(words[start : end + 1]), " ".join(after)
+    document, span = evaluation.gold.by_key[item.document], Span(*item.spans[0])
+    before, after = context(document, span)
+    return before, document.text(span), after

@@ -10,6 +10,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from corefscope.formats.atomic import write_atomic
 from corefscope.report.palette import css_variables
 from corefscope.report.viewer.assets import assets_html, read
 
@@ -48,7 +49,7 @@ class View:
         )
 
     def save(self, path: str | PathLike[str]) -> None:
-        Path(path).write_text(self.page(), encoding="utf-8", errors="xmlcharrefreplace")
+        write_atomic(Path(path).expanduser(), self.page().encode(errors="xmlcharrefreplace"))
 
     def _repr_html_(self) -> str:
         return self.html()

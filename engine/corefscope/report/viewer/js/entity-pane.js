@@ -6,6 +6,8 @@ import { drawHead } from "./rows.js";
 import { VirtualList } from "./virtual-list.js";
 import { counted, figure, typeset } from "./wording.js";
 
+const MOST_LINES = 7;
+
 export class EntityPane {
   constructor(scene, { onPick }) {
     Object.assign(this, { scene, onPick });
@@ -33,7 +35,7 @@ export class EntityPane {
       "div.cell",
       {},
       el("div.verdict", {}, open, el("span.note", {}, note)),
-      fate.size > 0 && [this.drawBar([own], unit), el("div.piece", {}, drawWords(fate.words))],
+      fate.size > 0 && [this.drawBar([own], unit), el("div.piece", {}, drawWords(fate.words, fate.size))],
     );
     const gutter = el("div.gutter", {}, entityTag(entity));
     const outcomes = fate.outcomes.map((outcome) => this.drawOutcome(outcome, unit));
@@ -43,7 +45,8 @@ export class EntityPane {
   drawOutcome(outcome, unit) {
     if (!outcome) return el("div.cell");
     const { verdict, whole, pieces } = outcome;
-    const lines = whole ? [] : pieces.slice(0, 6).map((piece) => this.drawPiece(piece));
+    const listed = pieces.length > MOST_LINES ? pieces.slice(0, MOST_LINES - 1) : pieces;
+    const lines = whole ? [] : listed.map((piece) => this.drawPiece(piece));
     const unlisted = whole ? 0 : pieces.length - lines.length;
     return el(
       "div.cell",
@@ -51,7 +54,7 @@ export class EntityPane {
       el(whole ? "div.verdict.whole" : "div.verdict", {}, verdict),
       this.drawBar(pieces, unit),
       lines,
-      unlisted > 0 && el("div.piece.note", {}, `and ${counted(unlisted, "smaller piece")}`),
+      unlisted > 0 && el("div.piece.note", {}, `and ${counted(unlisted, "more piece")}`),
     );
   }
 
@@ -71,7 +74,7 @@ export class EntityPane {
       missed: () => [`${count} ${missed}`],
       added: () => (entity ? [`${count} from`, entityTag(entity)] : [`${count} ${extra}`]),
     }[piece.role]();
-    return el("div.piece", {}, el("span.lead", {}, lead), drawWords(piece.words));
+    return el("div.piece", {}, el("span.lead", {}, lead), drawWords(piece.words, piece.count));
   }
 
   colour(piece) {
@@ -84,11 +87,13 @@ function total(pieces) {
   return pieces.reduce((sum, piece) => sum + piece.count, 0);
 }
 
-function drawWords(words) {
+/** The commonest wordings of so many mentions. */
+function drawWords(words, mentions) {
   const nodes = words.flatMap(([text, count], i) => [
     i > 0 && ", ",
     el("bdi", {}, typeset(text)),
     count > 1 && el("small", {}, `×${figure(count)}`),
   ]);
-  return el("span.words", {}, nodes);
+  const shown = words.reduce((sum, [, count]) => sum + count, 0);
+  return el("span.words", {}, nodes, shown < mentions && ", …");
 }

@@ -52,7 +52,7 @@ export class ListView {
       badge([item.kind]),
       el("b", {}, cardTitle({ ...card, kinds: [item.kind] }, this.payload.kinds)),
       others > 0 && column && el("span.others", {}, `${figure(others + 1)} mentions`),
-      item.fault !== "" && el("span.others", { title: card.faults[0] }, item.fault),
+      item.fault !== "" && el("span.others", {}, item.fault),
       el("bdi.note", {}, item.scene.key),
       this.payload.severalRuns && column && runTag(column),
     );

@@ -56,10 +56,12 @@ export function cardTitle(card, kinds) {
 
 /** What happened, in plain words; `inFull` adds what each term means. */
 export function cardText(card, kinds, inFull) {
-  const terms = card.kinds.map((kind) => kinds[kind]).filter((kind) => inFull && kind.definition);
+  const ofKinds = card.kinds.map((kind) => [kinds[kind].label, kinds[kind].definition]);
+  const terms = [...ofKinds, ...Object.entries(card.terms ?? {})].filter(([, means]) => means);
+  const define = ([term, means]) => el("p.term", {}, el("b", {}, `${term}: `), means);
   return [
     card.text && el("p.says", {}, quoting(card.text)),
     ...(card.faults ?? []).map((fault) => el("p.fault", {}, fault)),
-    ...terms.map((kind) => el("p.term", {}, el("b", {}, `${kind.label}: `), kind.definition)),
+    ...(inFull ? terms.map(define) : []),
   ].filter(Boolean);
 }
