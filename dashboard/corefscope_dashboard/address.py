@@ -45,7 +45,7 @@ def read_known(name: str, options: Collection[str], what: str) -> list[str]:
 def reject(what: str, *values: str) -> None:
     """Say that part of the address cannot be followed."""
     shown = ", ".join(f"“{value[:80]}”" for value in values[:5])
-    notice(f"The address asks for {shown} as {what}, which is not on offer here. It is ignored.")
+    notice(f"The address asks for {shown} as {what}, which is not here. It is ignored.")
 
 
 def update(**changes: Value) -> None:

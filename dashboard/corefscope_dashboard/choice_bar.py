@@ -1,11 +1,13 @@
 """The bar in which the corpus, the runs and the singleton policy are chosen."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from html import escape
 from typing import cast
 
 import streamlit as st
 
+from corefscope.documents import Provenance
 from corefscope.problems import CorefscopeError, counted
 from corefscope.report.runs import marked, run_badge, run_description
 from corefscope_dashboard import address, controls, selection, sources
@@ -111,7 +113,14 @@ def _summary(chosen: Selection) -> str:
         note = escape(chosen.evaluations[0].singletons_note)
         facts.append(f'<span class="cs-term" title="{note}">singletons {policy}</span>')
     runs = "".join(
-        f"<span>{run_badge(run, slot)} {escape(run_description(run.provenance))}</span>"
+        f"<span>{run_badge(run, slot)} {_described(run.provenance)}</span>"
         for run, slot in zip(chosen.systems, chosen.slots, strict=True)
     )
     return f'<div class="cs-summary"><span>{", ".join(facts)}</span>{runs}</div>'
+
+
+def _described(provenance: Provenance) -> str:
+    """Without the encoder's owner or folder, so that two runs fit on a line."""
+    encoder = provenance.encoder and provenance.encoder.rstrip("/").rpartition("/")[2]
+    short = run_description(replace(provenance, encoder=encoder))
+    return f'<span title="{escape(run_description(provenance))}">{escape(short)}</span>'

@@ -70,12 +70,6 @@ def multiselect(
     return values
 
 
-def text(label: str, name: str, **more: Any) -> str:
-    value = address.read(name)
-    st.text_input(label, **bound(name, value, lambda new: new or None, **more))
-    return value
-
-
 def toggle(label: str, name: str, default: bool = False, **more: Any) -> bool:
     known = address.read_known(name, ("yes", "no"), _what(label))
     value = known[0] == "yes" if known else default

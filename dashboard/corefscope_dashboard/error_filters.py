@@ -9,6 +9,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.components.v2 import component
 
+from corefscope.analysis.faults import DETECTOR_AND_LINKER
 from corefscope.analysis.filters import CONDITIONS, ErrorFilter, filter_errors
 from corefscope.problems import CorefscopeError, counted
 from corefscope.report.facets import choices, describe
@@ -39,7 +40,7 @@ _MENUS = (
     Menu(
         "Composition",
         "How many of each kind are among the error's own mentions (the piece), and in the rest of "
-        "their entity.",
+        "their entity. A nominal is a description, such as “the harbour master”.",
         {
             "names": "Names in the piece",
             "nominals": "Nominals in the piece",
@@ -60,7 +61,7 @@ _MENUS = (
     Menu("Document", "", {"document": ""}),
     Menu(
         "Fault",
-        "Why a mention was missed. The detector proposes candidates, and the linker joins them.",
+        f"Why a mention was missed. {DETECTOR_AND_LINKER}",
         {"fault": ""},
     ),
 )

@@ -41,7 +41,7 @@ def evidence_list(
     """
     name = address.read(key)
     if name and position_of(entries_of(items), name) is None:
-        address.reject("the item to show", name)
+        address.reject("the entry of the list to show", name)
 
     def link(entry: Entry) -> str:
         return document_address(entry.document, entry.id if entry.run else None, entry.run)

@@ -44,6 +44,20 @@ def url(tmp_path_factory):
         yield dashboard.url
 
 
+@pytest.fixture(scope="module")
+def tab(module_page, url):
+    visit(module_page, f"{url}/errors?{BOTH}")
+    return module_page
+
+
+@pytest.fixture
+def page(tab):
+    """One tab for all, since loading Streamlit costs more than any test."""
+    tab.keyboard.press("Escape")
+    tab.evaluate("document.activeElement.blur()")
+    return tab
+
+
 def choose(page, menu, choice):
     page.locator("summary", has_text=menu).click()
     page.locator(".choice", has_text=choice).click()
@@ -60,13 +74,13 @@ def exported_rows(page):
     return list(csv.DictReader(io.StringIO(data)))
 
 
-def test_filters_narrow_the_list_and_its_export(page, url):
-    visit(page, f"{url}/errors?{BOTH}")
+def test_filters_narrow_the_list_and_its_export(page):
+    follow(page, f"./errors?{BOTH}")
     expect_listed(page, "8 errors")
     choose(page, "Fault", "Too wide")
     expect_listed(page, "1 of 8 errors")
     expect(page.locator(".line mark")).to_have_text("the old vessel")
-    expect(page.locator(".stage .fault")).to_contain_text("longer than the detector's limit")
+    expect(page.locator(".stage")).to_contain_text("Too wide: Longer than the detector's limit")
     assert [(row["Mention"], row["Fault"]) for row in exported_rows(page)] == [
         ("the old vessel", "too wide")
     ]
@@ -80,8 +94,8 @@ def test_filters_narrow_the_list_and_its_export(page, url):
     expect_listed(page, "0 of 8 errors")
 
 
-def test_stepping_goes_on_into_the_next_page_of_a_list(page, url):
-    visit(page, f"{url}/errors?corpus=many&error=doc:missing_mention:26-26")
+def test_stepping_goes_on_into_the_next_page_of_a_list(page):
+    follow(page, "./errors?corpus=many&error=doc:missing_mention:26-26")
     place = page.locator(".lines .side-head .note")
     expect(place).to_contain_text("25 of 28")
     on_first_page = place.element_handle()
@@ -92,8 +106,9 @@ def test_stepping_goes_on_into_the_next_page_of_a_list(page, url):
     expect(place).to_contain_text("25 of 28")
 
 
-def test_an_error_opens_in_its_document_and_the_address_holds_the_view(page, url):
-    visit(page, f"{url}/errors?{BOTH}&mention_type=pronoun")
+def test_an_error_opens_in_its_document_and_the_address_holds_the_view(page, new_page):
+    follow(page, f"./errors?{BOTH}&mention_type=pronoun")
+    expect(page.locator(".line mark")).to_have_text(["She", "She", "It"])
     page.keyboard.press("j")
     page.keyboard.press("j")
     expect(page).to_have_url(re.compile("error=harbour%3Aextra_mention"))
@@ -107,44 +122,47 @@ def test_an_error_opens_in_its_document_and_the_address_holds_the_view(page, url
     expect(page.locator(".chosen")).to_have_text("She")
     expect(page.locator(".sentence")).to_have_count(6)
 
+    settle(page)
     page.get_by_role("button", name="Export document").click()
     assert len(exported_rows(page)) == 7
     saved = download(page.get_by_role("button", name="opens offline")).decode()
-    page.goto("about:blank")
-    page.set_content(saved)
-    expect(page.locator(".chosen")).to_have_text("She")
+    offline = new_page()
+    offline.set_content(saved)
+    expect(offline.locator(".chosen")).to_have_text("She")
 
 
-def test_documents_are_sorted_and_turned(page, url):
-    visit(page, f"{url}/documents?corpus=harbour&runs=a&order=fewest")
+def test_documents_are_sorted_and_turned(page):
+    follow(page, "./documents?corpus=harbour&runs=a&order=fewest")
     expect(page.get_by_text("None in this document")).to_be_visible()
     page.keyboard.press("n")
-    expect(page.locator(".card")).to_contain_text("Al and Al were joined to Bo")
+    expect(page.locator(".card")).to_contain_text("2 mentions of Al were joined to Bo")
     page.get_by_role("link", name="All documents").click()
     expect(page.locator("tbody tr")).to_contain_text(["calm", "twins", "harbour"])
     page.locator("tbody tr").last.get_by_role("link", name="4", exact=True).last.click()
     expect_listed(page, "4 of 5 errors")
 
 
-def test_a_stale_address_and_a_flawless_run_get_a_helpful_page(page, url):
-    visit(page, f"{url}/documents?{BOTH}&document=<b>gone</b>&error=lost")
+def test_a_stale_address_and_a_flawless_run_get_a_helpful_page(page):
+    follow(page, f"./documents?{BOTH}&document=<b>gone</b>&error=lost")
     expect(page.get_by_role("alert")).to_contain_text(["gone</b", "“lost”"])
     expect(page.locator(".card")).to_have_count(5)
+    expect(page.locator(".foot")).to_be_in_viewport(ratio=1)  # The warnings took from the text.
     follow(page, "./errors?corpus=harbour&runs=perfect")
     expect(page.get_by_role("heading", name="No errors")).to_be_visible()
 
 
-def test_without_gold_two_runs_differ_and_neither_errs(new_page, url):
-    page = new_page(color_scheme="dark")
-    visit(page, f"{url}/documents?corpus=plain")
+def test_without_gold_two_runs_differ_and_neither_errs(page):
+    follow(page, "./documents?corpus=plain")
     view = page.locator(".viewer")
     expect(view.locator(".text .name")).to_have_text(["a", "b"])
     expect(view).to_contain_text("Linked differently")
     expect(view).not_to_contain_text(re.compile("error|gold", re.IGNORECASE))
+    page.emulate_media(color_scheme="dark")
     expect(view).to_have_attribute("data-theme", "dark")
+    page.emulate_media(color_scheme="light")
 
 
-def test_from_the_bar_of_conflations_to_one_pronoun_in_its_text(page, start_dashboard, shared):
+def test_from_the_bar_of_conflations_to_one_pronoun_in_its_text(new_page, start_dashboard, shared):
     case = shared("cases/ontogum-dev")
     expected = []
     for line in (case / "roberta.errors.jsonl").read_text(encoding="utf-8").splitlines():
@@ -158,6 +176,7 @@ def test_from_the_bar_of_conflations_to_one_pronoun_in_its_text(page, start_dash
     dashboard = start_dashboard(
         "--gold", case / "gold.conll", "--system", case / "roberta.jsonlines"
     )
+    page = new_page()
     visit(page, dashboard.url)
     expect(page.get_by_text("30 documents").first).to_be_visible()
     click_point(chart(page, "Errors of each type"), 1)

@@ -35,6 +35,18 @@ class Host {
     this.onHistory = () => this.recall();
     addEventListener("popstate", this.onHistory);
     parent.host.addEventListener("pointerenter", () => this.listen());
+    // In the next frame, since a new height resizes what is being observed.
+    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.measure()));
+    this.observer.observe(document.querySelector("[data-testid=stMainBlockContainer]"));
+  }
+
+  /** How far down the page the panes begin, for a height that is to end with the window. */
+  measure() {
+    const panes = this.parent.querySelector(".panes, .browser");
+    const page = document.querySelector("[data-testid=stMain]");
+    if (!panes || !page) return;
+    const top = Math.round(panes.getBoundingClientRect().top + page.scrollTop);
+    this.parent.host.style.setProperty("--viewer-top", `${top}px`);
   }
 
   show({ payload, parameters, height, keys }) {
@@ -102,6 +114,7 @@ class Host {
   destroy() {
     clearTimeout(this.timer);
     clearTimeout(this.telling);
+    this.observer.disconnect();
     removeEventListener("popstate", this.onHistory);
     this.stopListening();
     this.view.destroy();

@@ -23,11 +23,11 @@ from corefscope.report.error_list import error_list_table
 from corefscope.report.names import file_stem
 from corefscope.report.runs import run_label
 from corefscope.report.tables import Cell, Table
-from corefscope.report.viewer.cards import is_named
+from corefscope.report.viewer.cards import document_of, is_named
 from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.evidence import errors_address
 from corefscope_dashboard.selection import Selection
-from corefscope_dashboard.viewer_component import DOCUMENT_STATE, REST_OF_WINDOW, show_view
+from corefscope_dashboard.viewer_component import DOCUMENT_STATE, TO_THE_BOTTOM, show_view
 
 if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
@@ -65,7 +65,7 @@ def render() -> None:
     view = chosen.remember(("documents.view", places, key), partial(_view, chosen, places, key))
     with notices:
         _check_error(view)
-    show_view(view, key="document", parameters=DOCUMENT_STATE, height=REST_OF_WINDOW, keys=_KEYS)
+    show_view(view, key="document", parameters=DOCUMENT_STATE, height=TO_THE_BOTTOM, keys=_KEYS)
     with bar:
         _exports(evaluations, key, view)
 
@@ -87,16 +87,14 @@ def _labels(chosen: Selection, table: Table | None) -> dict[str, str]:
     scores, errors = (table.frame.xs(name, axis=1, level=1).to_numpy() for name in (F1, ERRORS))
     return {
         key: f"{key} · F1 {' / '.join('–' if pd.isna(f1) else f'{f1:.1f}' for f1 in f1s)}"
-        f" · {' / '.join(f'{count:,}' for count in counts)} errors"
+        f" · {''.join(f'{count:,} / ' for count in counts[:-1])}{counted(counts[-1], 'error')}"
         for key, f1s, counts in zip(table.frame[KEY], scores, errors, strict=True)
     }
 
 
 def _open_document(chosen: Selection, labels: Mapping[str, str]) -> str:
     named = address.read_known("document", labels, "the document")
-    error = address.read("error")
-    of_error = [key for key in labels if error.startswith(f"{key}:")] if error else []
-    return next(iter(named or sorted(of_error, key=len, reverse=True) or labels))
+    return named[0] if named else document_of(address.read("error"), labels) or next(iter(labels))
 
 
 def _controls(

@@ -13,8 +13,7 @@ from corefscope.report.facets import describe
 from corefscope_dashboard import address, error_filters, selection, widgets
 from corefscope_dashboard.evidence import evidence_list
 from corefscope_dashboard.selection import Selection
-
-_HEIGHT = "max(460px, 100vh - 295px)"
+from corefscope_dashboard.viewer_component import TO_THE_BOTTOM
 
 
 def render() -> None:
@@ -40,7 +39,7 @@ def render() -> None:
     if listed.empty:
         _no_match(table, conditions)
     else:
-        evidence_list(chosen.evaluations, listed, key="error", beside=False, height=_HEIGHT)
+        evidence_list(chosen.evaluations, listed, key="error", beside=False, height=TO_THE_BOTTOM)
 
 
 def _wants_entity_types(chosen: Selection, conditions: dict[str, list[str]]) -> bool:

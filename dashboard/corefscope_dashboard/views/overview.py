@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from corefscope.analysis.faults import DETECTOR_AND_LINKER
 from corefscope.analysis.filters import TYPES_BEHIND
 from corefscope.analysis.findings import Finding, findings
 from corefscope.analysis.grouping import Grouping, document_groups
@@ -93,10 +94,10 @@ def _seven_errors(chosen: Selection) -> None:
 
 
 def _example(chosen: Selection, found: list[Finding]) -> None:
-    widgets.heading(
-        "What each error looks like",
-        "A real one from this corpus. Mentions with the same colour and number are one entity.",
-    )
+    note = "A real one from this corpus. Mentions with the same colour and number are one entity."
+    if any(p.detection for run in chosen.systems for p in run.predictions.values()):
+        note += f" {DETECTOR_AND_LINKER}"
+    widgets.heading("What each error looks like", note)
     made = [kind for kind in ErrorType if any(e.error_counts[kind] for e in chosen.evaluations)]
     first = next((finding.example.type for finding in found if finding.example), made[0])
     options = {kind.value: kind.label for kind in made}

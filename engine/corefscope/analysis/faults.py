@@ -11,6 +11,7 @@ FAULTS = {
     NOT_LINKED: "a candidate that the linker left alone",
 }
 """In the order in which a span meets them."""
+DETECTOR_AND_LINKER = "The detector proposes candidate mentions, and the linker joins them."
 
 
 def fault_finder(document: Document, detection: Detection | None) -> Callable[[Span], str]:

@@ -39,8 +39,13 @@ def findings(evaluations: Sequence[Evaluation]) -> list[Finding]:
     return _defined_once([_balance(best), _largest_gain(best), _commonest(best)])
 
 
-def typical_error(evaluation: Evaluation, kind: ErrorType) -> ErrorRow | None:
-    """An error that reads at a glance: two short, different mentions, near each other."""
+def typical_error(
+    evaluation: Evaluation, kind: ErrorType, rival: Evaluation | None = None
+) -> ErrorRow | None:
+    """An error that reads at a glance: two short, different mentions, near each other.
+
+    Where it can be, it is one that shows how the runs differ: `rival` has these mentions right.
+    """
 
     def difficulty(key: str, error: Error) -> tuple[int, int]:
         spans = sorted({*error.spans, error.anchor})
@@ -57,14 +62,19 @@ def typical_error(evaluation: Evaluation, kind: ErrorType) -> ErrorRow | None:
         ]
         return sum(obstacles), abs(spans[1].start - spans[0].end - 10)
 
-    ranked = (
-        (difficulty(key, error), key, index)
-        for key, diagnosis in evaluation.diagnoses.items()
-        for index, error in enumerate(diagnosis.errors)
-        if error.type is kind
-    )
-    chosen = min(ranked, default=None)
-    return evaluation.document_errors(chosen[1])[chosen[2]] if chosen else None
+    ranked = []
+    for key, diagnosis in evaluation.diagnoses.items():
+        of_rival = rival.diagnosis(key).errors if rival else ()
+        troubled = {span for error in of_rival for span in error.spans}
+        ranked += [
+            (not troubled.isdisjoint(error.spans), difficulty(key, error), key, index)
+            for index, error in enumerate(diagnosis.errors)
+            if error.type is kind
+        ]
+    if not ranked:
+        return None
+    *_, key, index = min(ranked)
+    return evaluation.document_errors(key)[index]
 
 
 def _defined_once(found: list[Finding]) -> list[Finding]:
@@ -75,8 +85,10 @@ def _defined_once(found: list[Finding]) -> list[Finding]:
     return [*earlier, last]
 
 
-def _about(evaluation: Evaluation, kind: ErrorType, text: str) -> Finding:
-    example = typical_error(evaluation, kind)
+def _about(
+    evaluation: Evaluation, kind: ErrorType, text: str, rival: Evaluation | None = None
+) -> Finding:
+    example = typical_error(evaluation, kind, rival)
     return Finding(text, evaluation.run.name, {"type": [kind.value]}, example)
 
 
@@ -109,10 +121,11 @@ def _cause_of_lead(first: Evaluation, second: Evaluation) -> Finding:
     return _about(
         second,
         kind,
-        f"{second.run.name} falls behind most on {_defined(kind)}: its"
-        f" {second.error_counts[kind]:,} cost {100 * second.impacts[kind]:.1f} points, where"
-        f" {first.run.name}'s {first.error_counts[kind]:,} cost"
+        f"{second.run.name} falls behind most on {_defined(kind)}. It has"
+        f" {second.error_counts[kind]:,}, costing {100 * second.impacts[kind]:.1f} points;"
+        f" {first.run.name} has {first.error_counts[kind]:,}, costing"
         f" {100 * first.impacts[kind]:.1f}.",
+        rival=first,
     )
 
 

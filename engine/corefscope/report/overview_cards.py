@@ -1,6 +1,7 @@
 """What the Overview and the report open with: scores, findings, and an example of each error."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.findings import Finding, typical_error
 from corefscope.analysis.properties import ErrorRow
 from corefscope.analysis.taxonomy import ErrorType
-from corefscope.documents import Run
+from corefscope.documents import Corpus, Run, Span
 from corefscope.problems import counted
 from corefscope.report import palette
 from corefscope.report.known_scores import TEST_SET, TEST_SET_TITLE, stored_test_score
@@ -17,9 +18,10 @@ from corefscope.report.runs import run_badge
 from corefscope.report.viewer import View, excerpt_view
 
 _CONTEXT_WORDS = 6
+_LOOSE_SPACE = re.compile(r" (?=(?:[.,;:!?%)\]]|['’](?:s|re|ve|ll|d|m)\b|n['’]t\b))|(?<=[(\[]) ")
 _CONLL = (
-    "CoNLL F1 is the score that papers report. At 100, a run links the same words as the gold, "
-    "which is the corpus's own answer."
+    "A run links the words that refer to one thing, such as “Mara” and “she”. CoNLL F1, the score "
+    "that papers report, is 100 if it links them as the gold does: the corpus's own answer."
 )
 _FROZEN = "A frozen encoder was not trained further: only a small head on top of it learned."
 _SAMPLE = "The sample is a tour, written and labelled by a model. To judge a model, go by {}."
@@ -47,10 +49,10 @@ def headline(
         notes.append(_FROZEN)
     if first.gold.name == "sample" and any(tested):
         notes.append(_SAMPLE.format(TEST_SET_TITLE))
-    examples = [finding.example and finding.example.id for finding in findings]
+    examples = [_example(first.gold, finding.example) for finding in findings]
     items = "".join(
         f"<li><p>{escape(finding.text)} {link(finding) if link else ''}</p>"
-        f"{'' if examples[number] in examples[:number] else _example(finding.example)}</li>"
+        f"{'' if examples[number] in examples[:number] else examples[number]}</li>"
         for number, finding in enumerate(findings)
     )
     return (
@@ -74,7 +76,8 @@ def example_of(
         evaluations,
         key=lambda e: (e.error_counts[kind] > 0, not e.run.provenance.oracle, e.error_counts[kind]),
     )
-    error = typical_error(worst, kind)
+    others = (e for e in evaluations if e is not worst and not e.run.provenance.oracle)
+    error = typical_error(worst, kind, max(others, key=lambda e: e.conll_f1, default=None))
     if error is None:
         return None
     shown = range(len(evaluations)) if len(evaluations) <= 2 else [evaluations.index(worst)]
@@ -110,15 +113,33 @@ def _score_card(evaluation: Evaluation, slot: int, test_score: float | None, hre
     )
 
 
-def _example(error: ErrorRow | None) -> str:
+def _example(gold: Corpus, error: ErrorRow | None) -> str:
+    """The error's first mention, marked, and in bold the one that it should or should not join."""
     if error is None:
         return ""
-    left, right = error.left.split(" "), error.right.split(" ")
-    before = "… " * (len(left) > _CONTEXT_WORDS) + " ".join(left[-_CONTEXT_WORDS:])
-    after = " ".join(right[:_CONTEXT_WORDS]) + " …" * (len(right) > _CONTEXT_WORDS)
+    own = error.spans[0]
+    apart = (s for s in (error.anchor, *error.spans) if s.start > own.end or s.end < own.start)
+    partner = None if error.type is ErrorType.SPAN_ERROR else next(apart, None)
+    tags = {own: "mark"} | ({partner: "b"} if partner else {})
+    explanation = _LOOSE_SPACE.sub("", error.explanation)
     colour = f"var(--cs-{error.type.replace('_', '-')})"
     return (
-        f'<blockquote style="--colour:{colour}"><span dir="auto">{escape(before)} '
-        f"<mark>{escape(error.text)}</mark> {escape(after)}</span>"
-        f"<small>For example: {escape(error.explanation)}</small></blockquote>"
+        f'<blockquote style="--colour:{colour}"><span dir="auto">'
+        f"{_quoted(gold.by_key[error.document].words, tags)}</span><small>An error of "
+        f"{escape(error.run)}: {escape(explanation)}</small></blockquote>"
     )
+
+
+def _quoted(words: Sequence[str], tags: Mapping[Span, str]) -> str:
+    """HTML: some spans, each in its tag, with the words around them."""
+    near = {
+        at
+        for start, end in tags
+        for at in range(max(0, start - _CONTEXT_WORDS), min(len(words), end + 1 + _CONTEXT_WORDS))
+    }
+    shown = {at: escape(words[at], quote=False) for at in sorted(near)}
+    for (start, end), tag in tags.items():
+        shown[start] = f"<{tag}>{shown[start]}"
+        shown[end] += f"</{tag}>"
+    text = " ".join("… " * (at > 0 and at - 1 not in near) + word for at, word in shown.items())
+    return _LOOSE_SPACE.sub("", text) + " …" * (len(words) - 1 not in near)
