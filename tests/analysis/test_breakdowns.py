@@ -115,7 +115,9 @@ def test_examples_show_both_sides():
     assert examples(a, "4.7")[["error", "system", "gold"]].to_numpy().tolist() == [
         ["Missing entity", "", "a boat · it"]
     ]
-    assert examples(a, "4.11")["system"][0] == "Tom · his · her"
+    assert examples(a, "4.11")["system"][0] == "Tom · his · [her]"
+    _, b = evaluated(GOLD, A, B)
+    assert examples(b, "4.4")["gold"][0] == "Mara · [She] · her"
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

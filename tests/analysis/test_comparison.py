@@ -42,7 +42,19 @@ def test_too_few_documents_are_said_to_be_too_few():
     one, five, six = map(compared, (1, 5, 6))
     assert "One document allows no interval" in verdicts.evidence(one, one.conll_f1)
     assert "no difference can be significant" in verdicts.evidence(five, five.conll_f1)
+    assert ["too few" in verdicts.headline(c) for c in (one, five, six)] == [True, True, False]
     assert [c.conll_f1.significant for c in (one, five, six)] == [False, False, True]
+
+
+def test_a_difference_that_rounds_to_zero_has_no_sign():
+    printed = [verdicts.signed(value, 1) for value in (-1234.56, -0.04, 0, 0.06)]
+    assert printed == ["−1,234.6", "0.0", "0.0", "+0.1"]
+
+
+def test_help_from_the_gold_is_among_what_else_differs():
+    real, helped = Run("real", {}), Run("helped", {}, provenance=Provenance(oracle="gold spans"))
+    assert verdicts.settings_summary(real, helped).startswith("Differs: helped by the gold.")
+    assert "gold" not in verdicts.settings_summary(real, real)
 
 
 def test_false_alarms_between_equally_damaged_runs():

@@ -2,6 +2,7 @@
 
 import pytest
 
+import corefscope
 from corefscope.analysis.comparison import Comparison
 from corefscope.analysis.task_fit import TaskFit, TradeOff
 from corefscope.problems import CorefscopeError
@@ -82,9 +83,18 @@ def test_the_better_run_changes_where_the_costs_cross():
     assert "shy costs less" in weight_sentence(found, pair, 3.25)
 
 
+def test_the_break_even_weight_is_a_number_in_the_tables():
+    costs = corefscope.tables(evaluated(GOLD, BOLD, SHY))["A vs B, Task fit"]
+    # One wrong link against three missing ones, among six pronouns.
+    expected = [100 / 6, 50, 100 / 3, 1, 3]
+    assert costs.loc["Question answering"].tolist() == pytest.approx(expected)
+
+
 def test_a_run_that_is_never_worse_has_no_break_even():
     found = trade_off(SHY, GOLD)
     assert found.break_even is None
-    assert "perfect has" in break_even_sentence(found, Pair("shy", "perfect"))
+    assert break_even_sentence(found, Pair("shy", "perfect")) == (
+        "No weight favours shy: perfect has as many wrong links and 3 fewer missing links."
+    )
     with pytest.raises(CorefscopeError, match="0 or more"):
         found.costs([-1])

@@ -19,6 +19,7 @@ def test_the_report_opens_offline_and_its_words_stay_text(new_page, tmp_path):
     expect(page.locator("#examples")).to_contain_text("Conflated")
     expect(page.locator("#examples").get_by_text("said").first).to_be_visible()
     expect(page.locator("main").locator("em, u, i:not(:empty)")).to_have_count(0)
+    expect(page.locator("#task-fit")).to_contain_text("If a wrong link is as bad as a missing one")
     expect(page.locator("footer")).to_contain_text(evaluations[0].signature)
 
     block = page.locator(".cs-block").filter(has=page.get_by_role("heading", name="Table 4.8"))

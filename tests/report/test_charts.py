@@ -18,12 +18,11 @@ def test_users_text_holds_no_tag_template_or_formula():
     assert plotly_text("<b>a</b> & %{x} $y$") == "&lt;b&gt;a&lt;/b&gt; &amp; %&#123;x} &#36;y&#36;"
 
 
-def test_a_figure_and_a_dictionary_give_the_same_links():
+def test_arrays_become_plain_json_and_links():
     trace = {"type": "bar", "y": np.array([1.0, np.nan]), "customdata": np.array([4, 7])}
-    for figure in ({"data": [trace]}, go.Figure([trace])):
-        payload = chart_payload(Chart("Bars", figure), lambda point: f"./{point}")
-        assert payload["links"] == [["./4", "./7"]]
-        assert "NaN" not in json.dumps(payload)
+    payload = chart_payload(Chart("Bars", {"data": [trace]}), lambda point: f"./{point}")
+    assert payload["links"] == [["./4", "./7"]]
+    assert "NaN" not in json.dumps(payload)
 
 
 def test_plotly_accepts_the_overview_charts(evaluations):

@@ -16,7 +16,7 @@ from corefscope.report.breakdown_tables import breakdown_tables
 from corefscope.report.charts import chart_payload
 from corefscope.report.comparison_cards import settings_card, verdict_card
 from corefscope.report.comparison_charts import comparison_charts
-from corefscope.report.comparison_evidence import link_passages, task_passages
+from corefscope.report.comparison_evidence import link_passages, task_passages, telling_pronoun
 from corefscope.report.comparison_tables import comparison_tables
 from corefscope.report.pair import Pair
 from corefscope.report.table_html import table_html
@@ -68,6 +68,14 @@ def test_evidence_reads_as_sentences():
     assert passages[0].text == "a resolves “She” to “Tom”; the gold, to “Mara”."
     for proxy in PROXIES:
         assert all(task_passages(TaskFit(a), proxy, row)[0] for row in task_fit.row_labels(proxy))
+
+
+def test_a_telling_pronoun_is_the_nearest_that_only_one_run_resolves():
+    crossed, right = map(TaskFit, evaluated(GOLD, CROSSED, GOLD))
+    found = telling_pronoun(right, crossed)
+    assert found.title == "Only b is right"
+    assert found.text == "a resolves “She” to “Tom”; the gold, to “Mara”."
+    assert telling_pronoun(crossed, right) is None
 
 
 def test_names_and_settings_stay_text():

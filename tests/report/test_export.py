@@ -52,7 +52,8 @@ def test_every_format_holds_breakdowns_comparison_and_task_fit(evaluations, suff
         archive = zipfile.ZipFile(io.BytesIO(data))
         data = b"".join(map(archive.read, archive.namelist()))
     fingerprint = evaluations[0].gold.fingerprint
-    for text in ("A name and a pronoun", "Holm", "The correct name or nominal", fingerprint):
+    said = ["A name and a pronoun", "Holm", "The correct name or nominal", "Break-even weight"]
+    for text in (*said, fingerprint):
         assert text.encode() in data
 
 

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import shutil
 import subprocess
 from html.parser import HTMLParser
@@ -32,7 +33,7 @@ COUNTS = Table(
     ),
     note="A note.",
     formats={"share": ".1%", "gain": "+.2f"},
-    shading="columns",
+    shading="table",
     totals=("Total",),
     signature="sig:1",
 )
@@ -63,9 +64,9 @@ def test_markdown():
         "**Counts**\n\n"
         "| Kind | a · n | a · share | b · gain |\n"
         "|:--|--:|--:|--:|\n"
-        "| first | 1,200 | 80.0% | -1.25 |\n"
+        "| first | 1,200 | 80.0% | −1.25 |\n"
         "| second | 300 | 20.0% | +2.00 |\n"
-        "| Total | 1,500 | – | +0.00 |\n\n"
+        "| Total | 1,500 | – | 0.00 |\n\n"
         "A note.\n\nsig:1\n"
     )
 
@@ -89,7 +90,7 @@ def test_latex_has_booktabs_rules_and_true_minus_signs():
         r"first & 1,200 & 80.0\% & $-$1.25 \\",
         r"second & 300 & 20.0\% & +2.00 \\",
         r"\midrule",
-        r"Total & 1,500 & -- & +0.00 \\",
+        r"Total & 1,500 & -- & 0.00 \\",
     ]
     assert "sig:1" in lines[-2]
 
@@ -112,7 +113,7 @@ def test_sheets_get_valid_distinct_names():
     assert [sheet["A1"].value for sheet in book.worksheets[1:]] == titles
 
 
-def test_shades_follow_the_column_and_skip_totals_and_links_name_their_cell():
+def test_shades_follow_the_format_and_skip_totals_and_links_name_their_cell():
     html = table_html(
         COUNTS, lambda cell: f"./{cell.row}?{cell.column[1]}&" if cell.value else None
     )
@@ -128,6 +129,17 @@ def test_a_table_without_rows_leaves_in_every_format(kind):
     if kind.suffix == ".xlsx":
         data = openpyxl.load_workbook(io.BytesIO(data)).active["A5"].value.encode()
     assert b"word" in data
+
+
+def test_csv_without_rows_is_signed_and_still_has_none():
+    data = csv_bytes(Table("None", pd.DataFrame(columns=["word"]), signature="sig:1"))
+    assert data.decode("utf-8-sig").splitlines() == ["word,signature,sig:1"]
+
+
+def test_a_latex_document_puts_long_tables_last_and_leaves_out_empty_ones():
+    long, empty = (Table(f"{n} rows", pd.DataFrame({"n": range(n)})) for n in (100, 0))
+    text = latex_document("All", [long, empty, COUNTS])
+    assert re.findall(r"\\caption\{(.*?)\}", text) == ["Counts", "100 rows"]
 
 
 def test_no_word_is_a_formula_in_a_workbook():

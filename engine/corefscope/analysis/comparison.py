@@ -69,6 +69,10 @@ class Comparison:
         if self.samples < 1 or self.seed < 0:
             raise CorefscopeError("The samples must be 1 or more, and the seed 0 or more.")
 
+    @property
+    def too_few_documents(self) -> bool:
+        return len(self.a.gold.documents) < FEWEST_TO_TELL
+
     def test(self, a: Floats, b: Floats, statistic: Statistic) -> list[Difference]:
         """Compare any statistic of counts [n_documents, ...] that add up over documents."""
         options = {"samples": self.samples, "seed": self.seed}

@@ -23,7 +23,8 @@ _IDEAL_WORDS = 6
 def examples(evaluation: Evaluation, table: str, *, each: int = 2) -> pd.DataFrame:
     """Errors that read at a glance, with the entities that the system and the gold have there.
 
-    A dot parts the mentions of an entity, and a bar parts two entities.
+    A dot parts the mentions of an entity, and a bar parts two entities. Where only some mentions
+    are in error, they are in brackets.
     """
     if table not in EXAMPLES:
         raise CorefscopeError(f"Unknown examples {table!r}. Choose from: {', '.join(EXAMPLES)}.")
@@ -55,13 +56,15 @@ def _entities(evaluation: Evaluation, row: ErrorRow) -> list[list[Entity]]:
 
 
 def _clearest(evaluation: Evaluation, rows: Sequence[ErrorRow], number: int) -> list[ErrorRow]:
-    def clutter(row: ErrorRow) -> tuple[int, int, int]:
+    def clutter(row: ErrorRow) -> tuple[bool, int, int, int]:
         """Other errors in the same entities, and then distance from a line that reads well."""
         system, gold = _entities(evaluation, row)
+        # A piece reads as conflated or divided only beside the entity that it should leave or join.
+        alone = row.type in EXAMPLES["4.11"] and len(system) == len(gold)
         in_system, in_gold = ({span for e in side for span in e} for side in (system, gold))
         strays = len((in_system ^ in_gold).difference(row.spans))
         words = sum(span.width for span in in_system | in_gold)
-        return strays, abs(len(system) - len(gold)), abs(words - _IDEAL_WORDS)
+        return alone, strays, abs(len(system) - len(gold)), abs(words - _IDEAL_WORDS)
 
     # Small entities first, so that a book's thousands of errors need not all be looked at.
     small = sorted(rows, key=lambda r: r.size + r.rest_names + r.rest_nominals + r.rest_pronouns)
@@ -70,13 +73,15 @@ def _clearest(evaluation: Evaluation, rows: Sequence[ErrorRow], number: int) -> 
 
 def _describe(evaluation: Evaluation, row: ErrorRow) -> list[str]:
     document = evaluation.gold.by_key[row.document]
+    marked = row.spans if row.type in (*EXAMPLES["4.4"], *EXAMPLES["4.11"]) else ()
     return [
-        "  |  ".join(_entity_text(document, entity, row.spans) for entity in side)
+        "  |  ".join(_entity_text(document, entity, marked) for entity in side)
         for side in _entities(evaluation, row)
     ]
 
 
-def _entity_text(document: Document, entity: Entity, wanted: Sequence[Span]) -> str:
-    shown = sorted(sorted(entity, key=lambda span: span not in wanted)[:_MENTIONS_SHOWN])
-    more = f" and {len(entity) - len(shown):,} more" if len(entity) > len(shown) else ""
-    return " · ".join(map(document.text, shown)) + more
+def _entity_text(document: Document, entity: Entity, marked: Sequence[Span]) -> str:
+    shown = sorted(sorted(entity, key=lambda span: span not in marked)[:_MENTIONS_SHOWN])
+    texts = (f"[{document.text(s)}]" if s in marked else document.text(s) for s in shown)
+    more = f" (and {len(entity) - len(shown):,} more)" if len(entity) > len(shown) else ""
+    return " · ".join(texts) + more

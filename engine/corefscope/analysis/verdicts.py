@@ -30,6 +30,12 @@ def p_text(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 
 
+def signed(value: float, digits: int) -> str:
+    """With a plus or a true minus sign, unless it rounds to zero."""
+    text = f"{value:+,.{digits}f}".replace("-", "−")
+    return text if round(value, digits) else text[1:]
+
+
 def headline(comparison: Comparison) -> str:
     """An oracle is never ranked with a real system."""
     found = comparison.conll_f1
@@ -41,9 +47,12 @@ def headline(comparison: Comparison) -> str:
     if oracles := [run.name for run in (ahead, behind) if run.provenance.oracle]:
         gap = f"{100 * abs(found.difference):.2f} points"
         return f"The runs are {gap} apart, but the gold helped {' and '.join(oracles)}"
+    lead = f"{ahead.name} is ahead of {behind.name}"
+    if comparison.too_few_documents:
+        return f"{lead}, but on too few documents to tell it from chance"
     if found.significant:
-        return f"{ahead.name} is ahead of {behind.name}, and the difference is significant"
-    return f"{ahead.name} is ahead of {behind.name}, but the difference is not significant"
+        return f"{lead}, and the difference is significant"
+    return f"{lead}, but the difference is not significant"
 
 
 def evidence(comparison: Comparison, found: Difference, score: str = "CoNLL F1") -> str:
@@ -54,12 +63,12 @@ def evidence(comparison: Comparison, found: Difference, score: str = "CoNLL F1")
         f" {_points(found.difference)} points of {score}"
     )
     if documents == 1:
-        return f"{text}. One document allows no interval and no test."
+        return f"{text}. One document allows no interval, and no significant result."
     text += (
         f" (95% interval {_points(found.low)} to {_points(found.high)};"
         f" {p_text(found.p_value)}; {counted(documents, 'document')})."
     )
-    if documents < FEWEST_TO_TELL:
+    if comparison.too_few_documents:
         return f"{text} With fewer than {FEWEST_TO_TELL}, no difference can be significant."
     if (found.low > 0 or found.high < 0) and not found.significant:
         return f"{text} The interval leaves out 0, but go by the p-value: it is the stricter."
@@ -76,7 +85,11 @@ def method(comparison: Comparison) -> str:
 def settings(a: Run, b: Run) -> list[Setting]:
     """What else differs between two runs, and so could explain a difference in their scores."""
     of_a, of_b = _settings(a.provenance), _settings(b.provenance)
-    return [Setting(name, of_a[name], of_b[name]) for name in of_a]
+    found = [Setting(name, of_a[name], of_b[name]) for name in of_a]
+    helped = a.provenance.oracle, b.provenance.oracle
+    if any(helped):
+        found.insert(0, Setting("Helped by the gold", *("yes" if how else "no" for how in helped)))
+    return found
 
 
 def settings_summary(a: Run, b: Run) -> str:
@@ -90,7 +103,7 @@ def settings_summary(a: Run, b: Run) -> str:
 
 
 def _points(fraction: float) -> str:
-    return f"{100 * fraction:+.2f}".replace("-", "−")
+    return signed(100 * fraction, 2)
 
 
 def _settings(provenance: Provenance) -> dict[str, str]:

@@ -157,11 +157,13 @@ def _say_disagreement(found: "Disagreement") -> None:
 
 
 def _cells(found: dict[str, Any], scale: int, digits: int) -> list[str]:
-    bounds = [f"{scale * bound:+,.{digits}f}" for bound in found["interval"] or ()]
+    from corefscope.analysis.verdicts import signed
+
+    bounds = [signed(scale * bound, digits) for bound in found["interval"] or ()]
     return [
         f"{scale * found['a']:,.{digits}f}",
         f"{scale * found['b']:,.{digits}f}",
-        f"{scale * found['difference']:+,.{digits}f}",
+        signed(scale * found["difference"], digits),
         " to ".join(bounds) or "none",
     ]
 

@@ -23,11 +23,15 @@ _CORPUS_TERMS: dict[Hashable, str] = {
     "Entities": "Sets of mentions that refer to one thing.",
     "Singletons": "Entities with one mention.",
 }
-_EXAMPLE_TITLES = {
-    "4.2": "span errors",
-    "4.4": "extra and missing mentions",
-    "4.7": "extra and missing entities",
-    "4.11": "conflated and divided entities",
+_DOTS = "Dots separate an entity's mentions"
+_EXAMPLE_WORDS = {
+    "4.2": ("span errors", ""),
+    "4.4": ("extra and missing mentions", f"{_DOTS}. The one in error is in brackets."),
+    "4.7": ("extra and missing entities", f"{_DOTS}."),
+    "4.11": (
+        "conflated and divided entities",
+        f"{_DOTS}, and a bar two entities. The mentions out of place are in brackets.",
+    ),
 }
 
 
@@ -134,10 +138,11 @@ def examples_table(frames: dict[str, pd.DataFrame], number: str) -> Table:
     numbers = pd.Index(shown.groupby(level=[0, 1]).cumcount() + 1)
     shown = shown.set_index(numbers, append=True).rename_axis(["Run", "Error", "No."])
     origin = f" by {next(iter(frames))}" if len(frames) == 1 else ""
+    errors, note = _EXAMPLE_WORDS[number]
     return Table(
-        f"Table {number} · Real {_EXAMPLE_TITLES[number]}{origin}",
+        f"Table {number} · Real {errors}{origin}",
         shown.droplevel(0) if len(frames) == 1 else shown,
-        note="" if number == "4.2" else "A dot parts an entity's mentions; a bar parts entities.",
+        note=note,
         explanations={k.label: k.definition for k in EXAMPLES[number] if number != "4.2"},
         name=f"Table {number}",
     )

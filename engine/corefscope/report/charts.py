@@ -59,8 +59,8 @@ class Chart:
     """A Plotly figure with what a reader needs to understand it."""
 
     title: str
-    figure: Any
-    """A Plotly `Figure`, or the same as a dictionary, which is much quicker to build.
+    figure: dict[str, Any]
+    """As a dictionary, which is much quicker to build than a Plotly `Figure`.
 
     Users' text in it goes through `plotly_text`. Its template is replaced by `TEMPLATE`.
     """
@@ -72,18 +72,11 @@ class Chart:
 
     def specification(self) -> dict[str, Any]:
         """The figure as plain JSON values, in the shared look."""
-        figure = self.figure if isinstance(self.figure, dict) else json.loads(self.figure.to_json())
         # JSON has no NaN; Plotly reads null as a gap.
-        text = json.dumps(figure, default=lambda array: array.tolist())
+        text = json.dumps(self.figure, default=lambda array: array.tolist())
         plain = json.loads(text, parse_constant=lambda _: None)
         layout = {"height": 320, **plain.get("layout", {}), "template": TEMPLATE}
         return {"data": plain.get("data", []), "layout": layout}
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        from plotly.graph_objects import Figure
-
-        figure = Figure(self.specification()).update_layout(paper_bgcolor=palette.BACKGROUND.light)
-        return figure._repr_mimebundle_(**options)
 
 
 def plotly_text(text: object) -> str:
@@ -95,8 +88,8 @@ def chart_payload(chart: Chart, link: PointLink | None = None) -> dict[str, Any]
     """What `chart.js` draws."""
     figure = chart.specification()
     links = [
-        [link(point) for point in _custom_data(chart, index, trace)] if link else []
-        for index, trace in enumerate(figure["data"])
+        [link(point) for point in trace.get("customdata", [])] if link else []
+        for trace in figure["data"]
     ]
     return {
         "title": chart.title,
@@ -106,12 +99,6 @@ def chart_payload(chart: Chart, link: PointLink | None = None) -> dict[str, Any]
         "links": links,
         "dark": {colour.light: colour.dark for colour in palette.ALL},
     }
-
-
-def _custom_data(chart: Chart, index: int, trace: dict[str, Any]) -> Any:
-    values = trace.get("customdata", [])
-    # A Figure packs an array of numbers as base64.
-    return chart.figure.data[index].customdata.tolist() if isinstance(values, dict) else values
 
 
 def plotly_script() -> Path:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from corefscope.analysis.comparison import Comparison
-from corefscope.analysis.verdicts import p_text
+from corefscope.analysis.verdicts import p_text, signed
 from corefscope.formats.reading import shorten
 from corefscope.report import palette
 from corefscope.report.chart_parts import coloured, row_axis, small
@@ -66,7 +66,7 @@ def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
     ]
     figures = [_figures(found, row) for row in records]
     layout = {
-        "height": 64 + 28 * max(rows, len(frame)),
+        "height": 64 + 28 * max(rows, len(frame), 2),  # Any lower, and Plotly cuts off the axis.
         "margin": {"t": 24},
         "showlegend": False,
         "xaxis": {"range": [-reach, reach], "showgrid": False, "nticks": 7, "zerolinewidth": 1},
@@ -77,8 +77,9 @@ def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
     }
     # Plotly draws an axis only if some trace is on it.
     anchor = {"type": "scatter", "x": [None], "y": [0], "yaxis": "y2", "hoverinfo": "skip"}
-    key = " Lines are 95% intervals; a filled dot is significant." if tested else ""
-    key += " Each p is Holm-corrected for these rows." if frame["p_holm"].notna().any() else ""
+    key = " Lines are 95% intervals; a filled dot is significant." if lines else ""
+    if frame["p_holm"].notna().sum() > 1:
+        key += " Each p is raised to allow for testing all these rows (Holm's correction)."
     sizes = f" Small numbers count {found.sizes}." if found.sizes else ""
     note = f"{found.note}{key}{sizes}"
     return Chart(found.title, {"data": [points, anchor], "layout": layout}, note=note)
@@ -154,7 +155,7 @@ def _p_value(row: Any) -> str:
 
 
 def _figures(found: Differences, row: Any) -> str:
-    size = f"{row.difference:+,.{min(found.digits, 1)}f}".replace("-", "−")
+    size = signed(row.difference, min(found.digits, 1))
     return f"{f'<b>{size}</b>' if row.significant else size}  {small(_p_value(row))}"
 
 
@@ -165,8 +166,9 @@ def _hover(found: Differences, pair: Pair, row: Any) -> str:
         *([small(found.terms[row.label])] if row.label in found.terms else []),
         f"{plotly_text(pair.a)}: {row.a:{number}}",
         f"{plotly_text(pair.b)}: {row.b:{number}}",
-        f"Difference: {row.difference:+{number}} {found.unit}",
+        f"Difference: {signed(row.difference, found.digits)} {found.unit}",
     ]
     if not np.isnan(row.low):
-        lines.append(f"95% interval {row.low:+{number}} to {row.high:+{number}}; {_p_value(row)}")
+        low, high = (signed(bound, found.digits) for bound in (row.low, row.high))
+        lines.append(f"95% interval {low} to {high}; {_p_value(row)}")
     return "<br>".join(lines)

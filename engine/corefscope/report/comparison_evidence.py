@@ -1,6 +1,7 @@
 """The mentions behind a comparison's numbers, each with a sentence, for lists and for export."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -14,6 +15,7 @@ from corefscope.report.pair import Pair
 from corefscope.report.runs import run_label
 from corefscope.report.tables import Table
 from corefscope.report.viewer import Passage
+from corefscope.syntax.english import THIRD_PERSON
 
 _OUTCOME_TITLES = {
     "correct": "Resolved correctly",
@@ -59,40 +61,49 @@ def link_passages(gold: Corpus, links: pd.DataFrame, pair: Pair) -> list[Passage
 def task_passages(fit: TaskFit, proxy: Proxy, figure: str) -> tuple[str, list[Passage]]:
     """What `TaskFit.behind` lists, with a title."""
     run = run_label(fit.evaluation.run)
-    kind, build = ("pronouns", _pronouns) if proxy == "pronouns" else ("chains", _chains)
-    passages = build(fit.evaluation.gold, fit.behind(proxy, figure), run)
+    kind, build = ("pronouns", _pronoun) if proxy == "pronouns" else ("chains", _chain)
+    passages = [build(fit.evaluation.gold, row, run) for row in _rows(fit.behind(proxy, figure))]
     return _LIST_TITLES[kind, figure].format(run), passages
 
 
-def _pronouns(gold: Corpus, pronouns: pd.DataFrame, run: str) -> list[Passage]:
-    """`pronouns` are rows of `TaskFit.pronouns`."""
-    passages = []
-    for row in _rows(pronouns):
-        document = gold.by_key[row.document]
-        found, wanted = (
-            _quoted(document, span) if span else "no name or nominal"
-            for span in (row.in_system, row.in_gold)
-        )
-        text = f"{run} resolves {_quoted(document, row.span)} to {found}"
-        text += (
-            ", as the gold does." if row.in_system == row.in_gold else f"; the gold, to {wanted}."
-        )
-        spans = _spans(row.span, row.in_gold, row.in_system)
-        passages.append(Passage(row.document, spans, _OUTCOME_TITLES[row.outcome], text))
-    return passages
+def telling_pronoun(right: TaskFit, wrong: TaskFit) -> Passage | None:
+    """A pronoun that one run resolves correctly and the other wrongly, in the shortest passage."""
+    gold = right.evaluation.gold
+
+    def clutter(row: Any) -> tuple[bool, int]:
+        word = gold.by_key[row.document].text(row.span).lower()
+        reach = row.span.start - min(row.in_system.start, row.in_gold.start)
+        return word not in THIRD_PERSON, reach
+
+    rows = wrong.pronouns[right.pronouns["outcome"] == "correct"].query("outcome == 'wrong'")
+    if rows.empty:
+        return None
+    clearest = min(_rows(rows), key=clutter)
+    passage = _pronoun(gold, clearest, run_label(wrong.evaluation.run))
+    return replace(passage, title=f"Only {run_label(right.evaluation.run)} is right")
 
 
-def _chains(gold: Corpus, chains: pd.DataFrame, run: str) -> list[Passage]:
-    """`chains` are rows of `TaskFit.chains`."""
-    passages = []
-    for row in _rows(chains):
-        name = _quoted(gold.by_key[row.document], row.anchor)
-        text = f"{name} has {row.mentions:,} mentions. {run} links {row.found or 'none'} of them"
-        text += f", with {counted(len(row.intruders), 'other mention')}." if row.wrong else "."
-        title = f"{row.missing:,} missing, {row.wrong:,} wrong" if row.missing + row.wrong else ""
-        spans = _spans(row.anchor, *row.intruders[:2], *row.left_out[:2])
-        passages.append(Passage(row.document, spans, title or "Exactly right", text))
-    return passages
+def _pronoun(gold: Corpus, row: Any, run: str) -> Passage:
+    """`row` is one of `TaskFit.pronouns`."""
+    document = gold.by_key[row.document]
+    found, wanted = (
+        _quoted(document, span) if span else "no name or nominal"
+        for span in (row.in_system, row.in_gold)
+    )
+    text = f"{run} resolves {_quoted(document, row.span)} to {found}"
+    text += ", as the gold does." if row.in_system == row.in_gold else f"; the gold, to {wanted}."
+    spans = _spans(row.span, row.in_gold, row.in_system)
+    return Passage(row.document, spans, _OUTCOME_TITLES[row.outcome], text)
+
+
+def _chain(gold: Corpus, row: Any, run: str) -> Passage:
+    """`row` is one of `TaskFit.chains`."""
+    name = _quoted(gold.by_key[row.document], row.anchor)
+    text = f"{name} has {row.mentions:,} mentions. {run} links {row.found or 'none'} of them"
+    text += f", with {counted(len(row.intruders), 'other mention')}." if row.wrong else "."
+    title = f"{row.missing:,} missing, {row.wrong:,} wrong" if row.missing + row.wrong else ""
+    spans = _spans(row.anchor, *row.intruders[:2], *row.left_out[:2])
+    return Passage(row.document, spans, title or "Exactly right", text)
 
 
 def passage_table(gold: Corpus, passages: Sequence[Passage], title: str) -> Table:

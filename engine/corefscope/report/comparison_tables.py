@@ -48,7 +48,7 @@ def metric_differences(frame: pd.DataFrame, part: str | None = "f1") -> Differen
     """One part of every metric, or with None all three."""
     chosen = frame if part is None else frame[frame.index.get_level_values("part") == part]
     labels = [METRICS[key] + ("" if part else f" {_PARTS[each]}") for key, each in chosen.index]
-    what = "score" if part is None else _PARTS[part].replace("Prec", "prec").replace("Rec", "rec")
+    what = "score" if part is None else {"f1": "F1"}.get(part, part)
     return Differences(
         f"Difference in {what}",
         "In points out of 100. CoNLL is the mean of MUC, B³ and CEAF-e.",
@@ -156,7 +156,8 @@ def settings_table(a: Run, b: Run) -> Table:
         pd.Index([row.name for row in rows], name="Setting"),
         [f"A: {pair.a}", f"B: {pair.b}", "Same or not"],
     )
-    return Table("What else differs", frame, note=verdicts.SCOPE)
+    note = "Any setting that differs could explain a difference in the results."
+    return Table("What else differs", frame, note=note)
 
 
 def overlap_columns(pair: Pair) -> dict[str, tuple[str, str]]:
@@ -221,11 +222,11 @@ def disagreement_table(found: Disagreement) -> Table:
     )
 
 
-def all_differences(comparison: Comparison, part: str | None = "f1") -> list[Differences]:
+def all_differences(comparison: Comparison) -> list[Differences]:
     paired = paired_links(comparison)
     groupings: tuple[LinkGrouping, ...] = ("mention_type", "distance")
     found = [
-        metric_differences(comparison.metric_differences(), part),
+        metric_differences(comparison.metric_differences()),
         error_differences(comparison.error_differences()),
         *(linked_differences(link_differences(comparison, by, paired), by) for by in groupings),
     ]
@@ -237,9 +238,12 @@ def all_differences(comparison: Comparison, part: str | None = "f1") -> list[Dif
 def comparison_tables(comparison: Comparison) -> list[Table]:
     a, b = comparison.a, comparison.b
     pair, method = Pair.of(a.run, b.run), verdicts.method(comparison)
+    f1, *others = all_differences(comparison)
+    metrics = comparison.metric_differences()
+    parts = [metric_differences(metrics, part) for part in ("precision", "recall")]
     return [
-        settings_table(a.run, b.run),
-        *(difference_table(found, pair, method) for found in all_differences(comparison, None)),
+        difference_table(f1, pair, f"{method} {verdicts.SCOPE}"),
+        *(difference_table(found, pair, method) for found in (*parts, *others)),
         overlap_table(overlap_counts(paired_errors(a, b)), pair),
         document_table(comparison.by_document(), pair),
     ]

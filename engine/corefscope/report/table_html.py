@@ -1,6 +1,5 @@
 """A table as HTML, for the pages and the report. `page.css` holds its style."""
 
-from collections.abc import Hashable
 from html import escape
 from math import isfinite
 from typing import Any
@@ -91,14 +90,13 @@ def _shades(table: Table) -> dict[tuple[int, int], float]:
     """From -1 to 1, by position. Numbers printed in different ways never share a scale."""
     if table.shading == "none":
         return {}
-    scales: dict[Hashable, dict[tuple[int, int], float]] = {}
+    scales: dict[str, dict[tuple[int, int], float]] = {}
     for row, values in enumerate(table.values):
         for column, value in enumerate(values):
             labels = (table.row_labels[row], table.column_labels[column])
             apart = any(map(table.is_total, labels)) or labels[1][-1] in table.asides
             if is_number(value) and isfinite(value) and not apart:
-                group = {"columns": column, "rows": row}.get(table.shading)
-                scale = scales.setdefault((group, table.specification(row, column)), {})
+                scale = scales.setdefault(table.specification(row, column), {})
                 scale[row, column] = float(value)
     shades = {}
     for scale in scales.values():

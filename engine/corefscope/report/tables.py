@@ -9,8 +9,6 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-Shading = Literal["none", "table", "columns", "rows", "diverging"]
-
 
 class Cell(NamedTuple):
     """A cell by its labels in the frame. A label of a MultiIndex is a tuple."""
@@ -39,8 +37,7 @@ class Table:
     """Format specifications (",d", ".1f", "+.1f", ".1%") by column, or else by row."""
     number_format: str = ""
     """For all other numbers. Default: ",d" for integers and ".1f" for the rest."""
-    shading: Shading = "none"
-    """Which cells share one scale of shades."""
+    shading: Literal["none", "table"] = "none"
     totals: tuple[Hashable, ...] = ()
     """Rows and columns that sum up others: bold, and never shaded."""
     asides: Mapping[Hashable, str] = field(default_factory=dict)
@@ -118,7 +115,8 @@ class Table:
         if not is_number(value):
             return plain(value)
         # A column of counts becomes one of floats as soon as one count is missing.
-        return format(float(value), self.specification(row, column).replace("d", ".0f"))
+        text = format(float(value), self.specification(row, column).replace("d", ".0f"))
+        return text.replace("-", "−") if text.strip("+-0.%") else text.lstrip("+-")
 
     def header(self) -> list[str]:
         """The headings as one row, for formats that allow no more."""

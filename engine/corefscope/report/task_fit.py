@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corefscope.analysis.comparison import FEWEST_TO_TELL
 from corefscope.analysis.task_fit import LARGEST, Proxy, TaskFit, TradeOff
 from corefscope.analysis.thesis_tables import TOTAL
 from corefscope.analysis.verdicts import p_text
+from corefscope.problems import counted
 from corefscope.report import palette
 from corefscope.report.chart_parts import coloured
 from corefscope.report.charts import Chart, plotly_text
@@ -58,6 +58,7 @@ CHAIN_LABELS = {
 }
 HEAVIEST = 10.0
 
+_COST = "Cost is weight × wrong + missing."
 _CHAIN_TERMS: dict[Hashable, str] = {
     "Whole": "The share of these gold entities' mentions that are in their chain.",
     "Pure": "The share of the chains' mentions that belong there.",
@@ -111,35 +112,54 @@ def _chain_table(fits: Sequence[TaskFit], proxy: Proxy) -> Table:
     )
 
 
+def trade_off_table(trade_offs: Sequence[TradeOff], pair: Pair) -> Table:
+    """Each task's costs at a weight of 1, and the weight at which the better run changes."""
+    columns = [f"A: {pair.a}", f"B: {pair.b}", "B − A", "p", "Break-even weight"]
+    rows = {}
+    for each in trade_offs:
+        (cost,) = each.costs([1])
+        rows[USES[each.proxy][0]] = cost.a, cost.b, cost.difference, cost.p_value, each.break_even
+    return Table(
+        "Cost for each task",
+        pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="Task"), columns, dtype=float),
+        note="Wrong and missing links per 100 gold pronouns or mentions: fewer is better. The"
+        " better run changes where one wrong link is worth the break-even weight in missing ones."
+        f" {PROXY_NOTE}",
+        formats=dict(zip(columns[2:], ("+.1f", ".4f", ".2f"), strict=True)),
+        missing="none",
+        name="Task fit",
+    )
+
+
 def break_even_sentence(trade_off: TradeOff, pair: Pair) -> str:
     wrong, missing = trade_off.more_wrong, trade_off.more_missing
     if wrong == missing == 0:
         return "The two runs have as many wrong links, and as many missing ones."
+    fewer_wrong, fewer_missing = (
+        counted(abs(more), f"fewer {kind} link") if more else f"as many {kind} links"
+        for more, kind in ((wrong, "wrong"), (missing, "missing"))
+    )
     if trade_off.break_even is None:
-        better = pair.a if wrong + missing > 0 else pair.b
-        return (
-            f"No weight favours the other run: {better} has {abs(wrong):,} fewer wrong links and"
-            f" {abs(missing):,} fewer missing ones."
-        )
+        better, worse = (pair.a, pair.b) if wrong + missing > 0 else (pair.b, pair.a)
+        return f"No weight favours {worse}: {better} has {fewer_wrong} and {fewer_missing}."
     careful, bold = (pair.a, pair.b) if wrong > 0 else (pair.b, pair.a)
     return (
         f"The better run changes at a weight of {trade_off.break_even:.2f}. Below it {bold} wins,"
-        f" with {abs(missing):,} fewer missing links; above it {careful} does, with"
-        f" {abs(wrong):,} fewer wrong ones."
+        f" with {fewer_missing}; above it {careful} does, with {fewer_wrong}."
     )
 
 
 def weight_sentence(trade_off: TradeOff, pair: Pair, weight: float) -> str:
     (cost,) = trade_off.costs([weight])
     if abs(cost.difference) < 1e-9:
-        return f"At a weight of {weight:g}, the two runs cost the same."
+        return f"{_at(weight)}, the two runs cost the same."
     better = pair.a if cost.difference > 0 else pair.b
     sure = "which is significant" if cost.significant else "which could be chance"
     sure += f" ({p_text(cost.p_value)})"
-    if len(trade_off.comparison.a.gold.documents) < FEWEST_TO_TELL:
+    if trade_off.comparison.too_few_documents:
         sure = "on too few documents for a test"
     return (
-        f"At a weight of {weight:g}, {better} costs less:"
+        f"{_at(weight)}, {better} costs less:"
         f" {min(cost.a, cost.b):.1f} against {max(cost.a, cost.b):.1f} {_unit(trade_off)}, {sure}."
     )
 
@@ -152,7 +172,7 @@ def trade_off_chart(trade_off: TradeOff, pair: Pair, weight: float = 1.0) -> Cha
     costs = trade_off.costs(weights)
     gains = [-cost.difference for cost in costs]
     band = [-cost.high for cost in costs] + [-cost.low for cost in reversed(costs)]
-    reach = 1.1 * float(np.nanmax(np.abs([*gains, *band]))) or 1
+    reach = 1.25 * float(np.nanmax(np.abs([*gains, *band]))) or 1  # With room for the labels.
     a, b = plotly_text(pair.a), plotly_text(pair.b)
     traces = [
         {
@@ -208,9 +228,15 @@ def trade_off_chart(trade_off: TradeOff, pair: Pair, weight: float = 1.0) -> Cha
     return Chart(
         f"{PROXY_LABELS[trade_off.proxy]}: which run costs less",
         {"data": traces, "layout": layout},
-        note=f"Cost is weight × wrong + missing. {break_even_sentence(trade_off, pair)} The band is"
-        " the 95% interval.",
+        note=f"{_COST} {break_even_sentence(trade_off, pair)}"
+        + ("" if np.isnan(band[0]) else " The band is the 95% interval."),
     )
+
+
+def _at(weight: float) -> str:
+    if weight == 1:
+        return "If a wrong link is as bad as a missing one"
+    return f"At a weight of {weight:g}"
 
 
 def _unit(trade_off: TradeOff) -> str:

@@ -13,10 +13,12 @@ from corefscope.report import overview_charts, overview_tables, task_fit
 from corefscope.report.breakdown_tables import breakdown_tables
 from corefscope.report.charts import Chart
 from corefscope.report.comparison_charts import comparison_charts
-from corefscope.report.comparison_tables import comparison_tables
+from corefscope.report.comparison_evidence import telling_pronoun
+from corefscope.report.comparison_tables import comparison_tables, settings_table
 from corefscope.report.error_list import error_list_table
 from corefscope.report.pair import Pair
 from corefscope.report.tables import Table
+from corefscope.report.viewer import View, excerpt_view
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Part:
     tables: Sequence[Table] = ()
     panels: Sequence[Chart | Table] = ()
     """What the report sets side by side."""
+    examples: Sequence[View] = ()
     appendix: Sequence[Table] = ()
     """Tables that the report folds away."""
 
@@ -105,8 +108,12 @@ def _comparison(
     comparison: Comparison, colours: dict[Evaluation, int], several: bool
 ) -> Iterator[Part]:
     a, b = comparison.a, comparison.b
+    settings = _as_compared(settings_table(a.run, b.run), comparison, several)
+    recorded = any(setting.a or setting.b for setting in verdicts.settings(a.run, b.run))
     yield Part(
-        f"{a.run.name} against {b.run.name}" * several, [verdicts.settings_summary(a.run, b.run)]
+        f"{a.run.name} against {b.run.name}" * several,
+        [] if recorded else [verdicts.settings_summary(a.run, b.run)],
+        tables=[settings] if recorded else [],
     )
     yield Part(
         verdicts.headline(comparison),
@@ -133,19 +140,35 @@ def _task_fit(
     colours: dict[Evaluation, int],
 ) -> Iterator[Part]:
     fits = {evaluation: TaskFit(evaluation) for evaluation in evaluations}
-    yield Part(paragraphs=[f"What tasks take from coreference. {task_fit.PROXY_NOTE}"])
+    weighed, summaries = [], []
+    for each in compared:
+        pair = Pair.of(each.a.run, each.b.run, [colours[e] for e in (each.a, each.b) if colours])
+        found = {proxy: TradeOff(each, fits[each.a], fits[each.b], proxy) for proxy in PROXIES}
+        weighed.append((found, pair))
+        summary = task_fit.trade_off_table(list(found.values()), pair)
+        summaries.append(_as_compared(summary, each, len(compared) > 1))
+    opening = f"What tasks take from coreference. {task_fit.PROXY_NOTE}"
+    yield Part(paragraphs=[opening], tables=summaries)
     for proxy in PROXIES:
-        table = task_fit.proxy_table(list(fits.values()), proxy)
-        charts, sentences = [], []
-        for comparison in compared:
-            a, b = comparison.a, comparison.b
-            trade_off = TradeOff(comparison, fits[a], fits[b], proxy)
-            pair = Pair.of(a.run, b.run, [colours[a], colours[b]] if colours else None)
-            if colours:
-                charts.append(task_fit.trade_off_chart(trade_off, pair))
-            else:
-                sentence = task_fit.break_even_sentence(trade_off, pair)
-                sentences.append(f"Weighing a wrong link, {pair.a} vs {pair.b}: {sentence}")
         task, why = task_fit.USES[proxy]
-        table = replace(table, note=" ".join([table.note, *sentences]))
-        yield Part(task, [why], panels=[table, *charts])
+        table = task_fit.proxy_table(list(fits.values()), proxy)
+        if not colours:
+            yield Part(task, [why], tables=[table])
+            continue
+        shown = compared if proxy == "pronouns" else ()
+        yield Part(
+            task,
+            [why, *(task_fit.weight_sentence(found[proxy], pair, 1) for found, pair in weighed)],
+            panels=[table, *(task_fit.trade_off_chart(f[proxy], pair) for f, pair in weighed)],
+            examples=[view for each in shown for view in _pronouns(each, fits, colours)],
+        )
+
+
+def _pronouns(
+    comparison: Comparison, fits: dict[Evaluation, TaskFit], colours: dict[Evaluation, int]
+) -> Iterator[View]:
+    """For each run, a pronoun that only it resolves correctly."""
+    both = comparison.a, comparison.b
+    for right, wrong in (both, both[::-1]):
+        if passage := telling_pronoun(fits[right], fits[wrong]):
+            yield excerpt_view(both, passage, slots=[colours[each] for each in both])

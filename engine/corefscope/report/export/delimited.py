@@ -19,7 +19,9 @@ def csv_bytes(table: Table) -> bytes:
     out = io.StringIO()
     writer = csv.writer(out)
     signature = [table.signature] if table.signature else []
-    writer.writerow(map(_field, table.header() + ["signature"] * len(signature)))
+    headings = table.header() + ["signature"] * len(signature)
+    # With no row to hold it, it follows its heading: a row for it alone would be counted.
+    writer.writerow(map(_field, headings if table.values else headings + signature))
     for labels, values in zip(table.row_labels, table.values, strict=True):
         writer.writerow(map(_field, [*labels, *values, *signature]))
     return out.getvalue().encode("utf-8-sig")

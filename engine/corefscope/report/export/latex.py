@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from corefscope.report.names import distinct, file_stem
-from corefscope.report.tables import Table, is_number
+from corefscope.report.tables import Table
 
 _SPELLINGS = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
@@ -76,7 +76,11 @@ def latex_table(table: Table) -> str:
 
 
 def latex_document(title: str, tables: Sequence[Table]) -> str:
-    """A document that compiles as it is. Each table can be copied out of it."""
+    """A document that compiles as it is. Each table can be copied out of it.
+
+    Tables that run over pages come last, so that they bury nothing. Empty ones are left out.
+    """
+    tables = sorted((table for table in tables if table.values), key=_is_long)
     labels = distinct(map(_label, tables), 60)
     return "\n".join(
         [
@@ -85,14 +89,19 @@ def latex_document(title: str, tables: Sequence[Table]) -> str:
             _PACKAGES,
             _UNICODE + r"\begin{document}",
             f"\\section*{{{latex_text(title)}}}\n",
-            # LaTeX holds only so many tables that wait for a place.
+            # LaTeX holds only so many tables that wait for a place, and a long one overtakes them.
             *(
-                _table(table, label, "!htbp") + "\\clearpage\n" * (number % 15 == 0)
+                "\\clearpage\n" * (number % 15 == 0 or _is_long(table))
+                + _table(table, label, "!htbp")
                 for number, (table, label) in enumerate(zip(tables, labels, strict=True), start=1)
             ),
             "\\end{document}\n",
         ]
     )
+
+
+def _is_long(table: Table) -> bool:
+    return len(table.values) > _LONGEST_FLOAT
 
 
 def _label(table: Table) -> str:
@@ -110,7 +119,7 @@ def _table(table: Table, label: str, placement: str) -> str:
     columns = _columns(table)
     body = _body(table, [column not in ("l", "r") for column in columns])
     layout = "".join(columns)
-    if len(table.values) > _LONGEST_FLOAT:
+    if _is_long(table):
         lines = [
             f"{{\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}\\begin{{longtable}}{{{layout}}}",
             f"{caption}\\\\",
@@ -184,9 +193,6 @@ def _body(table: Table, wraps: list[bool]) -> list[str]:
             re.sub(r"\\_|/", r"\g<0>\\allowbreak{}", text) if wrap else text
             for text, wrap in zip(map(latex_text, _cells(table, row)), wraps, strict=True)
         ]
-        for column, value in enumerate(table.values[row], start=left):
-            if is_number(value) and cells[column].startswith("-"):
-                cells[column] = f"$-${cells[column][1:]}"
         if row and table.is_total(labels) and not table.is_total(table.row_labels[row - 1]):
             lines.append("\\midrule")
         elif row and left > 1 and cells[0]:
