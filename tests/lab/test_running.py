@@ -24,7 +24,7 @@ from corefscope.neural.linker import Links
 from corefscope.neural.model import load_model
 from corefscope.neural.training import train
 from corefscope.store import Store
-from support.tiny_models import tiny_encoder, tiny_recipe, toy_document
+from support.tiny_models import tiny_encoder, tiny_recipe, toy_corpus, toy_document
 
 SCOPE = Scope(from_scratch=True, seeds=2, sweeps="largest")
 EAGER = ["training.link_biases=[4]"]
@@ -242,3 +242,26 @@ def test_a_bad_request_is_refused_before_any_work(cli, own_store, arguments, mes
     outcome = cli("lab", "run", *arguments)
     assert (outcome.status, message in outcome.err) == (2, True), outcome.err
     assert not (own_store.home / "lab").exists()
+
+
+def test_a_fine_tuned_model_on_a_file_of_the_user_s(cli, home, tmp_path):
+    corpus = toy_corpus(3)
+    recipe = tiny_recipe(tiny_encoder(tmp_path / "encoder"), "training.epochs=1", frozen=False)
+    train(recipe, training=toy_corpus(2, seed=1), dev=None, folder=tmp_path / "tuned")
+    records = (
+        {"doc_key": each.key, "sentences": [each.words], "clusters": [*each.entities, [(1, 1)]]}
+        for each in corpus.documents
+    )
+    gold = tmp_path / "mine.jsonlines"
+    gold.write_text("\n".join(map(json.dumps, records)), encoding="utf-8")
+    only = "detector,conflations,confusion_index"
+    outcome = cli("lab", "run", tmp_path / "tuned", gold, "--only", only, "--epochs", 1)
+    assert outcome.status == 0, outcome.err
+    assert "corefscope import corpus" in outcome.err
+    assert cli("import", "corpus", gold).status == 0
+    perfect = "tuned-as-trained.lab.re-trained-anaphoric-both"
+    outcome = cli("errors", "mine:held-out-0", perfect, "--json")
+    assert "is an oracle" in outcome.err
+    study = load_studies()[0][0]
+    assert (study.setup.frozen, len(study.conflations), len(study.confusion_index)) == (False, 2, 3)
+    assert str(tmp_path) not in Store().load_run(perfect, study.corpus).provenance.command

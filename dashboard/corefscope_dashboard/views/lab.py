@@ -88,7 +88,9 @@ def _impact(choice: Choice) -> None:
         own = {study.model: study for study in studies[:-1]}
         with st.container(horizontal=True, vertical_alignment="bottom"):
             widgets.heading("Which errors each oracle leaves")
-            model = controls.segments("Errors of", "of", list(own), label_visibility="collapsed")
+            model = studies[0].model
+            if len(own) > 1:
+                model = controls.segments("Model", "of", list(own), label_visibility="collapsed")
         table = lab_oracles.impact_table([own[model], studies[-1]])
         widgets.show_table(table, link=lambda cell: _errors_of_arm(choice, cell), key="heat map")
     if studies := choice.having("operations"):

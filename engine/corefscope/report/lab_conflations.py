@@ -72,10 +72,8 @@ def conflation_chart(studies: Sequence[Study], slots: Slots) -> Chart:
                 textposition="outside",
                 textfont={"size": 11},
                 constraintext="none",
-                marker={
-                    "color": colour(study, slots),
-                    "opacity": 1 if ARMS[row.name].trains_a_linker else 0.5,
-                },
+                marker={"color": colour(study, slots)},
+                opacity=1 if ARMS[row.name].trains_a_linker else 0.5,
                 customdata=[[name, key] for key in KINDS],
             )
         )
