@@ -1,5 +1,6 @@
 """The bar in which the corpus, the runs and the singleton policy are chosen."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from html import escape
@@ -120,7 +121,7 @@ def _summary(chosen: Selection) -> str:
 
 
 def _described(provenance: Provenance) -> str:
-    """Without the encoder's owner or folder, so that two runs fit on a line."""
-    encoder = provenance.encoder and provenance.encoder.rstrip("/").rpartition("/")[2]
+    """Without the owner of a hub's encoder, so that two runs fit on a line."""
+    encoder = provenance.encoder and re.sub(r"^[\w.-]+/(?=[\w.-]+$)", "", provenance.encoder)
     short = run_description(replace(provenance, encoder=encoder))
     return f'<span title="{escape(run_description(provenance))}">{escape(short)}</span>'

@@ -8,6 +8,7 @@ from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.filters import ErrorFilter
 from corefscope.analysis.properties import ErrorRow
 from corefscope.analysis.taxonomy import Error, ErrorType
+from corefscope.analysis.verdicts import p_text
 from corefscope.metrics import scores
 from corefscope.metrics.overlaps import Floats
 from corefscope.metrics.significance import CONFIDENCE, randomisation_p_value
@@ -105,11 +106,10 @@ def _lead(first: Evaluation, second: Evaluation) -> Finding:
         return Finding(f"{a} and {b} are level, at {100 * first.conll_f1:.1f} CoNLL F1.", a)
     p_value = float(randomisation_p_value(second.counts.values, first.counts.values, conll))
     verdict = "more than chance would give" if p_value < 1 - CONFIDENCE else "which could be chance"
-    shown = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
     return Finding(
         f"{a} is ahead of {b} by {gap:.1f} points of CoNLL F1 ({100 * first.conll_f1:.1f} to"
         f" {100 * second.conll_f1:.1f}), {verdict} on"
-        f" {counted(len(first.gold.documents), 'document')} ({shown}).",
+        f" {counted(len(first.gold.documents), 'document')} ({p_text(p_value)}).",
         a,
     )
 
