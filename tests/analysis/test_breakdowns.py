@@ -110,6 +110,12 @@ def test_tables_3_1_and_3_2_of_a_small_case():
     assert table_3_2(runs).loc["b", "MUC"].tolist() == pytest.approx([1, 3 / 4, 6 / 7])
 
 
+def test_a_bar_gives_no_share_of_no_errors():
+    found = breakdown(evaluated(GOLD, A, B), "4.8")
+    extra, _, missing, _ = breakdown_chart(found, "share").figure["data"]
+    assert (extra["text"][0], missing["text"][0]) == ("–", "100.0%")
+
+
 def test_examples_show_both_sides():
     a, _ = evaluated(GOLD, A, B)
     assert examples(a, "4.7")[["error", "system", "gold"]].to_numpy().tolist() == [

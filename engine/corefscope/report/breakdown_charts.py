@@ -1,6 +1,7 @@
 """A breakdown as bars: a panel for each of its columns, and a bar for each run."""
 
 from collections.abc import Sequence
+from math import isnan
 from typing import Any
 
 from corefscope.analysis.breakdowns import Breakdown, Measure
@@ -24,8 +25,8 @@ def breakdown_chart(
         if set(row.label).isdisjoint(layout.totals)
     ]
     labels = [layout.rows[position].label for position in shown]
-    values = found.table(measure).iloc[shown].fillna(0)
-    largest = float(values.to_numpy().max()) or 1
+    values = found.table(measure).iloc[shown]  # A share of no errors is NaN.
+    largest = float(values.fillna(0).to_numpy().max()) or 1
     figure: dict[str, Any] = {
         "height": 84 + len(shown) * max(26, 10 + 14 * len(found.runs)),
         "margin": {"t": 54 if len(layout.columns) > 1 else 32},
@@ -45,7 +46,7 @@ def breakdown_chart(
         figure[f"xaxis{axis}"] = {"domain": domain, "range": [0, 1.35 * largest], "visible": False}
         figure["annotations"].append(_heading(f"<b>{column}</b>", domain[0]))
         for position, (run, label) in enumerate(run_labels(found).items()):
-            texts = [format(value, FORMATS[measure]) for value in values[run, column]]
+            texts = ["–" if isnan(x) else format(x, FORMATS[measure]) for x in values[run, column]]
             name = plotly_text(label)
             traces.append(
                 {
@@ -55,7 +56,7 @@ def breakdown_chart(
                     "name": name,
                     "legendgroup": name,
                     "showlegend": panel == 0,
-                    "x": values[run, column].tolist(),
+                    "x": values[run, column].fillna(0).tolist(),
                     "y": list(range(len(shown))),
                     "text": texts,
                     "textposition": "outside",

@@ -37,7 +37,9 @@ def verdict_card(comparison: Comparison, pair: Pair) -> str:
         f"<dd>{100 * side.conll_f1:.2f}<small>CoNLL F1 of {letter}</small></dd></div>"
         for letter, side, slot in zip("AB", (comparison.a, comparison.b), pair.slots, strict=True)
     )
-    caveats = f"{verdicts.SCOPE} {comparison.a.few_documents_note}"
+    caveats = verdicts.SCOPE
+    if not comparison.too_few_documents:  # Else the evidence says so, and more exactly.
+        caveats += f" {comparison.a.few_documents_note}"
     return (
         f'<section class="cs-verdict"><dl>{scores}</dl><div>'
         f"<h2>{escape(verdicts.headline(comparison))}</h2>"
