@@ -1,0 +1,67 @@
+"""The Detector and linker page on the shipped results, without their corpora and with them."""
+
+import csv
+import io
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from corefscope.lab.results import by_name
+from corefscope.lab.storage import load_studies
+from corefscope.store import Store
+from corefscope.store.fetch import fetch
+from support.dashboard import chart, click_point, download, follow, settle, table, visit
+
+
+@pytest.fixture(scope="module")
+def studies():
+    found = load_studies(shipped_only=True)[0]
+    return {study.corpus: study for study in found if study.model == "roberta-base"}
+
+
+def test_every_part_is_there_with_no_corpus_fetched(page, sample_dashboard, studies):
+    visit(page, f"{sample_dashboard.url}/lab")
+    ladder = chart(page, "up through the oracles, on ontogum:dev")
+    for name in ("roberta-base on", "bert-base on", "SpanBERT-large on CoNLL-2012 (published)"):
+        expect(ladder).to_contain_text(name)
+    linker = by_name(studies["ontogum:dev"].oracles)["oracle-linker"]
+    expect(ladder).to_contain_text(f"{100 * linker.conll_f1:.1f}")
+    for title in ("Span width L", "Spans per word λ", "by threshold", "Kinds of conflation"):
+        expect(chart(page, title).locator(".cs-note")).not_to_be_empty()
+    expect(chart(page, "Confusion index by width")).to_contain_text(re.compile("chance.*ideal"))
+    expect(page.get_by_role("link", name="Fetch ontogum:dev")).to_be_visible()
+    expect(page.locator(".cs-table a, [data-testid=stAlert]")).to_have_count(0)
+
+    saved = download(table(page, "F1 to gain").get_by_role("button", name="CSV"))
+    rows = csv.reader(io.StringIO(saved.decode("utf-8-sig")))
+    (original,) = (row for row in rows if row[1:2] == ["Original"])
+    impact = by_name(studies["ontogum:dev"].impact)["original"].impact
+    expected = [100 * gain for gain in impact.values()] + [1.6, 3.1, 1.3, 3.1, 2.6, 2.1, 4.5]
+    assert list(map(float, original[2:])) == pytest.approx(expected, abs=0.051)
+
+
+def test_with_the_text_numbers_open_their_examples(
+    page, start_dashboard, studies, shared, monkeypatch
+):
+    monkeypatch.setenv("COREFSCOPE_MIRROR", str(shared("data")))
+    for corpus in studies:
+        fetch(corpus, store=Store())
+    visit(page, f"{start_dashboard().url}/lab")
+    examples = page.locator(".st-key-lab-examples")
+
+    click_point(chart(page, "Kinds of conflation"), 0, trace=1)
+    links = studies["ontogum:dev"].conflations[1].counts["pronoun_nominal"]
+    expect(examples).to_contain_text(f"Pronoun with a nominal: {links} wrong links")
+    expect(examples.get_by_text("which is another entity").first).to_be_visible()
+
+    follow(page, "./lab?gold=gum:dev&systems=roberta-base.lab")
+    recalled = by_name(studies["gum:dev"].confusion_index)["linker"].overall.singletons_recalled
+    table(page, "of the linked mentions").get_by_role("link").first.click()
+    expect(examples).to_contain_text(f"All: {recalled:,} recalled singletons")
+
+    settle(page)
+    pruned = studies["ontogum:dev"].detector[0].faults["pruned"].errors
+    table(page, "Whose fault").locator("tr", has_text="Pruned").get_by_role("link").first.click()
+    expect(page.get_by_text(re.compile(f"^{pruned:,} of .* errors"))).to_be_visible()
+    expect(page.get_by_text("Fault: Pruned")).to_be_visible()
