@@ -11,6 +11,7 @@ depend on them, and any weights must give both engines the same entities.
 import argparse
 import collections
 import collections.abc
+import logging
 import multiprocessing
 import sys
 import tempfile
@@ -75,13 +76,13 @@ def coref_hoi(checkout: Path, save_as: Path) -> Engine:
     vars(collections)["Iterable"] = collections.abc.Iterable
     sys.modules["pyhocon"] = types.ModuleType("pyhocon")  # It only reads the settings file.
     sys.path.insert(0, str(checkout))
+    logging.disable()
     torch.manual_seed(0)
     model = import_module("model").CorefModel(HOI_SETTINGS, torch.device("cpu")).eval()
     model.bert.config.return_dict = False
     torch.save(model.state_dict(), save_as)
     preprocess, tensorize = import_module("preprocess"), import_module("tensorize")
     tokenizer = import_module("util").get_tokenizer(ENCODER)
-    import_module("logging").disable()
 
     def run(document: Document) -> Clustering:
         speakers = document.speakers or [""] * len(document.words)
