@@ -4,6 +4,7 @@ import gc
 import json
 import sys
 
+from corefscope.cli.console import fail
 from corefscope.formats import ReadOptions
 from corefscope.problems import CorefscopeError
 from corefscope_dashboard import sources
@@ -25,8 +26,7 @@ def main() -> None:
     try:
         serve(host=options["host"], port=options["port"], browser=options["browser"])
     except CorefscopeError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+        fail(error)
     except KeyboardInterrupt:
         sys.exit(130)
 

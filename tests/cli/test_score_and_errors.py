@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -49,6 +50,24 @@ def test_a_bad_file_ends_with_status_2_and_one_message(cli, files, command):
     status, out, err = cli(command, *files)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert "system.jsonlines, line 2" in err
+
+
+def test_an_error_message_cannot_steer_the_terminal(cli, files):
+    files[1].write_text(
+        json.dumps({"doc_key": "\x1b[2J", "sentences": WORDS, "clusters": [[[0, 0], [4, 40]]]}),
+        encoding="utf-8",
+    )
+    status, _, err = cli("score", *files)
+    assert status == 2 and "[2J" in err and "\x1b" not in err
+
+
+def test_output_in_a_windows_code_page_escapes_what_it_lacks(cli, files, monkeypatch):
+    redirected = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", write_through=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", redirected)
+        assert cli("score", *files).status == 0
+    printed = redirected.buffer.getvalue().decode("cp1252")
+    assert "B³" in printed and r"CEAF \u03c61" in printed
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,15 @@ def commands(block):
     ]
 
 
+def help_examples(command, path=()):
+    """The example in the help of a command, and of each of its subcommands."""
+    example = shlex.split(command.help.partition("Example:")[2])
+    assert example[: len(path) + 1] == ["corefscope", *path], f"{path} has no example of its own"
+    yield example[1:]
+    for name, subcommand in getattr(command, "commands", {}).items():
+        yield from help_examples(subcommand, (*path, name))
+
+
 @pytest.mark.filterwarnings("ignore::corefscope.CorefscopeWarning")
 @pytest.mark.parametrize(
     "page",
@@ -57,7 +66,7 @@ def test_the_examples_that_cannot_run_use_real_commands_and_options():
     blocks = [block for page in PAGES for _, block in BLOCK.findall(read(page))]
     examples = [arguments for block in blocks for arguments in commands(block)]
     assert len(examples) > 20
-    for arguments in examples:
+    for arguments in examples + list(help_examples(root)):
         command, rest = root, list(arguments)
         while hasattr(command, "commands") and not rest[0].startswith("-"):
             command = command.commands[rest.pop(0)]

@@ -1,9 +1,11 @@
 """What the commands print. Users' text is never read as markup."""
 
+import io
 import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from typing import NoReturn
 
 # A corpus word must not be able to move the cursor or retitle the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -13,6 +15,12 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def escape_unprintable_output() -> None:
+    """Redirected output on Windows has a code page, which lacks "φ" and most corpora's letters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def say(text: str = "") -> None:
     print(printable(text))
 
@@ -20,6 +28,11 @@ def say(text: str = "") -> None:
 def warn(warnings: Iterable[str]) -> None:
     for warning in dict.fromkeys(warnings):
         print(f"Warning: {printable(warning)}", file=sys.stderr)
+
+
+def fail(error: Exception) -> NoReturn:
+    print(f"Error: {printable(str(error))}", file=sys.stderr)
+    sys.exit(2)
 
 
 def print_json(value: object) -> None:

@@ -23,7 +23,7 @@ def command(
     ],
     systems: Annotated[
         list[str] | None,
-        Argument(metavar="SYSTEM...", help="Files, folders or the names of runs."),
+        Argument(metavar="SYSTEM", help="Files, folders or the names of runs."),
     ] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace what is there.")] = False,
     singletons: options.Singletons = "auto",

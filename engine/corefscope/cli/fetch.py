@@ -12,7 +12,7 @@ def command(
     corpora: Annotated[
         list[str],
         Argument(
-            metavar="CORPUS...",
+            metavar="CORPUS",
             help="ontogum, gum or litbank. NAME:SPLIT fetches one split: train, dev or test.",
         ),
     ],

@@ -23,7 +23,7 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace what has this na
 
 @command.command()
 def corpus(
-    path: Annotated[Path | None, Argument(metavar="[PATH]", help="A gold file or folder.")] = None,
+    path: Annotated[Path | None, Argument(metavar="PATH", help="A gold file or folder.")] = None,
     name: Name = "",
     split: Annotated[
         list[str] | None,

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from corefscope.cli import options
 from corefscope.cli.console import say, warn
@@ -22,7 +22,7 @@ def open_evaluations(
     runs: Path | None = None,
     system_format: str | None = None,
     gold_format: str | None = None,
-    offsets: Literal["auto", "words", "subtokens"] = "auto",
+    offsets: options.Offsets = "auto",
     lenient: bool = False,
 ) -> list["Evaluation"]:
     """With no system, `gold` is one file that holds the predictions too."""

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def command(
     corpus: Annotated[
-        str | None, Argument(metavar="[CORPUS]", help="Only this corpus (NAME or NAME:SPLIT).")
+        str | None, Argument(metavar="CORPUS", help="Only this corpus (NAME or NAME:SPLIT).")
     ] = None,
     json: options.Json = False,
     runs: options.Runs = None,

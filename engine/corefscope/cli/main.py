@@ -3,9 +3,11 @@
 import gc
 import sys
 from importlib import import_module
+from typing import Any
 
 import typer
 
+from corefscope.cli.console import escape_unprintable_output, fail
 from corefscope.problems import CorefscopeError
 from corefscope.version import VERSION
 
@@ -41,13 +43,14 @@ def _root(
 ) -> None:
     """Score coreference systems, see each error in its text, and compare them.
 
-    Example: corefscope errors gold.conll system.jsonlines
+    Example: corefscope errors sample roberta-base
     """
 
 
 def build_app(arguments: list[str]) -> typer.Typer:
     """The app, with only the command that `arguments` name, or else with all of them."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    # Plain help, since Rich's shows "<bool>" after a flag as if it took a value.
+    app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
     app.callback()(_root)
     for name in arguments[:1] if arguments and arguments[0] in _MODULES else _MODULES:
         command = import_module(f"corefscope.cli.{_MODULES[name]}").command
@@ -58,11 +61,20 @@ def build_app(arguments: list[str]) -> typer.Typer:
     return app
 
 
+def _summarise(command: Any) -> None:
+    """A list of commands shows each one's first paragraph. Left alone, it would cut it short."""
+    command.short_help = " ".join(command.help.partition("\n\n")[0].split())
+    for subcommand in getattr(command, "commands", {}).values():
+        _summarise(subcommand)
+
+
 def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(100_000, 20, 100)  # A corpus is millions of objects, and has no cycles.
+    escape_unprintable_output()
     arguments = sys.argv[1:] if arguments is None else arguments
+    root = typer.main.get_command(build_app(arguments))
+    _summarise(root)
     try:
-        build_app(arguments)(arguments, prog_name="corefscope")
+        root(arguments, prog_name="corefscope")
     except CorefscopeError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+        fail(error)

@@ -9,7 +9,6 @@ Gold = Annotated[
     str,
     Argument(metavar="GOLD", help="A file, a folder or a stored corpus (NAME or NAME:SPLIT)."),
 ]
-System = Annotated[str, Argument(metavar="SYSTEM", help="A file, a folder or a run's name.")]
 SystemOrNone = Annotated[
     str | None,
     Argument(
