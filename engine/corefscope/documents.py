@@ -1,7 +1,7 @@
 """Spans, documents, corpora and runs: frozen, plain and free of I/O.
 
-A span is a pair of word offsets into its document, 0-based, end included. Every other convention
-exists only inside readers, writers and the encoder.
+Offsets count a document's words from 0, and include the end. Readers, writers and the encoder
+convert to and from anything else.
 """
 
 import hashlib
@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from corefscope.problems import CorefscopeError
+from corefscope.problems import CorefscopeError, counted
 
 
 class Span(NamedTuple):
@@ -66,6 +66,11 @@ class Document:
     relations: tuple[str, ...] | None = None
     named_entities: Mapping[Span, str] = field(default_factory=dict)
     """Named-entity labels, or the corpus's own entity types, by span."""
+
+    def __repr__(self) -> str:
+        words, entities = len(self.words), len(self.entities)
+        size = f"{counted(words, 'word')}, {counted(entities, 'entity', 'entities')}"
+        return f"<Document {self.key}: {size}>"
 
     @cached_property
     def fingerprint(self) -> str:

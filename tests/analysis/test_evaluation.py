@@ -121,6 +121,15 @@ def test_the_error_table_filters_and_is_the_callers_own():
     assert evaluation.errors()["text"].tolist() == ["she", "she", "Ivo"]
     with pytest.raises(CorefscopeError, match="Choose from"):
         evaluation.errors(colour="red")
+    assert len(evaluation.errors(entity_type="PERSON")) == 2
+    with pytest.raises(
+        CorefscopeError, match=r"Unknown entity_type 'person'\. Choose from: PERSON"
+    ):
+        evaluation.errors(not_entity_type="person")
+
+
+def test_a_document_shows_its_size_and_not_its_words():
+    assert repr(DOCUMENT) == "<Document doc: 6 words, 2 entities>"
 
 
 def test_a_run_with_no_errors_has_an_empty_table_that_still_filters():

@@ -143,7 +143,7 @@ class Evaluation:
         A corpus without entity types gets them from spaCy, which takes seconds the first time.
         `entity_types=False` leaves those two columns out, unless a condition needs them.
         """
-        wanted = checked(conditions, self.gold)
+        wanted = checked(conditions, self.gold, self.syntax)
         typed = entity_types or any(v and "entity_type" in name for name, v in wanted.items())
         table = self._typed_error_table if typed else self._error_table
         return filter_errors(table, **wanted).copy()

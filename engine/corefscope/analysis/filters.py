@@ -11,6 +11,7 @@ from corefscope.analysis.faults import FAULTS
 from corefscope.analysis.taxonomy import ErrorType
 from corefscope.documents import Corpus
 from corefscope.problems import CorefscopeError, choose_from
+from corefscope.syntax import CorpusSyntax
 from corefscope.syntax.phrases import LABELS
 
 if TYPE_CHECKING:
@@ -88,11 +89,16 @@ def matching(table: "pd.DataFrame", conditions: Mapping[str, object]) -> NDArray
     return kept
 
 
-def checked(conditions: Mapping[str, object], gold: Corpus) -> dict[str, list[str]]:
+def checked(
+    conditions: Mapping[str, object], gold: Corpus, syntax: CorpusSyntax
+) -> dict[str, list[str]]:
     """The conditions as lists. A misspelt value is refused, or it would read as "no errors"."""
     genres = sorted({document.genre for document in gold.documents} - {""})
     possible = {**_VALUES, "document": gold.by_key, "genre": genres}
     found = {name: _listed(wanted) for name, wanted in conditions.items()}
+    if found.get("entity_type") or found.get("not_entity_type"):  # Only then, as it can take spaCy.
+        labels = {label for key in gold.by_key for label in syntax.entity_types(key).values()}
+        possible["entity_type"] = sorted(labels)
     for name, values in found.items():
         column = name.removeprefix("not_")
         for value in values:
