@@ -48,7 +48,7 @@ def test_a_stored_run_is_found_for_a_gold_file_by_its_words(store, tmp_path):
     assert run.entities("other") == document("goat").entities[:1]
 
 
-def test_a_fingerprint_that_does_not_match_is_an_error(home):
+def test_a_run_made_on_other_words_is_refused(home):
     changed = replace(document("goat"), words=("Yes", *document("goat").words))
     with pytest.raises(CorefscopeError, match="made on other words than those of goat"):
         open_inputs(replace(small_corpus(), documents=(changed,)), [small_run()])

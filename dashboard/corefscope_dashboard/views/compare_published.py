@@ -1,4 +1,4 @@
-"""Compare: BERT-base against SpanBERT-base as the thesis published them. It needs no run."""
+"""Compare: the thesis's own figures for BERT-base and SpanBERT-base. It needs no run."""
 
 from html import escape
 
@@ -42,7 +42,7 @@ def render(*, as_table: bool) -> None:
     else:
         widgets.show_chart(published_chart(number), key="published breakdown")
 
-    widgets.heading("Where the thesis's prose and its tables disagree", "The tables are followed.")
+    widgets.heading("Where the thesis contradicts its own tables", "The tables are followed.")
     remarks = "".join(
         f"<dt>Table {number}</dt><dd>{escape(text)}</dd>"
         for number, text in published.DISAGREEMENTS.items()

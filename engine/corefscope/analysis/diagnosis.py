@@ -1,7 +1,7 @@
 """One document's errors and raw operations.
 
-After the span errors, one procedure runs twice: on each system entity against the gold, and on
-each gold entity against the system.
+The six types that follow span errors are three mirror pairs, so the same code finds both halves:
+only the side that it looks from changes.
 """
 
 from collections.abc import Iterator

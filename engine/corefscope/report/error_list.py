@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from corefscope.analysis.filters import CONDITIONS
 from corefscope.analysis.taxonomy import ErrorType
 from corefscope.report.tables import Table
 
@@ -15,25 +16,14 @@ _LEADING = {
     "right": "After",
     "explanation": "Explanation",
 }
+_FILTERED = (
+    "genre mention_type names nominals pronouns rest_names rest_nominals rest_pronouns match"
+    " entity_type entity_type_match span_text span_label pronoun pronoun_link fault"
+).split()
 _PROPERTIES = {
     "texts": "All mentions",
     "spans": "Word offsets",
-    "genre": "Genre",
-    "mention_type": "Mention type",
-    "names": "Names",
-    "nominals": "Nominals",
-    "pronouns": "Pronouns",
-    "rest_names": "Names in the rest",
-    "rest_nominals": "Nominals in the rest",
-    "rest_pronouns": "Pronouns in the rest",
-    "match": "Match",
-    "entity_type": "Entity type",
-    "entity_type_match": "Entity type match",
-    "span_text": "Span text",
-    "span_label": "Span label",
-    "pronoun": "Pronoun",
-    "pronoun_link": "Pronoun link error",
-    "fault": "Fault",
+    **{key: CONDITIONS[key] for key in _FILTERED},
     "twin": "Twin",
     "id": "Id",
 }

@@ -1,7 +1,7 @@
 """Collins's (1999) head rules, with the readings that Kummerfeld and Klein's analyser gives them.
 
-A child matches a rule by its own label or by the tag of its head, NML counts as NP, and the
-clause-like labels are searched from the right.
+Those are: a rule's labels also select a child through its head's tag; NML counts as NP; and in
+clause-like phrases the search starts at the last child.
 """
 
 from collections.abc import Sequence

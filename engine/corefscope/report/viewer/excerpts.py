@@ -69,7 +69,7 @@ def list_view(
     link: Callable[[Entry], str] | None = None,
     beside: bool = True,
 ) -> View:
-    """Each item in a line of context, and the chosen one drawn beside the list.
+    """A concordance of the items, with an excerpt for whichever is chosen.
 
     With `page_of`, it holds only the page with the item of that name or id, or else the first page.
     `link` gives the address of an item's document. Without `beside`, an error is drawn in its own

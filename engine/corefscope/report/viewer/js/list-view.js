@@ -1,4 +1,4 @@
-// Errors from any documents, each in a line of context, with the chosen one drawn beside them.
+// A concordance of errors from any documents, with an excerpt for whichever is chosen.
 //
 // The payload is one page of a longer list. `before` and `after` name the items next to it.
 
