@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -75,6 +76,68 @@ def test_plain_text_is_stored_with_its_run(cli, compact, tmp_path):
     assert "another corpus" in cli("predict", tmp_path / "story.txt", "--model", compact).err
 
 
+def test_an_edited_text_is_replaced_unless_another_run_needs_it(cli, compact, tmp_path):
+    def predict(text, *options):
+        (tmp_path / "story.txt").write_text(text, encoding="utf-8")
+        return cli("predict", tmp_path / "story.txt", "--model", compact, *options)
+
+    assert predict("Omar sold it.").status == predict(STORY, "--overwrite").status == 0
+    assert Store().load_run("compact", "story").entities("story")[0] == ((0, 0), (6, 6))
+    assert predict(STORY, "--name", "second").status == 0
+    assert "remove corpus story --with-runs" in predict("Omar sold it.", "--overwrite").err
+    assert Store().load_corpus("story").documents[0].words[0] == "Anna"
+
+
+def test_a_stopped_training_says_so_when_used_and_resumed(cli, toy_file, tiny_options, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    train = ("train", toy_file, "--name", "mine", *tiny_options())
+    predict = ("predict", toy_file, "--model", "mine", "--overwrite")
+    with monkeypatch.context() as patch:
+        patch.setattr("corefscope.cli.train._line", interrupt)
+        assert cli(*train).status == 130
+    assert "1 of its 2 epochs" in cli(*predict).err
+    assert cli(*train).out.startswith("Resuming mine")
+    assert cli(*predict).err == ""
+
+
+def test_the_last_presets_encoder_is_checked_before_the_first_is_trained(cli, toy_file, encoder):
+    options = ("--preset", "bert-base", "--preset", "cpu", "--set", "encoder.segment_length=72")
+    outcome = cli("train", toy_file, "--encoder", encoder, *options)
+    assert "asks for layer 11" in outcome.err
+    assert not outcome.out
+
+
+def test_another_encoder_of_the_same_width_is_refused(cli, compact, encoder, toy_file, tmp_path):
+    copy = shutil.copytree(encoder, tmp_path / "copy")
+    predict = ("predict", toy_file, "--model", compact, "--overwrite", "--encoder")
+    assert cli(*predict, copy).status == 0
+    config = json.loads((copy / "config.json").read_bytes()) | {"num_hidden_layers": 3}
+    (copy / "config.json").write_text(json.dumps(config), encoding="utf-8")
+    assert "is another encoder" in cli(*predict, copy).err
+    assert "There is no folder" in cli(*predict, tmp_path / "moved").err
+
+
+def test_a_folder_named_as_a_stored_model_is_not_passed_over_in_silence(
+    cli, home, compact, toy_file, tmp_path, monkeypatch
+):
+    shutil.copytree(compact, home / "models" / "twin")
+    shutil.copytree(compact, tmp_path / "twin")
+    monkeypatch.chdir(tmp_path)
+    assert "write ./twin" in cli("predict", toy_file, "--model", "twin").err
+    assert cli("predict", toy_file, "--model", "./twin", "--overwrite").err == ""
+
+
+def test_the_users_encoder_is_not_written_over(cli, encoder, toy_file, tiny_options, tmp_path):
+    own = shutil.copytree(encoder, tmp_path / "encoder")
+    for command in (
+        ("train", toy_file, *tiny_options(frozen=False)),
+        ("convert-checkpoint", "model.bin", "--encoder", own),
+    ):
+        assert f"could write over {own}" in cli(*command, "--out", tmp_path).err
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -117,12 +180,20 @@ def test_running_out_of_memory_gets_advice(cli, compact, toy_file, tiny_options,
     monkeypatch.setattr(Head, "read", lambda *_: torch.empty(2**60, dtype=torch.uint8))
     assert "Out of memory. Close" in cli("predict", toy_file, "--model", compact).err
     assert "--gradient-checkpointing" in cli("train", toy_file, *tiny_options()).err
+    monkeypatch.setattr(Head, "to", lambda *_: torch.empty(2**60, dtype=torch.uint8))
+    monkeypatch.setattr(Head, "read", None)
+    assert "Out of memory. Close" in cli("predict", toy_file, "--model", compact).err
 
 
 def test_a_missing_extra_gets_the_install_command(cli, monkeypatch):
     monkeypatch.setattr(catalog, "find_spec", lambda _: None)
     for command in ("train x", "predict x", "convert-checkpoint x --encoder x --out x"):
-        assert "[models]" in cli(*command.split()).err
+        advice = cli(*command.split()).err.splitlines()[-1]
+        python, *words = shlex.split(advice, posix=False)
+        assert python.strip('"') == sys.executable
+        assert words[:3] == ["-m", "pip", "install"]
+        packages = [word.strip('"').partition(">")[0] for word in words[3:]]
+        assert packages == ["accelerate", "safetensors", "torch", "transformers"]
 
 
 def test_an_encoder_that_cannot_be_had_gets_advice(cli, toy_file, monkeypatch):

@@ -6,7 +6,7 @@ import torch
 
 from corefscope.documents import clustering
 from corefscope.formats import read_corpus
-from corefscope.neural.conversion import convert_checkpoint
+from corefscope.neural.conversion import _recipe, convert_checkpoint
 from corefscope.neural.loss import passage_loss
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run
@@ -72,6 +72,7 @@ def test_without_settings_it_says_what_it_assumed(convert, tmp_path):
     assert outcome.status == 0
     assert "max_segment_len = 128" in outcome.err
     assert "higher_order = attended_antecedent" in outcome.err
+    assert "entity_equalization" in outcome.err
     assert load_model(tmp_path / "converted").head.settings.refinements == 1
     assert "--overwrite" in convert().err
 
@@ -88,7 +89,7 @@ def test_without_settings_it_says_what_it_assumed(convert, tmp_path):
         ({"coref_score_ffnn.0.weight": None}, None, "not a whole coref-hoi model"),
         ({"bert.embeddings.word_embeddings.weight": torch.zeros(9, 32)}, None, "does not fit"),
         (None, {"coref_depth": 2}, "does not fit"),
-        (None, {"max_segment_len": "long"}, "must be a whole number"),
+        (None, {"max_segment_len": "long"}, "max_segment_len must be a whole number"),
         (None, [128], "one JSON object"),
     ],
 )
@@ -97,6 +98,16 @@ def test_other_checkpoints_are_refused_by_name(convert, tmp_path, changes, setti
     assert outcome.status == 2
     assert message in outcome.err
     assert not (tmp_path / "converted").exists()
+
+
+@pytest.mark.parametrize(
+    ("encoder", "length"), [("SpanBERT/spanbert-large-cased", 512), ("bert-large-cased", 384)]
+)
+def test_large_models_get_the_segments_of_coref_hois_configurations(case, encoder, length):
+    weights = torch.load(case / "model.bin", weights_only=True)
+    weights["mention_token_attn.weight"] = torch.zeros(1, 1024)
+    weights["emb_segment_distance.weight"] = torch.zeros(3, 20)
+    assert _recipe(weights, {}, encoder, None)[0].encoder.segment_length == length
 
 
 class _Trap:

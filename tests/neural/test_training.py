@@ -8,7 +8,9 @@ from torch.nn.modules.module import register_module_forward_hook
 
 from corefscope.neural import training
 from corefscope.neural.catalog import read_card
+from corefscope.neural.devices import Runtime
 from corefscope.neural.encoder import Encoder
+from corefscope.neural.learner import Learner, new_card, read_state, seeded_model
 from corefscope.neural.model import WEIGHTS, load_model
 from corefscope.neural.prediction import predict_run, run_f1
 from corefscope.neural.settings import load_recipe
@@ -55,6 +57,36 @@ def test_gradient_checkpointing_computes_layers_again_to_the_same_end(encoder, t
         attention.clear()
     assert runs[1] == 2 * runs[0] > 0
     assert _weights(tmp_path / "true") == _weights(tmp_path / "false")
+
+
+def _learner(recipe, precision):
+    encoder = Encoder(recipe.encoder, Runtime(torch.device("cpu"), precision))
+    return Learner(seeded_model(new_card("toy", recipe, TRAIN), encoder), TRAIN.documents)
+
+
+@pytest.mark.parametrize("frozen", [True, False])
+def test_mixed_precision_trains_every_weight(encoder, frozen):
+    """Autocast keeps the weights that it casts, and the scan casts them without gradients."""
+    learner = _learner(tiny_recipe(encoder, "head.refinements=1", frozen=frozen), "mixed")
+    learner.step()
+    stepped = {id(weight) for optimizer in learner.optimizers for weight in optimizer.state}
+    assert stepped == set(map(id, learner.objective.parameters()))
+
+
+def test_a_float32_job_resumes_in_float16(encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(Runtime, "half_type", torch.float16)
+    first, second = (_learner(tiny_recipe(encoder), each) for each in ("float32", "mixed"))
+    first.step()
+    first.save(tmp_path / STATE, {})
+    second.restore(read_state(tmp_path / STATE))
+    assert second.scaler.is_enabled()
+    assert second.steps_done == 1
+
+
+def test_a_diverged_training_is_an_error_and_not_a_loss_of_0(encoder, tmp_path):
+    recipe = tiny_recipe(encoder, "training.head_rate=1e30", frozen=False)
+    with pytest.raises(CorefscopeError, match="no longer numbers"):
+        train(recipe, training=TRAIN, dev=None, folder=tmp_path, device="cpu")
 
 
 @needs_cuda

@@ -1,15 +1,18 @@
 """The Data page's text box: paste a text, and see the entities that one model or two find."""
 
-import re
-import sys
-from importlib.metadata import requires
 from threading import Lock
 
 import streamlit as st
 
 from corefscope.documents import Clustering, Corpus, Document
 from corefscope.formats import text_document
-from corefscope.neural.catalog import CARD, ModelCard, available_models, models_installed
+from corefscope.neural.catalog import (
+    CARD,
+    ModelCard,
+    available_models,
+    install_command,
+    models_installed,
+)
 from corefscope.problems import CorefscopeError
 from corefscope.report import viewer
 from corefscope.store import Store
@@ -70,11 +73,7 @@ def _say_how_to_install() -> None:
         "For your own text, run the command below, then start the dashboard again.",
         {"See the models' entities in the sample": parts.opening("sample", page="documents")},
     )
-    # The packages by name: an installed wheel has no folder to add the models extra from.
-    extra = [line.partition(";")[0] for line in requires("corefscope") or () if '"models"' in line]
-    words = [sys.executable, "-m", "pip", "install", *extra]
-    quoted = (word if re.fullmatch(r"[\w./:\\-]+", word) else f'"{word}"' for word in words)
-    st.code(" ".join(quoted), language=None, wrap_lines=True)
+    st.code(install_command(), language=None, wrap_lines=True)
 
 
 def _document(text: str) -> Document:

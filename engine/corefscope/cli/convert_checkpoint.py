@@ -45,4 +45,5 @@ def command(
     card, assumptions = convert_checkpoint(checkpoint, encoder, out, settings, overwrite=overwrite)
     warn(assumptions)
     say(f"Wrote the model {card.name}: {card.description}.")
-    say(f"To run it: {shlex.join(['corefscope', 'predict', 'sample', '--model', str(out)])}")
+    folder = str(out) if out.parent.parts else f"./{out}"  # A bare name may be a stored model's.
+    say(f"To run it: {shlex.join(['corefscope', 'predict', 'sample', '--model', folder])}")

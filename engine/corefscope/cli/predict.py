@@ -35,7 +35,7 @@ def command(
         str, Option("--name", metavar="NAME", help="The run's name. Default: the model's.")
     ] = "",
     overwrite: Annotated[
-        bool, Option("--overwrite", help="Replace the run or file of this name.")
+        bool, Option("--overwrite", help="Replace the run, text or file of this name.")
     ] = False,
     device: model_options.Device = "auto",
     precision: Annotated[
@@ -58,7 +58,7 @@ def command(
     Example: corefscope predict story.txt --model roberta-base --out story.jsonlines
     """
     from corefscope.formats import write_corpus
-    from corefscope.neural.catalog import find_model, require_models
+    from corefscope.neural.catalog import CARD, find_model, require_models
     from corefscope.neural.corpora import open_corpus, unless_stored
     from corefscope.store import Store
     from corefscope.store.names import check_name, suggest_name
@@ -66,6 +66,8 @@ def command(
     require_models()
     store = Store(runs)
     card = find_model(model, store)
+    if (Path(model) / CARD).is_file() and not card.folder.samefile(model):
+        warn([f"{model} is a stored model's name. For the folder here, write ./{model}."])
     name = name or suggest_name(card.name)
     corpus = open_corpus(gold, store, format)
     new_corpus = None
@@ -73,7 +75,7 @@ def command(
         _check_writable(out, Path(gold), overwrite)
     else:
         check_name(name, "run")
-        new_corpus = unless_stored(corpus, store)
+        new_corpus = unless_stored(corpus, store, replacing=name if overwrite else "")
         if not overwrite:
             store.check_free(name, corpus.label)
 

@@ -116,6 +116,7 @@ def command(
         for recipe in recipes
     ]
     try:
+        _check_encoders(plans[1:], device)
         reports = [_carry_out(plan, store, device, precision, overwrite) for plan in plans]
     except KeyboardInterrupt:
         without = ", without --overwrite" if overwrite else ""
@@ -123,6 +124,17 @@ def command(
         raise Exit(130) from None
     if all(reports):
         _show(plans[0].scored[-1], [plan.name for plan in plans], runs, dashboard)
+
+
+def _check_encoders(plans: "list[Plan]", device: str) -> None:
+    """So that a later model's encoder is not found wanting hours from now."""
+    from corefscope.neural.catalog import CARD
+    from corefscope.neural.devices import choose_runtime
+    from corefscope.neural.encoder import Encoder
+
+    for plan in plans:
+        if not (plan.folder / CARD).exists():
+            Encoder(plan.recipe.encoder, choose_runtime(device, frozen=False))
 
 
 def _carry_out(
@@ -137,12 +149,13 @@ def _carry_out(
     from corefscope.neural.devices import choose_runtime
     from corefscope.neural.model import load_model
     from corefscope.neural.prediction import predict_run, run_f1
-    from corefscope.neural.training import Observer, train
+    from corefscope.neural.training import STATE, Observer, train
 
     runtime = choose_runtime(device, precision, frozen=plan.recipe.encoder.frozen)
     first = runtime.rank == 0
     tell = say if first else lambda text="": None
-    tell(f"Training {plan.name} on {_sized(plan.training)}; dev is {_sized(plan.dev)}.")
+    doing = "Resuming" if (plan.folder / STATE).exists() and not overwrite else "Training"
+    tell(f"{doing} {plan.name} on {_sized(plan.training)}; dev is {_sized(plan.dev)}.")
     tell(f"{plan.recipe.encoder.name} on {runtime.hardware()}")
     with model_options.progress_bar(first) as progress:
         card = train(

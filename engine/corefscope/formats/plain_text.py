@@ -59,7 +59,7 @@ def _document(place: Place, key: str, text: str) -> Document:
     bounds = list(islice(_word_bounds(text), limits.DOCUMENT_WORDS + 1))
     check_length(place, len(bounds))
     if not bounds:
-        raise place.error("there is no text.")
+        raise place.error("there is no text. Add some, or leave it out.")
     words = tuple(text[start:stop] for start, stop in bounds)
     return Document(key, words, sentence_starts(text, bounds), genre=genre_of(key))
 

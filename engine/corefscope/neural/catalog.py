@@ -1,8 +1,11 @@
 """The trained models at hand, and what each says about itself. Nothing here needs torch."""
 
 import json
+import re
+import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
+from importlib.metadata import requires
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,6 +17,9 @@ from corefscope.store import Store
 
 CARD = "model.json"
 FORMAT_VERSION = 1
+_HOW_TO_MAKE_ONE = (
+    "`corefscope train` makes one; `corefscope convert-checkpoint` converts coref-hoi's."
+)
 
 
 @dataclass(frozen=True)
@@ -50,17 +56,29 @@ class ModelCard:
         data = f"; trained on {about.training_data}" if about.training_data else ""
         return f"{about.encoder}, {state}{data}"
 
+    @property
+    def unfinished(self) -> bool:
+        """Whether its training was stopped, or is still going. A converted model had none."""
+        return 0 < len(self.history) < self.recipe.training.epochs
+
 
 def models_installed() -> bool:
     """Whether the `models` extra is there, without importing it."""
     return all(find_spec(name) for name in ("torch", "transformers", "safetensors", "accelerate"))
 
 
+def install_command() -> str:
+    """The extra's packages by name: an installed wheel has no folder to add the extra from."""
+    extra = [line.partition(";")[0] for line in requires("corefscope") or () if '"models"' in line]
+    words = [sys.executable, "-m", "pip", "install", *extra]
+    return " ".join(word if re.fullmatch(r"[\w./:\\-]+", word) else f'"{word}"' for word in words)
+
+
 def require_models() -> None:
     if not models_installed():
         raise CorefscopeError(
-            "Running a model needs torch, transformers, safetensors and Accelerate. In "
-            "corefscope's folder and environment, install them with: pip install -e '.[models]'"
+            "Running a model needs the `models` extra, which brings torch. Install it with:\n"
+            + install_command()
         )
 
 
@@ -90,10 +108,12 @@ def find_model(model: str | Path, store: Store | None = None) -> ModelCard:
     if Path(model).exists():
         raise CorefscopeError(
             f"{model} is not a corefscope model: that is a folder with a {CARD}. "
-            "`corefscope train` makes one; `corefscope convert-checkpoint` converts coref-hoi's."
+            + _HOW_TO_MAKE_ONE
         )
     known = ", ".join(folders) or "none"
-    raise CorefscopeError(f"There is no model or folder {str(model)!r}. The models: {known}.")
+    raise CorefscopeError(
+        f"There is no model or folder {str(model)!r}. The models: {known}. {_HOW_TO_MAKE_ONE}"
+    )
 
 
 def _folders(store: Store) -> dict[str, Path]:

@@ -1,6 +1,7 @@
 """Turns a checkpoint of coref-hoi (Xu and Choi 2020) into a model of ours with the same outputs."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from corefscope.documents import Provenance
 from corefscope.neural.catalog import CARD, ModelCard
 from corefscope.neural.devices import Runtime, memory_advice
 from corefscope.neural.encoder import Encoder
-from corefscope.neural.model import fill, new_model, save_model
+from corefscope.neural.model import check_harmless, fill, new_model, save_model
 from corefscope.neural.pretrained import blank_network, short_name
 from corefscope.neural.settings import Recipe, recipe_from
 from corefscope.problems import CorefscopeError, InputError
@@ -49,6 +50,14 @@ _SCORERS = {
     "span_width_score_ffnn": "detector.prior_scorer",
     "coref_score_ffnn": "linker.scorer",
 }
+_KEYS = {
+    "encoder.segment_length": "max_segment_len",
+    "head.spans_per_word": "top_span_ratio",
+    "head.max_antecedents": "max_top_antecedents",
+    "head.window": "max_num_extracted_spans",
+    "head.refinements": "coref_depth - 1",
+    "head.genres": "genres",
+}
 _UNUSED = ("bert.pooler.", "bert.embeddings.position_ids", "bert.embeddings.token_type_ids")
 
 
@@ -63,6 +72,7 @@ def convert_checkpoint(
     """Writes the model. Also returns what had to be assumed, because weights do not show it."""
     if (folder / CARD).exists() and not overwrite:
         raise CorefscopeError(f"{folder} holds a model. Choose another, or pass --overwrite.")
+    check_harmless(folder)
     stated = _read_settings(settings) if settings else {}
     with memory_advice("Converting takes about four times the checkpoint's size."):
         weights = _read_weights(checkpoint)
@@ -107,7 +117,8 @@ def _read_settings(path: Path) -> dict[str, Any]:
 
 def _read_weights(path: Path) -> Weights:
     if not path.is_file():
-        raise InputError(path, None, "there is no such file. Give coref-hoi's model_*.bin.")
+        cause = "it is a folder" if path.is_dir() else "there is no such file"
+        raise InputError(path, None, f"{cause}. Give coref-hoi's model_*.bin.")
     try:
         loaded = torch.load(path, map_location="cpu", weights_only=True)
     except MemoryError:
@@ -147,9 +158,10 @@ def _recipe(
     max_width, feature_size = weights["emb_span_width.weight"].shape
     n_segments = len(weights.get("emb_segment_distance.weight", ()))
     large = weights["mention_token_attn.weight"].shape[1] >= 1024
+    spanbert_large = large and not re.search(r"(?<!span)bert.large", encoder.lower())
     refined, metadata = "gate_ffnn.weight" in weights, "emb_same_speaker.weight" in weights
     usual = {
-        "max_segment_len": 512 if large else 128 if n_segments == 11 else 384,
+        "max_segment_len": 512 if spanbert_large else 128 if n_segments == 11 else 384,
         "top_span_ratio": 0.4,
         "max_top_antecedents": 50,
         **({"coref_depth": 2, "higher_order": "attended_antecedent"} if refined else {}),
@@ -179,8 +191,11 @@ def _recipe(
     try:
         recipe = recipe_from("coref-hoi", tables)
     except CorefscopeError as error:
-        raise InputError(settings or encoder, None, str(error)) from error
+        ours, _, rest = str(error).partition(" ")
+        raise InputError(settings or encoder, None, f"{_KEYS.get(ours, ours)} {rest}") from error
     note = f"The weights do not show these, so they were assumed: {assumed}. --settings sets them."
+    if refined and "higher_order" not in stated:
+        note += " Models with entity_equalization or max_antecedent look the same, but do not work."
     return recipe, [note] if assumed else []
 
 

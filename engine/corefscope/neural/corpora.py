@@ -1,6 +1,7 @@
 """What a model reads: a stored corpus, annotated files or plain text. Nothing here needs torch."""
 
 import os
+import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -57,8 +58,11 @@ def _looks_annotated(file: Path) -> bool:
     return True
 
 
-def unless_stored(corpus: Corpus, store: Store) -> Corpus | None:
-    """The corpus, if it has to be stored before a run on it can be; None if it is there."""
+def unless_stored(corpus: Corpus, store: Store, replacing: str = "") -> Corpus | None:
+    """The corpus, if it has to be stored before a run on it can be; None if it is there.
+
+    An earlier version of a plain text gives way if its only run is the one called `replacing`.
+    """
     info = store.find_corpus(corpus.name)
     if info is None:
         return corpus
@@ -66,7 +70,12 @@ def unless_stored(corpus: Corpus, store: Store) -> Corpus | None:
         stored = store.load_corpus(corpus.name).by_key
         if all(doc.entities == stored[doc.key].entities for doc in corpus.documents):
             return None
-    raise CorefscopeError(
-        f"The store has another corpus called {info.name}. Rename your file, or store it under "
-        "another name with `corefscope import corpus` and give that name."
-    )
+    advice = "Rename your file."
+    if info.format == corpus.format == TEXT and info.fingerprints.keys() <= corpus.by_key.keys():
+        if replacing and all(run.name == replacing for run in store.runs(info.name)):
+            return corpus
+        advice += " --overwrite replaces a text that has no run but this one."
+    if not info.shipped:
+        words = ["corefscope", "remove", "corpus", info.name, "--with-runs"]
+        advice += f" To delete the stored one and its runs: {shlex.join(words)}"
+    raise CorefscopeError(f"The store has another corpus called {info.name}. {advice}")

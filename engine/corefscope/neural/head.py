@@ -12,10 +12,15 @@ from corefscope.neural.passage import Passage
 from corefscope.neural.reader import WordReader
 from corefscope.neural.settings import HeadSettings
 from corefscope.neural.spans import Reading
+from corefscope.problems import CorefscopeError
 
 Oracle = Callable[[str, Sequence[Span]], Iterable[Span]] | Mapping[str, Iterable[Span]]
 """The spans to link in place of the detector's candidates: a function of a document's key and those
 candidates, or fixed spans by key."""
+DIVERGED = (
+    "The model's scores are no longer numbers. Use --precision float32, or train again with "
+    "--overwrite and a lower training.head_rate and training.encoder_rate."
+)
 
 
 class Head(nn.Module):
@@ -54,7 +59,10 @@ class Head(nn.Module):
 
     def rank(self, reading: Reading) -> Tensor:
         """All spans of up to L units, best first."""
-        return ranked_spans(self.detector.scan(reading, self.settings.max_width))
+        ranked = ranked_spans(self.detector.scan(reading, self.settings.max_width))
+        if not len(ranked):  # With no candidates, the loss would be a perfect 0.
+            raise CorefscopeError(DIVERGED)
+        return ranked
 
     def select(
         self, reading: Reading, oracle: Oracle | None = None, ranked: Tensor | None = None

@@ -171,7 +171,8 @@ class Learner:
 
     def restore(self, state: dict[str, Any]) -> None:
         for name, part in self._stateful().items():
-            part.load_state_dict(state[name])
+            if state[name]:  # The scaler has none, unless the job ran in float16.
+                part.load_state_dict(state[name])
         self.steps_done = state["steps"]
 
 

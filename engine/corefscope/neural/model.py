@@ -18,7 +18,7 @@ from torch import Tensor, nn
 from corefscope.documents import Document
 from corefscope.formats.atomic import write_atomic
 from corefscope.neural.catalog import ModelCard, find_model, write_card
-from corefscope.neural.devices import Precision, Runtime, choose_runtime
+from corefscope.neural.devices import Precision, Runtime, choose_runtime, memory_advice
 from corefscope.neural.encoder import Encoder
 from corefscope.neural.head import Head
 from corefscope.neural.passage import Passage, passage_of
@@ -29,6 +29,7 @@ from corefscope.store import Store
 
 WEIGHTS = "weights.safetensors"
 ENCODER = "encoder"
+TO_PREDICT_IN_LESS_MEMORY = "Close other programs, or use --device cpu or a smaller model."
 _FROZEN_HEADS = torch.float16  # Half the size, for a change in the scores of about a thousandth.
 
 
@@ -75,6 +76,7 @@ def new_model(card: ModelCard, encoder: Encoder) -> Model:
     return Model(card, encoder, head.to(encoder.runtime.device).eval())
 
 
+@memory_advice(TO_PREDICT_IN_LESS_MEMORY)
 def load_model(
     model: str | Path,
     *,
@@ -93,6 +95,11 @@ def load_model(
     runtime = choose_runtime(device, precision, frozen=frozen)
     source = encoder if frozen else str(card.folder / ENCODER)
     loaded = new_model(card, Encoder(card.recipe.encoder, runtime, source))
+    if encoder and card.provenance.encoder_parameters != loaded.encoder.n_parameters:
+        raise CorefscopeError(
+            f"{encoder} is another encoder than {card.provenance.encoder}, which {card.name} was "
+            "trained over. Give a copy of that one, or leave out --encoder."
+        )
 
     path = card.folder / WEIGHTS
     try:
@@ -133,6 +140,14 @@ def fill(parts: nn.Module, weights: dict[str, Tensor], source: Path) -> None:
 
 def _shape(tensor: Tensor | None) -> str:
     return "absent" if tensor is None else " × ".join(map(str, tensor.shape)) or "one number"
+
+
+def check_harmless(folder: Path) -> None:
+    """Before a model is saved there: the folder `encoder` in it may be the user's own."""
+    if (folder / ENCODER).exists() and not (folder / WEIGHTS).exists():
+        raise CorefscopeError(
+            f"A model in {folder} could write over {folder / ENCODER}. Choose another --out."
+        )
 
 
 def save_model(model: Model) -> None:

@@ -18,11 +18,12 @@ from corefscope.documents import (
     without_singletons,
 )
 from corefscope.metrics import conll_f1
+from corefscope.neural.catalog import ModelCard
 from corefscope.neural.decoding import decide, entities_of
 from corefscope.neural.devices import memory_advice
 from corefscope.neural.features import cached_features
 from corefscope.neural.head import Oracle
-from corefscope.neural.model import Model
+from corefscope.neural.model import TO_PREDICT_IN_LESS_MEMORY, Model
 from corefscope.neural.passage import Passage, blocks
 from corefscope.neural.spans import Reading
 from corefscope.problems import CorefscopeError, counted
@@ -62,7 +63,7 @@ def predict_run(
         if progress:
             progress("Words read", words_done, n_words)
 
-    with memory_advice("Close other programs, or use --device cpu or a smaller model."):
+    with memory_advice(TO_PREDICT_IN_LESS_MEMORY):
         found = best_links(model, own, oracle=oracle, cache=cache, advance=advance)
         for document, detection in zip(own, found, strict=True):
             detection = replace(detection, candidates=decide(detection.candidates, bias))
@@ -73,18 +74,27 @@ def predict_run(
     provenance = replace(
         model.card.provenance, model=model.card.name, hardware=runtime.hardware(), version=VERSION
     )
-    warning = (
-        f"No words in {counted(len(empty), 'document')} ({', '.join(empty[:3])}), so no entities. "
-        "Check that the text is there."
-    )
     return Run(
         name or model.card.name,
         {document.key: by_key[document.key] for document in corpus.documents},
         corpus.name,
         corpus.split,
         provenance,
-        (warning,) if empty else (),
+        tuple(_warnings(model.card, empty)),
     )
+
+
+def _warnings(card: ModelCard, empty: Sequence[str]) -> Iterator[str]:
+    if card.unfinished:
+        yield (
+            f"{card.name} has had {len(card.history)} of its {card.recipe.training.epochs} epochs. "
+            "To finish it, run its train command again."
+        )
+    if empty:
+        yield (
+            f"No words in {counted(len(empty), 'document')} ({', '.join(empty[:3])}), so no "
+            "entities. Check that the text is there."
+        )
 
 
 def run_f1(run: Run, corpus: Corpus) -> float:

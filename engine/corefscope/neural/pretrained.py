@@ -98,6 +98,10 @@ def _loading(name: str) -> Iterator[None]:
         cause = str(error).strip().partition("\n")[0]
         if Path(name).is_dir():
             raise CorefscopeError(f"The encoder in {name} cannot be loaded: {cause}") from error
+        if name.startswith((".", "~")) or Path(name).is_absolute() or Path(name).is_file():
+            raise CorefscopeError(
+                f"There is no folder {name}. Pass the encoder's folder as --encoder."
+            ) from error
         raise CorefscopeError(
             f"The encoder {name} is not a folder here and could not be downloaded ({cause}) "
             "Check its name and your connection, or copy it from huggingface.co into a folder "

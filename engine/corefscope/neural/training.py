@@ -15,9 +15,9 @@ from corefscope.neural.decoding import decide, entities_of
 from corefscope.neural.devices import Precision, choose_runtime, memory_advice
 from corefscope.neural.encoder import Encoder
 from corefscope.neural.features import cached_features, feature_file
-from corefscope.neural.head import Oracle
+from corefscope.neural.head import DIVERGED, Oracle
 from corefscope.neural.learner import Learner, new_card, read_state, seeded_model
-from corefscope.neural.model import Model, save_model
+from corefscope.neural.model import Model, check_harmless, save_model
 from corefscope.neural.prediction import Progress, best_links
 from corefscope.neural.settings import Recipe
 from corefscope.neural.splits import check_usable
@@ -79,6 +79,7 @@ def train(
         runtime.gather([])  # Every process has looked at the folder before it is written to.
         if state:
             job.resume(state)
+            del state  # A copy of all the weights and moments, which would stay to the end.
         else:
             job.begin()
         return job.run()
@@ -102,10 +103,10 @@ def _earlier_work(card: ModelCard) -> tuple[ModelCard | None, dict[str, Any] | N
         if not state["steps"]:
             return None, None
     elif not (folder / CARD).exists():
+        check_harmless(folder)
         return None, None
     elif (earlier := read_card(folder)).signature == card.signature:
-        done = len(earlier.history) == card.recipe.training.epochs
-        return earlier if done else None, None
+        return None if earlier.unfinished else earlier, None
     raise CorefscopeError(
         f"{folder} holds a model with other settings, data or number of processes. "
         "Repeat its command to resume it, choose another name, or add --overwrite."
@@ -170,10 +171,7 @@ class _Job:
             self.loss += sum(self.runtime.gather([loss]))
             self.seconds += time.monotonic() - started
             if not math.isfinite(self.loss):
-                raise CorefscopeError(
-                    f"The loss stopped being a number in epoch {epoch}. Lower training.head_rate "
-                    "and training.encoder_rate, or use --precision float32."
-                )
+                raise CorefscopeError(DIVERGED)
             if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
                 self._save_state()
                 saved = time.monotonic()
