@@ -113,9 +113,10 @@ def test_another_encoder_of_the_same_width_is_refused(cli, compact, encoder, toy
     copy = shutil.copytree(encoder, tmp_path / "copy")
     predict = ("predict", toy_file, "--model", compact, "--overwrite", "--encoder")
     assert cli(*predict, copy).status == 0
-    config = json.loads((copy / "config.json").read_bytes()) | {"num_hidden_layers": 3}
-    (copy / "config.json").write_text(json.dumps(config), encoding="utf-8")
-    assert "is another encoder" in cli(*predict, copy).err
+    for depth in (1, 3):
+        config = json.loads((copy / "config.json").read_bytes()) | {"num_hidden_layers": depth}
+        (copy / "config.json").write_text(json.dumps(config), encoding="utf-8")
+        assert "Give a copy of" in cli(*predict, copy).err
     assert "There is no folder" in cli(*predict, tmp_path / "moved").err
 
 

@@ -39,9 +39,12 @@ class Encoder:
     def _check(self) -> None:
         depth = self.config.num_hidden_layers
         if max(self.layers) > depth:
+            advice = f"Choose others, as in --set 'encoder.layers=[1,{depth}]'."
+            if self.source != self.settings.name:
+                advice = f"Give a copy of {self.settings.name}."
             raise CorefscopeError(
                 f"encoder.layers asks for layer {max(self.layers)}, but {self.source} has {depth}. "
-                f"Choose others, as in --set 'encoder.layers=[1,{depth}]'."
+                + advice
             )
         positions = getattr(self.config, "max_position_embeddings", 0) or float("inf")
         longest = min(positions, self.tokenizer.model_max_length)
