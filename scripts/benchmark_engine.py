@@ -2,7 +2,7 @@
 
     python scripts/benchmark_engine.py path/to/coref-hoi
 
-It needs `corefscope fetch ontogum:dev`, about 16 GB of memory (for coref-hoi) and five minutes.
+It needs `corefscope fetch ontogum:dev`, about 16 GB of memory (for coref-hoi) and ten minutes.
 Each engine has a process of its own with one thread. They take turns on each document, and the
 time is processor time from words to entities. The head's weights are random: speed does not
 depend on them, and any weights must give both engines the same entities.
@@ -27,7 +27,7 @@ from typing import NamedTuple
 import psutil
 import torch
 
-from corefscope.documents import Candidate, Clustering, Corpus, Document, Span
+from corefscope.documents import Candidate, Corpus, Document, Span
 from corefscope.neural.conversion import convert_checkpoint
 from corefscope.neural.decoding import entities_of
 from corefscope.neural.devices import Precision, choose_runtime
@@ -36,7 +36,6 @@ from corefscope.neural.prediction import predict_run
 from corefscope.store import Store
 
 ENCODER = "google-bert/bert-base-cased"
-LONG_WORDS = 4000
 SWITCHES = "use_metadata use_features use_segment_distance model_heads use_width_prior "
 SWITCHES += "use_distance_prior fine_grained"
 HOI_SETTINGS = {
@@ -59,13 +58,13 @@ HOI_SETTINGS = {
     **dict.fromkeys(SWITCHES.split(), True),
 }
 
-Engine = Callable[[Document], Clustering]
+Engine = Callable[[Document], Sequence[Candidate]]
 _engine: list[Engine] = []
 """In a worker process, the engine that it holds."""
 
 
 class Measure(NamedTuple):
-    entities: Clustering
+    candidates: Sequence[Candidate]
     seconds: float
     megabytes: float
     """Peak resident memory above that of the loaded, warmed-up engine."""
@@ -84,7 +83,7 @@ def coref_hoi(checkout: Path, save_as: Path) -> Engine:
     preprocess, tensorize = import_module("preprocess"), import_module("tensorize")
     tokenizer = import_module("util").get_tokenizer(ENCODER)
 
-    def run(document: Document) -> Clustering:
+    def run(document: Document) -> Sequence[Candidate]:
         speakers = document.speakers or [""] * len(document.words)
         lines = []
         for start, end in document.sentences:
@@ -100,14 +99,19 @@ def coref_hoi(checkout: Path, save_as: Path) -> Engine:
         antecedents = model.get_predicted_clusters(starts, ends, indices, scores)[2]
         word = example["subtoken_map"]
         links = zip(starts, ends, antecedents, strict=True)
-        return entities_of([Candidate(Span(word[s], word[e]), 0, a, 0) for s, e, a in links])
+        return [Candidate(Span(word[s], word[e]), 0, a, 0) for s, e, a in links]
 
     return run
 
 
 def ours(model: str | Path, precision: Precision) -> Engine:
     loaded = load_model(model, device="cpu", precision=precision)
-    return lambda doc: predict_run(loaded, Corpus("benchmark", (doc,))).entities(doc.key)
+
+    def run(document: Document) -> Sequence[Candidate]:
+        found = predict_run(loaded, Corpus("benchmark", (document,))).predictions[document.key]
+        return found.detection.candidates if found.detection else ()
+
+    return run
 
 
 def bare_encoder(model: str) -> Engine:
@@ -115,7 +119,7 @@ def bare_encoder(model: str) -> Engine:
     encoder = load_model(model, device="cpu").encoder
     network = encoder.network
 
-    def run(document: Document) -> Clustering:
+    def run(document: Document) -> Sequence[Candidate]:
         with torch.inference_mode():
             for segment in encoder.split(document):
                 network(input_ids=torch.tensor([segment.ids]))
@@ -140,10 +144,10 @@ def _measure(document: Document) -> Measure:
 
     threading.Thread(target=watch, daemon=True).start()
     started = time.thread_time()
-    entities = _engine[0](document)
+    candidates = _engine[0](document)
     seconds = time.thread_time() - started
     finished.set()
-    return Measure(entities, seconds, (max(sizes) - sizes[0]) / 1e6)
+    return Measure(candidates, seconds, (max(sizes) - sizes[0]) / 1e6)
 
 
 def worker(make: Callable[..., Engine], *arguments: object) -> ProcessPoolExecutor:
@@ -162,18 +166,27 @@ def in_turns(
     return measures
 
 
+def links(candidates: Sequence[Candidate]) -> set[tuple[Span, Span | None]]:
+    """Random weights make few, huge entities, so each candidate's choice is compared too."""
+    return {
+        (c.span, candidates[c.antecedent].span if c.antecedent >= 0 else None) for c in candidates
+    }
+
+
 def report(title: str, measures: Mapping[str, list[Measure]], n_words: int) -> None:
     """Each engine beside the first."""
     print(f"\n{title}, {n_words:,} words")
     reference = next(iter(measures.values()))
     for name, own in measures.items():
-        seconds, peak = sum(m.seconds for m in own), max(m.megabytes for m in own)
+        seconds = sum(m.seconds for m in own)
         speed = sum(m.seconds for m in reference) / seconds
-        line = f"  {name:<14}{n_words / seconds:6.0f} words/s {speed:6.2f} ×  {peak:7,.0f} MB"
-        if total := sum(len(m.entities) for m in reference):
-            pairs = zip(own, reference, strict=True)
-            same = sum(len({*a.entities} & {*b.entities}) for a, b in pairs)
-            line += f"  {sum(len(m.entities) for m in own)} entities, {same} of {total} the same"
+        line = f"  {name:<14}{n_words / seconds:6.0f} words/s {speed:6.2f} ×"
+        line += f"  {own[0].megabytes:7,.0f} MB" if len(own) == 1 else ""
+        pairs = [(a.candidates, b.candidates) for a, b in zip(own, reference, strict=True)]
+        if own is not reference and (total := sum(len(links(b)) for _, b in pairs)):
+            same = sum(len(links(a) & links(b)) for a, b in pairs)
+            equal = all(entities_of(a) == entities_of(b) for a, b in pairs)
+            line += f"  {same:,} of {total:,} links, {'the same' if equal else 'other'} entities"
         print(line, flush=True)
 
 
@@ -192,6 +205,7 @@ def main() -> None:
     )
     parser.add_argument("checkout", type=Path, help="a clone of github.com/lxucs/coref-hoi")
     parser.add_argument("--documents", type=int, default=3, help="of OntoGUM dev; default: 3")
+    parser.add_argument("--long", type=int, default=4000, help="words in the long document")
     arguments = parser.parse_args()
     if not (arguments.checkout / "tensorize.py").is_file():
         parser.error(f"{arguments.checkout} is not a clone of coref-hoi")
@@ -207,7 +221,9 @@ def main() -> None:
         convert_checkpoint(checkpoint, ENCODER, converted)
         workers["float32"] = worker(ours, converted, "float32")
         # First, while no memory is left over from another document.
-        report("One long document", in_turns(workers, [joined(dev, LONG_WORDS)]), LONG_WORDS)
+        report(
+            "One long document", in_turns(workers, [joined(dev, arguments.long)]), arguments.long
+        )
         workers["int8"] = worker(ours, converted, "int8")
         report("OntoGUM dev", in_turns(workers, documents), n_words)
         for pool in workers.values():

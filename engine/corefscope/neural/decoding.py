@@ -1,4 +1,4 @@
-"""Step 5: each candidate takes its best antecedent or the dummy, and the chains are entities."""
+"""Step 5: from each candidate's chosen link to entities."""
 
 from collections.abc import Sequence
 

@@ -48,7 +48,7 @@ class Detector(nn.Module):
         """What `forward` gives each span, as [n_units, max_width] by first unit and width - 1.
 
         A span that leaves its sentence has -inf. Each unit is projected once and the pieces are
-        added per span: the attention-weighted sum commutes with the projection.
+        added per span, since projecting a weighted sum is weighting the projections.
         """
         n_units, device = len(reading.passage), reading.vectors.device
         extents = torch.arange(max_width, device=device)
