@@ -22,7 +22,7 @@ def studies():
 
 def test_every_part_is_there_with_no_corpus_fetched(page, sample_dashboard, studies):
     visit(page, f"{sample_dashboard.url}/lab")
-    ladder = chart(page, "up through the oracles, on ontogum:dev")
+    ladder = chart(page, "as the gold helps more, on ontogum:dev")
     for name in ("roberta-base on", "bert-base on", "SpanBERT-large on CoNLL-2012 (published)"):
         expect(ladder).to_contain_text(name)
     linker = by_name(studies["ontogum:dev"].oracles)["oracle-linker"]

@@ -1,17 +1,18 @@
-"""The Detector and linker page: where a coarse-to-fine model loses its points."""
+"""The Detector and linker page: the lab's results, beside the paper's."""
 
 from typing import Any
 
 import streamlit as st
 
+from corefscope.analysis.faults import DETECTOR_AND_LINKER, FAULTS
 from corefscope.lab import confusion
 from corefscope.lab.arms import ARMS, ORIGINAL
 from corefscope.lab.conflations import KINDS
 from corefscope.lab.results import by_name
-from corefscope.lab.storage import load_studies
+from corefscope.lab.storage import by_corpus, load_studies
 from corefscope.report import lab_conflations, lab_confusion, lab_oracles, lab_sweeps
 from corefscope.report.lab_ladder import ladder_chart
-from corefscope.report.lab_parts import ANAPHORIC, CANDIDATE
+from corefscope.report.lab_parts import ANAPHORIC
 from corefscope.report.lab_tables import confusion_sources, findings_table
 from corefscope.report.tables import Cell
 from corefscope_dashboard import controls, widgets
@@ -62,7 +63,11 @@ def _errors_of_arm(choice: Choice, cell: Cell) -> str | None:
 def _ladder(choice: Choice) -> None:
     if not (studies := choice.having("oracles")):
         return
-    note = f"{CANDIDATE} {lab_oracles.ORACLE} {ANAPHORIC}"
+    note = (
+        f"{DETECTOR_AND_LINKER} {lab_oracles.ORACLE} Post hoc, the original's linker gets the "
+        "corrected candidates; re-trained, a new linker learns from them. The fixed detector is "
+        f"a new linker on uncorrected ones. {ANAPHORIC}"
+    )
     if _as_table("What a perfect detector or linker would buy", note, "oracles"):
         table = lab_oracles.oracle_table(studies)
         widgets.show_table(table, link=lambda cell: _errors_of_arm(choice, cell))
@@ -73,7 +78,7 @@ def _ladder(choice: Choice) -> None:
 
 def _detector(choice: Choice) -> None:
     def missed(cell: Cell) -> str | None:
-        fault = lab_oracles.FAULT_OF_ROW[cell.row]
+        fault = lab_oracles.FAULT_OF_ROW.get(cell.row, list(FAULTS))
         wanted = cell.value and cell.column[1] == "Errors"
         return choice.errors(cell.column[0], ORIGINAL, fault=fault) if wanted else None
 
@@ -183,5 +188,7 @@ def _conflations(choice: Choice) -> None:
 
 def _findings(choice: Choice) -> None:
     if table := findings_table(choice.here):
-        widgets.heading("Do the paper's findings hold here?")
+        others = " or ".join(c for c in by_corpus(choice.studies) if c != choice.corpus)
+        note = f"Choose {others} at the top of the page for the verdicts there." if others else ""
+        widgets.heading("Do the paper's findings hold here?", note)
         widgets.show_table(table)

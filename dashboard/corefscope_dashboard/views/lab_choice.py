@@ -108,4 +108,8 @@ def _describe(choice: Choice) -> None:
         public = split_label(choice.corpus)[0] in PUBLIC
         action = f"{'Fetch' if public else 'Add'} {choice.corpus} to open the numbers' examples"
         lines.append(f"<span>{widgets.link(action, address.url('data'))}</span>")
+    else:
+        lines.append(
+            "<span>Click a point, a bar or a number to read the examples behind it.</span>"
+        )
     widgets.show_html(f'<div class="cs-summary cs-studies">{"".join(lines)}</div>', key="studies")

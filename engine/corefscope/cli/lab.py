@@ -1,11 +1,11 @@
 """`corefscope lab`."""
 
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 from corefscope.cli import options
 from corefscope.cli.console import print_json, printable, say, warn
@@ -13,10 +13,11 @@ from corefscope.cli.model_options import Device, TrainingPrecision
 
 if TYPE_CHECKING:
     from corefscope.lab.meter import Progress
+    from corefscope.lab.results import Study
 
 command = Typer(
     no_args_is_help=True,
-    help="Find out whether a model loses its points in the detector or in the linker.\n\n"
+    help="Measure how much of a model's error is its detector's, and how much its linker's.\n\n"
     "Example: corefscope lab show",
 )
 Only = Annotated[
@@ -48,7 +49,7 @@ def run(
         Option(
             "--from-scratch",
             help="Train the original system like every other arm, by MODEL's recipe. Default: "
-            "take MODEL as it is.",
+            "take MODEL as it is, with any speaker or genre features, which the lab's models lack.",
         ),
     ] = False,
     train: Annotated[
@@ -114,8 +115,13 @@ def run(
 
     from corefscope.lab.running import run_lab
 
-    with _progress() as report:
-        study = run_lab(job, store=store, overwrite=overwrite, report=report)
+    try:
+        with _progress() as report:
+            study = run_lab(job, store=store, overwrite=overwrite, report=report)
+    except KeyboardInterrupt:
+        without = ", without --overwrite" if overwrite else ""
+        say(f"\nStopped. Finished results are stored. To go on, run the same command{without}.")
+        raise Exit(130) from None
     warn(study.warnings)
     place = ["--runs", str(runs)] if runs else []
     say(f"The results are in {study_path(store.home, study.model, study.corpus)}.")
@@ -125,7 +131,10 @@ def run(
 @command.command()
 def show(
     model: Annotated[
-        str | None, Argument(metavar="MODEL", help="A study's name. Default: the shipped results.")
+        str | None,
+        Argument(
+            metavar="MODEL", help="A study's name, or a corpus alone. Default: the shipped results."
+        ),
     ] = None,
     corpus: Annotated[str | None, Argument(metavar="CORPUS", help="NAME or NAME:SPLIT.")] = None,
     only: Only = None,
@@ -144,6 +153,8 @@ def show(
     stored, problems = load_studies(Store(runs))
     warn(problems)
     offered = stored if model else load_studies(Store(runs), shipped_only=True)[0]
+    if model and not corpus and _names_a_corpus(model, stored):
+        model, corpus = None, model
     studies = choose_studies(offered, model=model, corpus=corpus)
     warn(warning for study in studies for warning in study.warnings)
     if json:
@@ -152,7 +163,7 @@ def show(
     from corefscope.cli.lab_output import print_studies
 
     print_studies(studies, keys, findings=not only)
-    if not model and (own := [study.label for study in stored if study not in studies]):
+    if offered is not stored and (own := [study.label for study in stored if study not in studies]):
         say(f"\nName a study to see it. Yours: {'; '.join(own)}.")
 
 
@@ -191,10 +202,17 @@ def confusion(
     if json:
         print_json(confusion_record(row, evaluation.gold.label, evaluation.run.provenance.oracle))
         return
-    from corefscope.cli.lab_output import print_report_table
+    from corefscope.cli.lab_output import print_tables
     from corefscope.report.lab_confusion import runs_table
 
-    print_report_table(runs_table(evaluation.gold, [(evaluation.run, row)]))
+    print_tables([runs_table(evaluation.gold, [(evaluation.run, row)])])
+
+
+def _names_a_corpus(name: str, studies: Sequence["Study"]) -> bool:
+    from corefscope.store.names import split_label
+
+    corpora = {label for s in studies for label in (s.corpus, split_label(s.corpus)[0])}
+    return name in corpora - {study.model for study in studies}
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import groupby
 
 from corefscope.cli.console import print_table, say
@@ -19,25 +19,35 @@ _Column = tuple[str, list[str]]
 
 
 def print_studies(studies: Sequence[Study], keys: Sequence[str], *, findings: bool) -> None:
-
     for study in studies:
         _paragraph(f"{study.label}: {study_description(study)}.")
     _paragraph(f"Published figures are from {CITATION}.")
     groups = by_corpus(studies).values()
+    explained: set[str] = set()
     for key in keys:
         say(f"\n== {key}: {EXPERIMENTS[key]} ==")
-        tables = [table for group in groups for table in experiment_tables(group, key)]
-        for table in tables:
-            print_report_table(table)
-        if not tables:
+        if tables := [table for group in groups for table in experiment_tables(group, key)]:
+            explained |= print_tables(tables, explained)
+        else:
             say("Not run yet.")
     if findings and (verdicts := list(filter(None, map(findings_table, groups)))):
         say("\n== The paper's findings ==")
-        for table in verdicts:
-            print_report_table(table)
+        print_tables(verdicts)
 
 
-def print_report_table(table: Table) -> None:
+def print_tables(tables: Sequence[Table], explained: Set[str] = frozenset()) -> set[str]:
+    """Each table once, and then the terms that are not explained yet. Returns all their terms."""
+    for table in {(t.title, t.frame.to_csv()): t for t in tables}.values():
+        _print_table(table)
+    terms = {term: meaning for table in tables for term, meaning in table.glossary.items()}
+    if new := [term for term in terms if term not in explained]:
+        say()
+        for term in new:
+            _paragraph(f"{term}: {terms[term]}", indent="  ")
+    return set(terms)
+
+
+def _print_table(table: Table) -> None:
     """An outer row label takes a line of its own. Columns that do not fit follow below."""
     say(f"\n{table.title}")
     _paragraph(table.note)
@@ -84,5 +94,5 @@ def _room() -> int:
     return shutil.get_terminal_size((120, 24)).columns
 
 
-def _paragraph(text: str) -> None:
-    say(textwrap.fill(text, min(_room(), 100)))
+def _paragraph(text: str, indent: str = "") -> None:
+    say(textwrap.fill(text, min(_room(), 100), subsequent_indent=indent))

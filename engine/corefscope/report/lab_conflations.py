@@ -11,6 +11,7 @@ from corefscope.report.lab_parts import Slots, colour, grid, signature, trace
 from corefscope.report.tables import Table
 
 KIND_OF_ROW = {kind.label: key for key, kind in KINDS.items()}
+_HATCHED = {"shape": "/", "size": 5, "solidity": 0.5}
 
 
 def series(studies: Sequence[Study]) -> dict[str, tuple[Study, ConflationsRow]]:
@@ -24,11 +25,10 @@ def series(studies: Sequence[Study]) -> dict[str, tuple[Study, ConflationsRow]]:
 
 def method_note(studies: Sequence[Study]) -> str:
     lacking = [name for name, (_, row) in series(studies).items() if not row.vectors]
+    caveat = f" Without vectors, {', '.join(lacking)} has semantic proximity under Other."
     return (
         "Each wrong link takes the first kind whose rule it meets; the paper's authors sorted a "
-        "sample of 150 by hand."
-    ) + f" Without vectors, {', '.join(lacking)} has semantic proximity under Other." * bool(
-        lacking
+        f"sample of 150 by hand.{caveat if lacking else ''}"
     )
 
 
@@ -72,8 +72,10 @@ def conflation_chart(studies: Sequence[Study], slots: Slots) -> Chart:
                 textposition="outside",
                 textfont={"size": 11},
                 constraintext="none",
-                marker={"color": colour(study, slots)},
-                opacity=1 if ARMS[row.name].trains_a_linker else 0.5,
+                marker={
+                    "color": colour(study, slots),
+                    "pattern": {} if ARMS[row.name].trains_a_linker else _HATCHED,
+                },
                 customdata=[[name, key] for key in KINDS],
             )
         )
@@ -84,7 +86,7 @@ def conflation_chart(studies: Sequence[Study], slots: Slots) -> Chart:
         "xaxis": {"range": [0, 1.1 * longest + 1], "visible": False},
         "yaxis": {**row_axis(list(KIND_OF_ROW)), "showgrid": False, "zeroline": False},
     }
-    note = "Each bar is the share of a linker's wrong links that are of that kind."
+    note = "Each bar is the share of a linker's wrong links of that kind; hover for its rule."
     title = f"Kinds of conflation on {studies[0].corpus}"
     figure = {"data": traces, "layout": layout}
     return Chart(title, figure, note, "Kinds of conflation", signature(studies))

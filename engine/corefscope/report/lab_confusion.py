@@ -48,6 +48,7 @@ def classifier_table(studies: Sequence[Study]) -> Table:
         grid(cells, "System"),
         note="Each is shaped like the detector, learns one kind of mention by a sigmoid loss, and "
         f"accepts a span above a probability of {DECISION}.",
+        number_format=".2f",
         explanations={"Anaphoric mentions": ANAPHORIC},
         signature=signature(studies),
     )
@@ -79,7 +80,7 @@ def confusion_table(
     def cells(found: Confusion) -> dict[tuple[str, str], object]:
         return {
             ("", "Index"): _UNDEFINED if found.index is None else found.index,
-            ("", "95% interval"): interval(found.interval, ".2f"),
+            ("", "95% interval"): interval(found.interval, "{:.2f}".format),
             RECALLED_SINGLETONS: found.singletons_recalled,
             ("Singletons", "Of"): found.singletons,
             ("Anaphoric mentions", "Recalled"): found.anaphoric_recalled,
@@ -148,11 +149,12 @@ def width_chart(studies: Sequence[Study], source: str, slots: Slots) -> Chart:
     """Each marker's `customdata` is its study's label and its label in `parts_of`."""
     places = {OVERALL: -2.6, SHARED: -1.5, **{width_label(b): i for i, b in enumerate(WIDTHS)}}
     shown = [study for study in studies if study.has("confusion_index", source)]
+    n_own = sum(not study.published for study in shown)  # The paper prints no figure by width.
     traces = []
     for position, study in enumerate(shown):
         parts = parts_of(by_name(study.confusion_index)[source])
-        shift = 0.5 * ((position + 0.5) / len(shown) - 0.5)
         for wide in (False, True):
+            shift = 0.5 * ((position + 0.5) / (n_own if wide else len(shown)) - 0.5)
             some = {k: found for k, found in parts.items() if (places[k] >= 0) == wide}
             curve = _curve(study, some, [places[label] + shift for label in some], slots)
             curve |= {"mode": "lines+markers" if wide else "markers", "showlegend": not wide}
@@ -237,17 +239,18 @@ def _figure(traces: Sequence[dict[str, Any]], axis: dict[str, Any]) -> dict[str,
     guides = [
         {
             **{"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": level, "y1": level},
-            "line": {"color": palette.MUTED.light, "width": 1, "dash": "dash"},
-            "layer": "below",
+            "line": {"color": palette.MUTED.light, "width": 1.5, "dash": "dash"},
+            "opacity": 1,
             "label": {
                 "text": name,
                 "textposition": "end",
+                "yanchor": "bottom" if level else "top",
                 "font": {"size": 11, "color": palette.MUTED.light},
             },
         }
         for level, name in ((1, "chance"), (0, "ideal"))
     ]
-    reach = {"range": [-0.04, max(1.0, highest) + 0.14], "zeroline": False}
+    reach = {"range": [-0.1, max(1.0, highest) + 0.14], "zeroline": False}
     layout = {
         "height": 370,
         "showlegend": True,

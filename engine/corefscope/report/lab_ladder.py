@@ -1,4 +1,4 @@
-"""The ladder from the real system up through the oracles: Table 3 as a chart."""
+"""Wu and Gardner's Table 3 as a ladder: the higher the rung, the more the gold helps."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,6 +11,7 @@ from corefscope.report.charts import Chart
 from corefscope.report.lab_parts import (
     Slots,
     colour,
+    gain_text,
     marker,
     signature,
     trace,
@@ -47,11 +48,12 @@ def ladder_chart(studies: Sequence[Study], slots: Slots) -> Chart:
         "xaxis": {"title": {"text": "CoNLL F1"}, "zeroline": False},
         "yaxis": {**row_axis(labels), "showgrid": False, "zeroline": False},
     }
+    seeds = " (small ticks are other seeds)" * any(study.seed_scores for study in studies)
     note = (
-        "Read upwards from the real system: each line runs from an arm's baseline to its score, so "
-        "its length is what that help would buy (small ticks are the baseline's other seeds)."
+        "Read upwards: each line runs from a real system's score (the fixed detector's if "
+        f"re-trained, else the original's) to an oracle's, and is what that help would buy{seeds}."
     )
-    title = f"From the real system up through the oracles, on {studies[0].corpus}"
+    title = f"CoNLL F1 as the gold helps more, on {studies[0].corpus}"
     return Chart(title, {"data": traces, "layout": layout}, note, "Oracles", signature(studies))
 
 
@@ -99,6 +101,6 @@ def _rungs(study: Study, rungs: Mapping[Arm, float], slots: Slots) -> list[dict[
 
 
 def _rung_text(arm: Arm, row: OracleRow) -> str:
-    gain = f" ({100 * row.gain:+.1f} over the {arm.baseline.label.lower()})" if row.gain else ""
+    gain = f" ({gain_text(row.gain)} over the {arm.baseline.label.lower()})" if row.gain else ""
     kind = " An oracle." * arm.is_oracle
     return f"{arm.label}: {100 * row.conll_f1:.1f}{gain}. {arm.description.capitalize()}.{kind}"

@@ -9,11 +9,13 @@ from corefscope.analysis.faults import FAULTS
 from corefscope.analysis.taxonomy import ErrorType
 from corefscope.lab.arms import ARMS
 from corefscope.lab.mentions import SOURCES
-from corefscope.lab.results import Coverage, OracleRow, Study, by_name
+from corefscope.lab.results import Coverage, Misses, OracleRow, Study, by_name
 from corefscope.report.lab_parts import (
     ANAPHORIC,
+    gain_text,
     grid,
     interval,
+    paper_digits,
     points,
     signature,
 )
@@ -25,12 +27,13 @@ TYPE_OF_COLUMN = {kind.label: kind for kind in ErrorType}
 ORACLE = "An oracle is a part that the gold helps: a measure of headroom, never a real system."
 
 _TERMS: dict[Any, str] = {
+    "Arm": "One variant of the system, trained and scored like the others.",
     **{arm.label: f"{arm.meaning[0].upper()}{arm.meaning[1:]}." for arm in ARMS.values()},
     **{arm.group: arm.group_meaning for arm in ARMS.values()},
 }
 _GAIN = (
-    "CoNLL F1 points over the system that differs in this one thing: the fixed detector for a "
-    "re-trained arm, and else the original."
+    "CoNLL F1 points over the fixed detector for a re-trained arm, and else over the original. "
+    "The paper's text measures its post-hoc arms from the fixed detector too."
 )
 
 
@@ -53,6 +56,7 @@ def detector_table(studies: Sequence[Study]) -> Table:
         grid(cells, "System"),
         note=f"Precision is the share of candidates that are such mentions; recall is the share of "
         f"such mentions that are candidates. In {studies[0].corpus}, singletons are {source}.",
+        number_format=".2f",
         explanations={
             "Anaphoric mentions": ANAPHORIC,
             "All mentions": "Anaphoric mentions and singletons.",
@@ -64,22 +68,24 @@ def detector_table(studies: Sequence[Study]) -> Table:
 
 
 def fault_table(studies: Sequence[Study]) -> Table:
-    cells: dict[str, dict[tuple[str, str], float | None]] = {label: {} for label in FAULT_OF_ROW}
+    cells: dict[str, dict[tuple[str, str], float | None]] = {}
     for study in studies:
         for faults in (row.faults for row in study.detector if row.faults):
             missed = sum(misses.mentions for misses in faults.values())
-            for label, fault in FAULT_OF_ROW.items():
-                errors, mentions = faults[fault].errors, faults[fault].mentions
-                cells[label] |= {
-                    (study.label, "Mentions"): mentions,
-                    (study.label, "Share"): mentions / missed if missed else None,
-                    (study.label, "Errors"): errors,
+            total = Misses(sum(misses.errors for misses in faults.values()), missed)
+            rows = {label: faults[fault] for label, fault in FAULT_OF_ROW.items()} | {"All": total}
+            for label, misses in rows.items():
+                cells[label] = cells.get(label, {}) | {
+                    (study.label, "Mentions"): misses.mentions,
+                    (study.label, "Share"): misses.mentions / missed if missed else None,
+                    (study.label, "Errors"): misses.errors,
                 }
     return Table(
         "Whose fault each missed mention is",
         grid(cells, "Fault"),
-        note="The first two are the detector's faults, and the last is the linker's.",
-        formats={"Share": ".0%"},
+        note="Too wide and pruned are the detector's faults; not linked is the linker's.",
+        formats={"Share": ".1%"},
+        totals=("All",),
         explanations={
             label: FAULTS[fault].capitalize() + "." for label, fault in FAULT_OF_ROW.items()
         }
@@ -120,14 +126,15 @@ def _seeds_note(studies: Sequence[Study]) -> str:
 
 def oracle_table(studies: Sequence[Study]) -> Table:
     def cells(row: OracleRow) -> dict[str, object]:
-        spread = interval(row.gain_interval, "+.1f", 100)
+        spread = interval(row.gain_interval, gain_text)
         return {"CoNLL F1": points(row.conll_f1), "Gain": points(row.gain), "95% interval": spread}
 
+    digits = paper_digits(studies)
     return Table(
         "CoNLL F1 under each oracle",
         _by_arm(studies, "oracles", cells),
         note=f"{ORACLE} {_seeds_note(studies)}".strip(),
-        formats={"Gain": "+.1f"},
+        formats={"Gain": "+.1f", **digits, **{(label, "Gain"): "+.2f" for label in digits}},
         asides={"95% interval": "95%"},
         explanations=_TERMS | {"Gain": _GAIN, "95% interval": "Of the gain, over documents."},
         signature=signature(studies),
@@ -148,8 +155,8 @@ def link_table(studies: Sequence[Study]) -> Table:
     return Table(
         "Mean link scores and entities",
         _by_arm(studies, "oracles", cells),
-        note="A link is made if its score is above 0. A linker that trusts its candidates scores "
-        "correct links higher, and so builds larger entities.",
+        note="A link is made if its score is above 0. The paper found that a linker with clean "
+        "candidates scores correct links higher, and builds larger entities.",
         formats={"Entity size": ".2f", "Entity extent": ".0f"},
         explanations=_TERMS
         | {
@@ -170,8 +177,8 @@ def impact_table(studies: Sequence[Study]) -> Table:
             "impact",
             lambda row: {name: points(row.impact[kind]) for name, kind in TYPE_OF_COLUMN.items()},
         ),
-        note="The deeper the shade, the more CoNLL F1 that arm would gain if this type alone were "
-        "fixed; the gains do not add up.",
+        note="Each number is the CoNLL F1 that the arm would gain if this type alone were fixed; "
+        "the gains do not add up.",
         shading="table",
         explanations=_TERMS | {kind.label: kind.definition for kind in ErrorType},
         signature=signature(studies),

@@ -1,11 +1,12 @@
 """What the lab's tables and charts share: how a study is described, coloured and signed."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from textwrap import wrap
 from typing import Any
 
 import pandas as pd
 
+from corefscope.analysis.verdicts import signed
 from corefscope.lab.mentions import SOURCES
 from corefscope.lab.published import CITATION
 from corefscope.lab.results import Bounds, Study
@@ -16,7 +17,6 @@ from corefscope.report.charts import plotly_text
 Slots = Mapping[str, int]
 """Each model's place in the palette, by `Study.model`."""
 
-CANDIDATE = "The detector proposes spans, the candidates; the linker joins them into entities."
 ANAPHORIC = "A mention is anaphoric if its entity has other mentions, and else a singleton."
 _SYMBOLS = ("circle", "square", "triangle-up", "hexagon", "triangle-down", "pentagon")
 
@@ -61,8 +61,17 @@ def points(fraction: float | None) -> float | None:
     return None if fraction is None else 100 * fraction
 
 
-def interval(bounds: Bounds | None, form: str, scale: float = 1) -> str | None:
-    return bounds and f"{scale * bounds[0]:{form}} to {scale * bounds[1]:{form}}"
+def gain_text(fraction: float) -> str:
+    return signed(100 * fraction, 1)
+
+
+def interval(bounds: Bounds | None, text: Callable[[float], str]) -> str | None:
+    return bounds and " to ".join(map(text, bounds))
+
+
+def paper_digits(studies: Sequence[Study]) -> dict[Hashable, str]:
+    """Formats that print the paper's scores as it does, so that a reader finds them there."""
+    return {study.label: ".2f" for study in studies if study.published}
 
 
 def colour(study: Study, slots: Slots) -> str:

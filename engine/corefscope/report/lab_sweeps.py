@@ -4,8 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from corefscope.lab.results import Parameter, Study, SweepRow
+from corefscope.report import palette
 from corefscope.report.charts import Chart
-from corefscope.report.lab_parts import Slots, colour, grid, marker, points, signature, trace
+from corefscope.report.lab_parts import (
+    Slots,
+    colour,
+    grid,
+    marker,
+    paper_digits,
+    points,
+    signature,
+    trace,
+)
 from corefscope.report.tables import Table
 
 PARAMETERS: dict[Parameter, str] = {
@@ -45,6 +55,7 @@ def sweep_table(studies: Sequence[Study], parameter: Parameter) -> Table:
         frame[list(dict.fromkeys(columns))],
         note="Precision and recall are the detector's, for anaphoric mentions. The original value "
         f"is {trained}.",
+        formats=paper_digits(studies),
         explanations={
             "F1 post hoc": "CoNLL F1 of the original system, with only this limit changed.",
             "F1 re-trained": "CoNLL F1 of a system that was trained with this limit.",
@@ -56,7 +67,8 @@ def sweep_table(studies: Sequence[Study], parameter: Parameter) -> Table:
 
 def sweep_chart(studies: Sequence[Study], parameter: Parameter, slots: Slots) -> Chart:
     """F1 above, and the detector's precision and recall below, over one axis."""
-    traces = []
+    traces: list[dict[str, Any]] = []
+    ends: dict[str, tuple[float, float]] = {}
     for study in studies:
         rows = _rows(study, parameter)
         post_hoc = [row for row in rows if not row.retrained]
@@ -65,13 +77,16 @@ def sweep_chart(studies: Sequence[Study], parameter: Parameter, slots: Slots) ->
         if post_hoc:
             dots = marker(study, slots, size=6)
             traces.append(_scores(study, post_hoc, mode="lines+markers", line=line, marker=dots))
-            traces += [_detector(study, post_hoc, part, line) for part in ("recall", "precision")]
+            for part in ("recall", "precision"):
+                traces.append(curve := _detector(study, post_hoc, part, line))
+                ends.setdefault(part, (curve["x"][-1], curve["y"][-1]))
         if retrained:
             rings = marker(study, slots, hollow=True, size=8 if study.published else 12)
             traces.append(_scores(study, retrained, mode="markers", marker=rings))
     layout = {
         "height": 470,
         "showlegend": True,
+        "annotations": [_line_name(part, *end) for part, end in ends.items()],
         "xaxis": {"title": {"text": PARAMETERS[parameter]}, "anchor": "y2", "zeroline": False},
         "yaxis": {"title": {"text": "CoNLL F1"}, "domain": [0.46, 1], "zeroline": False},
         "yaxis2": {"title": {"text": "Detector, %"}, "domain": [0, 0.4], "range": [0, 108]},
@@ -83,6 +98,17 @@ def sweep_chart(studies: Sequence[Study], parameter: Parameter, slots: Slots) ->
     title = f"{PARAMETERS[parameter]} on {studies[0].corpus}"
     figure = {"data": traces, "layout": layout}
     return Chart(title, figure, note, f"Sweep of {parameter}", signature(studies))
+
+
+def _line_name(part: str, x: float, y: float) -> dict[str, Any]:
+    """Under the end of the recall line, and over that of the precision line."""
+    below = part == "recall"
+    return {
+        **{"text": part, "x": x, "y": y, "yref": "y2", "showarrow": False},
+        **{"xanchor": "right", "yanchor": "top" if below else "bottom"},
+        "yshift": -3 if below else 5,
+        "font": {"size": 11, "color": palette.MUTED.light},
+    }
 
 
 def _rows(study: Study, parameter: Parameter) -> list[SweepRow]:

@@ -1,0 +1,81 @@
+"""The lab's tables, and what its commands print."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from corefscope.lab import running
+from corefscope.lab.published import CONLL_2012, PRECO
+from corefscope.lab.results import Misses, OracleRow
+from corefscope.lab.storage import load_studies, save_study
+from corefscope.report.lab_oracles import oracle_table
+from corefscope.report.lab_tables import experiment_tables
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    found = load_studies(shipped_only=True)[0]
+    return {study.corpus: study for study in found if study.model == "roberta-base"}
+
+
+def printed(table):
+    return {
+        table.text(row, column)
+        for row in range(len(table.values))
+        for column in range(len(table.column_labels))
+    }
+
+
+@pytest.mark.parametrize(
+    ("corpus", "experiment", "figures"),
+    [
+        ("gum:dev", "detector", {"85.04", "39.23", "98.40", "76.55", "95.98"}),
+        ("gum:dev", "oracles", {"84.64", "95.09", "+10.45", "98.69"}),
+        ("gum:dev", "classifiers", {"79.89", "54.32"}),
+        ("ontogum:dev", "oracles", {"78.28", "80.05", "79.08", "+11.70"}),
+        ("ontogum:dev", "sweeps", {"79.17", "78.76", "78.85"}),
+    ],
+)
+def test_the_paper_s_scores_have_the_paper_s_digits(shipped, corpus, experiment, figures):
+    assert figures <= printed(experiment_tables([shipped[corpus]], experiment)[0])
+
+
+def test_an_interval_is_signed_like_its_gain():
+    row = OracleRow("fixed-detector", 0.6, gain=-0.015, gain_interval=(-0.029, -0.0001))
+    study = replace(PRECO, model="mine", published=False, oracles=(row,))
+    assert {"−1.5", "−2.9 to 0.0"} <= printed(oracle_table([study]))
+
+
+def test_the_faults_are_summed():
+    faults = {"too wide": Misses(1, 1), "pruned": Misses(20, 39), "not linked": Misses(100, 360)}
+    row = replace(CONLL_2012.detector[0], faults=faults)
+    study = replace(CONLL_2012, model="mine", published=False, detector=(row,))
+    table = experiment_tables([study], "detector")[1]
+    assert list(table.frame.loc["All"]) == [400, 1, 121]
+    assert "0.2%" in printed(table)
+
+
+def test_show_takes_a_corpus_alone(cli, home, shipped):
+    save_study(replace(shipped["gum:dev"], model="mine"), home)
+    for name in ("gum", "gum:dev"):
+        studies = json.loads(cli("lab", "show", name, "--json").out)["studies"]
+        assert {study["corpus"] for study in studies} == {"gum:dev"}
+        assert {study["model"] for study in studies} >= {"mine", "roberta-base"}
+
+
+def test_show_prints_a_published_table_and_a_term_once(cli):
+    text = cli("lab", "show", "roberta-base", "--only", "impact,operations").out
+    assert text.count("F1 to gain from each error type") == 3  # Two corpora, and the paper's.
+    assert text.count("Fixed detector: A new linker is trained") == 1
+    assert text.count("Perfect recall: ") == 1
+
+
+def test_a_stopped_run_says_how_to_go_on(cli, monkeypatch):
+    def stop(*arguments, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(running, "run_lab", stop)
+    outcome = cli("lab", "run", "roberta-base", "sample", "--post-hoc", "--overwrite")
+    assert outcome.status == 130
+    assert "run the same command, without --overwrite" in outcome.out
