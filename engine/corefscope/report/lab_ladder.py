@@ -24,7 +24,7 @@ def ladder_chart(studies: Sequence[Study], slots: Slots) -> Chart:
     arms = [arm for arm in ARMS.values() if any(s.has("oracles", arm.name) for s in own)][::-1]
     traces, shapes = [], []
     for position, study in enumerate(studies):
-        shift = 0.62 * ((position + 0.5) / len(studies) - 0.5)
+        shift = 0.78 * ((position + 0.5) / len(studies) - 0.5)
         rungs = {
             arm: place + shift for place, arm in enumerate(arms) if study.has("oracles", arm.name)
         }
@@ -42,7 +42,7 @@ def ladder_chart(studies: Sequence[Study], slots: Slots) -> Chart:
         for place, arm in enumerate(arms)
     ]
     layout = {
-        "height": 96 + len(arms) * max(28, 11 * len(studies)),
+        "height": 96 + len(arms) * max(28, 14 * len(studies)),
         "showlegend": True,
         "shapes": shapes,
         "xaxis": {"title": {"text": "CoNLL F1"}, "zeroline": False},

@@ -111,7 +111,7 @@ def _by_arm(
                 if value is not None:
                     cells[key][study.label, label] = value
     frame = grid({key: row for key, row in cells.items() if row}, "Arm", "")
-    return frame[[label for label in columns if label in set(frame.columns)]]
+    return frame[[label for label in columns if any(label in row for row in cells.values())]]
 
 
 def _seeds_note(studies: Sequence[Study]) -> str:
