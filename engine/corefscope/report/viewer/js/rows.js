@@ -7,11 +7,14 @@ import { counted, figure } from "./wording.js";
 
 export function drawHead(scene, extra = () => null) {
   const cells = scene.columns.map((column, index) => {
+    // A long name is cut short, and its mark as an oracle must outlast that.
+    const [, name, mark] = column.name.match(/^(.*?)( \(oracle\))?$/s);
     const title = el(
       "div.title",
       {},
       column.letter && runTag(column),
-      el("bdi.name", { title: column.name }, column.name),
+      el("bdi.name", { title: column.name }, name),
+      mark && el("b", {}, mark),
       el("span.note", {}, column.note),
     );
     return el("div.cell", {}, title, extra(column, index));
