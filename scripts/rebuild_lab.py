@@ -46,7 +46,7 @@ POST_HOC = Scope(from_scratch=True, post_hoc=True)
 PARTS = (
     Part("roberta-base", "ontogum", (*ORACLES, "conflations", "sweeps"), IN_FULL),
     Part("roberta-base", "gum", (*ORACLES, "classifiers", "confusion_index"), IN_FULL),
-    Part("bert-base", "ontogum", (*ORACLES, "conflations", "sweeps"), POST_HOC),
+    Part("bert-base", "ontogum", (*ORACLES, "conflations"), POST_HOC),
     Part("bert-base", "gum", ORACLES, POST_HOC),
     Part("bert-base", "gum", ("confusion_index",), IN_FULL),
     Part("roberta-base", "ontogum", (*ORACLES, "conflations"), Scope(post_hoc=True)),
