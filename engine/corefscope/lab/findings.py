@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from corefscope.analysis.taxonomy import ErrorType
+from corefscope.analysis.verdicts import signed
 from corefscope.lab.conflations import PRONOUN_KINDS
 from corefscope.lab.confusion import WIDTHS, pooled
 from corefscope.lab.results import Parameter, Study, by_name
@@ -11,6 +12,7 @@ from corefscope.lab.results import Parameter, Study, by_name
 Outcome = Literal["holds", "does not hold", "within noise"]
 _PRECISION, _RECALL = "re-trained-anaphoric-precision", "re-trained-anaphoric-recall"
 _POST_HOC, _PERFECT = "post-hoc-anaphoric-precision", "re-trained-anaphoric-both"
+_GAIN = "+.1f"
 _NEAR_PERFECT = 0.95
 _SHORT, _LONG = 2, 5
 
@@ -44,7 +46,8 @@ def _above(a: float, b: float, form: str, noise: float = 0, *, factor: float = 1
     """The claim that `a` is more than `factor` times `b`."""
     lead = a - factor * b
     outcome: Outcome = "holds" if lead > 0 else "does not hold"
-    return Verdict("within noise" if abs(lead) < noise else outcome, f"{a:{form}} vs {b:{form}}")
+    shown = [signed(x, 1) if form == _GAIN else format(x, form) for x in (a, b)]
+    return Verdict("within noise" if abs(lead) < noise else outcome, " vs ".join(shown))
 
 
 def _gain(study: Study, arm: str) -> float:
@@ -55,7 +58,7 @@ def _gains_more(first: str, second: str, factor: float = 1) -> Callable[[Study],
     def rule(study: Study) -> Verdict:
         # Two post-hoc arms share one trained model, so the seed is no part of their difference.
         noise = 100 * study.noise * ("re-trained" in first + second)
-        return _above(_gain(study, first), _gain(study, second), "+.1f", noise, factor=factor)
+        return _above(_gain(study, first), _gain(study, second), _GAIN, noise, factor=factor)
 
     return rule
 
@@ -68,7 +71,7 @@ def _favours_recall(study: Study) -> Verdict:
 def _noise_makes_extras(study: Study) -> Verdict:
     impact = by_name(study.impact)["original"].impact
     extras = 100 * (impact[ErrorType.EXTRA_MENTION] + impact[ErrorType.EXTRA_ENTITY])
-    return _above(extras, _gain(study, _POST_HOC), "+.1f", factor=0.5)
+    return _above(extras, _gain(study, _POST_HOC), _GAIN, factor=0.5)
 
 
 def _higher_without_noise(measure: str, form: str) -> Callable[[Study], Verdict]:
@@ -114,7 +117,7 @@ def _nearer_chance(study: Study) -> Verdict:
 
 def _worse_on_shared_text(study: Study) -> Verdict:
     row = by_name(study.confusion_index)["classifier"]
-    return _above(_known(row.shared_text.index), _known(row.overall.index), ".2f")
+    return _above(_known(row.shared_text.index), _known(row.overall.index), ".3g")
 
 
 def _worse_on_short_spans(study: Study) -> Verdict:

@@ -13,6 +13,7 @@ from corefscope.problems import counted
 # Work is counted in words trained on. To predict a word takes about a third as long, and these
 # experiments read a prediction that another has made.
 _PREDICTION_COST, _REUSE_COST = 1 / 3, 1 / 15
+_LEAST_FOR_A_PACE = 0.02  # Before that, most of the time went on loading.
 _REUSING = ("impact", "operations", "confusion_index", "conflations")
 
 
@@ -71,7 +72,11 @@ class Meter:
 
     def _tell(self, task: str, more: float = 0, *, milestone: bool = False) -> None:
         done = min(1.0, (self._done + more) / self._total) if self._total else 1.0
-        left = (self._clock() - self._started) * (1 - done) / done if done else None
+        left = (
+            (self._clock() - self._started) * (1 - done) / done
+            if done >= _LEAST_FOR_A_PACE
+            else None
+        )
         self._report(Progress(task, done, left, milestone))
 
 

@@ -107,7 +107,8 @@ def load_studies(
 ) -> tuple[list[Study], list[str]]:
     """Every study that can be read, and a message for each that cannot.
 
-    The user's come first, and hide shipped ones of the same name. Then the fullest come first.
+    The user's come first, and hide shipped ones of the same name. Of the shipped ones, those that
+    share the lab's schedule come first. Otherwise the fullest do.
     """
     store = store or Store()
     found: dict[Path, tuple[bool, Study]] = {}
@@ -119,8 +120,10 @@ def load_studies(
             except CorefscopeError as error:
                 problems.append(str(error))
 
-    def place(entry: tuple[bool, Study]) -> tuple[bool, int]:
-        return entry[0], -sum(len(entry[1].rows(key)) for key in EXPERIMENTS)
+    def place(entry: tuple[bool, Study]) -> tuple[bool, bool, int]:
+        shipped, study = entry
+        n_rows = sum(len(study.rows(key)) for key in EXPERIMENTS)
+        return shipped, shipped and bool(study.setup.weights), -n_rows
 
     return [study for _, study in sorted(found.values(), key=place)], problems
 
