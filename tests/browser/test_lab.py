@@ -38,7 +38,7 @@ def test_every_part_is_there_with_no_corpus_fetched(page, sample_dashboard, stud
     (original,) = (row for row in rows if row[1:2] == ["Original"])
     impact = by_name(studies["ontogum:dev"].impact)["original"].impact
     expected = [100 * gain for gain in impact.values()] + [1.6, 3.1, 1.3, 3.1, 2.6, 2.1, 4.5]
-    assert list(map(float, original[2:])) == pytest.approx(expected, abs=0.051)
+    assert list(map(float, original[2:16])) == pytest.approx(expected, abs=0.051)
 
 
 def test_with_the_text_numbers_open_their_examples(

@@ -66,7 +66,7 @@ def test_show_takes_a_corpus_alone(cli, home, shipped):
 
 def test_show_prints_a_published_table_and_a_term_once(cli):
     text = cli("lab", "show", "roberta-base", "--only", "impact,operations").out
-    assert text.count("F1 to gain from each error type") == 3  # Two corpora, and the paper's.
+    assert text.count("F1 to gain from each error type") == 4  # Three studies and the paper.
     assert text.count("Fixed detector: A new linker is trained") == 1
     assert text.count("Perfect recall: ") == 1
 
