@@ -93,7 +93,7 @@ def test_its_command_lists_the_shipped_runs_and_asks_for_torch_to_predict(python
     assert all(Path(python).parents[1] in Path(found["path"]).parents for found in runs)
     predict = [command, "predict", "sample", "--model", "roberta-base", "--out", "out.jsonl"]
     refusal = subprocess.run(predict, capture_output=True, text=True, cwd=tmp_path)
-    assert refusal.returncode == 2 and "needs torch" in refusal.stderr
+    assert refusal.returncode == 2 and "needs the `models` extra" in refusal.stderr
 
 
 def test_its_dashboard_has_the_sample_runs_the_viewer_and_the_lab(
