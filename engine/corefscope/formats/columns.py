@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
@@ -84,7 +84,7 @@ def layout_of(rows: Sequence[Row]) -> Layout:
 
 def _counts(cells: list[str]) -> bool:
     """Whether a column numbers the words, sentences or parts. Words may be numbers, too."""
-    numbers = [_number(cell) for cell in cells if NUMBER.fullmatch(cell)]
+    numbers = list(filter(None, map(_number, cells)))
     if len(numbers) <= 0.8 * len(cells):
         return False
     # A column of nothing but numbers may skip some, as offsets do.
@@ -93,8 +93,12 @@ def _counts(cells: list[str]) -> bool:
     return in_order >= 0.8 * (len(numbers) - 1)
 
 
-def _number(cell: str) -> list[float]:
-    return list(map(float, re.split(r"[-.]", cell.partition("E")[0].removesuffix(".0"))))
+@lru_cache(maxsize=4096)
+def _number(cell: str) -> tuple[float, ...]:
+    """Its parts, or none if it is no number. Every document has the same few."""
+    if not NUMBER.fullmatch(cell):
+        return ()
+    return tuple(map(float, re.split(r"[-.]", cell.partition("E")[0].removesuffix(".0"))))
 
 
 def _is_running_text(cells: list[str]) -> bool:
