@@ -31,7 +31,7 @@ _LEAST_SINGLETON_SHARE = 0.05
 
 
 class GoldMentions(NamedTuple):
-    """One document's. *Anaphoric* is any mention of an entity of two or more, the first too."""
+    """One document's. A mention is *anaphoric* unless it is a singleton, even a first mention."""
 
     anaphoric: frozenset[Span]
     all: frozenset[Span]
