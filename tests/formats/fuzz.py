@@ -103,7 +103,11 @@ def plain(data):
 TARGETS = {
     "conll": (
         file,
-        [CONLL, CONLL.replace(" ", "\t"), "# begin document\n0\ta\t(x-1\n1\tb\tx-1)\n"],
+        [
+            CONLL,
+            *(CONLL.replace(" ", mark) for mark in "\t,;"),
+            "# begin document\n0\ta\t(x-1\n1\tb\tx-1)\n",
+        ],
     ),
     "conllu": (file, [SAMPLES["corefud"], SAMPLES["stanza"]]),
     "json": (file, [text for text in SAMPLES.values() if text.startswith("{")]),
