@@ -106,8 +106,12 @@ def test_the_keyboard_reaches_a_bar_and_a_cell(tab):
     follow(tab, BOTH)
     figure = chart(tab, "Errors of each type")
     figure.get_by_role("button", name="PNG").focus()
-    for key in ("Tab", "ArrowDown", "ArrowDown", "ArrowDown"):
+    for key in ("Tab", "ArrowDown"):
         tab.keyboard.press(key)
+    tab.evaluate(  # Two more with no time between them, as from a key that is held down.
+        """() => { for (const key of ["ArrowDown", "ArrowDown"])
+          document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key })); }"""
+    )
     expect(figure.locator("[aria-live]")).to_have_text("Conflated entities. poor: 2 errors")
     tab.keyboard.press("Enter")
     assert place(tab)[1]["type"] == ["conflated_entities"]

@@ -34,6 +34,7 @@ function stepThroughPoints(plot, links, open) {
     const { curveNumber, pointNumber } = points[at];
     const trace = plot.data[curveNumber];
     const subplot = (trace.xaxis ?? "x") + (trace.yaxis ?? "y");
+    Plotly.Fx.unhover(plot); // Else Plotly puts off a quick second hover, and the old label is read.
     Plotly.Fx.hover(plot, [{ curveNumber, pointNumber }], subplot);
     const lines = [...plot.querySelectorAll(".hovertext text")].flatMap((text) => [...text.childNodes]);
     plot.nextElementSibling.textContent = lines.map((line) => line.textContent).join(". ");
