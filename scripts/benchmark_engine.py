@@ -28,8 +28,8 @@ import psutil
 import torch
 
 from corefscope.documents import Candidate, Corpus, Document, Span
+from corefscope.neural.coarse_to_fine.decoding import entities_of
 from corefscope.neural.conversion import convert_checkpoint
-from corefscope.neural.decoding import entities_of
 from corefscope.neural.devices import Precision, choose_runtime
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run

@@ -8,8 +8,8 @@ import sys
 from dataclasses import replace
 from typing import get_args
 
+from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation, evaluate_runs
-from corefscope.analysis.taxonomy import ErrorType
 from corefscope.documents import Corpus
 from corefscope.problems import CorefscopeError
 from corefscope.store import open_inputs

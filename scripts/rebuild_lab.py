@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from corefscope.folders import cache_folder
-from corefscope.lab.arms import ARMS, Arm, run_name
-from corefscope.lab.experiments import Scope
-from corefscope.lab.jobs import plan_job
-from corefscope.lab.meter import Progress
-from corefscope.lab.results import Study
-from corefscope.lab.running import run_lab
+from corefscope.lab.running.experiments import Scope
+from corefscope.lab.running.jobs import plan_job
+from corefscope.lab.running.meter import Progress
+from corefscope.lab.running.runner import run_lab
 from corefscope.lab.storage import AS_TRAINED, save_study
+from corefscope.lab.study.arms import ARMS, Arm, run_name
+from corefscope.lab.study.results import Study
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 from corefscope.store.fetch import fetch

@@ -17,11 +17,11 @@ from corefscope.documents import fingerprint
 from corefscope.folders import cache_folder
 from corefscope.formats.atomic import write_atomic
 from corefscope.neural.catalog import ModelCard, model_folder, write_card
+from corefscope.neural.encoding.pretrained import load_config
 from corefscope.neural.model import WEIGHTS, load_model
 from corefscope.neural.prediction import predict_run, run_f1
-from corefscope.neural.pretrained import load_config
 from corefscope.neural.settings import load_recipe
-from corefscope.neural.training import Observer, train
+from corefscope.neural.training.loop import Observer, train
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 from corefscope.store.fetch import fetch

@@ -7,51 +7,56 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from corefscope.report.assets import style_sheet
+from corefscope.report.elements.assets import style_sheet
 from corefscope_dashboard import address, choice_bar, selection, widgets
 from corefscope_dashboard.messages import problems_shown
 
 
-class View(NamedTuple):
+class Page(NamedTuple):
     module: str
+    """In `views`. Its first part is the page's address."""
     title: str
     shows_runs: bool = True
 
+    @property
+    def path(self) -> str:
+        return self.module.partition(".")[0]
 
-VIEWS = (
-    View("overview", "Overview"),
-    View("errors", "Errors"),
-    View("breakdowns", "Breakdowns"),
-    View("documents", "Documents"),
-    View("compare", "Compare"),
-    View("lab", "Detector and linker", shows_runs=False),
-    View("data", "Data", shows_runs=False),
+
+PAGES = (
+    Page("overview", "Overview"),
+    Page("errors", "Errors"),
+    Page("breakdowns", "Breakdowns"),
+    Page("documents", "Documents"),
+    Page("compare.page", "Compare"),
+    Page("lab.page", "Detector and linker", shows_runs=False),
+    Page("data.page", "Data", shows_runs=False),
 )
 
 
-def _page(view: View) -> "st.Page":
+def _page(view: Page) -> "st.Page":
     def render() -> None:
         import_module(f"corefscope_dashboard.views.{view.module}").render()
 
-    return st.Page(render, title=view.title, url_path=view.module, default=view is VIEWS[0])
+    return st.Page(render, title=view.title, url_path=view.path, default=view is PAGES[0])
 
 
-def _navigation(opened: View) -> str:
+def _navigation(opened: Page) -> str:
     """Streamlit's own navigation would drop the chosen corpus and runs from the address."""
     links = "".join(
-        f'<a href="{escape(address.url(view.module))}" '
+        f'<a href="{escape(address.url(view.path))}" '
         f'aria-current="{"page" if view is opened else "false"}">{view.title}</a>'
-        for view in VIEWS
+        for view in PAGES
     )
     return f'<nav class="cs-nav" aria-label="Pages"><b>corefscope</b>{links}</nav>'
 
 
 def main() -> None:
-    page = st.navigation([_page(view) for view in VIEWS], position="hidden")
-    view = next(view for view in VIEWS if view.title == page.title)
+    page = st.navigation([_page(view) for view in PAGES], position="hidden")
+    view = next(view for view in PAGES if view.title == page.title)
     st.set_page_config(f"{view.title} · corefscope", widgets.static("icon.svg"), layout="wide")
     st.html(f"<style>{style_sheet()}{widgets.static('shell.css')}</style>")
-    address.enter(view.module)
+    address.enter(view.path)
     selection.make_current(None)
 
     top = st.container(key="navigation")

@@ -10,7 +10,7 @@ import streamlit as st
 
 from corefscope.documents import Provenance
 from corefscope.problems import CorefscopeError, counted
-from corefscope.report.runs import marked, run_badge, run_description
+from corefscope.report.elements.runs import marked, run_badge, run_description
 from corefscope_dashboard import address, controls, selection, sources
 from corefscope_dashboard.export_menu import export_menu
 from corefscope_dashboard.messages import problems_shown, show_warnings

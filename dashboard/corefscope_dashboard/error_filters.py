@@ -9,11 +9,11 @@ import pandas as pd
 import streamlit as st
 from streamlit.components.v2 import component
 
-from corefscope.analysis.faults import DETECTOR_AND_LINKER
-from corefscope.analysis.filters import CONDITIONS, ErrorFilter, filter_errors
+from corefscope.analysis.errors.faults import DETECTOR_AND_LINKER
+from corefscope.analysis.errors.filters import CONDITIONS, ErrorFilter, filter_errors
 from corefscope.problems import CorefscopeError, counted
-from corefscope.report.facets import choices, describe
-from corefscope.report.runs import run_label
+from corefscope.report.elements.runs import run_label
+from corefscope.report.errors.facets import choices, describe
 from corefscope.report.viewer.assets import script
 from corefscope_dashboard.messages import notice
 from corefscope_dashboard.selection import Selection

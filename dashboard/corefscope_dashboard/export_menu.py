@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from corefscope.report.names import file_stem
+from corefscope.report.elements.names import file_stem
 from corefscope_dashboard.selection import Selection
 
 _FILES = (
@@ -31,6 +31,6 @@ def export_menu(chosen: Selection) -> None:
 
 def _file(chosen: Selection, suffix: str) -> bytes:
     # Imported on the first click: the exporters load every analysis.
-    from corefscope.report.export.whole import whole_file
+    from corefscope.report.writers.whole import whole_file
 
     return whole_file(chosen.evaluations, suffix, chosen.slots)

@@ -9,7 +9,7 @@ import streamlit as st
 
 from corefscope.documents import Corpus, Run
 from corefscope.problems import counted
-from corefscope.report.runs import colour_slots
+from corefscope.report.elements.runs import colour_slots
 from corefscope.store import Store
 from corefscope_dashboard import address, widgets
 from corefscope_dashboard.memo import Memo

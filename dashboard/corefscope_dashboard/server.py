@@ -12,7 +12,7 @@ from pathlib import Path
 from threading import Thread
 
 from corefscope.problems import CorefscopeError
-from corefscope.report.charts import plotly_script
+from corefscope.report.elements.charts import plotly_script
 from corefscope_dashboard import sources
 from corefscope_dashboard.theme import theme_options
 

@@ -1,6 +1,6 @@
 """Streamlit's theme options, from the palette. No font comes from the network."""
 
-from corefscope.report import palette
+from corefscope.report.elements import palette
 
 
 def theme_options() -> dict[str, object]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from streamlit.components.v2 import component
 
-from corefscope.report.names import file_stem
+from corefscope.report.elements.names import file_stem
 from corefscope.report.viewer import View
 from corefscope.report.viewer.assets import script, styles
 from corefscope_dashboard.widgets import static

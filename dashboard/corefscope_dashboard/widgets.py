@@ -11,12 +11,12 @@ import streamlit as st
 from streamlit.components.v2 import component
 
 from corefscope.problems import counted
-from corefscope.report.assets import asset
-from corefscope.report.charts import Chart, PointLink, chart_html, chart_payload
-from corefscope.report.export.single import TABLE_FORMATS
-from corefscope.report.names import file_stem
-from corefscope.report.table_html import table_html
-from corefscope.report.tables import CellLink, Table
+from corefscope.report.elements.assets import asset
+from corefscope.report.elements.charts import Chart, PointLink, chart_html, chart_payload
+from corefscope.report.elements.names import file_stem
+from corefscope.report.elements.table_html import table_html
+from corefscope.report.elements.tables import CellLink, Table
+from corefscope.report.writers.single import TABLE_FORMATS
 from corefscope_dashboard import address
 
 _SIGNATURE = "widgets.signature"

@@ -11,7 +11,7 @@ from corefscope.problems import CorefscopeError, CorefscopeWarning
 from corefscope.version import VERSION
 
 if TYPE_CHECKING:
-    from corefscope.analysis.comparison import Comparison
+    from corefscope.analysis.compare.comparison import Comparison
     from corefscope.analysis.evaluation import Evaluation
     from corefscope.api.inputs import compare, evaluate, evaluate_all, load_corpus
     from corefscope.api.models import confusion_index, lab_results, predict
@@ -41,7 +41,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "analysis.comparison": ("Comparison",),
+    "analysis.compare.comparison": ("Comparison",),
     "analysis.evaluation": ("Evaluation",),
     "api.inputs": ("compare", "evaluate", "evaluate_all", "load_corpus"),
     "api.models": ("confusion_index", "lab_results", "predict"),

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarking.timing import COREFSCOPE, Bench, Command, Cost, Row, time_row
-from corefscope.analysis.taxonomy import ErrorType
+from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.problems import CorefscopeError
 
 _CORRECTED = (

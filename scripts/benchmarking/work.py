@@ -9,7 +9,7 @@ from typing import Literal
 
 from corefscope.documents import Clustering, Corpus, Document, Span, clustering
 from corefscope.formats import write_corpus
-from corefscope.formats.keys import name_and_part
+from corefscope.formats.align.keys import name_and_part
 from corefscope.problems import CorefscopeError
 from corefscope.store import open_inputs
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from corefscope.analysis import published
-from corefscope.analysis.taxonomy import ErrorType
-from corefscope.report.published import published_chart, published_table
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.report.compare.published import published_chart, published_table
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from corefscope.documents import Provenance
 from corefscope.neural.catalog import model_folder
 from corefscope.store import Store
-from corefscope.store.run_file import encode_run
+from corefscope.store.files.run_file import encode_run
 from support.dashboard import chart, download, follow, running_dashboard, settle, table, visit
 from support.format_samples import CONLL, RECORDS, TEXTS, json_lines
 from support.stores import contents, own, small_corpus, small_run
@@ -126,7 +126,7 @@ def test_a_models_run_has_its_curve_and_the_model_reads_pasted_text(tab, store, 
     pytest.importorskip("torch")
     from corefscope.neural.model import load_model
     from corefscope.neural.prediction import predict_run
-    from corefscope.neural.training import train
+    from corefscope.neural.training.loop import train
 
     corpus = toy_corpus(4)
     recipe = tiny_recipe(tiny_encoder(tmp_path), "training.epochs=12")

@@ -7,8 +7,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from corefscope.lab.results import by_name
 from corefscope.lab.storage import load_studies
+from corefscope.lab.study.results import by_name
 from corefscope.store import Store
 from corefscope.store.fetch import fetch
 from support.dashboard import chart, click_point, download, follow, settle, table, visit

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from corefscope.report.export.whole import export
+from corefscope.report.writers.whole import export
 from support.awkward import RUN_NAMES, awkward_evaluations
 from support.dashboard import download
 

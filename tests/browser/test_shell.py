@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from corefscope.report import palette
+from corefscope.report.elements import palette
 from corefscope.store import Store
 from support.dashboard import (
     chart,

@@ -16,7 +16,7 @@ from support.format_samples import CONLL, RECORDS, SAMPLES
 
 with atheris.instrument_imports(include=["corefscope"]):
     from corefscope.formats import Upload, read_corpus, read_run, text_document
-    from corefscope.formats.ptb import parse_trees
+    from corefscope.formats.columns.ptb import parse_trees
     from corefscope.formats.writing import WRITABLE, corpus_text
     from corefscope.problems import CorefscopeError
 

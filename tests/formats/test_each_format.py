@@ -2,7 +2,7 @@ import pytest
 
 from corefscope.documents import Span, clustering
 from corefscope.formats import FORMATS, ReadOptions, read_corpus, read_run
-from corefscope.formats.ptb import parse_trees
+from corefscope.formats.columns.ptb import parse_trees
 from corefscope.problems import CorefscopeError, InputError
 from support.format_samples import (
     CLUSTERS,

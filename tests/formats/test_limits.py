@@ -6,7 +6,7 @@ import zlib
 import pytest
 
 from corefscope.formats import Upload, describe, limits, read_corpus, text_document
-from corefscope.formats.word_counts import has_too_many_words
+from corefscope.formats.records.word_counts import has_too_many_words
 from corefscope.problems import InputError
 from support.format_samples import CONLL, SAMPLES, WITH_TEXT
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from corefscope.formats import describe, read_both, read_corpus, read_run, write_corpus
-from corefscope.formats.ptb import read_trees
+from corefscope.formats.columns.ptb import read_trees
 from support.format_samples import texts
 
 

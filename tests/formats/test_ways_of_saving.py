@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from corefscope.documents import clustering
-from corefscope.formats import read_corpus, read_run, records, write_corpus
+from corefscope.formats import read_corpus, read_run, write_corpus
+from corefscope.formats.records import objects as records
 from corefscope.problems import InputError
 from support.format_samples import CLUSTERS, CONLL, RECORDS, SAMPLES, TEXTS, record, texts
 

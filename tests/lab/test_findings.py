@@ -4,7 +4,7 @@ import pytest
 
 from corefscope.lab.findings import FINDINGS
 from corefscope.lab.published import CONLL_2012, PRECO, PUBLISHED
-from corefscope.lab.results import OracleRow, by_name
+from corefscope.lab.study.results import OracleRow, by_name
 
 (RETRAINED,) = (f for f in FINDINGS if f.claim == "The same holds with a re-trained linker")
 

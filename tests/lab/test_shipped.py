@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from corefscope.analysis.evaluation import evaluate_runs
-from corefscope.lab.arms import ARMS, run_name
 from corefscope.lab.findings import FINDINGS
-from corefscope.lab.results import EXPERIMENTS, by_name
 from corefscope.lab.storage import load_studies, read_study, save_study, study_path
-from corefscope.report.export.single import TABLE_FORMATS
-from corefscope.report.lab_tables import experiment_tables
+from corefscope.lab.study.arms import ARMS, run_name
+from corefscope.lab.study.results import EXPERIMENTS, by_name
+from corefscope.report.lab.tables import experiment_tables
+from corefscope.report.writers.single import TABLE_FORMATS
 from corefscope.store import Store
 from corefscope.store.fetch import fetch
 

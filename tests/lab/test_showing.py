@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from corefscope.lab import running
 from corefscope.lab.published import CONLL_2012, PRECO
-from corefscope.lab.results import Misses, OracleRow
+from corefscope.lab.running import runner
 from corefscope.lab.storage import load_studies, save_study
-from corefscope.report.lab_oracles import oracle_table
-from corefscope.report.lab_tables import experiment_tables
+from corefscope.lab.study.results import Misses, OracleRow
+from corefscope.report.lab.oracles import oracle_table
+from corefscope.report.lab.tables import experiment_tables
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +75,7 @@ def test_a_stopped_run_says_how_to_go_on(cli, monkeypatch):
     def stop(*arguments, **options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(running, "run_lab", stop)
+    monkeypatch.setattr(runner, "run_lab", stop)
     outcome = cli("lab", "run", "roberta-base", "sample", "--post-hoc", "--overwrite")
     assert outcome.status == 130
     assert "run the same command, without --overwrite" in outcome.out

@@ -1,7 +1,7 @@
 import pytest
 
 from corefscope.formats import write_corpus
-from corefscope.neural.training import train
+from corefscope.neural.training.loop import train
 from support.tiny_models import tiny_encoder, tiny_recipe, tiny_settings, toy_corpus
 
 

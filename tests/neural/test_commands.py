@@ -13,7 +13,7 @@ import torch
 from corefscope.formats import write_corpus
 from corefscope.neural import catalog
 from corefscope.neural.catalog import find_model, read_card
-from corefscope.neural.head import Head
+from corefscope.neural.coarse_to_fine.network import Head
 from corefscope.neural.model import WEIGHTS, load_model
 from corefscope.neural.prediction import predict_run
 from corefscope.store import Store

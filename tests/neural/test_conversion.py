@@ -7,9 +7,9 @@ import torch
 from corefscope.documents import clustering
 from corefscope.formats import read_corpus
 from corefscope.neural.conversion import _recipe, convert_checkpoint
-from corefscope.neural.loss import passage_loss
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run
+from corefscope.neural.training.loss import passage_loss
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import pytest
 from corefscope.documents import Corpus, Document
 from corefscope.metrics import conll_f1
 from corefscope.neural.catalog import find_model
+from corefscope.neural.encoding.pretrained import load_config
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run
-from corefscope.neural.pretrained import load_config
 from corefscope.neural.settings import load_recipe
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store

@@ -6,7 +6,7 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from corefscope.store.public import PublicCorpus, RemoteFile
+from corefscope.store.public.corpora import PublicCorpus, RemoteFile
 from support.format_samples import COREFUD
 
 TREES = (

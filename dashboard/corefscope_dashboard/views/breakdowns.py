@@ -6,12 +6,12 @@ from typing import NamedTuple, cast
 import streamlit as st
 
 from corefscope.analysis import published
-from corefscope.analysis.breakdowns import Measure, breakdown, table_3_1, table_3_2
-from corefscope.analysis.examples import examples
-from corefscope.analysis.filters import TYPES_BEHIND, ErrorFilter
-from corefscope.analysis.taxonomy import ErrorType
-from corefscope.report.breakdown_charts import breakdown_chart, point_filter
-from corefscope.report.breakdown_tables import (
+from corefscope.analysis.breakdowns.counting import Measure, breakdown, table_3_1, table_3_2
+from corefscope.analysis.breakdowns.examples import examples
+from corefscope.analysis.errors.filters import TYPES_BEHIND, ErrorFilter
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.report.breakdowns.charts import breakdown_chart, point_filter
+from corefscope.report.breakdowns.tables import (
     MEASURES,
     breakdown_table,
     cell_filter,
@@ -19,13 +19,13 @@ from corefscope.report.breakdown_tables import (
     corpus_table,
     examples_table,
 )
-from corefscope.report.published import published_chart, published_table
-from corefscope.report.runs import run_label
-from corefscope.report.tables import Cell
+from corefscope.report.compare.published import published_chart, published_table
+from corefscope.report.elements.runs import run_label
+from corefscope.report.elements.tables import Cell
 from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.evidence import document_address
 from corefscope_dashboard.selection import Selection
-from corefscope_dashboard.views.compare_parts import HIDDEN, halves, note, style
+from corefscope_dashboard.views.compare.parts import HIDDEN, halves, note, style
 
 _MOST_IN_HALF_A_PAGE = 2  # Runs.
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
-from corefscope.analysis.taxonomy import ErrorType
+from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.problems import counted
 from corefscope.report import viewer
-from corefscope.report.document_tables import (
+from corefscope.report.documents.tables import (
     ERRORS,
     F1,
     KEY,
@@ -19,10 +19,10 @@ from corefscope.report.document_tables import (
     document_table,
     entities_table,
 )
-from corefscope.report.error_list import error_list_table
-from corefscope.report.names import file_stem
-from corefscope.report.runs import run_label
-from corefscope.report.tables import Cell, Table
+from corefscope.report.elements.names import file_stem
+from corefscope.report.elements.runs import run_label
+from corefscope.report.elements.tables import Cell, Table
+from corefscope.report.errors.listing import error_list_table
 from corefscope.report.viewer.cards import document_of, is_named
 from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.evidence import errors_address

@@ -6,10 +6,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from corefscope.analysis.filters import filter_errors
+from corefscope.analysis.errors.filters import filter_errors
 from corefscope.problems import counted
-from corefscope.report.error_list import error_list_table
-from corefscope.report.facets import describe
+from corefscope.report.errors.facets import describe
+from corefscope.report.errors.listing import error_list_table
 from corefscope_dashboard import address, error_filters, selection, widgets
 from corefscope_dashboard.evidence import evidence_list
 from corefscope_dashboard.selection import Selection

@@ -6,14 +6,16 @@ from typing import Any
 
 import streamlit as st
 
-from corefscope.analysis.faults import DETECTOR_AND_LINKER
-from corefscope.analysis.filters import TYPES_BEHIND
+from corefscope.analysis.errors.faults import DETECTOR_AND_LINKER
+from corefscope.analysis.errors.filters import TYPES_BEHIND
+from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.findings import Finding, findings
 from corefscope.analysis.grouping import Grouping, document_groups
-from corefscope.analysis.taxonomy import ErrorType
-from corefscope.report import overview_cards, overview_charts, overview_tables
-from corefscope.report.runs import run_label
-from corefscope.report.tables import Cell
+from corefscope.report.elements.runs import run_label
+from corefscope.report.elements.tables import Cell
+from corefscope.report.overview import cards as overview_cards
+from corefscope.report.overview import charts as overview_charts
+from corefscope.report.overview import tables as overview_tables
 from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.evidence import document_address, errors_address
 from corefscope_dashboard.selection import Selection

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, get_args
 
 from corefscope.analysis.cautions import cautions, few_documents_note
-from corefscope.analysis.diagnosis import Diagnosis, diagnose
-from corefscope.analysis.filters import checked, filter_errors
+from corefscope.analysis.errors.diagnosis import Diagnosis, diagnose
+from corefscope.analysis.errors.filters import checked, filter_errors
+from corefscope.analysis.errors.impact import impacts
+from corefscope.analysis.errors.properties import ErrorRow, entity_type_properties, error_rows
+from corefscope.analysis.errors.taxonomy import ErrorType, OperationType
 from corefscope.analysis.grouping import Grouping
-from corefscope.analysis.impact import impacts
-from corefscope.analysis.properties import ErrorRow, entity_type_properties, error_rows
-from corefscope.analysis.taxonomy import ErrorType, OperationType
 from corefscope.documents import Clustering, Corpus, Run, without_singletons
 from corefscope.metrics import CountTable, count_table, scores
 from corefscope.problems import CorefscopeError, choose_from

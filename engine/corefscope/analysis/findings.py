@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from corefscope.analysis.compare.verdicts import p_text
+from corefscope.analysis.errors.filters import ErrorFilter
+from corefscope.analysis.errors.properties import ErrorRow
+from corefscope.analysis.errors.taxonomy import Error, ErrorType
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.filters import ErrorFilter
-from corefscope.analysis.properties import ErrorRow
-from corefscope.analysis.taxonomy import Error, ErrorType
-from corefscope.analysis.verdicts import p_text
 from corefscope.metrics import scores
 from corefscope.metrics.overlaps import Floats
 from corefscope.metrics.significance import CONFIDENCE, randomisation_p_value

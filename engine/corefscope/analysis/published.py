@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corefscope.analysis import thesis_tables as layouts
-from corefscope.analysis.breakdowns import Breakdown, count_frame, score_frame
-from corefscope.analysis.comparison import PARTS, Difference, difference_frame
-from corefscope.analysis.taxonomy import ErrorType
-from corefscope.analysis.thesis_tables import TOTAL, Layout, Row
+from corefscope.analysis.breakdowns import thesis_tables as layouts
+from corefscope.analysis.breakdowns.counting import Breakdown, count_frame, score_frame
+from corefscope.analysis.breakdowns.thesis_tables import TOTAL, Layout, Row
+from corefscope.analysis.compare.comparison import PARTS, Difference, difference_frame
+from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Provenance, Run
 from corefscope.metrics.counts import CONLL
 from corefscope.problems import CorefscopeError

@@ -9,14 +9,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from corefscope.analysis.comparison import Comparison
+from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.evaluation import Evaluation, SingletonChoice, evaluate_runs
 from corefscope.documents import Corpus, Run
 from corefscope.formats import ReadOptions, Upload, read_corpus, read_run, text_document
-from corefscope.neural.corpora import open_corpus
 from corefscope.problems import CorefscopeError, CorefscopeWarning, InputError, choose_from
 from corefscope.store import Store, open_inputs
-from corefscope.store.inputs import open_gold
+from corefscope.store.opening.inputs import open_gold
+from corefscope.store.opening.texts import open_corpus
 from corefscope.syntax import SyntaxChoice
 
 Location = str | PathLike[str]

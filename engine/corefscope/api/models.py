@@ -10,8 +10,8 @@ from corefscope.analysis.evaluation import Evaluation
 from corefscope.api.inputs import Location, load_corpus, open_store, warn
 from corefscope.documents import Corpus, Run
 from corefscope.lab import storage
-from corefscope.lab.confusion import run_confusion
-from corefscope.lab.results import EXPERIMENTS
+from corefscope.lab.measures.confusion import run_confusion
+from corefscope.lab.study.results import EXPERIMENTS
 from corefscope.neural.catalog import require_models
 from corefscope.problems import CorefscopeError, choose_from
 

@@ -6,25 +6,25 @@ from typing import Any
 
 import pandas as pd
 
-from corefscope.analysis import breakdowns
-from corefscope.analysis.comparison import Comparison
+from corefscope.analysis.breakdowns import counting
+from corefscope.analysis.breakdowns.examples import EXAMPLES, examples
+from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.examples import EXAMPLES, examples
 from corefscope.api.inputs import Location
 from corefscope.documents import Corpus, Document, Run
 from corefscope.problems import CorefscopeError, choose_from
 from corefscope.report import viewer
-from corefscope.report.export import contents, whole
-from corefscope.report.names import distinct
+from corefscope.report.elements.names import distinct
 from corefscope.report.viewer.cards import document_of
+from corefscope.report.writers import contents, whole
 
 Evaluated = Evaluation | Comparison | Sequence[Evaluation]
 
-_THESIS_TABLES = ("3.1", "3.2", *EXAMPLES, *breakdowns.BREAKDOWNS)
+_THESIS_TABLES = ("3.1", "3.2", *EXAMPLES, *counting.BREAKDOWNS)
 
 
 def breakdown(
-    evaluated: Evaluated, table: str, measure: breakdowns.Measure = "count"
+    evaluated: Evaluated, table: str, measure: counting.Measure = "count"
 ) -> pd.DataFrame:
     """A table of the thesis by its number, such as `"4.8"`, with the runs side by side."""
     evaluations = _together(evaluated)
@@ -32,13 +32,13 @@ def breakdown(
         choices = ", ".join(map(repr, sorted(_THESIS_TABLES, key=lambda n: (len(n), n))))
         raise CorefscopeError(f"Unknown table {table!r}. Choose from: {choices}.")
     if table == "3.1":
-        return breakdowns.table_3_1(evaluations[0].gold)
+        return counting.table_3_1(evaluations[0].gold)
     if table == "3.2":
-        return breakdowns.table_3_2(evaluations)
+        return counting.table_3_2(evaluations)
     if table in EXAMPLES:
         found = [examples(each, table).assign(run=each.run.name) for each in evaluations]
         return pd.concat(found, ignore_index=True)
-    return breakdowns.breakdown(evaluations, table).table(measure)
+    return counting.breakdown(evaluations, table).table(measure)
 
 
 def tables(evaluated: Evaluated) -> dict[str, pd.DataFrame]:
@@ -128,5 +128,5 @@ def _together(evaluated: Evaluated) -> list[Evaluation]:
             "These runs were not scored alike. Evaluate them together with `evaluate_all`, so that"
             " they share the gold, the singleton policy and the syntax."
         )
-    breakdowns.runs_by_name(found)
+    counting.runs_by_name(found)
     return found

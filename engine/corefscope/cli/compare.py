@@ -11,8 +11,8 @@ from corefscope.cli.console import print_json, print_table, say, warn
 from corefscope.problems import counted
 
 if TYPE_CHECKING:
-    from corefscope.analysis.comparison import Comparison
-    from corefscope.analysis.disagreement import Disagreement
+    from corefscope.analysis.compare.comparison import Comparison
+    from corefscope.analysis.compare.disagreement import Disagreement
     from corefscope.documents import Corpus, Run
     from corefscope.formats import ReadOptions
     from corefscope.store import Store
@@ -46,9 +46,9 @@ def command(
 
     Example: corefscope compare sample bert-base roberta-base
     """
-    from corefscope.analysis.comparison import Comparison
-    from corefscope.analysis.comparison_records import comparison_record, disagreement_record
-    from corefscope.analysis.disagreement import Disagreement
+    from corefscope.analysis.compare.comparison import Comparison
+    from corefscope.analysis.compare.disagreement import Disagreement
+    from corefscope.analysis.compare.records import comparison_record, disagreement_record
     from corefscope.analysis.evaluation import evaluate_runs
     from corefscope.formats import ReadOptions
     from corefscope.store import Store, open_inputs
@@ -88,7 +88,7 @@ def _open_words(source: str, store: "Store", read_options: "ReadOptions") -> "Co
     """A corpus less its entities, or plain text."""
     from corefscope.formats import read_corpus, read_text
     from corefscope.formats.detection import UnknownFormatError
-    from corefscope.store.inputs import open_gold
+    from corefscope.store.opening.inputs import open_gold
 
     try:
         if os.path.exists(source):  # noqa: PTH110 (Path.exists raises on an impossible name)
@@ -101,9 +101,9 @@ def _open_words(source: str, store: "Store", read_options: "ReadOptions") -> "Co
 
 
 def _say_comparison(comparison: "Comparison", record: dict[str, Any]) -> None:
-    from corefscope.analysis import verdicts
-    from corefscope.analysis.same_errors import MAKERS
-    from corefscope.analysis.taxonomy import ErrorType
+    from corefscope.analysis.compare import verdicts
+    from corefscope.analysis.compare.same_errors import MAKERS
+    from corefscope.analysis.errors.taxonomy import ErrorType
     from corefscope.metrics import METRICS
 
     say(f"{comparison.a.singletons_note}\n")
@@ -129,7 +129,7 @@ def _say_comparison(comparison: "Comparison", record: dict[str, Any]) -> None:
 
 
 def _say_settings(a: "Run", b: "Run") -> None:
-    from corefscope.analysis import verdicts
+    from corefscope.analysis.compare import verdicts
 
     if differing := [setting for setting in verdicts.settings(a, b) if setting.status == "differs"]:
         print_table(["What else differs", "A", "B"], differing, left=3)
@@ -138,7 +138,7 @@ def _say_settings(a: "Run", b: "Run") -> None:
 
 
 def _say_disagreement(found: "Disagreement") -> None:
-    from corefscope.analysis.disagreement import DEFINITION
+    from corefscope.analysis.compare.disagreement import DEFINITION
 
     say("There is no gold, so the runs are compared with each other.")
     say(f"Singletons were {'kept' if found.keeps_singletons else 'dropped'}.\n")
@@ -157,7 +157,7 @@ def _say_disagreement(found: "Disagreement") -> None:
 
 
 def _cells(found: dict[str, Any], scale: int, digits: int) -> list[str]:
-    from corefscope.analysis.verdicts import signed
+    from corefscope.analysis.compare.verdicts import signed
 
     bounds = [signed(scale * bound, digits) for bound in found["interval"] or ()]
     return [

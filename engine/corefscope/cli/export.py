@@ -38,7 +38,7 @@ def command(
 
     Example: corefscope export sample bert-base roberta-base --out report.html
     """
-    from corefscope.report.export.whole import check_target, export
+    from corefscope.report.writers.whole import check_target, export
 
     check_target(out, overwrite=overwrite)
     evaluations = open_evaluations(

@@ -53,8 +53,8 @@ def corpus(
     """
     from corefscope.formats import ReadOptions
     from corefscope.store import Store
-    from corefscope.store.importing import gather_corpus
     from corefscope.store.names import suggest_name
+    from corefscope.store.opening.importing import gather_corpus
 
     if split and not (name or path):
         raise CorefscopeError("A corpus made of splits needs --name.")
@@ -136,8 +136,8 @@ def run(
     from corefscope.documents import Provenance
     from corefscope.formats import ReadOptions
     from corefscope.store import Store, open_inputs
-    from corefscope.store.importing import with_provenance
     from corefscope.store.names import suggest_name
+    from corefscope.store.opening.importing import with_provenance
 
     store = Store(runs)
     reading = ReadOptions(format, offsets, lenient)

@@ -12,8 +12,8 @@ from corefscope.cli.console import print_json, printable, say, warn
 from corefscope.cli.model_options import Device, TrainingPrecision
 
 if TYPE_CHECKING:
-    from corefscope.lab.meter import Progress
-    from corefscope.lab.results import Study
+    from corefscope.lab.running.meter import Progress
+    from corefscope.lab.study.results import Study
 
 command = Typer(
     no_args_is_help=True,
@@ -85,10 +85,10 @@ def run(
 
     Example: corefscope lab run roberta-base ontogum --post-hoc
     """
-    from corefscope.lab.experiments import Scope
-    from corefscope.lab.jobs import plan_job
-    from corefscope.lab.results import EXPERIMENTS
+    from corefscope.lab.running.experiments import Scope
+    from corefscope.lab.running.jobs import plan_job
     from corefscope.lab.storage import study_path
+    from corefscope.lab.study.results import EXPERIMENTS
     from corefscope.neural.catalog import require_models
     from corefscope.store import Store
 
@@ -113,7 +113,7 @@ def run(
     taught = f", training on {job.training.label}" if job.training else ""
     say(f"{job.name} on {job.dev.label}{taught}")
 
-    from corefscope.lab.running import run_lab
+    from corefscope.lab.running.runner import run_lab
 
     try:
         with _progress() as report:
@@ -145,8 +145,8 @@ def show(
 
     Example: corefscope lab show roberta-base ontogum --only oracles
     """
-    from corefscope.lab.results import EXPERIMENTS, known_experiments
     from corefscope.lab.storage import choose_studies, load_studies, studies_record
+    from corefscope.lab.study.results import EXPERIMENTS, known_experiments
     from corefscope.store import Store
 
     keys = known_experiments(only or EXPERIMENTS)
@@ -185,7 +185,7 @@ def confusion(
     Example: corefscope lab confusion gum:dev system.jsonlines
     """
     from corefscope.cli.inputs import open_evaluations
-    from corefscope.lab.confusion import run_confusion
+    from corefscope.lab.measures.confusion import run_confusion
     from corefscope.lab.storage import confusion_record
 
     (evaluation,) = open_evaluations(
@@ -203,7 +203,7 @@ def confusion(
         print_json(confusion_record(row, evaluation.gold.label, evaluation.run.provenance.oracle))
         return
     from corefscope.cli.lab_output import print_tables
-    from corefscope.report.lab_confusion import runs_table
+    from corefscope.report.lab.confusion import runs_table
 
     print_tables([runs_table(evaluation.gold, [(evaluation.run, row)])])
 

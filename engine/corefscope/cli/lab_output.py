@@ -7,11 +7,11 @@ from itertools import groupby
 
 from corefscope.cli.console import print_table, say
 from corefscope.lab.published import CITATION
-from corefscope.lab.results import EXPERIMENTS, Study
 from corefscope.lab.storage import by_corpus
-from corefscope.report.lab_parts import study_description
-from corefscope.report.lab_tables import experiment_tables, findings_table
-from corefscope.report.tables import Table
+from corefscope.lab.study.results import EXPERIMENTS, Study
+from corefscope.report.elements.tables import Table
+from corefscope.report.lab.parts import study_description
+from corefscope.report.lab.tables import experiment_tables, findings_table
 
 _GAP = 3  # Between two columns.
 _Column = tuple[str, list[str]]

@@ -54,7 +54,7 @@ def _corpus_row(info: "CorpusInfo") -> list[str]:
 
 
 def _run_row(info: "RunInfo") -> list[str]:
-    from corefscope.report.runs import run_description
+    from corefscope.report.elements.runs import run_description
 
     about = "" if info.problem else run_description(info.provenance)
     return [info.name, info.corpus_label, _kept(info), about, f"{info.documents:,}"]

@@ -59,9 +59,9 @@ def command(
     """
     from corefscope.formats import write_corpus
     from corefscope.neural.catalog import CARD, find_model, require_models
-    from corefscope.neural.corpora import open_corpus, unless_stored
     from corefscope.store import Store
     from corefscope.store.names import check_name, suggest_name
+    from corefscope.store.opening.texts import open_corpus, unless_stored
 
     require_models()
     store = Store(runs)

@@ -15,7 +15,7 @@ from corefscope.problems import CorefscopeError, counted
 
 if TYPE_CHECKING:
     from corefscope.neural.catalog import Epoch
-    from corefscope.neural.plans import Plan
+    from corefscope.neural.training.plans import Plan
     from corefscope.store import Store
 
 _RECIPE = "Changes to the preset"
@@ -93,10 +93,10 @@ def command(
     Example: corefscope train litbank --preset cpu --name my-head
     """
     from corefscope.neural.catalog import require_models
-    from corefscope.neural.corpora import open_corpus
-    from corefscope.neural.plans import plan_training
     from corefscope.neural.settings import load_recipe
+    from corefscope.neural.training.plans import plan_training
     from corefscope.store import Store
+    from corefscope.store.opening.texts import open_corpus
 
     require_models()
     presets = list(dict.fromkeys(preset or ["cpu"]))
@@ -130,7 +130,7 @@ def _check_encoders(plans: "list[Plan]", device: str) -> None:
     """So that a later model's encoder is not found wanting hours from now."""
     from corefscope.neural.catalog import CARD
     from corefscope.neural.devices import choose_runtime
-    from corefscope.neural.encoder import Encoder
+    from corefscope.neural.encoding.encoder import Encoder
 
     for plan in plans:
         if not (plan.folder / CARD).exists():
@@ -149,7 +149,7 @@ def _carry_out(
     from corefscope.neural.devices import choose_runtime
     from corefscope.neural.model import load_model
     from corefscope.neural.prediction import predict_run, run_f1
-    from corefscope.neural.training import STATE, Observer, train
+    from corefscope.neural.training.loop import STATE, Observer, train
 
     runtime = choose_runtime(device, precision, frozen=plan.recipe.encoder.frozen)
     first = runtime.rank == 0

@@ -4,20 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from corefscope.formats import (
-    conll,
-    conllu,
-    docbin,
-    fastcoref,
-    sentence_offsets,
-    subtokens,
-    word_offsets,
-)
-from corefscope.formats.fields import encodable, keyed
+from corefscope.formats.columns import conll, conllu
+from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.reading import Draft, Place, Reading, shorten, some
-from corefscope.formats.records import Record, records, start_of_json
-from corefscope.formats.sheets import as_plain_columns
-from corefscope.formats.sides import GOLD, PREDICTED, holds_a_side
+from corefscope.formats.records import docbin, fastcoref, sentence_offsets, subtokens, word_offsets
+from corefscope.formats.records.fields import encodable, keyed
+from corefscope.formats.records.objects import Record, records, start_of_json
+from corefscope.formats.records.sides import GOLD, PREDICTED, holds_a_side
 from corefscope.formats.source import Source
 from corefscope.problems import CorefscopeError, InputError
 

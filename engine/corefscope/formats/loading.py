@@ -10,9 +10,9 @@ from pathlib import Path
 
 from corefscope.documents import Corpus, Document, Provenance, Run
 from corefscope.formats import limits
-from corefscope.formats.alignment import align, placeholders
+from corefscope.formats.align.keys import genre_of
+from corefscope.formats.align.words import align, placeholders
 from corefscope.formats.detection import UnknownFormatError, drafts_of
-from corefscope.formats.keys import genre_of
 from corefscope.formats.reading import Draft, Note, Reading, ReadOptions, Side, some
 from corefscope.formats.source import Source, file_stem, files_in, open_bytes, open_file, stem_of
 from corefscope.problems import InputError, counted

@@ -11,9 +11,9 @@ from typing import Any
 
 from corefscope.documents import Corpus, Document
 from corefscope.formats import limits
-from corefscope.formats.fields import encodable
-from corefscope.formats.keys import genre_of
+from corefscope.formats.align.keys import genre_of
 from corefscope.formats.reading import Place, check_length
+from corefscope.formats.records.fields import encodable
 from corefscope.formats.source import files_in, open_file, stem_of
 from corefscope.problems import InputError
 

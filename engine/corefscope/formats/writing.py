@@ -7,10 +7,10 @@ from os import PathLike
 from pathlib import Path
 
 from corefscope.documents import Clustering, Corpus, Document, Run
+from corefscope.formats.align.keys import genre_of
 from corefscope.formats.atomic import write_atomic
-from corefscope.formats.column_writers import conll_lines, corefud_lines
+from corefscope.formats.columns.writers import conll_lines, corefud_lines
 from corefscope.formats.detection import format_named
-from corefscope.formats.keys import genre_of
 from corefscope.formats.reading import Tally
 from corefscope.problems import CorefscopeError
 

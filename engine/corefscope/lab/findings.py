@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from corefscope.analysis.taxonomy import ErrorType
-from corefscope.analysis.verdicts import signed
-from corefscope.lab.conflations import PRONOUN_KINDS
-from corefscope.lab.confusion import WIDTHS, pooled
-from corefscope.lab.results import Parameter, Study, by_name
+from corefscope.analysis.compare.verdicts import signed
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.lab.measures.conflations import PRONOUN_KINDS
+from corefscope.lab.measures.confusion import WIDTHS, pooled
+from corefscope.lab.study.results import Parameter, Study, by_name
 
 Outcome = Literal["holds", "does not hold", "within noise"]
 _PRECISION, _RECALL = "re-trained-anaphoric-precision", "re-trained-anaphoric-recall"

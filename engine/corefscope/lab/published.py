@@ -5,10 +5,10 @@ They are in the form of our own results, so that the same tables and charts draw
 
 from collections.abc import Sequence
 
-from corefscope.analysis.taxonomy import ErrorType
-from corefscope.lab.arms import ARMS
-from corefscope.lab.conflations import KINDS
-from corefscope.lab.results import (
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.lab.measures.conflations import KINDS
+from corefscope.lab.study.arms import ARMS
+from corefscope.lab.study.results import (
     ClassifierRow,
     ConflationsRow,
     Confusion,

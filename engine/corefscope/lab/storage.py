@@ -8,16 +8,16 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from corefscope.analysis.faults import FAULTS
-from corefscope.analysis.taxonomy import ErrorType
+from corefscope.analysis.errors.faults import FAULTS
+from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.formats.atomic import write_atomic
-from corefscope.lab.arms import ARMS
-from corefscope.lab.conflations import KINDS
-from corefscope.lab.confusion import SOURCES, WIDTHS
-from corefscope.lab.results import EXPERIMENTS, ConfusionRow, Study
+from corefscope.lab.measures.conflations import KINDS
+from corefscope.lab.measures.confusion import SOURCES, WIDTHS
+from corefscope.lab.study.arms import ARMS
+from corefscope.lab.study.results import EXPERIMENTS, ConfusionRow, Study
 from corefscope.problems import CorefscopeError, InputError
 from corefscope.store import Store
-from corefscope.store.listings import SPLIT_MARK
+from corefscope.store.files.listings import SPLIT_MARK
 from corefscope.store.names import check_name, folded, split_label
 
 FORMAT_VERSION = 1

@@ -13,9 +13,9 @@ from torch import Tensor
 from corefscope.documents import Provenance
 from corefscope.neural.catalog import CARD, ModelCard
 from corefscope.neural.devices import Runtime, memory_advice
-from corefscope.neural.encoder import Encoder
+from corefscope.neural.encoding.encoder import Encoder
+from corefscope.neural.encoding.pretrained import blank_network, short_name
 from corefscope.neural.model import check_harmless, fill, new_model, save_model
-from corefscope.neural.pretrained import blank_network, short_name
 from corefscope.neural.settings import Recipe, recipe_from
 from corefscope.problems import CorefscopeError, InputError
 from corefscope.version import VERSION

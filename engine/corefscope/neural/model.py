@@ -18,12 +18,12 @@ from torch import Tensor, nn
 from corefscope.documents import Document
 from corefscope.formats.atomic import write_atomic
 from corefscope.neural.catalog import ModelCard, find_model, write_card
+from corefscope.neural.coarse_to_fine.network import Head
 from corefscope.neural.devices import Precision, Runtime, choose_runtime, memory_advice
-from corefscope.neural.encoder import Encoder
-from corefscope.neural.head import Head
-from corefscope.neural.passage import Passage, passage_of
-from corefscope.neural.pretrained import blank_network, save_description
-from corefscope.neural.quantisation import calibration_text, quantise
+from corefscope.neural.encoding.encoder import Encoder
+from corefscope.neural.encoding.passage import Passage, passage_of
+from corefscope.neural.encoding.pretrained import blank_network, save_description
+from corefscope.neural.kernels.quantisation import calibration_text, quantise
 from corefscope.problems import CorefscopeError, InputError
 from corefscope.store import Store
 

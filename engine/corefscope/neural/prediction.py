@@ -19,13 +19,13 @@ from corefscope.documents import (
 )
 from corefscope.metrics import conll_f1
 from corefscope.neural.catalog import ModelCard
-from corefscope.neural.decoding import decide, entities_of
+from corefscope.neural.coarse_to_fine.decoding import decide, entities_of
+from corefscope.neural.coarse_to_fine.network import Oracle
+from corefscope.neural.coarse_to_fine.spans import Reading
 from corefscope.neural.devices import memory_advice
-from corefscope.neural.features import cached_features
-from corefscope.neural.head import Oracle
+from corefscope.neural.encoding.features import cached_features
+from corefscope.neural.encoding.passage import Passage, blocks
 from corefscope.neural.model import TO_PREDICT_IN_LESS_MEMORY, Model
-from corefscope.neural.passage import Passage, blocks
-from corefscope.neural.spans import Reading
 from corefscope.problems import CorefscopeError, counted
 from corefscope.version import VERSION
 

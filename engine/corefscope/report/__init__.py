@@ -1,0 +1,1 @@
+"""Tables, charts and views, shared by pages, exports and notebooks: a folder for each page."""

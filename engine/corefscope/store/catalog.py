@@ -12,12 +12,12 @@ from platformdirs import user_data_path
 from corefscope.documents import Corpus, Run, fingerprint
 from corefscope.formats.atomic import write_together
 from corefscope.problems import CorefscopeError, counted
-from corefscope.store.corpus_file import encode_corpus, read_corpus_file
-from corefscope.store.listings import SPLIT_MARK, CorpusInfo, RunInfo, list_corpora, list_runs
-from corefscope.store.locking import writing
+from corefscope.store.files.corpus_file import encode_corpus, read_corpus_file
+from corefscope.store.files.listings import SPLIT_MARK, CorpusInfo, RunInfo, list_corpora, list_runs
+from corefscope.store.files.locking import writing
+from corefscope.store.files.run_file import encode_run, read_run_file
 from corefscope.store.names import check_name, folded, join_label, split_label
-from corefscope.store.public import PUBLIC
-from corefscope.store.run_file import encode_run, read_run_file
+from corefscope.store.public.corpora import PUBLIC
 
 
 def shipped_folder() -> Path:

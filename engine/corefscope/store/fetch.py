@@ -7,13 +7,13 @@ from pathlib import Path
 from corefscope.documents import Corpus, Document, without_singletons
 from corefscope.folders import cache_folder
 from corefscope.formats import read_corpus
-from corefscope.formats.ptb import read_trees
+from corefscope.formats.columns.ptb import read_trees
 from corefscope.problems import CorefscopeError, InputError, counted
 from corefscope.store.catalog import Store
-from corefscope.store.download import Progress, download
-from corefscope.store.locking import writing
+from corefscope.store.files.locking import writing
 from corefscope.store.names import folded, split_label
-from corefscope.store.public import PUBLIC, PublicCorpus, RemoteFile
+from corefscope.store.public.corpora import PUBLIC, PublicCorpus, RemoteFile
+from corefscope.store.public.download import Progress, download
 
 _TREES = ".ptb"
 

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from importlib.resources import files
 
-from corefscope.report.palette import css_variables
+from corefscope.report.elements.palette import css_variables
 from corefscope.report.viewer.hues import HUES
 
 _FOLDER = files("corefscope.report") / "viewer"

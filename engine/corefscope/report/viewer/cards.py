@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from corefscope.analysis.diagnosis import anchor_of
-from corefscope.analysis.faults import FAULTS
-from corefscope.analysis.properties import ErrorRow
-from corefscope.analysis.taxonomy import ErrorType
+from corefscope.analysis.errors.diagnosis import anchor_of
+from corefscope.analysis.errors.faults import FAULTS
+from corefscope.analysis.errors.properties import ErrorRow
+from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Span
 from corefscope.problems import counted
 from corefscope.report.viewer.layout import Layout

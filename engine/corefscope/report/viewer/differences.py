@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from corefscope.analysis.diagnosis import anchor_of
+from corefscope.analysis.errors.diagnosis import anchor_of
 from corefscope.documents import Span
 from corefscope.report.viewer.cards import placed
 from corefscope.report.viewer.layout import Layout

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from corefscope.analysis.errors.properties import ErrorRow, context
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.properties import ErrorRow, context
 from corefscope.documents import Span
 from corefscope.problems import CorefscopeError
 from corefscope.report.viewer.cards import ERROR_KINDS, error_card, placed

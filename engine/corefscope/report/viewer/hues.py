@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from corefscope.documents import Clustering
-from corefscope.report.palette import Colour
+from corefscope.report.elements.palette import Colour
 
 # The first few, which go to the largest entities, lie furthest apart for colour-blind readers.
 HUES = (

@@ -14,14 +14,14 @@ from string import ascii_uppercase
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, ref
 
-from corefscope.analysis.diagnosis import anchor_of
+from corefscope.analysis.errors.diagnosis import anchor_of
+from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.taxonomy import ErrorType
 from corefscope.documents import Clustering, Document, Entity, Span
 from corefscope.metrics import align_entities
 from corefscope.problems import CorefscopeError
-from corefscope.report.palette import RUNS
-from corefscope.report.runs import run_label
+from corefscope.report.elements.palette import RUNS
+from corefscope.report.elements.runs import run_label
 from corefscope.report.viewer.hues import NO_HUE, assign_hues
 from corefscope.report.viewer.view import Payload
 from corefscope.syntax import DocumentSyntax

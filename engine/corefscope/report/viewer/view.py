@@ -11,7 +11,7 @@ from string import Template
 from typing import Any
 
 from corefscope.formats.atomic import write_atomic
-from corefscope.report.palette import css_variables
+from corefscope.report.elements.palette import css_variables
 from corefscope.report.viewer.assets import assets_html, read
 
 Payload = dict[str, Any]

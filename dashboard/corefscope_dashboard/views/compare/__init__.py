@@ -1,0 +1,1 @@
+"""The Compare page: `page` lays out its sections."""

@@ -1,0 +1,81 @@
+"""Compare, document by document: against the gold, or without one."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from corefscope.analysis.compare.disagreement import Disagreement
+from corefscope.report.compare.cards import settings_card
+from corefscope.report.compare.charts import document_chart
+from corefscope.report.compare.tables import disagreement_table, document_table, genre_differences
+from corefscope.report.viewer import View, entities_view
+from corefscope_dashboard import address, widgets
+from corefscope_dashboard.viewer_component import DOCUMENT_STATE, REST_OF_WINDOW, show_view
+from corefscope_dashboard.views.compare.parts import (
+    Match,
+    halves,
+    note,
+    revealed,
+    show_differences,
+    title,
+    wants_tables,
+)
+
+
+def render(match: Match) -> None:
+    comparison, pair = match.comparison, match.pair
+    genres = {document.genre for document in match.chosen.gold.documents}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        advice = ", or a genre for the errors in it" * (len(genres) > 1)
+        note(f"Click a document to read it in the gold, A and B{advice}.")
+        as_table = wants_tables()
+
+    def opened(key: str) -> str:
+        return match.url("documents", document=key)
+
+    frame = match.remember("documents", comparison.by_document)
+    left, right = halves(stacked=as_table)
+    with left:
+        if as_table:
+            table = document_table(frame, pair)
+            widgets.show_table(table, link=lambda cell: opened(cell.row), height=420)
+        else:
+            widgets.show_chart(document_chart(frame, pair), link=opened)
+    with right:
+        if len(genres) > 1:
+            found = match.remember("genres", lambda: genre_differences(comparison))
+
+            def errors_in(genre: str) -> str | None:
+                made = "only_b" if found.frame["difference"][genre] < 0 else "only_a"
+                return (
+                    match.url(section="errors", genre=genre, made=made) if genre in genres else None
+                )
+
+            show_differences(found, match, errors_in, as_table=as_table)
+        elif not as_table:
+            table = document_table(frame, pair)
+            widgets.show_table(table, link=lambda cell: opened(cell.row), height=420)
+
+
+def render_without_gold(match: Match) -> None:
+    corpus, pair, (a, b) = match.chosen.gold, match.pair, match.runs
+    found = match.remember("no gold", lambda: Disagreement(corpus, a, b, match.chosen.singletons))
+    widgets.show_html(settings_card(a, b, pair), key="settings")
+    table = match.remember("no gold table", lambda: disagreement_table(found))
+    stale = dict.fromkeys(DOCUMENT_STATE)
+    widgets.show_table(
+        replace(table, note=f"{table.note} Click a number to read its document."),
+        link=lambda cell: address.here(document=cell.row, **stale),
+        height=262,
+    )
+    asked = address.read_known("document", corpus.by_key, "the document")
+    key = asked[0] if asked else found.ranked[0].document
+
+    def side_by_side() -> View:
+        sides = dict(zip((pair.a, pair.b), found.entities(key), strict=True))
+        return entities_view(corpus.by_key[key], sides, slots=pair.slots)
+
+    with revealed(key if asked else ""):
+        title(key)
+        view = match.remember(("no gold", key), side_by_side)
+        show_view(view, key="disagreement", parameters=DOCUMENT_STATE, height=REST_OF_WINDOW)

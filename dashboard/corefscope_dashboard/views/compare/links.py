@@ -1,0 +1,85 @@
+"""Compare: which mentions each run links right, by their type and their distance."""
+
+from functools import partial
+from typing import Any, get_args
+
+import pandas as pd
+import streamlit as st
+
+from corefscope.analysis.compare.antecedents import (
+    GROUPS,
+    LinkGrouping,
+    link_differences,
+    paired_links,
+)
+from corefscope.report.compare.evidence import link_passages, passage_table
+from corefscope.report.compare.tables import linked_differences
+from corefscope.report.elements.tables import Table
+from corefscope.report.viewer import Passage
+from corefscope_dashboard import address, controls
+from corefscope_dashboard.views.compare.parts import (
+    ITEM,
+    Match,
+    halves,
+    note,
+    show_differences,
+    show_evidence,
+    wants_tables,
+)
+
+_RIGHT = {"a": (True, False), "b": (False, True), "neither": (False, False), "both": (True, True)}
+
+
+def render(match: Match) -> None:
+    with st.container(gap=None), st.spinner("Following the links…"):
+        paired = match.remember("links", partial(paired_links, match.comparison))
+    if paired.empty:
+        note("No gold entity has two mentions, so there is no link to compare.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        note("Which mentions does each run link to the right entity? Click a dot to read them.")
+        as_table = wants_tables()
+    groups: dict[str, LinkGrouping] = {}
+    for by, place in zip(get_args(LinkGrouping), halves(stacked=as_table), strict=True):
+        compute = partial(link_differences, match.comparison, by, paired)
+        frame = match.remember(("links", by), compute)
+        groups |= dict.fromkeys(frame.index, by)
+        with place:
+            found = linked_differences(frame, by)
+            show_differences(found, match, _link, as_table=as_table, rows=len(GROUPS["distance"]))
+    _mentions(match, paired, groups)
+
+
+def _link(group: str) -> str:
+    return address.here(group=group, right=None, **{ITEM: None})
+
+
+def _mentions(match: Match, paired: pd.DataFrame, groups: dict[str, LinkGrouping]) -> None:
+    more: dict[str, Any] = {"clears": (ITEM,)}
+    with st.container(horizontal=True, key="link-lists"):
+        labels = {
+            g: f"{g.capitalize()}s" if by == "mention_type" else g for g, by in groups.items()
+        }
+        default = "pronoun" if "pronoun" in groups else next(iter(groups))
+        group = controls.select("Mentions", "group", labels, default, width=200, **more) or default
+        rows = paired[paired[groups[group]] == group]
+        lists = {
+            name: rows[(rows["right_a"] == a) & (rows["right_b"] == b)]
+            for name, (a, b) in _RIGHT.items()
+        }
+        who = dict(
+            zip(
+                _RIGHT, (*(f"only {run}" for run in match.pair[:2]), "neither", "both"), strict=True
+            )
+        )
+        options = {k: f"{text[0].upper()}{text[1:]} · {len(lists[k]):,}" for k, text in who.items()}
+        ahead = "a" if len(lists["a"]) > len(lists["b"]) else "b"
+        right = controls.segments("Linked right by", "right", options, ahead, **more)
+
+    def gather() -> tuple[list[Passage], Table]:
+        passages = link_passages(match.chosen.gold, lists[right], match.pair)
+        title = f"{labels[group]}, linked right by {who[right]}"
+        return passages, passage_table(match.chosen.gold, passages, title)
+
+    passages, table = match.remember(("links", group, right), gather)
+    show_evidence(match, passages, table, asked=address.read("group") + address.read("right"))

@@ -1,0 +1,133 @@
+"""What the sections of the Compare page share, with each other and with Breakdowns."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from html import escape
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.components.v2 import component
+from streamlit.delta_generator import DeltaGenerator
+
+from corefscope.analysis.compare import verdicts
+from corefscope.analysis.compare.comparison import Comparison
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.documents import Run
+from corefscope.report.compare.charts import difference_chart
+from corefscope.report.compare.pair import Pair
+from corefscope.report.compare.tables import Differences, difference_table
+from corefscope.report.elements.tables import Table
+from corefscope.report.viewer.excerpts import Items
+from corefscope_dashboard import address, controls, widgets
+from corefscope_dashboard.evidence import evidence_list
+from corefscope_dashboard.selection import Selection
+
+T = TypeVar("T")
+
+ITEM = "error"
+"""The parameter that names the chosen item of a list."""
+HIDDEN: dict[str, Any] = {"label_visibility": "collapsed"}
+
+_LIST_HEIGHT = "max(420px, 100vh - 400px)"
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """Two of the chosen runs, as A and B."""
+
+    chosen: Selection
+    places: tuple[int, int]
+
+    @property
+    def runs(self) -> list[Run]:
+        return [self.chosen.systems[place] for place in self.places]
+
+    @property
+    def evaluations(self) -> list[Evaluation]:
+        return [self.chosen.evaluations[place] for place in self.places]
+
+    @property
+    def pair(self) -> Pair:
+        a, b = self.runs
+        return Pair.of(a, b, [self.chosen.slots[place] for place in self.places])
+
+    @property
+    def comparison(self) -> Comparison:
+        a, b = self.evaluations
+        return self.remember("comparison", lambda: Comparison(a, b))
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        return self.chosen.remember(("compare", self.places, key), compute)
+
+    def url(self, page: str = "compare", **parameters: address.Value) -> str:
+        """An address that keeps A and B, and nothing else of this view."""
+        a, b = (run.name for run in self.runs)
+        return address.url(
+            page, **({} if self.places == (0, 1) else {"a": a, "b": b}), **parameters
+        )
+
+
+def style() -> None:
+    st.html(f"<style>{widgets.static('compare.css')}</style>")
+
+
+def note(text: str, *, lead: str = "") -> None:
+    st.html(f'<p class="cs-note"><b>{escape(lead)}</b> {escape(text)}</p>')
+
+
+def title(text: str, aside: str = "") -> None:
+    words = f"{escape(text)} <span>{escape(aside)}</span>"
+    st.html(f'<div class="cs-title" role="heading" aria-level="3">{words}</div>')
+
+
+def callout(text: str) -> None:
+    st.html(f'<p class="cs-callout" role="status">{escape(text)}</p>')
+
+
+def wants_tables() -> bool:
+    forms = {"chart": "Charts", "table": "Tables"}
+    return controls.segments("Show as", "form", forms, **HIDDEN) == "table"
+
+
+def halves(*, stacked: bool) -> Sequence[DeltaGenerator]:
+    """Two places side by side, or one under the other for what needs the page's width."""
+    return [st.container(), st.container()] if stacked else st.columns(2, gap="large")
+
+
+def show_differences(
+    found: Differences,
+    match: Match,
+    link: Callable[[Any], str | None],
+    *,
+    as_table: bool,
+    rows: int = 0,
+) -> None:
+    """`link` gives a row's address from its label in the frame's index."""
+    if as_table:
+        keys = dict(zip(found.frame["label"], found.frame.index, strict=True))
+        table = difference_table(found, match.pair, verdicts.method(match.comparison))
+        widgets.show_table(table, link=lambda cell: link(keys[cell.row]))
+    else:
+        widgets.show_chart(difference_chart(found, match.pair, rows=rows), link=link)
+
+
+@contextmanager
+def revealed(asked: str) -> Iterator[None]:
+    """Holds evidence. `asked` names the click that opened it: the page scrolls when it changes."""
+    with st.container(gap="xsmall", key="evidence"):
+        yield
+        component("corefscope_reveal", js=widgets.static("reveal.js"))(data=asked, key="reveal")
+
+
+def show_evidence(match: Match, items: Items, table: Table, *, asked: str) -> None:
+    """A list in gold, A and B, under the title of `table`, which is what its buttons save."""
+    with revealed(asked):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            title(table.title, f"{len(items):,}")
+            if len(items):
+                widgets.export_buttons(table, key="evidence")
+        if len(items):
+            evidence_list(match.evaluations, items, key=ITEM, height=_LIST_HEIGHT)
+        else:
+            note("There is none.")

@@ -1,0 +1,56 @@
+"""Compare, first section: is the difference real?"""
+
+from typing import Any
+
+import streamlit as st
+
+from corefscope.analysis.compare import verdicts
+from corefscope.analysis.errors.filters import TYPES_BEHIND
+from corefscope.report.compare.cards import settings_card, verdict_card
+from corefscope.report.compare.tables import error_differences, metric_differences, settings_table
+from corefscope_dashboard import controls, widgets
+from corefscope_dashboard.views.compare.parts import (
+    HIDDEN,
+    Match,
+    halves,
+    note,
+    show_differences,
+    wants_tables,
+)
+
+_PARTS = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
+
+
+def render(match: Match) -> None:
+    comparison, pair = match.comparison, match.pair
+    a, b = match.runs
+    widgets.show_html(settings_card(a, b, pair), key="settings")
+    with st.container(gap=None), st.spinner("Testing the difference…"):
+        verdict, by_type = verdict_card(comparison, pair), comparison.error_differences()
+    widgets.show_html(verdict, key="verdict")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        note(
+            "A difference is significant when chance would give one as large less than 5% of the"
+            " time (p < 0.05). Click one to read the errors behind it."
+        )
+        part = controls.segments("Part of the score", "part", _PARTS, **HIDDEN)
+        as_table = wants_tables()
+
+    def errors_behind_score(key: Any) -> str:
+        b_is_worse = comparison.metrics[key[0], key[1]].difference < 0
+        made = "only_b" if b_is_worse else "only_a"
+        return match.url(section="errors", made=made, type=TYPES_BEHIND[part])
+
+    def errors_of_type(kind: Any) -> str:
+        made = "only_b" if by_type["difference"][kind] > 0 else "only_a"
+        return match.url(section="errors", made=made, type=kind)
+
+    metrics = metric_differences(comparison.metric_differences(), part)
+    shown = (metrics, errors_behind_score), (error_differences(by_type), errors_of_type)
+    for (found, link), place in zip(shown, halves(stacked=as_table), strict=True):
+        with place:
+            show_differences(found, match, link, as_table=as_table, rows=len(metrics.frame))
+    if as_table:
+        widgets.show_table(settings_table(a, b))
+    else:
+        note(verdicts.method(comparison))

@@ -1,0 +1,1 @@
+"""The Data page: `page` lays out its sections."""

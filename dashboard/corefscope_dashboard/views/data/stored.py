@@ -1,0 +1,141 @@
+"""The Data page's list of corpora and runs, with the chosen one's origin beside it."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from corefscope.analysis.cautions import cautions
+from corefscope.neural.catalog import ModelCard, available_models
+from corefscope.problems import CorefscopeError, counted
+from corefscope.report.data import stored
+from corefscope.store import CorpusInfo, RunInfo, Store, open_inputs
+from corefscope_dashboard import address, widgets
+from corefscope_dashboard.memo import Memo
+from corefscope_dashboard.messages import markdown_text, problems_shown, show_warnings
+from corefscope_dashboard.views.data import parts
+
+_warnings = Memo(64)
+
+
+def render(store: Store) -> None:
+    corpora = store.corpora()
+    runs = sorted(store.runs(), key=lambda run: run.order)
+    chosen = _chosen(corpora, runs)
+    lists, details = st.columns([7, 5], gap="large")
+    with lists, st.container(key="lists"):
+        widgets.show_table(
+            stored.corpora_table(corpora),
+            link=lambda cell: _address(corpora[cell.row]) if cell.column == "Corpus" else None,
+        )
+        if runs:
+            widgets.show_table(
+                stored.runs_table(runs),
+                link=lambda cell: _address(runs[cell.row]) if cell.column == "Run" else None,
+                height=520,
+            )
+        if all(info.shipped for info in corpora):
+            more = {
+                "Upload your own files": address.here(section="upload", show=None, of=None),
+                "Fetch a public corpus": address.here(section="fetch", show=None, of=None),
+            }
+            parts.links(more, key="more")
+        st.caption(markdown_text(f"Yours are kept in {store.home}"))
+    if chosen:
+        with details, st.container(border=True, key="details"), problems_shown():
+            if isinstance(chosen, RunInfo):
+                _run(store, chosen)
+            else:
+                _corpus(store, chosen)
+
+
+def _address(info: CorpusInfo | RunInfo) -> str:
+    if isinstance(info, RunInfo):
+        return address.here(of=info.corpus_label, show=info.name)
+    return address.here(of=info.name, show=None)
+
+
+def _chosen(corpora: list[CorpusInfo], runs: list[RunInfo]) -> CorpusInfo | RunInfo | None:
+    corpus, name = address.read("of"), address.read("show")
+    found: list[CorpusInfo | RunInfo] = [
+        *(run for run in runs if (run.corpus_label, run.name) == (corpus, name)),
+        *(info for info in corpora if (info.name, "") == (corpus, name)),
+    ]
+    if (corpus or name) and not found:
+        address.reject("a run" if name else "a corpus", name or corpus)
+    candidates: list[CorpusInfo | RunInfo] = [*found, *runs, *corpora]
+    return next(iter(candidates), None)
+
+
+def _corpus(store: Store, info: CorpusInfo) -> None:
+    parts.title(info.name, "corpus")
+    if info.problem:
+        st.error(markdown_text(info.problem), icon=":material/error:")
+    else:
+        parts.facts(stored.corpus_facts(info))
+        show_warnings(info.warnings)
+        labels = [f"{info.name}:{split}" for split in info.splits] or [info.name]
+        pages = {f"Open {label}": parts.first_page(store, label) for label in labels}
+        parts.links(pages, key="open")
+    if not info.shipped:
+        own = [run.name for run in store.runs(info.name) if not run.shipped]
+        also = f" and your {counted(len(own), 'run')} on it ({', '.join(own)})" if own else ""
+        _removal(f"the corpus {info.name}{also}", lambda: store.remove_corpus(info.name, bool(own)))
+
+
+def _run(store: Store, info: RunInfo) -> None:
+    parts.title(info.name, f"run on {info.corpus_label}")
+    with problems_shown():
+        warnings = _warnings.get(
+            (store.home, store.stamp(), info.path), lambda: _warnings_of(store, info)
+        )
+        size = f"{counted(info.mentions, 'mention')} in {counted(info.documents, 'document')}"
+        parts.facts({"Found": size, **stored.provenance_facts(info.provenance)})
+        show_warnings(warnings)
+        if card := _model_behind(store, info):
+            widgets.show_chart(stored.training_curve(card))
+        parts.links({"Open its scores": parts.opening(info.corpus_label, [info.name])}, key="open")
+    with st.container(horizontal=True):
+        if not info.problem:
+            st.download_button(
+                "Download the run",
+                info.path.read_bytes,
+                file_name=info.path.name,
+                mime="application/json",
+                on_click="ignore",
+                help="It holds offsets and no corpus text, so it can be shared.",
+            )
+        if not info.shipped:
+            what = f"the run {info.name} on {info.corpus_label}"
+            _removal(what, lambda: store.remove_run(info.name, info.corpus_label))
+
+
+def _warnings_of(store: Store, info: RunInfo) -> list[str]:
+    """As the other pages give them. Opening it also finds damage deep in its file."""
+    if info.problem:
+        raise CorefscopeError(info.problem)
+    label = info.corpus_label
+    gold, (run,) = open_inputs(
+        store.load_corpus(label), [store.load_run(info.name, label)], store=store
+    )
+    return [*run.warnings, *cautions(gold, run)]
+
+
+def _model_behind(store: Store, run: RunInfo) -> ModelCard | None:
+    """A name is not enough: the model may have been trained again since."""
+    made = run.provenance
+    for card in available_models(store):
+        fields = ("encoder", "recipe", "seed", "training_fingerprints")
+        same = all(getattr(card.provenance, name) == getattr(made, name) for name in fields)
+        if card.name == made.model and card.history and same:
+            return card
+    return None
+
+
+def _removal(what: str, remove: Callable[[], object]) -> None:
+    with st.popover("Remove", key=f"remove {what}"):
+        st.markdown(markdown_text(f"Remove {what}? This cannot be undone."))
+        confirmed = st.button("Yes, remove", type="primary", key=f"confirm {what}")
+    if confirmed:
+        remove()
+        address.update(of=None, show=None, corpus=None, runs=None)
+        parts.announce(f"Removed {what}.")

@@ -1,0 +1,1 @@
+"""The thesis's tables of errors, for any run."""

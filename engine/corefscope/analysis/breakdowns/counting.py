@@ -1,0 +1,195 @@
+"""The thesis's tables for any runs, side by side. `thesis_tables` says what each cell counts."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, get_args
+
+import numpy as np
+import pandas as pd
+
+from corefscope.analysis.breakdowns import thesis_tables as layouts
+from corefscope.analysis.breakdowns.thesis_tables import TOTAL, Layout
+from corefscope.analysis.errors.filters import ErrorFilter, matching
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.documents import Corpus, Provenance
+from corefscope.metrics import METRICS, scores
+from corefscope.metrics.counts import CONLL
+from corefscope.problems import CorefscopeError
+
+Measure = Literal["count", "share", "rate"]
+
+_COMMONEST_WORDS, _COMMONEST_PRONOUNS, _MORE_PATTERNS = 8, 6, 3
+
+
+@dataclass(frozen=True, eq=False)
+class Breakdown:
+    layout: Layout
+    runs: Mapping[str, Provenance]
+    counts: pd.DataFrame
+    """The layout's rows, by run and the layout's columns."""
+    type_totals: pd.Series
+    """For each column, the errors of its type in Table 4.1: what a share is of."""
+    gold_mentions: int
+    note: str = ""
+    """Where heads, phrases and entity types came from."""
+    occurrences: Mapping[str, int] = field(default_factory=dict)
+    """How often each word of Table 4.5 is in the corpus."""
+
+    def table(self, measure: Measure = "count") -> pd.DataFrame:
+        """Counts, shares of each error type (fractions of 1), or rates per 1,000 gold mentions."""
+        if measure not in get_args(Measure):
+            choices = ", ".join(get_args(Measure))
+            raise CorefscopeError(f"Unknown measure {measure!r}. Choose from: {choices}.")
+        if measure == "share" or self.layout.shares_only:
+            return self.counts / self.type_totals.replace(0, np.nan)
+        return self.counts * 1000 / self.gold_mentions if measure == "rate" else self.counts.copy()
+
+    def conditions(self, row: str | tuple[str, ...], column: str = "") -> ErrorFilter:
+        """The filter that lists a cell's errors: `evaluation.errors(**conditions)`."""
+        label = row if isinstance(row, tuple) else (row,)
+        rows = {row.label: row.conditions for row in self.layout.rows}
+        return {**self.layout.columns[column], **rows[label]}
+
+
+def _table_4_3(evaluations: Sequence[Evaluation]) -> Layout:
+    layout = layouts.table_4_3()
+    if len(_errors(evaluations, span_text="both")):
+        return layout
+    return replace(layout, columns={k: v for k, v in layout.columns.items() if k != "Both"})
+
+
+def _table_4_5(evaluations: Sequence[Evaluation]) -> Layout:
+    errors = _errors(evaluations, type=["extra_mention", "missing_mention"])
+    words = errors["text"][errors["start"] == errors["end"]]
+    return layouts.table_4_5(_commonest(map(str.lower, words), _COMMONEST_WORDS))
+
+
+def _table_4_10(evaluations: Sequence[Evaluation]) -> Layout:
+    pronouns = filter(None, _errors(evaluations)["pronoun"])
+    return layouts.table_4_10(_commonest(pronouns, _COMMONEST_PRONOUNS))
+
+
+def _table_4_12(evaluations: Sequence[Evaluation]) -> Layout:
+    kinds = ["conflated_entities", "divided_entity"]
+    others = _errors(evaluations, type=kinds, not_pattern=layouts.PATTERNS)["pattern"]
+    return layouts.table_4_12(_commonest(others, _MORE_PATTERNS))
+
+
+_LAYOUTS: dict[str, Callable[[Sequence[Evaluation]], Layout]] = {
+    "4.1": lambda _: layouts.table_4_1(),
+    "4.3": _table_4_3,
+    "4.5": _table_4_5,
+    "4.6": lambda _: layouts.table_4_6(),
+    "4.8": lambda runs: layouts.table_4_8(singletons=runs[0].singletons == "keep"),
+    "single-type": lambda _: layouts.single_type_entities(),
+    "4.9": lambda runs: layouts.table_4_9(singletons=runs[0].singletons == "keep"),
+    "4.10": _table_4_10,
+    "4.12": _table_4_12,
+    "pronoun-pieces": lambda _: layouts.pronoun_pieces(),
+}
+BREAKDOWNS = tuple(_LAYOUTS)
+
+
+def breakdown(evaluations: Sequence[Evaluation], table: str) -> Breakdown:
+    """One of `BREAKDOWNS`: a table's number in the thesis, or a share that its prose quotes."""
+    if table not in _LAYOUTS:
+        raise CorefscopeError(f"Unknown breakdown {table!r}. Choose from: {', '.join(BREAKDOWNS)}.")
+    layout = _LAYOUTS[table](evaluations)
+    counts, totals = [], []
+    for evaluation in evaluations:
+        errors = evaluation.errors(entity_types=table == "4.6")
+        in_rows = np.array([matching(errors, row.conditions) for row in layout.rows])
+        for column in layout.columns.values():
+            counts.append((in_rows & matching(errors, column)).sum(axis=1))
+            totals.append(matching(errors, {"type": column.get("type")}).sum())
+    runs = runs_by_name(evaluations)
+    first = evaluations[0]
+    frame = count_frame(layout, list(runs), np.array(counts).T)
+    return Breakdown(
+        layout,
+        runs,
+        frame,
+        pd.Series(totals, frame.columns),
+        sum(len(entity) for entities in first.gold_entities.values() for entity in entities),
+        _sources(first, table),
+        _occurrences(first.gold, layout),
+    )
+
+
+def runs_by_name(evaluations: Sequence[Evaluation]) -> dict[str, Provenance]:
+    runs = {evaluation.run.name: evaluation.run.provenance for evaluation in evaluations}
+    if len(runs) < len(evaluations):
+        raise CorefscopeError("Runs that stand side by side need different names.")
+    return runs
+
+
+def count_frame(layout: Layout, runs: Sequence[str], counts: object) -> pd.DataFrame:
+    rows = pd.MultiIndex.from_tuples([row.label for row in layout.rows], names=layout.headings)
+    columns = pd.MultiIndex.from_product([list(runs), list(layout.columns)])
+    index = rows if rows.nlevels > 1 else rows.get_level_values(0)
+    return pd.DataFrame(np.asarray(counts), index, columns)
+
+
+def table_3_1(corpus: Corpus) -> pd.DataFrame:
+    """The corpus as it is annotated, by split or else by genre. An entity of n has n − 1 links."""
+    splits = {key: name for name, keys in corpus.splits.items() for key in keys}
+    by_split = len(corpus.splits) > 1
+    frame = pd.DataFrame(
+        {
+            "Documents": 1,
+            "Words": len(document.words),
+            "Mentions": sum(map(len, document.entities)),
+            "Links": sum(len(entity) - 1 for entity in document.entities),
+            "Entities": len(document.entities),
+            "Singletons": sum(len(entity) == 1 for entity in document.entities),
+        }
+        for document in corpus.documents
+    )
+    groups = [(splits.get(d.key) if by_split else d.genre) or "unknown" for d in corpus.documents]
+    table = frame.groupby(np.array(groups), sort=not by_split).sum()
+    total = frame.sum().to_frame(TOTAL).T
+    if len(table) == 1:
+        return total.set_axis(pd.Index([corpus.label], name="Corpus"))
+    return pd.concat([table, total]).rename_axis("Split" if by_split else "Genre")
+
+
+def table_3_2(evaluations: Sequence[Evaluation]) -> pd.DataFrame:
+    """The three CoNLL metrics and their mean, as fractions of 1."""
+    rows = []
+    for evaluation in evaluations:
+        found = scores(evaluation.counts.totals)
+        rows.append([*(float(x) for metric in CONLL for x in found[metric]), evaluation.conll_f1])
+    return score_frame(list(runs_by_name(evaluations)), rows)
+
+
+def score_frame(runs: Sequence[str], rows: Sequence[Sequence[float]]) -> pd.DataFrame:
+    columns = [(METRICS[metric], part) for metric in CONLL for part in ("P", "R", "F1")]
+    return pd.DataFrame(
+        rows, pd.Index(runs, name="Run"), pd.MultiIndex.from_tuples([*columns, ("CoNLL", "F1")])
+    )
+
+
+def _errors(evaluations: Sequence[Evaluation], **conditions: object) -> pd.DataFrame:
+    return pd.concat([e.errors(entity_types=False, **conditions) for e in evaluations])
+
+
+def _commonest(values: Iterable[str], number: int) -> list[str]:
+    return [value for value, _ in Counter(sorted(values)).most_common(number)]
+
+
+def _occurrences(corpus: Corpus, layout: Layout) -> dict[str, int]:
+    words = [row.conditions["text"][0] for row in layout.rows if "text" in row.conditions]
+    if not words:
+        return {}
+    found = Counter(word.lower() for document in corpus.documents for word in document.words)
+    return {word: found[word] for word in words}
+
+
+def _sources(evaluation: Evaluation, table: str) -> str:
+    syntax = evaluation.syntax
+    if table == "4.6":
+        return f"{syntax.note} {syntax.entity_type_note}"
+    if table == "4.3" and syntax.source != "trees":
+        return f"{syntax.note} Without trees, a phrase is labelled by its first and last words."
+    return syntax.note

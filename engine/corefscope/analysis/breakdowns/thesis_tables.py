@@ -1,0 +1,293 @@
+"""What each of the thesis's tables of errors counts (Pani 2021, chapter 4).
+
+A cell is its row's conditions and its column's together, so a count is the length of a list.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from corefscope.analysis.errors.filters import ErrorFilter
+from corefscope.analysis.errors.taxonomy import ErrorType
+
+TOTAL = "Total"
+OTHERS = "Others"
+
+
+class Row(NamedTuple):
+    label: tuple[str, ...]
+    conditions: ErrorFilter
+    adds_up: bool = True
+    """These rows share no error and make up the total. The others look at the same errors again."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    number: str
+    title: str
+    note: str
+    headings: tuple[str, ...]
+    """One for each part of a row's label."""
+    rows: Sequence[Row]
+    columns: Mapping[str, ErrorFilter]
+    """Repeated for each run."""
+    totals: tuple[str, ...] = (TOTAL,)
+    terms: Mapping[str, str] = field(default_factory=dict)
+    shares_only: bool = False
+
+
+def _columns(**types: ErrorType) -> dict[str, ErrorFilter]:
+    return {label: {"type": [kind.value]} for label, kind in types.items()}
+
+
+_MENTIONS = _columns(Extra=ErrorType.EXTRA_MENTION, Missing=ErrorType.MISSING_MENTION)
+_ENTITIES = _columns(Extra=ErrorType.EXTRA_ENTITY, Missing=ErrorType.MISSING_ENTITY)
+_PIECES = _columns(Conflated=ErrorType.CONFLATED_ENTITIES, Divided=ErrorType.DIVIDED_ENTITY)
+_TYPES = ("name", "nominal", "pronoun")
+TYPE_TERMS = {
+    "Name": "A mention whose head is a proper noun: “Mara Lind”.",
+    "Nominal": "A mention that is neither a name nor a pronoun: “the harbour master”.",
+    "Pronoun": "A one-word pronoun or demonstrative: “she”, “its”, “that”.",
+}
+_SPAN_LABELS = {
+    "NP": "A noun phrase.",
+    "POS": "A possessive ending: ’s.",
+    "punctuation": "A punctuation mark.",
+    "SBAR": "A subordinate clause: “who came late”.",
+    "PP": "A prepositional phrase: “of the town”.",
+    "DT": "A determiner: “the”.",
+    "other": "Any other label, or words that are no single phrase.",
+}
+_COMPOSITIONS = {
+    "0 1 1": "A nominal and a pronoun",
+    "1 0 1": "A name and a pronoun",
+    "1 1 0": "A name and a nominal",
+    "2 0 0": "2 names",
+    "0 2 0": "2 nominals",
+    "0 0 2": "2 pronouns",
+    "3+ 0 0": "3 or more names",
+    "0 3+ 0": "3 or more nominals",
+    "0 0 3+": "3 or more pronouns",
+}
+_SINGLETONS = {"1 0 0": "A name alone", "0 1 0": "A nominal alone", "0 0 1": "A pronoun alone"}
+PATTERNS = (
+    "0 0 1+ | 0 0 1+",
+    "0 0 1+ | 0 1+ 1+",
+    "0 0 1+ | 0 1+ 0",
+    "0 0 1+ | 1+ 1+ 1+",
+    "0 0 1+ | 1+ 0 1+",
+    "0 0 1+ | 1+ 0 0",
+    "0 1+ 0 | 0 1+ 0",
+)
+
+
+def _total(levels: int = 1) -> Row:
+    return Row((TOTAL, "")[:levels], {}, adds_up=False)
+
+
+def _type_terms(columns: Mapping[str, ErrorFilter]) -> dict[str, str]:
+    return {label: ErrorType(wanted["type"][0]).definition for label, wanted in columns.items()}
+
+
+def table_4_1() -> Layout:
+    return Layout(
+        "4.1",
+        "Errors by type",
+        "The seven types of Kummerfeld and Klein (2013).",
+        ("Error",),
+        [*(Row((kind.label,), {"type": [kind.value]}) for kind in ErrorType), _total()],
+        {"": {}},
+        terms={kind.label: kind.definition for kind in ErrorType},
+    )
+
+
+def table_4_3() -> Layout:
+    terms = {
+        "Extra": "The system's mention has words that the gold's lacks.",
+        "Missing": "The gold's mention has words that the system's lacks.",
+        "Both": "Too long at one end and too short at the other.",
+    }
+    names = {label: label[0].upper() + label[1:] for label in _SPAN_LABELS}
+    return Layout(
+        "4.3",
+        "Span errors, by phrase",
+        "The phrase that covers the words by which a mention is too long or too short.",
+        ("Phrase",),
+        [*(Row((name,), {"span_label": [label]}) for label, name in names.items()), _total()],
+        {
+            side: {"type": [ErrorType.SPAN_ERROR.value], "span_text": [side.lower()]}
+            for side in terms
+        },
+        terms=terms | {names[label]: text for label, text in _SPAN_LABELS.items()},
+    )
+
+
+def table_4_5(words: Sequence[str]) -> Layout:
+    return Layout(
+        "4.5",
+        "Mention errors, by type and word",
+        "The words are the one-word mentions most often in error, whatever their case.",
+        ("By", "Mention"),
+        [
+            *(Row(("Type", kind.title()), {"mention_type": [kind]}) for kind in _TYPES),
+            Row(("Type", TOTAL), {}, adds_up=False),
+            *(Row(("Word", word), {"text": [word]}, adds_up=False) for word in words),
+        ],
+        _MENTIONS,
+        terms=TYPE_TERMS | _type_terms(_MENTIONS),
+    )
+
+
+def table_4_6() -> Layout:
+    properties: dict[str, tuple[ErrorFilter, str]] = {
+        "Text match": ({"match": ["text"]}, "Another mention of the entity has the same words."),
+        "Head match": (
+            {"match": ["text", "head"]},
+            "Another mention of the entity has the same head, or main word. Includes text matches.",
+        ),
+        "Neither": ({"match": ["neither"]}, "No other mention of the entity has this head word."),
+        "Entity type matches": (
+            {"entity_type_match": ["matches"]},
+            "Another mention of the entity has this one's named-entity type, such as PERSON.",
+        ),
+        "Entity type differs": (
+            {"entity_type_match": ["differs"]},
+            "The entity's other mentions have named-entity types, but not this one's.",
+        ),
+        "Entity type unknown": (
+            {"entity_type_match": ["unknown"]},
+            "The mention, or the rest of its entity, has no named-entity type.",
+        ),
+    }
+    rows = []
+    for kind in _TYPES:
+        of_type = {"mention_type": [kind]}
+        for label, (conditions, _) in properties.items() if kind != "pronoun" else ():
+            rows.append(Row((kind.title(), label), {**of_type, **conditions}, adds_up=False))
+        rows.append(Row((kind.title(), "All"), of_type))
+    return Layout(
+        "4.6",
+        "Mention errors, by likeness",
+        "An extra mention is compared with the system's entity, a missing one with the gold's.",
+        ("Type", "Likeness"),
+        [*rows, _total(2)],
+        _MENTIONS,
+        totals=("All", TOTAL),
+        terms=TYPE_TERMS | _type_terms(_MENTIONS) | {k: v[1] for k, v in properties.items()},
+    )
+
+
+def table_4_8(*, singletons: bool = False) -> Layout:
+    compositions = _COMPOSITIONS | (_SINGLETONS if singletons else {})
+    return Layout(
+        "4.8",
+        "Entity errors, by composition",
+        "How many names (“Mara”), nominals (“the cook”) and pronouns the entity has.",
+        ("Mentions",),
+        [
+            *(Row((label,), {"composition": [code]}) for code, label in compositions.items()),
+            Row((OTHERS,), {"not_composition": list(compositions)}),
+            _total(),
+        ],
+        _ENTITIES,
+        terms=_type_terms(_ENTITIES) | {OTHERS: "Three or more mentions, of more than one type."},
+    )
+
+
+def single_type_entities() -> Layout:
+    """The share that section 4.2.3 quotes."""
+    return Layout(
+        "4.8",
+        "Entities of a single mention type",
+        "Only names, only nominals or only pronouns.",
+        ("Entities",),
+        [Row(("Of a single type",), {"mention_type": list(_TYPES)})],
+        _ENTITIES,
+        terms=_type_terms(_ENTITIES),
+        shares_only=True,
+    )
+
+
+def table_4_9(*, singletons: bool = False) -> Layout:
+    matches = {"Same text": ["text"], "Same head": ["text", "head"], "Neither": ["neither"]}
+    rows = [
+        Row((kind.title(), label), {"mention_type": [kind], "match": match}, match != ["text"])
+        for kind in _TYPES
+        for label, match in matches.items()
+    ]
+    rows.append(Row((OTHERS, "Several types"), {"mention_type": ["mixed"]}))
+    if singletons:
+        rows.append(Row((OTHERS, "One mention"), {"size": ["1"]}))
+    terms = {
+        "Same text": "All the entity's mentions have the same words.",
+        "Same head": "All its mentions have the same head, or main word. Includes the same text.",
+        "Neither": "The entity's mentions have different head words.",
+    }
+    return Layout(
+        "4.9",
+        "Entity errors of one type",
+        "How alike the mentions are, where all are names, all nominals or all pronouns.",
+        ("Type", "Likeness"),
+        [*rows, _total(2)],
+        _ENTITIES,
+        terms=TYPE_TERMS | _type_terms(_ENTITIES) | terms,
+    )
+
+
+def table_4_10(pronouns: Sequence[str]) -> Layout:
+    pairs = {"composition": ["0 1 1", "1 0 1"]}
+    return Layout(
+        "4.10",
+        "Entity errors, by pronoun",
+        "Entities of a pronoun and one other mention: the first two rows of Table 4.8.",
+        ("Pronoun",),
+        [
+            *(Row((pronoun,), {"pronoun": [pronoun]}) for pronoun in pronouns),
+            Row((OTHERS,), {**pairs, "not_pronoun": list(pronouns)}),
+            Row(("Any pronoun",), pairs, adds_up=False),
+        ],
+        _ENTITIES,
+        totals=("Any pronoun",),
+        terms=_type_terms(_ENTITIES),
+    )
+
+
+def table_4_12(more_patterns: Sequence[str] = ()) -> Layout:
+    """The thesis's seven patterns, and any more that are common in the runs at hand."""
+    patterns = sorted([*PATTERNS, *more_patterns], key=lambda pattern: pattern.split(" | ")[0])
+    rows = [Row(tuple(map(_holding, p.split(" | "))), {"pattern": [p]}) for p in patterns]
+    return Layout(
+        "4.12",
+        "Conflated and divided pieces",
+        "The piece is the mentions that are out of place. The rest is the entity that they were"
+        " wrongly joined to (conflated) or split from (divided)."
+        " Nominals are phrases like “the cook”.",
+        ("Piece", "Rest of the entity"),
+        [*rows, Row((OTHERS, ""), {"not_pattern": patterns}), _total(2)],
+        _PIECES,
+        terms=_type_terms(_PIECES),
+    )
+
+
+def pronoun_pieces() -> Layout:
+    """The shares that section 4.2.4 speaks of."""
+    return Layout(
+        "4.12",
+        "Pieces that are pronouns",
+        "A pronoun link error is a piece of pronouns that is both conflated and divided: split"
+        " from its own entity and joined to another.",
+        ("Pieces",),
+        [
+            Row(("A single pronoun",), {"composition": ["0 0 1"]}),
+            Row(("Pronoun link errors",), {"pronoun_link": ["yes"]}),
+        ],
+        _PIECES,
+        terms=_type_terms(_PIECES),
+        shares_only=True,
+    )
+
+
+def _holding(counts: str) -> str:
+    """ "0 1+ 1+" is "Nominals, pronouns"."""
+    held = [f"{kind}s" for kind, count in zip(_TYPES, counts.split(), strict=True) if count != "0"]
+    return ", ".join(held).capitalize()

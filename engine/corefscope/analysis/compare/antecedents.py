@@ -1,0 +1,80 @@
+"""How often a gold mention is linked right, by its type and by how far back its antecedent is.
+
+A mention is linked right when the mention before it in the system's entity is in its gold entity.
+Span errors are repaired first. The first mention of a gold entity has no antecedent to find.
+"""
+
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from corefscope.analysis.compare.comparison import Comparison, corrected, difference_frame
+from corefscope.analysis.errors.diagnosis import owners
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.metrics.overlaps import Floats
+
+LinkGrouping = Literal["mention_type", "distance"]
+
+_DISTANCES = {
+    0: "Same sentence",
+    1: "1 sentence back",
+    2: "2–3 sentences back",
+    4: "4–9 sentences back",
+    10: "10 or more back",
+}
+GROUPS = {"mention_type": ("name", "nominal", "pronoun"), "distance": tuple(_DISTANCES.values())}
+
+
+def links(evaluation: Evaluation) -> pd.DataFrame:
+    """One row per gold mention that has an antecedent, in the same order for every run."""
+    rows = []
+    for key, diagnosis in evaluation.diagnoses.items():
+        document, syntax = evaluation.gold.by_key[key], evaluation.syntax[key]
+        in_gold = owners(diagnosis.gold)
+        chosen = {span: last for entity in diagnosis.repaired for last, span in pairwise(entity)}
+        pairs = sorted((span, last) for entity in diagnosis.gold for last, span in pairwise(entity))
+        for span, antecedent in pairs:
+            gap = document.sentence_of(span.start) - document.sentence_of(antecedent.start)
+            distance = _DISTANCES[max(start for start in _DISTANCES if start <= gap)]
+            linked = chosen.get(span)
+            right = linked is not None and in_gold.get(linked) == in_gold[span]
+            rows.append((key, span, syntax.mention(span).type, distance, antecedent, linked, right))
+    columns = ["document", "span", "mention_type", "distance", "antecedent", "linked_to", "right"]
+    return pd.DataFrame(rows, columns=columns).astype({"right": bool})
+
+
+def paired_links(comparison: Comparison) -> pd.DataFrame:
+    """`links` with `linked_to_a`, `right_a`, `linked_to_b` and `right_b`."""
+    of_b = links(comparison.b)[["linked_to", "right"]]
+    return links(comparison.a).merge(of_b, left_index=True, right_index=True, suffixes=("_a", "_b"))
+
+
+def link_differences(
+    comparison: Comparison, by: LinkGrouping, paired: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """The share linked right in each group, corrected as one family."""
+    paired = paired_links(comparison) if paired is None else paired
+    groups = [group for group in GROUPS[by] if (paired[by] == group).any()]
+    keys = comparison.a.counts.keys
+    cells = pd.Index(keys).get_indexer(pd.Index(paired["document"])), _places(groups, paired[by])
+
+    def tally(chosen: "pd.Series[bool] | bool") -> Floats:
+        counts = np.zeros((len(keys), len(groups)))
+        np.add.at(counts, cells, np.asarray(chosen, dtype=float))
+        return counts
+
+    a, b, all_ = paired["right_a"], paired["right_b"], tally(True)
+    found = comparison.test(
+        np.stack([tally(a), all_], axis=-1),
+        np.stack([tally(b), all_], axis=-1),
+        lambda totals: totals[..., 0] / np.maximum(totals[..., 1], 1),
+    )
+    sizes = {"mentions": all_, "only_a": tally(a & ~b), "only_b": tally(b & ~a)}
+    frame = difference_frame(dict(zip(groups, corrected(found), strict=True)), [by])
+    return frame.assign(**{name: counts.sum(axis=0).astype(int) for name, counts in sizes.items()})
+
+
+def _places(groups: list[str], values: "pd.Series[str]") -> "np.typing.NDArray[np.intp]":
+    return np.array([groups.index(value) for value in values], dtype=np.intp)

@@ -1,0 +1,82 @@
+"""A comparison as plain values for JSON. Their keys are a promise: add, never rename."""
+
+import math
+from collections import Counter
+from typing import Any
+
+from corefscope.analysis.compare import verdicts
+from corefscope.analysis.compare.comparison import PARTS, Comparison, Difference
+from corefscope.analysis.compare.disagreement import Disagreement
+from corefscope.analysis.compare.same_errors import MAKERS, pair_errors
+from corefscope.documents import Run
+from corefscope.metrics import METRICS
+
+
+def comparison_record(comparison: Comparison) -> dict[str, Any]:
+    a, b = comparison.a, comparison.b
+    shared = Counter((pairing.type, pairing.made_by) for pairing in pair_errors(a, b))
+    warnings = filter(None, (*a.warnings, *b.warnings, a.few_documents_note))
+    return {
+        "conll_f1": _difference(comparison.conll_f1),
+        "metrics": {
+            metric: {part: _difference(comparison.metrics[metric, part]) for part in PARTS}
+            for metric in METRICS
+            if metric != "conll"
+        },
+        "errors": {
+            kind.value: _difference(found)
+            | {name: round(getattr(found, name)) for name in ("a", "b", "difference")}
+            | {"p_holm": _known(found.p_holm)}
+            | {made_by: shared[kind, made_by] for made_by in MAKERS}
+            for kind, found in comparison.errors.items()
+        },
+        "gold": a.gold.label,
+        **_runs(a.run, b.run),
+        "documents": len(a.gold.documents),
+        "samples": comparison.samples,
+        "seed": comparison.seed,
+        "singletons": a.singletons,
+        "syntax": a.syntax.source,
+        "signature": a.signature,
+        "warnings": list(dict.fromkeys(warnings)),
+    }
+
+
+def disagreement_record(found: Disagreement) -> dict[str, Any]:
+    warnings = (*found.corpus.warnings, *found.a.warnings, *found.b.warnings)
+    return {
+        "agreement": _known(found.agreement),
+        "by_document": [
+            row._asdict() | {"agreement": _known(row.agreement)} for row in found.ranked
+        ],
+        "gold": None,
+        "text": found.corpus.label,
+        **_runs(found.a, found.b),
+        "documents": len(found.corpus.documents),
+        "singletons": "keep" if found.keeps_singletons else "drop",
+        "signature": found.signature,
+        "warnings": list(dict.fromkeys(warnings)),
+    }
+
+
+def _runs(a: Run, b: Run) -> dict[str, Any]:
+    settings = {
+        setting.name.lower().replace(" ", "_"): {"a": setting.a or None, "b": setting.b or None}
+        for setting in verdicts.settings(a, b)
+    }
+    return {"a": a.name, "b": b.name, "settings": settings}
+
+
+def _difference(found: Difference) -> dict[str, Any]:
+    return {
+        "a": found.a,
+        "b": found.b,
+        "difference": found.difference,
+        "interval": None if math.isnan(found.low) else [found.low, found.high],
+        "p_value": _known(found.p_value),
+        "significant": found.significant,
+    }
+
+
+def _known(value: float) -> float | None:
+    return None if math.isnan(value) else value

@@ -1,0 +1,76 @@
+"""The errors that only A makes, that only B makes, and that both make.
+
+Two errors are *the same* when they have the same type and the same gold mentions: the mention with
+the wrong boundaries, the missing mention or entity, or the piece that is out of place, wherever
+each run put it. An extra mention or entity has no gold mention, and goes by its own spans.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from corefscope.analysis.errors.properties import error_id
+from corefscope.analysis.errors.taxonomy import Error, ErrorType
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.documents import Span
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAKERS = ("only_a", "both", "only_b")
+OVERLAPS = ("only_a", "only_a_clear", "both", "only_b", "only_b_clear")
+
+
+class Pairing(NamedTuple):
+    id: str
+    """Of B's error where only B makes it, and else of A's."""
+    type: ErrorType
+    made_by: str
+    other_is_clear: bool
+    """The other run has no error of any type on any of these mentions."""
+
+
+def pair_errors(a: Evaluation, b: Evaluation) -> Iterator[Pairing]:
+    """Every error of either run, and one that both make only once."""
+    for key in a.gold_entities:
+        of_a, of_b = ({_identity(e): e for e in run.diagnosis(key).errors} for run in (a, b))
+        for made_by, own, other in (("only_a", of_a, of_b), ("only_b", of_b, of_a)):
+            troubled = {span for _, spans in other for span in spans}
+            for identity, error in own.items():
+                if identity not in other:
+                    clear = troubled.isdisjoint(identity[1])
+                    yield Pairing(error_id(key, error), error.type, made_by, clear)
+                elif own is of_a:
+                    yield Pairing(error_id(key, error), error.type, "both", False)
+
+
+def paired_errors(a: Evaluation, b: Evaluation) -> "pd.DataFrame":
+    """The two error tables as one, with the columns `made_by` and `other_is_clear`."""
+    import pandas as pd
+
+    pairings = pd.DataFrame(pair_errors(a, b), columns=list(Pairing._fields)).drop(columns="type")
+    pairings = pairings.astype({"id": str, "made_by": str, "other_is_clear": bool})
+    from_b = pairings["made_by"] == "only_b"
+    parts = [
+        run.errors(entity_types=False).merge(pairings[own], on="id")
+        for run, own in ((a, ~from_b), (b, from_b))
+    ]
+    return pd.concat(parts, ignore_index=True)
+
+
+def chosen_errors(paired: "pd.DataFrame", overlap: str) -> "pd.DataFrame":
+    """The rows of `paired_errors` in one of `OVERLAPS`."""
+    made = paired[paired["made_by"] == overlap.removesuffix("_clear")]
+    return made[made["other_is_clear"]] if overlap.endswith("_clear") else made
+
+
+def overlap_counts(paired: "pd.DataFrame") -> "pd.DataFrame":
+    """By type: `only_a`, `both`, `only_b`, and those of them where the other run is clear."""
+    import pandas as pd
+
+    columns = {name: chosen_errors(paired, name)["type"].value_counts() for name in OVERLAPS}
+    kinds = pd.Index([kind.value for kind in ErrorType], name="type")
+    return pd.DataFrame(columns).reindex(kinds).fillna(0).astype(int)
+
+
+def _identity(error: Error) -> tuple[ErrorType, tuple[Span, ...]]:
+    return error.type, error.spans[1:] if error.type is ErrorType.SPAN_ERROR else error.spans

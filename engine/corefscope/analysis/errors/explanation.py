@@ -1,0 +1,62 @@
+"""Each error as a sentence in plain words."""
+
+from collections.abc import Container, Sequence
+
+from corefscope.analysis.errors.taxonomy import Error, ErrorType
+from corefscope.documents import Document, Span
+
+_MAX_WORDS = 9
+_MAX_LISTED = 3
+
+
+def explain(document: Document, error: Error, twin: Error | None, found: Container[Span]) -> str:
+    """`twin` is the conflation of a divided piece, or the division of a conflated one.
+
+    `found` holds the system's mentions.
+    """
+
+    def quote(span: Span) -> str:
+        words = document.words[span.start : span.end + 1]
+        shown = words if len(words) <= _MAX_WORDS else (*words[:5], "…", *words[-2:])
+        return f"“{' '.join(shown)}”"
+
+    def listed(spans: Sequence[Span]) -> str:
+        wordings: dict[str, Span] = {}
+        for span in spans:
+            wordings.setdefault(document.text(span).casefold(), span)
+        shown = [quote(span) for span in [*wordings.values()][:_MAX_LISTED]]
+        if len(wordings) == 1 < len(spans):
+            return f"{len(spans):,} mentions of {shown[0]}"
+        if len(spans) > len(shown):
+            shown.append(f"{len(spans) - len(shown):,} more")
+        return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+    own, anchor, one = listed(error.spans), quote(error.anchor), len(error.spans) == 1
+    was = "was" if one else "were"
+    if twin:
+        wrong, right = (error, twin) if error.in_system_entity else (twin, error)
+        home, host = quote(right.anchor), quote(wrong.anchor)
+        host = f"another {host}" if host == home else host
+        return f"{own} {'belongs' if one else 'belong'} with {home}, but {was} joined to {host}."
+    match error.type:
+        case ErrorType.SPAN_ERROR:
+            return f"{quote(error.spans[0])} should be {quote(error.spans[1])}."
+        case ErrorType.CONFLATED_ENTITIES:
+            return f"{own} {was} joined to {anchor}, which the gold keeps apart."
+        case ErrorType.DIVIDED_ENTITY:
+            return f"{own} {was} cut off from {anchor}."
+        case ErrorType.EXTRA_MENTION:
+            return f"{own} was added to {anchor}, but the gold does not mark it."
+        case ErrorType.MISSING_MENTION:
+            return f"{own} belongs with {anchor}, but was left out."
+        case ErrorType.EXTRA_ENTITY if one:
+            return f"{own} was marked, but the gold does not mark it."
+        case ErrorType.EXTRA_ENTITY:
+            return f"{own} were linked, but the gold does not mark them."
+        case ErrorType.MISSING_ENTITY if one:
+            return f"{own} was not marked."
+        case ErrorType.MISSING_ENTITY if any(span in found for span in error.spans):
+            missed = listed([span for span in error.spans if span not in found])
+            return f"{missed} were missed, and only pronouns of their entity were found."
+        case ErrorType.MISSING_ENTITY:
+            return f"{own} refer to one thing, which was not found."

@@ -1,0 +1,95 @@
+"""The CoNLL F1 gained by fixing one type of error. The gains do not add up: never stack them."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from corefscope.analysis.errors.diagnosis import Diagnosis, owners
+from corefscope.analysis.errors.taxonomy import Error, ErrorType
+from corefscope.documents import Clustering, Span
+from corefscope.metrics import conll_f1
+
+# Each fix edits a map from mention to entity number. A new entity takes a number past the old.
+_Owners = dict[Span, int]
+_Fix = Callable[[_Owners, Sequence[Error], Diagnosis], None]
+
+
+def impacts(diagnoses: Mapping[str, Diagnosis]) -> dict[ErrorType, float]:
+    """Span errors are measured against the output as it is; each other type after those."""
+    gold = {key: diagnosis.gold for key, diagnosis in diagnoses.items()}
+
+    def score(entities: Callable[[Diagnosis], Clustering]) -> float:
+        return conll_f1(gold=gold, system={key: entities(d) for key, d in diagnoses.items()})
+
+    def score_fixed(kind: ErrorType) -> float:
+        return score(lambda diagnosis: fixed(diagnosis, kind))
+
+    repaired = score(lambda diagnosis: diagnosis.repaired)
+    gains = {kind: score_fixed(kind) - repaired for kind in _FIXES}
+    gains[ErrorType.SPAN_ERROR] = repaired - score(lambda diagnosis: diagnosis.system)
+    return {kind: gains[kind] for kind in ErrorType}
+
+
+def fixed(diagnosis: Diagnosis, kind: ErrorType) -> Clustering:
+    """The system's entities with the span errors and one other type fixed. Singletons stay."""
+    errors = [error for error in diagnosis.errors if error.type is kind]
+    if not errors or kind is ErrorType.SPAN_ERROR:
+        return diagnosis.repaired
+    owner = owners(diagnosis.repaired)
+    _FIXES[kind](owner, errors, diagnosis)
+    entities: dict[int, list[Span]] = {}
+    for span, number in owner.items():
+        entities.setdefault(number, []).append(span)
+    return tuple(map(tuple, entities.values()))
+
+
+def _make_entities(owner: _Owners, errors: Sequence[Error], diagnosis: Diagnosis) -> None:
+    for number, error in enumerate(errors, len(diagnosis.repaired)):
+        owner.update(dict.fromkeys(error.spans, number))
+
+
+def _split_off(owner: _Owners, errors: Sequence[Error], diagnosis: Diagnosis) -> None:
+    _make_entities(owner, errors, diagnosis)
+    in_gold = owners(diagnosis.gold)
+    for error in errors:
+        leaves_only_anchor = len(diagnosis.repaired[error.system_entity]) == len(error.spans) + 1
+        if leaves_only_anchor and error.anchor not in in_gold:
+            del owner[error.anchor]
+
+
+def _remove(owner: _Owners, errors: Sequence[Error], diagnosis: Diagnosis) -> None:
+    for error in errors:
+        for span in error.spans:
+            del owner[span]
+
+
+def _merge(owner: _Owners, errors: Sequence[Error], diagnosis: Diagnosis) -> None:
+    parent = list(range(len(diagnosis.repaired) + len(errors)))
+
+    def root(number: int) -> int:
+        while parent[number] != number:
+            parent[number] = parent[parent[number]]
+            number = parent[number]
+        return number
+
+    for spare, error in enumerate(errors, len(diagnosis.repaired)):
+        parent[root(error.system_entity)] = root(owner.setdefault(error.anchor, spare))
+    for span, number in owner.items():
+        owner[span] = root(number)
+
+
+def _add_to_earliest_mate(owner: _Owners, errors: Sequence[Error], diagnosis: Diagnosis) -> None:
+    homes = {
+        number: next(owner[span] for span in diagnosis.gold[number] if span in owner)
+        for number in {error.gold_entity for error in errors}
+    }
+    for error in errors:
+        owner[error.spans[0]] = homes[error.gold_entity]
+
+
+_FIXES: dict[ErrorType, _Fix] = {
+    ErrorType.CONFLATED_ENTITIES: _split_off,
+    ErrorType.EXTRA_MENTION: _remove,
+    ErrorType.EXTRA_ENTITY: _remove,
+    ErrorType.DIVIDED_ENTITY: _merge,
+    ErrorType.MISSING_MENTION: _add_to_earliest_mate,
+    ErrorType.MISSING_ENTITY: _make_entities,
+}

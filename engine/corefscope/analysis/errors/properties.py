@@ -1,0 +1,249 @@
+"""The properties of each error, by which the thesis's tables group them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from corefscope.analysis.errors.diagnosis import Diagnosis, owners
+from corefscope.analysis.errors.explanation import explain
+from corefscope.analysis.errors.faults import FAULTS, fault_finder
+from corefscope.analysis.errors.taxonomy import Error, ErrorType
+from corefscope.documents import Document, Entity, Run, Span
+from corefscope.syntax import DocumentSyntax, Mention
+
+_CONTEXT_WORDS = 10
+_PIECES = {ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY}
+_MENTIONS = {ErrorType.EXTRA_MENTION, ErrorType.MISSING_MENTION}
+_ENTITIES = {ErrorType.EXTRA_ENTITY, ErrorType.MISSING_ENTITY}
+_MISSES = {ErrorType.MISSING_MENTION, ErrorType.MISSING_ENTITY}
+
+
+class ErrorRow(NamedTuple):
+    """A row of the error table. The *rest* is the error's entity less the error's own mentions."""
+
+    id: str
+    run: str
+    document: str
+    genre: str
+    type: ErrorType
+    sentence: int
+    """Counted from 1. This and the next five describe the first of `spans`."""
+    start: int
+    end: int
+    left: str
+    text: str
+    right: str
+    explanation: str
+    spans: tuple[Span, ...]
+    texts: tuple[str, ...]
+    gold_entity: int
+    system_entity: int
+    anchor: Span
+    size: int
+    mention_type: str
+    """`name`, `nominal`, `pronoun` or `mixed`. A span error is described by its gold mention."""
+    names: int
+    nominals: int
+    pronouns: int
+    rest_names: int
+    rest_nominals: int
+    rest_pronouns: int
+    composition: str
+    """Names, nominals and pronouns up to "3+", as in Table 4.8: "0 1 1"."""
+    pattern: str
+    """The same for the piece and the rest, as in Table 4.12: "0 0 1+ | 0 1+ 0"."""
+    match: str = ""
+    """`text`, `head` or `neither`: with the rest, or within an extra or missing entity."""
+    span_text: str = ""
+    span_label: str = ""
+    pronoun: str = ""
+    """Of an extra or missing entity of one pronoun and one other mention (Table 4.10)."""
+    twin: str = ""
+    """The id of the error by which this piece is also divided, or also conflated."""
+    pronoun_link: bool = False
+    fault: str = ""
+    """The first of `faults` that a span meets."""
+    faults: tuple[str, ...] = ()
+    """For a missing mention or entity, one for each of `spans`; "" where the run has the span."""
+
+
+class _Tally(NamedTuple):
+    """What some mentions hold. The rest of an entity is then a subtraction, however large it is."""
+
+    types: Counter[str]
+    texts: Counter[str]
+    heads: Counter[str]
+
+    @classmethod
+    def of(cls, mentions: Sequence[Mention], *, pronouns_match: bool) -> "_Tally":
+        compared = [m for m in mentions if pronouns_match or m.type != "pronoun"]
+        return cls(
+            Counter(mention.type for mention in mentions),
+            Counter(mention.text.lower() for mention in compared),
+            Counter(mention.head_word for mention in compared),
+        )
+
+    @property
+    def composition(self) -> tuple[int, int, int]:
+        return self.types["name"], self.types["nominal"], self.types["pronoun"]
+
+
+def error_id(key: str, error: Error) -> str:
+    return f"{key}:{error.type}:{error.spans[0].start}-{error.spans[0].end}"
+
+
+def context(document: Document, span: Span) -> tuple[str, str]:
+    """The words before a mention, and after it."""
+    before = document.words[max(0, span.start - _CONTEXT_WORDS) : span.start]
+    return " ".join(before), " ".join(document.words[span.end + 1 : span.end + 1 + _CONTEXT_WORDS])
+
+
+def error_rows(
+    document: Document, syntax: DocumentSyntax, diagnosis: Diagnosis, run: Run
+) -> list[ErrorRow]:
+    describer = _Describer(document, syntax, diagnosis, run)
+    return [describer.row(error) for error in diagnosis.errors]
+
+
+def entity_type_properties(
+    diagnosis: Diagnosis, labels: Mapping[Span, str]
+) -> list[tuple[str, str]]:
+    """For each error: its entity's type, and whether an extra or missing mention agrees with it."""
+    tallies: dict[tuple[bool, int], Counter[str]] = {}
+    found = []
+    for error in diagnosis.errors:
+        side, entity = _entity_of(error, diagnosis)
+        if side not in tallies:
+            tallies[side] = Counter(labels[span] for span in entity if span in labels)
+        whole = tallies[side]
+        own = next((labels[span] for span in error.spans if span in labels), "")
+        agreement = ""
+        if error.type in _MENTIONS:
+            known = own and whole.total() > 1
+            agreement = ("matches" if whole[own] > 1 else "differs") if known else "unknown"
+        found.append((own or (whole.most_common(1)[0][0] if whole else ""), agreement))
+    return found
+
+
+def _entity_of(error: Error, diagnosis: Diagnosis) -> tuple[tuple[bool, int], Entity]:
+    if error.in_system_entity:
+        return (True, error.system_entity), diagnosis.repaired[error.system_entity]
+    return (False, error.gold_entity), diagnosis.gold[error.gold_entity]
+
+
+class _Describer:
+    def __init__(
+        self, document: Document, syntax: DocumentSyntax, diagnosis: Diagnosis, run: Run
+    ) -> None:
+        self._document = document
+        self._syntax = syntax
+        self._diagnosis = diagnosis
+        self._run = run.name
+        prediction = run.predictions.get(document.key)
+        self._fault = fault_finder(document, prediction.detection if prediction else None)
+        self._found = owners(diagnosis.repaired)
+        self._pieces = {
+            (error.in_system_entity, error.spans[0]): error
+            for error in diagnosis.errors
+            if error.type in _PIECES
+        }
+        self._tallies: dict[tuple[tuple[bool, int], bool], _Tally] = {}
+
+    def row(self, error: Error) -> ErrorRow:
+        document, first = self._document, error.spans[0]
+        spans = error.spans[1:] if error.type is ErrorType.SPAN_ERROR else error.spans
+        # Two pieces that both hold "he" are not alike for that.
+        pronouns_match = error.type not in _PIECES
+        mentions = [self._syntax.mention(span) for span in spans]
+        own = _Tally.of(mentions, pronouns_match=pronouns_match)
+        whole = self._tally(error, pronouns_match)
+        rest = [all_ - some for all_, some in zip(whole.composition, own.composition, strict=True)]
+        names, nominals, pronouns = own.composition
+        twin = None if pronouns_match else self._pieces.get((not error.in_system_entity, first))
+        before, after = context(document, first)
+        return ErrorRow(
+            error_id(document.key, error),
+            self._run,
+            document.key,
+            document.genre,
+            error.type,
+            document.sentence_of(first.start) + 1,
+            first.start,
+            first.end,
+            before,
+            document.text(first),
+            after,
+            explain(document, error, twin, self._found),
+            error.spans,
+            tuple(map(document.text, error.spans)),
+            error.gold_entity,
+            error.system_entity,
+            error.anchor,
+            len(spans),
+            mentions[0].type if len(own.types) == 1 else "mixed",
+            names,
+            nominals,
+            pronouns,
+            rest[0],
+            rest[1],
+            rest[2],
+            _capped(own.composition, 3),
+            f"{_capped(own.composition, 1)} | {_capped(rest, 1)}",
+            match=_match(error, own, whole),
+            pronoun=_lone_pronoun(mentions) if error.type in _ENTITIES else "",
+            twin=error_id(document.key, twin) if twin else "",
+            pronoun_link=twin is not None and own.types["pronoun"] == len(spans),
+            **self._boundaries(error),
+            **self._faults(error),
+        )
+
+    def _tally(self, error: Error, pronouns_match: bool) -> _Tally:
+        side, entity = _entity_of(error, self._diagnosis)
+        if (side, pronouns_match) not in self._tallies:
+            mentions = [self._syntax.mention(span) for span in entity]
+            self._tallies[side, pronouns_match] = _Tally.of(mentions, pronouns_match=pronouns_match)
+        return self._tallies[side, pronouns_match]
+
+    def _boundaries(self, error: Error) -> dict[str, Any]:
+        if error.type is not ErrorType.SPAN_ERROR:
+            return {}
+        system, gold = error.spans
+        extra, missing = _overhangs(system, gold), _overhangs(gold, system)
+        labels = {self._syntax.phrase_label(span) for span in extra + missing}
+        return {
+            "span_text": "both" if extra and missing else "extra" if extra else "missing",
+            "span_label": labels.pop() if len(labels) == 1 else "other",
+        }
+
+    def _faults(self, error: Error) -> dict[str, Any]:
+        if error.type not in _MISSES:
+            return {}
+        faults = tuple("" if span in self._found else self._fault(span) for span in error.spans)
+        return {"faults": faults, "fault": next((f for f in FAULTS if f in faults), "")}
+
+
+def _overhangs(span: Span, other: Span) -> list[Span]:
+    """The words of `span` before and after `other`."""
+    ends = Span(span.start, other.start - 1), Span(other.end + 1, span.end)
+    return [end for end in ends if end.width > 0]
+
+
+def _capped(counts: Iterable[int], cap: int) -> str:
+    return " ".join(f"{cap}+" if count >= cap else str(count) for count in counts)
+
+
+def _match(error: Error, own: _Tally, whole: _Tally) -> str:
+    if error.type in _ENTITIES:
+        if len(error.spans) == 1:
+            return ""
+        return "text" if len(own.texts) == 1 else "head" if len(own.heads) == 1 else "neither"
+    if error.type is ErrorType.SPAN_ERROR:
+        return ""
+    if any(whole.texts[text] > count for text, count in own.texts.items()):
+        return "text"
+    return "head" if any(whole.heads[w] > count for w, count in own.heads.items()) else "neither"
+
+
+def _lone_pronoun(mentions: Sequence[Mention]) -> str:
+    pronouns = [mention.text.lower() for mention in mentions if mention.type == "pronoun"]
+    return pronouns[0] if len(mentions) == 2 and len(pronouns) == 1 else ""

@@ -1,0 +1,1 @@
+"""From a system's keys, words and characters to the gold's."""

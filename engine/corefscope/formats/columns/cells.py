@@ -1,0 +1,107 @@
+"""The columns of a CoNLL document: cutting its lines into cells, and finding the words."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from math import inf
+from typing import NamedTuple
+
+from corefscope.formats.columns.brackets import parse_cell
+
+EMPTY = frozenset({"-", "_", "", "–", "—"})
+NUMBER = re.compile(r"\d+(?:[-.]\d+)?(?:E\+\d+)?")
+"""A word's number: 7, or 2-7 with its sentence's, or 7.0 after a spreadsheet."""
+# The columns of a full CoNLL-2012 row.
+WORD, TAG, TREE, SPEAKER, NAMED = 3, 4, 5, 9, 10
+
+_WIDE_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")
+_SAMPLE = 200
+
+Row = list[str]
+
+
+class Layout(NamedTuple):
+    counter: int | None
+    """The column that numbers the words."""
+    word: int | None
+    fixed: int
+    """How many leading columns are known not to hold coreference."""
+
+
+def split_rows(lines: list[str]) -> list[Row]:
+    """On tabs, which let a cell be empty or hold a space; else on runs of white space."""
+    text = "\n".join(lines)
+    if "\t" not in text and (text.isascii() or not _WIDE_SPACE.search(text)):
+        return [line.split() for line in lines]
+    if " " not in text and "\n\t" not in "\n" + text:
+        rows = [line.split("\t") for line in lines]
+    else:
+        rows = [_split_mixed(line.strip(" \t")) for line in lines]
+    if "\t\t" in text and any("" in row[: WORD + 1] for row in rows):
+        return [[cell for cell in row if cell] for row in rows]  # Lined up with runs of tabs.
+    return rows
+
+
+def _split_mixed(line: str) -> Row:
+    """Spaces pad the tabs, or stand in for some of them, or belong to a word or a name."""
+    cells = [cell.strip(" ") for cell in line.split("\t")]
+    if len(cells) == 1 or " " in cells[-1] or any("  " in cell for cell in cells):
+        return re.split(r"[ \t]+", re.sub(r"(?<=[\d)]) ?\| ?(?=[\d(])", "|", line))
+    return cells
+
+
+def layout_of(rows: Sequence[Row]) -> Layout:
+    sample = rows[:_SAMPLE]
+    width = max(map(len, rows))
+
+    def column(index: int) -> list[str]:
+        return [row[index] for row in sample if len(row) > index]
+
+    @cache
+    def counts(index: int) -> bool:
+        return _counts(column(index))
+
+    def is_coreference(index: int) -> bool:
+        return index == width - 1 and all(c in EMPTY or parse_cell(c) for c in column(index))
+
+    index: int | None
+    if width >= 4 and counts(1) and counts(2):
+        index, word = 2, WORD
+    elif width >= 3 and counts(1) and _is_running_text(column(0)):
+        return Layout(1, 0, 2)
+    elif width >= 3 and counts(1) and (width > 3 or not counts(0)):
+        index, word = 1, 2
+    elif counts(0):
+        index, word = 0, 1
+    else:
+        repeats_id = width > 2 and len(sample) > 1 and len(set(column(0))) == 1
+        index, word = None, int(repeats_id)
+    if word >= width or is_coreference(word):
+        return Layout(index, None, word)
+    return Layout(index, word, NAMED + 1 if word == WORD and width > NAMED + 1 else word + 1)
+
+
+def _counts(cells: list[str]) -> bool:
+    """Whether a column numbers the words, sentences or parts. Words may be numbers, too."""
+    numbers = list(filter(None, map(_number, cells)))
+    if len(numbers) <= 0.8 * len(cells):
+        return False
+    # A column of nothing but numbers may skip some, as offsets do.
+    step = inf if len(numbers) == len(cells) else 1
+    in_order = sum(b[-1] <= 1 or (a <= b and b[0] <= a[0] + step) for a, b in pairwise(numbers))
+    return in_order >= 0.8 * (len(numbers) - 1)
+
+
+@lru_cache(maxsize=4096)
+def _number(cell: str) -> tuple[float, ...]:
+    """Its parts, or none if it is no number. Every document has the same few."""
+    if not NUMBER.fullmatch(cell):
+        return ()
+    return tuple(map(float, re.split(r"[-.]", cell.partition("E")[0].removesuffix(".0"))))
+
+
+def _is_running_text(cells: list[str]) -> bool:
+    """An id stays the same from row to row, or has a digit."""
+    changes = sum(a != b and not re.search(r"\d", b) for a, b in pairwise(cells))
+    return changes > max(2, len(cells) / 2)

@@ -1,0 +1,272 @@
+"""CoNLL-2012 and its relatives: a word on each line, brackets in the last column."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import compress, count, groupby
+from operator import itemgetter
+from sys import intern
+
+from corefscope.documents import Document, Span
+from corefscope.formats.align.keys import key_of_header
+from corefscope.formats.columns.brackets import Bracket, Pairing, parse_cell
+from corefscope.formats.columns.cells import (
+    EMPTY,
+    NAMED,
+    NUMBER,
+    SPEAKER,
+    TAG,
+    TREE,
+    WORD,
+    Layout,
+    Row,
+    layout_of,
+    split_rows,
+)
+from corefscope.formats.columns.sheets import as_plain_columns
+from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length, shorten
+from corefscope.formats.source import Source
+from corefscope.problems import InputError
+
+_MARKER = re.compile(r"\s*#\s*(begin|end)\s+document(.*)", re.I)
+_NO_WORD = frozenset({"-", "_", "", "[WORD]"})
+_LABEL = re.compile(r"\(([^()*]+)")
+
+TOUCHING = Note(
+    "word",
+    "one entity both closes and opens on {}; read as the reference scorer does, as a one-word "
+    "mention inside a longer one",
+)
+NOT_LAST = Note(
+    "document", "only the last column is read, and in {} the brackets are all in the one before"
+)
+UNENDED = Note("document", "no “#end document” follows {}; check that the file is whole")
+
+
+@dataclass
+class _Block:
+    """The lines of one document."""
+
+    place: Place
+    lines: list[str] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+
+
+def recognises(opening: str) -> bool:
+    """By a header or, in a file without any, by rows that end in brackets."""
+    lines = opening.split("\n", 2000)[:2000]
+    if any(_MARKER.match(line) for line in lines):
+        return True
+    rows = [row for line in lines if not line.startswith("#") and len(row := line.split()) > 1]
+    fitting = [row for row in rows if row[-1] in EMPTY or parse_cell(row[-1])]
+    # A short note may have a line or two that end in a bracket, but no columns.
+    in_columns = len(set(map(len, fitting))) < len(fitting)
+    marked = any(row[-1] not in EMPTY for row in fitting)
+    return marked and in_columns and len(fitting) > 0.9 * (len(rows) - 2)
+
+
+def read(source: Source, reading: Reading) -> Iterator[Draft]:
+    for block in _blocks(as_plain_columns(source), reading):
+        yield _draft(block, reading)
+
+
+def _blocks(source: Source, reading: Reading) -> Iterator[_Block]:
+    headed = re.search(r"#\s*begin\s+document", source.opening, re.I) is not None
+    block = None if headed else _Block(Place(source.name, 1))
+    for number, text, marker in _pieces(source):
+        if marker:
+            begins = marker[1].lower() == "begin"
+            if block is not None:
+                yield from [block] if headed else _without_headers(block)
+                if begins and headed:
+                    reading.count(UNENDED, f"line {block.place.line}")
+            place = Place(source.name, number, key_of_header(marker[2]))
+            block = _Block(place) if begins or not headed else None
+            headed = headed or begins
+        elif block is not None:
+            lines = list(map(str.rstrip, text.split("\n")))
+            block.lines += filter(None, lines)
+            block.numbers += compress(count(number), lines)
+            check_length(block.place, len(block.lines))
+        else:
+            for stray in compress(count(number), map(_is_row, text.split("\n"))):
+                if stray > 1:  # A title may end in brackets.
+                    cause = "this row is outside any document: a “#begin document” line is missing."
+                    raise Place(source.name, stray).error(cause)
+    if block is not None:
+        yield from [block] if headed else _without_headers(block)
+        if headed:
+            reading.count(UNENDED, f"line {block.place.line}")
+
+
+def _pieces(source: Source) -> Iterator[tuple[int, str, re.Match[str] | None]]:
+    """Each marker, and the runs of lines between markers and comments, with their line numbers."""
+    for number, passage in source.passages():
+        done = stop = 0
+        while (found := passage.find("#", stop)) >= 0:
+            start = passage.rfind("\n", 0, found) + 1
+            stop = passage.find("\n", found) + 1 or len(passage)
+            line = passage[start:stop].rstrip()
+            marker = _MARKER.match(line)
+            if marker or (line[0] == "#" and not _is_row(line)):
+                yield number, passage[done:start], None
+                number += passage.count("\n", done, start) + 1
+                done = stop
+                if marker:
+                    yield number - 1, line, marker
+                    # Files that lack a final newline were joined.
+                    if joined := _MARKER.match(marker[2]):
+                        yield number - 1, line, joined
+        yield number, passage[done:], None
+
+
+def _is_row(line: str) -> bool:
+    """Tells the word `#` from a comment, and a stray row from a title."""
+    cells = line.split()
+    if len(cells) < 2 or not (cells[-1] in EMPTY or parse_cell(cells[-1])):
+        return False
+    return "\t" in line or len(cells) == 2 or (cells[1].isdecimal() and cells[2].isdecimal())
+
+
+def _without_headers(block: _Block) -> Iterator[_Block]:
+    """Splits rows into documents by their first two columns, where these are id and part."""
+
+    def key(row: tuple[str, int]) -> str:
+        cells = row[0].split(None, 4)
+        keyed = len(cells) == 5 and cells[1].isdecimal() and cells[2].isdecimal()
+        return key_of_header(f"({cells[0]}); part {cells[1]}") if keyed else ""
+
+    rows = list(zip(block.lines, block.numbers, strict=True))
+    if len(rows) > 1 and not _is_row(rows[0][0]) and _is_row(rows[1][0]):
+        del rows[0]  # A title.
+    for name, group in groupby(rows, key):
+        lines, numbers = zip(*group, strict=True)
+        yield _Block(Place(block.place.file, numbers[0], name), list(lines), list(numbers))
+
+
+def _draft(block: _Block, reading: Reading) -> Draft:
+    place, rows = block.place, split_rows(block.lines)
+    if not rows:
+        return Draft(place, Document(place.key, ()), [])
+    layout = layout_of(rows)
+    narrowest = min(map(len, rows))
+    _check_rows(block, rows, layout, narrowest)
+
+    def layer(index: int) -> tuple[str, ...] | None:
+        if reading.words_only or layout.word != WORD:
+            return None
+        if narrowest <= index + (index + 1 > layout.fixed):
+            return None
+        if EMPTY.issuperset(map(itemgetter(index), rows)):
+            return None
+        return tuple(map(intern, map(itemgetter(index), rows)))
+
+    words = () if layout.word is None else tuple(map(intern, map(itemgetter(layout.word), rows)))
+    worded = not _NO_WORD.issuperset(words)
+    trees = layer(TREE)
+    document = Document(
+        place.key,
+        words if worded else (),
+        _sentence_starts(block.numbers, rows, layout.counter if narrowest > 2 else None),
+        speakers=layer(SPEAKER),
+        tags=layer(TAG),
+        tree_bits=trees if trees and _are_trees(trees) else None,
+        named_entities=_named_entities(layer(NAMED) or ()),
+    )
+    mentions = _mentions(block, rows, layout, reading)
+    return Draft(place, document, mentions, len(rows))
+
+
+def _check_rows(block: _Block, rows: list[Row], layout: Layout, narrowest: int) -> None:
+    """A stray line would pass for a word, and move every mention after it."""
+
+    def fault(is_odd: Callable[[Row], bool], cause: str) -> InputError:
+        line = next(compress(block.numbers, map(is_odd, rows)))
+        return block.place._replace(line=line).error(cause)
+
+    if layout.word is not None and narrowest <= layout.word:
+        cause = f"the row has no column {layout.word + 1}, where the other rows have their word."
+        raise fault(lambda row: len(row) == narrowest, cause)
+    if (counter := layout.counter) is not None and narrowest > counter:
+        if odd := {c for c in set(map(itemgetter(counter), rows)) if not NUMBER.fullmatch(c)}:
+            cause = f"the row has no number in column {counter + 1}, where the other rows have one."
+            raise fault(lambda row: row[counter] in odd, cause)
+    elif len(rows) > 2 and any(all(len(r) == 1 and m in r[0][1:] for r in rows) for m in ",;"):
+        raise fault(bool, "commas or semicolons part these columns, but not the whole file's.")
+
+
+def _sentence_starts(numbers: list[int], rows: list[Row], index: int | None) -> tuple[int, ...]:
+    """After a blank line, unless the word numbers show that the line is a stray one."""
+    starts = [i for i in range(1, len(numbers)) if numbers[i] - numbers[i - 1] > 1]
+    if index is not None:
+        first = rows[0][index]
+        starts = [start for start in starts if rows[start][index] == first] or starts
+        if not starts and len(rows) > 1 and rows[1][index] != first:
+            starts = [i for i in range(1, len(rows)) if rows[i][index] == first]
+    return (0, *starts)
+
+
+def _are_trees(bits: tuple[str, ...]) -> bool:
+    text = "".join(bits)
+    return text.count("*") == len(bits) and text.count("(") == text.count(")") > 0
+
+
+def _named_entities(cells: tuple[str, ...]) -> dict[Span, str]:
+    """From `(GPE)`, or `(ORG*` to `*)`."""
+    labels: dict[Span, str] = {}
+    stack: list[tuple[int, str]] = []
+    for word, cell in compress(enumerate(cells), map("*".__ne__, cells)):
+        stack.extend((word, label) for label in _LABEL.findall(cell))
+        for _ in range(min(cell.count(")"), len(stack))):
+            start, label = stack.pop()
+            labels[Span(start, word)] = label
+    return labels
+
+
+def _mentions(block: _Block, rows: list[Row], layout: Layout, reading: Reading) -> list[Listed]:
+    # An empty last cell leaves another column at the end of its row.
+    marked = [
+        (word, row, parse_cell(cell))
+        for word, row in enumerate(rows)
+        if (cell := row[-1]) not in EMPTY
+        and "*" not in cell
+        and (len(row) > layout.fixed or (len(row) > WORD + 1 and _is_numbered(cell)))
+    ]
+    if not marked and any(len(row) > layout.fixed + 1 and _is_numbered(row[-2]) for row in rows):
+        reading.count(NOT_LAST, f"line {block.place.line}")
+    full_width = min((len(row) for _, row, brackets in marked if brackets), default=None)
+    pairing = Pairing(block.place, reading)
+    for word, row, brackets in marked:
+        line = block.numbers[word]
+        if brackets:
+            _add(brackets, word, line, pairing, reading)
+        elif len(row) >= full_width if full_width else re.search(r"\d", row[-1]):
+            cause = f"the last column has “{shorten(row[-1])}”, not brackets such as (1) or (1|(2)"
+            if re.fullmatch(r"-\d+|0", row[-1]):
+                cause += "; a spreadsheet turns (1) into -1 unless the column is imported as text"
+            reading.broken(block.place._replace(line=line), "", cause)
+    return [mention for mention in pairing.finish() if mention]
+
+
+def _add(
+    brackets: tuple[Bracket, ...], word: int, line: int, pairing: Pairing, reading: Reading
+) -> None:
+    """The reference scorer opens all of a word's brackets before it closes any."""
+    closing: set[str] = set()
+    for entity, opens, closes in brackets:
+        if not opens:
+            closing.add(entity)
+            continue
+        pairing.open(entity, word, line)
+        if closes:
+            pairing.close(entity, word, line)
+        elif entity in closing:
+            reading.count(TOUCHING, f"line {line}")
+    for entity, opens, _ in brackets:
+        if not opens:
+            pairing.close(entity, word, line)
+
+
+def _is_numbered(cell: str) -> bool:
+    brackets = parse_cell(cell) or ()
+    return bool(brackets) and all(bracket.label.isdecimal() for bracket in brackets)

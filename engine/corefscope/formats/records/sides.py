@@ -1,0 +1,81 @@
+"""Which field of a JSON record holds the gold, and which the prediction."""
+
+import re
+from typing import Any
+
+from corefscope.formats.reading import Reading, shorten
+from corefscope.formats.records.fields import encodable
+from corefscope.formats.records.objects import Record
+
+GOLD, PREDICTED = "clusters", "predicted_clusters"
+
+
+def _spelt_with(word: str) -> re.Pattern[str]:
+    entities = "(?:clusters?|chains|entities)"
+    return re.compile(rf"(?:{word})(?:[_ -]?{entities})?|{entities}[_ -]?(?:{word})", re.I)
+
+
+_OTHER_GOLD = _spelt_with("gold|true|reference")
+_OTHER_PREDICTED = _spelt_with("preds?|predict(?:ed|ions?)?|sys(?:tem)?|response")
+_NEVER_A_SIDE = frozenset({"clusters_char_offsets"})  # Maverick's same entities, in characters.
+
+
+def holds_a_side(fields: dict[str, Any]) -> bool:
+    return any(name in fields for name in _sides(fields, PREDICTED))
+
+
+def side_field(record: Record, reading: Reading, predicted: str = PREDICTED) -> str:
+    """Which field to read, in a record that may hold both the gold and a prediction."""
+    place, fields = record
+    gold, predicted = _sides(fields, predicted)
+    if predicted not in fields:
+        reading.without_prediction = reading.without_prediction or place
+    elif gold in fields:
+        reading.has_predictions = True
+        reading.has_gold_too = reading.has_gold_too or bool(fields[gold])
+    elif reading.side == "gold" and predicted == PREDICTED:
+        reading.remark(f"there is no “{gold}”, so “{predicted}” is read as the gold.")
+    if reading.side == "system" and reading.has_predictions and reading.without_prediction:
+        if reading.has_gold_too:
+            # Falling back here would score the gold against itself.
+            cause = f"“{predicted}” is missing, though other documents have it beside the gold."
+            raise reading.without_prediction.error(cause)
+        reading.remark(
+            f"some documents have no “{predicted}”, so their “{gold}” are read as the "
+            f"prediction (first: line {reading.without_prediction.line})."
+        )
+    name = (
+        gold
+        if gold in fields and (reading.side == "gold" or predicted not in fields)
+        else predicted
+    )
+    for other in sorted(fields.keys() - {gold, predicted} - _NEVER_A_SIDE):
+        if _holds_entities(fields[other]) and fields[other] != fields.get(name):
+            reading.remark(
+                f"“{shorten(encodable(other))}” holds entities too, but “{name}” is read as the "
+                f"{reading.side}'s. Rename the fields if that is wrong."
+            )
+    return name
+
+
+def _sides(fields: dict[str, Any], predicted: str) -> tuple[str, str]:
+    """The two fields' names as this record spells them. Either may be absent from it."""
+
+    def spelt(pattern: re.Pattern[str]) -> str | None:
+        lists = (name for name, value in fields.items() if value == [] or _holds_entities(value))
+        return next(filter(pattern.fullmatch, lists), None)
+
+    if predicted not in fields:
+        predicted = spelt(_OTHER_PREDICTED) or predicted
+    gold = spelt(_OTHER_GOLD) or GOLD
+    # Beside `gold_clusters`, plain `clusters` are the prediction.
+    if gold != GOLD and predicted not in fields and GOLD in fields:
+        predicted = GOLD
+    return gold, predicted
+
+
+def _holds_entities(value: Any) -> bool:
+    """Judged by its first mention."""
+    for _ in range(2):
+        value = next(filter(None, value), None) if isinstance(value, list) else None
+    return isinstance(value, list) and [type(item) for item in value] == [int, int]

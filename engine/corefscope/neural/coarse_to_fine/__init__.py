@@ -1,0 +1,1 @@
+"""The detector and the linker. `network` shows the forward pass."""

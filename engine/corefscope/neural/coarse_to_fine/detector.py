@@ -1,0 +1,122 @@
+"""Step 2: scores every span of up to L units, and keeps the best that do not cross."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from corefscope.neural.coarse_to_fine.spans import Reading, SpanEmbedder
+from corefscope.neural.kernels.layers import Dense, Scorer, rows_per_chunk, take
+from corefscope.neural.settings import HeadSettings
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The detector's output and the linker's input, earliest first."""
+
+    spans: Tensor  # [n_spans, 2], first and last unit
+    vectors: Tensor  # [n_spans, span_size]
+    scores: Tensor  # [n_spans]
+
+
+class Detector(nn.Module):
+    def __init__(self, settings: HeadSettings, unit_size: int) -> None:
+        super().__init__()
+        hidden = settings.hidden_size
+        self.embed = SpanEmbedder(settings, unit_size)
+        # The scorer's first layer, in one piece for each part of a span's vector.
+        self.first = Dense(unit_size, hidden, bias=False)
+        self.last = Dense(unit_size, hidden, bias=False)
+        self.width = Dense(settings.feature_size, hidden)
+        self.attended = Dense(unit_size, hidden, bias=False)
+        self.scorer = Scorer(settings)
+        self.prior_width = nn.Embedding(settings.max_width, settings.feature_size)
+        self.prior_first = Dense(settings.feature_size, hidden)
+        self.prior_scorer = Scorer(settings)
+
+    def forward(self, reading: Reading, spans: Tensor) -> Candidates:
+        """Describes and scores the given spans, whatever their width."""
+        vectors = self.embed(reading, spans)
+        first, last, width, attended = vectors.split(self.embed.parts, dim=1)
+        hidden = self.first(first) + self.last(last) + self.width(width) + self.attended(attended)
+        prior = take(self._width_prior(), self._known(spans[:, 1] - spans[:, 0]))
+        return Candidates(spans, vectors, self.scorer(hidden) + prior)
+
+    @torch.no_grad()
+    def scan(self, reading: Reading, max_width: int) -> Tensor:
+        """What `forward` gives each span, as [n_units, max_width] by first unit and width - 1.
+
+        A span that leaves its sentence has -inf. Each unit is projected once and the pieces are
+        added per span, since projecting a weighted sum is weighting the projections.
+        """
+        n_units, device = len(reading.passage), reading.vectors.device
+        extents = torch.arange(max_width, device=device)
+        sentences = _bands(reading.passage.sentence, max_width, fill=-2)
+        inside = sentences == sentences[:, :1]  # [n_units, max_width]
+        attention = _bands(reading.attention, max_width)
+        beyond = extents > extents[:, None]  # [span, unit within it]
+        by_width = self.width(self.embed.width(self._known(extents)))
+        scores = torch.full(inside.shape, -torch.inf, device=device)
+
+        step = rows_per_chunk(max_width * by_width.shape[1], device)
+        for start in range(0, n_units, stride := step * -(-512 // step)):
+            units = reading.vectors[start : start + stride + max_width]
+            first = self.first(units)
+            last = _bands(self.last(units), max_width)  # [n_units, max_width, hidden]
+            attended = _bands(self.attended(units), max_width)
+            for offset in range(0, min(stride, n_units - start), step):
+                here = slice(offset, offset + step)
+                rows = slice(start + offset, start + offset + step)
+                n = int(inside[rows].sum(1).max())
+                weights = attention[rows, None, :n].masked_fill(beyond[:n, :n], -torch.inf)
+                hidden = torch.bmm(weights.softmax(2).to(attended.dtype), attended[here, :n])
+                hidden.add_(first[here, None]).add_(last[here, :n]).add_(by_width[:n])
+                scores[rows, :n] = self.scorer(hidden, dropout=False)
+        scores += self._width_prior(dropout=False)[self._known(extents)]
+        return scores.masked_fill_(~inside, -torch.inf)
+
+    def _width_prior(self, *, dropout: bool = True) -> Tensor:
+        prior: Tensor = self.prior_scorer(
+            self.prior_first(self.prior_width.weight), dropout=dropout
+        )
+        return prior
+
+    def _known(self, extents: Tensor) -> Tensor:
+        return extents.clamp(max=self.prior_width.num_embeddings - 1)
+
+
+def _bands(values: Tensor, width: int, fill: int = 0) -> Tensor:
+    """A view [n, width, ...] of the `width` values that begin at each row."""
+    padding = values.new_full((width - 1, *values.shape[1:]), fill)
+    return torch.cat([values, padding]).unfold(0, width, 1).movedim(-1, 1)
+
+
+def ranked_spans(scores: Tensor) -> Tensor:
+    """The spans of a scan, best first, as [n_spans, 2]."""
+    cells = scores.isfinite().nonzero()
+    order = scores[cells[:, 0], cells[:, 1]].argsort(descending=True, stable=True)
+    return cells[order].cumsum(1)
+
+
+def prune(ranked: Tensor, count: int) -> Tensor:
+    """The first `count` spans that cross no better one, earliest first. Spans may nest."""
+    furthest_end: dict[int, int] = {}  # by start
+    earliest_start: dict[int, int] = {}  # by end
+    kept: list[tuple[int, int]] = []
+    for start, end in _rows(ranked):
+        if len(kept) == count:
+            break
+        if not any(
+            furthest_end.get(unit + 1, end) > end or earliest_start.get(unit, start) < start
+            for unit in range(start, end)
+        ):
+            kept.append((start, end))
+            furthest_end[start] = max(end, furthest_end.get(start, end))
+            earliest_start[end] = min(start, earliest_start.get(end, start))
+    return ranked.new_tensor(sorted(kept)).view(-1, 2)
+
+
+def _rows(table: Tensor) -> Iterator[list[int]]:
+    for chunk in torch.split(table, 1024):
+        yield from chunk.tolist()

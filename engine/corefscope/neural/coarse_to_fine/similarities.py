@@ -1,0 +1,46 @@
+"""Direct comparisons of two spans, for the compact head.
+
+A fine-tuned encoder learns to show that two spans share their words. A small head over a frozen
+one cannot learn that from a small corpus, so it is told.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from corefscope.neural.coarse_to_fine.spans import Members, Reading
+from corefscope.neural.kernels.layers import bucket
+
+N_SIMILARITIES = 9
+_PRIME = 2**31 - 1
+
+
+class Similarities:
+    def __init__(self, reading: Reading, spans: Tensor) -> None:
+        assert reading.layers is not None
+        form, members = reading.passage.form, Members(spans)
+        weights = members.softmax(reading.attention)  # [n_members]
+        heaviest = weights == members.reduce(weights.detach(), "amax")[members.owner]
+        head = members.reduce(members.unit * heaviest, "amax")
+        content = form[members.unit]
+        bag = members.reduce((content * 48271 % _PRIME) ** 2 % _PRIME, "sum")
+
+        self.spans = spans
+        self.sentence = reading.passage.sentence[spans[:, 0]]
+        self.forms = torch.stack([bag, form[head], form[spans[:, 1]]], dim=1)  # [n_spans, 3]
+        n_layers = reading.layers.shape[1]
+        low, middle, high = (reading.layers[:, i] for i in (0, n_layers // 2, -1))
+        evenly, fixed = (content > 0).float(), weights.detach()
+        pooled = [(low, evenly), (low, weights), (middle, fixed), (high, fixed)]
+        self.directions = [
+            nn.functional.normalize(members.weighted_sum(layer, by), dim=1) for layer, by in pooled
+        ]
+
+    def between(self, rows: slice) -> Tensor:
+        """Of these spans with all spans up to the last of them: [n_rows, n_columns, 9]."""
+        columns = slice(rows.stop)
+        same = (self.forms[rows, None] == self.forms[columns]) & (self.forms[columns] > 0)
+        nested = self.spans[rows, None, 0] <= self.spans[columns, 1]
+        sentences = bucket(self.sentence[rows, None] - self.sentence[columns])
+        cosines = [3 * (vectors[rows] @ vectors[columns].T) for vectors in self.directions]
+        parts = (*same.unbind(2), nested, 2 / (1 + sentences), *cosines)
+        return torch.stack([part.float() for part in parts], dim=2)

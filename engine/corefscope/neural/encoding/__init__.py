@@ -1,0 +1,1 @@
+"""From words to vectors, with any Hugging Face encoder."""

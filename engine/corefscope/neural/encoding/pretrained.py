@@ -1,0 +1,113 @@
+"""Loads an encoder's configuration, tokenizer and weights from the Hugging Face hub or a folder."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from logging import ERROR
+from pathlib import Path
+
+import torch
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoTokenizer,
+    PretrainedConfig,
+    PreTrainedModel,
+    PreTrainedTokenizerBase,
+)
+from transformers.utils import logging
+
+from corefscope.neural.kernels.layers import Dense
+from corefscope.problems import CorefscopeError
+
+_BERT_CASED = "google-bert/bert-base-cased"
+_BERT_CASED_VOCABULARY = 28996
+
+
+def load_config(name: str) -> PretrainedConfig:
+    with _loading(name):
+        config: PretrainedConfig = AutoConfig.from_pretrained(name)
+    if getattr(config, "is_encoder_decoder", False) or not hasattr(config, "num_hidden_layers"):
+        raise CorefscopeError(f"{name} is not a text encoder like BERT or RoBERTa.")
+    return config
+
+
+def load_tokenizer(name: str, config: PretrainedConfig) -> PreTrainedTokenizerBase:
+    """SpanBERT's folders do not say that their vocabulary is cased, and some copies have none."""
+    with _loading(name):
+        tokenizer: PreTrainedTokenizerBase = AutoTokenizer.from_pretrained(name)
+        if len(tokenizer) <= len(tokenizer.all_special_ids):
+            if config.vocab_size != _BERT_CASED_VOCABULARY:
+                raise CorefscopeError(f"{name} has no tokenizer. Put its vocabulary beside it.")
+            tokenizer = AutoTokenizer.from_pretrained(_BERT_CASED)
+        elif getattr(tokenizer, "do_lower_case", False) and "The" in tokenizer.get_vocab():
+            tokenizer = AutoTokenizer.from_pretrained(name, do_lower_case=False)
+    return tokenizer
+
+
+def load_network(name: str, config: PretrainedConfig) -> PreTrainedModel:
+    with _loading(name):
+        network, report = AutoModel.from_pretrained(
+            name, config=config, dtype=torch.float32, output_loading_info=True
+        )
+    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        raise CorefscopeError(f"The weights of {name} do not fit it: they lack {missing[0]}.")
+    return _trimmed(network)
+
+
+def blank_network(config: PretrainedConfig) -> PreTrainedModel:
+    """An encoder that is about to be given a checkpoint's weights."""
+    with _loading(config.name_or_path or ""):
+        return _trimmed(AutoModel.from_config(config, dtype=torch.float32))  # type: ignore[no-untyped-call]
+
+
+def save_description(
+    config: PretrainedConfig, tokenizer: PreTrainedTokenizerBase, folder: Path
+) -> None:
+    """All of an encoder but its weights."""
+    try:
+        config.save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+    except Exception as error:  # The tokenizer's Rust core raises nothing more specific.
+        raise CorefscopeError(f"Cannot write {folder}: {error}.") from error
+
+
+def short_name(name: str) -> str:
+    """A hub name as it is; of a folder, only its own name, since runs are shared."""
+    return Path(name).resolve().name if Path(name).is_dir() else name
+
+
+def _trimmed(network: PreTrainedModel) -> PreTrainedModel:
+    if getattr(network, "pooler", None) is not None and network.config.model_type != "albert":
+        network.register_module("pooler", None)
+    for path, layer in list(network.named_modules()):
+        if type(layer) is torch.nn.Linear:
+            network.set_submodule(path, Dense.sharing(layer))
+    network.train(False)
+    return network
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    """Silences the library's reports on unused weights, and turns its failures into advice."""
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity(ERROR)
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        if Path(name).is_dir():
+            raise CorefscopeError(f"The encoder in {name} cannot be loaded: {cause}") from error
+        if name.startswith((".", "~")) or Path(name).is_absolute() or Path(name).is_file():
+            raise CorefscopeError(
+                f"There is no folder {name}. Pass the encoder's folder as --encoder."
+            ) from error
+        raise CorefscopeError(
+            f"The encoder {name} is not a folder here and could not be downloaded ({cause}) "
+            "Check its name and your connection, or copy it from huggingface.co into a folder "
+            "and pass that as --encoder."
+        ) from error
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()  # type: ignore[no-untyped-call]

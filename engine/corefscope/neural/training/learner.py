@@ -1,0 +1,185 @@
+"""One step of training, and the state that a stopped job resumes from."""
+
+import copy
+import io
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from corefscope.documents import Clustering, Corpus, Document, Provenance
+from corefscope.formats.atomic import write_atomic
+from corefscope.neural.catalog import ModelCard
+from corefscope.neural.coarse_to_fine.network import Oracle
+from corefscope.neural.encoding.encoder import Encoder
+from corefscope.neural.encoding.features import cached_features
+from corefscope.neural.encoding.passage import Passage
+from corefscope.neural.encoding.pretrained import short_name
+from corefscope.neural.model import Model, new_model
+from corefscope.neural.settings import Recipe
+from corefscope.neural.training.loss import passage_loss
+from corefscope.neural.training.optimizers import optimizers, set_rates
+from corefscope.problems import CorefscopeError, InputError
+from corefscope.version import VERSION
+
+_CALIBRATION_DOCUMENTS = 20
+
+
+def new_card(name: str, recipe: Recipe, training: Corpus) -> ModelCard:
+    if recipe.head.genre and not recipe.head.genres:
+        genres = ("", *sorted({document.genre for document in training.documents} - {""}))
+        recipe = replace(recipe, head=replace(recipe.head, genres=genres))
+    about = Provenance(
+        encoder=short_name(recipe.encoder.name),
+        frozen=recipe.encoder.frozen,
+        segment_length=recipe.encoder.segment_length,
+        recipe=recipe.name,
+        seed=recipe.training.seed,
+        training_data=training.label,
+        training_conventions=training.conventions,
+        training_fingerprints=tuple(sorted({doc.fingerprint for doc in training.documents})),
+        version=VERSION,
+    )
+    return ModelCard(name, recipe, about)
+
+
+def seeded_model(card: ModelCard, encoder: Encoder) -> Model:
+    about = replace(card.provenance, encoder_parameters=encoder.n_parameters)
+    torch.manual_seed(card.recipe.training.seed)
+    return new_model(replace(card, provenance=about), encoder)
+
+
+class Objective(nn.Module):
+    """A passage's loss as one module, which is what several processes can share."""
+
+    def __init__(self, model: Model, oracle: Oracle | None) -> None:
+        super().__init__()
+        self.model, self.oracle = model, oracle
+        self.parts = model.trained_parts()
+
+    def forward(self, passage: Passage, features: Tensor | None, entities: Clustering) -> Tensor:
+        if features is None:
+            features = torch.cat(self.model.encoder.encode(passage.segments))
+        settings = self.model.card.recipe.training
+        return passage_loss(self.model.head, passage, features, entities, settings, self.oracle)
+
+
+class Learner:
+    """Each step is seeded by its number, so no random state has to be saved."""
+
+    def __init__(
+        self, model: Model, documents: Sequence[Document], oracle: Oracle | None = None
+    ) -> None:
+        self.model = model
+        self.settings = settings = model.card.recipe.training
+        self.documents = sorted((doc for doc in documents if doc.words), key=lambda doc: doc.key)
+        self.steps_per_epoch = math.ceil(len(self.documents) / model.runtime.n_processes)
+        self.n_steps = n_steps = settings.epochs * self.steps_per_epoch
+        if model.head.reader is not None:
+            sample = self.documents[:: math.ceil(len(self.documents) / _CALIBRATION_DOCUMENTS)]
+            passages = map(model.passage, sample)
+            model.head.reader.calibrate(cached_features(model.encoder, p)[:1000] for p in passages)
+        self.objective = Objective(model, oracle)
+        self.steps_done = 0
+        self.passages: dict[str, Passage] = {}
+        if settings.gradient_checkpointing and not model.frozen:
+            if not model.encoder.network.supports_gradient_checkpointing:
+                raise CorefscopeError(f"{model.encoder.source} has no gradient checkpointing.")
+            model.encoder.network.activation_checkpointing_enable({"use_reentrant": False})
+        self.optimizers = optimizers(self.objective.parts, settings, n_steps)
+        runtime = model.runtime
+        underflows = runtime.precision == "mixed" and runtime.half_type == torch.float16
+        self.scaler = torch.amp.GradScaler(runtime.device.type, enabled=underflows)
+        accelerator = runtime.accelerator
+        self.forward = accelerator.prepare_model(self.objective) if accelerator else self.objective
+        # What is scored on dev and saved: the model itself, or one with the averaged head.
+        self.result = (
+            replace(model, head=copy.deepcopy(model.head)) if settings.averaging else model
+        )
+
+    def _next_document(self) -> tuple[Document, float]:
+        """With its weight: a process with none left repeats one at 0, to stay with the others."""
+        epoch, step = divmod(self.steps_done, self.steps_per_epoch)
+        order = list(self.documents)
+        random.Random(f"{self.settings.seed} epoch {epoch + 1}").shuffle(order)
+        position = step * self.model.runtime.n_processes + self.model.runtime.rank
+        return order[position % len(order)], float(position < len(order))
+
+    def step(self) -> float:
+        """Learns from one document in each process, and gives this one's loss."""
+        model, runtime = self.model, self.model.runtime
+        document, weight = self._next_document()
+        chance = random.Random(f"{self.settings.seed} {self.steps_done} {runtime.rank}")
+        torch.manual_seed(chance.getrandbits(63))
+        if document.key not in self.passages:
+            self.passages[document.key] = model.passage(document)
+        whole = self.passages[document.key]
+        start = chance.randint(0, max(0, len(whole.segments) - self.settings.segments))
+        stop = start + self.settings.segments
+        features = None
+        if model.frozen:
+            features = cached_features(model.encoder, whole)[whole.units(start, stop)]
+            features = features.to(runtime.device)
+
+        self.objective.train()
+        with runtime.autocast():
+            loss = self.forward(
+                whole.part(start, stop, runtime.device), features, document.entities
+            )
+        self.scaler.scale(weight * loss).backward()
+        self.objective.eval()
+        self._update()
+        return weight * float(loss.detach())
+
+    def _update(self) -> None:
+        done = self.steps_done
+        for optimizer in self.optimizers:
+            set_rates(optimizer, done, self.n_steps)
+            self.scaler.unscale_(optimizer)
+        for part in self.objective.parts.values():
+            nn.utils.clip_grad_norm_(part.parameters(), 1.0)
+        for optimizer in self.optimizers:
+            self.scaler.step(optimizer)
+            optimizer.zero_grad()
+        self.scaler.update()
+        self.steps_done += 1
+
+        if self.result is not self.model:
+            share = max(1 - self.settings.averaging, 9 / (done + 9))  # Forgets the random start.
+            pairs = zip(self.result.head.parameters(), self.model.head.parameters(), strict=True)
+            for average, current in pairs:
+                average.data.lerp_(current.data, share)
+
+    def _stateful(self) -> dict[str, Any]:
+        return {
+            "weights": self.objective.parts,
+            "average": self.result.head,
+            "scaler": self.scaler,
+            **{type(optimizer).__name__: optimizer for optimizer in self.optimizers},
+        }
+
+    def save(self, path: Path, notes: dict[str, Any]) -> None:
+        state = {name: part.state_dict() for name, part in self._stateful().items()}
+        buffer = io.BytesIO()
+        torch.save(state | {"steps": self.steps_done, "notes": notes}, buffer)
+        write_atomic(path, buffer.getvalue())
+
+    def restore(self, state: dict[str, Any]) -> None:
+        for name, part in self._stateful().items():
+            if state[name]:  # The scaler has none, unless the job ran in float16.
+                part.load_state_dict(state[name])
+        self.steps_done = state["steps"]
+
+
+def read_state(path: Path) -> dict[str, Any]:
+    try:
+        state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
+    except Exception as error:  # What a damaged archive raises is not documented.
+        cause = "the state of the earlier training is damaged. Start again with --overwrite."
+        raise InputError(path, None, cause) from error
+    return state

@@ -1,0 +1,67 @@
+"""What a training job will read and write, checked before any long work. It needs no torch."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from corefscope.documents import Corpus
+from corefscope.neural.catalog import model_folder
+from corefscope.neural.settings import Recipe
+from corefscope.neural.training.splits import check_usable, training_and_dev
+from corefscope.problems import CorefscopeError
+from corefscope.store import Store
+from corefscope.store.names import check_name, folded, suggest_name
+from corefscope.store.opening.texts import unless_stored
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    """Of the model's runs."""
+    folder: Path
+    recipe: Recipe
+    training: Corpus
+    dev: Corpus
+    scored: tuple[Corpus, ...]
+    """What the trained model is run on: dev, and the test split if there is one."""
+    sources: tuple[Corpus, ...]
+    """The corpora that these are parts of."""
+
+    def to_store(self, part: Corpus, store: Store) -> Corpus | None:
+        """The corpus that a run on `part` needs, if the store lacks it."""
+        whole = next(source for source in self.sources if source.name == part.name)
+        return unless_stored(whole, store)
+
+
+def plan_training(
+    recipe: Recipe,
+    corpus: Corpus,
+    other_dev: Corpus | None,
+    store: Store,
+    *,
+    name: str = "",
+    folder: Path | None = None,
+    overwrite: bool = False,
+) -> Plan:
+    name = name or suggest_name(folder.resolve().name if folder else f"{recipe.name}-{corpus.name}")
+    check_name(name, "model")
+    if folded(name) in {folded(shipped.name) for shipped in store.shipped.glob("models/*")}:
+        raise CorefscopeError(f"A model called {name} comes with corefscope. Choose another name.")
+    if folder and folder.exists() and not folder.is_dir():
+        raise CorefscopeError(f"--out needs a folder, and {folder} is a file.")
+
+    training, dev = training_and_dev(corpus, other_dev, recipe.training.seed)
+    check_usable(training, dev)
+    tested = corpus.split is None and "test" in corpus.splits
+    scored = (dev, corpus.select("test")) if tested else (dev,)
+    sources = (other_dev, corpus) if other_dev else (corpus,)
+    plan = Plan(name, folder or model_folder(name, store), recipe, training, dev, scored, sources)
+    for part in scored:
+        plan.to_store(part, store)
+        # A run that this model made earlier is made again; any other is kept.
+        own = any(
+            run.name == name and run.provenance.model == plan.folder.resolve().name
+            for run in store.runs(part.name)
+        )
+        if not (own or overwrite):
+            store.check_free(name, part.label)
+    return plan

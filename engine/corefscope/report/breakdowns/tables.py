@@ -1,0 +1,154 @@
+"""The thesis's breakdowns as shaded tables, and its example tables."""
+
+from collections.abc import Hashable, Sequence
+
+import pandas as pd
+
+from corefscope.analysis.breakdowns.counting import (
+    BREAKDOWNS,
+    Breakdown,
+    Measure,
+    breakdown,
+    table_3_1,
+)
+from corefscope.analysis.breakdowns.examples import EXAMPLES, examples
+from corefscope.analysis.breakdowns.thesis_tables import TOTAL
+from corefscope.analysis.errors.filters import ErrorFilter
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.metrics.counts import DEFINITIONS, METRICS
+from corefscope.report.elements.runs import marked, run_label
+from corefscope.report.elements.tables import Cell, Table
+
+MEASURES: dict[Measure, str] = {"count": "Counts", "share": "Shares", "rate": "Per 1,000 mentions"}
+FORMATS: dict[Measure, str] = {"count": ",d", "share": ".1%", "rate": ".1f"}
+OCCURRENCES = "In the corpus"
+
+_CORPUS_TERMS: dict[Hashable, str] = {
+    "Mentions": "Stretches of words that refer to something.",
+    "Links": "The fewest that hold every entity together: mentions less entities.",
+    "Entities": "Sets of mentions that refer to one thing.",
+    "Singletons": "Entities with one mention.",
+}
+_DOTS = "Dots separate an entity's mentions"
+_EXAMPLE_WORDS = {
+    "4.2": ("span errors", ""),
+    "4.4": ("extra and missing mentions", f"{_DOTS}. The one in error is in brackets."),
+    "4.7": ("extra and missing entities", f"{_DOTS}."),
+    "4.11": (
+        "conflated and divided entities",
+        f"{_DOTS}, and a bar two entities. The mentions out of place are in brackets.",
+    ),
+}
+
+
+def breakdown_tables(evaluations: Sequence[Evaluation], measure: Measure = "count") -> list[Table]:
+    """Table 3.1, then Tables 4.2 to 4.12 in the thesis's order, with examples from every run."""
+    tables = [corpus_table(table_3_1(evaluations[0].gold))]
+    shown_first = {"4.3": "4.2", "4.5": "4.4", "4.8": "4.7", "4.12": "4.11"}
+    for name in BREAKDOWNS[1:]:
+        if number := shown_first.get(name):
+            frames = {run_label(e.run): examples(e, number) for e in evaluations}
+            tables.append(examples_table(frames, number))
+        tables.append(breakdown_table(breakdown(evaluations, name), measure))
+    return tables
+
+
+def breakdown_table(found: Breakdown, measure: Measure = "count") -> Table:
+    layout = found.layout
+    measure = "share" if layout.shares_only else measure
+    frame = found.table(measure).rename(columns=run_labels(found), level=0)
+    if list(layout.columns) == [""]:
+        frame = frame.droplevel(1, axis="columns")
+    if found.occurrences:
+        frame["", OCCURRENCES] = [found.occurrences.get(row.label[-1]) for row in layout.rows]
+    terms: dict[Hashable, str] = {OCCURRENCES: "How often the word occurs, as a mention or not."}
+    terms.update(layout.terms.items())
+    return Table(
+        breakdown_title(found),
+        frame,
+        note=breakdown_note(found, measure),
+        formats={OCCURRENCES: ",d"},
+        number_format=FORMATS[measure],
+        shading="none" if layout.shares_only else "table",
+        totals=layout.totals,
+        asides={OCCURRENCES: OCCURRENCES},
+        explanations=terms,
+        missing="",
+        name=f"Table {layout.number}{' shares' if layout.shares_only else ''}",
+    )
+
+
+def breakdown_title(found: Breakdown) -> str:
+    layout = found.layout
+    return layout.title if layout.shares_only else f"Table {layout.number} · {layout.title}"
+
+
+def breakdown_note(found: Breakdown, measure: Measure) -> str:
+    kind = "all the run's errors" if found.layout.number == "4.1" else "the errors of that type"
+    unit = {
+        "count": "",
+        "share": f"As shares of {kind}.",
+        "rate": f"Per 1,000 of the {found.gold_mentions:,} gold mentions.",
+    }[measure]
+    return " ".join(filter(None, (found.layout.note, unit, found.note)))
+
+
+def run_labels(found: Breakdown) -> dict[str, str]:
+    return {name: marked(name, provenance) for name, provenance in found.runs.items()}
+
+
+def cell_filter(found: Breakdown, cell: Cell) -> ErrorFilter | None:
+    """The filter, run included, that lists the errors of a cell of `breakdown_table`."""
+    label, column = cell.column if isinstance(cell.column, tuple) else (cell.column, "")
+    if column == OCCURRENCES:
+        return None
+    run = next(name for name, shown in run_labels(found).items() if shown == label)
+    return {"run": [run], **found.conditions(cell.row, column)}
+
+
+def corpus_table(frame: pd.DataFrame) -> Table:
+    return Table(
+        "Table 3.1 · The corpus",
+        frame,
+        note="The gold as it is annotated, before any singleton is dropped.",
+        totals=(TOTAL,),
+        explanations={term: text for term, text in _CORPUS_TERMS.items() if term in frame},
+        name="Table 3.1",
+    )
+
+
+def conll_table(frame: pd.DataFrame) -> Table:
+    """`frame` is `table_3_2`'s."""
+    metrics = set(frame.columns.get_level_values(0))
+    terms: dict[Hashable, str] = {
+        "P": "Precision: how much of what the system says is right.",
+        "R": "Recall: how much of the gold the system finds.",
+        **{label: DEFINITIONS[key] for key, label in METRICS.items() if label in metrics},
+    }
+    return Table(
+        "Table 3.2 · Scores",
+        100 * frame,
+        note="Out of 100.",
+        number_format=".2f",
+        totals=(METRICS["conll"],),
+        explanations=terms,
+        name="Table 3.2",
+    )
+
+
+def examples_table(frames: dict[str, pd.DataFrame], number: str) -> Table:
+    """`frames` are those of `examples`, by the label of their run."""
+    frame = pd.concat(frames, names=["Run", None]).droplevel(1).set_index("error", append=True)
+    where = [f"{row.document}, sentence {row.sentence}" for row in frame.itertuples()]
+    shown = frame[["system", "gold"]].replace("", "–").assign(where=where).rename(columns=str.title)
+    numbers = pd.Index(shown.groupby(level=[0, 1]).cumcount() + 1)
+    shown = shown.set_index(numbers, append=True).rename_axis(["Run", "Error", "No."])
+    origin = f" by {next(iter(frames))}" if len(frames) == 1 else ""
+    errors, note = _EXAMPLE_WORDS[number]
+    return Table(
+        f"Table {number} · Real {errors}{origin}",
+        shown.droplevel(0) if len(frames) == 1 else shown,
+        note=note,
+        explanations={k.label: k.definition for k in EXAMPLES[number] if number != "4.2"},
+        name=f"Table {number}",
+    )

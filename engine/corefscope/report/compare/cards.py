@@ -1,0 +1,48 @@
+"""What a comparison opens with, as HTML: what else differs between the runs, and the verdict."""
+
+from html import escape
+
+from corefscope.analysis.compare import verdicts
+from corefscope.analysis.compare.comparison import Comparison
+from corefscope.documents import Run
+from corefscope.report.compare.pair import Pair
+from corefscope.report.elements.runs import run_badge
+
+
+def settings_card(a: Run, b: Run, pair: Pair) -> str:
+    settings = verdicts.settings(a, b)
+    title = '<div class="cs-title" role="heading" aria-level="3">What else differs</div>'
+    summary = verdicts.settings_summary(a, b)
+    if any(setting.status == "differs" for setting in settings):
+        unknown = ", ".join(each.name.lower() for each in settings if each.status == "unknown")
+        summary = "Any setting marked ≠ could explain a difference in the results."
+        summary += f" Not recorded: {unknown}." if unknown else ""
+    opening = f'{title}<p class="cs-note">{escape(summary)}</p>'
+    if not any(setting.a or setting.b for setting in settings):
+        return opening
+    cells = ["<small>Run</small>"]
+    for letter, run, slot in zip("AB", (a, b), pair.slots, strict=True):
+        cells.append(f"<span>{run_badge(run, slot)} is {letter}</span>")
+    for setting in (setting for setting in settings if setting.a or setting.b):
+        kind = f'class="cs-{setting.status}"'
+        cells.append(f"<small {kind}>{setting.name}{' ≠' * (setting.status == 'differs')}</small>")
+        cells += [f"<bdi {kind}>{escape(text or 'not recorded')}</bdi>" for text in setting[1:]]
+    return f'{opening}<div class="cs-settings">{"".join(cells)}</div>'
+
+
+def verdict_card(comparison: Comparison, pair: Pair) -> str:
+    found = comparison.conll_f1
+    scores = "".join(
+        f"<div><dt>{run_badge(side.run, slot)}</dt>"
+        f"<dd>{100 * side.conll_f1:.2f}<small>CoNLL F1 of {letter}</small></dd></div>"
+        for letter, side, slot in zip("AB", (comparison.a, comparison.b), pair.slots, strict=True)
+    )
+    caveats = verdicts.SCOPE
+    if not comparison.too_few_documents:  # Else the evidence says so, and more exactly.
+        caveats += f" {comparison.a.few_documents_note}"
+    return (
+        f'<section class="cs-verdict"><dl>{scores}</dl><div>'
+        f"<h2>{escape(verdicts.headline(comparison))}</h2>"
+        f"<p>{escape(verdicts.evidence(comparison, found))}</p>"
+        f'<p class="cs-note">{escape(caveats)}</p></div></section>'
+    )

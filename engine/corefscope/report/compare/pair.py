@@ -1,0 +1,25 @@
+"""How the two runs of a comparison are named and coloured."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from corefscope.documents import Run
+from corefscope.report.elements import palette
+from corefscope.report.elements.runs import run_label
+
+
+class Pair(NamedTuple):
+    a: str
+    b: str
+    slots: tuple[int, int] = (0, 1)
+
+    @classmethod
+    def of(cls, a: Run, b: Run, slots: Sequence[int] | None = None) -> "Pair":
+        return cls(run_label(a), run_label(b), (slots[0], slots[1]) if slots else (0, 1))
+
+    @property
+    def colours(self) -> tuple[str, str]:
+        return palette.run_colour(self.slots[0]), palette.run_colour(self.slots[1])
+
+    def colour_of_better(self, gain_of_b: float) -> str:
+        return self.colours[int(gain_of_b > 0)] if gain_of_b else palette.NEUTRAL.light

@@ -1,0 +1,260 @@
+"""A against B as tables. Their frames come from `analysis`, computed or as published."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from corefscope.analysis.breakdowns.thesis_tables import TOTAL, TYPE_TERMS
+from corefscope.analysis.compare import verdicts
+from corefscope.analysis.compare.antecedents import LinkGrouping, link_differences, paired_links
+from corefscope.analysis.compare.comparison import (
+    FEWEST_TO_TELL,
+    Comparison,
+    Difference,
+    difference_frame,
+)
+from corefscope.analysis.compare.disagreement import DEFINITION, Disagreement
+from corefscope.analysis.compare.same_errors import overlap_counts, paired_errors
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.documents import Run
+from corefscope.metrics.counts import CONLL, DEFINITIONS, METRICS
+from corefscope.report.compare.pair import Pair
+from corefscope.report.elements.tables import Table
+
+_CLEAR = "Other run is clear"
+_PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+_ERROR_TERMS: dict[Hashable, str] = {kind.label: kind.definition for kind in ErrorType}
+_TEST_TERMS: dict[Hashable, str] = {
+    "95% interval": "Where the difference falls in 95% of resamplings of the documents.",
+    "p": "How often swapping the two runs' documents at random gives as large a difference.",
+    "Holm's p": "The p-value, raised to allow for testing all of these rows at once.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    """A frame of differences, with the words that its table and its chart share."""
+
+    title: str
+    note: str
+    frame: pd.DataFrame
+    """In the units shown, with `label` beside the columns of a `Difference`."""
+    heading: str
+    unit: str
+    digits: int = 2
+    lower_is_better: bool = False
+    sizes: str = ""
+    """A column that says how much each row rests on."""
+    terms: Mapping[Hashable, str] = field(default_factory=dict)
+
+
+def metric_differences(frame: pd.DataFrame, part: str | None = "f1") -> Differences:
+    """One part of every metric, or with None all three."""
+    chosen = frame if part is None else frame[frame.index.get_level_values("part") == part]
+    labels = [METRICS[key] + ("" if part else f" {_PARTS[each]}") for key, each in chosen.index]
+    what = "score" if part is None else {"f1": "F1"}.get(part, part)
+    return Differences(
+        f"Difference in {what}",
+        "In points out of 100. CoNLL is the mean of MUC, B³ and CEAF-e.",
+        _in_points(chosen).assign(label=labels),
+        "Metric",
+        "points",
+        terms={METRICS[key]: DEFINITIONS[key] for key, _ in chosen.index if part},
+    )
+
+
+def weighted_differences(
+    comparison: Comparison, weights: Mapping[str, float], weighted: Difference
+) -> Differences:
+    """`weighted` is `Comparison.weighted_f1` at these weights."""
+    found = {f"{METRICS[m]} × {weights[m]:g}": comparison.metrics[m, "f1"] for m in CONLL}
+    frame = _in_points(difference_frame(found | {"Weighted F1": weighted}, ["metric"]))
+    note = "The weighted mean of the three F1 scores."
+    return Differences(
+        "Difference in weighted F1", note, frame.assign(label=frame.index), "Metric", "points"
+    )
+
+
+def error_differences(frame: pd.DataFrame) -> Differences:
+    return Differences(
+        "Difference in errors",
+        "Fewer is better.",
+        frame.assign(label=[ErrorType(kind).label for kind in frame.index]),
+        "Error",
+        "errors",
+        digits=0,
+        lower_is_better=True,
+        terms=_ERROR_TERMS,
+    )
+
+
+def genre_differences(comparison: Comparison) -> Differences:
+    frame = comparison.by_genre().sort_values("difference", ascending=False, kind="stable")
+    note = "CoNLL F1."
+    if frame["p_value"].isna().any():
+        note += f" A genre with fewer than {FEWEST_TO_TELL} documents is too small to test."
+    shown = _in_points(frame).assign(label=frame.index)
+    return Differences("By genre", note, shown, "Genre", "points", 1, sizes="documents")
+
+
+def linked_differences(frame: pd.DataFrame, by: LinkGrouping) -> Differences:
+    heading, note = {
+        "mention_type": (
+            "Mention type",
+            "The share of mentions linked right: the one before it in the run's entity is in its"
+            " gold entity.",
+        ),
+        "distance": (
+            "Distance to the antecedent",
+            "The share of mentions linked right, by how far back their entity was last mentioned.",
+        ),
+    }[by]
+    shown = _in_points(frame).assign(label=[label.capitalize() for label in frame.index])
+    return Differences(
+        f"By {heading.lower()}",
+        note,
+        shown,
+        heading,
+        "points",
+        1,
+        sizes="mentions",
+        terms=dict(TYPE_TERMS.items()),
+    )
+
+
+def difference_table(found: Differences, pair: Pair, method: str = "") -> Table:
+    """`method` says how it was tested, which a table in a paper must."""
+    frame, digits = found.frame, found.digits
+    names = {
+        found.sizes: ("", found.sizes.capitalize()),
+        "a": ("", f"A: {pair.a}"),
+        "b": ("", f"B: {pair.b}"),
+        "difference": ("", "B − A"),
+        "low": ("95% interval", "From"),
+        "high": ("95% interval", "To"),
+        "p_value": ("", "p"),
+        "p_holm": ("", "Holm's p"),
+    }
+    shown = {name: frame[key] for key, name in names.items() if key and frame[key].notna().any()}
+    table = pd.DataFrame(shown).set_axis(pd.Index(frame["label"], name=found.heading))
+    formats: dict[Hashable, str] = {
+        **{names[key]: f"+,.{digits}f" for key in ("difference", "low", "high")},
+        **{names[key]: ".4f" for key in ("p_value", "p_holm")},
+        names[found.sizes]: ",d",
+    }
+    labels = {part for column in shown for part in column}
+    return Table(
+        found.title,
+        table,
+        note=f"{found.note} {method}".strip(),
+        formats=formats,
+        number_format=f",.{digits}f",
+        explanations={**found.terms, **{k: v for k, v in _TEST_TERMS.items() if k in labels}},
+    )
+
+
+def settings_table(a: Run, b: Run) -> Table:
+    pair, rows = Pair.of(a, b), verdicts.settings(a, b)
+    frame = pd.DataFrame(
+        [(row.a or "not recorded", row.b or "not recorded", row.status) for row in rows],
+        pd.Index([row.name for row in rows], name="Setting"),
+        [f"A: {pair.a}", f"B: {pair.b}", "Same or not"],
+    )
+    note = "Any setting that differs could explain a difference in the results."
+    return Table("What else differs", frame, note=note)
+
+
+def overlap_columns(pair: Pair) -> dict[str, tuple[str, str]]:
+    """The headings of `overlap_table`, by the columns of `overlap_counts`."""
+    return {
+        "only_a": (f"Only {pair.a}", "All"),
+        "only_a_clear": (f"Only {pair.a}", _CLEAR),
+        "both": ("Both", "All"),
+        "only_b": (f"Only {pair.b}", "All"),
+        "only_b_clear": (f"Only {pair.b}", _CLEAR),
+    }
+
+
+def overlap_table(counts: pd.DataFrame, pair: Pair) -> Table:
+    """`counts` is `overlap_counts`'s."""
+    columns = overlap_columns(pair)
+    frame = counts[list(columns)].rename(index=lambda kind: ErrorType(kind).label)
+    frame.loc[TOTAL] = frame.sum()
+    frame.columns = pd.MultiIndex.from_tuples(list(columns.values()))
+    clear = "The other run has no error of any type on these mentions. In the rest, it has another."
+    return Table(
+        "Errors that one run makes, or both",
+        frame.rename_axis("Error"),
+        note="Two errors are the same when they have the same type and the same gold mentions."
+        " Extra mentions and entities go by their own words.",
+        shading="table",
+        totals=(TOTAL,),
+        explanations={**_ERROR_TERMS, _CLEAR: clear},
+        name="Shared errors",
+    )
+
+
+def document_table(frame: pd.DataFrame, pair: Pair) -> Table:
+    """`frame` is `Comparison.by_document`'s. The largest differences come first."""
+    ranked = frame.sort_values("difference", key=abs, ascending=False, kind="stable")
+    scores = {f"A: {pair.a}": "a", f"B: {pair.b}": "b", "B − A": "difference"}
+    columns = {"Words": ranked["words"], **{k: 100 * ranked[v] for k, v in scores.items()}}
+    return Table(
+        "CoNLL F1 of each document",
+        pd.DataFrame(columns).rename_axis("Document"),
+        note="The largest differences come first.",
+        formats={"B − A": "+.1f"},
+        missing="undefined",
+        name="Difference by document",
+    )
+
+
+def disagreement_table(found: Disagreement) -> Table:
+    pair, frame = Pair.of(found.a, found.b), found.documents()
+    frame["agreement"] *= 100
+    sides = [
+        (what, who) for what in ("Entities", "Mentions") for who in ("Both", "Only A", "Only B")
+    ]
+    frame.columns = pd.MultiIndex.from_tuples([("", "Words"), ("", "Agreement"), *sides])
+    return Table(
+        "Documents, from most disagreement to least",
+        frame.rename_axis("Document"),
+        note=f"A is {pair.a} and B is {pair.b}. {DEFINITION}",
+        explanations={"Both": "Both runs have it, with exactly the same words."},
+        name="Disagreement",
+        signature=found.signature,
+    )
+
+
+def all_differences(comparison: Comparison) -> list[Differences]:
+    paired = paired_links(comparison)
+    groupings: tuple[LinkGrouping, ...] = ("mention_type", "distance")
+    found = [
+        metric_differences(comparison.metric_differences()),
+        error_differences(comparison.error_differences()),
+        *(linked_differences(link_differences(comparison, by, paired), by) for by in groupings),
+    ]
+    if len({document.genre for document in comparison.a.gold.documents}) > 1:
+        found.append(genre_differences(comparison))
+    return [differences for differences in found if len(differences.frame)]
+
+
+def comparison_tables(comparison: Comparison) -> list[Table]:
+    a, b = comparison.a, comparison.b
+    pair, method = Pair.of(a.run, b.run), verdicts.method(comparison)
+    f1, *others = all_differences(comparison)
+    metrics = comparison.metric_differences()
+    parts = [metric_differences(metrics, part) for part in ("precision", "recall")]
+    return [
+        difference_table(f1, pair, f"{method} {verdicts.SCOPE}"),
+        *(difference_table(found, pair, method) for found in (*parts, *others)),
+        overlap_table(overlap_counts(paired_errors(a, b)), pair),
+        document_table(comparison.by_document(), pair),
+    ]
+
+
+def _in_points(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.assign(
+        **{key: 100 * frame[key] for key in ("a", "b", "difference", "low", "high")}
+    )

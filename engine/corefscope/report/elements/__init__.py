@@ -1,0 +1,1 @@
+"""What every page and export is made of: tables, charts, colours and names."""

@@ -1,0 +1,125 @@
+"""What every chart shares: its type, its look, and text that stays text.
+
+A chart is built once, in the palette's light colours. `chart.js` draws it in a page or a report,
+and swaps each of those colours for its dark twin where the page is dark.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from corefscope.problems import CorefscopeError
+from corefscope.report.elements import palette
+from corefscope.report.elements.names import file_stem
+
+PointLink = Callable[[Any], str | None]
+"""Gives the address that a point opens, or None, from the point's `customdata`."""
+
+_TEXT, _MUTED, _BORDER = palette.TEXT.light, palette.MUTED.light, palette.BORDER.light
+_AXIS = {
+    "automargin": True,
+    "gridcolor": _BORDER,
+    "linecolor": _BORDER,
+    "zerolinecolor": palette.NEUTRAL.light,
+    "ticklabelstandoff": 6,
+    "title": {"font": {"size": 12, "color": _MUTED}, "standoff": 10},
+}
+TEMPLATE = {
+    "layout": {
+        "font": {"family": palette.FONT, "size": 12.5, "color": _TEXT},
+        "colorway": [colour.light for colour in palette.RUNS],
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "margin": {"l": 4, "r": 12, "t": 8, "b": 4},
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "barcornerradius": 3,
+        "bargap": 0.28,
+        "bargroupgap": 0.08,
+        "dragmode": False,
+        "hovermode": "closest",
+        "hoverlabel": {
+            "align": "left",
+            "bgcolor": palette.BACKGROUND.light,
+            "bordercolor": palette.NEUTRAL.light,
+            "font": {"family": palette.FONT, "size": 12.5, "color": _TEXT},
+        },
+    },
+    "data": {"bar": [{"marker": {"line": {"width": 0}}, "cliponaxis": False}]},
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """A Plotly figure with what a reader needs to understand it."""
+
+    title: str
+    figure: dict[str, Any]
+    """As a dictionary, which is much quicker to build than a Plotly `Figure`.
+
+    Users' text in it goes through `plotly_text`. Its template is replaced by `TEMPLATE`.
+    """
+    note: str = ""
+    name: str = ""
+    """A short name for files. Default: the title."""
+    signature: str = ""
+    """Where the numbers come from. Pages and exporters add the scores' signature if it is empty."""
+
+    def specification(self) -> dict[str, Any]:
+        """The figure as plain JSON values, in the shared look."""
+        # JSON has no NaN; Plotly reads null as a gap.
+        text = json.dumps(self.figure, default=lambda array: array.tolist())
+        plain = json.loads(text, parse_constant=lambda _: None)
+        layout = {"height": 320, **plain.get("layout", {}), "template": TEMPLATE}
+        return {"data": plain.get("data", []), "layout": layout}
+
+
+def plotly_text(text: object) -> str:
+    """Users' text for a label or a hover text. Plotly reads HTML tags, `%{…}` and `$…$` there."""
+    return escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def chart_payload(chart: Chart, link: PointLink | None = None) -> dict[str, Any]:
+    """What `chart.js` draws."""
+    figure = chart.specification()
+    links = [
+        [link(point) for point in trace.get("customdata", [])] if link else []
+        for trace in figure["data"]
+    ]
+    return {
+        "title": chart.title,
+        "file": file_stem(chart.name or chart.title),
+        "signature": chart.signature,
+        "figure": figure,
+        "links": links,
+        "dark": {colour.light: colour.dark for colour in palette.ALL},
+    }
+
+
+def plotly_script() -> Path:
+    """The copy of plotly.js inside the Plotly package, so that nothing comes from the network."""
+    package = find_spec("plotly")
+    if package is None or package.origin is None:
+        raise CorefscopeError("Charts need Plotly. Install it with: pip install plotly")
+    return Path(package.origin).parent / "package_data" / "plotly.min.js"
+
+
+def chart_html(chart: Chart) -> str:
+    """The frame that `chart.js` draws into."""
+    note = f'<p class="cs-note">{escape(chart.note)}</p>' if chart.note else ""
+    buttons = "".join(
+        f'<button type="button" data-format="{kind.lower()}" title="Save as {kind}">{kind}</button>'
+        for kind in ("SVG", "PNG")
+    )
+    return (
+        '<figure class="cs-figure"><div class="cs-heading">'
+        f'<div class="cs-title" role="heading" aria-level="3">{escape(chart.title)}</div>'
+        f'<div class="cs-formats">{buttons}</div></div>{note}'
+        '<div class="cs-plot" role="group"></div>'
+        '<div class="cs-spoken" aria-live="polite"></div></figure>'
+    )

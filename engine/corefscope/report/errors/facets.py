@@ -1,0 +1,73 @@
+"""The filters on offer for a list of errors, with the number of errors behind each choice."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import pandas as pd
+
+from corefscope.analysis.errors.faults import FAULTS
+from corefscope.analysis.errors.filters import CONDITIONS, ErrorFilter, filter_errors
+from corefscope.analysis.errors.taxonomy import ErrorType
+
+_COUNTS = ("0", "1", "2+")
+_LABELS: Mapping[str, Mapping[str, str]] = {
+    "type": {kind.value: kind.label for kind in ErrorType},
+    "mention_type": {
+        "name": "Names only",
+        "nominal": "Nominals only",
+        "pronoun": "Pronouns only",
+        "mixed": "Mixed",
+    },
+    "match": {"text": "Same text", "head": "Same head only", "neither": "Neither"},
+    "span_text": {"extra": "Extra text", "missing": "Missing text", "both": "Both"},
+    "entity_type_match": {"matches": "Matches", "differs": "Differs", "unknown": "Unknown"},
+    "fault": {fault: fault.capitalize() for fault in FAULTS},
+}
+_MEANINGS: Mapping[str, Mapping[str, str]] = {
+    "type": {kind.value: kind.definition for kind in ErrorType},
+    "mention_type": {
+        "name": "“Mara Lind”",
+        "nominal": "“the harbour master”",
+        "pronoun": "“she”, “this”",
+    },
+    "fault": FAULTS,
+}
+
+
+class Choice(NamedTuple):
+    value: str
+    label: str
+    errors: int
+    """How many are listed with this value in place of the condition's present ones."""
+    meaning: str
+
+
+def choices(table: pd.DataFrame, conditions: ErrorFilter, name: str) -> list[Choice]:
+    """The values that the condition `name` can take, under all the other conditions."""
+    others = {other: values for other, values in conditions.items() if other != name}
+    cells = filter_errors(table, **others)[name]
+    numeric = cells.dtype.kind == "i"
+    found: Counter[str] = Counter()
+    for cell, count in Counter(cells.tolist()).items():
+        found[_COUNTS[min(cell, 2)] if numeric else cell] += count
+    commonest = [value for value, _ in found.most_common() if value]
+    offered = list(_COUNTS if numeric else _LABELS.get(name, commonest))
+    for value in conditions.get(name, ()):
+        if value not in offered:
+            offered.append(value)
+            found[value] = len(filter_errors(cells.to_frame(), **{name: value}))
+    meanings = _MEANINGS.get(name, {})
+    return [Choice(v, _label(name, v), found[v], meanings.get(v, "")) for v in offered]
+
+
+def describe(name: str, values: list[str]) -> str:
+    """A condition in words: "Type: not Span error"."""
+    column = name.removeprefix("not_")
+    labels = [_label(column, value) for value in values]
+    shown = " or ".join(labels) if len(labels) <= 3 else f"any of {len(labels):,}"
+    return f"{CONDITIONS[column]}: {'' if column == name else 'not '}{shown}"
+
+
+def _label(name: str, value: str) -> str:
+    return _LABELS.get(name, {}).get(value, value or "none")

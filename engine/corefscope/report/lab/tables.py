@@ -1,0 +1,68 @@
+"""Every table of the lab by its experiment, and the paper's findings held against a study."""
+
+from collections.abc import Sequence
+
+from corefscope.lab.findings import FINDINGS
+from corefscope.lab.measures.confusion import SOURCES
+from corefscope.lab.published import beside_the_paper, counterpart
+from corefscope.lab.study.results import Study
+from corefscope.report.elements.tables import Table
+from corefscope.report.lab import confusion, oracles
+from corefscope.report.lab.conflations import conflation_table
+from corefscope.report.lab.parts import grid, signature
+from corefscope.report.lab.sweeps import PARAMETERS, sweep_table
+
+_MARKS = {"holds": "✓ Holds", "does not hold": "✗ Does not hold", "within noise": "≈ Within noise"}
+
+
+def experiment_tables(studies: Sequence[Study], experiment: str) -> list[Table]:
+    """Of studies on one corpus, with the paper's figures beside them. Empty if none has any."""
+    shown = beside_the_paper(studies, experiment)
+    if not shown:
+        return []
+    match experiment:
+        case "detector":
+            return [oracles.detector_table(shown), oracles.fault_table(shown)]
+        case "oracles":
+            return [oracles.oracle_table(shown), oracles.link_table(shown)]
+        case "impact":
+            return [oracles.impact_table([study]) for study in shown]
+        case "operations":
+            return [oracles.operations_table(shown)]
+        case "sweeps":
+            return [sweep_table(shown, parameter) for parameter in PARAMETERS]
+        case "classifiers":
+            return [confusion.classifier_table(shown)]
+        case "confusion_index":
+            sources = confusion_sources(shown)
+            tables = [confusion.index_table(shown, source) for source in sources]
+            return tables + [confusion.threshold_table(shown)] * ("classifier" in sources)
+    return [conflation_table(shown)]
+
+
+def confusion_sources(studies: Sequence[Study]) -> list[str]:
+    own = [study for study in studies if not study.published]
+    return [name for name in SOURCES if any(study.has("confusion_index", name) for study in own)]
+
+
+def findings_table(studies: Sequence[Study]) -> Table | None:
+    """Of studies on one corpus. None if their figures decide no finding."""
+    paper = counterpart(studies[0])
+    cells = {}
+    for finding in FINDINGS:
+        verdicts = {study.label: finding.verdict(study) for study in studies}
+        row = {k: v and f"{_MARKS[v.outcome]}: {v.figures}" for k, v in verdicts.items()}
+        if any(row.values()):
+            published = finding.verdict(paper)
+            cells[finding.claim] = row | {paper.label: published and published.figures}
+    if not cells:
+        return None
+    return Table(
+        f"The paper's findings on {studies[0].corpus}",
+        grid(cells, "Finding"),
+        note="Each verdict is computed from the figures beside it. A difference between two "
+        "trainings is within noise if the baseline's seeds lie further apart.",
+        explanations={finding.claim: finding.compares for finding in FINDINGS},
+        name="Findings",
+        signature=signature([*studies, paper]),
+    )

@@ -1,0 +1,142 @@
+"""Scores and error counts of several runs side by side: the thesis's Tables 3.2 and 4.1."""
+
+from collections.abc import Hashable, Sequence
+from weakref import WeakKeyDictionary
+
+import pandas as pd
+
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.analysis.grouping import Grouping, document_groups
+from corefscope.documents import Corpus
+from corefscope.metrics.counts import DEFINITIONS, METRICS
+from corefscope.problems import counted
+from corefscope.report.elements.runs import run_description, run_label
+from corefscope.report.elements.tables import Table
+
+PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+COUNT, GAIN, TOTAL = "Errors", "F1 to gain", "Total"
+PARTS_NOTE = (
+    "Precision is how much of what a run says is right, recall is how much of the gold it finds, "
+    "and F1 balances the two."
+)
+INTERVAL_NOTE = "The 95% intervals come from resampling the documents."
+GAIN_NOTE = "Points won by fixing one type alone. They do not add up."
+
+_PART_MEANINGS: dict[Hashable, str] = {
+    "Precision": "How much of what the system says is right.",
+    "Recall": "How much of the gold the system finds.",
+    "F1": "The harmonic mean of precision and recall.",
+}
+_Scores = dict[Grouping | None, pd.DataFrame]
+_scores: WeakKeyDictionary[Evaluation, _Scores] = WeakKeyDictionary()
+
+
+def percent_scores(evaluation: Evaluation, by: Grouping | None = None) -> pd.DataFrame:
+    """`Evaluation.scores` with intervals, out of 100. Cards, tables and charts share one copy."""
+    known = _scores.setdefault(evaluation, {})
+    if by not in known:
+        frame = evaluation.scores(by, intervals=True)
+        numbers = [column for column in frame.columns if column.startswith(tuple(PARTS))]
+        frame[numbers] *= 100
+        known[by] = frame
+    return known[by]
+
+
+def groupings(gold: Corpus) -> list[Grouping]:
+    """Those of genre and length that part this corpus."""
+    both: tuple[Grouping, ...] = ("genre", "length")
+    return [by for by in both if len(document_groups(gold, by)) > 1]
+
+
+def interval_text(low: float, high: float) -> str | None:
+    """None where there is nothing to resample, as with one document."""
+    return f"{low:.1f}–{high:.1f}" if high - low > 1e-9 else None
+
+
+def score_table(evaluations: Sequence[Evaluation], *, intervals: bool = False) -> Table:
+    columns: dict[tuple[str, str], list[object]] = {}
+    for evaluation in evaluations:
+        scores, run = percent_scores(evaluation), run_label(evaluation.run)
+        for part, label in PARTS.items():
+            columns[run, label] = list(scores[part])
+            bounds = list(map(interval_text, scores[f"{part}_low"], scores[f"{part}_high"]))
+            if intervals and any(bounds):
+                columns[run, f"{label}, 95% interval"] = list(bounds)
+    first = evaluations[0]
+    size = counted(len(first.gold.documents), "document")
+    notes = [f"Out of 100, on {size} of {first.gold.label}.", first.singletons_note]
+    notes += [INTERVAL_NOTE, first.few_documents_note] * intervals
+    return Table(
+        "Scores under every metric",
+        pd.DataFrame(columns, pd.Index(list(METRICS.values()), name="Metric")),
+        note=" ".join(filter(None, notes)),
+        totals=(METRICS["conll"],),
+        asides={label: "95%" for _, label in columns if label not in PARTS.values()},
+        explanations={**_PART_MEANINGS, **{METRICS[key]: DEFINITIONS[key] for key in METRICS}},
+        name="Table 3.2",
+    )
+
+
+def interval_table(evaluations: Sequence[Evaluation]) -> Table:
+    """The bounds as numbers, one row for each run and metric."""
+    frames = {
+        run_label(e.run): percent_scores(e).set_index("metric").rename(index=METRICS)
+        for e in evaluations
+    }
+    bounds = {"": "Score", "_low": "Low", "_high": "High"}
+    frame = pd.concat(frames, names=["Run", "Metric"])[[p + b for p in PARTS for b in bounds]]
+    frame.columns = pd.MultiIndex.from_product([list(PARTS.values()), list(bounds.values())])
+    note = f"{INTERVAL_NOTE} {evaluations[0].few_documents_note}".strip()
+    return Table("Scores with their 95% intervals", frame, note=note, name="Intervals")
+
+
+def error_table(evaluations: Sequence[Evaluation]) -> Table:
+    columns: dict[tuple[str, str], list[float | None]] = {}
+    for evaluation in evaluations:
+        counts, run = list(evaluation.error_counts.values()), run_label(evaluation.run)
+        columns[run, COUNT] = [*counts, sum(counts)]
+        columns[run, GAIN] = [*(100 * evaluation.impacts[kind] for kind in ErrorType), None]
+    index = pd.Index([*(kind.label for kind in ErrorType), TOTAL], name="Error")
+    return Table(
+        "Errors and their cost, by type",
+        pd.DataFrame(columns, index),
+        note=f"F1 to gain: p{GAIN_NOTE[1:]} {evaluations[0].syntax.note}",
+        shading="table",
+        totals=(TOTAL,),
+        explanations={kind.label: kind.definition for kind in ErrorType},
+        missing="",
+        name="Table 4.1",
+    )
+
+
+def group_table(evaluations: Sequence[Evaluation], by: Grouping) -> Table:
+    """CoNLL scores by genre, length or document."""
+    columns: dict[tuple[str, str], list[object]] = {}
+    for evaluation in evaluations:
+        scores = evaluation.scores(by).query("metric == 'conll'")
+        if by != "document":
+            columns["", "Documents"] = list(scores["documents"])
+        for part, label in PARTS.items():
+            columns[run_label(evaluation.run), label] = list(100 * scores[part])
+    frame = pd.DataFrame(columns, pd.Index(list(scores[by]), name=by.capitalize()))
+    return Table(f"CoNLL scores by {by}", frame, missing="undefined", name=f"By {by}")
+
+
+def hardest_table(evaluations: Sequence[Evaluation], size: int) -> Table:
+    """The documents on which the runs score least, on average. An oracle has no say in that."""
+    table = group_table(evaluations, "document").frame
+    frame = pd.DataFrame({run_label(e.run): table[run_label(e.run), "F1"] for e in evaluations})
+    real = [run_label(e.run) for e in evaluations if not e.run.provenance.oracle]
+    lowest = frame[real or frame.columns].mean(axis="columns").nsmallest(size).index
+    return Table("The hardest documents", frame.loc[lowest], note="CoNLL F1.", missing="undefined")
+
+
+def run_table(evaluations: Sequence[Evaluation]) -> Table:
+    """What each run is, and what to beware of."""
+    rows = [(run_description(e.run.provenance), " ".join(e.warnings)) for e in evaluations]
+    index = pd.Index([run_label(e.run) for e in evaluations], name="Run")
+    frame = pd.DataFrame(rows, index, ["Model", "Warnings"])
+    gold = evaluations[0].gold
+    shown = frame if frame["Warnings"].any() else frame[["Model"]]
+    return Table(f"Runs on {gold.label}", shown, note=gold.credit, name="Runs")

@@ -1,0 +1,90 @@
+"""A run as a stored file. It is stand-off: offsets and fingerprints, and no corpus text."""
+
+import re
+from dataclasses import asdict, fields
+from pathlib import Path
+
+from corefscope.documents import Candidate, Detection, Prediction, Provenance, Run, Span
+from corefscope.store.files.corpus_file import decode_entities
+from corefscope.store.files.envelope import Record, pack, reading, unpack
+
+_SCORE_DECIMALS = 3
+# The JSON type of a provenance field, by the type of its default.
+_STORED_AS: dict[type, type] = {str: str, tuple: list, type(None): int}
+# Where a reader's warning quotes the corpus: its example, and the opening of a keyless document.
+_QUOTATIONS = re.compile(r" \(first: .*\)(?=\.$)|“.*?…” (?=\(line \d)", re.DOTALL)
+
+
+def encode_run(run: Run) -> bytes:
+    predictions = run.predictions
+    header = {
+        "name": run.name,
+        "corpus": run.corpus,
+        "split": run.split,
+        "provenance": {
+            name: value
+            for name, value in asdict(run.provenance).items()
+            if value not in ("", None, ())
+        },
+        "warnings": [_QUOTATIONS.sub("", warning) for warning in run.warnings],
+        "mentions": sum(len(entity) for found in predictions.values() for entity in found.entities),
+        "fingerprints": {key: found.fingerprint for key, found in predictions.items()},
+    }
+    return pack("run", header, (_record(key, found) for key, found in predictions.items()))
+
+
+def _record(key: str, prediction: Prediction) -> Record:
+    record: Record = {"key": key, "entities": prediction.entities}
+    if detection := prediction.detection:
+        record["detection"] = {
+            "max_width": detection.max_width,
+            "word_units": detection.word_units,
+            "candidates": [
+                (*span, round(mention, _SCORE_DECIMALS), antecedent, round(link, _SCORE_DECIMALS))
+                for span, mention, antecedent, link in detection.candidates
+            ],
+        }
+    return record
+
+
+def read_run_file(path: Path) -> Run:
+    with reading(path, "run"):
+        header, records = unpack(path, "run")
+        return Run(
+            name=header["name"],
+            predictions={
+                key: Prediction(
+                    decode_entities(record), header["fingerprints"][key], _detection(record)
+                )
+                for key, record in records.items()
+            },
+            corpus=header["corpus"],
+            split=header["split"],
+            provenance=decode_provenance(header),
+            warnings=tuple(header["warnings"]),
+        )
+
+
+def _detection(record: Record) -> Detection | None:
+    if not (stored := record.get("detection")):
+        return None
+    candidates = tuple(
+        Candidate(Span(start, end), mention, antecedent, link)
+        for start, end, mention, antecedent, link in stored["candidates"]
+    )
+    if not all(-1 <= candidate.antecedent < len(candidates) for candidate in candidates):
+        raise ValueError(f"an antecedent in {record['key']} is not a candidate")
+    units = stored["word_units"]
+    return Detection(candidates, stored["max_width"], None if units is None else tuple(units))
+
+
+def decode_provenance(header: Record) -> Provenance:
+    """Fields that a later release of the same format adds are passed over."""
+    values: Record = {}
+    for field in fields(Provenance):
+        if (value := header["provenance"].get(field.name)) is None:
+            continue
+        if not isinstance(value, _STORED_AS[type(field.default)]):
+            raise TypeError(f"its {field.name} cannot be {value!r:.40}")
+        values[field.name] = tuple(value) if isinstance(value, list) else value
+    return Provenance(**values)

@@ -1,0 +1,1 @@
+"""A name or a path becomes a Corpus or a Run."""

@@ -1,0 +1,143 @@
+"""Making a user's files into one corpus with splits, or into a run with its provenance."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from corefscope.documents import Corpus, Document, Provenance, Run
+from corefscope.formats import ReadOptions, Upload, read_corpus
+from corefscope.formats.atomic import write_atomic
+from corefscope.formats.detection import UnknownFormatError
+from corefscope.formats.reading import some
+from corefscope.problems import CorefscopeError, InputError, counted
+from corefscope.store.catalog import Store
+from corefscope.store.files.corpus_file import read_corpus_file
+from corefscope.store.files.envelope import kind_at_start, kind_of
+from corefscope.store.files.run_file import read_run_file
+from corefscope.store.names import folded, join_label, split_label
+from corefscope.store.opening.folders import survey
+from corefscope.version import VERSION
+
+_MOST_WARNINGS = 10
+
+
+def gather_corpus(
+    path: Path | None,
+    splits: Mapping[str, Path],
+    options: ReadOptions,
+    language: str | None = None,
+) -> Corpus:
+    """One corpus from a file or a folder, and from a file or folder for each named split."""
+    parts = [] if path is None else [_read(path, options, language)]
+    for split, source in splits.items():
+        part = _read(source, options, language)
+        parts.append(replace(part, splits={split: tuple(part.by_key)}))
+    if not parts:
+        raise CorefscopeError("Give a file or a folder, or --split NAME=PATH for each split.")
+    return parts[0] if len(parts) == 1 else join_corpora(parts)
+
+
+def _read(path: Path, options: ReadOptions, language: str | None) -> Corpus:
+    if kind_of(path):
+        return read_corpus_file(path)
+    layout = survey(path, language) if path.is_dir() else None
+    if layout is None or not (layout.is_conll_2012 or any(layout.files.values())):
+        return read_corpus(path, options)
+    parts, skipped = [], []
+    for file, split in layout.files.items():
+        try:
+            part = read_corpus(file, options, unannotated=True)
+        except UnknownFormatError:
+            if layout.is_conll_2012:
+                raise
+            skipped.append(file.name)
+        else:
+            parts.append(replace(part, splits={split: tuple(part.by_key)} if split else {}))
+    if not any(document.entities for part in parts for document in part.documents):
+        raise InputError(path, None, "has no gold mention, so there is nothing to score against.")
+    corpus = join_corpora(parts)
+    notes = list(layout.notes)
+    if skipped:
+        notes.append(
+            f"Skipped {counted(len(skipped), 'file')} in no known format: {some(skipped)}."
+        )
+    return replace(
+        corpus,
+        name=path.resolve().name,
+        conventions="ontonotes" if layout.is_conll_2012 else "",
+        warnings=(*notes, *corpus.warnings),
+    )
+
+
+def join_corpora(parts: Iterable[Corpus]) -> Corpus:
+    """A document that several parts hold is kept once. Another with a taken key is renamed."""
+    parts = list(parts)
+    documents: dict[str, Document] = {}
+    splits: dict[str, dict[str, None]] = {}
+    renamed = []
+    for part in parts:
+        keys = {}
+        for document in part.documents:
+            key = document.key
+            while documents.setdefault(key, named := replace(document, key=key)) != named:
+                key = f"{next(iter(part.splits), part.name)}/{key}"
+            keys[document.key] = key
+            if key != document.key:
+                renamed.append(key)
+        for split, members in part.splits.items():
+            splits.setdefault(split, {}).update(dict.fromkeys(keys[key] for key in members))
+    warnings = [warning for part in parts for warning in part.warnings]
+    if more := warnings[_MOST_WARNINGS:]:
+        warnings[_MOST_WARNINGS:] = [f"The other files gave {counted(len(more), 'more warning')}."]
+    if renamed:
+        number = counted(len(renamed), "document")
+        warnings.append(f"Renamed {number} whose key another file has too: {some(renamed, 3)}.")
+    for one, other in combinations(splits, 2):
+        if "train" in (one, other) and (both := splits[one].keys() & splits[other].keys()):
+            warnings.append(f"{one} and {other} share {counted(len(both), 'document')}.")
+    return replace(
+        parts[0],
+        documents=tuple(documents.values()),
+        splits={split: tuple(members) for split, members in splits.items()},
+        warnings=tuple(warnings),
+    )
+
+
+def shared_run(upload: Upload) -> Run | None:
+    """The run in a file from someone's store. None for any other file."""
+    if kind_at_start(upload.data) != "run":
+        return None
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "run.json")
+        write_atomic(path, upload.data)
+        try:
+            return read_run_file(path)
+        except InputError as error:
+            raise InputError(upload.name, None, error.cause) from error
+
+
+def with_provenance(run: Run, stated: Provenance, store: Store) -> Run:
+    """Add what the user says of a run. Training data that names a stored corpus is looked up."""
+    known = {name: value for name, value in vars(stated).items() if value not in ("", None, ())}
+    name, split = split_label(stated.training_data)
+    info = store.find_corpus(name)
+    if info and (split is None or split in info.splits):
+        # A model "trained on ontogum" has seen its training split only.
+        keys = info.splits.get(split or "train", info.fingerprints)
+        known["training_fingerprints"] = tuple(info.fingerprints[key] for key in keys)
+        known.setdefault("training_conventions", info.conventions)
+    known["version"] = run.provenance.version or VERSION
+    return replace(run, provenance=replace(run.provenance, **known))
+
+
+def taken_names(store: Store, corpus: Corpus | None, runs: Sequence[Run]) -> list[str]:
+    """What storing these would replace."""
+    old = store.find_corpus(corpus.name) if corpus else None
+    wanted = {(folded(run.name), folded(join_label(run.corpus, run.split))) for run in runs}
+    return [f"the corpus {info.name}" for info in [old] if info and not info.shipped] + [
+        f"the run {info.name} on {info.corpus_label}"
+        for info in store.runs()
+        if (folded(info.name), folded(info.corpus_label)) in wanted
+    ]

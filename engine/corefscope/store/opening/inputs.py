@@ -1,0 +1,164 @@
+"""From what a user types (names, files, folders) to a gold corpus and its runs."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from corefscope.documents import Corpus, Run
+from corefscope.formats import ReadOptions, read_corpus, read_run
+from corefscope.formats.loading import DEFAULTS
+from corefscope.formats.reading import some
+from corefscope.problems import CorefscopeError, counted
+from corefscope.store.catalog import Store
+from corefscope.store.files.corpus_file import read_corpus_file
+from corefscope.store.files.envelope import kind_of
+from corefscope.store.files.run_file import read_run_file
+from corefscope.store.names import folded, split_label
+from corefscope.store.public.corpora import PUBLIC
+
+
+def open_inputs(
+    gold: str | Path | Corpus,
+    systems: Sequence[str | Path | Run] = (),
+    *,
+    store: Store | None = None,
+    gold_options: ReadOptions = DEFAULTS,
+    system_options: ReadOptions = DEFAULTS,
+) -> tuple[Corpus, list[Run]]:
+    """A string is a path if there is such a file, and a stored name otherwise.
+
+    If the systems' documents all lie in one split of the corpus, that split is the gold.
+    The runs come back with distinct names, and with only the gold's documents.
+    """
+    store = store or Store()
+    corpus = open_gold(gold, store=store, options=gold_options)
+    runs = [_open_system(system, corpus, store, system_options) for system in systems]
+    if split := _split_covered(corpus, runs, store):
+        label = f"{corpus.name}:{split}"
+        narrowed = corpus.select(split) if split in corpus.splits else store.load_corpus(label)
+        if len(narrowed.documents) < len(corpus.documents):
+            note = f"Only documents of the {split} split were predicted, so {label} is the gold."
+            narrowed = replace(narrowed, warnings=(*narrowed.warnings, note))
+        corpus = narrowed
+        # Read again, so that the other splits' documents are not reported as missing.
+        runs = [
+            run if run.split == split else _open_system(system, corpus, store, system_options)
+            for run, system in zip(runs, systems, strict=True)
+        ]
+    return corpus, _named_apart([_fitted(run, corpus) for run in runs], systems)
+
+
+def open_gold(
+    gold: str | Path | Corpus, *, store: Store | None = None, options: ReadOptions = DEFAULTS
+) -> Corpus:
+    if isinstance(gold, Corpus):
+        return gold
+    store = store or Store()
+    name = split_label(str(gold))[0]
+    if _is_path(gold):
+        path = Path(gold)
+        corpus = read_corpus_file(path) if kind_of(path) else read_corpus(path, options)
+        if isinstance(gold, str) and store.find_corpus(gold):
+            note = f"{gold} is both a path and a stored corpus. The path was read."
+            corpus = replace(corpus, warnings=(*corpus.warnings, note))
+        return corpus
+    if not store.find_corpus(name) and folded(name) not in PUBLIC:
+        known = ", ".join(info.name for info in store.corpora()) or "none"
+        raise CorefscopeError(
+            f"{gold} is not a file, a folder or a stored corpus. Stored corpora: {known}."
+        )
+    return store.load_corpus(str(gold))
+
+
+def _is_path(source: str | Path) -> bool:
+    # Unlike Path.exists, this is false for "" and raises nothing for an impossible name.
+    return isinstance(source, Path) or os.path.exists(source)  # noqa: PTH110
+
+
+def _open_system(system: str | Path | Run, gold: Corpus, store: Store, options: ReadOptions) -> Run:
+    if isinstance(system, Run):
+        return _rekeyed(system, gold)
+    listed = any(folded(info.name) == folded(str(system)) for info in store.runs(gold.label))
+    # A trained model's folder often has the name of its run.
+    if _is_path(system) and not (listed and isinstance(system, str) and Path(system).is_dir()):
+        path = Path(system)
+        if kind_of(path):
+            return _rekeyed(read_run_file(path), gold)
+        return read_run(path, gold=gold, options=options)
+    try:
+        info = store.run_info(str(system), gold)
+    except CorefscopeError as error:
+        if listed:
+            raise
+        raise CorefscopeError(f"{system} is not a file or a folder. {error}") from error
+    return _rekeyed(replace(read_run_file(info.path), name=info.name, split=info.split), gold)
+
+
+def _rekeyed(run: Run, gold: Corpus) -> Run:
+    """Formats spell keys differently, so a document is also known by its words."""
+    free = {doc.fingerprint: doc.key for doc in gold.documents if doc.key not in run.predictions}
+    predictions = {
+        key if key in gold.by_key else free.pop(found.fingerprint, key): found
+        for key, found in run.predictions.items()
+    }
+    return replace(run, predictions=predictions)
+
+
+def _split_covered(corpus: Corpus, runs: Sequence[Run], store: Store) -> str | None:
+    keys = {key for run in runs for key in run.predictions if key in corpus.by_key}
+    if corpus.split or not keys:
+        return None
+    splits = dict(corpus.splits)
+    if (info := store.find_corpus(corpus.name)) and info.fingerprints.keys() == set(corpus.by_key):
+        named = {run.split for run in runs}
+        splits |= {split: members for split, members in info.splits.items() if split in named}
+    holding = [split for split, members in splits.items() if keys <= set(members)]
+    return min(holding, key=lambda split: len(splits[split]), default=None)
+
+
+def _fitted(run: Run, gold: Corpus) -> Run:
+    """The run's predictions for the gold's documents, each checked against its words."""
+    shared = {key: found for key, found in run.predictions.items() if key in gold.by_key}
+    if not shared:
+        raise CorefscopeError(f"The run {run.name} has no document in common with {gold.label}.")
+    for key, prediction in shared.items():
+        document = gold.by_key[key]
+        if prediction.fingerprint != document.fingerprint:
+            raise CorefscopeError(
+                f"The run {run.name} was made on other words than those of {key} in {gold.label}, "
+                "so its offsets do not apply. Import or predict it again on this corpus."
+            )
+        if any(s.end >= len(document.words) for entity in prediction.entities for s in entity):
+            raise CorefscopeError(f"The run {run.name} is damaged: a mention lies outside {key}.")
+    warnings = list(run.warnings)
+    missing = [key for key in gold.by_key if key not in shared]
+    extra = [] if gold.split else [key for key in run.predictions if key not in shared]
+    for keys, outcome, readers_words in (
+        (missing, "of the gold, scored as empty, without a prediction", "scored as empty"),
+        (extra, "that the gold lacks, left out", "no gold document to go with"),
+    ):
+        if keys and not any(f"{readers_words}: {some(keys)}." in warning for warning in warnings):
+            number = counted(len(keys), "document")
+            warnings.append(f"{run.name}: {number} {outcome}: {some(keys)}.")
+    return replace(
+        run, predictions=shared, corpus=gold.name, split=gold.split, warnings=tuple(warnings)
+    )
+
+
+def _named_apart(runs: list[Run], sources: Sequence[str | Path | Run]) -> list[Run]:
+    """`a/out.conll` and `b/out.conll` become `a-out` and `b-out`; other twins get a number."""
+    stems = [run.name for run in runs]
+    named: dict[str, Run] = {}
+    for run, source in zip(runs, sources, strict=True):
+        base = run.name
+        if stems.count(base) > 1 and not isinstance(source, Run) and _is_path(source):
+            folders = {Path(s).resolve().parent for s in sources if not isinstance(s, Run)}
+            if len(folders) > 1:
+                base = f"{Path(source).resolve().parent.name}-{base}"
+        name, number = base, 1
+        while name in named:
+            number += 1
+            name = f"{base}-{number}"
+        named[name] = replace(run, name=name)
+    return list(named.values())

@@ -1,0 +1,81 @@
+"""What a model reads: a stored corpus, annotated files or plain text. Nothing here needs torch."""
+
+import os
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+from corefscope.documents import Corpus
+from corefscope.formats import ReadOptions, read_corpus, read_text
+from corefscope.formats.detection import UnknownFormatError
+from corefscope.formats.source import files_in
+from corefscope.problems import CorefscopeError, InputError
+from corefscope.store import Store
+from corefscope.store.names import suggest_name
+from corefscope.store.opening.importing import gather_corpus
+from corefscope.store.opening.inputs import open_gold
+
+TEXT = "text"
+_TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
+
+
+def open_corpus(
+    source: str | Path, store: Store, format: str | None = None, *, annotated: bool = False
+) -> Corpus:
+    """Files keep the splits that their folders and names tell, as when they are imported."""
+    if not os.path.exists(source):  # noqa: PTH110  # Path.exists raises on an impossible name.
+        return open_gold(source, store=store)
+    path, options = Path(source), ReadOptions(format)
+    if annotated:
+        corpus = gather_corpus(path, {}, options)
+    else:
+        corpus = read_text(path) if format == TEXT else _annotated_or_not(path, options)
+    return replace(corpus, name=suggest_name(corpus.name))
+
+
+def _annotated_or_not(path: Path, options: ReadOptions) -> Corpus:
+    try:
+        try:
+            return gather_corpus(path, {}, options)
+        except InputError:
+            return read_corpus(path, options, unannotated=True)
+    except InputError as error:
+        files = files_in(path)
+        if options.format or any(file.suffix.lower() not in _TEXT_SUFFIXES for file in files):
+            raise
+        if not any(map(_looks_annotated, files)):
+            return read_text(path)
+        cause = f"{error.cause} If it is plain text, add --format text."
+        raise InputError(error.file, error.line, cause) from error
+
+
+def _looks_annotated(file: Path) -> bool:
+    """A damaged CoNLL file called .txt must not be read as prose."""
+    try:
+        read_corpus(file, unannotated=True)
+    except InputError as error:
+        return not isinstance(error, UnknownFormatError)
+    return True
+
+
+def unless_stored(corpus: Corpus, store: Store, replacing: str = "") -> Corpus | None:
+    """The corpus, if it has to be stored before a run on it can be; None if it is there.
+
+    An earlier version of a plain text gives way if its only run is the one called `replacing`.
+    """
+    info = store.find_corpus(corpus.name)
+    if info is None:
+        return corpus
+    if all(info.fingerprints.get(doc.key) == doc.fingerprint for doc in corpus.documents):
+        stored = store.load_corpus(corpus.name).by_key
+        if all(doc.entities == stored[doc.key].entities for doc in corpus.documents):
+            return None
+    advice = "Rename your file."
+    if info.format == corpus.format == TEXT and info.fingerprints.keys() <= corpus.by_key.keys():
+        if replacing and all(run.name == replacing for run in store.runs(info.name)):
+            return corpus
+        advice += " --overwrite replaces a text that has no run but this one."
+    if not info.shipped:
+        words = ["corefscope", "remove", "corpus", info.name, "--with-runs"]
+        advice += f" To delete the stored one and its runs: {shlex.join(words)}"
+    raise CorefscopeError(f"The store has another corpus called {info.name}. {advice}")

@@ -1,0 +1,103 @@
+"""The public corpora that can be fetched: where they are, and whose work they are."""
+
+import csv
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import NamedTuple
+
+
+class RemoteFile(NamedTuple):
+    """A line of a manifest. The path is inside the corpus's repository."""
+
+    path: str
+    split: str
+    size: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class PublicCorpus:
+    name: str
+    title: str
+    description: str
+    repository: str
+    commit: str
+    splits: tuple[str, ...]
+    conventions: str
+    authors: str
+    licence: str
+    genre: str = ""
+    """For documents whose files name none."""
+
+    @property
+    def address(self) -> str:
+        return f"https://github.com/{self.repository}"
+
+    @property
+    def credit(self) -> str:
+        return f"{self.authors} {self.licence} Source: {self.address} at {self.commit[:7]}."
+
+    def is_source_of(self, credit: str) -> bool:
+        """Whether a stored corpus with this credit was fetched, not imported under our name."""
+        return f"{self.address} at {self.commit[:7]}" in credit
+
+    def manifest(self, split: str | None = None) -> list[RemoteFile]:
+        """The files of one split, or of all."""
+        table = files("corefscope.store.public") / "manifests" / f"{self.name}.tsv"
+        rows = csv.DictReader(table.read_text(encoding="utf-8").splitlines(), delimiter="\t")
+        return [
+            RemoteFile(row["path"], row["split"], int(row["bytes"]), row["sha256"])
+            for row in rows
+            if split in (None, row["split"])
+        ]
+
+
+_GUM_COMMIT = "72ce5ac14978a324c2fd18d49484e65292cbe316"
+_GUM_AUTHORS = "Amir Zeldes and the annotators named in its LICENSE.txt"
+_GUM_LICENCE = (
+    "The annotations are CC BY 4.0. The texts have mixed licences, some of them non-commercial."
+)
+
+PUBLIC = {
+    corpus.name: corpus
+    for corpus in (
+        PublicCorpus(
+            name="ontogum",
+            title="OntoGUM",
+            description="237 English documents, written and spoken, annotated by the OntoNotes "
+            "conventions: no singletons. With trees, dependencies and speakers.",
+            repository="amir-zeldes/gum",
+            commit=_GUM_COMMIT,
+            splits=("train", "dev", "test"),
+            conventions="ontonotes",
+            authors="OntoGUM is by Yilun Zhu, Sameer Pradhan and Amir Zeldes, converted from GUM, "
+            f"by {_GUM_AUTHORS}.",
+            licence=_GUM_LICENCE,
+        ),
+        PublicCorpus(
+            name="gum",
+            title="GUM",
+            description="The same 237 documents under GUM's own, broader conventions, with "
+            "singletons and entity types. With dependencies and speakers.",
+            repository="amir-zeldes/gum",
+            commit=_GUM_COMMIT,
+            splits=("train", "dev", "test"),
+            conventions="gum",
+            authors=f"GUM is by {_GUM_AUTHORS}.",
+            licence=_GUM_LICENCE,
+        ),
+        PublicCorpus(
+            name="litbank",
+            title="LitBank",
+            description="100 excerpts of English fiction, with singletons. Only people, places, "
+            "facilities, states, organisations and vehicles are marked. No syntax, no splits.",
+            repository="dbamman/litbank",
+            commit="3e50db0ffc033d7ccbb94f4d88f6b99210328ed8",
+            splits=(),
+            conventions="litbank",
+            authors="LitBank's coreference is by David Bamman, Olivia Lewke and Anya Mansoor.",
+            licence="CC BY 4.0.",
+            genre="fiction",
+        ),
+    )
+}

@@ -1,0 +1,90 @@
+"""Every table and chart of a comparison can be built, whatever the runs are like."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from corefscope.analysis.compare.antecedents import paired_links
+from corefscope.analysis.compare.comparison import Comparison
+from corefscope.analysis.compare.records import comparison_record
+from corefscope.analysis.compare.task_fit import PROXIES, TaskFit, TradeOff
+from corefscope.analysis.evaluation import evaluate_runs
+from corefscope.documents import Provenance
+from corefscope.report.breakdowns.tables import breakdown_tables
+from corefscope.report.compare import task_fit
+from corefscope.report.compare.cards import settings_card, verdict_card
+from corefscope.report.compare.charts import comparison_charts
+from corefscope.report.compare.evidence import link_passages, task_passages, telling_pronoun
+from corefscope.report.compare.pair import Pair
+from corefscope.report.compare.tables import comparison_tables
+from corefscope.report.elements.charts import chart_payload
+from corefscope.report.elements.table_html import table_html
+from support.pairs import evaluated
+
+GOLD = "[Mara]1 met [Tom]2 . [She]1 liked [him]2 ."
+CROSSED = "[Mara]1 met [Tom]2 . [She]2 liked [him]1 ."
+SILENT = "Mara met Tom . She liked him ."
+CASES = {
+    "two perfect runs": (GOLD, GOLD, GOLD),
+    "two silent runs": (GOLD, SILENT, SILENT),
+    "no pronoun and no name": ("[a cat]1 saw [a cat]1", "a cat saw a cat", "[a cat]1 saw [a cat]1"),
+    "only singletons": ("[a cat]1 sat", "[a cat]1 sat", "a cat [sat]1", "keep"),
+    "an empty document": ([GOLD, SILENT], [CROSSED, SILENT], [SILENT, SILENT]),
+}
+
+
+def charts_of(comparison):
+    a, b = comparison.a, comparison.b
+    trade_offs = (TradeOff(comparison, TaskFit(a), TaskFit(b), proxy) for proxy in PROXIES)
+    pair = Pair.of(a.run, b.run)
+    return [
+        *comparison_charts(comparison),
+        *(task_fit.trade_off_chart(t, pair) for t in trade_offs),
+    ]
+
+
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_edge_cases(case):
+    runs = evaluated(*case)
+    for run in runs:  # Entity types of its own keep spaCy out of Table 4.6.
+        run.syntax.entity_types = lambda key: {}
+    comparison = Comparison(*runs, samples=100)
+    tables = *breakdown_tables(runs, "share"), *comparison_tables(comparison)
+    for table in (*tables, *(task_fit.proxy_table(list(map(TaskFit, runs)), p) for p in PROXIES)):
+        assert "nan<" not in table_html(table)
+    for chart in charts_of(comparison):
+        assert "nan" not in json.dumps(chart_payload(chart)["figure"]["data"]) + chart.note
+    json.dumps(comparison_record(comparison), allow_nan=False)
+
+
+def test_evidence_reads_as_sentences():
+    a, b = evaluated(GOLD, CROSSED, GOLD)
+    first = link_passages(a.gold, paired_links(Comparison(a, b)), Pair("a", "b"))[0]
+    assert first.title == "Only b is right"
+    assert first.text == "“She” belongs with “Mara”. a linked it to “Tom”."
+    title, passages = task_passages(TaskFit(a), "pronouns", "wrong")
+    assert title == "Pronouns that a resolves wrongly"
+    assert passages[0].text == "a resolves “She” to “Tom”; the gold, to “Mara”."
+    for proxy in PROXIES:
+        assert all(task_passages(TaskFit(a), proxy, row)[0] for row in task_fit.row_labels(proxy))
+
+
+def test_a_telling_pronoun_is_the_nearest_that_only_one_run_resolves():
+    crossed, right = map(TaskFit, evaluated(GOLD, CROSSED, GOLD))
+    found = telling_pronoun(right, crossed)
+    assert found.title == "Only b is right"
+    assert found.text == "a resolves “She” to “Tom”; the gold, to “Mara”."
+    assert telling_pronoun(crossed, right) is None
+
+
+def test_names_and_settings_stay_text():
+    markup = "<img src=x>"
+    a, b = evaluated(GOLD, CROSSED, GOLD)
+    odd = replace(a.run, name=markup, provenance=Provenance(encoder=markup))
+    comparison = Comparison(*evaluate_runs(gold=a.gold, systems=[odd, b.run], syntax="words"))
+    pair = Pair.of(odd, b.run)
+    drawn = [json.dumps(chart.specification()) for chart in charts_of(comparison)]
+    for text in (settings_card(odd, b.run, pair), verdict_card(comparison, pair), *drawn):
+        assert "&lt;img" in text
+        assert "<img" not in text
