@@ -11,6 +11,7 @@ from typing import get_args
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation, evaluate_runs
 from corefscope.documents import Corpus
+from corefscope.options import Scoring
 from corefscope.problems import CorefscopeError
 from corefscope.store import open_inputs
 from corefscope.syntax.sources import Source
@@ -50,12 +51,12 @@ def words_alone(corpus: Corpus) -> Corpus:
 
 def main(gold: str, system: str) -> None:
     corpus, runs = open_inputs(gold, [system])
-    (trees,) = evaluate_runs(gold=corpus, systems=runs, syntax="trees")
+    (trees,) = evaluate_runs(gold=corpus, systems=runs, scoring=Scoring(syntax="trees"))
     columns = {}
     for source in get_args(Source):
         given = words_alone(corpus) if source in ("spacy", "words") else corpus
         try:
-            (evaluation,) = evaluate_runs(gold=given, systems=runs, syntax=source)
+            (evaluation,) = evaluate_runs(gold=given, systems=runs, scoring=Scoring(syntax=source))
         except CorefscopeError as error:
             print(f"Left out {source}: {error}", file=sys.stderr)
         else:

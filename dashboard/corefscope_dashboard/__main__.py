@@ -5,7 +5,7 @@ import json
 import sys
 
 from corefscope.cli.console import fail
-from corefscope.formats import ReadOptions
+from corefscope.options import ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
 from corefscope_dashboard import sources
 from corefscope_dashboard.server import serve
@@ -20,8 +20,8 @@ def main() -> None:
     sources.launch = sources.Launch(
         options["gold"],
         options["systems"],
-        ReadOptions(**options["gold_options"]),
-        ReadOptions(**options["system_options"]),
+        Scoring(**options["scoring"]),
+        ReadOptions(**options["reading"]),
     )
     try:
         serve(host=options["host"], port=options["port"], browser=options["browser"])

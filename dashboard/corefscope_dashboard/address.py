@@ -1,15 +1,17 @@
 """The address holds the view. Pages read it, link to it, and change it through `controls`."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import fields
 from urllib.parse import urlencode
 
 import streamlit as st
 
+from corefscope.options import Scoring
 from corefscope_dashboard.messages import notice
 
 Value = str | int | float | Iterable[str] | None
 
-CARRIED = ("corpus", "runs", "singletons")
+CARRIED = ("corpus", "runs", *(option.name for option in fields(Scoring)))
 """What follows the user from page to page."""
 
 _PAGE, _CHOICE = "address.page", "address.choice"

@@ -1,27 +1,23 @@
-"""The bar in which the corpus, the runs and the singleton policy are chosen."""
+"""The bar in which the corpus, the runs and the scoring are chosen."""
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import Field, asdict, fields, replace
 from html import escape
-from typing import cast
+from typing import Any
 
 import streamlit as st
 
 from corefscope.documents import Provenance
+from corefscope.options import Scoring, choices
 from corefscope.problems import CorefscopeError, counted
 from corefscope.report.elements.runs import marked, run_badge, run_description
 from corefscope_dashboard import address, controls, selection, sources
 from corefscope_dashboard.export_menu import export_menu
 from corefscope_dashboard.messages import problems_shown, show_warnings
-from corefscope_dashboard.selection import Policy, Selection
-from corefscope_dashboard.sources import Source
+from corefscope_dashboard.selection import Selection
+from corefscope_dashboard.sources import Offer
 
-_POLICIES = {"auto": "Auto", "keep": "Keep", "drop": "Drop"}
-_SINGLETONS = (
-    "A singleton is an entity with one mention. Some corpora and systems mark them and others do "
-    "not. Auto scores them only when the gold and every chosen run have some."
-)
 _RUNS = "A run is one system's output on this corpus. An oracle run was helped by the gold."
 
 
@@ -36,23 +32,23 @@ def choose() -> None:
             return
         source = offered[_valid("corpus", offered, "the corpus", [default.label])[0]]
         names = _valid("runs", source.runs, "a run", list(source.default_runs))
-        policy = cast(Policy, _valid("singletons", _POLICIES, "the singleton policy", ["auto"])[0])
-        address.carry(
-            corpus=source.label, runs=names or None, singletons=None if policy == "auto" else policy
-        )
+        scoring = _scoring()
+        usual = asdict(sources.launch.scoring)
+        other = {name: value for name, value in asdict(scoring).items() if value != usual[name]}
+        address.carry(corpus=source.label, runs=names or None, **other)
         with row:
-            _controls(offered, source, names, policy)
+            _controls(offered, source, names, scoring)
         with st.container(gap=None), st.spinner("Reading and scoring…"):
-            chosen = selection.select(source, names, policy)
+            chosen = selection.select(source, names, scoring)
             selection.make_current(chosen)
         if chosen.evaluations:
             with row:
                 export_menu(chosen)
         st.html(_summary(chosen))
-        show_warnings(chosen.warnings)
+        show_warnings(chosen.notices)
 
 
-def _offered() -> tuple[dict[str, Source], Source | None]:
+def _offered() -> tuple[dict[str, Offer], Offer | None]:
     stored = sources.stored_sources()
     offered = {source.label: source for source in stored}
     asked = address.read("corpus")
@@ -74,7 +70,7 @@ def _valid(name: str, options: Collection[str], what: str, default: list[str]) -
     return address.read_known(name, options, what) or default
 
 
-def _controls(offered: dict[str, Source], source: Source, names: list[str], policy: str) -> None:
+def _controls(offered: dict[str, Offer], source: Offer, names: list[str], scoring: Scoring) -> None:
     titles = {
         label: f"{each.title} · {counted(len(each.runs), 'run')}" for label, each in offered.items()
     }
@@ -97,13 +93,30 @@ def _controls(offered: dict[str, Source], source: Source, names: list[str], poli
         select_all=False,
         **controls.bound("runs", names, lambda new: new or "", clears=("run", "error", "a", "b")),
     )
+    singletons, *others = fields(Scoring)
+    _scoring_control(singletons, scoring)
+    with st.popover("Scoring"):
+        for option in others:
+            _scoring_control(option, scoring)
+
+
+def _scoring() -> Scoring:
+    usual = asdict(sources.launch.scoring)
+    asked: dict[str, Any] = {
+        o.name: _valid(o.name, choices(o), f"the {o.metadata['noun']}", [usual[o.name]])[0]
+        for o in fields(Scoring)
+    }
+    return Scoring(**asked)
+
+
+def _scoring_control(option: Field[Any], scoring: Scoring) -> None:
     st.segmented_control(
-        "Singletons",
-        list(_POLICIES),
-        format_func=_POLICIES.__getitem__,
+        option.name.capitalize(),
+        choices(option),
+        format_func=lambda choice: "spaCy" if choice == "spacy" else choice.capitalize(),
         required=True,
-        help=_SINGLETONS,
-        **controls.bound("singletons", policy, clears=("error", "entity")),
+        help=option.metadata["help"],
+        **controls.bound(option.name, getattr(scoring, option.name), clears=("error", "entity")),
     )
 
 

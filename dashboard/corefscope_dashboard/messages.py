@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from corefscope.problems import CorefscopeError, counted
+from corefscope.problems import CorefscopeError, Notice, counted
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit turns these into emoji, icons, arrows and links after it has undone the escapes.
@@ -24,9 +24,9 @@ def notice(text: str) -> None:
     st.warning(markdown_text(text), icon=":material/warning:")
 
 
-def show_warnings(warnings: Iterable[str]) -> None:
+def show_warnings(warnings: Iterable[Notice | str]) -> None:
     """Each warning once. The first stay in view; a long list folds."""
-    distinct = list(dict.fromkeys(warnings))
+    distinct = list(dict.fromkeys(w if isinstance(w, str) else w.message for w in warnings))
     shown = len(distinct) if len(distinct) <= _OPEN_WARNINGS + 1 else _OPEN_WARNINGS
     for warning in distinct[:shown]:
         notice(warning)
@@ -41,4 +41,4 @@ def problems_shown() -> Iterator[None]:
     try:
         yield
     except CorefscopeError as error:
-        st.error(markdown_text(error), icon=":material/error:")
+        st.error(markdown_text(error.message), icon=":material/error:")

@@ -1,25 +1,25 @@
-"""The chosen corpus, runs and singleton policy, with everything computed from them."""
+"""The chosen corpus, runs and scoring, with everything computed from them."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
 
 from corefscope.documents import Corpus, Run
-from corefscope.problems import counted
+from corefscope.options import Scoring
+from corefscope.problems import Notice, counted
 from corefscope.report.elements.runs import colour_slots
 from corefscope.store import Store
 from corefscope_dashboard import address, widgets
 from corefscope_dashboard.memo import Memo
-from corefscope_dashboard.sources import Source, stored_sources
+from corefscope_dashboard.sources import Offer, stored_sources
 
 if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
 
 T = TypeVar("T")
-Policy = Literal["auto", "keep", "drop"]
 
 _CURRENT = "selection.current"
 _selections = Memo(6)
@@ -29,10 +29,10 @@ _selections = Memo(6)
 class Selection:
     """Tabs that make the same choice share one, so nothing in it may be changed."""
 
-    source: Source
+    source: Offer
     gold: Corpus
     systems: list[Run]
-    singletons: Policy
+    scoring: Scoring
     slots: list[int]
     """Each run's place in the palette."""
     problems: list[str]
@@ -57,25 +57,26 @@ class Selection:
         return self.evaluations[0].signature if self.evaluations else ""
 
     @property
-    def warnings(self) -> list[str]:
-        of_runs = (side.warnings for side in self.evaluations or self.systems)
-        return [*self.problems, *self.source.problems, *self.gold.warnings, *chain(*of_runs)]
+    def notices(self) -> list[Notice]:
+        unopened = (Notice("unopened_run", why) for why in (*self.problems, *self.source.problems))
+        of_runs = (side.notices for side in self.evaluations or self.systems)
+        return [*unopened, *self.gold.notices, *chain(*of_runs)]
 
     def _evaluate(self) -> list["Evaluation"]:
         from corefscope.analysis.evaluation import evaluate_runs
 
         if not (self.systems and self.has_gold):
             return []
-        return evaluate_runs(gold=self.gold, systems=self.systems, singletons=self.singletons)
+        return evaluate_runs(gold=self.gold, systems=self.systems, scoring=self.scoring)
 
 
-def select(source: Source, names: Sequence[str], singletons: Policy) -> Selection:
+def select(source: Offer, names: Sequence[str], scoring: Scoring) -> Selection:
     def load() -> Selection:
         gold, systems, problems = source.open(names)
         slots = colour_slots([run.name for run in systems], list(source.runs))
-        return Selection(source, gold, systems, singletons, slots, problems)
+        return Selection(source, gold, systems, scoring, slots, problems)
 
-    return _selections.get((source.label, source.stamp, tuple(names), singletons), load)
+    return _selections.get((source.label, source.stamp, tuple(names), scoring), load)
 
 
 def make_current(chosen: Selection | None) -> None:

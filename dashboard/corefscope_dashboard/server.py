@@ -114,7 +114,7 @@ def _warm_up() -> None:
         selection = import_module("corefscope_dashboard.selection")
         source = sources.launched_source() or sources.default_source(sources.stored_sources())
         if source:
-            chosen = selection.select(source, source.default_runs, "auto")
+            chosen = selection.select(source, source.default_runs, sources.launch.scoring)
             import_module("corefscope_dashboard.views.overview").prepare(chosen)
 
 

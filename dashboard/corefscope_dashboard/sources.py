@@ -5,11 +5,11 @@ Every cache key holds the state of the files behind it, so nothing stale is ever
 
 import os
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from corefscope.documents import Corpus, Provenance, Run
-from corefscope.formats import ReadOptions
+from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
 from corefscope.store import CorpusInfo, Store, open_inputs
 from corefscope.store.names import join_label, split_label
@@ -26,15 +26,16 @@ class Launch:
 
     gold: str = ""
     systems: Sequence[str] = ()
-    gold_options: ReadOptions = field(default_factory=ReadOptions)
-    system_options: ReadOptions = field(default_factory=ReadOptions)
+    scoring: Scoring = DEFAULT_SCORING
+    """Where the address does not say."""
+    reading: ReadOptions = DEFAULT_READING
 
 
 launch = Launch()
 
 
 @dataclass(frozen=True)
-class Source:
+class Offer:
     """A corpus, or one split of it, with the runs that can be scored on it."""
 
     label: str
@@ -62,16 +63,16 @@ class Source:
                 open_inputs(gold, [run], store=store)
                 sound.append(run)
             except CorefscopeError as error:
-                problems.append(f"The run {name} is left out. {error}")
+                problems.append(f"The run {name} is left out. {error.message}")
         return *open_inputs(gold, sound, store=store), problems
 
 
-def stored_sources() -> list[Source]:
+def stored_sources() -> list[Offer]:
     """Those with runs come first."""
     store = Store()
     stamp = (store.home, store.stamp())
 
-    def listed() -> list[Source]:
+    def listed() -> list[Offer]:
         found = [
             _stored(store, label, stamp) for info in store.corpora() for label in _labels(info)
         ]
@@ -80,7 +81,7 @@ def stored_sources() -> list[Source]:
     return _opened.get(stamp, listed)
 
 
-def launched_source() -> Source | None:
+def launched_source() -> Offer | None:
     """What `--gold` and `--system` name. It raises if one of the files cannot be read."""
     if not launch.gold:
         return None
@@ -95,23 +96,17 @@ def launched_source() -> Source | None:
     gold, runs = _open_files(stamp)
     provenances = {run.name: run.provenance for run in runs}
     title = f"{gold.label} (command line)"
-    return Source(_FILES + gold.label, title, provenances, tuple(provenances), stamp)
+    return Offer(_FILES + gold.label, title, provenances, tuple(provenances), stamp)
 
 
-def default_source(sources: Sequence[Source]) -> Source | None:
+def default_source(sources: Sequence[Offer]) -> Offer | None:
     """Of the stored ones: the sample."""
     return next((s for s in sources if s.label == "sample"), next(iter(sources), None))
 
 
 def _open_files(stamp: Hashable) -> tuple[Corpus, list[Run]]:
     return _opened.get(
-        stamp,
-        lambda: open_inputs(
-            launch.gold,
-            launch.systems,
-            gold_options=launch.gold_options,
-            system_options=launch.system_options,
-        ),
+        stamp, lambda: open_inputs(launch.gold, launch.systems, options=launch.reading)
     )
 
 
@@ -132,7 +127,7 @@ def _labels(info: CorpusInfo) -> list[str]:
     return [info.name, *(f"{info.name}:{split}" for split in info.splits)]
 
 
-def _stored(store: Store, label: str, stamp: Hashable) -> Source:
+def _stored(store: Store, label: str, stamp: Hashable) -> Offer:
     split = label.partition(":")[2] or None
     listed = [run for run in store.runs(label) if run.split in (None, split)]
     # Shipped runs come first, so that they keep their colours when the user adds one.
@@ -145,4 +140,4 @@ def _stored(store: Store, label: str, stamp: Hashable) -> Source:
     default = [*shipped, *(run.name for run in honest if not run.shipped)][:_DEFAULT_RUNS]
     provenances = {run.name: run.provenance for run in usable}
     problems = tuple(run.problem for run in listed if run.problem)
-    return Source(label, label, provenances, tuple(default), stamp, problems)
+    return Offer(label, label, provenances, tuple(default), stamp, problems)

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from corefscope.problems import CorefscopeError, counted
+from corefscope.problems import CorefscopeError, Notice, counted, worded
 
 
 class Span(NamedTuple):
@@ -104,7 +104,15 @@ class Corpus:
     conventions: str = ""
     """The annotation scheme, where known: `ontonotes`, `gum`, `litbank`."""
     credit: str = field(default="", repr=False)
-    warnings: tuple[str, ...] = field(default=(), repr=False)
+    origin: str = field(default="", repr=False)
+    """The repository and commit that it was fetched from."""
+    notices: tuple[Notice, ...] = field(default=(), repr=False)
+    holds_predictions: bool = field(default=False, repr=False, compare=False)
+    """Whether the file that it was just read from has a system's entities too."""
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return worded(self.notices)
 
     @property
     def label(self) -> str:
@@ -201,7 +209,11 @@ class Run:
     corpus: str = ""
     split: str | None = None
     provenance: Provenance = field(default_factory=Provenance, repr=False)
-    warnings: tuple[str, ...] = field(default=(), repr=False)
+    notices: tuple[Notice, ...] = field(default=(), repr=False)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return worded(self.notices)
 
     def entities(self, key: str) -> Clustering:
         prediction = self.predictions.get(key)

@@ -1,14 +1,64 @@
-"""Failures that a user can act on. The CLI and the dashboard show them without a traceback."""
+"""Failures and warnings that a user can act on. Commands, pages and JSON each word them their way.
 
-from collections.abc import Collection
+What to type is kept apart, as `flags`: a command prints it, and a page leaves it out.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from difflib import get_close_matches
 from os import PathLike
+from typing import Any
 
 _MOST_CHOICES = 12
 
 
+@dataclass(frozen=True)
+class Notice:
+    """A warning. Programs go by its `code`, which is a promise, and never by its wording."""
+
+    code: str
+    text: str
+    """Whole sentences, with no corpus words in them."""
+    count: int = 1
+    example: str = ""
+    cited: bool = False
+    """Whether the example follows the text. It may then quote the corpus, so no run stores it."""
+    flags: str = ""
+
+    @property
+    def message(self) -> str:
+        return (
+            f"{self.text.removesuffix('.')} (first: {self.example})." if self.cited else self.text
+        )
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.flags}".rstrip()
+
+
+def worded(notices: Iterable[Notice]) -> tuple[str, ...]:
+    """As a command words them."""
+    return tuple(map(str, notices))
+
+
+def notices_record(notices: Iterable[Notice]) -> dict[str, Any]:
+    """The two keys of every `--json` that can warn. The lists run in step."""
+    distinct = list(dict.fromkeys(notices))
+    return {
+        "warnings": list(worded(distinct)),
+        "notices": [{"code": n.code, "count": n.count, "example": n.example} for n in distinct],
+    }
+
+
 class CorefscopeError(Exception):
     """The message is complete: it says what went wrong and, where it can, what to do."""
+
+    def __init__(self, message: str, flags: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.flags = flags
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.flags}".rstrip()
 
 
 class CorefscopeWarning(UserWarning):
@@ -18,15 +68,15 @@ class CorefscopeWarning(UserWarning):
 class InputError(CorefscopeError):
     """A file cannot be read as it is."""
 
-    def __init__(self, file: str | PathLike[str], line: int | None, cause: str) -> None:
-        super().__init__(file, line, cause)
+    def __init__(
+        self, file: str | PathLike[str], line: int | None, cause: str, flags: str = ""
+    ) -> None:
+        where = file if line is None else f"{file}, line {line}"
+        super().__init__(f"{where}: {cause}", flags)
+        self.args = (file, line, cause)  # What unpickling passes.
         self.file = str(file)
         self.line = line
         self.cause = cause
-
-    def __str__(self) -> str:
-        where = self.file if self.line is None else f"{self.file}, line {self.line}"
-        return f"{where}: {self.cause}"
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:

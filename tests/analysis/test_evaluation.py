@@ -15,6 +15,7 @@ from corefscope.documents import (
     Run,
     Span,
 )
+from corefscope.options import Scoring
 from corefscope.problems import CorefscopeError
 from support.clusterings import bracketed, evaluation_of, run_of
 
@@ -25,7 +26,7 @@ GOLD = Corpus("gold", (DOCUMENT,))
 
 
 def evaluated(gold, *runs, **choices):
-    return evaluate_runs(gold=gold, systems=runs, syntax="words", **choices)
+    return evaluate_runs(gold=gold, systems=runs, scoring=Scoring(syntax="words", **choices))
 
 
 def test_auto_keeps_singletons_only_when_every_side_has_some():

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.documents import clustering
+from corefscope.options import Scoring
 from corefscope.report import viewer
 from corefscope.store import open_inputs
 from support.awkward import KEYS, RUN_NAMES, TEXTS, awkward_evaluations
@@ -177,7 +178,9 @@ def test_of_a_book_only_what_is_near_the_screen_is_drawn(page, show, shared):
     books = shared("cases/books")
     gold, runs = open_inputs(books / "maverick.jsonl", [books / "booknlp.jsonl"])
     (book,) = gold.documents
-    view = viewer.document_view(evaluate_runs(gold=gold, systems=runs, syntax="words"), book.key)
+    view = viewer.document_view(
+        evaluate_runs(gold=gold, systems=runs, scoring=Scoring(syntax="words")), book.key
+    )
     show(view.at(fold="no"))
     page.get_by_role("group", name="The text").press("End")
     expect(cell(page, len(book.sentences), 1)).to_be_in_viewport()

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from corefscope.options import Scoring
 from corefscope.problems import CorefscopeError
 from corefscope_dashboard import selection, sources
 from support.awkward import awkward_inputs, write_jsonlines
@@ -22,7 +23,7 @@ def stored(label):
 
 
 def scores(source, names):
-    return {e.run.name: e.conll_f1 for e in selection.select(source, names, "auto").evaluations}
+    return {e.run.name: e.conll_f1 for e in selection.select(source, names, Scoring()).evaluations}
 
 
 def test_an_oracle_is_offered_last_and_never_by_default(store):
@@ -40,9 +41,9 @@ def test_a_damaged_run_is_reported_and_the_others_open(store, damage):
     if damage == "at the start":
         store.run_info("torn", "odd").path.write_bytes(b"\0\0")
     source = stored("odd")
-    chosen = selection.select(source, source.default_runs, "auto")
+    chosen = selection.select(source, source.default_runs, Scoring())
     assert [run.name for run in chosen.systems] == ["good", "poor"]
-    assert [warning for warning in chosen.warnings if "torn.json" in warning]
+    assert [notice for notice in chosen.notices if "torn.json" in notice.text]
 
 
 def test_a_stored_run_that_changes_is_scored_again(store):
@@ -69,7 +70,7 @@ def test_a_file_is_read_again_even_with_its_old_size_and_date(store, tmp_path, m
 
 def test_the_same_choice_is_computed_once(store):
     first, again, other = (
-        selection.select(stored("odd"), ["good"], p) for p in ("auto", "auto", "keep")
+        selection.select(stored("odd"), ["good"], Scoring(p)) for p in ("auto", "auto", "keep")
     )
     assert first is again
     assert [chosen.evaluations[0].singletons for chosen in (first, other)] == ["drop", "keep"]

@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from corefscope.formats import describe, read_both, read_corpus, read_run, write_corpus
+from corefscope.formats import describe, read_corpus, read_run, write_corpus
 from corefscope.formats.columns.ptb import read_trees
+from corefscope.store import open_inputs
 from support.format_samples import texts
 
 
@@ -65,7 +66,7 @@ def test_ends_are_excluded_in_preco_and_wl_coref(shared):
 
 def test_a_file_that_predicts_in_one_field_and_then_the_other(shared):
     path = shared("cases/formats/e2e-french.jsonlines")
-    _, run = read_both(path)
+    _, (run,) = open_inputs(path)
     first, second = records(path)
     sizes = [len(prediction.entities) for prediction in run.predictions.values()]
     assert sizes == [len(first["predicted_clusters"]), len(second["clusters"])]

@@ -12,6 +12,7 @@ from corefscope.lab.findings import FINDINGS
 from corefscope.lab.storage import load_studies, read_study, save_study, study_path
 from corefscope.lab.study.arms import ARMS, run_name
 from corefscope.lab.study.results import EXPERIMENTS, by_name
+from corefscope.options import Scoring
 from corefscope.report.lab.tables import experiment_tables
 from corefscope.report.writers.single import TABLE_FORMATS
 from corefscope.store import Store
@@ -71,7 +72,9 @@ def test_the_shipped_runs_have_the_scores_of_their_rows(studies, shared, home, m
         study = studies["roberta-base", corpus]
         arms = [arm for name, arm in ARMS.items() if not name.startswith("post-hoc-all")]
         runs = [store.load_run(run_name(study.model, arm), corpus) for arm in arms]
-        scored = evaluate_runs(gold=store.load_corpus(corpus), systems=runs, singletons="drop")
+        scored = evaluate_runs(
+            gold=store.load_corpus(corpus), systems=runs, scoring=Scoring(singletons="drop")
+        )
         for arm, evaluation in zip(arms, scored, strict=True):
             assert evaluation.conll_f1 == pytest.approx(by_name(study.oracles)[arm.name].conll_f1)
             assert bool(evaluation.run.provenance.oracle) == arm.is_oracle

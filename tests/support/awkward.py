@@ -4,6 +4,7 @@ import json
 
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.documents import Corpus, Document, Prediction, Provenance, Run, clustering
+from corefscope.options import Scoring
 
 TEXTS = (
     "=1+1",
@@ -53,7 +54,7 @@ def awkward_inputs():
 
 def awkward_evaluations():
     gold, runs = awkward_inputs()
-    return evaluate_runs(gold=gold, systems=runs, syntax="words")
+    return evaluate_runs(gold=gold, systems=runs, scoring=Scoring(syntax="words"))
 
 
 def write_jsonlines(path, corpus, run=None):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.documents import Corpus, Document, Prediction, Run, clustering
+from corefscope.options import Scoring
 
 WORDS = tuple("the old ferry 's captain , Mara , said she sold it to them .".split())
 SPANS = [(start, end) for start in range(len(WORDS)) for end in range(start, start + 3)]
@@ -49,6 +50,5 @@ def evaluation_of(gold, system, singletons="keep", **layers):
     return evaluate_runs(
         gold=Corpus("gold", (document,)),
         systems=[run_of(document, predicted)],
-        singletons=singletons,
-        syntax="words",
+        scoring=Scoring(singletons=singletons, syntax="words"),
     )[0]

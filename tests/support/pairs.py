@@ -4,6 +4,7 @@ import random
 
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.documents import Corpus, Document, Prediction, Run, Span, clustering
+from corefscope.options import Scoring
 from support.clusterings import bracketed
 
 
@@ -24,7 +25,9 @@ def evaluated(gold, a, b, singletons="drop"):
             predictions[document.key] = Prediction(entities, document.fingerprint)
         runs.append(Run(name, predictions))
     corpus = Corpus("gold", tuple(documents))
-    return evaluate_runs(gold=corpus, systems=runs, singletons=singletons, syntax="words")
+    return evaluate_runs(
+        gold=corpus, systems=runs, scoring=Scoring(singletons=singletons, syntax="words")
+    )
 
 
 def damaged(gold, name, rate, seed, **fields):

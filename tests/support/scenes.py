@@ -13,6 +13,7 @@ from corefscope.documents import (
     Span,
     clustering,
 )
+from corefscope.options import Scoring
 from support.clusterings import bracketed, run_of
 
 GOLD = (
@@ -51,7 +52,9 @@ def evaluations_of(gold, *systems, singletons="keep"):
     entities = [document_of(s).entities if isinstance(s, str) else clustering(s) for s in systems]
     runs = [run_of(document, found, name) for found, name in zip(entities, "abc", strict=False)]
     corpus = Corpus("gold", (document,))
-    return evaluate_runs(gold=corpus, systems=runs, singletons=singletons, syntax="words")
+    return evaluate_runs(
+        gold=corpus, systems=runs, scoring=Scoring(singletons=singletons, syntax="words")
+    )
 
 
 def harbour():
@@ -93,4 +96,4 @@ def harbour():
 def harbour_evaluations():
     """Of `a` and `b`."""
     corpus, runs = harbour()
-    return evaluate_runs(gold=corpus, systems=runs[:2], syntax="words")
+    return evaluate_runs(gold=corpus, systems=runs[:2], scoring=Scoring(syntax="words"))

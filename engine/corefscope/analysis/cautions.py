@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from corefscope.documents import Corpus, Run
-from corefscope.problems import counted
+from corefscope.problems import Notice, counted
 
 FEW_DOCUMENTS = 20
 
@@ -14,33 +14,38 @@ _CONVENTIONS = {
 }
 
 
-def cautions(gold: Corpus, run: Run) -> Iterator[str]:
+def cautions(gold: Corpus, run: Run) -> Iterator[Notice]:
     provenance = run.provenance
-    if provenance.oracle:
-        yield f"{run.name} is an oracle, helped by the gold ({provenance.oracle}), not a system."
+    if how := provenance.oracle:
+        text = f"{run.name} is an oracle, helped by the gold ({how}), not a system."
+        yield Notice("oracle", text, example=how)
     trained_on = set(provenance.training_fingerprints)
-    if trained_on and (seen := sum(doc.fingerprint in trained_on for doc in gold.documents)):
-        documents = counted(len(gold.documents), "document")
-        yield f"{run.name} was trained on {seen:,} of these {documents}: its scores are too high."
+    if trained_on and (seen := [d.key for d in gold.documents if d.fingerprint in trained_on]):
+        share = f"{len(seen):,} of these {counted(len(gold.documents), 'document')}"
+        text = f"{run.name} was trained on {share}: its scores are too high."
+        yield Notice("trained_on_gold", text, len(seen), seen[0])
     learnt, marked = provenance.training_conventions, gold.conventions
     if learnt and marked and learnt != marked:
-        yield (
+        yield Notice(
+            "other_conventions",
             f"{run.name} was trained under {_CONVENTIONS.get(learnt, learnt)}, but {gold.label}"
             f" follows {_CONVENTIONS.get(marked, marked)}. A correct chain can look like an extra"
-            " or a missing entity."
+            " or a missing entity.",
+            example=learnt,
         )
     if gold.format == "corefud" and not gold.conventions:  # The fetched corpora are not its data.
-        yield (
+        yield Notice(
+            "exact_match",
             "Spans are matched exactly. The CorefUD shared task's official score matches by head,"
-            " and is usually higher."
+            " and is usually higher.",
         )
 
 
-def few_documents_note(gold: Corpus) -> str:
-    """Empty where there are enough documents to trust an interval."""
-    if len(gold.documents) >= FEW_DOCUMENTS:
-        return ""
-    return (
-        f"With only {counted(len(gold.documents), 'document')}, intervals are rough and a small"
-        " difference means little."
-    )
+def few_documents(gold: Corpus) -> Iterator[Notice]:
+    """If there are too few to trust an interval."""
+    if (number := len(gold.documents)) < FEW_DOCUMENTS:
+        text = (
+            f"With only {counted(number, 'document')}, intervals are rough and a small difference"
+            " means little."
+        )
+        yield Notice("few_documents", text, number)

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Literal
 
-from corefscope.analysis.cautions import cautions, few_documents_note
+from corefscope.analysis.cautions import cautions, few_documents
 from corefscope.analysis.errors.diagnosis import Diagnosis, diagnose
 from corefscope.analysis.errors.filters import checked, filter_errors
 from corefscope.analysis.errors.impact import impacts
@@ -14,15 +15,13 @@ from corefscope.analysis.errors.taxonomy import ErrorType, OperationType
 from corefscope.analysis.grouping import Grouping
 from corefscope.documents import Clustering, Corpus, Run, without_singletons
 from corefscope.metrics import CountTable, count_table, scores
-from corefscope.problems import CorefscopeError, choose_from
-from corefscope.syntax import CorpusSyntax, SyntaxChoice
-from corefscope.version import VERSION
+from corefscope.options import DEFAULT_SCORING, Scoring, Singletons
+from corefscope.problems import CorefscopeError, Notice, choose_from, worded
+from corefscope.syntax import CorpusSyntax
 
 # pandas is imported inside the methods that return tables, so that the commands start without it.
 if TYPE_CHECKING:
     import pandas as pd
-
-SingletonChoice = Literal["auto", "keep", "drop"]
 
 _ENTITY_TYPE_COLUMNS = ["entity_type", "entity_type_match"]
 
@@ -35,16 +34,18 @@ class Evaluation:
         *,
         gold: Corpus,
         run: Run,
-        singletons: Literal["keep", "drop"],
+        scoring: Scoring,
         singletons_note: str,
         syntax: CorpusSyntax,
     ) -> None:
         self.gold = gold
         self.run = run
-        self.singletons = singletons
+        self.scoring = scoring
+        """With the singleton policy that `auto` came to."""
+        self.singletons = scoring.singletons
         self.singletons_note = singletons_note
         self.syntax = syntax
-        policy = without_singletons if singletons == "drop" else tuple
+        policy = without_singletons if self.singletons == "drop" else tuple
         self.gold_entities: Mapping[str, Clustering] = {
             document.key: policy(document.entities) for document in gold.documents
         }
@@ -60,18 +61,19 @@ class Evaluation:
     @cached_property
     def signature(self) -> str:
         """Two scores with the same signature can be compared."""
-        return (
-            f"corefscope:{VERSION}|singletons:{self.singletons}"
-            f"|syntax:{self.syntax.source}|gold:{self.gold.fingerprint}"
-        )
+        return self.scoring.signature(syntax=self.syntax.source, gold=self.gold.fingerprint)
 
     @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        return (*self.gold.notices, *self.run.notices, *cautions(self.gold, self.run))
+
+    @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self.gold.warnings, *self.run.warnings, *cautions(self.gold, self.run))
+        return worded(self.notices)
 
     @property
     def few_documents_note(self) -> str:
-        return few_documents_note(self.gold)
+        return " ".join(worded(few_documents(self.gold)))
 
     @cached_property
     def counts(self) -> CountTable:
@@ -208,33 +210,34 @@ def evaluate_runs(
     *,
     gold: Corpus,
     systems: Sequence[Run],
-    singletons: SingletonChoice = "auto",
-    syntax: SyntaxChoice | CorpusSyntax = "auto",
+    scoring: Scoring = DEFAULT_SCORING,
+    syntax: CorpusSyntax | None = None,
 ) -> list[Evaluation]:
-    """Runs that are compared share one singleton policy and one source of syntax."""
-    policy, note = singleton_policy(gold, systems, singletons)
+    """Runs that are compared share one singleton policy and one source of syntax.
+
+    Passing the gold's `syntax` saves working it out again.
+    """
+    policy, note = singleton_policy(gold, systems, scoring.singletons)
     sizes = {len(entity) for document in gold.documents for entity in document.entities}
     if not sizes:
         raise CorefscopeError(f"{gold.label} has no gold mention, so there is nothing to score.")
     if sizes == {1} and policy == "drop":
         raise CorefscopeError(
-            f"{gold.label} has only singletons, so dropping them leaves nothing to score."
-            " Use --singletons keep."
+            f"{gold.label} has only singletons, so dropping them leaves nothing to score.",
+            "Use --singletons keep.",
         )
-    shared = syntax if isinstance(syntax, CorpusSyntax) else CorpusSyntax(gold, syntax)
+    shared = syntax or CorpusSyntax(gold, scoring.syntax)
+    resolved = replace(scoring, singletons=policy)
     return [
-        Evaluation(gold=gold, run=run, singletons=policy, singletons_note=note, syntax=shared)
+        Evaluation(gold=gold, run=run, scoring=resolved, singletons_note=note, syntax=shared)
         for run in systems
     ]
 
 
 def singleton_policy(
-    gold: Corpus, systems: Sequence[Run], choice: SingletonChoice
+    gold: Corpus, systems: Sequence[Run], choice: Singletons
 ) -> tuple[Literal["keep", "drop"], str]:
     """What `choice` comes to, and a sentence that says so."""
-    if choice not in get_args(SingletonChoice):
-        advice = choose_from(get_args(SingletonChoice), choice)
-        raise CorefscopeError(f"Unknown singleton policy {choice!r}. {advice}")
     if choice != "auto":
         return choice, f"Singletons were {'kept' if choice == 'keep' else 'dropped'}, as asked."
     keys = gold.by_key

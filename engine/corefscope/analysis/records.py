@@ -1,12 +1,14 @@
 """Scores and errors as plain values for JSON. Their keys are a promise: add, never rename."""
 
 import math
+from dataclasses import asdict
 from typing import Any
 
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping, group_totals
 from corefscope.metrics import scores
 from corefscope.metrics.overlaps import Floats
+from corefscope.problems import notices_record
 
 
 def score_record(evaluation: Evaluation, by: Grouping | None = None) -> dict[str, Any]:
@@ -41,8 +43,8 @@ def _context(evaluation: Evaluation) -> dict[str, Any]:
         "gold": evaluation.gold.label,
         "system": evaluation.run.name,
         "documents": len(evaluation.gold.documents),
-        "singletons": evaluation.singletons,
+        **asdict(evaluation.scoring),
         "syntax": evaluation.syntax.source,
         "signature": evaluation.signature,
-        "warnings": list(evaluation.warnings),
+        **notices_record(evaluation.notices),
     }

@@ -7,74 +7,54 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any
 
 from corefscope.analysis.compare.comparison import Comparison
-from corefscope.analysis.evaluation import Evaluation, SingletonChoice, evaluate_runs
+from corefscope.analysis.evaluation import Evaluation, evaluate_runs
 from corefscope.documents import Corpus, Run
-from corefscope.formats import ReadOptions, Upload, read_corpus, read_run, text_document
-from corefscope.problems import CorefscopeError, CorefscopeWarning, InputError, choose_from
+from corefscope.formats import Upload, text_document
+from corefscope.options import from_keywords
+from corefscope.problems import CorefscopeError, CorefscopeWarning, InputError
 from corefscope.store import Store, open_inputs
-from corefscope.store.opening.inputs import open_gold
 from corefscope.store.opening.texts import open_corpus
-from corefscope.syntax import SyntaxChoice
 
 Location = str | PathLike[str]
 Records = Sequence[Mapping[str, Any]]
 """One dictionary per document, with the fields of any JSON format that corefscope reads."""
 Gold = Location | Corpus | Records
 System = Location | Run | Records
-Offsets = Literal["auto", "words", "subtokens"]
 
 
-def evaluate(
-    *,
-    gold: Gold,
-    system: System,
-    singletons: SingletonChoice = "auto",
-    syntax: SyntaxChoice = "auto",
-    **reading: Any,
-) -> Evaluation:
+def evaluate(*, gold: Gold, system: System, **options: Any) -> Evaluation:
     """One system against the gold. Each is a path, a stored name, or a list of dictionaries.
 
-    `reading` takes `format`, `gold_format`, `offsets`, `lenient` and `store`, as `evaluate_all`.
+    `options` are those of `evaluate_all`.
     """
-    return evaluate_all(
-        gold=gold, systems=[system], singletons=singletons, syntax=syntax, **reading
-    )[0]
+    return evaluate_all(gold=gold, systems=[system], **options)[0]
 
 
 def evaluate_all(
     *,
     gold: Gold,
     systems: Sequence[System] | Mapping[str, System],
-    singletons: SingletonChoice = "auto",
-    syntax: SyntaxChoice = "auto",
-    format: str | None = None,
-    gold_format: str | None = None,
-    offsets: Offsets = "auto",
-    lenient: bool = False,
     store: Location | None = None,
+    **options: Any,
 ) -> list[Evaluation]:
-    """Several systems under one singleton policy. A dictionary's keys name the runs."""
+    """Several systems under one singleton policy. A dictionary's keys name the runs.
+
+    `options` are the commands': the fields of `Scoring` and `ReadOptions` in `corefscope.options`,
+    such as `singletons="drop"` or `lenient=True`.
+    """
     if isinstance(systems, str | PathLike | Run) or not systems:
         raise CorefscopeError("`systems` takes a list or a dictionary of one or more systems.")
-    if offsets not in get_args(Offsets):
-        advice = choose_from(get_args(Offsets), offsets)
-        raise CorefscopeError(f"Unknown offsets {offsets!r}. {advice}")
-    shelf = open_store(store)
-    options = ReadOptions(format, offsets, lenient)
-    corpus = _gold(gold, shelf, ReadOptions(gold_format, "auto", lenient))
+    scoring, reading = from_keywords(options)
     sources = systems.values() if isinstance(systems, Mapping) else systems
     corpus, runs = open_inputs(
-        corpus,
-        [_system(system, corpus, options) for system in sources],
-        store=shelf,
-        system_options=options,
+        _gold(gold), list(map(_system, sources)), store=open_store(store), options=reading
     )
     if isinstance(systems, Mapping):
         runs = [replace(run, name=str(name)) for run, name in zip(runs, systems, strict=True)]
-    evaluations = evaluate_runs(gold=corpus, systems=runs, singletons=singletons, syntax=syntax)
+    evaluations = evaluate_runs(gold=corpus, systems=runs, scoring=scoring)
     warn(note for evaluation in evaluations for note in evaluation.warnings)
     return evaluations
 
@@ -124,15 +104,13 @@ def warn(notes: Iterable[str]) -> None:
         warnings.warn(note, CorefscopeWarning, stacklevel=level)
 
 
-def _gold(gold: Gold, store: Store, options: ReadOptions) -> Corpus:
+def _gold(gold: Gold) -> str | Path | Upload | Corpus:
     if isinstance(gold, Corpus):
         return gold
-    if isinstance(gold, str | PathLike):
-        return open_gold(_location(gold), store=store, options=options)
-    return read_corpus(_as_file("gold", gold), options)
+    return _location(gold) if isinstance(gold, str | PathLike) else _as_file("gold", gold)
 
 
-def _system(system: System, gold: Corpus, options: ReadOptions) -> str | Path | Run:
+def _system(system: System) -> str | Path | Upload | Run:
     if isinstance(system, Run):
         return system
     if isinstance(system, str | PathLike):
@@ -141,7 +119,7 @@ def _system(system: System, gold: Corpus, options: ReadOptions) -> str | Path | 
         isinstance(x, str | PathLike | Run) for x in system
     ):
         raise CorefscopeError("For several systems, use `evaluate_all(gold=…, systems=[…])`.")
-    return read_run(_as_file("system", system), gold=gold, options=options)
+    return _as_file("system", system)
 
 
 def _location(source: Location) -> str | Path:

@@ -1,25 +1,23 @@
 """`corefscope compare`."""
 
-import os
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from corefscope.cli import options
 from corefscope.cli.console import print_json, print_table, say, warn
+from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import counted
 
 if TYPE_CHECKING:
     from corefscope.analysis.compare.comparison import Comparison
     from corefscope.analysis.compare.disagreement import Disagreement
-    from corefscope.documents import Corpus, Run
-    from corefscope.formats import ReadOptions
-    from corefscope.store import Store
+    from corefscope.documents import Run
 
 _DOCUMENTS_SHOWN = 20
 
 
+@options.with_flags()
 def command(
     gold: options.Gold,
     a: Annotated[str, Argument(metavar="A", help="A file, a folder or a run's name.")],
@@ -31,13 +29,9 @@ def command(
     no_gold: Annotated[
         bool, Option("--no-gold", help="GOLD gives only the words, and may be plain text.")
     ] = False,
-    singletons: options.Singletons = "auto",
-    syntax: options.Syntax = "auto",
+    scoring: Scoring = DEFAULT_SCORING,
     json: options.Json = False,
-    system_format: options.Format = None,
-    gold_format: options.GoldFormat = None,
-    offsets: options.Offsets = "auto",
-    lenient: options.Lenient = False,
+    reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
     """Test whether two runs differ, in every metric and each type of error.
@@ -50,27 +44,19 @@ def command(
     from corefscope.analysis.compare.disagreement import Disagreement
     from corefscope.analysis.compare.records import comparison_record, disagreement_record
     from corefscope.analysis.evaluation import evaluate_runs
-    from corefscope.formats import ReadOptions
     from corefscope.store import Store, open_inputs
+    from corefscope.store.opening.texts import open_words
 
     store = Store(runs)
-    gold_options = ReadOptions(gold_format, "auto", lenient)
-    corpus, pair = open_inputs(
-        _open_words(gold, store, gold_options) if no_gold else gold,
-        [a, b],
-        store=store,
-        gold_options=gold_options,
-        system_options=ReadOptions(system_format, offsets, lenient),
-    )
+    source = open_words(gold, store, reading) if no_gold else gold
+    corpus, pair = open_inputs(source, [a, b], store=store, options=reading)
     found: Comparison | Disagreement
     if any(document.entities for document in corpus.documents):
-        first, second = evaluate_runs(
-            gold=corpus, systems=pair, singletons=singletons, syntax=syntax
-        )
+        first, second = evaluate_runs(gold=corpus, systems=pair, scoring=scoring)
         found = Comparison(first, second, samples, seed)
         record = comparison_record(found)
     else:
-        found = Disagreement(corpus, pair[0], pair[1], singletons)
+        found = Disagreement(corpus, pair[0], pair[1], scoring)
         record = disagreement_record(found)
     warn(record["warnings"])
     if json:
@@ -82,22 +68,6 @@ def command(
     else:
         _say_disagreement(found)
     say(f"\n{record['signature']}")
-
-
-def _open_words(source: str, store: "Store", read_options: "ReadOptions") -> "Corpus":
-    """A corpus less its entities, or plain text."""
-    from corefscope.formats import read_corpus, read_text
-    from corefscope.formats.detection import UnknownFormatError
-    from corefscope.store.opening.inputs import open_gold
-
-    try:
-        if os.path.exists(source):  # noqa: PTH110 (Path.exists raises on an impossible name)
-            corpus = read_corpus(source, read_options, unannotated=True)
-        else:
-            corpus = open_gold(source, store=store)
-    except UnknownFormatError:
-        corpus = read_text(source)
-    return replace(corpus, documents=tuple(replace(d, entities=()) for d in corpus.documents))
 
 
 def _say_comparison(comparison: "Comparison", record: dict[str, Any]) -> None:

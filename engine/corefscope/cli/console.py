@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
+from corefscope.problems import Notice
+
 # A corpus word must not be able to move the cursor or retitle the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -25,8 +27,8 @@ def say(text: str = "") -> None:
     print(printable(text))
 
 
-def warn(warnings: Iterable[str]) -> None:
-    for warning in dict.fromkeys(warnings):
+def warn(warnings: Iterable[Notice | str]) -> None:
+    for warning in dict.fromkeys(map(str, warnings)):
         print(f"Warning: {printable(warning)}", file=sys.stderr)
 
 

@@ -1,5 +1,6 @@
 """`corefscope convert`: write any format that is read as one that other tools read."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -7,9 +8,11 @@ from typer import Argument, Option
 
 from corefscope.cli import options
 from corefscope.cli.console import say, warn
+from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import CorefscopeError, counted
 
 
+@options.with_flags(without=["format"])
 def command(
     source: Annotated[
         str,
@@ -39,9 +42,7 @@ def command(
     format: Annotated[
         str | None, Option("--format", metavar="NAME", help="IN's format. Default: detected.")
     ] = None,
-    gold_format: options.GoldFormat = None,
-    offsets: options.Offsets = "auto",
-    lenient: options.Lenient = False,
+    reading: ReadOptions = DEFAULT_READING,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace FILE if it exists.")] = False,
     runs: options.Runs = None,
 ) -> None:
@@ -49,8 +50,7 @@ def command(
 
     Example: corefscope convert system.jsonlines --gold gold.conll --out system.conll
     """
-    from corefscope.formats import FORMATS, ReadOptions, write_corpus
-    from corefscope.formats.loading import read_as_it_is
+    from corefscope.formats import FORMATS, read_corpus, read_run, write_corpus
     from corefscope.formats.writing import format_to_write
     from corefscope.store import Store, open_inputs
 
@@ -59,19 +59,18 @@ def command(
         raise CorefscopeError(f"{out} exists. --overwrite replaces it.")
     if gold is not None and side == "gold":
         raise CorefscopeError("With --gold, IN is read as a system's. Leave out --side gold.")
-    reading = ReadOptions(format, offsets, lenient)
+    reading = replace(reading, format=format)
+    run = None
     if gold is not None:
-        gold_options = ReadOptions(gold_format, lenient=lenient)
-        corpus, systems = open_inputs(
-            gold, [source], store=Store(runs), gold_options=gold_options, system_options=reading
-        )
-        run = systems[0] if systems else None
+        corpus, (run,) = open_inputs(gold, [source], store=Store(runs), options=reading)
     elif Path(source).exists():
-        corpus, run = read_as_it_is(source, reading, side)
+        corpus = read_corpus(source, reading, side=side or "gold", unannotated=True)
+        if corpus.holds_predictions and not side:
+            run = read_run(source, gold=corpus, options=reading)
         if run and written != "jsonlines":
             warn([f"{source} holds a gold too. Its predictions are written; --side chooses."])
     else:
-        corpus, run = open_inputs(source, [], store=Store(runs))[0], None
+        corpus = open_inputs(source, store=Store(runs))[0]
 
     warn([*corpus.warnings, *(run.warnings if run else ())])
     warn(write_corpus(corpus, out, run=run, format=written))

@@ -10,9 +10,11 @@ from typing import Annotated
 from typer import Exit, Option
 
 from corefscope.cli import options
+from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
 
 
+@options.with_flags()
 def command(
     gold: Annotated[
         str, Option(metavar="FILE", help="The gold: a file, a folder or a stored corpus.")
@@ -30,10 +32,8 @@ def command(
         str, Option(metavar="H", help="The address to listen on. By default, this machine only.")
     ] = "127.0.0.1",
     no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
-    format: options.Format = None,
-    gold_format: options.GoldFormat = None,
-    offsets: options.Offsets = "auto",
-    lenient: options.Lenient = False,
+    scoring: Scoring = DEFAULT_SCORING,
+    reading: ReadOptions = DEFAULT_READING,
 ) -> None:
     """Open the dashboard, on your files or on the stored corpora and runs.
 
@@ -45,12 +45,11 @@ def command(
         raise CorefscopeError("--host is empty. Leave it out to listen on this machine only.")
     if runs and runs.exists() and not runs.is_dir():
         raise CorefscopeError(f"--runs needs a folder, and {runs} is a file.")
-    reading = {"offsets": offsets, "lenient": lenient}
     settings = {
         "gold": gold,
         "systems": system or [],
-        "gold_options": {"format": gold_format, **reading},
-        "system_options": {"format": format, **reading},
+        "scoring": scoring.chosen,
+        "reading": reading.chosen,
         "host": host,
         "port": port,
         "browser": not no_browser,

@@ -7,19 +7,17 @@ from typer import Option
 from corefscope.cli import options
 from corefscope.cli.console import print_json, print_table, say
 from corefscope.cli.inputs import open_evaluations, say_what_was_scored
+from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 
 
+@options.with_flags()
 def command(
     gold: options.Gold,
     system: options.SystemOrNone = None,
-    singletons: options.Singletons = "auto",
-    syntax: options.Syntax = "auto",
+    scoring: Scoring = DEFAULT_SCORING,
     each: Annotated[bool, Option("--list", help="Also list every error.")] = False,
     json: options.Json = False,
-    system_format: options.Format = None,
-    gold_format: options.GoldFormat = None,
-    offsets: options.Offsets = "auto",
-    lenient: options.Lenient = False,
+    reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
     """Count the seven types of error, and the CoNLL F1 that fixing each would gain.
@@ -29,15 +27,7 @@ def command(
     from corefscope.analysis.records import errors_record
 
     (evaluation,) = open_evaluations(
-        gold,
-        [] if system is None else [system],
-        singletons=singletons,
-        syntax=syntax,
-        runs=runs,
-        system_format=system_format,
-        gold_format=gold_format,
-        offsets=offsets,
-        lenient=lenient,
+        gold, [] if system is None else [system], scoring, reading, runs
     )
     keys = evaluation.gold_entities if each else ()
     listed = [row for key in keys for row in evaluation.document_errors(key)]

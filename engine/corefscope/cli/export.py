@@ -8,9 +8,11 @@ from typer import Argument, Option
 from corefscope.cli import options
 from corefscope.cli.console import say
 from corefscope.cli.inputs import open_evaluations
+from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import counted
 
 
+@options.with_flags()
 def command(
     gold: options.Gold,
     out: Annotated[
@@ -26,12 +28,8 @@ def command(
         Argument(metavar="SYSTEM", help="Files, folders or the names of runs."),
     ] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace what is there.")] = False,
-    singletons: options.Singletons = "auto",
-    syntax: options.Syntax = "auto",
-    system_format: options.Format = None,
-    gold_format: options.GoldFormat = None,
-    offsets: options.Offsets = "auto",
-    lenient: options.Lenient = False,
+    scoring: Scoring = DEFAULT_SCORING,
+    reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
     """Write the whole analysis of one or more systems as a report, a workbook, LaTeX or CSV.
@@ -41,17 +39,7 @@ def command(
     from corefscope.report.writers.whole import check_target, export
 
     check_target(out, overwrite=overwrite)
-    evaluations = open_evaluations(
-        gold,
-        systems or [],
-        singletons=singletons,
-        syntax=syntax,
-        runs=runs,
-        system_format=system_format,
-        gold_format=gold_format,
-        offsets=offsets,
-        lenient=lenient,
-    )
+    evaluations = open_evaluations(gold, systems or [], scoring, reading, runs)
     written = export(evaluations, out, overwrite=overwrite)
     files = f"{counted(len(written), 'CSV file')} in " if out.is_dir() else ""
     say(f"Wrote {files}{out}\n{evaluations[0].signature}")

@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 
 from corefscope.cli import options
 from corefscope.cli.console import say, warn
+from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import CorefscopeError, counted
 
 command = Typer(
@@ -22,6 +23,7 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace what has this na
 
 
 @command.command()
+@options.with_flags(without=["format", "gold_format", "offsets"])
 def corpus(
     path: Annotated[Path | None, Argument(metavar="PATH", help="A gold file or folder.")] = None,
     name: Name = "",
@@ -40,7 +42,7 @@ def corpus(
     format: Annotated[
         str | None, Option("--format", metavar="NAME", help="Default: detected.")
     ] = None,
-    lenient: options.Lenient = False,
+    reading: ReadOptions = DEFAULT_READING,
     overwrite: Overwrite = False,
     runs: options.Runs = None,
 ) -> None:
@@ -51,14 +53,13 @@ def corpus(
 
     Example: corefscope import corpus --name mine --split train=a.conll --split dev=b.conll
     """
-    from corefscope.formats import ReadOptions
     from corefscope.store import Store
     from corefscope.store.names import suggest_name
     from corefscope.store.opening.importing import gather_corpus
 
     if split and not (name or path):
         raise CorefscopeError("A corpus made of splits needs --name.")
-    read = gather_corpus(path, _splits(split or []), ReadOptions(format, "auto", lenient), language)
+    read = gather_corpus(path, _splits(split or []), replace(reading, format=format), language)
     gold = replace(
         read,
         name=name or suggest_name(read.name),
@@ -86,6 +87,7 @@ def _splits(arguments: list[str]) -> dict[str, Path]:
 
 
 @command.command()
+@options.with_flags(without=["gold_format"])
 def run(
     path: Annotated[Path, Argument(metavar="PATH", help="A system's output: a file or folder.")],
     corpus: Annotated[
@@ -123,9 +125,7 @@ def run(
         str,
         Option(metavar="TEXT", help="How the gold helped it, if it did.", rich_help_panel=_ABOUT),
     ] = "",
-    format: options.Format = None,
-    offsets: options.Offsets = "auto",
-    lenient: options.Lenient = False,
+    reading: ReadOptions = DEFAULT_READING,
     overwrite: Overwrite = False,
     runs: options.Runs = None,
 ) -> None:
@@ -134,16 +134,12 @@ def run(
     Example: corefscope import run out.jsonlines --corpus ontogum:dev --name mine --fine-tuned
     """
     from corefscope.documents import Provenance
-    from corefscope.formats import ReadOptions
     from corefscope.store import Store, open_inputs
     from corefscope.store.names import suggest_name
     from corefscope.store.opening.importing import with_provenance
 
     store = Store(runs)
-    reading = ReadOptions(format, offsets, lenient)
-    gold, (read,) = open_inputs(
-        store.load_corpus(corpus), [path], store=store, system_options=reading
-    )
+    gold, (read,) = open_inputs(store.load_corpus(corpus), [path], store=store, options=reading)
     stated = Provenance(
         model=model,
         encoder=encoder,

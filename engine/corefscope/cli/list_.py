@@ -7,6 +7,7 @@ from typer import Argument
 
 from corefscope.cli import options
 from corefscope.cli.console import print_json, print_table, say, warn
+from corefscope.problems import notices_record
 
 if TYPE_CHECKING:
     from corefscope.store import CorpusInfo, RunInfo
@@ -61,8 +62,9 @@ def _run_row(info: "RunInfo") -> list[str]:
 
 
 def _common_json(info: "CorpusInfo | RunInfo") -> dict[str, object]:
-    names = ("name", "shipped", "documents", "mentions", "warnings", "problem")
-    return {name: getattr(info, name) for name in names} | {"path": str(info.path)}
+    names = ("name", "shipped", "documents", "mentions", "problem")
+    plain = {name: getattr(info, name) for name in names}
+    return plain | notices_record(info.notices) | {"path": str(info.path)}
 
 
 def _corpus_json(info: "CorpusInfo") -> dict[str, object]:

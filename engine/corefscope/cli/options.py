@@ -1,9 +1,17 @@
 """Arguments and options that several commands share."""
 
+import inspect
+from collections.abc import Callable, Collection
+from dataclasses import Field, fields
+from functools import wraps
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 from typer import Argument, Option
+
+from corefscope.options import ReadOptions, Scoring, choices
+
+Command = Callable[..., None]
 
 Gold = Annotated[
     str,
@@ -16,14 +24,6 @@ SystemOrNone = Annotated[
         help="A file, a folder or a run's name. Leave it out if GOLD holds the predictions too.",
     ),
 ]
-Singletons = Annotated[
-    Literal["auto", "keep", "drop"],
-    Option(help="One-mention entities. auto keeps them only when every side has some."),
-]
-Syntax = Annotated[
-    Literal["auto", "trees", "dependencies", "spacy", "words"],
-    Option(help="Where heads and mention types come from. auto takes the best at hand."),
-]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Runs = Annotated[
     Path | None,
@@ -33,17 +33,48 @@ Runs = Annotated[
         help="The store of corpora and runs. Default: COREFSCOPE_HOME, or your data folder.",
     ),
 ]
-Format = Annotated[
-    str | None,
-    Option("--format", metavar="NAME", help="The system file's format. Default: detected."),
-]
-GoldFormat = Annotated[
-    str | None, Option(metavar="NAME", help="The gold file's format. Default: detected.")
-]
-Offsets = Annotated[
-    Literal["auto", "words", "subtokens"],
-    Option(help="What the offsets count in a file that has a subtoken_map."),
-]
-Lenient = Annotated[
-    bool, Option("--lenient", help="Drop and count a broken mention instead of stopping.")
-]
+
+
+def with_flags(*, without: Collection[str] = ()) -> Callable[[Command], Command]:
+    """Give a command a flag for each field of its `Scoring` and `ReadOptions` parameters."""
+
+    def decorate(command: Command) -> Command:
+        own = inspect.signature(command).parameters.values()
+        groups = {p.name: p.annotation for p in own if p.annotation in (Scoring, ReadOptions)}
+        flags = {
+            name: [option for option in fields(kind) if option.name not in without]
+            for name, kind in groups.items()
+        }
+
+        @wraps(command)
+        def called(**given: Any) -> None:
+            for name, kind in groups.items():
+                chosen = {o.name: given.pop(o.name, o.default) for o in flags[name]}
+                given[name] = kind(**chosen)
+            command(**given)
+
+        parameters = [
+            parameter.replace(kind=parameter.KEYWORD_ONLY)
+            for p in own
+            for parameter in (map(_flag, flags[p.name]) if p.name in groups else [p])
+        ]
+        called.__annotations__ = {p.name: p.annotation for p in parameters}
+        called.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        return called
+
+    return decorate
+
+
+def _flag(option: Field[Any]) -> inspect.Parameter:
+    free_text = not (choices(option) or option.type is bool)
+    flag = Option(
+        f"--{option.name.replace('_', '-')}",
+        metavar="NAME" if free_text else None,
+        help=option.metadata["help"],
+    )
+    return inspect.Parameter(
+        option.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=option.default,
+        annotation=Annotated[option.type, flag],
+    )

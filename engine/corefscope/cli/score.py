@@ -7,20 +7,19 @@ from typer import Option
 from corefscope.cli import options
 from corefscope.cli.console import print_json, print_table, say
 from corefscope.cli.inputs import open_evaluations, say_what_was_scored
+from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 
 
+@options.with_flags()
 def command(
     gold: options.Gold,
     system: options.SystemOrNone = None,
-    singletons: options.Singletons = "auto",
+    scoring: Scoring = DEFAULT_SCORING,
     by: Annotated[
         Literal["document", "genre", "length"] | None, Option(help="Also score each group.")
     ] = None,
     json: options.Json = False,
-    system_format: options.Format = None,
-    gold_format: options.GoldFormat = None,
-    offsets: options.Offsets = "auto",
-    lenient: options.Lenient = False,
+    reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
     """Print precision, recall and F1 of every metric.
@@ -31,14 +30,7 @@ def command(
     from corefscope.metrics import METRICS
 
     (evaluation,) = open_evaluations(
-        gold,
-        [] if system is None else [system],
-        singletons=singletons,
-        runs=runs,
-        system_format=system_format,
-        gold_format=gold_format,
-        offsets=offsets,
-        lenient=lenient,
+        gold, [] if system is None else [system], scoring, reading, runs
     )
     record = score_record(evaluation, by)
     if json:

@@ -2,10 +2,10 @@
 
 from corefscope.formats.description import Description, describe
 from corefscope.formats.detection import FORMATS
-from corefscope.formats.loading import Upload, read_both, read_corpus, read_run
+from corefscope.formats.loading import Upload, read_corpus, read_run
 from corefscope.formats.plain_text import read_text, text_document
-from corefscope.formats.reading import ReadOptions
 from corefscope.formats.writing import write_corpus
+from corefscope.options import ReadOptions
 
 __all__ = [
     "FORMATS",
@@ -13,7 +13,6 @@ __all__ = [
     "ReadOptions",
     "Upload",
     "describe",
-    "read_both",
     "read_corpus",
     "read_run",
     "read_text",

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from corefscope.documents import Corpus, Run
 from corefscope.formats.detection import FORMATS
-from corefscope.formats.loading import DEFAULTS, Input, corpus_of, load, run_of
-from corefscope.formats.reading import ReadOptions, shorten
+from corefscope.formats.loading import Input, corpus_of, load, run_of
+from corefscope.formats.reading import shorten
+from corefscope.options import DEFAULT_READING, ReadOptions
+from corefscope.problems import Notice
 
 _ENTITIES = 6
 _MENTIONS = 6
@@ -29,7 +31,7 @@ class Description:
     entities: int
     mentions: int
     singletons: int
-    warnings: tuple[str, ...]
+    notices: tuple[Notice, ...]
     examples: tuple[Example, ...]
     holds_both: bool
     """Whether the file has both gold and predicted entities."""
@@ -39,7 +41,7 @@ class Description:
 
 
 def describe(
-    path: Input, *, gold: Corpus | None = None, options: ReadOptions = DEFAULTS
+    path: Input, *, gold: Corpus | None = None, options: ReadOptions = DEFAULT_READING
 ) -> Description:
     """Reads a file as the gold or, given `gold`, as a system's output for it."""
     loaded = load(path, options, "gold" if gold is None else "system")
@@ -64,7 +66,7 @@ def describe(
         entities=len(sizes),
         mentions=sum(sizes),
         singletons=sizes.count(1),
-        warnings=(run or corpus).warnings,
+        notices=(run or corpus).notices,
         examples=tuple(
             Example(document.key, tuple(shorten(document.text(s)) for s in entity[:_MENTIONS]))
             for document, entity in chosen

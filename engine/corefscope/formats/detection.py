@@ -12,7 +12,7 @@ from corefscope.formats.records.fields import encodable, keyed
 from corefscope.formats.records.objects import Record, records, start_of_json
 from corefscope.formats.records.sides import GOLD, PREDICTED, holds_a_side
 from corefscope.formats.source import Source
-from corefscope.problems import CorefscopeError, InputError
+from corefscope.problems import CorefscopeError, InputError, Notice
 
 FORMATS = {
     "conll": "CoNLL-2012",
@@ -88,10 +88,8 @@ def drafts_of(source: Source, reading: Reading) -> Iterator[Draft]:
     asked = reading.options.format and format_named(reading.options.format)
     format = asked or _format_of_file(source)
     if format != "spacy" and (word := source.garbled_word()):
-        reading.remark(
-            "text that is not UTF-8 was read as Windows-1252, and looks garbled. "
-            f"Save the file as UTF-8 (first: “{word}”)."
-        )
+        text = "text that is not UTF-8 was read as Windows-1252, and looks garbled."
+        reading.remark(Notice("encoding", text, example=f"“{word}”", cited=True))
     if format in _FILE_READERS:
         drafts = _FILE_READERS[format](source, reading)
     else:

@@ -13,13 +13,17 @@ from corefscope.formats import limits
 from corefscope.formats.align.keys import genre_of
 from corefscope.formats.align.words import align, placeholders
 from corefscope.formats.detection import UnknownFormatError, drafts_of
-from corefscope.formats.reading import Draft, Note, Reading, ReadOptions, Side, some
+from corefscope.formats.reading import Draft, Oddity, Reading, Side, some
 from corefscope.formats.source import Source, file_stem, files_in, open_bytes, open_file, stem_of
-from corefscope.problems import InputError, counted
+from corefscope.options import DEFAULT_READING, ReadOptions
+from corefscope.problems import InputError, Notice, counted
 
-DEFAULTS = ReadOptions()
-REPEATED_KEY = Note("repeated document key", "numbered {} to tell the documents apart")
-WORDLESS = Note("document", "there are no words in {}; positions stand in for them")
+REPEATED_KEY = Oddity(
+    "repeated_key", "repeated document key", "numbered {} to tell the documents apart"
+)
+WORDLESS = Oddity(
+    "wordless_document", "document", "there are no words in {}; positions stand in for them"
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,11 @@ class Loaded:
 
 
 def read_corpus(
-    path: Input, options: ReadOptions = DEFAULTS, *, side: Side = "gold", unannotated: bool = False
+    path: Input,
+    options: ReadOptions = DEFAULT_READING,
+    *,
+    side: Side = "gold",
+    unannotated: bool = False,
 ) -> Corpus:
     """The documents and entities of a file or folder.
 
@@ -58,33 +66,12 @@ def read_corpus(
     return corpus_of(load(path, options, side), unannotated=unannotated)
 
 
-def read_run(path: Input, *, gold: Corpus, options: ReadOptions = DEFAULTS) -> Run:
+def read_run(path: Input, *, gold: Corpus, options: ReadOptions = DEFAULT_READING) -> Run:
     """A system's output, in the keys and words of `gold`.
 
     If it covers exactly one split of `gold`, the run's `split` names it.
     """
     return run_of(load(path, options, "system", words_only=True), gold)
-
-
-def read_both(path: Input, options: ReadOptions = DEFAULTS) -> tuple[Corpus, Run]:
-    """The gold and the system of a file that holds `clusters` and `predicted_clusters`."""
-    loaded = load(path, options, "gold")
-    if not loaded.reading.has_predictions:
-        cause = "does not hold both “clusters” and “predicted_clusters”. Give a system file too."
-        raise InputError(loaded.path, None, cause)
-    gold = corpus_of(loaded)
-    return gold, read_run(path, gold=gold, options=options)
-
-
-def read_as_it_is(
-    path: Input, options: ReadOptions = DEFAULTS, side: Side | None = None
-) -> tuple[Corpus, Run | None]:
-    """For converting: a file's one set of entities, or one `side`, or else both of its sides."""
-    loaded = load(path, options, side or "gold")
-    corpus = corpus_of(loaded, unannotated=True)
-    if side or not loaded.reading.has_predictions:
-        return corpus, None
-    return corpus, read_run(path, gold=corpus, options=options)
 
 
 def load(path: Input, options: ReadOptions, side: Side, *, words_only: bool = False) -> Loaded:
@@ -137,7 +124,8 @@ def _folder(folder: Path, reading: Reading) -> list[Draft]:
         raise skipped[0]
     if skipped:
         names = some((Path(error.file).name for error in skipped), 5)
-        reading.remark(f"skipped {counted(len(skipped), 'file')} in no known format: {names}.")
+        text = f"skipped {counted(len(skipped), 'file')} in no known format: {names}."
+        reading.remark(Notice("skipped_files", text, len(skipped), Path(skipped[0].file).name))
     return drafts
 
 
@@ -149,8 +137,14 @@ def corpus_of(loaded: Loaded, *, unannotated: bool = False) -> Corpus:
     if not unannotated and not any(document.entities for document in documents):
         hint = " Its “clusters” are empty; “predicted_clusters” count only as a system's."
         cause = "has no gold mention, so there is nothing to score against."
-        raise InputError(loaded.path, None, cause + hint * reading.has_predictions)
-    return Corpus(loaded.stem, documents, format=loaded.format, warnings=reading.warnings)
+        raise InputError(loaded.path, None, cause + hint if reading.has_predictions else cause)
+    return Corpus(
+        loaded.stem,
+        documents,
+        format=loaded.format,
+        notices=reading.notices,
+        holds_predictions=reading.has_predictions,
+    )
 
 
 def _distinct_keys(drafts: Sequence[Draft], stem: str, reading: Reading) -> Iterable[str]:
@@ -185,6 +179,6 @@ def run_of(loaded: Loaded, gold: Corpus) -> Run:
     with _building(loaded.path):
         predictions, split = align(loaded.drafts, gold, reading, str(loaded.path))
     if not any(prediction.entities for prediction in predictions.values()):
-        reading.remark("has no mention at all.")
+        reading.remark(Notice("no_mention", "has no mention at all.", 0))
     provenance = Provenance(source=loaded.path.name)
-    return Run(loaded.stem, predictions, gold.name, split, provenance, reading.warnings)
+    return Run(loaded.stem, predictions, gold.name, split, provenance, reading.notices)

@@ -3,26 +3,17 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from corefscope.documents import Clustering, Document, Span
 from corefscope.formats import limits
-from corefscope.problems import InputError, counted
+from corefscope.options import ReadOptions
+from corefscope.problems import InputError, Notice, counted
 
 Side = Literal["gold", "system"]
 Listed = tuple[int, int, str]
 """A mention as its file lists it: first word, last word, and the file's name for its entity."""
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    format: str | None = None
-    """A name from `FORMATS`; None detects it from the content."""
-    offsets: Literal["auto", "words", "subtokens"] = "auto"
-    """What the offsets count in a file that has a subtoken map."""
-    lenient: bool = False
-    """Drop and count a broken mention instead of stopping."""
 
 
 class Place(NamedTuple):
@@ -51,41 +42,46 @@ class Draft:
     format: str = ""
 
 
-class Note(NamedTuple):
-    """A counted warning. `message` has a {} for the count with its noun."""
+class Oddity(NamedTuple):
+    """Something that is counted into one notice. `message` has a {} for the count with its noun."""
 
+    code: str
     noun: str
     message: str
+    flags: str = ""
 
 
-REPEATED = Note("repeated span", "dropped {}, keeping the first of each")
-BLANK = Note("mention", "left out {} of nothing but white space")
-BROKEN = Note("broken mention", "dropped {}")
+REPEATED = Oddity("repeated_span", "repeated span", "dropped {}, keeping the first of each")
+BLANK = Oddity("blank_mention", "mention", "left out {} of nothing but white space")
+BROKEN = Oddity("broken_mention", "broken mention", "dropped {}")
 
 
 @dataclass
 class Tally:
-    """The warnings about one file or folder."""
+    """The notices about one file or folder."""
 
     name: str
-    _counts: Counter[Note] = field(default_factory=Counter, init=False)
-    _examples: dict[Note, str] = field(default_factory=dict, init=False)
-    _remarks: dict[str, None] = field(default_factory=dict, init=False)
+    _counts: Counter[Oddity] = field(default_factory=Counter, init=False)
+    _examples: dict[Oddity, str] = field(default_factory=dict, init=False)
+    _remarks: dict[Notice, None] = field(default_factory=dict, init=False)
 
-    def count(self, note: Note, example: str, number: int = 1) -> None:
-        self._counts[note] += number
-        self._examples.setdefault(note, example)
+    def count(self, oddity: Oddity, example: str, number: int = 1) -> None:
+        self._counts[oddity] += number
+        self._examples.setdefault(oddity, example)
 
-    def remark(self, sentence: str) -> None:
-        self._remarks[sentence] = None
+    def remark(self, notice: Notice) -> None:
+        """Its text goes on from the file's name."""
+        self._remarks[notice] = None
 
     @property
-    def warnings(self) -> tuple[str, ...]:
-        counts = (
-            f"{note.message.format(counted(number, note.noun))} (first: {self._examples[note]})."
-            for note, number in self._counts.items()
-        )
-        return tuple(f"{self.name}: {sentence}" for sentence in (*self._remarks, *counts))
+    def notices(self) -> tuple[Notice, ...]:
+        counts = []
+        for oddity, number in self._counts.items():
+            text = f"{oddity.message.format(counted(number, oddity.noun))}."
+            counts.append(
+                Notice(oddity.code, text, number, self._examples[oddity], True, oddity.flags)
+            )
+        return tuple(replace(n, text=f"{self.name}: {n.text}") for n in (*self._remarks, *counts))
 
 
 @dataclass
@@ -107,7 +103,7 @@ class Reading(Tally):
         """Stops at a mention that cannot be read, or counts it if asked to be lenient."""
         error = place.error(f"entity {shorten(entity)} {cause}" if entity else cause)
         if not self.options.lenient:
-            raise InputError(error.file, error.line, f"{error.cause}. --lenient drops it.")
+            raise InputError(error.file, error.line, f"{error.cause}.", "--lenient drops it.")
         self.count(BROKEN, f"line {place.line}: {error.cause}" if place.line else error.cause)
 
     def within(
@@ -118,7 +114,7 @@ class Reading(Tally):
         if 0 <= start <= end < length:
             return True
         fault = "starts after its end" if start > end else f"is outside the {counted(length, unit)}"
-        fault += of or " of the document" * (start <= end)
+        fault += of or ("" if start > end else " of the document")
         self.broken(place, entity, f"has a mention ({unit}s {start} to {end}) that {fault}")
         return False
 

@@ -12,7 +12,7 @@ from corefscope.formats.atomic import write_atomic
 from corefscope.formats.columns.writers import conll_lines, corefud_lines
 from corefscope.formats.detection import format_named
 from corefscope.formats.reading import Tally
-from corefscope.problems import CorefscopeError
+from corefscope.problems import CorefscopeError, Notice
 
 WRITABLE = ("conll", "corefud", "jsonlines")
 _ENDINGS = {"conllu": "corefud", "conll": "conll", "jsonl": "jsonlines", "jsonlines": "jsonlines"}
@@ -20,17 +20,17 @@ _ENDINGS = {"conllu": "corefud", "conll": "conll", "jsonl": "jsonlines", "jsonli
 
 def write_corpus(
     corpus: Corpus, path: str | PathLike[str], *, run: Run | None = None, format: str | None = None
-) -> tuple[str, ...]:
-    """Writes the corpus's entities, or else the run's, and returns the warnings.
+) -> tuple[Notice, ...]:
+    """Writes the corpus's entities, or else the run's, and returns the notices.
 
     The suffix tells the format unless `format` does, and a further `.gz` compresses. JSON lines
     hold both: the corpus's entities as `clusters`, the run's as `predicted_clusters`.
     """
     path = Path(path)
-    text, warnings = corpus_text(corpus, format_to_write(path, format), run=run, name=path.name)
+    text, notices = corpus_text(corpus, format_to_write(path, format), run=run, name=path.name)
     data = text.encode("utf-8", "replace")
     write_atomic(path, gzip.compress(data, 6, mtime=0) if path.suffix.lower() == ".gz" else data)
-    return warnings
+    return notices
 
 
 def format_to_write(path: Path, asked: str | None = None) -> str:
@@ -50,8 +50,8 @@ def format_to_write(path: Path, asked: str | None = None) -> str:
 
 def corpus_text(
     corpus: Corpus, format: str, *, run: Run | None = None, name: str = "output"
-) -> tuple[str, tuple[str, ...]]:
-    """What `write_corpus` would write in a format of `WRITABLE`, and the warnings."""
+) -> tuple[str, tuple[Notice, ...]]:
+    """What `write_corpus` would write in a format of `WRITABLE`, and the notices."""
     tally = Tally(name)
     documents = [(doc, _entities(doc, run)) for doc in corpus.documents]
     lines: Iterator[str]
@@ -59,7 +59,7 @@ def corpus_text(
         lines = (_json_line(doc, entities if run else None) for doc, entities in documents)
     else:
         lines = (conll_lines if format == "conll" else corefud_lines)(documents, tally)
-    return "".join(f"{line}\n" for line in lines), tally.warnings
+    return "".join(f"{line}\n" for line in lines), tally.notices
 
 
 def _entities(document: Document, run: Run | None) -> Clustering:

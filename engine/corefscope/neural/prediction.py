@@ -26,7 +26,7 @@ from corefscope.neural.devices import memory_advice
 from corefscope.neural.encoding.features import cached_features
 from corefscope.neural.encoding.passage import Passage, blocks
 from corefscope.neural.model import TO_PREDICT_IN_LESS_MEMORY, Model
-from corefscope.problems import CorefscopeError, counted
+from corefscope.problems import CorefscopeError, Notice, counted
 from corefscope.version import VERSION
 
 Progress = Callable[[str, int, int], object]
@@ -80,20 +80,24 @@ def predict_run(
         corpus.name,
         corpus.split,
         provenance,
-        tuple(_warnings(model.card, empty)),
+        tuple(_notices(model.card, empty)),
     )
 
 
-def _warnings(card: ModelCard, empty: Sequence[str]) -> Iterator[str]:
+def _notices(card: ModelCard, empty: Sequence[str]) -> Iterator[Notice]:
     if card.unfinished:
-        yield (
+        yield Notice(
+            "unfinished_model",
             f"{card.name} has had {len(card.history)} of its {card.recipe.training.epochs} epochs. "
-            "To finish it, run its train command again."
+            "To finish it, run its train command again.",
         )
     if empty:
-        yield (
+        yield Notice(
+            "empty_document",
             f"No words in {counted(len(empty), 'document')} ({', '.join(empty[:3])}), so no "
-            "entities. Check that the text is there."
+            "entities. Check that the text is there.",
+            len(empty),
+            empty[0],
         )
 
 

@@ -33,7 +33,7 @@ def files_to_fetch(label: str, store: Store) -> list[RemoteFile]:
     """The files of the splits that the store does not have yet."""
     public, split = public_corpus(label)
     info = store.find_corpus(public.name)
-    have = {"", *info.splits} if info and public.is_source_of(info.credit) else set()
+    have = {"", *info.splits} if info and public.is_source_of(info) else set()
     return [file for file in public.manifest(split) if file.split not in have]
 
 
@@ -76,15 +76,15 @@ def summary(label: str, added: int, store: Store) -> str:
 
 def _check_replaceable(public: PublicCorpus, store: Store, overwrite: bool) -> None:
     info = store.find_corpus(public.name)
-    if info and not public.is_source_of(info.credit) and not overwrite:
+    if info and not public.is_source_of(info) and not overwrite:
         cause = info.problem or f"The store has another corpus named {info.name}."
-        raise CorefscopeError(f"{cause} --overwrite replaces it.")
+        raise CorefscopeError(cause, "--overwrite replaces it.")
 
 
 def _fetched_before(public: PublicCorpus, store: Store, overwrite: bool) -> list[Corpus]:
     info = store.find_corpus(public.name)
     try:
-        return [store.load_corpus(info.name)] if info and public.is_source_of(info.credit) else []
+        return [store.load_corpus(info.name)] if info and public.is_source_of(info) else []
     except InputError:
         if overwrite:
             return []
@@ -135,4 +135,5 @@ def _joined(public: PublicCorpus, parts: Iterable[Corpus]) -> Corpus:
         format=part.format,
         conventions=public.conventions,
         credit=public.credit,
+        origin=public.origin,
     )

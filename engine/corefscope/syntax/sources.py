@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import chain, islice
-from typing import Literal, get_args
+from typing import Literal
 
 from corefscope.documents import Corpus, Document, Span
-from corefscope.problems import CorefscopeError, choose_from
+from corefscope.options import SyntaxChoice
+from corefscope.problems import CorefscopeError
 from corefscope.syntax import english, phrases, spacy_parser
 from corefscope.syntax.dependencies import dependency_head
 from corefscope.syntax.mention import Mention, MentionType
 from corefscope.syntax.trees import Trees
 
-Source = Literal["trees", "dependencies", "spacy", "words"]
-SyntaxChoice = Literal["auto", "trees", "dependencies", "spacy", "words"]
+SyntaxSource = Literal["trees", "dependencies", "spacy", "words"]
 
-_DESCRIPTIONS: dict[Source, str] = {
+_DESCRIPTIONS: dict[SyntaxSource, str] = {
     "trees": "the corpus's constituency trees",
     "dependencies": "the corpus's dependencies and tags",
     "spacy": f"spaCy's {spacy_parser.MODEL}",
@@ -31,7 +31,7 @@ _LANGUAGE_SAMPLE = 5000
 class DocumentSyntax:
     """One document's mentions, described as they are asked for."""
 
-    def __init__(self, document: Document, source: Source, *, in_english: bool) -> None:
+    def __init__(self, document: Document, source: SyntaxSource, *, in_english: bool) -> None:
         self.source = source
         self._document = spacy_parser.parse(document) if source == "spacy" else document
         penn, universal = self._document.tags, self._document.universal_tags
@@ -85,9 +85,6 @@ class CorpusSyntax:
     """Syntax by document key. Nothing is parsed, nor spaCy imported, until a document is used."""
 
     def __init__(self, corpus: Corpus, choice: SyntaxChoice = "auto") -> None:
-        if choice not in get_args(SyntaxChoice):
-            advice = choose_from(get_args(SyntaxChoice), choice)
-            raise CorefscopeError(f"Unknown syntax source {choice!r}. {advice}")
         self._corpus = corpus
         self._choice = choice
         self._documents: dict[str, DocumentSyntax] = {}
@@ -104,7 +101,7 @@ class CorpusSyntax:
         return self._documents[key]
 
     @cached_property
-    def _used(self) -> list[Source]:
+    def _used(self) -> list[SyntaxSource]:
         return [source for source, _ in Counter(self._sources.values()).most_common()]
 
     @property
@@ -146,9 +143,9 @@ class CorpusSyntax:
             self._entity_types[key] = spacy_parser.named_entities(document)
         return self._entity_types[key]
 
-    def _choose(self, document: Document) -> Source:
+    def _choose(self, document: Document) -> SyntaxSource:
         has_model = spacy_parser.model_version() is not None
-        at_hand: dict[Source, bool] = {
+        at_hand: dict[SyntaxSource, bool] = {
             "trees": bool(document.tags and any("(" in bit for bit in document.tree_bits or ())),
             "dependencies": bool(document.governors),
             "spacy": has_model and (self.in_english or self._choice == "spacy"),

@@ -9,6 +9,7 @@ from corefscope.analysis.breakdowns.examples import EXAMPLES, examples
 from corefscope.analysis.errors.filters import filter_errors
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import evaluate_runs
+from corefscope.options import Scoring
 from corefscope.problems import CorefscopeError
 from corefscope.report.breakdowns.charts import breakdown_chart, point_filter
 from corefscope.report.breakdowns.tables import breakdown_table, cell_filter
@@ -31,7 +32,9 @@ def evaluations(request):
     )
     gold = replace(gold, documents=tuple(typed))
     runs = [damaged(gold, "light", 0.3, 1), damaged(gold, "heavy", 0.7, 2)]
-    found = evaluate_runs(gold=gold, systems=runs, singletons=request.param, syntax="words")
+    found = evaluate_runs(
+        gold=gold, systems=runs, scoring=Scoring(singletons=request.param, syntax="words")
+    )
     assert all(all(evaluation.error_counts.values()) for evaluation in found)
     return found
 

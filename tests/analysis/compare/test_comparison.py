@@ -12,6 +12,7 @@ from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.documents import Provenance, Run
+from corefscope.options import Scoring
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 from support.pairs import damaged, evaluated
@@ -61,7 +62,9 @@ def test_false_alarms_between_equally_damaged_runs():
     """The whole path, from entities to CoNLL F1 and to the family of seven error counts."""
     gold = Store().load_corpus("sample")
     runs = [damaged(gold, f"run{seed}", 0.4, seed) for seed in range(21)]
-    evaluations = evaluate_runs(gold=gold, systems=runs, singletons="drop", syntax="words")
+    evaluations = evaluate_runs(
+        gold=gold, systems=runs, scoring=Scoring(singletons="drop", syntax="words")
+    )
     pairs = [
         Comparison(a, b, samples=199, seed=at)
         for at, a in enumerate(evaluations)
@@ -90,7 +93,9 @@ def test_only_genres_with_enough_documents_are_tested():
         replace(d, genre="news" if at < 7 else "talk") for at, d in enumerate(a.gold.documents)
     )
     gold = replace(a.gold, documents=tuple(documents))
-    comparison = Comparison(*evaluate_runs(gold=gold, systems=[a.run, b.run], syntax="words"))
+    comparison = Comparison(
+        *evaluate_runs(gold=gold, systems=[a.run, b.run], scoring=Scoring(syntax="words"))
+    )
     genres = comparison.by_genre()
     assert genres["documents"].to_dict() == {"news": 7, "talk": 1}
     assert genres["p_holm"].tolist() == pytest.approx([2 / 128, np.nan], nan_ok=True)
@@ -132,7 +137,9 @@ def test_what_else_differs():
 def test_an_oracle_is_never_said_to_be_ahead():
     a, b = evaluated(GOLD, WORSE, GOLD)
     oracle = replace(b.run, provenance=Provenance(oracle="gold mentions"))
-    comparison = Comparison(*evaluate_runs(gold=a.gold, systems=[a.run, oracle], syntax="words"))
+    comparison = Comparison(
+        *evaluate_runs(gold=a.gold, systems=[a.run, oracle], scoring=Scoring(syntax="words"))
+    )
     assert verdicts.headline(comparison).endswith("but the gold helped b")
 
 

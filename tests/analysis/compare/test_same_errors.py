@@ -4,6 +4,7 @@ import pytest
 
 from corefscope.analysis.compare.same_errors import overlap_counts, paired_errors
 from corefscope.analysis.evaluation import evaluate_runs
+from corefscope.options import Scoring
 from corefscope.store import Store
 from support.pairs import damaged, evaluated
 
@@ -55,7 +56,7 @@ def test_small_cases(texts, expected):
 def test_each_runs_errors_are_its_own_and_the_shared_ones():
     gold = Store().load_corpus("sample")
     runs = [damaged(gold, name, 0.6, seed) for seed, name in enumerate("ab")]
-    a, b = evaluate_runs(gold=gold, systems=runs, syntax="words")
+    a, b = evaluate_runs(gold=gold, systems=runs, scoring=Scoring(syntax="words"))
     counts, mirrored = overlap_counts(paired_errors(a, b)), overlap_counts(paired_errors(b, a))
     assert counts["both"].sum() > 0
     assert (counts["only_a"] + counts["both"]).tolist() == list(a.error_counts.values())

@@ -11,6 +11,7 @@ from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.analysis.records import errors_record, score_record
 from corefscope.documents import Document, clustering
 from corefscope.formats import Upload, read_corpus, read_run
+from corefscope.options import Scoring
 from corefscope.syntax import DocumentSyntax
 from support.clusterings import WORDS, clusterings, evaluation_of
 
@@ -160,7 +161,9 @@ def test_the_order_of_entities_and_mentions_in_a_file_changes_nothing(gold, syst
     def results():
         corpus = read_corpus(saved_shuffled(gold))
         run = read_run(saved_shuffled(system), gold=corpus)
-        (found,) = evaluate_runs(gold=corpus, systems=[run], singletons="keep", syntax="words")
+        (found,) = evaluate_runs(
+            gold=corpus, systems=[run], scoring=Scoring(singletons="keep", syntax="words")
+        )
         return found.document_errors("doc"), errors_record(found), score_record(found)
 
     assert results() == results()

@@ -5,8 +5,9 @@ import json
 import pytest
 
 from corefscope.documents import clustering
-from corefscope.formats import ReadOptions, read_both, read_corpus, read_run
+from corefscope.formats import ReadOptions, read_corpus, read_run
 from corefscope.problems import InputError
+from corefscope.store import open_inputs
 from support.format_samples import CLUSTERS, RECORDS, SEGMENTS, TEXTS, WORDS, record, texts
 
 KEY = "nw/ferry_0"
@@ -15,7 +16,7 @@ BERT = RECORDS["bert"]
 
 def test_a_file_with_gold_and_prediction(saved, cli):
     path = saved({**RECORDS["jsonlines"], "predicted_clusters": CLUSTERS[1:]})
-    gold, run = read_both(path)
+    gold, (run,) = open_inputs(path)
     assert texts(gold.by_key[KEY]) == texts(read_corpus(path).by_key[KEY]) == TEXTS
     assert run.entities(KEY) == read_run(path, gold=gold).entities(KEY) == clustering(CLUSTERS[1:])
     muc = json.loads(cli("score", path, "--json").out)["metrics"]["muc"]
@@ -38,7 +39,7 @@ def test_a_file_with_gold_and_prediction(saved, cli):
 def test_the_two_sides_under_other_names(format, gold_field, system_field, saved):
     fields = dict(RECORDS[format])
     entities = fields.pop("clusters_token_offsets", None) or fields.pop("clusters")
-    gold, run = read_both(saved({**fields, gold_field: entities, system_field: entities[:1]}))
+    gold, (run,) = open_inputs(saved({**fields, gold_field: entities, system_field: entities[:1]}))
     (document,) = gold.documents
     assert texts(document) == TEXTS
     assert run.entities(document.key) == document.entities[:1]
@@ -74,7 +75,7 @@ def test_a_document_that_was_predicted_twice(saved, gold):
 
 def test_a_file_with_one_side_cannot_stand_alone(saved):
     with pytest.raises(InputError, match="Give a system file too"):
-        read_both(saved(RECORDS["jsonlines"]))
+        open_inputs(saved(RECORDS["jsonlines"]))
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -82,7 +83,7 @@ def test_the_gold_never_stands_in_for_a_missing_prediction(order, saved):
     both = record("a", "x y", [[[0, 0], [1, 1]]], predicted_clusters=[])
     path = saved(*[both, record("b", "p q", [[[0, 0], [1, 1]]])][::order])
     with pytest.raises(InputError, match="document b, “predicted_clusters” is missing"):
-        read_both(path)
+        open_inputs(path)
 
 
 def test_no_gold_mention_is_an_error(saved):

@@ -13,6 +13,7 @@ from corefscope.documents import (
     clustering,
 )
 from corefscope.lab.measures.conflations import conflations_row
+from corefscope.options import Scoring
 
 
 def evaluation_of(texts, gold, system, links=None):
@@ -26,7 +27,9 @@ def evaluation_of(texts, gold, system, links=None):
     chosen = links and tuple(Candidate(s, 0, links.get(i, -1), 0) for i, s in enumerate(spans))
     found = Prediction(system, document.fingerprint, chosen and Detection(chosen, 30))
     runs = [Run("r", {"d": found})]
-    return evaluate_runs(gold=Corpus("c", (document,)), systems=runs, syntax="words")[0], spans
+    return evaluate_runs(
+        gold=Corpus("c", (document,)), systems=runs, scoring=Scoring(syntax="words")
+    )[0], spans
 
 
 def conflated(first, second, vectors=None):

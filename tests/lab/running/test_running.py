@@ -23,6 +23,7 @@ from corefscope.lab.study.results import EXPERIMENTS, by_name
 from corefscope.neural.coarse_to_fine.linker import Links
 from corefscope.neural.model import load_model
 from corefscope.neural.training.loop import train
+from corefscope.options import Scoring
 from corefscope.store import Store
 from support.tiny_models import tiny_encoder, tiny_recipe, toy_corpus, toy_document
 
@@ -65,7 +66,9 @@ def own_store(prepared, home):
 
 def scored(store, study, arm):
     run = store.load_run(run_name(study.model, ARMS[arm]), study.corpus)
-    return evaluate_runs(gold=store.load_corpus(study.corpus), systems=[run], singletons="drop")[0]
+    return evaluate_runs(
+        gold=store.load_corpus(study.corpus), systems=[run], scoring=Scoring(singletons="drop")
+    )[0]
 
 
 def spans_of(evaluation):

@@ -11,6 +11,7 @@ from corefscope.analysis.compare.records import comparison_record
 from corefscope.analysis.compare.task_fit import PROXIES, TaskFit, TradeOff
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.documents import Provenance
+from corefscope.options import Scoring
 from corefscope.report.breakdowns.tables import breakdown_tables
 from corefscope.report.compare import task_fit
 from corefscope.report.compare.cards import settings_card, verdict_card
@@ -82,7 +83,9 @@ def test_names_and_settings_stay_text():
     markup = "<img src=x>"
     a, b = evaluated(GOLD, CROSSED, GOLD)
     odd = replace(a.run, name=markup, provenance=Provenance(encoder=markup))
-    comparison = Comparison(*evaluate_runs(gold=a.gold, systems=[odd, b.run], syntax="words"))
+    comparison = Comparison(
+        *evaluate_runs(gold=a.gold, systems=[odd, b.run], scoring=Scoring(syntax="words"))
+    )
     pair = Pair.of(odd, b.run)
     drawn = [json.dumps(chart.specification()) for chart in charts_of(comparison)]
     for text in (settings_card(odd, b.run, pair), verdict_card(comparison, pair), *drawn):

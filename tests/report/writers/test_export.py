@@ -10,6 +10,7 @@ import pytest
 
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.documents import Prediction, Provenance, Run
+from corefscope.options import Scoring
 from corefscope.report.writers.contents import comparisons
 from corefscope.report.writers.whole import export, whole_file
 from support.awkward import TEXTS, awkward_evaluations, awkward_inputs, write_jsonlines
@@ -62,7 +63,7 @@ def test_the_best_run_is_compared_with_each_other_and_an_oracle_with_none():
     perfect = {d.key: Prediction(d.entities, d.fingerprint) for d in gold.documents}
     oracle = Run("helped", perfect, provenance=Provenance(oracle="gold mentions"))
     systems = [poor, oracle, good, Run("silent", {})]
-    found = comparisons(evaluate_runs(gold=gold, systems=systems, syntax="words"))
+    found = comparisons(evaluate_runs(gold=gold, systems=systems, scoring=Scoring(syntax="words")))
     assert [(each.a.run, each.b.run) for each in found] == [(poor, good), (good, systems[-1])]
 
 
@@ -97,7 +98,9 @@ def test_unusual_runs_export(suffix, output):
         "empty": [Run("silent", {}), Run("mute", {})],
         "three runs": [*runs, Run("same", perfect)],
     }[output]
-    data = whole_file(evaluate_runs(gold=gold, systems=systems, syntax="words"), suffix)
+    data = whole_file(
+        evaluate_runs(gold=gold, systems=systems, scoring=Scoring(syntax="words")), suffix
+    )
     if suffix == ".xlsx":
         data = zipfile.ZipFile(io.BytesIO(data)).read("xl/sharedStrings.xml")
     assert systems[-1].name.encode() in data

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from corefscope.problems import CorefscopeError
+from corefscope.problems import CorefscopeError, Notice
 from corefscope.store import Store
 from corefscope.store.files import locking
 from support.accidents import full_disk, halted_while_writing, start
@@ -34,7 +34,7 @@ def test_a_full_disk_leaves_the_store_as_it_was(store):
 
 def test_a_disk_that_fills_at_the_last_run_stores_neither_corpus_nor_runs(store):
     before = contents(store.home)
-    runs = [small_run("a"), small_run("b", warnings=("x" * 3000,))]
+    runs = [small_run("a"), small_run("b", notices=(Notice("long", "x" * 3000),))]
     with full_disk(2000), pytest.raises(CorefscopeError, match=r"Cannot write .*b\.json"):
         store.save(small_corpus(credit="new"), runs, overwrite=True)
     assert contents(store.home) == before

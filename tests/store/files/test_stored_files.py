@@ -19,7 +19,7 @@ from corefscope.documents import (
     clustering,
 )
 from corefscope.formats import read_run
-from corefscope.problems import CorefscopeError
+from corefscope.problems import CorefscopeError, Notice
 from corefscope.store import Store, open_inputs
 from corefscope.store.files.corpus_file import encode_corpus, read_corpus_file
 from corefscope.store.files.run_file import encode_run, read_run_file
@@ -51,7 +51,7 @@ HARBOUR = Corpus(
     format="conll",
     conventions="ontonotes",
     credit="Made up for these tests.",
-    warnings=("harbour.conll: an example of a warning.",),
+    notices=(Notice("stored", "harbour.conll: an example of a warning."),),
 )
 CANDIDATES = (Candidate(Span(0, 0), 1.5, -1, 0.0), Candidate(Span(2, 2), 0.25, 0, 2.125))
 DETECTION = Detection(CANDIDATES, 30, (2, 1, 1, 1, 1, 1, 1, 1))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from corefscope.problems import CorefscopeError
+from corefscope.problems import CorefscopeError, Notice
 from corefscope.store import open_inputs
 from support.stores import document, lines_of, small_corpus, small_run, write
 
@@ -29,7 +29,9 @@ def test_a_document_without_a_prediction_is_named(store):
 
 
 def test_another_warning_that_names_a_document_does_not_hide_that_it_is_missing(store):
-    store.save_run(replace(small_run(keys=["ferry", "goat"]), warnings=("clock.jsonl: odd.",)))
+    store.save_run(
+        replace(small_run(keys=["ferry", "goat"]), notices=(Notice("odd", "clock.jsonl: odd."),))
+    )
     assert "without a prediction: clock" in open_inputs("mine", ["system"])[1][0].warnings[1]
 
 

@@ -12,7 +12,7 @@ from corefscope.report.viewer import View, entities_view
 from corefscope_dashboard import address, widgets
 from corefscope_dashboard.viewer_component import DOCUMENT_STATE, REST_OF_WINDOW, show_view
 from corefscope_dashboard.views.compare.parts import (
-    Match,
+    Rivals,
     halves,
     note,
     revealed,
@@ -22,18 +22,18 @@ from corefscope_dashboard.views.compare.parts import (
 )
 
 
-def render(match: Match) -> None:
-    comparison, pair = match.comparison, match.pair
-    genres = {document.genre for document in match.chosen.gold.documents}
+def render(rivals: Rivals) -> None:
+    comparison, pair = rivals.comparison, rivals.pair
+    genres = {document.genre for document in rivals.chosen.gold.documents}
     with st.container(horizontal=True, vertical_alignment="center"):
         advice = ", or a genre for the errors in it" * (len(genres) > 1)
         note(f"Click a document to read it in the gold, A and B{advice}.")
         as_table = wants_tables()
 
     def opened(key: str) -> str:
-        return match.url("documents", document=key)
+        return rivals.url("documents", document=key)
 
-    frame = match.remember("documents", comparison.by_document)
+    frame = rivals.remember("documents", comparison.by_document)
     left, right = halves(stacked=as_table)
     with left:
         if as_table:
@@ -43,25 +43,27 @@ def render(match: Match) -> None:
             widgets.show_chart(document_chart(frame, pair), link=opened)
     with right:
         if len(genres) > 1:
-            found = match.remember("genres", lambda: genre_differences(comparison))
+            found = rivals.remember("genres", lambda: genre_differences(comparison))
 
             def errors_in(genre: str) -> str | None:
                 made = "only_b" if found.frame["difference"][genre] < 0 else "only_a"
                 return (
-                    match.url(section="errors", genre=genre, made=made) if genre in genres else None
+                    rivals.url(section="errors", genre=genre, made=made)
+                    if genre in genres
+                    else None
                 )
 
-            show_differences(found, match, errors_in, as_table=as_table)
+            show_differences(found, rivals, errors_in, as_table=as_table)
         elif not as_table:
             table = document_table(frame, pair)
             widgets.show_table(table, link=lambda cell: opened(cell.row), height=420)
 
 
-def render_without_gold(match: Match) -> None:
-    corpus, pair, (a, b) = match.chosen.gold, match.pair, match.runs
-    found = match.remember("no gold", lambda: Disagreement(corpus, a, b, match.chosen.singletons))
+def render_without_gold(rivals: Rivals) -> None:
+    corpus, pair, (a, b) = rivals.chosen.gold, rivals.pair, rivals.runs
+    found = rivals.remember("no gold", lambda: Disagreement(corpus, a, b, rivals.chosen.scoring))
     widgets.show_html(settings_card(a, b, pair), key="settings")
-    table = match.remember("no gold table", lambda: disagreement_table(found))
+    table = rivals.remember("no gold table", lambda: disagreement_table(found))
     stale = dict.fromkeys(DOCUMENT_STATE)
     widgets.show_table(
         replace(table, note=f"{table.note} Click a number to read its document."),
@@ -77,5 +79,5 @@ def render_without_gold(match: Match) -> None:
 
     with revealed(key if asked else ""):
         title(key)
-        view = match.remember(("no gold", key), side_by_side)
+        view = rivals.remember(("no gold", key), side_by_side)
         show_view(view, key="disagreement", parameters=DOCUMENT_STATE, height=REST_OF_WINDOW)

@@ -13,7 +13,7 @@ from corefscope.report.elements.tables import Cell
 from corefscope.report.errors.facets import describe
 from corefscope.report.errors.listing import error_list_table
 from corefscope_dashboard import address, controls, widgets
-from corefscope_dashboard.views.compare.parts import HIDDEN, ITEM, Match, note, show_evidence
+from corefscope_dashboard.views.compare.parts import HIDDEN, ITEM, Rivals, note, show_evidence
 
 _MENTION_TYPES = {
     "name": "Names only",
@@ -23,15 +23,15 @@ _MENTION_TYPES = {
 }
 
 
-def render(match: Match) -> None:
+def render(rivals: Rivals) -> None:
     with st.container(gap=None), st.spinner("Pairing the errors…"):
-        paired = match.remember("errors", lambda: paired_errors(*match.evaluations))
+        paired = rivals.remember("errors", lambda: paired_errors(*rivals.evaluations))
     with st.container(horizontal=True, vertical_alignment="center"):
         note("Click a number to read its errors in the gold, A and B.")
         conditions = _conditions(paired)
     paired = filter_errors(paired, **conditions)
     narrowed = "".join(f" {describe(name, values)}." for name, values in conditions.items())
-    columns = overlap_columns(match.pair)
+    columns = overlap_columns(rivals.pair)
     makers = {label: made for made, label in columns.items()}
     types = {kind.label: kind.value for kind in ErrorType}
 
@@ -40,7 +40,7 @@ def render(match: Match) -> None:
         return address.here(**asked) if cell.value else None
 
     # On its side, the table leaves room for the list.
-    table = overlap_table(overlap_counts(paired), match.pair)
+    table = overlap_table(overlap_counts(paired), rivals.pair)
     table = replace(table, frame=table.frame.T, note=table.note + narrowed)
     widgets.show_table(table, link=errors_of_cell)
 
@@ -48,8 +48,8 @@ def render(match: Match) -> None:
     kinds = address.read_known("type", types.values(), "the type of error")
     made = asked[0] if asked else "only_a"
     listed = filter_errors(chosen_errors(paired, made), type=kinds)
-    title = _title(match, made, [ErrorType(kind) for kind in kinds])
-    show_evidence(match, listed, error_list_table(listed, title), asked=" ".join(asked + kinds))
+    title = _title(rivals, made, [ErrorType(kind) for kind in kinds])
+    show_evidence(rivals, listed, error_list_table(listed, title), asked=" ".join(asked + kinds))
 
 
 def _conditions(paired: pd.DataFrame) -> dict[str, list[str]]:
@@ -65,9 +65,9 @@ def _conditions(paired: pd.DataFrame) -> dict[str, list[str]]:
     return {name: [value] for name, value in chosen.items() if value}
 
 
-def _title(match: Match, made: str, kinds: list[ErrorType]) -> str:
+def _title(rivals: Rivals, made: str, kinds: list[ErrorType]) -> str:
     what = ", ".join(kind.plural for kind in kinds).capitalize() or "Errors"
     if made == "both":
         return f"{what} that both runs make"
-    own, other = match.pair[:2] if made.startswith("only_a") else match.pair[1::-1]
+    own, other = rivals.pair[:2] if made.startswith("only_a") else rivals.pair[1::-1]
     return f"{what} that only {own} makes" + f", where {other} is clear" * made.endswith("clear")

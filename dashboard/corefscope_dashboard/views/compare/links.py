@@ -19,7 +19,7 @@ from corefscope.report.viewer import Passage
 from corefscope_dashboard import address, controls
 from corefscope_dashboard.views.compare.parts import (
     ITEM,
-    Match,
+    Rivals,
     halves,
     note,
     show_differences,
@@ -30,9 +30,9 @@ from corefscope_dashboard.views.compare.parts import (
 _RIGHT = {"a": (True, False), "b": (False, True), "neither": (False, False), "both": (True, True)}
 
 
-def render(match: Match) -> None:
+def render(rivals: Rivals) -> None:
     with st.container(gap=None), st.spinner("Following the links…"):
-        paired = match.remember("links", partial(paired_links, match.comparison))
+        paired = rivals.remember("links", partial(paired_links, rivals.comparison))
     if paired.empty:
         note("No gold entity has two mentions, so there is no link to compare.")
         return
@@ -41,20 +41,20 @@ def render(match: Match) -> None:
         as_table = wants_tables()
     groups: dict[str, LinkGrouping] = {}
     for by, place in zip(get_args(LinkGrouping), halves(stacked=as_table), strict=True):
-        compute = partial(link_differences, match.comparison, by, paired)
-        frame = match.remember(("links", by), compute)
+        compute = partial(link_differences, rivals.comparison, by, paired)
+        frame = rivals.remember(("links", by), compute)
         groups |= dict.fromkeys(frame.index, by)
         with place:
             found = linked_differences(frame, by)
-            show_differences(found, match, _link, as_table=as_table, rows=len(GROUPS["distance"]))
-    _mentions(match, paired, groups)
+            show_differences(found, rivals, _link, as_table=as_table, rows=len(GROUPS["distance"]))
+    _mentions(rivals, paired, groups)
 
 
 def _link(group: str) -> str:
     return address.here(group=group, right=None, **{ITEM: None})
 
 
-def _mentions(match: Match, paired: pd.DataFrame, groups: dict[str, LinkGrouping]) -> None:
+def _mentions(rivals: Rivals, paired: pd.DataFrame, groups: dict[str, LinkGrouping]) -> None:
     more: dict[str, Any] = {"clears": (ITEM,)}
     with st.container(horizontal=True, key="link-lists"):
         labels = {
@@ -69,7 +69,9 @@ def _mentions(match: Match, paired: pd.DataFrame, groups: dict[str, LinkGrouping
         }
         who = dict(
             zip(
-                _RIGHT, (*(f"only {run}" for run in match.pair[:2]), "neither", "both"), strict=True
+                _RIGHT,
+                (*(f"only {run}" for run in rivals.pair[:2]), "neither", "both"),
+                strict=True,
             )
         )
         options = {k: f"{text[0].upper()}{text[1:]} · {len(lists[k]):,}" for k, text in who.items()}
@@ -77,9 +79,9 @@ def _mentions(match: Match, paired: pd.DataFrame, groups: dict[str, LinkGrouping
         right = controls.segments("Linked right by", "right", options, ahead, **more)
 
     def gather() -> tuple[list[Passage], Table]:
-        passages = link_passages(match.chosen.gold, lists[right], match.pair)
+        passages = link_passages(rivals.chosen.gold, lists[right], rivals.pair)
         title = f"{labels[group]}, linked right by {who[right]}"
-        return passages, passage_table(match.chosen.gold, passages, title)
+        return passages, passage_table(rivals.chosen.gold, passages, title)
 
-    passages, table = match.remember(("links", group, right), gather)
-    show_evidence(match, passages, table, asked=address.read("group") + address.read("right"))
+    passages, table = rivals.remember(("links", group, right), gather)
+    show_evidence(rivals, passages, table, asked=address.read("group") + address.read("right"))

@@ -8,9 +8,9 @@ from corefscope.report.elements.runs import run_label
 from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.views.compare import documents, errors, links, published, result, tasks
-from corefscope_dashboard.views.compare.parts import HIDDEN, ITEM, Match, style, wants_tables
+from corefscope_dashboard.views.compare.parts import HIDDEN, ITEM, Rivals, style, wants_tables
 
-Sections = dict[str, tuple[str, Callable[[Match], None]]]
+Sections = dict[str, tuple[str, Callable[[Rivals], None]]]
 
 _WITH_GOLD: Sections = {
     "result": ("Result", result.render),
@@ -39,28 +39,28 @@ def render() -> None:
             as_table = wants_tables()
         published.render(as_table=as_table)
         return
-    match = _match(selection.require(runs=2, gold=False))
+    rivals = _rivals(selection.require(runs=2, gold=False))
     with bar:
         st.space("stretch")
-        _pair_controls(match, section)
-    sections[section][1](match)
+        _pair_controls(rivals, section)
+    sections[section][1](rivals)
 
 
-def _match(chosen: Selection) -> Match:
+def _rivals(chosen: Selection) -> Rivals:
     """Unless the address names them: the first two runs that the gold did not help."""
     names = [run.name for run in chosen.systems]
     order = [run.name for run in sorted(chosen.systems, key=lambda r: bool(r.provenance.oracle))]
     asked_b = address.read_known("b", names, "run B")[:1]
     a = [*address.read_known("a", names, "run A"), *(n for n in order if n not in asked_b)][0]
     b = next(name for name in (*asked_b, *order) if name != a)
-    return Match(chosen, (names.index(a), names.index(b)))
+    return Rivals(chosen, (names.index(a), names.index(b)))
 
 
-def _pair_controls(match: Match, section: str) -> None:
-    a, b = match.runs
-    if len(match.chosen.systems) > 2:
-        for letter, run in zip("AB", match.runs, strict=True):
-            labels = {each.name: f"{letter}: {run_label(each)}" for each in match.chosen.systems}
+def _pair_controls(rivals: Rivals, section: str) -> None:
+    a, b = rivals.runs
+    if len(rivals.chosen.systems) > 2:
+        for letter, run in zip("AB", rivals.runs, strict=True):
+            labels = {each.name: f"{letter}: {run_label(each)}" for each in rivals.chosen.systems}
             bound = controls.bound(letter.lower(), run.name, clears=(ITEM, "run"))
             show = labels.__getitem__
             st.selectbox(

@@ -33,7 +33,7 @@ _LIST_HEIGHT = "max(420px, 100vh - 400px)"
 
 
 @dataclass(frozen=True, eq=False)
-class Match:
+class Rivals:
     """Two of the chosen runs, as A and B."""
 
     chosen: Selection
@@ -97,7 +97,7 @@ def halves(*, stacked: bool) -> Sequence[DeltaGenerator]:
 
 def show_differences(
     found: Differences,
-    match: Match,
+    rivals: Rivals,
     link: Callable[[Any], str | None],
     *,
     as_table: bool,
@@ -106,10 +106,10 @@ def show_differences(
     """`link` gives a row's address from its label in the frame's index."""
     if as_table:
         keys = dict(zip(found.frame["label"], found.frame.index, strict=True))
-        table = difference_table(found, match.pair, verdicts.method(match.comparison))
+        table = difference_table(found, rivals.pair, verdicts.method(rivals.comparison))
         widgets.show_table(table, link=lambda cell: link(keys[cell.row]))
     else:
-        widgets.show_chart(difference_chart(found, match.pair, rows=rows), link=link)
+        widgets.show_chart(difference_chart(found, rivals.pair, rows=rows), link=link)
 
 
 @contextmanager
@@ -120,7 +120,7 @@ def revealed(asked: str) -> Iterator[None]:
         component("corefscope_reveal", js=widgets.static("reveal.js"))(data=asked, key="reveal")
 
 
-def show_evidence(match: Match, items: Items, table: Table, *, asked: str) -> None:
+def show_evidence(rivals: Rivals, items: Items, table: Table, *, asked: str) -> None:
     """A list in gold, A and B, under the title of `table`, which is what its buttons save."""
     with revealed(asked):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
@@ -128,6 +128,6 @@ def show_evidence(match: Match, items: Items, table: Table, *, asked: str) -> No
             if len(items):
                 widgets.export_buttons(table, key="evidence")
         if len(items):
-            evidence_list(match.evaluations, items, key=ITEM, height=_LIST_HEIGHT)
+            evidence_list(rivals.evaluations, items, key=ITEM, height=_LIST_HEIGHT)
         else:
             note("There is none.")

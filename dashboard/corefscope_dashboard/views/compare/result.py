@@ -11,7 +11,7 @@ from corefscope.report.compare.tables import error_differences, metric_differenc
 from corefscope_dashboard import controls, widgets
 from corefscope_dashboard.views.compare.parts import (
     HIDDEN,
-    Match,
+    Rivals,
     halves,
     note,
     show_differences,
@@ -21,9 +21,9 @@ from corefscope_dashboard.views.compare.parts import (
 _PARTS = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
 
 
-def render(match: Match) -> None:
-    comparison, pair = match.comparison, match.pair
-    a, b = match.runs
+def render(rivals: Rivals) -> None:
+    comparison, pair = rivals.comparison, rivals.pair
+    a, b = rivals.runs
     widgets.show_html(settings_card(a, b, pair), key="settings")
     with st.container(gap=None), st.spinner("Testing the difference…"):
         verdict, by_type = verdict_card(comparison, pair), comparison.error_differences()
@@ -39,17 +39,17 @@ def render(match: Match) -> None:
     def errors_behind_score(key: Any) -> str:
         b_is_worse = comparison.metrics[key[0], key[1]].difference < 0
         made = "only_b" if b_is_worse else "only_a"
-        return match.url(section="errors", made=made, type=TYPES_BEHIND[part])
+        return rivals.url(section="errors", made=made, type=TYPES_BEHIND[part])
 
     def errors_of_type(kind: Any) -> str:
         made = "only_b" if by_type["difference"][kind] > 0 else "only_a"
-        return match.url(section="errors", made=made, type=kind)
+        return rivals.url(section="errors", made=made, type=kind)
 
     metrics = metric_differences(comparison.metric_differences(), part)
     shown = (metrics, errors_behind_score), (error_differences(by_type), errors_of_type)
     for (found, link), place in zip(shown, halves(stacked=as_table), strict=True):
         with place:
-            show_differences(found, match, link, as_table=as_table, rows=len(metrics.frame))
+            show_differences(found, rivals, link, as_table=as_table, rows=len(metrics.frame))
     if as_table:
         widgets.show_table(settings_table(a, b))
     else:

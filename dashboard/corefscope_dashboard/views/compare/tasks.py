@@ -17,7 +17,7 @@ from corefscope_dashboard import address, controls, widgets
 from corefscope_dashboard.views.compare.parts import (
     HIDDEN,
     ITEM,
-    Match,
+    Rivals,
     callout,
     note,
     show_differences,
@@ -27,24 +27,24 @@ from corefscope_dashboard.views.compare.parts import (
 _OF_ONE_LIST = ("run", "row", ITEM)
 
 
-def render(match: Match) -> None:
+def render(rivals: Rivals) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         tasks = {
             str(p): f"{task_fit.USES[p][0]}: {task_fit.PROXY_LABELS[p].lower()}" for p in PROXIES
         }
         proxy = cast(Proxy, controls.segments("Task", "task", tasks, clears=_OF_ONE_LIST, **HIDDEN))
     fits = [
-        match.chosen.remember(("task fit", place), partial(TaskFit, evaluation))
-        for place, evaluation in zip(match.places, match.evaluations, strict=True)
+        rivals.chosen.remember(("task fit", place), partial(TaskFit, evaluation))
+        for place, evaluation in zip(rivals.places, rivals.evaluations, strict=True)
     ]
     with st.container(gap=None), st.spinner("Resolving the pronouns…"):
-        compute = partial(TradeOff, match.comparison, fits[0], fits[1], proxy)
-        trade_off = match.remember(("trade-off", proxy), compute)
+        compute = partial(TradeOff, rivals.comparison, fits[0], fits[1], proxy)
+        trade_off = rivals.remember(("trade-off", proxy), compute)
     note(f"{task_fit.USES[proxy][1]} Click a number for its mentions.", lead=task_fit.PROXY_NOTE)
 
     left, right = st.columns(2, gap="large")
     with left:
-        _counts(match, fits, proxy)
+        _counts(rivals, fits, proxy)
         weight = controls.slider(
             "One wrong link is as bad as this many missing ones",
             "weight",
@@ -53,18 +53,18 @@ def render(match: Match) -> None:
             1.0,
             0.25,
         )
-        callout(task_fit.weight_sentence(trade_off, match.pair, weight))
+        callout(task_fit.weight_sentence(trade_off, rivals.pair, weight))
     with right:
-        chart = task_fit.trade_off_chart(trade_off, match.pair, weight)
+        chart = task_fit.trade_off_chart(trade_off, rivals.pair, weight)
         widgets.show_chart(chart, link=lambda at: address.here(weight=f"{at:g}"), key="trade-off")
     with st.container():
-        _evidence(match, fits, proxy)
-    _metric_weights(match)
+        _evidence(rivals, fits, proxy)
+    _metric_weights(rivals)
 
 
-def _counts(match: Match, fits: list[TaskFit], proxy: Proxy) -> None:
+def _counts(rivals: Rivals, fits: list[TaskFit], proxy: Proxy) -> None:
     rows = {label: row for row, label in task_fit.row_labels(proxy).items()}
-    names = {label: run.name for label, run in zip(match.pair[:2], match.runs, strict=True)}
+    names = {label: run.name for label, run in zip(rivals.pair[:2], rivals.runs, strict=True)}
 
     def listed(cell: Cell) -> str | None:
         run = names[cell.column[0] if proxy == "pronouns" else cell.column]
@@ -74,8 +74,8 @@ def _counts(match: Match, fits: list[TaskFit], proxy: Proxy) -> None:
     widgets.show_table(task_fit.proxy_table(fits, proxy), link=listed, key="task fit")
 
 
-def _evidence(match: Match, fits: list[TaskFit], proxy: Proxy) -> None:
-    names, labels = [run.name for run in match.runs], task_fit.row_labels(proxy)
+def _evidence(rivals: Rivals, fits: list[TaskFit], proxy: Proxy) -> None:
+    names, labels = [run.name for run in rivals.runs], task_fit.row_labels(proxy)
     asked = address.read_known("row", labels, "the row")
     if not asked:
         return
@@ -83,13 +83,13 @@ def _evidence(match: Match, fits: list[TaskFit], proxy: Proxy) -> None:
 
     def gather() -> tuple[list[Passage], Table]:
         title, passages = task_passages(fits[side], proxy, row)
-        return passages, passage_table(match.chosen.gold, passages, title)
+        return passages, passage_table(rivals.chosen.gold, passages, title)
 
-    passages, table = match.remember(("task list", proxy, side, row), gather)
-    show_evidence(match, passages, table, asked=f"{side} {row}")
+    passages, table = rivals.remember(("task list", proxy, side, row), gather)
+    show_evidence(rivals, passages, table, asked=f"{side} {row}")
 
 
-def _metric_weights(match: Match) -> None:
+def _metric_weights(rivals: Rivals) -> None:
     widgets.heading(
         "Weigh the metrics",
         "CoNLL F1 weighs three metrics equally. MUC rewards each link, which suits question"
@@ -108,10 +108,10 @@ def _metric_weights(match: Match) -> None:
         if not any(weights.values()):
             callout("Give at least one metric a weight above 0.")
             return
-        comparison = match.comparison
-        found = match.remember(tuple(weights.items()), partial(comparison.weighted_f1, **weights))
+        comparison = rivals.comparison
+        found = rivals.remember(tuple(weights.items()), partial(comparison.weighted_f1, **weights))
         callout(verdicts.evidence(comparison, found, "weighted F1"))
     with right:
         differences = weighted_differences(comparison, weights, found)
-        errors = match.url(section="errors")
-        show_differences(differences, match, lambda _: errors, as_table=False)
+        errors = rivals.url(section="errors")
+        show_differences(differences, rivals, lambda _: errors, as_table=False)

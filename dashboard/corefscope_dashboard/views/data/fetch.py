@@ -40,7 +40,7 @@ def _card(store: Store, public: PublicCorpus) -> str | None:
     """Returns the label whose button was pressed."""
     parts.title(public.title)
     st.markdown(markdown_text(public.description))
-    parts.facts({"Credit": public.authors, "Licence": public.licence, "Source": public.address})
+    parts.facts({"Credit": public.authors, "Licence": public.licence, "Offer": public.address})
     st.space("stretch")
     labels = [join_label(public.name, split) for split in public.splits] or [public.name]
     here = {

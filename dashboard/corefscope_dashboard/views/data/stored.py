@@ -6,7 +6,7 @@ import streamlit as st
 
 from corefscope.analysis.cautions import cautions
 from corefscope.neural.catalog import ModelCard, available_models
-from corefscope.problems import CorefscopeError, counted
+from corefscope.problems import CorefscopeError, Notice, counted
 from corefscope.report.data import stored
 from corefscope.store import CorpusInfo, RunInfo, Store, open_inputs
 from corefscope_dashboard import address, widgets
@@ -72,7 +72,7 @@ def _corpus(store: Store, info: CorpusInfo) -> None:
         st.error(markdown_text(info.problem), icon=":material/error:")
     else:
         parts.facts(stored.corpus_facts(info))
-        show_warnings(info.warnings)
+        show_warnings(info.notices)
         labels = [f"{info.name}:{split}" for split in info.splits] or [info.name]
         pages = {f"Open {label}": parts.first_page(store, label) for label in labels}
         parts.links(pages, key="open")
@@ -109,7 +109,7 @@ def _run(store: Store, info: RunInfo) -> None:
             _removal(what, lambda: store.remove_run(info.name, info.corpus_label))
 
 
-def _warnings_of(store: Store, info: RunInfo) -> list[str]:
+def _warnings_of(store: Store, info: RunInfo) -> list[Notice]:
     """As the other pages give them. Opening it also finds damage deep in its file."""
     if info.problem:
         raise CorefscopeError(info.problem)
@@ -117,7 +117,7 @@ def _warnings_of(store: Store, info: RunInfo) -> list[str]:
     gold, (run,) = open_inputs(
         store.load_corpus(label), [store.load_run(info.name, label)], store=store
     )
-    return [*run.warnings, *cautions(gold, run)]
+    return [*run.notices, *cautions(gold, run)]
 
 
 def _model_behind(store: Store, run: RunInfo) -> ModelCard | None:

@@ -37,14 +37,14 @@ def render(store: Store) -> None:
         files = st.file_uploader(
             "System files, in any known format", accept_multiple_files=True, key=f"systems-{round_}"
         )
-        gold_options, options = _options()
+        options = _options()
 
     left, right = st.columns(2, gap="large")
     gold = None
     with left, problems_shown():
         if file:
             with st.container(border=True, key="gold-card"):
-                understood = _show(file, None, None, gold_options)
+                understood = _show(file, None, None, options.for_gold)
                 gold = _named_corpus(file, understood.corpus)
             if understood.holds_both and not files:
                 files = [file]
@@ -54,7 +54,7 @@ def render(store: Store) -> None:
     with right:
         if files and not (file or label):
             st.info("Now give the gold that these outputs are to be scored against.")
-        source = (file.file_id, gold_options) if file else (label, store.stamp())
+        source = (file.file_id, options.for_gold) if file else (label, store.stamp())
         for number, system in enumerate(files if gold else ()):
             with st.container(border=True, key=f"system-card-{number}"), problems_shown():
                 assert gold
@@ -78,7 +78,7 @@ def _stored_corpus(store: Store) -> str | None:
     )
 
 
-def _options() -> tuple[ReadOptions, ReadOptions]:
+def _options() -> ReadOptions:
     with st.expander("If a file is misread"):
         gold_format, system_format = (
             column.selectbox(
@@ -90,7 +90,7 @@ def _options() -> tuple[ReadOptions, ReadOptions]:
             "What offsets count, in a system file with a subtoken map", _OFFSETS, horizontal=True
         )
         lenient = st.checkbox("Lenient: drop and count a broken mention instead of stopping")
-    return ReadOptions(gold_format, "auto", lenient), ReadOptions(system_format, offsets, lenient)
+    return ReadOptions(system_format, offsets, lenient, gold_format)
 
 
 def _show(
@@ -103,7 +103,7 @@ def _show(
             lambda: describe(Upload(file.name, file.getvalue()), gold=gold, options=options),
         )
     parts.facts(file_facts(understood))
-    show_warnings(understood.warnings)
+    show_warnings(understood.notices)
     chains = "".join(
         f"<li>{''.join(f'<bdi>{escape(text)}</bdi>' for text in example.texts)}</li>"
         for example in understood.examples
@@ -120,7 +120,7 @@ def _run(file: UploadedFile, gold: Corpus, gold_source: Hashable, options: ReadO
         (run,) = open_inputs(gold, [run])[1]
         text = f"{counted(len(run.predictions), 'document')}, with the very words of the gold"
         parts.facts({"Made on": text, **provenance_facts(run.provenance)})
-        show_warnings(run.warnings)
+        show_warnings(run.notices)
         return run
     run = _show(file, gold, gold_source, options).run
     assert run

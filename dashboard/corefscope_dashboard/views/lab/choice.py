@@ -17,7 +17,7 @@ from corefscope.store.names import split_label
 from corefscope.store.public.corpora import PUBLIC
 from corefscope_dashboard import address, controls, sources, widgets
 from corefscope_dashboard.messages import show_warnings
-from corefscope_dashboard.sources import Source
+from corefscope_dashboard.sources import Offer
 
 EXAMPLES = ("conflation", "singletons_of", "example")
 """The parameters that name a list of examples, and one in it."""
@@ -31,7 +31,7 @@ class Choice:
     studies: Sequence[Study]
     """Of the chosen models, on every corpus."""
     slots: Slots
-    texts: Mapping[str, Source]
+    texts: Mapping[str, Offer]
     """The stored corpora, by label."""
 
     @property

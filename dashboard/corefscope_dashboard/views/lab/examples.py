@@ -9,6 +9,7 @@ from corefscope.lab.measures import confusion
 from corefscope.lab.measures.conflations import KINDS
 from corefscope.lab.study.arms import ARMS, ORIGINAL, Arm
 from corefscope.lab.study.results import ConflationsRow, ConfusionRow, Study
+from corefscope.options import Scoring
 from corefscope.problems import counted
 from corefscope.report.elements.runs import marked
 from corefscope.report.elements.tables import Cell
@@ -60,8 +61,8 @@ def any_run(choice: Choice) -> None:
         runs = {name: marked(name, provenance) for name, provenance in source.runs.items()}
         names = controls.multiselect("Runs", "systems", runs, source.default_runs, clears=EXAMPLES)
     with problems_shown():
-        opened = selection.select(source, names, "keep")
-        show_warnings(opened.warnings)
+        opened = selection.select(source, names, Scoring("keep"))
+        show_warnings(opened.notices)
         if opened.systems:
             _indices(opened)
 
@@ -90,7 +91,7 @@ def _indices(opened: Selection) -> None:
     for run, row in rows:
         for part in lab_confusion.parts_of(row):
             if st.query_params.get_all("singletons_of") == ["run", run.name, part]:
-                alone = selection.select(opened.source, [run.name], "keep")
+                alone = selection.select(opened.source, [run.name], Scoring("keep"))
                 _singletons(alone, row, part, confusion.SOURCES["linker"].recalled)
 
 
@@ -105,7 +106,7 @@ def _singletons(opened: Selection, row: ConfusionRow, part: str, recalled: str) 
 
 def _open(choice: Choice, study: Study, arm: Arm, singletons: Policy) -> Selection | None:
     if run := choice.run(study, arm):
-        opened = selection.select(choice.texts[study.corpus], [run], singletons)
+        opened = selection.select(choice.texts[study.corpus], [run], Scoring(singletons))
         if opened.systems and opened.gold.fingerprint == study.setup.gold_fingerprint:
             return opened
     notice(f"These examples need {study.corpus} and the lab's run on it, as they were scored.")

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from corefscope.analysis.evaluation import SingletonChoice
 from corefscope.documents import Clustering, Corpus, Run, without_singletons
 from corefscope.metrics import CountTable, count_table, scores
-from corefscope.version import VERSION
+from corefscope.options import DEFAULT_SCORING, Scoring
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,13 +37,13 @@ class Disagreement:
     corpus: Corpus
     a: Run
     b: Run
-    singletons: SingletonChoice = "auto"
+    scoring: Scoring = DEFAULT_SCORING
 
     @cached_property
     def keeps_singletons(self) -> bool:
         """On `auto`, only if both runs have some."""
-        if self.singletons != "auto":
-            return self.singletons == "keep"
+        if self.scoring.singletons != "auto":
+            return self.scoring.singletons == "keep"
         return all(
             any(len(entity) == 1 for key in self.corpus.by_key for entity in run.entities(key))
             for run in (self.a, self.b)
@@ -53,7 +52,7 @@ class Disagreement:
     @property
     def signature(self) -> str:
         policy = "keep" if self.keeps_singletons else "drop"
-        return f"corefscope:{VERSION}|singletons:{policy}|text:{self.corpus.fingerprint}"
+        return DEFAULT_SCORING.signature(singletons=policy, text=self.corpus.fingerprint)
 
     def entities(self, key: str) -> tuple[Clustering, Clustering]:
         """A's and B's, after the singleton policy."""

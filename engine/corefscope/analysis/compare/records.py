@@ -2,20 +2,22 @@
 
 import math
 from collections import Counter
+from dataclasses import asdict
 from typing import Any
 
+from corefscope.analysis.cautions import few_documents
 from corefscope.analysis.compare import verdicts
 from corefscope.analysis.compare.comparison import PARTS, Comparison, Difference
 from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.compare.same_errors import MAKERS, pair_errors
 from corefscope.documents import Run
 from corefscope.metrics import METRICS
+from corefscope.problems import notices_record
 
 
 def comparison_record(comparison: Comparison) -> dict[str, Any]:
     a, b = comparison.a, comparison.b
     shared = Counter((pairing.type, pairing.made_by) for pairing in pair_errors(a, b))
-    warnings = filter(None, (*a.warnings, *b.warnings, a.few_documents_note))
     return {
         "conll_f1": _difference(comparison.conll_f1),
         "metrics": {
@@ -35,15 +37,14 @@ def comparison_record(comparison: Comparison) -> dict[str, Any]:
         "documents": len(a.gold.documents),
         "samples": comparison.samples,
         "seed": comparison.seed,
-        "singletons": a.singletons,
+        **asdict(a.scoring),
         "syntax": a.syntax.source,
         "signature": a.signature,
-        "warnings": list(dict.fromkeys(warnings)),
+        **notices_record((*a.notices, *b.notices, *few_documents(a.gold))),
     }
 
 
 def disagreement_record(found: Disagreement) -> dict[str, Any]:
-    warnings = (*found.corpus.warnings, *found.a.warnings, *found.b.warnings)
     return {
         "agreement": _known(found.agreement),
         "by_document": [
@@ -55,7 +56,7 @@ def disagreement_record(found: Disagreement) -> dict[str, Any]:
         "documents": len(found.corpus.documents),
         "singletons": "keep" if found.keeps_singletons else "drop",
         "signature": found.signature,
-        "warnings": list(dict.fromkeys(warnings)),
+        **notices_record((*found.corpus.notices, *found.a.notices, *found.b.notices)),
     }
 
 

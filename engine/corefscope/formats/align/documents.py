@@ -88,7 +88,11 @@ class _Matcher:
             return not draft.document.key or keys[draft.document.key] != [index]
 
         keys = _groups(range(len(self._drafts)), lambda i: self._drafts[i].document.key)
-        self._pair(lambda i: system(i)[:_OPENING] * unnamed(i), lambda i: gold(i)[:_OPENING])
-        self._pair(lambda i: system(i)[-_OPENING:] * unnamed(i), lambda i: gold(i)[-_OPENING:])
+        self._pair(
+            lambda i: system(i)[:_OPENING] if unnamed(i) else "", lambda i: gold(i)[:_OPENING]
+        )
+        self._pair(
+            lambda i: system(i)[-_OPENING:] if unnamed(i) else "", lambda i: gold(i)[-_OPENING:]
+        )
         if len(self._drafts) == len(self._gold) == 1 and unnamed(0):
             self.pairs[0] = 0

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from itertools import islice
 
 from corefscope.documents import Corpus, Prediction
+from corefscope.problems import Notice
 
 _SAMPLE = 2000
 _FEWEST = 5
@@ -17,8 +18,8 @@ _SHIFTS = {
 }
 
 
-def shift_note(predictions: Mapping[str, Prediction], gold: Corpus) -> str:
-    """A warning if one shift would put far more of the mentions on the gold's; else empty."""
+def shift_notice(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | None:
+    """If one shift would put far more of the mentions on the gold's."""
     listed = ((key, span) for key, p in predictions.items() for e in p.entities for span in e)
     sample = list(islice(listed, _SAMPLE))
     marked = {
@@ -33,13 +34,15 @@ def shift_note(predictions: Mapping[str, Prediction], gold: Corpus) -> str:
 
     as_given = matches((0, 0))
     if 2 * as_given >= len(sample):
-        return ""
+        return None
     best = max(_SHIFTS, key=matches)
     shifted = matches(best)
     if shifted < max(_FEWEST, 2 * as_given, len(sample) / 3):
-        return ""
-    return (
+        return None
+    return Notice(
+        "shifted_offsets",
         f"the offsets look off by one: {as_given / len(sample):.0%} of the mentions are the "
         f"gold's, and {shifted / len(sample):.0%} would be if they {_SHIFTS[best]}. They are "
-        "scored as they stand; check how the file was written, --format and --offsets."
+        "scored as they stand; check how the file was written.",
+        flags="--format and --offsets say how it is read.",
     )

@@ -8,17 +8,26 @@ from corefscope.documents import Corpus, Document, Prediction
 from corefscope.formats.align.characters import Text, letters
 from corefscope.formats.align.documents import match_documents
 from corefscope.formats.align.keys import spellings
-from corefscope.formats.align.shifts import shift_note
-from corefscope.formats.reading import Draft, Listed, Note, Reading, cite, shorten, some
-from corefscope.problems import InputError, counted
+from corefscope.formats.align.shifts import shift_notice
+from corefscope.formats.reading import Draft, Listed, Oddity, Reading, cite, shorten, some
+from corefscope.problems import InputError, Notice, counted
 
-BY_POSITION = Note(
+BY_POSITION = Oddity(
+    "aligned_by_position",
     "word",
     "the text differs from the gold's in {}; aligned by position, as the reference scorer does",
 )
-BY_CHARACTERS = Note("document", "aligned {} by characters, as the gold is tokenised otherwise")
-REPEATED_DOCUMENT = Note("repeated document", "left out {}, scoring the first of each")
-OFF_WORDS = Note("mention", "widened {} to whole gold words, having an edge inside one")
+BY_CHARACTERS = Oddity(
+    "aligned_by_characters",
+    "document",
+    "aligned {} by characters, as the gold is tokenised otherwise",
+)
+REPEATED_DOCUMENT = Oddity(
+    "repeated_document", "repeated document", "left out {}, scoring the first of each"
+)
+OFF_WORDS = Oddity(
+    "widened_mention", "mention", "widened {} to whole gold words, having an edge inside one"
+)
 
 
 def placeholders(length: int) -> tuple[str, ...]:
@@ -47,24 +56,28 @@ def align(
         entities = reading.entities(mentions, document)
         predictions[document.key] = Prediction(entities, document.fingerprint)
 
-    if note := shift_note(predictions, gold):
-        reading.remark(note)
+    if shifted := shift_notice(predictions, gold):
+        reading.remark(shifted)
     covered = (name for name, keys in gold.splits.items() if set(keys) == set(predictions))
     split = next(covered, None)
     missing = [key for key in gold.by_key if key not in predictions]
     if missing and split is None:
         lacked = counted(len(missing), "gold document")
-        reading.remark(f"lacks {lacked}, scored as empty: {some(missing)}.")
+        text = f"lacks {lacked}, scored as empty: {some(missing)}."
+        reading.remark(Notice("missing_documents", text, len(missing), missing[0]))
     scored = {_identity(drafts[index]) for index in pairs} if unpaired else set()
     extra = []
     for draft in unpaired:
         if _identity(draft) in scored:
             reading.count(REPEATED_DOCUMENT, f"{_name(draft)}, in {_line(draft)}")
         else:
-            extra.append(_name(draft))
+            extra.append(draft)
     if extra:
         left_out = counted(len(extra), "document")
-        reading.remark(f"left out {left_out} with no gold document to go with: {some(extra)}.")
+        names = some(draft.document.key or f"(line {draft.place.line or 1})" for draft in extra)
+        text = f"left out {left_out} with no gold document to go with: {names}."
+        keyless = not extra[0].document.key
+        reading.remark(Notice("extra_documents", text, len(extra), _name(extra[0]), keyless))
     return predictions, split or gold.split
 
 

@@ -6,12 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from corefscope.documents import Clustering, Document, Span
-from corefscope.formats.reading import Listed, Note, Place, Reading, Tally, cite
+from corefscope.formats.reading import Listed, Oddity, Place, Reading, Tally, cite
 
 _BRACKET = re.compile(r"\|?(?:\(([^()|]++)(\))?|([^()|]++)\))\|?")
 
 
-CROSSING = Note(
+CROSSING = Oddity(
+    "crossing_mention",
     "mention",
     "left out {} crossing another of the same entity, which brackets cannot say; JSON lines can",
 )

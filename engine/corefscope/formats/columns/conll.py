@@ -24,7 +24,7 @@ from corefscope.formats.columns.cells import (
     split_rows,
 )
 from corefscope.formats.columns.sheets import as_plain_columns
-from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length, shorten
+from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
 from corefscope.formats.source import Source
 from corefscope.problems import InputError
 
@@ -32,15 +32,20 @@ _MARKER = re.compile(r"\s*#\s*(begin|end)\s+document(.*)", re.I)
 _NO_WORD = frozenset({"-", "_", "", "[WORD]"})
 _LABEL = re.compile(r"\(([^()*]+)")
 
-TOUCHING = Note(
+TOUCHING = Oddity(
+    "touching_brackets",
     "word",
     "one entity both closes and opens on {}; read as the reference scorer does, as a one-word "
     "mention inside a longer one",
 )
-NOT_LAST = Note(
-    "document", "only the last column is read, and in {} the brackets are all in the one before"
+NOT_LAST = Oddity(
+    "brackets_not_last",
+    "document",
+    "only the last column is read, and in {} the brackets are all in the one before",
 )
-UNENDED = Note("document", "no “#end document” follows {}; check that the file is whole")
+UNENDED = Oddity(
+    "unended_document", "document", "no “#end document” follows {}; check that the file is whole"
+)
 
 
 @dataclass

@@ -7,7 +7,7 @@ from sys import intern
 from corefscope.documents import Document, Span
 from corefscope.formats.columns.brackets import Bracket, Pairing, parse_cell
 from corefscope.formats.columns.sheets import as_plain_columns
-from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length, shorten
+from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
 from corefscope.formats.source import Source
 from corefscope.problems import counted
 
@@ -21,8 +21,12 @@ _PIECE = re.compile(r"\[(\d+)/\d+\]$")
 _NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
 _ABSENT = frozenset({"_", ""})
 
-ZERO = Note("zero mention", "left out {}: mentions on empty nodes are not scored")
-DISCONTINUOUS = Note("discontinuous mention", "left out {}: mentions with gaps are not scored")
+ZERO = Oddity("zero_mention", "zero mention", "left out {}: mentions on empty nodes are not scored")
+DISCONTINUOUS = Oddity(
+    "discontinuous_mention",
+    "discontinuous mention",
+    "left out {}: mentions with gaps are not scored",
+)
 
 
 def recognises(opening: str) -> bool:

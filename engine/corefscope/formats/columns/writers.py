@@ -9,16 +9,24 @@ from itertools import pairwise
 from corefscope.documents import Clustering, Document, Span
 from corefscope.formats.align.keys import name_and_part
 from corefscope.formats.columns.brackets import cells_of, writable
-from corefscope.formats.reading import Note, Tally, cite, shorten
+from corefscope.formats.reading import Oddity, Tally, cite, shorten
 
 _ANY_SPACE = re.compile(r"[\s\ufeff]|\A\Z")
 _ODD_SPACE = re.compile(r"[^\S ]|\ufeff|\A | \Z| (?= )|\A\Z")
 
-SPACED = Note("word", "wrote “_” for the white space in {}, which a column cannot hold")
-RENAMED = Note("document key", "wrote “_” for the white space in {}")
-RENUMBERED = Note("document", "gave {} another part number, to keep the keys apart")
-JOINED = Note("mention", "joined the sentences under {}, as CorefUD keeps a mention in one")
-EMPTY = Note("document", "left out {} without a word")
+SPACED = Oddity(
+    "space_in_word", "word", "wrote “_” for the white space in {}, which a column cannot hold"
+)
+RENAMED = Oddity("space_in_key", "document key", "wrote “_” for the white space in {}")
+RENUMBERED = Oddity(
+    "renumbered_document", "document", "gave {} another part number, to keep the keys apart"
+)
+JOINED = Oddity(
+    "joined_sentences",
+    "mention",
+    "joined the sentences under {}, as CorefUD keeps a mention in one",
+)
+EMPTY = Oddity("empty_document", "document", "left out {} without a word")
 
 Annotated = Iterable[tuple[Document, Clustering]]
 

@@ -10,12 +10,13 @@ from typing import Any
 from corefscope.documents import Document
 from corefscope.formats import limits
 from corefscope.formats.plain_text import sentence_starts
-from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length, shorten
+from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
 from corefscope.formats.records.fields import encodable, offsets, words_of
 from corefscope.formats.records.objects import Record
 from corefscope.formats.records.sides import GOLD, side_field
 
-CUTTING = Note(
+CUTTING = Oddity(
+    "cut_word",
     "mention",
     "a word is cut by {}; check that the offsets count characters, with the end excluded",
 )

@@ -7,10 +7,12 @@ from itertools import accumulate, chain
 from typing import Any
 
 from corefscope.formats.align.keys import key_of_header
-from corefscope.formats.reading import Note, Place, Reading, check_length, shorten
+from corefscope.formats.reading import Oddity, Place, Reading, check_length, shorten
 from corefscope.formats.records.objects import Record
 
-NULL = Note("null mention", "left out {}, which the system could not place in the text")
+NULL = Oddity(
+    "null_mention", "null mention", "left out {}, which the system could not place in the text"
+)
 _KEY_FIELDS = ("doc_key", "document_id", "doc_id", "docId", "docid", "id", "doc_name", "key")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -6,6 +6,7 @@ from typing import Any
 from corefscope.formats.reading import Reading, shorten
 from corefscope.formats.records.fields import encodable
 from corefscope.formats.records.objects import Record
+from corefscope.problems import Notice
 
 GOLD, PREDICTED = "clusters", "predicted_clusters"
 
@@ -34,16 +35,18 @@ def side_field(record: Record, reading: Reading, predicted: str = PREDICTED) -> 
         reading.has_predictions = True
         reading.has_gold_too = reading.has_gold_too or bool(fields[gold])
     elif reading.side == "gold" and predicted == PREDICTED:
-        reading.remark(f"there is no “{gold}”, so “{predicted}” is read as the gold.")
+        text = f"there is no “{gold}”, so “{predicted}” is read as the gold."
+        reading.remark(Notice("prediction_as_gold", text))
     if reading.side == "system" and reading.has_predictions and reading.without_prediction:
         if reading.has_gold_too:
             # Falling back here would score the gold against itself.
             cause = f"“{predicted}” is missing, though other documents have it beside the gold."
             raise reading.without_prediction.error(cause)
-        reading.remark(
-            f"some documents have no “{predicted}”, so their “{gold}” are read as the "
-            f"prediction (first: line {reading.without_prediction.line})."
+        text = (
+            f"some documents have no “{predicted}”, so their “{gold}” are read as the prediction."
         )
+        line = f"line {reading.without_prediction.line}"
+        reading.remark(Notice("gold_as_prediction", text, example=line, cited=True))
     name = (
         gold
         if gold in fields and (reading.side == "gold" or predicted not in fields)
@@ -51,10 +54,11 @@ def side_field(record: Record, reading: Reading, predicted: str = PREDICTED) -> 
     )
     for other in sorted(fields.keys() - {gold, predicted} - _NEVER_A_SIDE):
         if _holds_entities(fields[other]) and fields[other] != fields.get(name):
-            reading.remark(
+            text = (
                 f"“{shorten(encodable(other))}” holds entities too, but “{name}” is read as the "
                 f"{reading.side}'s. Rename the fields if that is wrong."
             )
+            reading.remark(Notice("unread_entities", text, example=shorten(encodable(other))))
     return name
 
 

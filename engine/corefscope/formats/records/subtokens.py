@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 
 from corefscope.documents import Document
-from corefscope.formats.reading import Draft, Listed, Note, Place, Reading, check_length
+from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length
 from corefscope.formats.records.fields import (
     encodable,
     layer_of,
@@ -17,7 +17,7 @@ from corefscope.formats.records.fields import (
 )
 from corefscope.formats.records.objects import Record
 from corefscope.formats.records.sides import side_field
-from corefscope.problems import InputError
+from corefscope.problems import InputError, Notice
 
 _SPECIAL = frozenset({"[CLS]", "[SEP]", "[PAD]", "<s>", "</s>", "<pad>"})
 _UNKNOWN = frozenset({"[UNK]", "<unk>"})
@@ -25,10 +25,11 @@ _IMPOSSIBLE_SHARE = 0.1
 _STRAY_SHARE = 0.02
 """So few spans outside their document are mistakes, and say nothing about the unit."""
 
-INSIDE = Note(
+INSIDE = Oddity(
+    "mention_inside_word",
     "mention",
-    "widened {} to whole words, having an edge on [CLS] or inside a word; if the offsets count "
-    "words, give --offsets words",
+    "widened {} to whole words, having an edge on [CLS] or inside a word",
+    "If the offsets count words, give --offsets words.",
 )
 
 
@@ -83,15 +84,17 @@ def _counts_subtokens(documents: Sequence[_Segmented], reading: Reading) -> bool
     beyond = sum(end >= (doc.draft.length or 0) for doc, _, end in spans)
     fit = all(0 <= start <= end < len(doc.word_of) for doc, start, end in spans)
     if fit and beyond > _STRAY_SHARE * len(spans):
-        reading.remark(
+        text = (
             f"{share} (on [CLS], or inside a word), but as words {beyond:,} would lie outside "
-            "their document, so they are read as subtokens. --offsets overrides."
+            "their document, so they are read as subtokens."
         )
+        reading.remark(Notice("offsets_as_subtokens", text, flags="--offsets overrides."))
         return True
-    reading.remark(
+    text = (
         f"{share} (on [CLS], or inside a word), so the offsets are read as words despite the "
-        "subtoken_map. --offsets overrides."
+        "subtoken_map."
     )
+    reading.remark(Notice("offsets_as_words", text, flags="--offsets overrides."))
     return False
 
 

@@ -20,6 +20,7 @@ from corefscope.neural.catalog import CARD
 from corefscope.neural.model import Model, load_model
 from corefscope.neural.prediction import predict_run, span_scores
 from corefscope.neural.training.loop import STATE, Observer, train
+from corefscope.options import Scoring
 from corefscope.problems import counted
 from corefscope.syntax import CorpusSyntax
 from corefscope.version import VERSION
@@ -125,7 +126,7 @@ class Bench:
             about = replace(about, model=run_name(name, ORIGINAL), recipe=schedule)
         run = replace(run, name=run_name(name, arm), provenance=about)
         (scored,) = evaluate_runs(
-            gold=self.dev, systems=[run], singletons="drop", syntax=self._syntax
+            gold=self.dev, systems=[run], scoring=Scoring(singletons="drop"), syntax=self._syntax
         )
         return scored
 

@@ -19,7 +19,7 @@ from corefscope.neural.devices import choose_runtime
 from corefscope.neural.encoding.pretrained import short_name
 from corefscope.neural.model import WEIGHTS
 from corefscope.neural.settings import recipe_from
-from corefscope.problems import CorefscopeError
+from corefscope.problems import CorefscopeError, worded
 from corefscope.store import Store
 from corefscope.version import VERSION
 
@@ -108,7 +108,7 @@ def _new_study(job: Job) -> Study:
         len(job.dev.documents),
         hardware=runtime.hardware(),
         version=VERSION,
-        warnings=tuple(cautions(job.dev, as_a_run)) if as_a_run else (),
+        warnings=worded(cautions(job.dev, as_a_run)) if as_a_run else (),
     )
 
 

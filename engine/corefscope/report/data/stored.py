@@ -22,7 +22,7 @@ def _state(info: CorpusInfo | RunInfo) -> str:
     if info.problem:
         return "cannot be opened"
     owner = "shipped" if info.shipped else "yours"
-    return f"{owner}, {counted(len(info.warnings), 'warning')}" if info.warnings else owner
+    return f"{owner}, {counted(len(info.notices), 'warning')}" if info.notices else owner
 
 
 def corpora_table(corpora: Sequence[CorpusInfo]) -> Table:

@@ -134,7 +134,10 @@ def hardest_table(evaluations: Sequence[Evaluation], size: int) -> Table:
 
 def run_table(evaluations: Sequence[Evaluation]) -> Table:
     """What each run is, and what to beware of."""
-    rows = [(run_description(e.run.provenance), " ".join(e.warnings)) for e in evaluations]
+    rows = [
+        (run_description(e.run.provenance), " ".join(n.message for n in e.notices))
+        for e in evaluations
+    ]
     index = pd.Index([run_label(e.run) for e in evaluations], name="Run")
     frame = pd.DataFrame(rows, index, ["Model", "Warnings"])
     gold = evaluations[0].gold

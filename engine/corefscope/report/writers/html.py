@@ -57,7 +57,7 @@ def report_html(evaluations: Sequence[Evaluation], slots: Sequence[int] | None =
             counted(len(first.gold.documents), "document"),
             counted(sum(len(document.words) for document in first.gold.documents), "word"),
         ),
-        warnings=list(dict.fromkeys(text for each in evaluations for text in each.warnings)),
+        warnings=list(dict.fromkeys(n.message for each in evaluations for n in each.notices)),
         headline=headline(evaluations, slots, findings(evaluations)),
         sections=list(sections(evaluations, slots)),
         examples=[view.html(assets=False) for view in examples.values()],

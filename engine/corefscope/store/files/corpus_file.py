@@ -4,7 +4,14 @@ from collections.abc import Container
 from pathlib import Path
 
 from corefscope.documents import Clustering, Corpus, Document, Span, clustering
-from corefscope.store.files.envelope import Record, pack, reading, unpack
+from corefscope.store.files.envelope import (
+    Record,
+    decode_notices,
+    encode_notices,
+    pack,
+    reading,
+    unpack,
+)
 
 _LAYERS = ("speakers", "tags", "universal_tags", "tree_bits", "governors", "relations")
 
@@ -16,7 +23,8 @@ def encode_corpus(corpus: Corpus) -> bytes:
         "format": corpus.format,
         "conventions": corpus.conventions,
         "credit": corpus.credit,
-        "warnings": corpus.warnings,
+        **({"origin": corpus.origin} if corpus.origin else {}),
+        **encode_notices(corpus.notices),
         "words": sum(len(document.words) for document in documents),
         "mentions": sum(len(entity) for document in documents for entity in document.entities),
         "splits": dict(corpus.splits),
@@ -53,7 +61,8 @@ def read_corpus_file(path: Path, keys: Container[str] | None = None) -> Corpus:
             format=header["format"],
             conventions=header["conventions"],
             credit=header["credit"],
-            warnings=tuple(header["warnings"]),
+            origin=header.get("origin", ""),
+            notices=decode_notices(header),
         )
 
 

@@ -6,12 +6,13 @@ holds one document. So a listing reads one line, and a split parses only its own
 
 import json
 import os
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, Literal
 
-from corefscope.problems import CorefscopeError, InputError
+from corefscope.problems import CorefscopeError, InputError, Notice, worded
 
 FORMAT_VERSION = 1
 Kind = Literal["corpus", "run"]
@@ -68,15 +69,34 @@ def reading(path: Path, kind: Kind) -> Iterator[None]:
         raise InputError(path, None, f"this {kind} is damaged ({cause}). {advice}") from error
 
 
-def _checked(path: Path, kind: Kind, text: bytes) -> Record:
-    header: Record = json.loads(text)
-    if header["format_version"] > FORMAT_VERSION:
+def check_version(path: Path, kind: str, version: int, newest: int) -> None:
+    """For every stored format: corpora, runs, models and the lab's results."""
+    if version > newest:
         raise InputError(
             path,
             None,
-            f"this {kind} has format version {header['format_version']}, from a newer corefscope. "
-            f"This one reads version {FORMAT_VERSION}: upgrade corefscope to open it.",
+            f"this {kind} has format version {version}, from a newer corefscope. "
+            f"This one reads version {newest}: upgrade corefscope to open it.",
         )
+
+
+def encode_notices(notices: Sequence[Notice]) -> Record:
+    """Earlier releases read only the sentences."""
+    return {"warnings": worded(notices)} | (
+        {"notices": list(map(asdict, notices))} if notices else {}
+    )
+
+
+def decode_notices(header: Record) -> tuple[Notice, ...]:
+    if "notices" not in header:
+        return tuple(Notice("stored", sentence) for sentence in header["warnings"])
+    names = [field.name for field in fields(Notice)]
+    return tuple(Notice(*(stored[name] for name in names)) for stored in header["notices"])
+
+
+def _checked(path: Path, kind: Kind, text: bytes) -> Record:
+    header: Record = json.loads(text)
+    check_version(path, kind, header["format_version"], FORMAT_VERSION)
     if header["corefscope"] != kind:
         raise InputError(path, None, f"this is a stored {header['corefscope']}, not a {kind}.")
     return header

@@ -6,8 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from corefscope.documents import Provenance
-from corefscope.problems import InputError
-from corefscope.store.files.envelope import read_header, reading
+from corefscope.problems import InputError, Notice
+from corefscope.store.files.envelope import decode_notices, read_header, reading
 from corefscope.store.files.run_file import decode_provenance
 from corefscope.store.names import join_label
 
@@ -24,7 +24,7 @@ class _Stored:
     problem: str = ""
     """Why it cannot be opened. Empty when nothing is known to be wrong."""
     mentions: int = 0
-    warnings: tuple[str, ...] = field(default=(), repr=False)
+    notices: tuple[Notice, ...] = field(default=(), repr=False)
     fingerprints: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Of each document's words, by key."""
 
@@ -40,6 +40,7 @@ class CorpusInfo(_Stored):
     format: str = ""
     conventions: str = ""
     credit: str = field(default="", repr=False)
+    origin: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True)
@@ -90,12 +91,13 @@ def _corpus(path: Path, stamp: str, shipped: bool) -> CorpusInfo:
                 info,
                 words=int(header["words"]),
                 mentions=int(header["mentions"]),
-                warnings=tuple(header["warnings"]),
+                notices=decode_notices(header),
                 fingerprints=dict(header["fingerprints"]),
                 splits={split: tuple(keys) for split, keys in header["splits"].items()},
                 format=header["format"],
                 conventions=header["conventions"],
                 credit=header["credit"],
+                origin=header.get("origin", ""),
             )
     except InputError as error:
         return replace(info, problem=str(error))
@@ -111,7 +113,7 @@ def _run(path: Path, stamp: str, shipped: bool) -> RunInfo:
             return replace(
                 info,
                 mentions=int(header["mentions"]),
-                warnings=tuple(header["warnings"]),
+                notices=decode_notices(header),
                 fingerprints=dict(header["fingerprints"]),
                 provenance=decode_provenance(header),
             )

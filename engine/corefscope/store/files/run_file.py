@@ -1,22 +1,27 @@
 """A run as a stored file. It is stand-off: offsets and fingerprints, and no corpus text."""
 
-import re
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 
 from corefscope.documents import Candidate, Detection, Prediction, Provenance, Run, Span
 from corefscope.store.files.corpus_file import decode_entities
-from corefscope.store.files.envelope import Record, pack, reading, unpack
+from corefscope.store.files.envelope import (
+    Record,
+    decode_notices,
+    encode_notices,
+    pack,
+    reading,
+    unpack,
+)
 
 _SCORE_DECIMALS = 3
 # The JSON type of a provenance field, by the type of its default.
 _STORED_AS: dict[type, type] = {str: str, tuple: list, type(None): int}
-# Where a reader's warning quotes the corpus: its example, and the opening of a keyless document.
-_QUOTATIONS = re.compile(r" \(first: .*\)(?=\.$)|“.*?…” (?=\(line \d)", re.DOTALL)
 
 
 def encode_run(run: Run) -> bytes:
     predictions = run.predictions
+    unquoted = [replace(n, example="", cited=False) if n.cited else n for n in run.notices]
     header = {
         "name": run.name,
         "corpus": run.corpus,
@@ -26,7 +31,7 @@ def encode_run(run: Run) -> bytes:
             for name, value in asdict(run.provenance).items()
             if value not in ("", None, ())
         },
-        "warnings": [_QUOTATIONS.sub("", warning) for warning in run.warnings],
+        **encode_notices(unquoted),
         "mentions": sum(len(entity) for found in predictions.values() for entity in found.entities),
         "fingerprints": {key: found.fingerprint for key, found in predictions.items()},
     }
@@ -61,7 +66,7 @@ def read_run_file(path: Path) -> Run:
             corpus=header["corpus"],
             split=header["split"],
             provenance=decode_provenance(header),
-            warnings=tuple(header["warnings"]),
+            notices=decode_notices(header),
         )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corefscope.formats.source import files_in
-from corefscope.problems import InputError, counted
+from corefscope.problems import InputError, Notice, counted
 
 _SPLITS = {
     "train": "train",
@@ -23,14 +23,14 @@ _ONTONOTES_LANGUAGES = ("english", "chinese", "arabic")
 
 
 @dataclass(frozen=True)
-class Layout:
+class Survey:
     files: dict[Path, str | None]
     """Each file with its split."""
     is_conll_2012: bool
-    notes: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
 
-def survey(folder: Path, language: str | None = None) -> Layout:
+def survey(folder: Path, language: str | None = None) -> Survey:
     """Splits are told by folders (`development/`), or else by file names (`en-dev.conllu`)."""
     files = files_in(folder)
     gold = [file for file in files if re.search(r"gold_conll(\.gz)?$", file.name)]
@@ -41,12 +41,13 @@ def survey(folder: Path, language: str | None = None) -> Layout:
             "holds CoNLL-2012 skeleton files, which have no words, and no *gold_conll file. Run "
             "the shared task's skeleton2conll.sh with your copy of OntoNotes first.",
         )
-    notes = []
+    notices = []
     if gold and len(gold) < len(files):
         others = counted(len(files) - len(gold), "other file")
-        notes.append(f"{folder.name}: read the *gold_conll files, and passed over {others}.")
+        text = f"{folder.name}: read the *gold_conll files, and passed over {others}."
+        notices.append(Notice("only_gold_files", text, len(files) - len(gold)))
     if gold:
-        files = _in_one_language(folder, gold, language, notes)
+        files = _in_one_language(folder, gold, language, notices)
     splits = {file: _split_of_folders(file.relative_to(folder)) for file in files}
     if not any(splits.values()):
         by_name = {file: _split_of_name(file) for file in files}
@@ -54,11 +55,11 @@ def survey(folder: Path, language: str | None = None) -> Layout:
         suffixes = {file.suffix for file, split in by_name.items() if split}
         if all(split for file, split in by_name.items() if file.suffix in suffixes):
             splits = by_name
-    return Layout(splits, bool(gold), tuple(notes))
+    return Survey(splits, bool(gold), tuple(notices))
 
 
 def _in_one_language(
-    folder: Path, files: list[Path], language: str | None, notes: list[str]
+    folder: Path, files: list[Path], language: str | None, notices: list[Notice]
 ) -> list[Path]:
     groups: dict[str, list[Path]] = {}
     for file in files:
@@ -72,7 +73,8 @@ def _in_one_language(
     if chosen not in present:
         raise InputError(folder, None, f"has no files in {chosen}, only in {', '.join(present)}.")
     if language is None and len(present) > 1:
-        notes.append(f"{folder.name}: took {chosen} of {', '.join(present)}. --language chooses.")
+        text = f"{folder.name}: took {chosen} of {', '.join(present)}."
+        notices.append(Notice("one_language", text, example=chosen, flags="--language chooses."))
     return groups[chosen] + groups.get("", [])
 
 

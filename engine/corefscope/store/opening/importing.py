@@ -11,7 +11,7 @@ from corefscope.formats import ReadOptions, Upload, read_corpus
 from corefscope.formats.atomic import write_atomic
 from corefscope.formats.detection import UnknownFormatError
 from corefscope.formats.reading import some
-from corefscope.problems import CorefscopeError, InputError, counted
+from corefscope.problems import CorefscopeError, InputError, Notice, counted
 from corefscope.store.catalog import Store
 from corefscope.store.files.corpus_file import read_corpus_file
 from corefscope.store.files.envelope import kind_at_start, kind_of
@@ -20,7 +20,7 @@ from corefscope.store.names import folded, join_label, split_label
 from corefscope.store.opening.folders import survey
 from corefscope.version import VERSION
 
-_MOST_WARNINGS = 10
+_MOST_NOTICES = 10
 
 
 def gather_corpus(
@@ -42,15 +42,15 @@ def gather_corpus(
 def _read(path: Path, options: ReadOptions, language: str | None) -> Corpus:
     if kind_of(path):
         return read_corpus_file(path)
-    layout = survey(path, language) if path.is_dir() else None
-    if layout is None or not (layout.is_conll_2012 or any(layout.files.values())):
+    found = survey(path, language) if path.is_dir() else None
+    if found is None or not (found.is_conll_2012 or any(found.files.values())):
         return read_corpus(path, options)
     parts, skipped = [], []
-    for file, split in layout.files.items():
+    for file, split in found.files.items():
         try:
             part = read_corpus(file, options, unannotated=True)
         except UnknownFormatError:
-            if layout.is_conll_2012:
+            if found.is_conll_2012:
                 raise
             skipped.append(file.name)
         else:
@@ -58,16 +58,15 @@ def _read(path: Path, options: ReadOptions, language: str | None) -> Corpus:
     if not any(document.entities for part in parts for document in part.documents):
         raise InputError(path, None, "has no gold mention, so there is nothing to score against.")
     corpus = join_corpora(parts)
-    notes = list(layout.notes)
+    notices = list(found.notices)
     if skipped:
-        notes.append(
-            f"Skipped {counted(len(skipped), 'file')} in no known format: {some(skipped)}."
-        )
+        text = f"Skipped {counted(len(skipped), 'file')} in no known format: {some(skipped)}."
+        notices.append(Notice("skipped_files", text, len(skipped), skipped[0]))
     return replace(
         corpus,
         name=path.resolve().name,
-        conventions="ontonotes" if layout.is_conll_2012 else "",
-        warnings=(*notes, *corpus.warnings),
+        conventions="ontonotes" if found.is_conll_2012 else "",
+        notices=(*notices, *corpus.notices),
     )
 
 
@@ -88,20 +87,23 @@ def join_corpora(parts: Iterable[Corpus]) -> Corpus:
                 renamed.append(key)
         for split, members in part.splits.items():
             splits.setdefault(split, {}).update(dict.fromkeys(keys[key] for key in members))
-    warnings = [warning for part in parts for warning in part.warnings]
-    if more := warnings[_MOST_WARNINGS:]:
-        warnings[_MOST_WARNINGS:] = [f"The other files gave {counted(len(more), 'more warning')}."]
+    notices = [notice for part in parts for notice in part.notices]
+    if more := len(notices[_MOST_NOTICES:]):
+        text = f"The other files gave {counted(more, 'more warning')}."
+        notices[_MOST_NOTICES:] = [Notice("more_notices", text, more)]
     if renamed:
         number = counted(len(renamed), "document")
-        warnings.append(f"Renamed {number} whose key another file has too: {some(renamed, 3)}.")
+        text = f"Renamed {number} whose key another file has too: {some(renamed, 3)}."
+        notices.append(Notice("repeated_key", text, len(renamed), renamed[0]))
     for one, other in combinations(splits, 2):
         if "train" in (one, other) and (both := splits[one].keys() & splits[other].keys()):
-            warnings.append(f"{one} and {other} share {counted(len(both), 'document')}.")
+            text = f"{one} and {other} share {counted(len(both), 'document')}."
+            notices.append(Notice("splits_overlap", text, len(both), min(both)))
     return replace(
         parts[0],
         documents=tuple(documents.values()),
         splits={split: tuple(members) for split, members in splits.items()},
-        warnings=tuple(warnings),
+        notices=tuple(notices),
     )
 
 

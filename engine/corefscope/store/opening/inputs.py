@@ -6,63 +6,82 @@ from dataclasses import replace
 from pathlib import Path
 
 from corefscope.documents import Corpus, Run
-from corefscope.formats import ReadOptions, read_corpus, read_run
-from corefscope.formats.loading import DEFAULTS
+from corefscope.formats import ReadOptions, Upload, read_corpus, read_run
 from corefscope.formats.reading import some
-from corefscope.problems import CorefscopeError, counted
+from corefscope.options import DEFAULT_READING
+from corefscope.problems import CorefscopeError, Notice, counted
 from corefscope.store.catalog import Store
-from corefscope.store.files.corpus_file import read_corpus_file
 from corefscope.store.files.envelope import kind_of
 from corefscope.store.files.run_file import read_run_file
 from corefscope.store.names import folded, split_label
+from corefscope.store.opening.importing import gather_corpus
 from corefscope.store.public.corpora import PUBLIC
+
+Gold = str | Path | Upload | Corpus
+System = str | Path | Upload | Run
 
 
 def open_inputs(
-    gold: str | Path | Corpus,
-    systems: Sequence[str | Path | Run] = (),
+    gold: Gold,
+    systems: Sequence[System] = (),
     *,
     store: Store | None = None,
-    gold_options: ReadOptions = DEFAULTS,
-    system_options: ReadOptions = DEFAULTS,
+    options: ReadOptions = DEFAULT_READING,
 ) -> tuple[Corpus, list[Run]]:
-    """A string is a path if there is such a file, and a stored name otherwise.
+    """The one way in, for commands, the API and the dashboard.
 
-    If the systems' documents all lie in one split of the corpus, that split is the gold.
-    The runs come back with distinct names, and with only the gold's documents.
+    A string is a path if there is such a file, and a stored name otherwise. With no system, a gold
+    file that holds predictions too gives them as its run. If the systems' documents all lie in one
+    split of the corpus, that split is the gold. The runs come back with distinct names, and with
+    only the gold's documents.
     """
     store = store or Store()
-    corpus = open_gold(gold, store=store, options=gold_options)
-    runs = [_open_system(system, corpus, store, system_options) for system in systems]
+    corpus = open_gold(gold, store=store, options=options, alone=not systems)
+    if corpus.holds_predictions and not systems and not isinstance(gold, Corpus):
+        systems = [gold]
+    runs = [_open_system(system, corpus, store, options) for system in systems]
     if split := _split_covered(corpus, runs, store):
         label = f"{corpus.name}:{split}"
         narrowed = corpus.select(split) if split in corpus.splits else store.load_corpus(label)
         if len(narrowed.documents) < len(corpus.documents):
-            note = f"Only documents of the {split} split were predicted, so {label} is the gold."
-            narrowed = replace(narrowed, warnings=(*narrowed.warnings, note))
+            text = f"Only documents of the {split} split were predicted, so {label} is the gold."
+            notice = Notice("one_split", text, len(narrowed.documents), split)
+            narrowed = replace(narrowed, notices=(*narrowed.notices, notice))
         corpus = narrowed
         # Read again, so that the other splits' documents are not reported as missing.
         runs = [
-            run if run.split == split else _open_system(system, corpus, store, system_options)
+            run if run.split == split else _open_system(system, corpus, store, options)
             for run, system in zip(runs, systems, strict=True)
         ]
     return corpus, _named_apart([_fitted(run, corpus) for run in runs], systems)
 
 
 def open_gold(
-    gold: str | Path | Corpus, *, store: Store | None = None, options: ReadOptions = DEFAULTS
+    gold: Gold,
+    *,
+    store: Store | None = None,
+    options: ReadOptions = DEFAULT_READING,
+    alone: bool = False,
 ) -> Corpus:
+    """A folder has the splits that it would have if imported.
+
+    A file that is given `alone` may be the system's too, so the system's options apply to it.
+    """
     if isinstance(gold, Corpus):
         return gold
+    reading = replace(options, format=options.gold_format or options.format)
+    reading = reading if alone else options.for_gold
+    if isinstance(gold, Upload):
+        return read_corpus(gold, reading)
     store = store or Store()
-    name = split_label(str(gold))[0]
     if _is_path(gold):
-        path = Path(gold)
-        corpus = read_corpus_file(path) if kind_of(path) else read_corpus(path, options)
+        corpus = gather_corpus(Path(gold), {}, reading)
         if isinstance(gold, str) and store.find_corpus(gold):
-            note = f"{gold} is both a path and a stored corpus. The path was read."
-            corpus = replace(corpus, warnings=(*corpus.warnings, note))
+            text = f"{gold} is both a path and a stored corpus. The path was read."
+            notice = Notice("path_and_name", text, example=gold)
+            corpus = replace(corpus, notices=(*corpus.notices, notice))
         return corpus
+    name = split_label(str(gold))[0]
     if not store.find_corpus(name) and folded(name) not in PUBLIC:
         known = ", ".join(info.name for info in store.corpora()) or "none"
         raise CorefscopeError(
@@ -76,9 +95,11 @@ def _is_path(source: str | Path) -> bool:
     return isinstance(source, Path) or os.path.exists(source)  # noqa: PTH110
 
 
-def _open_system(system: str | Path | Run, gold: Corpus, store: Store, options: ReadOptions) -> Run:
+def _open_system(system: System, gold: Corpus, store: Store, options: ReadOptions) -> Run:
     if isinstance(system, Run):
         return _rekeyed(system, gold)
+    if isinstance(system, Upload):
+        return read_run(system, gold=gold, options=options)
     listed = any(folded(info.name) == folded(str(system)) for info in store.runs(gold.label))
     # A trained model's folder often has the name of its run.
     if _is_path(system) and not (listed and isinstance(system, str) and Path(system).is_dir()):
@@ -114,6 +135,8 @@ def _split_covered(corpus: Corpus, runs: Sequence[Run], store: Store) -> str | N
         named = {run.split for run in runs}
         splits |= {split: members for split, members in info.splits.items() if split in named}
     holding = [split for split, members in splits.items() if keys <= set(members)]
+    if not info:  # Files that are all of one split keep their own name.
+        holding = [split for split in holding if len(splits[split]) < len(corpus.documents)]
     return min(holding, key=lambda split: len(splits[split]), default=None)
 
 
@@ -131,29 +154,30 @@ def _fitted(run: Run, gold: Corpus) -> Run:
             )
         if any(s.end >= len(document.words) for entity in prediction.entities for s in entity):
             raise CorefscopeError(f"The run {run.name} is damaged: a mention lies outside {key}.")
-    warnings = list(run.warnings)
+    notices = list(run.notices)
     missing = [key for key in gold.by_key if key not in shared]
     extra = [] if gold.split else [key for key in run.predictions if key not in shared]
-    for keys, outcome, readers_words in (
-        (missing, "of the gold, scored as empty, without a prediction", "scored as empty"),
-        (extra, "that the gold lacks, left out", "no gold document to go with"),
+    for code, keys, outcome in (
+        ("missing_documents", missing, "of the gold, scored as empty, without a prediction"),
+        ("extra_documents", extra, "that the gold lacks, left out"),
     ):
-        if keys and not any(f"{readers_words}: {some(keys)}." in warning for warning in warnings):
-            number = counted(len(keys), "document")
-            warnings.append(f"{run.name}: {number} {outcome}: {some(keys)}.")
+        said = {(notice.code, notice.count, notice.example) for notice in notices}
+        if keys and (code, len(keys), keys[0]) not in said:
+            text = f"{run.name}: {counted(len(keys), 'document')} {outcome}: {some(keys)}."
+            notices.append(Notice(code, text, len(keys), keys[0]))
     return replace(
-        run, predictions=shared, corpus=gold.name, split=gold.split, warnings=tuple(warnings)
+        run, predictions=shared, corpus=gold.name, split=gold.split, notices=tuple(notices)
     )
 
 
-def _named_apart(runs: list[Run], sources: Sequence[str | Path | Run]) -> list[Run]:
+def _named_apart(runs: list[Run], sources: Sequence[System]) -> list[Run]:
     """`a/out.conll` and `b/out.conll` become `a-out` and `b-out`; other twins get a number."""
     stems = [run.name for run in runs]
     named: dict[str, Run] = {}
     for run, source in zip(runs, sources, strict=True):
         base = run.name
-        if stems.count(base) > 1 and not isinstance(source, Run) and _is_path(source):
-            folders = {Path(s).resolve().parent for s in sources if not isinstance(s, Run)}
+        if stems.count(base) > 1 and isinstance(source, str | Path) and _is_path(source):
+            folders = {Path(s).resolve().parent for s in sources if isinstance(s, str | Path)}
             if len(folders) > 1:
                 base = f"{Path(source).resolve().parent.name}-{base}"
         name, number = base, 1

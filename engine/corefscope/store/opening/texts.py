@@ -10,7 +10,7 @@ from corefscope.formats import ReadOptions, read_corpus, read_text
 from corefscope.formats.detection import UnknownFormatError
 from corefscope.formats.source import files_in
 from corefscope.problems import CorefscopeError, InputError
-from corefscope.store import Store
+from corefscope.store.catalog import Store
 from corefscope.store.names import suggest_name
 from corefscope.store.opening.importing import gather_corpus
 from corefscope.store.opening.inputs import open_gold
@@ -22,15 +22,27 @@ _TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
 def open_corpus(
     source: str | Path, store: Store, format: str | None = None, *, annotated: bool = False
 ) -> Corpus:
-    """Files keep the splits that their folders and names tell, as when they are imported."""
+    """As `open_gold`, but the text may be plain, and a file's name is made fit for the store."""
     if not os.path.exists(source):  # noqa: PTH110  # Path.exists raises on an impossible name.
         return open_gold(source, store=store)
-    path, options = Path(source), ReadOptions(format)
+    path, options = Path(source), ReadOptions(gold_format=format)
     if annotated:
-        corpus = gather_corpus(path, {}, options)
+        corpus = open_gold(path, options=options)
     else:
-        corpus = read_text(path) if format == TEXT else _annotated_or_not(path, options)
+        corpus = read_text(path) if format == TEXT else _annotated_or_not(path, options.for_gold)
     return replace(corpus, name=suggest_name(corpus.name))
+
+
+def open_words(source: str, store: Store, options: ReadOptions) -> Corpus:
+    """A corpus less its entities. A file in no known format is plain text, whatever its name."""
+    try:
+        if os.path.exists(source):  # noqa: PTH110
+            corpus = read_corpus(source, options.for_gold, unannotated=True)
+        else:
+            corpus = open_gold(source, store=store)
+    except UnknownFormatError:
+        corpus = read_text(source)
+    return replace(corpus, documents=tuple(replace(d, entities=()) for d in corpus.documents))
 
 
 def _annotated_or_not(path: Path, options: ReadOptions) -> Corpus:
@@ -45,8 +57,8 @@ def _annotated_or_not(path: Path, options: ReadOptions) -> Corpus:
             raise
         if not any(map(_looks_annotated, files)):
             return read_text(path)
-        cause = f"{error.cause} If it is plain text, add --format text."
-        raise InputError(error.file, error.line, cause) from error
+        flags = f"{error.flags} If it is plain text, add --format text.".lstrip()
+        raise InputError(error.file, error.line, error.cause, flags) from error
 
 
 def _looks_annotated(file: Path) -> bool:

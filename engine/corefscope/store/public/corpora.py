@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import NamedTuple
 
+from corefscope.store.files.listings import CorpusInfo
+
 
 class RemoteFile(NamedTuple):
     """A line of a manifest. The path is inside the corpus's repository."""
@@ -37,9 +39,13 @@ class PublicCorpus:
     def credit(self) -> str:
         return f"{self.authors} {self.licence} Source: {self.address} at {self.commit[:7]}."
 
-    def is_source_of(self, credit: str) -> bool:
-        """Whether a stored corpus with this credit was fetched, not imported under our name."""
-        return f"{self.address} at {self.commit[:7]}" in credit
+    @property
+    def origin(self) -> str:
+        return f"{self.repository}@{self.commit}"
+
+    def is_source_of(self, stored: CorpusInfo) -> bool:
+        """Whether it was fetched, not imported under our name. Older files have only a credit."""
+        return stored.origin == self.origin or stored.credit == self.credit
 
     def manifest(self, split: str | None = None) -> list[RemoteFile]:
         """The files of one split, or of all."""

@@ -1,0 +1,101 @@
+"""What a user can choose about scoring and reading, each declared once.
+
+The commands' flags, the API's keywords, the dashboard's address, the cache keys and the signature
+are all derived from these fields.
+"""
+
+from collections.abc import Mapping
+from dataclasses import Field, dataclass, field, fields, replace
+from typing import Any, Literal, get_args, get_origin
+
+from corefscope.problems import CorefscopeError, choose_from
+from corefscope.version import VERSION
+
+Singletons = Literal["auto", "keep", "drop"]
+SyntaxChoice = Literal["auto", "trees", "dependencies", "spacy", "words"]
+
+
+def _option(default: object, noun: str, help: str) -> Any:
+    """`noun` names it in messages. `help` serves commands and pages, so it names no flag."""
+    return field(default=default, metadata={"noun": noun, "help": help})
+
+
+def choices(option: Field[Any]) -> tuple[str, ...]:
+    """Empty where any value of its type will do."""
+    return get_args(option.type) if get_origin(option.type) is Literal else ()
+
+
+@dataclass(frozen=True)
+class _Options:
+    def __post_init__(self) -> None:
+        for option in fields(self):
+            value = getattr(self, option.name)
+            if choices(option) and value not in choices(option):
+                advice = choose_from(choices(option), value)
+                raise CorefscopeError(f"Unknown {option.metadata['noun']} {value!r}. {advice}")
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """The options that are not at their default."""
+        return {
+            f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default
+        }
+
+
+@dataclass(frozen=True)
+class Scoring(_Options):
+    """Every choice that changes a score."""
+
+    singletons: Singletons = _option(
+        "auto",
+        "singleton policy",
+        "A singleton is an entity with one mention. auto keeps them only if every side has some.",
+    )
+    syntax: SyntaxChoice = _option(
+        "auto",
+        "syntax source",
+        "Where heads and mention types come from. auto takes the best at hand.",
+    )
+
+    def signature(self, **found: str) -> str:
+        """Defaults are left out, so a new option changes no older signature.
+
+        `found` says what an option came to, or what was scored.
+        """
+        parts = {"corefscope": VERSION, **self.chosen, **found}
+        return "|".join(f"{name}:{value}" for name, value in parts.items())
+
+
+@dataclass(frozen=True)
+class ReadOptions(_Options):
+    """How files are read. As they stand, these are for a system's file."""
+
+    format: str | None = _option(None, "format", "The system file's format. Default: detected.")
+    offsets: Literal["auto", "words", "subtokens"] = _option(
+        "auto", "offsets", "What the offsets count in a file that has a subtoken_map."
+    )
+    lenient: bool = _option(
+        False, "leniency", "Drop and count a broken mention instead of stopping."
+    )
+    gold_format: str | None = _option(None, "format", "The gold file's format. Default: detected.")
+
+    @property
+    def for_gold(self) -> "ReadOptions":
+        return replace(self, format=self.gold_format, offsets="auto")
+
+
+def from_keywords(keywords: Mapping[str, Any]) -> tuple[Scoring, ReadOptions]:
+    """A keyword that neither has is a TypeError, as in any call."""
+    scoring = {option.name for option in fields(Scoring)}
+    reading = {option.name for option in fields(ReadOptions)}
+    for name in keywords.keys() - scoring - reading:
+        advice = choose_from(sorted(scoring | reading), name)
+        raise TypeError(f"Unexpected keyword argument {name!r}. {advice}")
+    return (
+        Scoring(**{name: keywords[name] for name in keywords.keys() & scoring}),
+        ReadOptions(**{name: keywords[name] for name in keywords.keys() & reading}),
+    )
+
+
+DEFAULT_SCORING = Scoring()
+DEFAULT_READING = ReadOptions()
