@@ -1,4 +1,4 @@
-"""The manual is true: its examples run, and its links lead somewhere.
+"""The manual is true: its examples run, and its links, paths and names lead somewhere.
 
 Each page's `python` blocks and the `corefscope` lines of its `sh` blocks run in order, in an empty
 folder with an empty store. What needs a download, a server or the reader's own files is in a
@@ -15,9 +15,11 @@ import typer
 
 import corefscope
 from corefscope.cli.main import build_app
+from corefscope.version import VERSION
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PACKAGES = [ROOT / "engine" / "corefscope", ROOT / "dashboard" / "corefscope_dashboard"]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -25,6 +27,12 @@ every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 def read(page):
     return page.read_text(encoding="utf-8")
+
+
+def spans(page, pattern):
+    """The page's inline code that is wholly of this pattern."""
+    found = re.findall(r"`([^`]+)`", BLOCK.sub("", read(page)))
+    return [span for span in found if re.fullmatch(pattern, span)]
 
 
 def commands(block):
@@ -98,8 +106,34 @@ def test_the_readme_links_to_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read(PAGES[0])] == []
 
 
-def test_the_map_of_the_papers_names_real_code():
-    names = re.findall(r"`(\w+(?:\.\w+)+)`", read(ROOT / "docs" / "papers.md"))
-    assert len(names) > 25
-    for name in names:
-        assert pkgutil.resolve_name(f"corefscope.{name}"), name
+@every_page
+def test_the_source_paths_exist(page):
+    """A path that starts with a folder of the repository, or of a package, must be there."""
+    roots = [ROOT, *PACKAGES]
+    folders = {path.name for root in roots for path in root.iterdir() if path.is_dir()}
+    for name in spans(page, r"[\w./-]+\.py|[\w.-]+/[\w./-]*"):
+        first, *rest = Path(name).parts
+        if name.endswith(".py") and not rest:
+            assert any(any(root.rglob(name)) for root in [*PACKAGES, ROOT / "scripts"]), name
+        elif name.endswith(".py") or (first in folders and not first.startswith(".venv")):
+            assert any((root / name).exists() for root in roots), name
+
+
+@every_page
+def test_dotted_names_are_real_code(page):
+    for name in spans(page, r"\w+(?:\.\w+)+"):
+        first = name.partition(".")[0]
+        for package in PACKAGES:
+            is_module = (package / first).is_dir() or (package / f"{first}.py").exists()
+            if is_module and not name.endswith((".py", ".json", ".toml", ".md")):
+                assert pkgutil.resolve_name(f"{package.name}.{name}"), name
+
+
+def test_the_map_of_the_papers_names_code():
+    names = spans(ROOT / "docs" / "papers.md", r"\w+(?:\.\w+)+")
+    assert len(names) > 20
+    assert [name for name in names if not (PACKAGES[0] / name.partition(".")[0]).is_dir()] == []
+
+
+def test_the_citation_is_of_this_version():
+    assert f"\nversion: {VERSION}\n" in read(ROOT / "CITATION.cff")
