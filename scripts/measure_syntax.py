@@ -14,7 +14,7 @@ from corefscope.documents import Corpus
 from corefscope.options import Scoring
 from corefscope.problems import CorefscopeError
 from corefscope.store import open_inputs
-from corefscope.syntax.sources import Source
+from corefscope.syntax.sources import SyntaxSource
 
 
 def column(evaluation: Evaluation, reference: Evaluation) -> dict[str, str]:
@@ -53,7 +53,7 @@ def main(gold: str, system: str) -> None:
     corpus, runs = open_inputs(gold, [system])
     (trees,) = evaluate_runs(gold=corpus, systems=runs, scoring=Scoring(syntax="trees"))
     columns = {}
-    for source in get_args(Source):
+    for source in get_args(SyntaxSource):
         given = words_alone(corpus) if source in ("spacy", "words") else corpus
         try:
             (evaluation,) = evaluate_runs(gold=given, systems=runs, scoring=Scoring(syntax=source))

@@ -1,10 +1,10 @@
 """A run against its gold: everything that corefscope can say, computed when it is first asked."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeVar, cast
 
 from corefscope.analysis.cautions import cautions, few_documents
 from corefscope.analysis.errors.diagnosis import Diagnosis, diagnose
@@ -22,6 +22,8 @@ from corefscope.syntax import CorpusSyntax
 # pandas is imported inside the methods that return tables, so that the commands start without it.
 if TYPE_CHECKING:
     import pandas as pd
+
+T = TypeVar("T")
 
 _ENTITY_TYPE_COLUMNS = ["entity_type", "entity_type_match"]
 
@@ -54,6 +56,7 @@ class Evaluation:
         }
         self._diagnoses: dict[str, Diagnosis] = {}
         self._rows: dict[str, list[ErrorRow]] = {}
+        self._remembered: dict[Hashable, object] = {}
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.run.name} on {self.gold.label}: {100 * self.conll_f1:.2f} F1>"
@@ -82,6 +85,12 @@ class Evaluation:
     @cached_property
     def conll_f1(self) -> float:
         return float(scores(self.counts.totals)["conll"].f1)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """What a page derives from this evaluation, computed once and kept as long as it lives."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        return cast(T, self._remembered[key])
 
     def diagnosis(self, key: str) -> Diagnosis:
         if key not in self._diagnoses:

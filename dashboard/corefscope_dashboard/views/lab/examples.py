@@ -9,7 +9,7 @@ from corefscope.lab.measures import confusion
 from corefscope.lab.measures.conflations import KINDS
 from corefscope.lab.study.arms import ARMS, ORIGINAL, Arm
 from corefscope.lab.study.results import ConflationsRow, ConfusionRow, Study
-from corefscope.options import Scoring
+from corefscope.options import Scoring, Singletons
 from corefscope.problems import counted
 from corefscope.report.elements.runs import marked
 from corefscope.report.elements.tables import Cell
@@ -18,7 +18,7 @@ from corefscope.report.viewer import Passage
 from corefscope_dashboard import address, controls, selection, sources, widgets
 from corefscope_dashboard.evidence import evidence_list
 from corefscope_dashboard.messages import notice, problems_shown, show_warnings
-from corefscope_dashboard.selection import Policy, Selection
+from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.views.lab.choice import EXAMPLES, Choice
 
 
@@ -104,7 +104,7 @@ def _singletons(opened: Selection, row: ConfusionRow, part: str, recalled: str) 
     _list(opened, passages, f"{part}: {counted(len(passages), 'recalled singleton')}", "")
 
 
-def _open(choice: Choice, study: Study, arm: Arm, singletons: Policy) -> Selection | None:
+def _open(choice: Choice, study: Study, arm: Arm, singletons: Singletons) -> Selection | None:
     if run := choice.run(study, arm):
         opened = selection.select(choice.texts[study.corpus], [run], Scoring(singletons))
         if opened.systems and opened.gold.fingerprint == study.setup.gold_fingerprint:

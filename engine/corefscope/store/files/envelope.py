@@ -20,6 +20,7 @@ Record = dict[str, Any]
 
 _OPENING = b',"documents":['
 _CLOSING = b"]}"
+_UNCODED = "stored"
 _HEAD_BYTES = 64
 _TAIL_BYTES = 256
 
@@ -81,15 +82,15 @@ def check_version(path: Path, kind: str, version: int, newest: int) -> None:
 
 
 def encode_notices(notices: Sequence[Notice]) -> Record:
-    """Earlier releases read only the sentences."""
-    return {"warnings": worded(notices)} | (
-        {"notices": list(map(asdict, notices))} if notices else {}
-    )
+    """Earlier releases read only the sentences, and wrote nothing else."""
+    if all(notice.code == _UNCODED for notice in notices):
+        return {"warnings": worded(notices)}
+    return {"warnings": worded(notices), "notices": list(map(asdict, notices))}
 
 
 def decode_notices(header: Record) -> tuple[Notice, ...]:
     if "notices" not in header:
-        return tuple(Notice("stored", sentence) for sentence in header["warnings"])
+        return tuple(Notice(_UNCODED, sentence) for sentence in header["warnings"])
     names = [field.name for field in fields(Notice)]
     return tuple(Notice(*(stored[name] for name in names)) for stored in header["notices"])
 
