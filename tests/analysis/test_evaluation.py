@@ -1,9 +1,9 @@
 import math
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
-from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.analysis.findings import findings
 from corefscope.documents import (
     Candidate,
@@ -15,9 +15,8 @@ from corefscope.documents import (
     Run,
     Span,
 )
-from corefscope.options import Scoring
 from corefscope.problems import CorefscopeError
-from support.clusterings import bracketed, evaluation_of, run_of
+from support.clusterings import bracketed, evaluations_of, run_of
 
 WORDS, WITH_SINGLETON = bracketed("[Mara]1 sold [her]1 boat to [Ivo]2")
 LINKED = WITH_SINGLETON[:1]
@@ -25,8 +24,7 @@ DOCUMENT = Document("doc", WORDS, entities=WITH_SINGLETON)
 GOLD = Corpus("gold", (DOCUMENT,))
 
 
-def evaluated(gold, *runs, **choices):
-    return evaluate_runs(gold=gold, systems=runs, scoring=Scoring(syntax="words", **choices))
+evaluated = partial(evaluations_of, singletons="auto")
 
 
 def test_auto_keeps_singletons_only_when_every_side_has_some():
@@ -106,7 +104,7 @@ def test_each_missed_mention_says_whose_fault_it_is():
 
 
 def test_the_error_table_filters_and_is_the_callers_own():
-    evaluation = evaluation_of(
+    (evaluation,) = evaluations_of(
         "[Mara]1 met [Ivo]2 ; [she]1 liked [him]2 , and [Ivo]2 left",
         "[Mara]1 met [Ivo]2 ; [she]2 liked [him]2 , and Ivo left",
         named_entities={Span(2, 2): "PERSON", Span(9, 9): "PERSON"},
@@ -134,11 +132,9 @@ def test_a_document_shows_its_size_and_not_its_words():
 
 
 def test_a_run_with_no_errors_has_an_empty_table_that_still_filters():
-    evaluation = evaluation_of("[Mara]1 sold [her]1 boat", "[Mara]1 sold [her]1 boat")
+    (evaluation,) = evaluations_of("[Mara]1 sold [her]1 boat", "[Mara]1 sold [her]1 boat")
     assert evaluation.errors(word="her", text="her", names="1+", pronoun_link=True).empty
-    assert [finding.text for finding in findings([evaluation])] == [
-        "system makes no errors on gold."
-    ]
+    assert [finding.text for finding in findings([evaluation])] == ["a makes no errors on gold."]
 
 
 def test_findings_rank_real_systems_and_never_an_oracle():

@@ -49,15 +49,15 @@ def test_tables_4_9_and_4_12_row_by_row(transcription):
         assert counts.T[kind.title(), names[match]].tolist() == expected
     found = published.breakdown("4.12")
     expected = transcription["table_4_12 (piece | rest: names nominals pronouns)"]["rows"]
-    for row, values in zip(found.layout.rows, found.counts.to_numpy().tolist(), strict=True):
+    for row, values in zip(found.scheme.rows, found.counts.to_numpy().tolist(), strict=True):
         assert values == expected[row.conditions.get("pattern", [row.label[0].lower()])[0]]
 
 
 @pytest.mark.parametrize("table", ["4.5", "4.6", "4.8", "4.9", "4.12"])
 def test_rows_add_up_to_table_4_1(table):
     found, errors = published.breakdown(table), published.error_differences()
-    kinds = [ErrorType(column["type"][0]) for column in found.layout.columns.values()]
-    parts = found.counts[[row.adds_up for row in found.layout.rows]]
+    kinds = [ErrorType(column["type"][0]) for column in found.scheme.columns.values()]
+    parts = found.counts[[row.adds_up for row in found.scheme.rows]]
     assert parts.sum().tolist() == [errors[side][kind] for side in "ab" for kind in kinds]
 
 

@@ -1,6 +1,7 @@
 """The names that `corefscope` exports, on a case small enough to work out by hand."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -113,8 +114,21 @@ def test_tables_are_the_sheets_of_the_workbook(both, tmp_path):
     tables = corefscope.tables(both)
     (path,) = corefscope.export(both, tmp_path / "all.xlsx")
     sheets = openpyxl.load_workbook(path, read_only=True).sheetnames
-    assert {name for name in tables if name.startswith("Table 4.")} <= set(sheets)
+    assert {name for name in tables if re.fullmatch(r"Table 4\.\d+( shares)?", name)} <= set(sheets)
     assert tables["Table 4.1"].loc["Total", ("wrong", "Errors")] == 2
+
+
+def test_tables_has_what_only_the_pages_show_and_the_export_does_not(both, tmp_path):
+    tables = corefscope.tables(both)
+    (path,) = corefscope.export(both, tmp_path / "all.xlsx")
+    sheets = openpyxl.load_workbook(path, read_only=True).sheetnames
+    assert {"The hardest documents", "Documents", "Entities"} <= tables.keys() - set(sheets)
+    assert tables["Table 4.1, as in the thesis"].loc["Total", "wrong"] == 2
+    scores = tables["Table 3.2, as in the thesis"]["CoNLL", "F1"]
+    assert scores.tolist() == pytest.approx([100 * each.conll_f1 for each in both])
+    assert (tables["Errors"]["Run"] == "wrong").sum() == 2
+    assert len(tables["Entities"]) == 2 * sum(map(len, both[0].gold_entities.values()))
+    assert tables["Table 4.1 published"].loc["Conflated entities"].tolist() == [1103, 1048]
 
 
 def test_runs_that_were_not_scored_alike_are_refused(both):

@@ -11,7 +11,8 @@ from corefscope.options import Scoring
 from corefscope.report import viewer
 from corefscope.store import open_inputs
 from support.awkward import KEYS, RUN_NAMES, TEXTS, awkward_evaluations
-from support.scenes import GOLD, A, B, document_of, evaluations_of
+from support.clusterings import document_of, evaluations_of
+from support.scenes import GOLD, A, B
 
 SIGNS = """(box) => [
   getComputedStyle(box.querySelector(".number"), "::before").content.replace(/\\D/g, ""),
@@ -189,3 +190,11 @@ def test_of_a_book_only_what_is_near_the_screen_is_drawn(page, show, shared):
     expect(page.locator(".chosen").first).to_be_in_viewport()
     expect(page.locator(".card[aria-pressed=true]")).to_be_in_viewport()
     assert page.locator(".card").count() < 40
+
+
+def test_an_oracle_is_marked_for_what_it_is_and_not_for_its_name(page, show):
+    document = document_of(GOLD)
+    runs = {"helped": document.entities, "plain (oracle)": document.entities}
+    show(viewer.entities_view(document, runs, oracles=["helped"]))
+    expect(page.locator(".head .name:visible")).to_have_text(["helped", "plain (oracle)"])
+    expect(page.locator(".head .name + b:visible")).to_have_text([" (oracle)"])

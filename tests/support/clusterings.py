@@ -1,6 +1,7 @@
 """Random clusterings, and small cases written as bracketed text."""
 
 import re
+from itertools import accumulate
 
 from hypothesis import strategies as st
 
@@ -41,14 +42,38 @@ def run_of(document, entities, name="system", **fields):
     return Run(name, {document.key: Prediction(entities, document.fingerprint)}, **fields)
 
 
-def evaluation_of(gold, system, singletons="keep", **layers):
-    """Of one document, given as two bracketed texts; syntax is from word lists."""
-    words, entities = bracketed(gold)
-    same_words, predicted = bracketed(system)
-    assert same_words == words
-    document = Document("doc", words, entities=entities, **layers)
-    return evaluate_runs(
-        gold=Corpus("gold", (document,)),
-        systems=[run_of(document, predicted)],
-        scoring=Scoring(singletons=singletons, syntax="words"),
-    )[0]
+def document_of(text, key="doc", **layers):
+    """Sentences end at " | ", or in a text without one, at each full stop."""
+    words, entities = bracketed(text.replace(" | ", " "))
+    ends = [at + 1 for at, word in enumerate(words[:-1]) if word == "."]
+    if " | " in text:
+        ends = accumulate(len(bracketed(sentence)[0]) for sentence in text.split(" | ")[:-1])
+    return Document(key, words, (0, *ends), entities, **layers)
+
+
+def evaluations_of(gold, *systems, singletons="keep", **layers):
+    """Of runs named a, b and so on, with syntax from word lists.
+
+    A side is a bracketed text (of "doc") or a list of them ("doc0", "doc1"). The gold may also be a
+    Document or a Corpus, and a system its entities or a Run.
+    """
+    if isinstance(gold, list):
+        gold = Corpus("gold", tuple(document_of(text, f"doc{n}") for n, text in enumerate(gold)))
+    elif not isinstance(gold, Corpus):
+        gold = Corpus("gold", (document_of(gold, **layers) if isinstance(gold, str) else gold,))
+    runs = [_run(gold, system, name) for system, name in zip(systems, "abcdef", strict=False)]
+    scoring = Scoring(singletons=singletons, syntax="words")
+    return evaluate_runs(gold=gold, systems=runs, scoring=scoring)
+
+
+def _run(gold, system, name):
+    if isinstance(system, Run):
+        return system
+    texts = [system] if isinstance(system, str) else system
+    if not (texts and isinstance(texts[0], str)):
+        return run_of(gold.documents[0], clustering(system), name)
+    predictions = {}
+    for document, marked in zip(gold.documents, map(document_of, texts), strict=True):
+        assert marked.words == document.words
+        predictions[document.key] = Prediction(marked.entities, document.fingerprint)
+    return Run(name, predictions)

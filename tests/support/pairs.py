@@ -1,33 +1,8 @@
-"""Two runs to compare: written as bracketed texts, or made by damaging the gold at random."""
+"""Runs to compare, made by damaging the gold at random."""
 
 import random
 
-from corefscope.analysis.evaluation import evaluate_runs
-from corefscope.documents import Corpus, Document, Prediction, Run, Span, clustering
-from corefscope.options import Scoring
-from support.clusterings import bracketed
-
-
-def evaluated(gold, a, b, singletons="drop"):
-    """Each side is a bracketed text, or a list of them with one for each document."""
-    gold, a, b = ([side] if isinstance(side, str) else side for side in (gold, a, b))
-    documents = []
-    for number, text in enumerate(gold):
-        words, entities = bracketed(text)
-        starts = (0, *(at + 1 for at, word in enumerate(words[:-1]) if word == "."))
-        documents.append(Document(f"doc{number}", words, starts, entities))
-    runs = []
-    for name, texts in (("a", a), ("b", b)):
-        predictions = {}
-        for document, text in zip(documents, texts, strict=True):
-            words, entities = bracketed(text)
-            assert words == document.words
-            predictions[document.key] = Prediction(entities, document.fingerprint)
-        runs.append(Run(name, predictions))
-    corpus = Corpus("gold", tuple(documents))
-    return evaluate_runs(
-        gold=corpus, systems=runs, scoring=Scoring(singletons=singletons, syntax="words")
-    )
+from corefscope.documents import Prediction, Run, Span, clustering
 
 
 def damaged(gold, name, rate, seed, **fields):

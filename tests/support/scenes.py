@@ -7,14 +7,12 @@ from corefscope.documents import (
     Candidate,
     Corpus,
     Detection,
-    Document,
     Prediction,
     Run,
     Span,
-    clustering,
 )
 from corefscope.options import Scoring
-from support.clusterings import bracketed, run_of
+from support.clusterings import document_of
 
 GOLD = (
     "[Mara Lind]1 met [the harbour master]2 on Monday to discuss [[her]1 ferry]3 . | "
@@ -36,25 +34,6 @@ B = (
     "[Lind]1 has [the old vessel]3 but not the paper ."
 )
 """Takes a full stop into "her ferry", adds "It", and misses the licence."""
-
-
-def document_of(text, key="doc"):
-    words, entities = bracketed(text.replace(" | ", " "))
-    starts = [0]
-    for sentence in text.split(" | ")[:-1]:
-        starts.append(starts[-1] + len(bracketed(sentence)[0]))
-    return Document(key, words, tuple(starts), entities)
-
-
-def evaluations_of(gold, *systems, singletons="keep"):
-    """Of runs named a, b and so on. The gold may be a Document, and a system its entities."""
-    document = document_of(gold) if isinstance(gold, str) else gold
-    entities = [document_of(s).entities if isinstance(s, str) else clustering(s) for s in systems]
-    runs = [run_of(document, found, name) for found, name in zip(entities, "abc", strict=False)]
-    corpus = Corpus("gold", (document,))
-    return evaluate_runs(
-        gold=corpus, systems=runs, scoring=Scoring(singletons=singletons, syntax="words")
-    )
 
 
 def harbour():

@@ -119,7 +119,7 @@ def _own(chosen: Selection, measure: Measure, bars: bool, name: str) -> None:
     def errors_of_cell(cell: Cell) -> str | None:
         return listed(cell_filter(found, cell)) if (cell.value or 0) > 0 else None
 
-    if bars and not found.layout.shares_only:
+    if bars and not found.scheme.shares_only:
         chart = breakdown_chart(found, measure, chosen.slots)
         widgets.show_chart(chart, link=lambda point: listed(point_filter(found, point)))
     else:

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.evaluation import Evaluation
 from corefscope.problems import counted
 from corefscope.report import viewer
 from corefscope.report.documents.tables import (
@@ -28,9 +29,6 @@ from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.evidence import errors_address
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.viewer_component import DOCUMENT_STATE, TO_THE_BOTTOM, show_view
-
-if TYPE_CHECKING:
-    from corefscope.analysis.evaluation import Evaluation
 
 _OF_ONE_DOCUMENT = ("error", "entity", "show")
 _KEYS = [(("n", "p"), "Next and previous document")]
@@ -152,8 +150,10 @@ def _view(chosen: Selection, places: Sequence[int], key: str) -> viewer.View:
     if chosen.evaluations:
         return viewer.document_view([chosen.evaluations[p] for p in places], key, slots=slots)
     document = chosen.gold.by_key[key]
-    runs = {run_label(chosen.systems[p]): chosen.systems[p].entities(key) for p in places}
-    return viewer.entities_view(document, runs or {"Gold": document.entities}, slots=slots)
+    runs = {chosen.systems[p].name: chosen.systems[p].entities(key) for p in places}
+    oracles = [run.name for run in chosen.systems if run.provenance.oracle]
+    drawn = runs or {"Gold": document.entities}
+    return viewer.entities_view(document, drawn, slots=slots, oracles=oracles)
 
 
 def _check_error(view: viewer.View) -> None:
@@ -162,7 +162,7 @@ def _check_error(view: viewer.View) -> None:
         address.reject("the error to show", name)
 
 
-def _link(evaluations: Sequence["Evaluation"], keys: Sequence[str], cell: Cell) -> str | None:
+def _link(evaluations: Sequence[Evaluation], keys: Sequence[str], cell: Cell) -> str | None:
     """A count of errors lists them; any other cell opens the document."""
     label, name = cell.column
     types = {kind.label: kind.value for kind in ErrorType}
@@ -174,7 +174,7 @@ def _link(evaluations: Sequence["Evaluation"], keys: Sequence[str], cell: Cell) 
     )
 
 
-def _exports(evaluations: Sequence["Evaluation"], key: str, view: viewer.View) -> None:
+def _exports(evaluations: Sequence[Evaluation], key: str, view: viewer.View) -> None:
     """The tables are built only while the menu is open."""
     menu = st.popover("Export document", key="documents-export", on_change="rerun")
     if not menu.open:

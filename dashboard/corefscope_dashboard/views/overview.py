@@ -13,22 +13,19 @@ from corefscope.analysis.findings import Finding, findings
 from corefscope.analysis.grouping import Grouping, document_groups
 from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.tables import Cell
-from corefscope.report.overview import cards as overview_cards
-from corefscope.report.overview import charts as overview_charts
-from corefscope.report.overview import tables as overview_tables
+from corefscope.report.overview import cards, charts, tables
 from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.evidence import document_address, errors_address
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.viewer_component import show_view
 
 _LONGEST_LIST = 200  # Documents that an address may name.
-_HARDEST = 5
 
 
 def prepare(chosen: Selection) -> list[Finding]:
     """Compute what the top of the page needs. The server calls this while the browser loads."""
     for evaluation in chosen.evaluations:
-        overview_tables.percent_scores(evaluation)
+        tables.percent_scores(evaluation)
     return chosen.remember("overview.findings", lambda: findings(chosen.evaluations))
 
 
@@ -63,7 +60,7 @@ def _headline(chosen: Selection, found: list[Finding]) -> None:
             return widgets.link("Compare", address.url("compare", a=a, b=b))
         return ""
 
-    html = overview_cards.headline(
+    html = cards.headline(
         chosen.evaluations, chosen.slots, found, evidence, lambda run: errors_address(run.name)
     )
     if chosen.gold.name == "sample":
@@ -87,10 +84,10 @@ def _seven_errors(chosen: Selection) -> None:
         forms = {"bars": "Bars", "table": "Table"}
         form = controls.segments("Show as", "form", forms, label_visibility="collapsed")
     if form == "table":
-        widgets.show_table(overview_tables.error_table(chosen.evaluations), link=errors_of_cell)
+        widgets.show_table(tables.error_table(chosen.evaluations), link=errors_of_cell)
         return
-    charts = (overview_charts.error_count_chart, overview_charts.error_gain_chart)
-    for build, column in zip(charts, st.columns([3, 2], gap="large"), strict=True):
+    builders = (charts.error_count_chart, charts.error_gain_chart)
+    for build, column in zip(builders, st.columns([3, 2], gap="large"), strict=True):
         with column:
             widgets.show_chart(build(chosen.evaluations, chosen.slots), link=errors_of_bar)
 
@@ -106,7 +103,7 @@ def _example(chosen: Selection, found: list[Finding]) -> None:
     kind = ErrorType(
         controls.segments("Error", "example", options, first.value, label_visibility="collapsed")
     )
-    find = partial(overview_cards.example_of, chosen.evaluations, chosen.slots, kind)
+    find = partial(cards.example_of, chosen.evaluations, chosen.slots, kind)
     if example := chosen.remember(("overview.example", kind), find):
         show_view(example.view, key="example")
         run, count = example.evaluation.run, example.evaluation.error_counts[kind]
@@ -124,9 +121,9 @@ def _scores(chosen: Selection) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         advice = "Click a number for the errors that lower it."
-        widgets.heading("Scores", f"{overview_tables.PARTS_NOTE} {advice}")
+        widgets.heading("Scores", f"{tables.PARTS_NOTE} {advice}")
         intervals = controls.toggle("Intervals", "intervals", default=True)
-    table = overview_tables.score_table(chosen.evaluations, intervals=intervals)
+    table = tables.score_table(chosen.evaluations, intervals=intervals)
     widgets.show_table(table, link=errors_behind_score)
 
 
@@ -134,16 +131,16 @@ def _groups(chosen: Selection) -> None:
     if len(chosen.gold.documents) == 1:
         return
     widgets.heading("Where it is hard", "Click a point for the errors in those documents.")
-    shown = overview_tables.groupings(chosen.gold)
+    shown = tables.groupings(chosen.gold)
     columns = st.columns(2, gap="large")
     for by, column in zip(shown, columns, strict=False):
         with column:
-            chart = overview_charts.group_chart(chosen.evaluations, chosen.slots, by)
+            chart = charts.group_chart(chosen.evaluations, chosen.slots, by)
             widgets.show_chart(chart, link=_errors_in_group(chosen, by))
     names = {run_label(run): run.name for run in chosen.systems}
     with columns[-1 if shown else 0]:
         widgets.show_table(
-            overview_tables.hardest_table(chosen.evaluations, _HARDEST),
+            tables.hardest_table(chosen.evaluations),
             link=lambda cell: document_address(cell.row, run=names[cell.column]),
         )
 

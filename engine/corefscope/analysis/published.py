@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corefscope.analysis.breakdowns import thesis_tables as layouts
+from corefscope.analysis.breakdowns import thesis_tables
 from corefscope.analysis.breakdowns.counting import Breakdown, count_frame, score_frame
-from corefscope.analysis.breakdowns.thesis_tables import TOTAL, Layout, Row
-from corefscope.analysis.compare.comparison import PARTS, Difference, difference_frame
+from corefscope.analysis.breakdowns.thesis_tables import TOTAL, Category, Scheme
+from corefscope.analysis.compare.comparison import Difference, difference_frame
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Provenance, Run
-from corefscope.metrics.counts import CONLL
+from corefscope.metrics.counts import CONLL, PARTS
 from corefscope.problems import CorefscopeError
 
 SOURCE = (
@@ -99,17 +99,17 @@ def error_differences() -> pd.DataFrame:
 
 
 def breakdown(table: str) -> Breakdown:
-    """As `breakdowns.breakdown`. Its errors were not published, so no cell has a list."""
+    """As `counting.breakdown`. Its errors were not published, so no cell has a list."""
     if table not in BREAKDOWNS:
         raise CorefscopeError(f"No published {table!r}. Choose from: {', '.join(BREAKDOWNS)}.")
-    layout = _layout(table)
+    scheme = _scheme(table)
     by_type = np.array(list(_figures()["4.1"].values()))  # [n_types, n_runs]
-    kinds = [column.get("type", list(ErrorType)) for column in layout.columns.values()]
+    kinds = [column.get("type", list(ErrorType)) for column in scheme.columns.values()]
     totals = np.array([by_type[np.isin(list(ErrorType), k)].sum(axis=0) for k in kinds]).T.ravel()
-    frame = count_frame(layout, _NAMES, _counts(table, layout, totals))
+    frame = count_frame(scheme, _NAMES, _counts(table, scheme, totals))
     note = " ".join(filter(None, (SHORT_SOURCE, _CAVEATS.get(table), DISAGREEMENTS.get(table))))
     return Breakdown(
-        layout,
+        scheme,
         {run.name: run.provenance for run in RUNS},
         frame,
         pd.Series(totals, frame.columns),
@@ -119,22 +119,22 @@ def breakdown(table: str) -> Breakdown:
     )
 
 
-def _layout(table: str) -> Layout:
-    pieces = layouts.pronoun_pieces()
+def _scheme(table: str) -> Scheme:
+    pieces = thesis_tables.pronoun_pieces()
     return {
-        "4.1": layouts.table_4_1(),
-        "4.5": layouts.table_4_5(list(_figures()["words"])),
-        "4.6": layouts.table_4_6(),
-        "4.8": layouts.table_4_8(),
-        "single-type": layouts.single_type_entities(),
-        "4.9": layouts.table_4_9(),
-        "4.10": layouts.table_4_10([word for word in _figures()["4.10"] if word.islower()]),
-        "4.12": layouts.table_4_12(),
+        "4.1": thesis_tables.table_4_1(),
+        "4.5": thesis_tables.table_4_5(list(_figures()["words"])),
+        "4.6": thesis_tables.table_4_6(),
+        "4.8": thesis_tables.table_4_8(),
+        "single-type": thesis_tables.single_type_entities(),
+        "4.9": thesis_tables.table_4_9(),
+        "4.10": thesis_tables.table_4_10([word for word in _figures()["4.10"] if word.islower()]),
+        "4.12": thesis_tables.table_4_12(),
         "pronoun-pieces": replace(pieces, rows=pieces.rows[:1]),
     }[table]
 
 
-def _counts(table: str, layout: Layout, totals: "np.typing.NDArray[np.int_]") -> list[Any]:
+def _counts(table: str, scheme: Scheme, totals: "np.typing.NDArray[np.int_]") -> list[Any]:
     """A total or a remainder that the thesis does not print follows from Table 4.1."""
     if table == "pronoun-pieces":
         return [totals * _figures()["single-pronoun per cent"] / 100]
@@ -142,9 +142,9 @@ def _counts(table: str, layout: Layout, totals: "np.typing.NDArray[np.int_]") ->
         return [sum(np.array(row) for key, row in _figures()["4.9"].items() if "text" not in key)]
     printed = _figures()[table]
 
-    def key(row: Row) -> str:
+    def key(row: Category) -> str:
         return " / ".join(filter(None, row.label))
 
-    known = sum(np.array(printed[key(r)]) for r in layout.rows if r.adds_up and key(r) in printed)
+    known = sum(np.array(printed[key(r)]) for r in scheme.rows if r.adds_up and key(r) in printed)
     remainder = printed.get("Any pronoun", totals) - known
-    return [printed.get(key(r), totals if TOTAL in r.label else remainder) for r in layout.rows]
+    return [printed.get(key(r), totals if TOTAL in r.label else remainder) for r in scheme.rows]

@@ -43,7 +43,8 @@ def breakdown(
 
 def tables(evaluated: Evaluated) -> dict[str, pd.DataFrame]:
     """Every table of the pages and exports, by name. Scores are in points, as they are shown."""
-    found = contents.every_table(_together(evaluated))
+    evaluations = _together(evaluated)
+    found = [*contents.every_table(evaluations), *contents.page_tables(evaluations)]
     names = distinct((table.name or table.title for table in found), 200)
     return {name: table.frame for name, table in zip(names, found, strict=True)}
 

@@ -28,6 +28,7 @@ METRICS = {
     "lea": "LEA",
     "mentions": "Mentions",
 }
+PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 DEFINITIONS = {
     "conll": "The mean of MUC, B³ and CEAF-e: the figure that papers report.",
     "muc": "The share of the links needed to hold each entity together that are right.",

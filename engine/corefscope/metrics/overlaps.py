@@ -16,7 +16,7 @@ Fraction = tuple[Floats, Floats]
 
 
 @dataclass(frozen=True)
-class Side:
+class Axis:
     """The gold's or the system's entities, numbered through all the documents."""
 
     sizes: Floats  # [n_entities]
@@ -32,8 +32,8 @@ class Overlaps:
     """
 
     n_documents: int
-    gold: Side
-    system: Side
+    gold: Axis
+    system: Axis
     shared: Floats  # [n_cells]
 
     @property
@@ -69,13 +69,13 @@ def overlaps(*, gold: Iterable[Clustering], system: Iterable[Clustering]) -> Ove
         n_system += len(system_entities)
     pairs = np.array(list(cells), dtype=np.intp).reshape(-1, 2)
     shared = np.array(list(cells.values()), dtype=float)
-    return Overlaps(len(gold), _side(gold, pairs[:, 0]), _side(system, pairs[:, 1]), shared)
+    return Overlaps(len(gold), _axis(gold, pairs[:, 0]), _axis(system, pairs[:, 1]), shared)
 
 
-def _side(clusterings: list[Clustering], cells: Indices) -> Side:
+def _axis(clusterings: list[Clustering], cells: Indices) -> Axis:
     sizes = np.array([len(entity) for entities in clusterings for entity in entities], dtype=float)
     lengths = np.array([len(entities) for entities in clusterings], dtype=np.intp)
-    return Side(sizes, np.repeat(np.arange(len(clusterings)), lengths), cells)
+    return Axis(sizes, np.repeat(np.arange(len(clusterings)), lengths), cells)
 
 
 def links(mentions: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """Heads, mention types and entity types, from the best source at hand."""
 
-from corefscope.syntax.mention import Mention, MentionType
-from corefscope.syntax.sources import CorpusSyntax, DocumentSyntax
+from corefscope.syntax.sources import CorpusSyntax, DocumentSyntax, MentionSyntax, MentionType
 
-__all__ = ["CorpusSyntax", "DocumentSyntax", "Mention", "MentionType"]
+__all__ = ["CorpusSyntax", "DocumentSyntax", "MentionSyntax", "MentionType"]

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import chain, islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from corefscope.documents import Corpus, Document, Span
 from corefscope.options import SyntaxChoice
 from corefscope.problems import CorefscopeError
 from corefscope.syntax import english, phrases, spacy_parser
 from corefscope.syntax.dependencies import dependency_head
-from corefscope.syntax.mention import Mention, MentionType
 from corefscope.syntax.trees import Trees
 
+MentionType = Literal["name", "nominal", "pronoun"]
 SyntaxSource = Literal["trees", "dependencies", "spacy", "words"]
 
 _DESCRIPTIONS: dict[SyntaxSource, str] = {
@@ -26,6 +26,15 @@ _PRONOUN_TAGS = frozenset({"PRP", "PRP$", "WP", "WP$", "WDT", "WRB", "DT", "PRON
 _NAME_TAGS = frozenset({"NNP", "NNPS", "PROPN"})
 _PENN_TELLTALES = frozenset({"NN", "NNS", "NNP", "PRP", "DT"})
 _LANGUAGE_SAMPLE = 5000
+
+
+class MentionSyntax(NamedTuple):
+    head: int
+    """An offset into the document."""
+    type: MentionType
+    text: str
+    head_word: str
+    """In lower case, and never a possessive marker, which would say nothing."""
 
 
 class DocumentSyntax:
@@ -42,7 +51,7 @@ class DocumentSyntax:
         self._pronouns = english.PRONOUNS if in_english or not universal else frozenset()
         bits = document.tree_bits if source == "trees" else None
         self._trees = Trees(bits, self._tags) if bits else None
-        self._mentions: dict[Span, Mention] = {}
+        self._mentions: dict[Span, MentionSyntax] = {}
 
     def is_pronoun(self, span: Span) -> bool:
         return span.start == span.end and (
@@ -59,13 +68,13 @@ class DocumentSyntax:
             return dependency_head(self._document.words, self._document.governors, span)
         return english.guess_head(self._document.words, span)
 
-    def mention(self, span: Span) -> Mention:
+    def mention(self, span: Span) -> MentionSyntax:
         if span not in self._mentions:
             head = self.head(span)
             kind: MentionType = "name" if self._tags[head] in _NAME_TAGS else "nominal"
             possessive = self._tags[head] == "POS" and head > span.start
             word = self.head(Span(span.start, head - 1)) if possessive else head
-            self._mentions[span] = Mention(
+            self._mentions[span] = MentionSyntax(
                 head,
                 "pronoun" if self.is_pronoun(span) else kind,
                 self._document.text(span),

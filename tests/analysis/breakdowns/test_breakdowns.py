@@ -15,7 +15,8 @@ from corefscope.report.breakdowns.charts import breakdown_chart, point_filter
 from corefscope.report.breakdowns.tables import breakdown_table, cell_filter
 from corefscope.report.elements.tables import Cell
 from corefscope.store import Store
-from support.pairs import damaged, evaluated
+from support.clusterings import evaluations_of
+from support.pairs import damaged
 
 GOLD = "[Mara]1 saw [a boat]2 . [She]1 liked [it]2 . [Tom]3 waved [his]3 hat at [her]1 ."
 A = "[Mara]1 saw a boat . [She]1 liked it . [Tom]3 waved [his]3 hat at [her]3 ."
@@ -52,11 +53,11 @@ def test_a_click_on_any_cell_or_bar_lists_as_many_errors_as_it_shows(evaluations
     for row, values in zip(table.frame.index, table.values, strict=True):
         for column, value in zip(table.frame.columns, values, strict=True):
             if conditions := cell_filter(found, Cell(row, column, value)):
-                whole = found.type_totals[column] if found.layout.shares_only else 1
+                whole = found.type_totals[column] if found.scheme.shares_only else 1
                 assert listed(conditions) == pytest.approx(value * whole)
                 cells += 1
     assert cells == found.counts.size
-    if not found.layout.shares_only:
+    if not found.scheme.shares_only:
         for trace in breakdown_chart(found).figure["data"]:
             assert [listed(point_filter(found, p)) for p in trace["customdata"]] == trace["x"]
 
@@ -67,15 +68,15 @@ def test_the_rows_share_out_the_errors_of_table_4_1(evaluations, name):
     for evaluation in evaluations:
         ids = [
             error
-            for row in found.layout.rows
-            for column in found.layout.columns
+            for row in found.scheme.rows
+            for column in found.scheme.columns
             if row.adds_up
             for error in evaluation.errors(**found.conditions(row.label, column))["id"]
         ]
-        columns = found.layout.columns.values()
+        columns = found.scheme.columns.values()
         kinds = {ErrorType(kind) for column in columns for kind in column.get("type", ErrorType)}
         expected = sum(evaluation.error_counts[kind] for kind in kinds)
-        total = next(at for at, row in enumerate(found.layout.rows) if "Total" in row.label)
+        total = next(at for at, row in enumerate(found.scheme.rows) if "Total" in row.label)
         assert len(ids) == len(set(ids)) == expected
         assert found.counts[evaluation.run.name].iloc[total].sum() == expected
 
@@ -88,7 +89,7 @@ def test_table_4_10_shares_out_the_first_two_rows_of_table_4_8(evaluations):
 
 
 def test_counts_shares_and_rates_of_a_small_case():
-    runs = evaluated(GOLD, A, B)
+    runs = evaluations_of(GOLD, A, B)
     found = breakdown(runs, "4.1")
     # A misses the boat and puts "her" with Tom. B leaves out "She". The gold has seven mentions.
     assert found.table()["a", ""].tolist() == [0, 1, 0, 0, 1, 0, 1, 3]
@@ -100,7 +101,7 @@ def test_counts_shares_and_rates_of_a_small_case():
 
 
 def test_tables_3_1_and_3_2_of_a_small_case():
-    runs = evaluated(GOLD, A, B)
+    runs = evaluations_of(GOLD, A, B)
     assert table_3_1(runs[0].gold).iloc[0].to_dict() == {
         "Documents": 1,
         "Words": 16,
@@ -114,18 +115,18 @@ def test_tables_3_1_and_3_2_of_a_small_case():
 
 
 def test_a_bar_gives_no_share_of_no_errors():
-    found = breakdown(evaluated(GOLD, A, B), "4.8")
+    found = breakdown(evaluations_of(GOLD, A, B), "4.8")
     extra, _, missing, _ = breakdown_chart(found, "share").figure["data"]
     assert (extra["text"][0], missing["text"][0]) == ("–", "100.0%")
 
 
 def test_examples_show_both_sides():
-    a, _ = evaluated(GOLD, A, B)
+    a, _ = evaluations_of(GOLD, A, B)
     assert examples(a, "4.7")[["error", "system", "gold"]].to_numpy().tolist() == [
         ["Missing entity", "", "a boat · it"]
     ]
     assert examples(a, "4.11")["system"][0] == "Tom · his · [her]"
-    _, b = evaluated(GOLD, A, B)
+    _, b = evaluations_of(GOLD, A, B)
     assert examples(b, "4.4")["gold"][0] == "Mara · [She] · her"
 
 
@@ -142,7 +143,7 @@ def test_a_table_says_what_stood_in_for_trees(evaluations):
 
 
 def test_unknown_names_list_the_choices():
-    runs = evaluated(GOLD, A, B)
+    runs = evaluations_of(GOLD, A, B)
     with pytest.raises(CorefscopeError, match=r"Choose from: 4\.1, 4\.3"):
         breakdown(runs, "4.13")
     with pytest.raises(CorefscopeError, match="count, share, rate"):

@@ -15,7 +15,8 @@ from corefscope.documents import Provenance, Run
 from corefscope.options import Scoring
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
-from support.pairs import damaged, evaluated
+from support.clusterings import evaluations_of
+from support.pairs import damaged
 
 GOLD = "[Mara]1 met [Tom]2 . [She]1 liked [him]2 . It rained . So [Mara]1 left with [her]1 dog ."
 WORSE = "[Mara]1 met [Tom]2 . [She]2 liked [him]2 . It rained . So [Mara]1 left with [her]1 dog ."
@@ -23,7 +24,7 @@ WORSE = "[Mara]1 met [Tom]2 . [She]2 liked [him]2 . It rained . So [Mara]1 left 
 
 def compared(documents):
     """In every document B is perfect, and A puts "She" with Tom."""
-    return Comparison(*evaluated([GOLD] * documents, [WORSE] * documents, [GOLD] * documents))
+    return Comparison(*evaluations_of([GOLD] * documents, [WORSE] * documents, [GOLD] * documents))
 
 
 def test_differences_are_b_minus_a():
@@ -88,7 +89,7 @@ def test_weighted_f1():
 
 
 def test_only_genres_with_enough_documents_are_tested():
-    a, b = evaluated([GOLD] * 8, [WORSE] * 7 + [GOLD], [GOLD] * 7 + [WORSE])
+    a, b = evaluations_of([GOLD] * 8, [WORSE] * 7 + [GOLD], [GOLD] * 7 + [WORSE])
     documents = (
         replace(d, genre="news" if at < 7 else "talk") for at, d in enumerate(a.gold.documents)
     )
@@ -118,7 +119,9 @@ def test_links_by_type_and_distance():
 
 
 def test_runs_that_were_scored_differently_are_refused():
-    dropped, kept = (evaluated(GOLD, WORSE, GOLD, policy)[0] for policy in ("drop", "keep"))
+    dropped, kept = (
+        evaluations_of(GOLD, WORSE, GOLD, singletons=policy)[0] for policy in ("drop", "keep")
+    )
     with pytest.raises(CorefscopeError, match="not scored alike"):
         Comparison(dropped, kept)
 
@@ -135,7 +138,7 @@ def test_what_else_differs():
 
 
 def test_an_oracle_is_never_said_to_be_ahead():
-    a, b = evaluated(GOLD, WORSE, GOLD)
+    a, b = evaluations_of(GOLD, WORSE, GOLD)
     oracle = replace(b.run, provenance=Provenance(oracle="gold mentions"))
     comparison = Comparison(
         *evaluate_runs(gold=a.gold, systems=[a.run, oracle], scoring=Scoring(syntax="words"))
@@ -145,7 +148,7 @@ def test_an_oracle_is_never_said_to_be_ahead():
 
 def test_without_gold_documents_are_ranked_by_disagreement():
     silent = "Nothing here ."
-    a, b = evaluated([silent, GOLD, GOLD], [silent, GOLD, WORSE], [silent, GOLD, GOLD])
+    a, b = evaluations_of([silent, GOLD, GOLD], [silent, GOLD, WORSE], [silent, GOLD, GOLD])
     ranked = Disagreement(a.gold, a.run, b.run).ranked
     assert [row.document for row in ranked] == ["doc2", "doc1", "doc0"]
     # MUC is 3/4; B³ has P = 7/9 and R = 3/4; CEAF-e is the mean of 6/7 and 4/5.

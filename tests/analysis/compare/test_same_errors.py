@@ -6,7 +6,8 @@ from corefscope.analysis.compare.same_errors import overlap_counts, paired_error
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.options import Scoring
 from corefscope.store import Store
-from support.pairs import damaged, evaluated
+from support.clusterings import evaluations_of
+from support.pairs import damaged
 
 PEOPLE = "[Ann]1 met [Bob]2 and [Cy]3 . [Bob]2 , [Cy]3 and [Ann]1 sat . {} sang ."
 CASES = {
@@ -48,7 +49,7 @@ CASES = {
 
 @pytest.mark.parametrize(("texts", "expected"), CASES.values(), ids=CASES)
 def test_small_cases(texts, expected):
-    paired = paired_errors(*evaluated(*texts))
+    paired = paired_errors(*evaluations_of(*texts))
     found = paired[["type", "made_by", "other_is_clear"]].itertuples(index=False, name=None)
     assert sorted(found) == sorted(expected)
 

@@ -8,7 +8,7 @@ from corefscope.analysis.compare.task_fit import TaskFit, TradeOff
 from corefscope.problems import CorefscopeError
 from corefscope.report.compare.pair import Pair
 from corefscope.report.compare.task_fit import break_even_sentence, weight_sentence
-from support.pairs import evaluated
+from support.clusterings import evaluations_of
 
 GOLD = (
     "[I]3 saw [Mara]1 and [Tom]2 . [She]1 gave [him]2 [her]1 hat and [his]2 coat , not [my]3 bag ."
@@ -22,12 +22,12 @@ SHY = "[I]3 saw [Mara]1 and Tom . She gave [him]2 [her]1 hat and [his]2 coat , n
 
 
 def trade_off(a, b, proxy="pronouns"):
-    runs = evaluated(GOLD, a, b)
+    runs = evaluations_of(GOLD, a, b)
     return TradeOff(Comparison(*runs), *map(TaskFit, runs), proxy)
 
 
 def test_pronouns():
-    bold, shy = map(TaskFit, evaluated(GOLD, BOLD, SHY))
+    bold, shy = map(TaskFit, evaluations_of(GOLD, BOLD, SHY))
     assert bold.pronoun_outcomes() == {"correct": 3, "wrong": 1, "missing": 0, "nothing_to_find": 2}
     assert shy.pronoun_outcomes() == {"correct": 1, "wrong": 0, "missing": 3, "nothing_to_find": 2}
     for outcome, count in shy.pronoun_outcomes().items():
@@ -35,7 +35,7 @@ def test_pronouns():
 
 
 def test_a_pronoun_resolves_to_the_nearest_earlier_name_or_nominal():
-    runs = evaluated(
+    runs = evaluations_of(
         "Before [she]1 left , [Mara]1 met [the cook]2 . [The cook]2 and [she]1 sang .",
         "Before [she]1 left , [Mara]1 met [the cook]2 . [The cook]1 and [she]1 sang .",
         "Before [she]1 left , [Mara]1 met [the cook]2 . [The cook]2 and [she]1 sang .",
@@ -48,11 +48,11 @@ def test_a_pronoun_resolves_to_the_nearest_earlier_name_or_nominal():
 
 def test_wrong_boundaries_do_not_make_a_link_wrong():
     gold, short = "[the old cook]1 said [he]1 sang .", "the [old cook]1 said [he]1 sang ."
-    assert TaskFit(evaluated(gold, short, gold)[0]).pronoun_outcomes()["correct"] == 1
+    assert TaskFit(evaluations_of(gold, short, gold)[0]).pronoun_outcomes()["correct"] == 1
 
 
 def test_chains_of_named_entities():
-    bold, shy = map(TaskFit, evaluated(GOLD, BOLD, SHY))
+    bold, shy = map(TaskFit, evaluations_of(GOLD, BOLD, SHY))
     # Mara and Tom have three mentions each; "I" has no name.
     assert bold.chain_quality("named") == pytest.approx(
         {"entities": 2, "whole": 5 / 6, "pure": 5 / 6, "exact": 0, "missing": 1, "wrong": 1}
@@ -66,7 +66,7 @@ def test_chains_of_named_entities():
 def test_the_largest_entities_are_three_of_each_document():
     gold = "[a]1 [b]1 [c]2 [d]2 [e]2 [f]3 [g]3 [h]3 [i]4 [j]4 [k]4 [l]4"
     system = "a b [c]2 [d]2 [e]2 [f]3 [g]3 [h]3 [i]4 [j]4 [k]4 [l]3"
-    assert TaskFit(evaluated(gold, system, gold)[0]).chain_quality("largest") == pytest.approx(
+    assert TaskFit(evaluations_of(gold, system, gold)[0]).chain_quality("largest") == pytest.approx(
         {"entities": 3, "whole": 0.9, "pure": 0.9, "exact": 1, "missing": 1, "wrong": 1}
     )
 
@@ -84,7 +84,7 @@ def test_the_better_run_changes_where_the_costs_cross():
 
 
 def test_the_break_even_weight_is_a_number_in_the_tables():
-    costs = corefscope.tables(evaluated(GOLD, BOLD, SHY))["A vs B, Task fit"]
+    costs = corefscope.tables(evaluations_of(GOLD, BOLD, SHY))["A vs B, Task fit"]
     # One wrong link against three missing ones, among six pronouns.
     expected = [100 / 6, 50, 100 / 3, 1, 3]
     assert costs.loc["Question answering"].tolist() == pytest.approx(expected)

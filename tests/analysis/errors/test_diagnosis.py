@@ -13,7 +13,7 @@ from corefscope.documents import Document, clustering
 from corefscope.formats import Upload, read_corpus, read_run
 from corefscope.options import Scoring
 from corefscope.syntax import DocumentSyntax
-from support.clusterings import WORDS, clusterings, evaluation_of
+from support.clusterings import WORDS, clusterings, evaluations_of
 
 DOCUMENT = Document("doc", WORDS)
 SYNTAX = DocumentSyntax(DOCUMENT, "words", in_english=True)
@@ -103,12 +103,12 @@ def diagnosed(gold, system):
     ],
 )
 def test_each_type_in_plain_words(gold, system, expected):
-    rows = evaluation_of(gold, system).document_errors("doc")
+    rows = evaluations_of(gold, system)[0].document_errors("doc")
     assert [(row.type, row.explanation) for row in rows] == expected
 
 
 def test_fixing_the_only_type_of_error_gains_all_that_was_lost():
-    evaluation = evaluation_of(
+    (evaluation,) = evaluations_of(
         "[Mara]1 said [she]1 lost [her]1 hat", "[Mara]1 said [she]1 lost her hat"
     )
     lost = 1 - (2 / 3 + 8 / 13 + 4 / 5) / 3

@@ -21,7 +21,7 @@ from corefscope.report.compare.pair import Pair
 from corefscope.report.compare.tables import comparison_tables
 from corefscope.report.elements.charts import chart_payload
 from corefscope.report.elements.table_html import table_html
-from support.pairs import evaluated
+from support.clusterings import evaluations_of
 
 GOLD = "[Mara]1 met [Tom]2 . [She]1 liked [him]2 ."
 CROSSED = "[Mara]1 met [Tom]2 . [She]2 liked [him]1 ."
@@ -30,7 +30,7 @@ CASES = {
     "two perfect runs": (GOLD, GOLD, GOLD),
     "two silent runs": (GOLD, SILENT, SILENT),
     "no pronoun and no name": ("[a cat]1 saw [a cat]1", "a cat saw a cat", "[a cat]1 saw [a cat]1"),
-    "only singletons": ("[a cat]1 sat", "[a cat]1 sat", "a cat [sat]1", "keep"),
+    "only singletons": ("[a cat]1 sat", "[a cat]1 sat", "a cat [sat]1"),
     "an empty document": ([GOLD, SILENT], [CROSSED, SILENT], [SILENT, SILENT]),
 }
 
@@ -47,7 +47,7 @@ def charts_of(comparison):
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_edge_cases(case):
-    runs = evaluated(*case)
+    runs = evaluations_of(*case)
     for run in runs:  # Entity types of its own keep spaCy out of Table 4.6.
         run.syntax.entity_types = lambda key: {}
     comparison = Comparison(*runs, samples=100)
@@ -60,7 +60,7 @@ def test_edge_cases(case):
 
 
 def test_evidence_reads_as_sentences():
-    a, b = evaluated(GOLD, CROSSED, GOLD)
+    a, b = evaluations_of(GOLD, CROSSED, GOLD)
     first = link_passages(a.gold, paired_links(Comparison(a, b)), Pair("a", "b"))[0]
     assert first.title == "Only b is right"
     assert first.text == "“She” belongs with “Mara”. a linked it to “Tom”."
@@ -72,7 +72,7 @@ def test_evidence_reads_as_sentences():
 
 
 def test_a_telling_pronoun_is_the_nearest_that_only_one_run_resolves():
-    crossed, right = map(TaskFit, evaluated(GOLD, CROSSED, GOLD))
+    crossed, right = map(TaskFit, evaluations_of(GOLD, CROSSED, GOLD))
     found = telling_pronoun(right, crossed)
     assert found.title == "Only b is right"
     assert found.text == "a resolves “She” to “Tom”; the gold, to “Mara”."
@@ -81,7 +81,7 @@ def test_a_telling_pronoun_is_the_nearest_that_only_one_run_resolves():
 
 def test_names_and_settings_stay_text():
     markup = "<img src=x>"
-    a, b = evaluated(GOLD, CROSSED, GOLD)
+    a, b = evaluations_of(GOLD, CROSSED, GOLD)
     odd = replace(a.run, name=markup, provenance=Provenance(encoder=markup))
     comparison = Comparison(
         *evaluate_runs(gold=a.gold, systems=[odd, b.run], scoring=Scoring(syntax="words"))

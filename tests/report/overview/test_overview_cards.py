@@ -5,7 +5,7 @@ import re
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.findings import findings
 from corefscope.report.overview.cards import example_of, headline
-from support.scenes import evaluations_of
+from support.clusterings import evaluations_of
 
 # "Mara" and "she" would make the plainest example, but both runs miss them.
 GOLD = (

@@ -9,7 +9,8 @@ from corefscope.documents import Document, Span, clustering
 from corefscope.problems import CorefscopeError
 from corefscope.report import viewer
 from support.awkward import KEYS, TEXTS, awkward_evaluations
-from support.scenes import GOLD, A, B, document_of, evaluations_of, harbour_evaluations
+from support.clusterings import document_of, evaluations_of
+from support.scenes import GOLD, A, B, harbour_evaluations
 
 
 def cards_of(view):

@@ -26,7 +26,7 @@ def render(rivals: Rivals) -> None:
     comparison, pair = rivals.comparison, rivals.pair
     genres = {document.genre for document in rivals.chosen.gold.documents}
     with st.container(horizontal=True, vertical_alignment="center"):
-        advice = ", or a genre for the errors in it" * (len(genres) > 1)
+        advice = ", or a genre for the errors in it" if len(genres) > 1 else ""
         note(f"Click a document to read it in the gold, A and B{advice}.")
         as_table = wants_tables()
 
@@ -35,12 +35,13 @@ def render(rivals: Rivals) -> None:
 
     frame = rivals.remember("documents", comparison.by_document)
     left, right = halves(stacked=as_table)
-    with left:
-        if as_table:
+    if not as_table:
+        with left:
+            widgets.show_chart(document_chart(frame, pair), link=opened)
+    if as_table or len(genres) == 1:
+        with left if as_table else right:
             table = document_table(frame, pair)
             widgets.show_table(table, link=lambda cell: opened(cell.row), height=420)
-        else:
-            widgets.show_chart(document_chart(frame, pair), link=opened)
     with right:
         if len(genres) > 1:
             found = rivals.remember("genres", lambda: genre_differences(comparison))
@@ -54,9 +55,6 @@ def render(rivals: Rivals) -> None:
                 )
 
             show_differences(found, rivals, errors_in, as_table=as_table)
-        elif not as_table:
-            table = document_table(frame, pair)
-            widgets.show_table(table, link=lambda cell: opened(cell.row), height=420)
 
 
 def render_without_gold(rivals: Rivals) -> None:
@@ -74,8 +72,9 @@ def render_without_gold(rivals: Rivals) -> None:
     key = asked[0] if asked else found.ranked[0].document
 
     def side_by_side() -> View:
-        sides = dict(zip((pair.a, pair.b), found.entities(key), strict=True))
-        return entities_view(corpus.by_key[key], sides, slots=pair.slots)
+        sides = dict(zip((a.name, b.name), found.entities(key), strict=True))
+        oracles = [run.name for run in (a, b) if run.provenance.oracle]
+        return entities_view(corpus.by_key[key], sides, slots=pair.slots, oracles=oracles)
 
     with revealed(key if asked else ""):
         title(key)

@@ -10,17 +10,10 @@ from corefscope.analysis.errors.filters import filter_errors
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.report.compare.tables import overlap_columns, overlap_table
 from corefscope.report.elements.tables import Cell
-from corefscope.report.errors.facets import describe
+from corefscope.report.errors.facets import MENTION_TYPE_LABELS, describe
 from corefscope.report.errors.listing import error_list_table
 from corefscope_dashboard import address, controls, widgets
 from corefscope_dashboard.views.compare.parts import HIDDEN, ITEM, Rivals, note, show_evidence
-
-_MENTION_TYPES = {
-    "name": "Names only",
-    "nominal": "Nominals only",
-    "pronoun": "Pronouns only",
-    "mixed": "Mixed",
-}
 
 
 def render(rivals: Rivals) -> None:
@@ -57,7 +50,11 @@ def _conditions(paired: pd.DataFrame) -> dict[str, list[str]]:
     more = {"clears": (ITEM,), "width": 190, **HIDDEN}
     chosen = {
         "mention_type": controls.select(
-            "Mention type", "mention_type", _MENTION_TYPES, placeholder="Any mention type", **more
+            "Mention type",
+            "mention_type",
+            MENTION_TYPE_LABELS,
+            placeholder="Any mention type",
+            **more,
         )
     }
     if genres:
@@ -70,4 +67,5 @@ def _title(rivals: Rivals, made: str, kinds: list[ErrorType]) -> str:
     if made == "both":
         return f"{what} that both runs make"
     own, other = rivals.pair[:2] if made.startswith("only_a") else rivals.pair[1::-1]
-    return f"{what} that only {own} makes" + f", where {other} is clear" * made.endswith("clear")
+    title = f"{what} that only {own} makes"
+    return f"{title}, where {other} is clear" if made.endswith("clear") else title

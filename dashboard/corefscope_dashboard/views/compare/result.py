@@ -6,6 +6,7 @@ import streamlit as st
 
 from corefscope.analysis.compare import verdicts
 from corefscope.analysis.errors.filters import TYPES_BEHIND
+from corefscope.metrics.counts import PARTS
 from corefscope.report.compare.cards import settings_card, verdict_card
 from corefscope.report.compare.tables import error_differences, metric_differences, settings_table
 from corefscope_dashboard import controls, widgets
@@ -18,7 +19,7 @@ from corefscope_dashboard.views.compare.parts import (
     wants_tables,
 )
 
-_PARTS = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
+_PARTS = {part: PARTS[part] for part in ("f1", "precision", "recall")}
 
 
 def render(rivals: Rivals) -> None:

@@ -8,12 +8,12 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
-from corefscope.analysis.breakdowns import thesis_tables as layouts
-from corefscope.analysis.breakdowns.thesis_tables import TOTAL, Layout
+from corefscope.analysis.breakdowns import thesis_tables
+from corefscope.analysis.breakdowns.thesis_tables import TOTAL, Scheme
 from corefscope.analysis.errors.filters import ErrorFilter, matching
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Corpus, Provenance
-from corefscope.metrics import METRICS, scores
+from corefscope.metrics import METRICS
 from corefscope.metrics.counts import CONLL
 from corefscope.problems import CorefscopeError
 
@@ -24,10 +24,10 @@ _COMMONEST_WORDS, _COMMONEST_PRONOUNS, _MORE_PATTERNS = 8, 6, 3
 
 @dataclass(frozen=True, eq=False)
 class Breakdown:
-    layout: Layout
+    scheme: Scheme
     runs: Mapping[str, Provenance]
     counts: pd.DataFrame
-    """The layout's rows, by run and the layout's columns."""
+    """The scheme's rows, by run and the scheme's columns."""
     type_totals: pd.Series
     """For each column, the errors of its type in Table 4.1: what a share is of."""
     gold_mentions: int
@@ -41,79 +41,79 @@ class Breakdown:
         if measure not in get_args(Measure):
             choices = ", ".join(get_args(Measure))
             raise CorefscopeError(f"Unknown measure {measure!r}. Choose from: {choices}.")
-        if measure == "share" or self.layout.shares_only:
+        if measure == "share" or self.scheme.shares_only:
             return self.counts / self.type_totals.replace(0, np.nan)
         return self.counts * 1000 / self.gold_mentions if measure == "rate" else self.counts.copy()
 
     def conditions(self, row: str | tuple[str, ...], column: str = "") -> ErrorFilter:
         """The filter that lists a cell's errors: `evaluation.errors(**conditions)`."""
         label = row if isinstance(row, tuple) else (row,)
-        rows = {row.label: row.conditions for row in self.layout.rows}
-        return {**self.layout.columns[column], **rows[label]}
+        rows = {row.label: row.conditions for row in self.scheme.rows}
+        return {**self.scheme.columns[column], **rows[label]}
 
 
-def _table_4_3(evaluations: Sequence[Evaluation]) -> Layout:
-    layout = layouts.table_4_3()
+def _table_4_3(evaluations: Sequence[Evaluation]) -> Scheme:
+    scheme = thesis_tables.table_4_3()
     if len(_errors(evaluations, span_text="both")):
-        return layout
-    return replace(layout, columns={k: v for k, v in layout.columns.items() if k != "Both"})
+        return scheme
+    return replace(scheme, columns={k: v for k, v in scheme.columns.items() if k != "Both"})
 
 
-def _table_4_5(evaluations: Sequence[Evaluation]) -> Layout:
+def _table_4_5(evaluations: Sequence[Evaluation]) -> Scheme:
     errors = _errors(evaluations, type=["extra_mention", "missing_mention"])
     words = errors["text"][errors["start"] == errors["end"]]
-    return layouts.table_4_5(_commonest(map(str.lower, words), _COMMONEST_WORDS))
+    return thesis_tables.table_4_5(_commonest(map(str.lower, words), _COMMONEST_WORDS))
 
 
-def _table_4_10(evaluations: Sequence[Evaluation]) -> Layout:
+def _table_4_10(evaluations: Sequence[Evaluation]) -> Scheme:
     pronouns = filter(None, _errors(evaluations)["pronoun"])
-    return layouts.table_4_10(_commonest(pronouns, _COMMONEST_PRONOUNS))
+    return thesis_tables.table_4_10(_commonest(pronouns, _COMMONEST_PRONOUNS))
 
 
-def _table_4_12(evaluations: Sequence[Evaluation]) -> Layout:
+def _table_4_12(evaluations: Sequence[Evaluation]) -> Scheme:
     kinds = ["conflated_entities", "divided_entity"]
-    others = _errors(evaluations, type=kinds, not_pattern=layouts.PATTERNS)["pattern"]
-    return layouts.table_4_12(_commonest(others, _MORE_PATTERNS))
+    others = _errors(evaluations, type=kinds, not_pattern=thesis_tables.PATTERNS)["pattern"]
+    return thesis_tables.table_4_12(_commonest(others, _MORE_PATTERNS))
 
 
-_LAYOUTS: dict[str, Callable[[Sequence[Evaluation]], Layout]] = {
-    "4.1": lambda _: layouts.table_4_1(),
+_SCHEMES: dict[str, Callable[[Sequence[Evaluation]], Scheme]] = {
+    "4.1": lambda _: thesis_tables.table_4_1(),
     "4.3": _table_4_3,
     "4.5": _table_4_5,
-    "4.6": lambda _: layouts.table_4_6(),
-    "4.8": lambda runs: layouts.table_4_8(singletons=runs[0].singletons == "keep"),
-    "single-type": lambda _: layouts.single_type_entities(),
-    "4.9": lambda runs: layouts.table_4_9(singletons=runs[0].singletons == "keep"),
+    "4.6": lambda _: thesis_tables.table_4_6(),
+    "4.8": lambda runs: thesis_tables.table_4_8(singletons=runs[0].singletons == "keep"),
+    "single-type": lambda _: thesis_tables.single_type_entities(),
+    "4.9": lambda runs: thesis_tables.table_4_9(singletons=runs[0].singletons == "keep"),
     "4.10": _table_4_10,
     "4.12": _table_4_12,
-    "pronoun-pieces": lambda _: layouts.pronoun_pieces(),
+    "pronoun-pieces": lambda _: thesis_tables.pronoun_pieces(),
 }
-BREAKDOWNS = tuple(_LAYOUTS)
+BREAKDOWNS = tuple(_SCHEMES)
 
 
 def breakdown(evaluations: Sequence[Evaluation], table: str) -> Breakdown:
     """One of `BREAKDOWNS`: a table's number in the thesis, or a share that its prose quotes."""
-    if table not in _LAYOUTS:
+    if table not in _SCHEMES:
         raise CorefscopeError(f"Unknown breakdown {table!r}. Choose from: {', '.join(BREAKDOWNS)}.")
-    layout = _LAYOUTS[table](evaluations)
+    scheme = _SCHEMES[table](evaluations)
     counts, totals = [], []
     for evaluation in evaluations:
         errors = evaluation.errors(entity_types=table == "4.6")
-        in_rows = np.array([matching(errors, row.conditions) for row in layout.rows])
-        for column in layout.columns.values():
+        in_rows = np.array([matching(errors, row.conditions) for row in scheme.rows])
+        for column in scheme.columns.values():
             counts.append((in_rows & matching(errors, column)).sum(axis=1))
             totals.append(matching(errors, {"type": column.get("type")}).sum())
     runs = runs_by_name(evaluations)
     first = evaluations[0]
-    frame = count_frame(layout, list(runs), np.array(counts).T)
+    frame = count_frame(scheme, list(runs), np.array(counts).T)
     return Breakdown(
-        layout,
+        scheme,
         runs,
         frame,
         pd.Series(totals, frame.columns),
         sum(len(entity) for entities in first.gold_entities.values() for entity in entities),
         _sources(first, table),
-        _occurrences(first.gold, layout),
+        _occurrences(first.gold, scheme),
     )
 
 
@@ -124,9 +124,9 @@ def runs_by_name(evaluations: Sequence[Evaluation]) -> dict[str, Provenance]:
     return runs
 
 
-def count_frame(layout: Layout, runs: Sequence[str], counts: object) -> pd.DataFrame:
-    rows = pd.MultiIndex.from_tuples([row.label for row in layout.rows], names=layout.headings)
-    columns = pd.MultiIndex.from_product([list(runs), list(layout.columns)])
+def count_frame(scheme: Scheme, runs: Sequence[str], counts: object) -> pd.DataFrame:
+    rows = pd.MultiIndex.from_tuples([row.label for row in scheme.rows], names=scheme.headings)
+    columns = pd.MultiIndex.from_product([list(runs), list(scheme.columns)])
     index = rows if rows.nlevels > 1 else rows.get_level_values(0)
     return pd.DataFrame(np.asarray(counts), index, columns)
 
@@ -155,11 +155,11 @@ def table_3_1(corpus: Corpus) -> pd.DataFrame:
 
 
 def table_3_2(evaluations: Sequence[Evaluation]) -> pd.DataFrame:
-    """The three CoNLL metrics and their mean, as fractions of 1."""
+    """The three CoNLL metrics and their mean, from `Evaluation.scores`, as fractions of 1."""
     rows = []
     for evaluation in evaluations:
-        found = scores(evaluation.counts.totals)
-        rows.append([*(float(x) for metric in CONLL for x in found[metric]), evaluation.conll_f1])
+        found = evaluation.scores().set_index("metric")
+        rows.append([*found.loc[list(CONLL)].to_numpy().ravel(), evaluation.conll_f1])
     return score_frame(list(runs_by_name(evaluations)), rows)
 
 
@@ -178,8 +178,8 @@ def _commonest(values: Iterable[str], number: int) -> list[str]:
     return [value for value, _ in Counter(sorted(values)).most_common(number)]
 
 
-def _occurrences(corpus: Corpus, layout: Layout) -> dict[str, int]:
-    words = [row.conditions["text"][0] for row in layout.rows if "text" in row.conditions]
+def _occurrences(corpus: Corpus, scheme: Scheme) -> dict[str, int]:
+    words = [row.conditions["text"][0] for row in scheme.rows if "text" in row.conditions]
     if not words:
         return {}
     found = Counter(word.lower() for document in corpus.documents for word in document.words)

@@ -14,7 +14,7 @@ TOTAL = "Total"
 OTHERS = "Others"
 
 
-class Row(NamedTuple):
+class Category(NamedTuple):
     label: tuple[str, ...]
     conditions: ErrorFilter
     adds_up: bool = True
@@ -22,18 +22,24 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class Scheme:
     number: str
     title: str
     note: str
     headings: tuple[str, ...]
     """One for each part of a row's label."""
-    rows: Sequence[Row]
+    rows: Sequence[Category]
     columns: Mapping[str, ErrorFilter]
     """Repeated for each run."""
     totals: tuple[str, ...] = (TOTAL,)
     terms: Mapping[str, str] = field(default_factory=dict)
+    """What its labels mean. A column that is one type of error needs no entry."""
     shares_only: bool = False
+
+    @property
+    def glossary(self) -> dict[str, str]:
+        typed = {label: c["type"][0] for label, c in self.columns.items() if "type" in c}
+        return {label: ErrorType(kind).definition for label, kind in typed.items()} | {**self.terms}
 
 
 def _columns(**types: ErrorType) -> dict[str, ErrorFilter]:
@@ -81,39 +87,35 @@ PATTERNS = (
 )
 
 
-def _total(levels: int = 1) -> Row:
-    return Row((TOTAL, "")[:levels], {}, adds_up=False)
+def _total(levels: int = 1) -> Category:
+    return Category((TOTAL, "")[:levels], {}, adds_up=False)
 
 
-def _type_terms(columns: Mapping[str, ErrorFilter]) -> dict[str, str]:
-    return {label: ErrorType(wanted["type"][0]).definition for label, wanted in columns.items()}
-
-
-def table_4_1() -> Layout:
-    return Layout(
+def table_4_1() -> Scheme:
+    return Scheme(
         "4.1",
         "Errors by type",
         "The seven types of Kummerfeld and Klein (2013).",
         ("Error",),
-        [*(Row((kind.label,), {"type": [kind.value]}) for kind in ErrorType), _total()],
+        [*(Category((kind.label,), {"type": [kind.value]}) for kind in ErrorType), _total()],
         {"": {}},
         terms={kind.label: kind.definition for kind in ErrorType},
     )
 
 
-def table_4_3() -> Layout:
+def table_4_3() -> Scheme:
     terms = {
         "Extra": "The system's mention has words that the gold's lacks.",
         "Missing": "The gold's mention has words that the system's lacks.",
         "Both": "Too long at one end and too short at the other.",
     }
     names = {label: label[0].upper() + label[1:] for label in _SPAN_LABELS}
-    return Layout(
+    return Scheme(
         "4.3",
         "Span errors, by phrase",
         "The phrase that covers the words by which a mention is too long or too short.",
         ("Phrase",),
-        [*(Row((name,), {"span_label": [label]}) for label, name in names.items()), _total()],
+        [*(Category((name,), {"span_label": [label]}) for label, name in names.items()), _total()],
         {
             side: {"type": [ErrorType.SPAN_ERROR.value], "span_text": [side.lower()]}
             for side in terms
@@ -122,23 +124,23 @@ def table_4_3() -> Layout:
     )
 
 
-def table_4_5(words: Sequence[str]) -> Layout:
-    return Layout(
+def table_4_5(words: Sequence[str]) -> Scheme:
+    return Scheme(
         "4.5",
         "Mention errors, by type and word",
         "The words are the one-word mentions most often in error, whatever their case.",
         ("By", "Mention"),
         [
-            *(Row(("Type", kind.title()), {"mention_type": [kind]}) for kind in _TYPES),
-            Row(("Type", TOTAL), {}, adds_up=False),
-            *(Row(("Word", word), {"text": [word]}, adds_up=False) for word in words),
+            *(Category(("Type", kind.title()), {"mention_type": [kind]}) for kind in _TYPES),
+            Category(("Type", TOTAL), {}, adds_up=False),
+            *(Category(("Word", word), {"text": [word]}, adds_up=False) for word in words),
         ],
         _MENTIONS,
-        terms=TYPE_TERMS | _type_terms(_MENTIONS),
+        terms=TYPE_TERMS,
     )
 
 
-def table_4_6() -> Layout:
+def table_4_6() -> Scheme:
     properties: dict[str, tuple[ErrorFilter, str]] = {
         "Text match": ({"match": ["text"]}, "Another mention of the entity has the same words."),
         "Head match": (
@@ -163,9 +165,9 @@ def table_4_6() -> Layout:
     for kind in _TYPES:
         of_type = {"mention_type": [kind]}
         for label, (conditions, _) in properties.items() if kind != "pronoun" else ():
-            rows.append(Row((kind.title(), label), {**of_type, **conditions}, adds_up=False))
-        rows.append(Row((kind.title(), "All"), of_type))
-    return Layout(
+            rows.append(Category((kind.title(), label), {**of_type, **conditions}, adds_up=False))
+        rows.append(Category((kind.title(), "All"), of_type))
+    return Scheme(
         "4.6",
         "Mention errors, by likeness",
         "An extra mention is compared with the system's entity, a missing one with the gold's.",
@@ -173,116 +175,112 @@ def table_4_6() -> Layout:
         [*rows, _total(2)],
         _MENTIONS,
         totals=("All", TOTAL),
-        terms=TYPE_TERMS | _type_terms(_MENTIONS) | {k: v[1] for k, v in properties.items()},
+        terms=TYPE_TERMS | {k: v[1] for k, v in properties.items()},
     )
 
 
-def table_4_8(*, singletons: bool = False) -> Layout:
+def table_4_8(*, singletons: bool = False) -> Scheme:
     compositions = _COMPOSITIONS | (_SINGLETONS if singletons else {})
-    return Layout(
+    return Scheme(
         "4.8",
         "Entity errors, by composition",
         "How many names (“Mara”), nominals (“the cook”) and pronouns the entity has.",
         ("Mentions",),
         [
-            *(Row((label,), {"composition": [code]}) for code, label in compositions.items()),
-            Row((OTHERS,), {"not_composition": list(compositions)}),
+            *(Category((label,), {"composition": [code]}) for code, label in compositions.items()),
+            Category((OTHERS,), {"not_composition": list(compositions)}),
             _total(),
         ],
         _ENTITIES,
-        terms=_type_terms(_ENTITIES) | {OTHERS: "Three or more mentions, of more than one type."},
+        terms={OTHERS: "Three or more mentions, of more than one type."},
     )
 
 
-def single_type_entities() -> Layout:
+def single_type_entities() -> Scheme:
     """The share that section 4.2.3 quotes."""
-    return Layout(
+    return Scheme(
         "4.8",
         "Entities of a single mention type",
         "Only names, only nominals or only pronouns.",
         ("Entities",),
-        [Row(("Of a single type",), {"mention_type": list(_TYPES)})],
+        [Category(("Of a single type",), {"mention_type": list(_TYPES)})],
         _ENTITIES,
-        terms=_type_terms(_ENTITIES),
         shares_only=True,
     )
 
 
-def table_4_9(*, singletons: bool = False) -> Layout:
+def table_4_9(*, singletons: bool = False) -> Scheme:
     matches = {"Same text": ["text"], "Same head": ["text", "head"], "Neither": ["neither"]}
     rows = [
-        Row((kind.title(), label), {"mention_type": [kind], "match": match}, match != ["text"])
+        Category((kind.title(), label), {"mention_type": [kind], "match": match}, match != ["text"])
         for kind in _TYPES
         for label, match in matches.items()
     ]
-    rows.append(Row((OTHERS, "Several types"), {"mention_type": ["mixed"]}))
+    rows.append(Category((OTHERS, "Several types"), {"mention_type": ["mixed"]}))
     if singletons:
-        rows.append(Row((OTHERS, "One mention"), {"size": ["1"]}))
+        rows.append(Category((OTHERS, "One mention"), {"size": ["1"]}))
     terms = {
         "Same text": "All the entity's mentions have the same words.",
         "Same head": "All its mentions have the same head, or main word. Includes the same text.",
         "Neither": "The entity's mentions have different head words.",
     }
-    return Layout(
+    return Scheme(
         "4.9",
         "Entity errors of one type",
         "How alike the mentions are, where all are names, all nominals or all pronouns.",
         ("Type", "Likeness"),
         [*rows, _total(2)],
         _ENTITIES,
-        terms=TYPE_TERMS | _type_terms(_ENTITIES) | terms,
+        terms=TYPE_TERMS | terms,
     )
 
 
-def table_4_10(pronouns: Sequence[str]) -> Layout:
+def table_4_10(pronouns: Sequence[str]) -> Scheme:
     pairs = {"composition": ["0 1 1", "1 0 1"]}
-    return Layout(
+    return Scheme(
         "4.10",
         "Entity errors, by pronoun",
         "Entities of a pronoun and one other mention: the first two rows of Table 4.8.",
         ("Pronoun",),
         [
-            *(Row((pronoun,), {"pronoun": [pronoun]}) for pronoun in pronouns),
-            Row((OTHERS,), {**pairs, "not_pronoun": list(pronouns)}),
-            Row(("Any pronoun",), pairs, adds_up=False),
+            *(Category((pronoun,), {"pronoun": [pronoun]}) for pronoun in pronouns),
+            Category((OTHERS,), {**pairs, "not_pronoun": list(pronouns)}),
+            Category(("Any pronoun",), pairs, adds_up=False),
         ],
         _ENTITIES,
         totals=("Any pronoun",),
-        terms=_type_terms(_ENTITIES),
     )
 
 
-def table_4_12(more_patterns: Sequence[str] = ()) -> Layout:
+def table_4_12(more_patterns: Sequence[str] = ()) -> Scheme:
     """The thesis's seven patterns, and any more that are common in the runs at hand."""
     patterns = sorted([*PATTERNS, *more_patterns], key=lambda pattern: pattern.split(" | ")[0])
-    rows = [Row(tuple(map(_holding, p.split(" | "))), {"pattern": [p]}) for p in patterns]
-    return Layout(
+    rows = [Category(tuple(map(_holding, p.split(" | "))), {"pattern": [p]}) for p in patterns]
+    return Scheme(
         "4.12",
         "Conflated and divided pieces",
         "The piece is the mentions that are out of place. The rest is the entity that they were"
         " wrongly joined to (conflated) or split from (divided)."
         " Nominals are phrases like “the cook”.",
         ("Piece", "Rest of the entity"),
-        [*rows, Row((OTHERS, ""), {"not_pattern": patterns}), _total(2)],
+        [*rows, Category((OTHERS, ""), {"not_pattern": patterns}), _total(2)],
         _PIECES,
-        terms=_type_terms(_PIECES),
     )
 
 
-def pronoun_pieces() -> Layout:
+def pronoun_pieces() -> Scheme:
     """The shares that section 4.2.4 speaks of."""
-    return Layout(
+    return Scheme(
         "4.12",
         "Pieces that are pronouns",
         "A pronoun link error is a piece of pronouns that is both conflated and divided: split"
         " from its own entity and joined to another.",
         ("Pieces",),
         [
-            Row(("A single pronoun",), {"composition": ["0 0 1"]}),
-            Row(("Pronoun link errors",), {"pronoun_link": ["yes"]}),
+            Category(("A single pronoun",), {"composition": ["0 0 1"]}),
+            Category(("Pronoun link errors",), {"pronoun_link": ["yes"]}),
         ],
         _PIECES,
-        terms=_type_terms(_PIECES),
         shares_only=True,
     )
 

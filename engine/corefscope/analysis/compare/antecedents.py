@@ -58,7 +58,8 @@ def link_differences(
     paired = paired_links(comparison) if paired is None else paired
     groups = [group for group in GROUPS[by] if (paired[by] == group).any()]
     keys = comparison.a.counts.keys
-    cells = pd.Index(keys).get_indexer(pd.Index(paired["document"])), _places(groups, paired[by])
+    axes = (keys, paired["document"]), (groups, paired[by])
+    cells = tuple(pd.Index(labels).get_indexer(pd.Index(values)) for labels, values in axes)
 
     def tally(chosen: "pd.Series[bool] | bool") -> Floats:
         counts = np.zeros((len(keys), len(groups)))
@@ -74,7 +75,3 @@ def link_differences(
     sizes = {"mentions": all_, "only_a": tally(a & ~b), "only_b": tally(b & ~a)}
     frame = difference_frame(dict(zip(groups, corrected(found), strict=True)), [by])
     return frame.assign(**{name: counts.sum(axis=0).astype(int) for name, counts in sizes.items()})
-
-
-def _places(groups: list[str], values: "pd.Series[str]") -> "np.typing.NDArray[np.intp]":
-    return np.array([groups.index(value) for value in values], dtype=np.intp)

@@ -16,7 +16,7 @@ from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import document_groups
 from corefscope.metrics import METRICS, scores
-from corefscope.metrics.counts import CONLL
+from corefscope.metrics.counts import CONLL, PARTS
 from corefscope.metrics.overlaps import Floats
 from corefscope.metrics.significance import (
     CONFIDENCE,
@@ -30,7 +30,6 @@ from corefscope.problems import CorefscopeError
 if TYPE_CHECKING:
     import pandas as pd
 
-PARTS = ("precision", "recall", "f1")
 FEWEST_TO_TELL = 6
 """With fewer documents, no difference can reach p < 0.05: the smallest p-value is 2 / 2ⁿ."""
 

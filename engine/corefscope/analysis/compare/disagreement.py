@@ -8,6 +8,7 @@ import numpy as np
 
 from corefscope.documents import Clustering, Corpus, Run, without_singletons
 from corefscope.metrics import CountTable, count_table, scores
+from corefscope.metrics.counts import CONLL
 from corefscope.options import DEFAULT_SCORING, Scoring
 
 if TYPE_CHECKING:
@@ -93,5 +94,5 @@ class Disagreement:
 def _agreement(totals: "np.typing.NDArray[np.float64]") -> float:
     """With only singletons MUC has nothing to count, and is left out of the mean."""
     found = scores(totals, undefined=np.nan)
-    defined = [f1 for m in ("muc", "b_cubed", "ceaf_e") if not np.isnan(f1 := float(found[m].f1))]
+    defined = [f1 for m in CONLL if not np.isnan(f1 := float(found[m].f1))]
     return float(np.mean(defined)) if defined else np.nan

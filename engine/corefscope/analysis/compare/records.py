@@ -7,11 +7,11 @@ from typing import Any
 
 from corefscope.analysis.cautions import few_documents
 from corefscope.analysis.compare import verdicts
-from corefscope.analysis.compare.comparison import PARTS, Comparison, Difference
+from corefscope.analysis.compare.comparison import Comparison, Difference
 from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.compare.same_errors import MAKERS, pair_errors
 from corefscope.documents import Run
-from corefscope.metrics import METRICS
+from corefscope.metrics.counts import METRICS, PARTS
 from corefscope.problems import notices_record
 
 

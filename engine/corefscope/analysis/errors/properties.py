@@ -9,7 +9,7 @@ from corefscope.analysis.errors.explanation import explain
 from corefscope.analysis.errors.faults import FAULTS, fault_finder
 from corefscope.analysis.errors.taxonomy import Error, ErrorType
 from corefscope.documents import Document, Entity, Run, Span
-from corefscope.syntax import DocumentSyntax, Mention
+from corefscope.syntax import DocumentSyntax, MentionSyntax
 
 _CONTEXT_WORDS = 10
 _PIECES = {ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY}
@@ -75,7 +75,7 @@ class _Tally(NamedTuple):
     heads: Counter[str]
 
     @classmethod
-    def of(cls, mentions: Sequence[Mention], *, pronouns_match: bool) -> "_Tally":
+    def of(cls, mentions: Sequence[MentionSyntax], *, pronouns_match: bool) -> "_Tally":
         compared = [m for m in mentions if pronouns_match or m.type != "pronoun"]
         return cls(
             Counter(mention.type for mention in mentions),
@@ -244,6 +244,6 @@ def _match(error: Error, own: _Tally, whole: _Tally) -> str:
     return "head" if any(whole.heads[w] > count for w, count in own.heads.items()) else "neither"
 
 
-def _lone_pronoun(mentions: Sequence[Mention]) -> str:
+def _lone_pronoun(mentions: Sequence[MentionSyntax]) -> str:
     pronouns = [mention.text.lower() for mention in mentions if mention.type == "pronoun"]
     return pronouns[0] if len(mentions) == 2 and len(pronouns) == 1 else ""

@@ -8,7 +8,7 @@ from corefscope.analysis.breakdowns.counting import Breakdown, Measure
 from corefscope.analysis.errors.filters import ErrorFilter
 from corefscope.report.breakdowns.tables import FORMATS, breakdown_note, breakdown_title, run_labels
 from corefscope.report.elements import palette
-from corefscope.report.elements.chart_parts import row_axis, small
+from corefscope.report.elements.chart_parts import bars, label_at, row_axis, small
 from corefscope.report.elements.charts import Chart, plotly_text
 
 _GAP = 0.03
@@ -18,50 +18,42 @@ def breakdown_chart(
     found: Breakdown, measure: Measure = "count", slots: Sequence[int] | None = None
 ) -> Chart:
     """Totals are left out: they would dwarf their parts. `point_filter` reads a `customdata`."""
-    layout = found.layout
+    scheme = found.scheme
     shown = [
         position
-        for position, row in enumerate(layout.rows)
-        if set(row.label).isdisjoint(layout.totals)
+        for position, row in enumerate(scheme.rows)
+        if set(row.label).isdisjoint(scheme.totals)
     ]
-    labels = [layout.rows[position].label for position in shown]
+    labels = [scheme.rows[position].label for position in shown]
     values = found.table(measure).iloc[shown]  # A share of no errors is NaN.
     largest = float(values.fillna(0).to_numpy().max()) or 1
     figure: dict[str, Any] = {
         "height": 84 + len(shown) * max(26, 10 + 14 * len(found.runs)),
-        "margin": {"t": 54 if len(layout.columns) > 1 else 32},
+        "margin": {"t": 54 if len(scheme.columns) > 1 else 32},
         "legend": {"x": 0, "xref": "container", "y": 1, "yref": "container", "yanchor": "top"},
         "showlegend": True,
         "yaxis": {**row_axis(list(map(_row_label, labels))), "showgrid": False, "zeroline": False},
         "annotations": [],
     }
-    if len(layout.headings) > 1:
-        key = _heading(small("  |  ".join(layout.headings)), 0)
-        figure["annotations"].append(key | {"xanchor": "right", "xshift": -6})
+    if len(scheme.headings) > 1:
+        key = label_at(small("  |  ".join(scheme.headings)), 0, 1, "right", "bottom")
+        figure["annotations"].append(key | {"xshift": -6})
     traces = []
-    width = 1 / len(layout.columns)
-    for panel, column in enumerate(layout.columns):
+    width = 1 / len(scheme.columns)
+    for panel, column in enumerate(scheme.columns):
         axis = str(panel + 1) if panel else ""
         domain = [panel * width, (panel + 1) * width - _GAP]
         figure[f"xaxis{axis}"] = {"domain": domain, "range": [0, 1.35 * largest], "visible": False}
-        figure["annotations"].append(_heading(f"<b>{column}</b>", domain[0]))
+        figure["annotations"].append(label_at(f"<b>{column}</b>", domain[0], 1, "left", "bottom"))
         for position, (run, label) in enumerate(run_labels(found).items()):
             texts = ["–" if isnan(x) else format(x, FORMATS[measure]) for x in values[run, column]]
             name = plotly_text(label)
             traces.append(
                 {
-                    "type": "bar",
-                    "orientation": "h",
+                    **bars(name, values[run, column].fillna(0).tolist(), texts),
                     "xaxis": f"x{axis}",
-                    "name": name,
                     "legendgroup": name,
                     "showlegend": panel == 0,
-                    "x": values[run, column].fillna(0).tolist(),
-                    "y": list(range(len(shown))),
-                    "text": texts,
-                    "textposition": "outside",
-                    "textfont": {"size": 11.5},
-                    "constraintext": "none",
                     "marker": {"color": palette.run_colour(slots[position] if slots else position)},
                     "customdata": [[run, column, row] for row in shown],
                     "hovertext": [
@@ -69,28 +61,22 @@ def breakdown_chart(
                         f"<br>{name}: {text}"
                         for row, text in zip(labels, texts, strict=True)
                     ],
-                    "hoverinfo": "text",
                 }
             )
     return Chart(
         breakdown_title(found),
         {"data": traces, "layout": figure},
         note=breakdown_note(found, measure),
-        name=f"Table {layout.number}",
+        name=f"Table {scheme.number}",
     )
 
 
 def point_filter(found: Breakdown, point: Sequence[Any]) -> ErrorFilter:
     """The filter, run included, that lists a bar's errors."""
     run, column, row = point
-    return {"run": [run], **found.conditions(found.layout.rows[row].label, column)}
+    return {"run": [run], **found.conditions(found.scheme.rows[row].label, column)}
 
 
 def _row_label(label: tuple[str, ...]) -> str:
     *outer, inner = map(plotly_text, filter(None, label))
     return "  ".join([*(small(f"{part}  |") for part in outer), inner])
-
-
-def _heading(text: str, left: float) -> dict[str, Any]:
-    place = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-    return {"text": text, "x": left, "y": 1, "showarrow": False, **place}

@@ -14,6 +14,7 @@ from corefscope.analysis.breakdowns.counting import (
 from corefscope.analysis.breakdowns.examples import EXAMPLES, examples
 from corefscope.analysis.breakdowns.thesis_tables import TOTAL
 from corefscope.analysis.errors.filters import ErrorFilter
+from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.metrics.counts import DEFINITIONS, METRICS
 from corefscope.report.elements.runs import marked, run_label
@@ -22,6 +23,7 @@ from corefscope.report.elements.tables import Cell, Table
 MEASURES: dict[Measure, str] = {"count": "Counts", "share": "Shares", "rate": "Per 1,000 mentions"}
 FORMATS: dict[Measure, str] = {"count": ",d", "share": ".1%", "rate": ".1f"}
 OCCURRENCES = "In the corpus"
+ERROR_TERMS: dict[Hashable, str] = {kind.label: kind.definition for kind in ErrorType}
 
 _CORPUS_TERMS: dict[Hashable, str] = {
     "Mentions": "Stretches of words that refer to something.",
@@ -54,43 +56,43 @@ def breakdown_tables(evaluations: Sequence[Evaluation], measure: Measure = "coun
 
 
 def breakdown_table(found: Breakdown, measure: Measure = "count") -> Table:
-    layout = found.layout
-    measure = "share" if layout.shares_only else measure
+    scheme = found.scheme
+    measure = "share" if scheme.shares_only else measure
     frame = found.table(measure).rename(columns=run_labels(found), level=0)
-    if list(layout.columns) == [""]:
+    if list(scheme.columns) == [""]:
         frame = frame.droplevel(1, axis="columns")
     if found.occurrences:
-        frame["", OCCURRENCES] = [found.occurrences.get(row.label[-1]) for row in layout.rows]
+        frame["", OCCURRENCES] = [found.occurrences.get(row.label[-1]) for row in scheme.rows]
     terms: dict[Hashable, str] = {OCCURRENCES: "How often the word occurs, as a mention or not."}
-    terms.update(layout.terms.items())
+    terms.update(scheme.glossary.items())
     return Table(
         breakdown_title(found),
         frame,
         note=breakdown_note(found, measure),
         formats={OCCURRENCES: ",d"},
         number_format=FORMATS[measure],
-        shading="none" if layout.shares_only else "table",
-        totals=layout.totals,
+        shading="none" if scheme.shares_only else "table",
+        totals=scheme.totals,
         asides={OCCURRENCES: OCCURRENCES},
         explanations=terms,
         missing="",
-        name=f"Table {layout.number}{' shares' if layout.shares_only else ''}",
+        name=f"Table {scheme.number}{' shares' if scheme.shares_only else ''}",
     )
 
 
 def breakdown_title(found: Breakdown) -> str:
-    layout = found.layout
-    return layout.title if layout.shares_only else f"Table {layout.number} · {layout.title}"
+    scheme = found.scheme
+    return scheme.title if scheme.shares_only else f"Table {scheme.number} · {scheme.title}"
 
 
 def breakdown_note(found: Breakdown, measure: Measure) -> str:
-    kind = "all the run's errors" if found.layout.number == "4.1" else "the errors of that type"
+    kind = "all the run's errors" if found.scheme.number == "4.1" else "the errors of that type"
     unit = {
         "count": "",
         "share": f"As shares of {kind}.",
         "rate": f"Per 1,000 of the {found.gold_mentions:,} gold mentions.",
     }[measure]
-    return " ".join(filter(None, (found.layout.note, unit, found.note)))
+    return " ".join(filter(None, (found.scheme.note, unit, found.note)))
 
 
 def run_labels(found: Breakdown) -> dict[str, str]:

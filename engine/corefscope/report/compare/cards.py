@@ -25,7 +25,8 @@ def settings_card(a: Run, b: Run, pair: Pair) -> str:
         cells.append(f"<span>{run_badge(run, slot)} is {letter}</span>")
     for setting in (setting for setting in settings if setting.a or setting.b):
         kind = f'class="cs-{setting.status}"'
-        cells.append(f"<small {kind}>{setting.name}{' ≠' * (setting.status == 'differs')}</small>")
+        name = f"{setting.name} ≠" if setting.status == "differs" else setting.name
+        cells.append(f"<small {kind}>{name}</small>")
         cells += [f"<bdi {kind}>{escape(text or 'not recorded')}</bdi>" for text in setting[1:]]
     return f'{opening}<div class="cs-settings">{"".join(cells)}</div>'
 

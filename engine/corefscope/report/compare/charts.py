@@ -12,7 +12,7 @@ from corefscope.formats.reading import shorten
 from corefscope.report.compare.pair import Pair
 from corefscope.report.compare.tables import Differences, all_differences
 from corefscope.report.elements import palette
-from corefscope.report.elements.chart_parts import coloured, row_axis, small
+from corefscope.report.elements.chart_parts import coloured, label_at, row_axis, small
 from corefscope.report.elements.charts import Chart, plotly_text
 
 _BESIDE = {"overlaying": "y", "side": "right", "showgrid": False, "zeroline": False}
@@ -129,12 +129,6 @@ def document_chart(frame: pd.DataFrame, pair: Pair) -> Chart:
     }
     note = "Each dot is a document. On the line, the two runs score the same."
     return Chart("Document by document", {"data": [points], "layout": layout}, note=note)
-
-
-def label_at(text: str, x: float, y: float, xanchor: str, yanchor: str) -> dict[str, Any]:
-    """An annotation at fractions of the plot's width and height."""
-    place = {"x": x, "y": y, "xanchor": xanchor, "yanchor": yanchor}
-    return {"text": text, "xref": "paper", "yref": "paper", "showarrow": False, **place}
 
 
 def _directions(pair: Pair, sign: int) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ from corefscope.analysis import published
 from corefscope.analysis.breakdowns.counting import Measure
 from corefscope.report.breakdowns.charts import breakdown_chart
 from corefscope.report.breakdowns.tables import breakdown_table, conll_table, corpus_table
-from corefscope.report.compare import tables as comparison_tables
+from corefscope.report.compare import tables
 from corefscope.report.compare.pair import Pair
 from corefscope.report.compare.tables import Differences
 from corefscope.report.elements.charts import Chart
@@ -48,6 +48,12 @@ def published_chart(number: str, measure: Measure = "count") -> Chart:
 
 def published_differences() -> tuple[Differences, Differences]:
     """In scores, and in errors."""
-    metrics = comparison_tables.metric_differences(published.metric_differences(), None)
-    errors = comparison_tables.error_differences(published.error_differences())
+    metrics = tables.metric_differences(published.metric_differences(), None)
+    errors = tables.error_differences(published.error_differences())
     return replace(metrics, note=NO_TEST), errors
+
+
+def published_tables() -> list[Table]:
+    differences = (tables.difference_table(found, PAIR) for found in published_differences())
+    numbers = "3.1", "3.2", *published.BREAKDOWNS
+    return [*map(published_table, numbers), *map(as_published, differences)]

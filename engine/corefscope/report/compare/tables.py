@@ -18,13 +18,12 @@ from corefscope.analysis.compare.disagreement import DEFINITION, Disagreement
 from corefscope.analysis.compare.same_errors import overlap_counts, paired_errors
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Run
-from corefscope.metrics.counts import CONLL, DEFINITIONS, METRICS
+from corefscope.metrics.counts import CONLL, DEFINITIONS, METRICS, PARTS
+from corefscope.report.breakdowns.tables import ERROR_TERMS
 from corefscope.report.compare.pair import Pair
 from corefscope.report.elements.tables import Table
 
 _CLEAR = "Other run is clear"
-_PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
-_ERROR_TERMS: dict[Hashable, str] = {kind.label: kind.definition for kind in ErrorType}
 _TEST_TERMS: dict[Hashable, str] = {
     "95% interval": "Where the difference falls in 95% of resamplings of the documents.",
     "p": "How often swapping the two runs' documents at random gives as large a difference.",
@@ -52,7 +51,7 @@ class Differences:
 def metric_differences(frame: pd.DataFrame, part: str | None = "f1") -> Differences:
     """One part of every metric, or with None all three."""
     chosen = frame if part is None else frame[frame.index.get_level_values("part") == part]
-    labels = [METRICS[key] + ("" if part else f" {_PARTS[each]}") for key, each in chosen.index]
+    labels = [METRICS[key] + ("" if part else f" {PARTS[each]}") for key, each in chosen.index]
     what = "score" if part is None else {"f1": "F1"}.get(part, part)
     return Differences(
         f"Difference in {what}",
@@ -85,7 +84,7 @@ def error_differences(frame: pd.DataFrame) -> Differences:
         "errors",
         digits=0,
         lower_is_better=True,
-        terms=_ERROR_TERMS,
+        terms=ERROR_TERMS,
     )
 
 
@@ -190,7 +189,7 @@ def overlap_table(counts: pd.DataFrame, pair: Pair) -> Table:
         " Extra mentions and entities go by their own words.",
         shading="table",
         totals=(TOTAL,),
-        explanations={**_ERROR_TERMS, _CLEAR: clear},
+        explanations={**ERROR_TERMS, _CLEAR: clear},
         name="Shared errors",
     )
 

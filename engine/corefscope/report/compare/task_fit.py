@@ -10,10 +10,9 @@ from corefscope.analysis.breakdowns.thesis_tables import TOTAL
 from corefscope.analysis.compare.task_fit import LARGEST, Proxy, TaskFit, TradeOff
 from corefscope.analysis.compare.verdicts import p_text
 from corefscope.problems import counted
-from corefscope.report.compare.charts import label_at
 from corefscope.report.compare.pair import Pair
 from corefscope.report.elements import palette
-from corefscope.report.elements.chart_parts import coloured
+from corefscope.report.elements.chart_parts import coloured, label_at
 from corefscope.report.elements.charts import Chart, plotly_text
 from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.tables import Table

@@ -26,7 +26,7 @@ def document_table(evaluations: Sequence[Evaluation], order: str = "corpus") -> 
     """A row for each document, in one of `ORDERS`. Several runs are sorted by their mean."""
     frames = {run_label(e.run): e.documents().set_index("document") for e in evaluations}
     first = next(iter(frames.values()))
-    facts = ["genre"] * bool(first["genre"].any()) + ["words", "entities"]
+    facts = ["genre", "words", "entities"] if first["genre"].any() else ["words", "entities"]
     columns = {KEY: first.index.to_series()}
     columns |= {("", name.capitalize()): first[name] for name in facts}
     for label, frame in frames.items():

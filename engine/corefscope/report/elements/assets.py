@@ -1,14 +1,30 @@
 """The style sheet and scripts that the pages and the HTML report share."""
 
+import posixpath
+import re
 from functools import cache
 from importlib.resources import files
 
 from corefscope.report.elements.palette import css_variables
 
+_IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./-]+)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export ", re.MULTILINE)
+
 
 @cache
-def asset(name: str) -> str:
-    return (files("corefscope.report.elements") / "static" / name).read_text(encoding="utf-8")
+def asset(name: str, folder: str = "elements/static") -> str:
+    """A script comes after all that it imports, in one scope: their top-level names must differ."""
+    texts: dict[str, str] = {}
+
+    def add(path: str) -> None:
+        if path not in texts:
+            source = files("corefscope.report").joinpath(path).read_text(encoding="utf-8")
+            for imported in _IMPORT.findall(source):
+                add(posixpath.normpath(f"{path}/../{imported}"))
+            texts[path] = _EXPORT.sub("", _IMPORT.sub("", source))
+
+    add(f"{folder}/{name}")
+    return "\n".join(texts.values())
 
 
 def style_sheet() -> str:

@@ -48,7 +48,7 @@ def _head(table: Table) -> str:
         ]
         for position, (label, width) in enumerate(table.header_groups(level)):
             kind = "cs-group" if level < last else "" if table.numeric[position] else "cs-text"
-            kind += " cs-aside" * (label in table.asides)
+            kind += " cs-aside" if label in table.asides else ""
             cells.append(
                 f'<th scope="col" colspan="{width}" class="{kind if label != "" else ""}">'
                 f"{_label(table, table.asides.get(label, label))}</th>"

@@ -10,15 +10,16 @@ from corefscope.analysis.errors.faults import FAULTS
 from corefscope.analysis.errors.filters import CONDITIONS, ErrorFilter, filter_errors
 from corefscope.analysis.errors.taxonomy import ErrorType
 
+MENTION_TYPE_LABELS = {
+    "name": "Names only",
+    "nominal": "Nominals only",
+    "pronoun": "Pronouns only",
+    "mixed": "Mixed",
+}
 _COUNTS = ("0", "1", "2+")
 _LABELS: Mapping[str, Mapping[str, str]] = {
     "type": {kind.value: kind.label for kind in ErrorType},
-    "mention_type": {
-        "name": "Names only",
-        "nominal": "Nominals only",
-        "pronoun": "Pronouns only",
-        "mixed": "Mixed",
-    },
+    "mention_type": MENTION_TYPE_LABELS,
     "match": {"text": "Same text", "head": "Same head only", "neither": "Neither"},
     "span_text": {"extra": "Extra text", "missing": "Missing text", "both": "Both"},
     "entity_type_match": {"matches": "Matches", "differs": "Differs", "unknown": "Unknown"},

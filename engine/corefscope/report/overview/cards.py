@@ -105,7 +105,7 @@ def _score_card(evaluation: Evaluation, slot: int, test_score: float | None, hre
     elif test_score is not None:
         beside = f"<p>Its stored score on {TEST_SET_TITLE}<b>{100 * test_score:.1f}</b></p>"
     return (
-        f'<div class="cs-score{" cs-oracle" * bool(evaluation.run.provenance.oracle)}" '
+        f'<div class="cs-score{" cs-oracle" if evaluation.run.provenance.oracle else ""}" '
         f'style="{style}"><div>{run_badge(evaluation.run, slot)}<small>{" · ".join(facts)}</small>'
         f"</div><div><strong>{conll['f1']:.1f}</strong>"
         f"<small>{f'95%: {spread}' if spread else 'no interval'}</small></div>"
@@ -141,5 +141,5 @@ def _quoted(words: Sequence[str], tags: Mapping[Span, str]) -> str:
     for (start, end), tag in tags.items():
         shown[start] = f"<{tag}>{shown[start]}"
         shown[end] += f"</{tag}>"
-    text = " ".join("… " * (at > 0 and at - 1 not in near) + word for at, word in shown.items())
-    return _LOOSE_SPACE.sub("", text) + " …" * (len(words) - 1 not in near)
+    text = " ".join(w if at == 0 or at - 1 in near else f"… {w}" for at, w in shown.items())
+    return _LOOSE_SPACE.sub("", text) + ("" if len(words) - 1 in near else " …")

@@ -10,7 +10,7 @@ from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping
 from corefscope.problems import counted
 from corefscope.report.elements import palette
-from corefscope.report.elements.chart_parts import coloured, row_axis, small
+from corefscope.report.elements.chart_parts import bars, coloured, row_axis, small
 from corefscope.report.elements.charts import Chart, plotly_text
 from corefscope.report.elements.runs import run_label
 from corefscope.report.overview.tables import GAIN_NOTE, interval_text, percent_scores
@@ -80,7 +80,8 @@ def group_chart(evaluations: Sequence[Evaluation], slots: Sequence[int], by: Gro
         "yaxis": {**row_axis(labels), "showgrid": True, "zeroline": False},
     }
     too_few = f"Fewer than {FEWEST_TO_TELL} documents are too few for an interval."
-    note = " ".join(["Lines are 95% intervals."] * (not few.all()) + [too_few] * bool(few.any()))
+    notes = {"Lines are 95% intervals.": not few.all(), too_few: few.any()}
+    note = " ".join(text for text, applies in notes.items() if applies)
     title = "By genre" if by == "genre" else "By document length"
     return Chart(title, {"data": traces, "layout": layout}, note=note, name=f"CoNLL F1 by {by}")
 
@@ -100,15 +101,7 @@ def _bars(
         texts = [format(value, specification) for value in values]
         traces.append(
             {
-                "type": "bar",
-                "orientation": "h",
-                "name": name,
-                "x": values,
-                "y": list(range(len(values))),
-                "text": texts,
-                "textposition": "outside",
-                "textfont": {"size": 11.5},
-                "constraintext": "none",
+                **bars(name, values, texts),
                 "marker": {
                     "color": palette.run_colour(slot),
                     "pattern": {"shape": "/" if evaluation.run.provenance.oracle else ""},
@@ -118,7 +111,6 @@ def _bars(
                     f"<b>{kind.label}</b><br>{name}: {text} {unit}"
                     for kind, text in zip(ErrorType, texts, strict=True)
                 ],
-                "hoverinfo": "text",
             }
         )
     everything = [0, *(value for trace in traces for value in trace["x"])]

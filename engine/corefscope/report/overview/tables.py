@@ -1,21 +1,22 @@
-"""Scores and error counts of several runs side by side: the thesis's Tables 3.2 and 4.1."""
+"""Scores and error counts of several runs side by side, as the Overview sets them out."""
 
 from collections.abc import Hashable, Sequence
 from weakref import WeakKeyDictionary
 
 import pandas as pd
 
+from corefscope.analysis.breakdowns.counting import breakdown
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping, document_groups
 from corefscope.documents import Corpus
-from corefscope.metrics.counts import DEFINITIONS, METRICS
+from corefscope.metrics.counts import DEFINITIONS, METRICS, PARTS
 from corefscope.problems import counted
+from corefscope.report.breakdowns.tables import ERROR_TERMS, breakdown_table
 from corefscope.report.elements.runs import run_description, run_label
 from corefscope.report.elements.tables import Table
 
-PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
-COUNT, GAIN, TOTAL = "Errors", "F1 to gain", "Total"
+COUNT, GAIN = "Errors", "F1 to gain"
 PARTS_NOTE = (
     "Precision is how much of what a run says is right, recall is how much of the gold it finds, "
     "and F1 balances the two."
@@ -66,7 +67,7 @@ def score_table(evaluations: Sequence[Evaluation], *, intervals: bool = False) -
     first = evaluations[0]
     size = counted(len(first.gold.documents), "document")
     notes = [f"Out of 100, on {size} of {first.gold.label}.", first.singletons_note]
-    notes += [INTERVAL_NOTE, first.few_documents_note] * intervals
+    notes += [INTERVAL_NOTE, first.few_documents_note] if intervals else []
     return Table(
         "Scores under every metric",
         pd.DataFrame(columns, pd.Index(list(METRICS.values()), name="Metric")),
@@ -92,21 +93,21 @@ def interval_table(evaluations: Sequence[Evaluation]) -> Table:
 
 
 def error_table(evaluations: Sequence[Evaluation]) -> Table:
+    """The thesis's Table 4.1, with what fixing each type would gain."""
+    counts = breakdown_table(breakdown(evaluations, "4.1"))
     columns: dict[tuple[str, str], list[float | None]] = {}
-    for evaluation in evaluations:
-        counts, run = list(evaluation.error_counts.values()), run_label(evaluation.run)
-        columns[run, COUNT] = [*counts, sum(counts)]
+    for evaluation, run in zip(evaluations, counts.frame.columns, strict=True):
+        columns[run, COUNT] = list(counts.frame[run])
         columns[run, GAIN] = [*(100 * evaluation.impacts[kind] for kind in ErrorType), None]
-    index = pd.Index([*(kind.label for kind in ErrorType), TOTAL], name="Error")
     return Table(
         "Errors and their cost, by type",
-        pd.DataFrame(columns, index),
+        pd.DataFrame(columns, counts.frame.index),
         note=f"F1 to gain: p{GAIN_NOTE[1:]} {evaluations[0].syntax.note}",
         shading="table",
-        totals=(TOTAL,),
-        explanations={kind.label: kind.definition for kind in ErrorType},
+        totals=counts.totals,
+        explanations=ERROR_TERMS,
         missing="",
-        name="Table 4.1",
+        name=counts.name,
     )
 
 
@@ -123,7 +124,7 @@ def group_table(evaluations: Sequence[Evaluation], by: Grouping) -> Table:
     return Table(f"CoNLL scores by {by}", frame, missing="undefined", name=f"By {by}")
 
 
-def hardest_table(evaluations: Sequence[Evaluation], size: int) -> Table:
+def hardest_table(evaluations: Sequence[Evaluation], size: int = 5) -> Table:
     """The documents on which the runs score least, on average. An oracle has no say in that."""
     table = group_table(evaluations, "document").frame
     frame = pd.DataFrame({run_label(e.run): table[run_label(e.run), "F1"] for e in evaluations})

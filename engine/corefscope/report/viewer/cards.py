@@ -10,7 +10,7 @@ from corefscope.analysis.errors.properties import ErrorRow
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Span
 from corefscope.problems import counted
-from corefscope.report.viewer.layout import Layout
+from corefscope.report.viewer.lineup import Lineup
 from corefscope.report.viewer.view import Payload
 
 _BADGES = {
@@ -31,7 +31,7 @@ _SMALL_ENTITY = 8
 """In a whole document, an entity up to this size keeps all its sentences unfolded."""
 
 
-def error_cards(layout: Layout, errors: Sequence[Iterable[ErrorRow]]) -> list[Payload]:
+def error_cards(lineup: Lineup, errors: Sequence[Iterable[ErrorRow]]) -> list[Payload]:
     """The cards of each run's errors, in the order of the text.
 
     A piece that is both conflated and divided has one card, and so has an error that several runs
@@ -41,9 +41,9 @@ def error_cards(layout: Layout, errors: Sequence[Iterable[ErrorRow]]) -> list[Pa
     for column, rows in enumerate(errors, 1):
         for row in rows:
             if not (row.twin and row.type == ErrorType.DIVIDED_ENTITY):
-                card = error_card(layout, column, row, brief=False)
+                card = error_card(lineup, column, row, brief=False)
                 alike[row.id, row.twin, row.spans, row.anchor, row.explanation].append(card)
-    cards = [_joined(layout, some) for some in alike.values()]
+    cards = [_joined(lineup, some) for some in alike.values()]
     kinds = list(ERROR_KINDS)
     return sorted(cards, key=lambda card: (card["spans"][0], kinds.index(card["kinds"][0])))
 
@@ -59,7 +59,7 @@ def document_of(name: str, keys: Iterable[str]) -> str | None:
     return max((key for key in keys if name.startswith(f"{key}:")), key=len, default=None)
 
 
-def error_card(layout: Layout, column: int, row: ErrorRow, *, brief: bool) -> Payload:
+def error_card(lineup: Lineup, column: int, row: ErrorRow, *, brief: bool) -> Payload:
     is_span_error = row.type == ErrorType.SPAN_ERROR
     spans = row.spans[1:] if is_span_error else row.spans
     both = [ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY]
@@ -68,7 +68,7 @@ def error_card(layout: Layout, column: int, row: ErrorRow, *, brief: bool) -> Pa
         "runs": [row.run],
         "kinds": [str(kind) for kind in (both if row.twin else [row.type])],
         "text": row.explanation,
-        **placed(layout, column, spans, brief=brief, anchor=row.anchor),
+        **placed(lineup, column, spans, brief=brief, anchor=row.anchor),
     }
     if is_span_error:
         card["goldSpan"] = spans[0]
@@ -83,7 +83,7 @@ def error_card(layout: Layout, column: int, row: ErrorRow, *, brief: bool) -> Pa
 
 
 def placed(
-    layout: Layout,
+    lineup: Lineup,
     column: int | None,
     spans: Sequence[Span],
     *,
@@ -95,9 +95,9 @@ def placed(
     `entities` are lit with it. `context` are their mentions that stay in sight: the anchor, the
     one before, and all those of a small entity.
     """
-    sides = layout.columns if column is None else [layout.reference, layout.columns[column]]
+    sides = lineup.columns if column is None else [lineup.reference, lineup.columns[column]]
     own = set(spans)
-    lit = [side.labels.get(spans[0]) for side in layout.columns]
+    lit = [side.labels.get(spans[0]) for side in lineup.columns]
     anchors = []
     context: set[Span] = set()
     for side in sides:
@@ -110,7 +110,7 @@ def placed(
             place = bisect_left(entity, spans[0])
             whole = not brief and len(entity) <= _SMALL_ENTITY
             context.update(entity if whole else entity[max(0, place - 1) : place])
-            anchors.append(anchor_of(entity, layout.syntax))
+            anchors.append(anchor_of(entity, lineup.syntax))
             context.add(anchors[-1])
             if context <= own and len(entity) > place + 1:
                 context.add(entity[place + 1])
@@ -123,14 +123,14 @@ def placed(
     }
 
 
-def _joined(layout: Layout, cards: Sequence[Payload]) -> Payload:
+def _joined(lineup: Lineup, cards: Sequence[Payload]) -> Payload:
     joined = dict(cards[0])
     if len(cards) > 1:
         for name in ("runs", "columns", "entities", "context"):
             joined[name] = list(dict.fromkeys(item for card in cards for item in card[name]))
         if any(card.get("faults") != joined.get("faults") for card in cards):
             joined["faults"] = [
-                f"{layout.letter(card['columns'][0])} · {fault}"
+                f"{lineup.letter(card['columns'][0])} · {fault}"
                 for card in cards
                 for fault in card.get("faults", ())
             ]

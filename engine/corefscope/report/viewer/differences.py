@@ -5,7 +5,7 @@ from collections import defaultdict
 from corefscope.analysis.errors.diagnosis import anchor_of
 from corefscope.documents import Span
 from corefscope.report.viewer.cards import placed
-from corefscope.report.viewer.layout import Layout
+from corefscope.report.viewer.lineup import Lineup
 from corefscope.report.viewer.view import Payload
 
 DIFFERENCE_KINDS = {
@@ -27,27 +27,27 @@ DIFFERENCE_KINDS = {
 }
 
 
-def difference_cards(layout: Layout) -> list[Payload]:
+def difference_cards(lineup: Lineup) -> list[Payload]:
     """One card for each set of mentions that A and B hold in the same two, unaligned, entities."""
-    first, second = layout.columns
+    first, second = lineup.columns
     groups: dict[tuple[str, str], list[Span]] = defaultdict(list)
     for span in sorted(first.labels.keys() | second.labels.keys()):
         labels = first.labels.get(span, ""), second.labels.get(span, "")
         if labels[0] != labels[1]:
             groups[labels].append(span)
-    return [_card(layout, in_a, in_b, spans) for (in_a, in_b), spans in groups.items()]
+    return [_card(lineup, in_a, in_b, spans) for (in_a, in_b), spans in groups.items()]
 
 
-def _card(layout: Layout, in_a: str, in_b: str, spans: list[Span]) -> Payload:
+def _card(lineup: Lineup, in_a: str, in_b: str, spans: list[Span]) -> Payload:
     def place(column: int, label: str) -> str:
         own = set(spans)
-        others = tuple(span for span in layout.columns[column].entities[label] if span not in own)
+        others = tuple(span for span in lineup.columns[column].entities[label] if span not in own)
         if not others:
             return "kept as a separate entity"
-        return f"linked to “{layout.short_text(anchor_of(others, layout.syntax))}”"
+        return f"linked to “{lineup.short_text(anchor_of(others, lineup.syntax))}”"
 
     more = f" and {len(spans) - 1:,} more" if len(spans) > 1 else ""
-    what = f"“{layout.short_text(spans[0])}”{more}"
+    what = f"“{lineup.short_text(spans[0])}”{more}"
     if in_a and in_b:
         kind, text = (
             "linked_differently",
@@ -61,5 +61,5 @@ def _card(layout: Layout, in_a: str, in_b: str, spans: list[Span]) -> Payload:
         "ids": [f"{kind}:{spans[0].start}-{spans[0].end}"],
         "kinds": [kind],
         "text": text,
-        **placed(layout, 1, spans, brief=False),
+        **placed(lineup, 1, spans, brief=False),
     }

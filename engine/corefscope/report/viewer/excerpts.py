@@ -9,7 +9,7 @@ from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Span
 from corefscope.problems import CorefscopeError
 from corefscope.report.viewer.cards import ERROR_KINDS, error_card, placed
-from corefscope.report.viewer.layout import against_gold
+from corefscope.report.viewer.lineup import against_gold
 from corefscope.report.viewer.view import Payload, View
 
 if TYPE_CHECKING:
@@ -146,24 +146,24 @@ def _scene(
     slots: Sequence[int] | None,
     letters: Sequence[int] | None = None,
 ) -> Payload:
-    layout = against_gold(evaluations, item.document)
+    lineup = against_gold(evaluations, item.document)
     names = [evaluation.run.name for evaluation in evaluations]
     card: Payload
     if isinstance(item, Passage):
         card = {"ids": [_passage_id(item)], "kinds": ["passage"], "title": item.title}
         spans = [Span(int(start), int(end)) for start, end in item.spans]
-        card = {**card, "text": item.text, **placed(layout, None, spans, brief=True)}
+        card = {**card, "text": item.text, **placed(lineup, None, spans, brief=True)}
         if len(spans) > 1:
             card["context"] = []
     elif item.run in names:
-        card = error_card(layout, names.index(item.run) + 1, item, brief=True)
+        card = error_card(lineup, names.index(item.run) + 1, item, brief=True)
     else:
         raise CorefscopeError(f"The error {item.id} is of {item.run}, which is not drawn.")
     shown = [*card["spans"][:_MOST_MENTIONS], *card["context"][:_MOST_MENTIONS]]
-    rows = layout.rows_around([*shown, card.get("goldSpan", shown[0])])
-    scene = layout.payload([""] * len(layout.columns), slots, rows)
+    rows = lineup.rows_around([*shown, card.get("goldSpan", shown[0])])
+    scene = lineup.payload([""] * len(lineup.columns), slots, rows)
     for column, place in zip(scene["columns"][1:], letters or (), strict=False):
-        column["letter"] = layout.letter(place + 1)
+        column["letter"] = lineup.letter(place + 1)
     return scene | {"cards": [card]}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from corefscope.documents import Span
-from corefscope.report.viewer.layout import Column, Layout
+from corefscope.report.viewer.lineup import Column, Lineup
 from corefscope.report.viewer.view import Payload
 
 _WORDINGS = 5
@@ -31,32 +31,32 @@ class Outcome(NamedTuple):
         return len(self.added.get("", ()))
 
 
-def outcome_of(layout: Layout, column: Column, label: str) -> Outcome:
-    gold = layout.reference
+def outcome_of(lineup: Lineup, column: Column, label: str) -> Outcome:
+    gold = lineup.reference
     held = _grouped(gold.entities.get(label, ()), column)
     missed = held.pop("", [])
     others = (span for span in column.entities.get(label, ()) if gold.labels.get(span) != label)
     return Outcome(held, missed, _grouped(others, gold))
 
 
-def verdict(layout: Layout, label: str, outcome: Outcome) -> str:
+def verdict(lineup: Lineup, label: str, outcome: Outcome) -> str:
     """Such as "Split in 2, merged, 1 missed"."""
-    missed, extra = ("missed", "extra") if layout.has_gold else ("absent", "new")
+    missed, extra = ("missed", "extra") if lineup.has_gold else ("absent", "new")
     if not outcome.held:
         return missed.capitalize() if outcome.missed else f"{extra.capitalize()} entity"
     parts = [
-        f"split in {len(outcome.held):,}" * (len(outcome.held) > 1),
-        "merged" * (outcome.merged > 0),
-        "merged into another" * (label not in outcome.held),
-        f"{len(outcome.missed):,} {missed}" * bool(outcome.missed),
-        f"{outcome.extra:,} {extra}" * bool(outcome.extra),
+        f"split in {len(outcome.held):,}" if len(outcome.held) > 1 else "",
+        "merged" if outcome.merged > 0 else "",
+        "merged into another" if label not in outcome.held else "",
+        f"{len(outcome.missed):,} {missed}" if outcome.missed else "",
+        f"{outcome.extra:,} {extra}" if outcome.extra else "",
     ]
     return ", ".join(filter(None, parts)).capitalize() or "Whole"
 
 
-def fates(layout: Layout) -> list[Payload]:
+def fates(lineup: Lineup) -> list[Payload]:
     """The gold's entities, largest first, then the systems' that share no mention with the gold."""
-    gold, *systems = layout.columns
+    gold, *systems = lineup.columns
     labels = sorted(gold.entities, key=lambda label: -len(gold.entities[label]))
     labels += dict.fromkeys(
         label
@@ -68,25 +68,25 @@ def fates(layout: Layout) -> list[Payload]:
         {
             "entity": label,
             "size": len(gold.entities.get(label, ())),
-            "words": _wordings(layout, gold.entities.get(label, ())),
-            "outcomes": [_drawn(layout, column, label) for column in systems],
+            "words": _wordings(lineup, gold.entities.get(label, ())),
+            "outcomes": [_drawn(lineup, column, label) for column in systems],
         }
         for label in labels
     ]
 
 
-def _drawn(layout: Layout, column: Column, label: str) -> Payload | None:
-    outcome = outcome_of(layout, column, label)
+def _drawn(lineup: Lineup, column: Column, label: str) -> Payload | None:
+    outcome = outcome_of(lineup, column, label)
     groups = [("held", holder, spans) for holder, spans in outcome.held.items()]
     groups += [("missed", label, outcome.missed)] if outcome.missed else []
     groups += [("added", owner, spans) for owner, spans in outcome.added.items()]
     if not groups:
         return None
     return {
-        "verdict": verdict(layout, label, outcome),
+        "verdict": verdict(lineup, label, outcome),
         "whole": [group[:2] for group in groups] == [("held", label)],
         "pieces": [
-            {"role": role, "entity": entity, "count": len(spans), "words": _wordings(layout, spans)}
+            {"role": role, "entity": entity, "count": len(spans), "words": _wordings(lineup, spans)}
             for role, entity, spans in groups
         ],
     }
@@ -100,5 +100,5 @@ def _grouped(spans: Iterable[Span], column: Column) -> Groups:
     return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
 
-def _wordings(layout: Layout, spans: Sequence[Span]) -> list[tuple[str, int]]:
-    return Counter(map(layout.short_text, spans)).most_common(_WORDINGS)
+def _wordings(lineup: Lineup, spans: Sequence[Span]) -> list[tuple[str, int]]:
+    return Counter(map(lineup.short_text, spans)).most_common(_WORDINGS)

@@ -11,8 +11,9 @@ from string import Template
 from typing import Any
 
 from corefscope.formats.atomic import write_atomic
+from corefscope.report.elements.assets import asset
 from corefscope.report.elements.palette import css_variables
-from corefscope.report.viewer.assets import assets_html, read
+from corefscope.report.viewer.assets import assets_html
 
 Payload = dict[str, Any]
 
@@ -44,7 +45,7 @@ class View:
 
     def page(self) -> str:
         """A whole page that opens offline."""
-        return Template(read("page.html")).substitute(
+        return Template(asset("page.html", "viewer")).substitute(
             title=escape(self.title), colours=css_variables(), view=self.html()
         )
 

@@ -5,21 +5,24 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from corefscope.analysis.breakdowns.counting import breakdown, table_3_2
 from corefscope.analysis.compare import verdicts
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.task_fit import PROXIES, TaskFit, TradeOff
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.report.breakdowns.tables import breakdown_tables
+from corefscope.report.breakdowns.tables import breakdown_table, breakdown_tables, conll_table
 from corefscope.report.compare import task_fit
 from corefscope.report.compare.charts import comparison_charts
 from corefscope.report.compare.evidence import telling_pronoun
 from corefscope.report.compare.pair import Pair
+from corefscope.report.compare.published import published_tables
 from corefscope.report.compare.tables import comparison_tables, settings_table
+from corefscope.report.documents.tables import document_table, entities_table
 from corefscope.report.elements.charts import Chart
+from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.tables import Table
 from corefscope.report.errors.listing import error_list_table
-from corefscope.report.overview import charts as overview_charts
-from corefscope.report.overview import tables as overview_tables
+from corefscope.report.overview import charts, tables
 from corefscope.report.viewer import View, excerpt_view
 
 
@@ -73,8 +76,23 @@ def every_table(evaluations: Sequence[Evaluation]) -> list[Table]:
     items = [item for part in parts for item in (*part.tables, *part.panels, *part.appendix)]
     return [
         replace(item, signature=evaluations[0].signature)
-        for item in (overview_tables.run_table(evaluations), *items)
+        for item in (tables.run_table(evaluations), *items)
         if isinstance(item, Table)
+    ]
+
+
+def page_tables(evaluations: Sequence[Evaluation]) -> list[Table]:
+    """What the pages have beside `every_table`, which is what an export writes."""
+    scores = table_3_2(evaluations).set_axis([run_label(each.run) for each in evaluations])
+    summary = conll_table(scores.rename_axis("Run")), breakdown_table(breakdown(evaluations, "4.1"))
+    entities = {key: entities_table(evaluations, key).frame for key in evaluations[0].gold.by_key}
+    return [
+        *(replace(table, name=f"{table.name}, as in the thesis") for table in summary),
+        tables.hardest_table(evaluations),
+        document_table(evaluations),
+        Table("Entities", pd.concat(entities, names=["Document", None]).droplevel(1)),
+        every_error(evaluations),
+        *published_tables(),
     ]
 
 
@@ -85,23 +103,23 @@ def every_error(evaluations: Sequence[Evaluation]) -> Table:
 
 
 def _errors(evaluations: Sequence[Evaluation], slots: Sequence[int] | None) -> Part:
-    charts = (overview_charts.error_count_chart, overview_charts.error_gain_chart)
+    builders = (charts.error_count_chart, charts.error_gain_chart)
     return Part(
-        panels=[chart(evaluations, slots) for chart in charts if slots],
-        appendix=[overview_tables.error_table(evaluations)],
+        panels=[chart(evaluations, slots) for chart in builders if slots],
+        appendix=[tables.error_table(evaluations)],
     )
 
 
 def _scores(evaluations: Sequence[Evaluation], slots: Sequence[int] | None) -> Part:
-    varied = overview_tables.groupings(evaluations[0].gold)
+    varied = tables.groupings(evaluations[0].gold)
     return Part(
-        paragraphs=[overview_tables.PARTS_NOTE],
-        tables=[overview_tables.score_table(evaluations)],
-        panels=[overview_charts.group_chart(evaluations, slots, by) for by in varied if slots],
+        paragraphs=[tables.PARTS_NOTE],
+        tables=[tables.score_table(evaluations)],
+        panels=[charts.group_chart(evaluations, slots, by) for by in varied if slots],
         appendix=[
-            overview_tables.interval_table(evaluations),
-            *(overview_tables.group_table(evaluations, by) for by in varied),
-            overview_tables.group_table(evaluations, "document"),
+            tables.interval_table(evaluations),
+            *(tables.group_table(evaluations, by) for by in varied),
+            tables.group_table(evaluations, "document"),
         ],
     )
 
@@ -113,7 +131,7 @@ def _comparison(
     settings = _as_compared(settings_table(a.run, b.run), comparison, several)
     recorded = any(setting.a or setting.b for setting in verdicts.settings(a.run, b.run))
     yield Part(
-        f"{a.run.name} against {b.run.name}" * several,
+        f"{a.run.name} against {b.run.name}" if several else "",
         [] if recorded else [verdicts.settings_summary(a.run, b.run)],
         tables=[settings] if recorded else [],
     )

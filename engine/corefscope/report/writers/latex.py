@@ -91,7 +91,7 @@ def latex_document(title: str, tables: Sequence[Table]) -> str:
             f"\\section*{{{latex_text(title)}}}\n",
             # LaTeX holds only so many tables that wait for a place, and a long one overtakes them.
             *(
-                "\\clearpage\n" * (number % 15 == 0 or _is_long(table))
+                ("\\clearpage\n" if number % 15 == 0 or _is_long(table) else "")
                 + _table(table, label, "!htbp")
                 for number, (table, label) in enumerate(zip(tables, labels, strict=True), start=1)
             ),
@@ -169,7 +169,7 @@ def _head(table: Table) -> list[str]:
         cells, rules, column = [""] * left, "", left + 1
         for label, span in table.header_groups(level):
             cells.append(f"\\multicolumn{{{span}}}{{c}}{{{latex_text(str(label))}}}")
-            rules += f"\\cmidrule(lr){{{column}-{column + span - 1}}}" * (label != "")
+            rules += f"\\cmidrule(lr){{{column}-{column + span - 1}}}" if label != "" else ""
             column += span
         lines.append(f"{' & '.join(cells)} \\\\ {rules}")
     return [*lines, _line([latex_text(title) for title in _titles(table)])]
@@ -203,4 +203,4 @@ def _body(table: Table, wraps: list[bool]) -> list[str]:
 
 def _line(cells: list[str]) -> str:
     # A rule before the row would read an opening parenthesis as its own option.
-    return f"{'{}' * cells[0].startswith('(') if cells else ''}{' & '.join(cells)} \\\\"
+    return f"{'{}' if cells and cells[0].startswith('(') else ''}{' & '.join(cells)} \\\\"

@@ -60,7 +60,8 @@ def _number_format(specification: str) -> str:
         return "General"
     sign, comma, decimals, kind = parts.groups()
     number = "#,##0" if comma else "0"
-    number += ("." + "0" * int(decimals) if int(decimals or 0) else "") + "%" * (kind == "%")
+    number += "." + "0" * int(decimals) if int(decimals or 0) else ""
+    number += "%" if kind == "%" else ""
     return f"+{number};-{number};{number}" if sign else number
 
 

@@ -1,5 +1,7 @@
 // Draws what `chart_payload` describes: in the page's theme, by mouse and keyboard, and as a file.
 
+import { isDark } from "./theme.js";
+
 const COLOUR_KEY = /color/i;
 const SPAN_COLOUR = /(?<=<span style="color:)#[0-9a-f]{6}/gi;
 
@@ -11,12 +13,6 @@ function recoloured(value, colours, isColour = false) {
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, recoloured(item, colours, COLOUR_KEY.test(key))]),
   );
-}
-
-function isDark(element) {
-  // Text is light in a dark theme, whichever way that theme was chosen.
-  const [red, green, blue] = getComputedStyle(element).color.match(/[\d.]+/g).map(Number);
-  return red + green + blue > 384;
 }
 
 function stepThroughPoints(plot, links, open) {

@@ -45,7 +45,7 @@ export function entityTag(entity) {
 }
 
 export function runTag(column) {
-  const attributes = { "--run": `var(--cs-run-${column.position})`, title: column.name };
+  const attributes = { "--run": `var(--cs-run-${column.position})`, title: runLabel(column) };
   return el("span.run-tag", attributes, column.letter);
 }
 
@@ -65,3 +65,6 @@ export function cardText(card, kinds, inFull) {
     ...(inFull ? terms.map(define) : []),
   ].filter(Boolean);
 }
+
+export const ORACLE_MARK = " (oracle)";
+export const runLabel = (column) => (column.oracle ? column.name + ORACLE_MARK : column.name);

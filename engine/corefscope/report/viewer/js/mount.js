@@ -1,5 +1,6 @@
 // Puts a view in a page. The dashboard, reports and notebooks all come through here.
 
+import { isDark } from "../../elements/static/theme.js";
 import { DocumentView } from "./document-view.js";
 import { el } from "./dom.js";
 import { ExcerptView } from "./excerpt-view.js";
@@ -20,10 +21,11 @@ export function mountView(parent, payload, host = {}) {
     event.stopPropagation();
   };
   const theme = el("div.viewer", { tabindex: -1, dir: "ltr", onkeydown: press }, view.node);
+  const followTheme = () => (theme.dataset.theme = isDark(probe) ? "dark" : "light");
   // A transition on this element's inherited colour tells of any change of theme around it.
-  const probe = el("span.probe", { ontransitionend: () => followTheme(probe, theme) });
+  const probe = el("span.probe", { ontransitionend: followTheme });
   parent.append(probe);
-  followTheme(probe, theme); // Before the view is in the page, so that it is styled only once.
+  followTheme(); // Before the view is in the page, so that it is styled only once.
   parent.append(theme);
   return {
     press,
@@ -35,10 +37,4 @@ export function mountView(parent, payload, host = {}) {
       theme.remove();
     },
   };
-}
-
-/** Light text around the view means a dark page. */
-function followTheme(probe, theme) {
-  const [red, green, blue] = getComputedStyle(probe).color.match(/[\d.]+/g) ?? [0, 0, 0];
-  theme.dataset.theme = 0.3 * red + 0.59 * green + 0.11 * blue > 140 ? "dark" : "light";
 }

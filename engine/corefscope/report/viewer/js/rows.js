@@ -1,20 +1,19 @@
 // The rows of the text: column heads, sentences, and the folds between them.
 
 import { el } from "./dom.js";
-import { runTag } from "./marks.js";
+import { ORACLE_MARK, runLabel, runTag } from "./marks.js";
 import { drawSentence } from "./sentence.js";
 import { counted, figure } from "./wording.js";
 
 export function drawHead(scene, extra = () => null) {
   const cells = scene.columns.map((column, index) => {
     // A long name is cut short, and its mark as an oracle must outlast that.
-    const [, name, mark] = column.name.match(/^(.*?)( \(oracle\))?$/s);
     const title = el(
       "div.title",
       {},
       column.letter && runTag(column),
-      el("bdi.name", { title: column.name }, name),
-      mark && el("b", {}, mark),
+      el("bdi.name", { title: runLabel(column) }, column.name),
+      column.oracle && el("b", {}, ORACLE_MARK),
       el("span.note", {}, column.note),
     );
     return el("div.cell", {}, title, extra(column, index));

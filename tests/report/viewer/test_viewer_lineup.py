@@ -9,8 +9,8 @@ from corefscope.documents import Document, clustering
 from corefscope.problems import CorefscopeError
 from corefscope.report import viewer
 from corefscope.report.viewer.hues import HUES, NO_HUE, assign_hues
-from support.clusterings import WORDS, clusterings
-from support.scenes import GOLD, A, B, document_of, evaluations_of
+from support.clusterings import WORDS, clusterings, document_of, evaluations_of
+from support.scenes import GOLD, A, B
 
 
 def scene_of(gold, *systems):

@@ -8,6 +8,7 @@ with, or else +1, +2, +3, which the systems share where such entities of theirs 
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from string import ascii_uppercase
@@ -21,7 +22,6 @@ from corefscope.documents import Clustering, Document, Entity, Span
 from corefscope.metrics import align_entities
 from corefscope.problems import CorefscopeError
 from corefscope.report.elements.palette import RUNS
-from corefscope.report.elements.runs import run_label
 from corefscope.report.viewer.hues import NO_HUE, assign_hues
 from corefscope.report.viewer.view import Payload
 from corefscope.syntax import DocumentSyntax
@@ -46,21 +46,25 @@ class Drawn(NamedTuple):
     """Beside the reference: "" (the same), "astray" (in another entity), "unmatched" or "ghost"."""
 
 
+@dataclass(frozen=True, eq=False)
 class Column:
     """One clustering. Spans are the reference's wherever a span error was repaired."""
 
-    def __init__(self, name: str, entities: Mapping[str, Entity], written: Mapping[Span, Span]):
-        self.name = name
-        self.entities = entities
-        self.labels = {span: label for label, entity in entities.items() for span in entity}
-        self._written = written
+    name: str
+    oracle: bool
+    entities: Mapping[str, Entity]
+    written: Mapping[Span, Span]
+
+    @cached_property
+    def labels(self) -> dict[Span, str]:
+        return {span: label for label, entity in self.entities.items() for span in entity}
 
     def as_written(self, span: Span) -> Span:
         """The span as this column's system gave it."""
-        return self._written.get(span, span)
+        return self.written.get(span, span)
 
 
-class Layout:
+class Lineup:
     def __init__(
         self,
         document: Document,
@@ -69,23 +73,26 @@ class Layout:
         entities: Clustering,
         *,
         has_gold: bool,
+        oracle: bool = False,
     ) -> None:
         self.document = document
         self.syntax = syntax
         self.has_gold = has_gold
-        self.reference = Column(name, {str(i): e for i, e in enumerate(entities, 1)}, {})
+        self.reference = Column(name, oracle, {str(i): e for i, e in enumerate(entities, 1)}, {})
         self.columns = [self.reference]
         self._hues = dict(zip(self.reference.entities, assign_hues(entities), strict=True))
         self._entities = dict(self.reference.entities)
-        self._spare_labels = (f"+{number}" for number in count(1))
 
-    def add(self, name: str, entities: Clustering, written: Mapping[Span, Span]) -> None:
+    def add(
+        self, name: str, entities: Clustering, written: Mapping[Span, Span], *, oracle: bool
+    ) -> None:
         labels = _aligned(self.reference.entities, entities)
         spare = {k: e for k, e in self._entities.items() if k not in self.reference.entities}
         labels |= _aligned(spare, tuple(entity for entity in entities if entity not in labels))
-        labelled = {labels.get(entity) or next(self._spare_labels): entity for entity in entities}
+        unused = (f"+{number}" for number in count(len(spare) + 1))
+        labelled = {labels.get(entity) or next(unused): entity for entity in entities}
         self._entities = labelled | self._entities
-        self.columns.append(Column(name, labelled, written))
+        self.columns.append(Column(name, oracle, labelled, written))
 
     @cached_property
     def rows(self) -> list[Span]:
@@ -134,7 +141,7 @@ class Layout:
             )
             for by_row in self._boxes_by_row
         ]
-        positions = [0] * self.has_gold + list(slots or range(len(self.columns)))
+        positions = ([0] if self.has_gold else []) + list(slots or range(len(self.columns)))
         return {
             "key": self.document.key,
             "length": len(self.document.words),
@@ -148,6 +155,7 @@ class Layout:
             "columns": [
                 {
                     "name": column.name,
+                    "oracle": column.oracle,
                     "letter": self.letter(index),
                     "position": positions[index] % len(RUNS),
                     "note": notes[index],
@@ -222,11 +230,11 @@ def _state(label: str, expected: str | None) -> str:
     return "unmatched" if expected is None else "" if label == expected else "astray"
 
 
-_Layouts = dict[tuple[str, tuple[ref[Evaluation], ...]], Layout]
+_Layouts = dict[tuple[str, tuple[ref[Evaluation], ...]], Lineup]
 _LAYOUTS: WeakKeyDictionary[Evaluation, _Layouts] = WeakKeyDictionary()
 
 
-def against_gold(evaluations: Sequence[Evaluation], key: str) -> Layout:
+def against_gold(evaluations: Sequence[Evaluation], key: str) -> Lineup:
     """The gold and a column for each run. It is kept for as long as the first evaluation lives."""
     if not evaluations:
         raise CorefscopeError("There is no run to draw beside the gold.")
@@ -235,7 +243,7 @@ def against_gold(evaluations: Sequence[Evaluation], key: str) -> Layout:
     name = key, tuple(map(ref, evaluations))
     if name not in layouts:
         gold = first.diagnosis(key).gold
-        layout = Layout(first.gold.by_key[key], first.syntax[key], "Gold", gold, has_gold=True)
+        lineup = Lineup(first.gold.by_key[key], first.syntax[key], "Gold", gold, has_gold=True)
         for evaluation in evaluations:
             diagnosis = evaluation.diagnosis(key)
             if diagnosis.gold != gold:
@@ -245,6 +253,7 @@ def against_gold(evaluations: Sequence[Evaluation], key: str) -> Layout:
                 )
             pairs = (e.spans for e in diagnosis.errors if e.type is ErrorType.SPAN_ERROR)
             written = {right: wrong for wrong, right in pairs}
-            layout.add(run_label(evaluation.run), diagnosis.repaired, written)
-        layouts[name] = layout
+            run = evaluation.run
+            lineup.add(run.name, diagnosis.repaired, written, oracle=bool(run.provenance.oracle))
+        layouts[name] = lineup
     return layouts[name]
