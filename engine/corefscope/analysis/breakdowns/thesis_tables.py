@@ -38,8 +38,10 @@ class Scheme:
 
     @property
     def glossary(self) -> dict[str, str]:
-        typed = {label: c["type"][0] for label, c in self.columns.items() if "type" in c}
-        return {label: ErrorType(kind).definition for label, kind in typed.items()} | {**self.terms}
+        """Mention types, then the columns' types of error, then the rest."""
+        first = {term: text for term, text in self.terms.items() if term in TYPE_TERMS}
+        kinds = {label: ErrorType(c["type"][0]) for label, c in self.columns.items() if c}
+        return {**first, **{label: kind.definition for label, kind in kinds.items()}, **self.terms}
 
 
 def _columns(**types: ErrorType) -> dict[str, ErrorFilter]:

@@ -1,7 +1,6 @@
 """Scores and error counts of several runs side by side, as the Overview sets them out."""
 
 from collections.abc import Hashable, Sequence
-from weakref import WeakKeyDictionary
 
 import pandas as pd
 
@@ -29,19 +28,12 @@ _PART_MEANINGS: dict[Hashable, str] = {
     "Recall": "How much of the gold the system finds.",
     "F1": "The harmonic mean of precision and recall.",
 }
-_Scores = dict[Grouping | None, pd.DataFrame]
-_scores: WeakKeyDictionary[Evaluation, _Scores] = WeakKeyDictionary()
 
 
 def percent_scores(evaluation: Evaluation, by: Grouping | None = None) -> pd.DataFrame:
-    """`Evaluation.scores` with intervals, out of 100. Cards, tables and charts share one copy."""
-    known = _scores.setdefault(evaluation, {})
-    if by not in known:
-        frame = evaluation.scores(by, intervals=True)
-        numbers = [column for column in frame.columns if column.startswith(tuple(PARTS))]
-        frame[numbers] *= 100
-        known[by] = frame
-    return known[by]
+    """`Evaluation.scores` with intervals, out of 100. Cards, tables and charts resample once."""
+    frame = evaluation.remember(("scores", by), lambda: evaluation.scores(by, intervals=True))
+    return frame.assign(**{c: 100 * frame[c] for c in frame.columns if c.startswith(tuple(PARTS))})
 
 
 def groupings(gold: Corpus) -> list[Grouping]:

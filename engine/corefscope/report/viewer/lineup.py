@@ -13,7 +13,6 @@ from functools import cached_property
 from itertools import count
 from string import ascii_uppercase
 from typing import NamedTuple
-from weakref import WeakKeyDictionary, ref
 
 from corefscope.analysis.errors.diagnosis import anchor_of
 from corefscope.analysis.errors.taxonomy import ErrorType
@@ -230,30 +229,26 @@ def _state(label: str, expected: str | None) -> str:
     return "unmatched" if expected is None else "" if label == expected else "astray"
 
 
-_Layouts = dict[tuple[str, tuple[ref[Evaluation], ...]], Lineup]
-_LAYOUTS: WeakKeyDictionary[Evaluation, _Layouts] = WeakKeyDictionary()
-
-
 def against_gold(evaluations: Sequence[Evaluation], key: str) -> Lineup:
     """The gold and a column for each run. It is kept for as long as the first evaluation lives."""
     if not evaluations:
         raise CorefscopeError("There is no run to draw beside the gold.")
+    first, *others = evaluations
+    return first.remember(("lineup", key, *others), lambda: _lined_up(evaluations, key))
+
+
+def _lined_up(evaluations: Sequence[Evaluation], key: str) -> Lineup:
     first = evaluations[0]
-    layouts = _LAYOUTS.setdefault(first, {})
-    name = key, tuple(map(ref, evaluations))
-    if name not in layouts:
-        gold = first.diagnosis(key).gold
-        lineup = Lineup(first.gold.by_key[key], first.syntax[key], "Gold", gold, has_gold=True)
-        for evaluation in evaluations:
-            diagnosis = evaluation.diagnosis(key)
-            if diagnosis.gold != gold:
-                raise CorefscopeError(
-                    f"{first.run.name} and {evaluation.run.name} were scored against different"
-                    " gold entities. Evaluate them together, so that they share a singleton policy."
-                )
-            pairs = (e.spans for e in diagnosis.errors if e.type is ErrorType.SPAN_ERROR)
-            written = {right: wrong for wrong, right in pairs}
-            run = evaluation.run
-            lineup.add(run.name, diagnosis.repaired, written, oracle=bool(run.provenance.oracle))
-        layouts[name] = lineup
-    return layouts[name]
+    gold = first.diagnosis(key).gold
+    lineup = Lineup(first.gold.by_key[key], first.syntax[key], "Gold", gold, has_gold=True)
+    for evaluation in evaluations:
+        run, diagnosis = evaluation.run, evaluation.diagnosis(key)
+        if diagnosis.gold != gold:
+            raise CorefscopeError(
+                f"{first.run.name} and {run.name} were scored against different gold entities."
+                " Evaluate them together, so that they share a singleton policy."
+            )
+        pairs = (e.spans for e in diagnosis.errors if e.type is ErrorType.SPAN_ERROR)
+        written = {right: wrong for wrong, right in pairs}
+        lineup.add(run.name, diagnosis.repaired, written, oracle=bool(run.provenance.oracle))
+    return lineup
