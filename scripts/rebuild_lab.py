@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from corefscope.folders import cache_folder
-from corefscope.lab.running.experiments import Scope
 from corefscope.lab.running.jobs import plan_job
-from corefscope.lab.running.meter import Progress
+from corefscope.lab.running.meter import Status
 from corefscope.lab.running.runner import run_lab
 from corefscope.lab.storage import AS_TRAINED, save_study
 from corefscope.lab.study.arms import ARMS, Arm, run_name
 from corefscope.lab.study.results import Study
+from corefscope.lab.study.steps import Scope
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 from corefscope.store.fetch import fetch
@@ -70,7 +70,7 @@ def ship(study: Study, work: Store, texts: Store) -> None:
     save_study(study, SHIPPED.home)
 
 
-def report(progress: Progress) -> None:
+def report(progress: Status) -> None:
     if progress.milestone:
         print(f"{progress.done:4.0%}  {progress.task}", flush=True)
 

@@ -13,7 +13,7 @@ import torch
 from corefscope.formats import write_corpus
 from corefscope.neural import catalog
 from corefscope.neural.catalog import find_model, read_card
-from corefscope.neural.coarse_to_fine.network import Head
+from corefscope.neural.coarse_to_fine.network import CoarseToFine
 from corefscope.neural.model import WEIGHTS, load_model
 from corefscope.neural.prediction import predict_run
 from corefscope.store import Store
@@ -171,18 +171,18 @@ def test_a_full_disk_leaves_the_store_as_it_was(
 
 def test_nothing_is_stored_until_the_prediction_is_whole(cli, home, compact, toy_file, monkeypatch):
     """So a kill at any earlier moment leaves no trace."""
-    seen, link = [], Head.link
-    monkeypatch.setattr(Head, "link", lambda *a: seen.append(_files(home)) or link(*a))
+    seen, read = [], CoarseToFine.read
+    monkeypatch.setattr(CoarseToFine, "read", lambda *a: seen.append(_files(home)) or read(*a))
     assert cli("predict", toy_file, "--model", compact).status == 0
     assert seen == [{}] * 6
 
 
 def test_running_out_of_memory_gets_advice(cli, compact, toy_file, tiny_options, monkeypatch):
-    monkeypatch.setattr(Head, "read", lambda *_: torch.empty(2**60, dtype=torch.uint8))
+    monkeypatch.setattr(CoarseToFine, "read", lambda *_: torch.empty(2**60, dtype=torch.uint8))
     assert "Out of memory. Close" in cli("predict", toy_file, "--model", compact).err
     assert "--gradient-checkpointing" in cli("train", toy_file, *tiny_options()).err
-    monkeypatch.setattr(Head, "to", lambda *_: torch.empty(2**60, dtype=torch.uint8))
-    monkeypatch.setattr(Head, "read", None)
+    monkeypatch.setattr(CoarseToFine, "to", lambda *_: torch.empty(2**60, dtype=torch.uint8))
+    monkeypatch.setattr(CoarseToFine, "read", None)
     assert "Out of memory. Close" in cli("predict", toy_file, "--model", compact).err
 
 
@@ -206,7 +206,7 @@ def test_an_encoder_that_cannot_be_had_gets_advice(cli, toy_file, monkeypatch):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("model.json", b'"version": 1', b'"version": 2', "Upgrade corefscope"),
+        ("model.json", b'"version": 1', b'"version": 2', "upgrade corefscope"),
         ("model.json", b'"hidden_size": 32', b'"hidden_size": 64', "does not fit"),
         ("model.json", b'"history"', b"", "not a model's description"),
         (WEIGHTS, b"dtype", b"", "Copy it again"),

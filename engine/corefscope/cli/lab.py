@@ -1,18 +1,20 @@
 """`corefscope lab`."""
 
 import shlex
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Option, Typer
 
 from corefscope.cli import options
 from corefscope.cli.console import print_json, printable, say, warn
-from corefscope.cli.model_options import Device, TrainingPrecision
+from corefscope.cli.model_options import Device, TrainingPrecision, progress_bar, resumable
+from corefscope.options import DEFAULT_READING, ReadOptions, Scoring
 
 if TYPE_CHECKING:
-    from corefscope.lab.running.meter import Progress
+    from corefscope.lab.running.meter import Status
     from corefscope.lab.study.results import Study
 
 command = Typer(
@@ -85,10 +87,10 @@ def run(
 
     Example: corefscope lab run roberta-base ontogum --post-hoc
     """
-    from corefscope.lab.running.experiments import Scope
     from corefscope.lab.running.jobs import plan_job
     from corefscope.lab.storage import study_path
     from corefscope.lab.study.results import EXPERIMENTS
+    from corefscope.lab.study.steps import Scope
     from corefscope.neural.catalog import require_models
     from corefscope.store import Store
 
@@ -115,14 +117,10 @@ def run(
 
     from corefscope.lab.running.runner import run_lab
 
-    try:
-        with _progress() as report:
-            study = run_lab(job, store=store, overwrite=overwrite, report=report)
-    except KeyboardInterrupt:
-        without = ", without --overwrite" if overwrite else ""
-        say(f"\nStopped. Finished results are stored. To go on, run the same command{without}.")
-        raise Exit(130) from None
-    warn(study.warnings)
+    stored = "Finished results are stored. To go on"
+    with resumable(stored, overwrite), progress_bar(counts=False) as show:
+        study = run_lab(job, store=store, overwrite=overwrite, report=partial(_report, show))
+    warn(study.notices)
     place = ["--runs", str(runs)] if runs else []
     say(f"The results are in {study_path(store.home, study.model, study.corpus)}.")
     say(f"See them with: corefscope lab show {shlex.join([study.model, study.corpus, *place])}")
@@ -156,7 +154,7 @@ def show(
     if model and not corpus and _names_a_corpus(model, stored):
         model, corpus = None, model
     studies = choose_studies(offered, model=model, corpus=corpus)
-    warn(warning for study in studies for warning in study.warnings)
+    warn(notice for study in studies for notice in study.notices)
     if json:
         print_json(studies_record(studies, keys))
         return
@@ -168,14 +166,12 @@ def show(
 
 
 @command.command()
+@options.with_flags()
 def confusion(
     gold: options.Gold,
     system: options.SystemOrNone = None,
     json: options.Json = False,
-    system_format: options.Format = None,
-    gold_format: options.GoldFormat = None,
-    offsets: options.Offsets = "auto",
-    lenient: options.Lenient = False,
+    reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
     """Print any system's confusion index, from the mentions that it links.
@@ -188,16 +184,8 @@ def confusion(
     from corefscope.lab.measures.confusion import run_confusion
     from corefscope.lab.storage import confusion_record
 
-    (evaluation,) = open_evaluations(
-        gold,
-        [] if system is None else [system],
-        singletons="keep",
-        runs=runs,
-        system_format=system_format,
-        gold_format=gold_format,
-        offsets=offsets,
-        lenient=lenient,
-    )
+    systems = [] if system is None else [system]
+    (evaluation,) = open_evaluations(gold, systems, Scoring(singletons="keep"), reading, runs)
     row = run_confusion(gold=evaluation.gold, run=evaluation.run)
     if json:
         print_json(confusion_record(row, evaluation.gold.label, evaluation.run.provenance.oracle))
@@ -215,29 +203,12 @@ def _names_a_corpus(name: str, studies: Sequence["Study"]) -> bool:
     return name in corpora - {study.model for study in studies}
 
 
-@contextmanager
-def _progress() -> Iterator[Callable[["Progress"], None]]:
-    """A bar on a terminal; elsewhere, a line for each milestone."""
-    from rich.console import Console
-    from rich.progress import BarColumn, TextColumn
-    from rich.progress import Progress as Bar
-
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-    columns = (BarColumn(), TextColumn("{task.description}", markup=False))
-    with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Starting", total=1)
-
-        def report(progress: "Progress") -> None:
-            line = printable(f"{progress.done:4.0%}  {progress.task}{_time_left(progress)}")
-            bar.update(task, completed=progress.done, description=line)
-            if progress.milestone:
-                console.print(line)
-
-        yield report
-
-
-def _time_left(progress: "Progress") -> str:
-    if not (seconds := progress.seconds_left):
-        return ""
-    size, unit = (3600, "h") if seconds > 7200 else (60, "min") if seconds > 90 else (1, "s")
-    return f" (about {max(1, round(seconds / size))} {unit} left)"
+def _report(show: Callable[..., None], status: "Status") -> None:
+    """The bar is for a terminal. Each milestone also gets a line."""
+    line = printable(f"{status.done:4.0%}  {status.task}")
+    if seconds := status.seconds_left:
+        size, unit = (3600, "h") if seconds > 7200 else (60, "min") if seconds > 90 else (1, "s")
+        line += f" (about {max(1, round(seconds / size))} {unit} left)"
+    show(line, status.done, 1)
+    if status.milestone:
+        print(line, file=sys.stderr)

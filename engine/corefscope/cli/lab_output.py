@@ -70,7 +70,7 @@ def _groups(table: Table, rows: Sequence[int | None]) -> Iterator[list[_Column]]
         group: list[_Column] = []
         for column, (*outer, own) in members:
             above = str(name).replace(" on ", "\n").replace(" (", "\n(").split("\n")
-            heading = above * (not group) + own.rsplit(" ", 1) * len(outer)
+            heading = ([] if group else above) + (own.rsplit(" ", 1) if outer else [])
             cells = ["" if row is None else table.text(row, column) for row in rows]
             group.append(("\n".join(heading), cells))
         yield group

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Literal
 
-from typer import Option
+from typer import Exit, Option
+
+from corefscope.cli.console import say
 
 Device = Annotated[
     str, Option(metavar="NAME", help="cpu, cuda or cuda:N. auto takes CUDA when there is one.")
@@ -16,14 +18,23 @@ TrainingPrecision = Annotated[
 
 
 @contextmanager
-def progress_bar(shown: bool = True) -> Iterator[Callable[[str, int, int], None]]:
-    """Gives a function of the stage, how much of it is done, and its total."""
+def progress_bar(shown: bool = True, *, counts: bool = True) -> Iterator[Callable[..., None]]:
+    """On a terminal. Gives a function of the stage, how much of it is done, and its total."""
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.progress import (
+        BarColumn,
+        MofNCompleteColumn,
+        Progress,
+        TextColumn,
+        TimeRemainingColumn,
+    )
 
-    console = Console(stderr=True)
-    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    hidden = not (shown and console.is_terminal)
+    console, text = Console(stderr=True), TextColumn("{task.description}", markup=False)
+    counting = (text, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    columns, hidden = (
+        counting if counts else (BarColumn(), text),
+        not (shown and console.is_terminal),
+    )
     with Progress(*columns, console=console, transient=True, disable=hidden) as bar:
         task = bar.add_task("Loading", total=None)
 
@@ -33,3 +44,14 @@ def progress_bar(shown: bool = True) -> Iterator[Callable[[str, int, int], None]
             bar.update(task, total=total, completed=done)
 
         yield show
+
+
+@contextmanager
+def resumable(how: str, overwrite: bool) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        say(
+            f"\nStopped. {how}, run the same command{', without --overwrite' if overwrite else ''}."
+        )
+        raise Exit(130) from None

@@ -92,10 +92,8 @@ def command(
     if out:
         warn(write_corpus(corpus, out, run=run))
     else:
-        words = ["corefscope", "predict", corpus.label, "--model", card.name]
-        words += [] if precision == "auto" else ["--precision", precision]
-        run = replace(run, provenance=replace(run.provenance, command=shlex.join(words)))
-        store.save(new_corpus, [run], overwrite=overwrite)
+        flags = [] if precision == "auto" else ["--precision", precision]
+        store.save(new_corpus, [with_command(run, corpus, card.name, *flags)], overwrite=overwrite)
 
     say(f"{card.name}: {card.description}")
     _say_what_was_found(corpus, run)
@@ -105,6 +103,11 @@ def command(
         text = f", with the text as the corpus {corpus.name}" if new_corpus else ""
         say(f"Stored the run {name} on {corpus.label}{text}.")
         say(f"To see it: {dashboard_command(corpus.label, [name], runs)}")
+
+
+def with_command(run: Run, corpus: Corpus, model: str, *flags: str) -> Run:
+    command = shlex.join(["corefscope", "predict", corpus.label, "--model", model, *flags])
+    return replace(run, provenance=replace(run.provenance, command=command))
 
 
 def dashboard_command(corpus: str, names: list[str], runs: Path | None) -> str:

@@ -1,15 +1,15 @@
 """`corefscope train`."""
 
-import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
+from corefscope.cli import dashboard as dashboard_
 from corefscope.cli import model_options, options
 from corefscope.cli.console import say, warn
-from corefscope.cli.predict import dashboard_command
+from corefscope.cli.predict import dashboard_command, with_command
 from corefscope.documents import Corpus
 from corefscope.problems import CorefscopeError, counted
 
@@ -104,7 +104,7 @@ def command(
         raise CorefscopeError("--name and --out are for one model. Give one --preset, or neither.")
     numbers = {"training.epochs": epochs, "training.seed": seed}
     changes = [*(changes or []), *(f"{k}={n}" for k, n in numbers.items() if n is not None)]
-    changes += ["training.gradient_checkpointing=true"] * gradient_checkpointing
+    changes += ["training.gradient_checkpointing=true"] if gradient_checkpointing else []
     recipes = [load_recipe(each).changed(changes).over(encoder) for each in presets]
 
     store = Store(runs)
@@ -115,15 +115,14 @@ def command(
         plan_training(recipe, whole, other, store, name=name, folder=out, overwrite=overwrite)
         for recipe in recipes
     ]
-    try:
+    with model_options.resumable("To resume", overwrite):
         _check_encoders(plans[1:], device)
         reports = [_carry_out(plan, store, device, precision, overwrite) for plan in plans]
-    except KeyboardInterrupt:
-        without = ", without --overwrite" if overwrite else ""
-        say(f"\nStopped. To resume, run the same command{without}.")
-        raise Exit(130) from None
-    if all(reports):
-        _show(plans[0].scored[-1], [plan.name for plan in plans], runs, dashboard)
+    gold, names = plans[0].scored[-1].label, [plan.name for plan in plans]
+    if all(reports) and dashboard:
+        dashboard_.command(gold=gold, system=names, runs=runs)
+    elif all(reports):
+        say(f"To see the errors: {dashboard_command(gold, names, runs)}")
 
 
 def _check_encoders(plans: "list[Plan]", device: str) -> None:
@@ -180,9 +179,7 @@ def _carry_out(
     scores = {part.label: run_f1(run, part) for part, run in zip(plan.scored, found, strict=True)}
     write_card(replace(card, scores={**card.scores, **scores}))
     for part, run in zip(plan.scored, found, strict=True):
-        words = ["corefscope", "predict", part.label, "--model", plan.name]
-        run = replace(run, provenance=replace(run.provenance, command=shlex.join(words)))
-        store.save(plan.to_store(part, store), [run], overwrite=True)
+        store.save(plan.to_store(part, store), [with_command(run, part, plan.name)], overwrite=True)
         say(f"Stored the run {run.name} on {part.label}: CoNLL F1 {100 * scores[part.label]:.2f}")
     return True
 
@@ -194,12 +191,3 @@ def _sized(corpus: Corpus) -> str:
 def _line(epoch: "Epoch") -> str:
     scores = f"loss {epoch.loss:8.2f}  dev CoNLL F1 {100 * (epoch.dev_f1 or 0):5.2f}"
     return f"Epoch {epoch.epoch:>2}  {scores}  {epoch.seconds:,.0f} s"
-
-
-def _show(corpus: Corpus, names: list[str], runs: Path | None, at_once: bool) -> None:
-    from corefscope.cli import dashboard
-
-    if at_once:
-        dashboard.command(gold=corpus.label, system=names, runs=runs)
-    else:
-        say(f"To see the errors: {dashboard_command(corpus.label, names, runs)}")

@@ -1,4 +1,4 @@
 """The experiments of Wu and Gardner (2021): are points lost in the detector or in the linker?
 
-Only `bench`, `probe` and `running` need torch. Stored results are read and shown without it.
+Only `running` and `measures.probe` need torch. Stored results are read and shown without it.
 """

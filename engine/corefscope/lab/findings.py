@@ -22,7 +22,7 @@ class Verdict(NamedTuple):
     figures: str
 
 
-class Finding(NamedTuple):
+class PaperFinding(NamedTuple):
     claim: str
     compares: str
     """What the verdict's figures are, in their order."""
@@ -145,112 +145,112 @@ def _pronouns_lead(study: Study) -> Verdict:
 
 
 FINDINGS = (
-    Finding(
+    PaperFinding(
         "The detector's recall is over twice its precision",
         "Recall and precision of the candidates, for anaphoric mentions.",
         _favours_recall,
     ),
-    Finding(
+    PaperFinding(
         "Perfect precision gains more than perfect recall, post hoc",
         "F1 gained by each, for anaphoric mentions.",
         _gains_more(_POST_HOC, "post-hoc-anaphoric-recall"),
     ),
-    Finding(
+    PaperFinding(
         "The same holds with a re-trained linker",
         "F1 gained by perfect precision and by perfect recall, for anaphoric mentions.",
         _gains_more(_PRECISION, _RECALL),
     ),
-    Finding(
+    PaperFinding(
         "The same holds for all mentions",
         "F1 gained by perfect precision and by perfect recall, re-trained.",
         _gains_more("re-trained-all-precision", "re-trained-all-recall"),
     ),
-    Finding(
+    PaperFinding(
         "Extra mentions and entities are over half of what precision gains",
         "F1 to gain from those two errors in the original, and by perfect precision post hoc.",
         _noise_makes_extras,
     ),
-    Finding(
+    PaperFinding(
         "Re-training adds to what perfect precision gains",
         "F1 gained re-trained, and post hoc.",
         _gains_more(_PRECISION, _POST_HOC),
     ),
-    Finding(
+    PaperFinding(
         "Without noise, the linker scores correct links higher",
         "Mean score of a correct link under perfect precision and perfect recall, re-trained.",
         _higher_without_noise("mean_correct_score", ".1f"),
     ),
-    Finding(
+    PaperFinding(
         "Without noise, entities are larger",
         "Mentions in an entity under perfect precision and perfect recall, re-trained.",
         _higher_without_noise("entity_size", ".2f"),
     ),
-    Finding(
+    PaperFinding(
         "Without noise, entities reach further",
         "Words that an entity spans under perfect precision and perfect recall, re-trained.",
         _higher_without_noise("entity_extent", ".0f"),
     ),
-    Finding(
+    PaperFinding(
         "Perfect recall loses more to missing entities than perfect precision",
         "F1 to gain from missing entities under each, re-trained.",
         _fewer_missing_entities,
     ),
-    Finding(
+    PaperFinding(
         "One added mention is worth more than one removed span",
         "F1 per operation of perfect recall and of perfect precision, re-trained.",
         _recall_per_operation,
     ),
-    Finding(
+    PaperFinding(
         "With equally many operations, recall gains more",
         "F1 gained by perfect recall and by semi-perfect precision, re-trained.",
         _gains_more(_RECALL, "re-trained-anaphoric-semi-precision"),
     ),
-    Finding(
+    PaperFinding(
         "A larger span width L lowers F1",
         "F1 at the model's own value and at the best larger one, re-trained.",
         _more_spans_do_not_help("max_width"),
     ),
-    Finding(
+    PaperFinding(
         "More spans per word λ lower F1",
         "F1 at the model's own value and at the best larger one, re-trained.",
         _more_spans_do_not_help("spans_per_word"),
     ),
-    Finding(
+    PaperFinding(
         "Removing singletons is over half of what precision gains",
         "F1 gained by perfect precision for anaphoric mentions and for all, re-trained.",
         _gains_more(_PRECISION, "re-trained-all-precision", factor=2),
     ),
-    Finding(
+    PaperFinding(
         "A span classifier finds mentions better than anaphoric mentions",
         "F1 of the classifier for all mentions, and of the one for anaphoric mentions.",
         _anaphoricity_is_harder,
     ),
-    Finding(
+    PaperFinding(
         "Its confusion index is nearer chance (1) than ideal (0)",
         "Singleton recall over anaphoric recall, of the anaphoric-mention classifier.",
         _nearer_chance,
     ),
-    Finding(
+    PaperFinding(
         "It is more confused on text that occurs as both",
         "The index on text that is both singleton and anaphoric in one document, and in all.",
         _worse_on_shared_text,
     ),
-    Finding(
+    PaperFinding(
         "It is more confused on short spans",
         f"The index on spans of up to {_SHORT} words, and of {_LONG} or more.",
         _worse_on_short_spans,
     ),
-    Finding(
+    PaperFinding(
         f"A perfect linker would score over {100 * _NEAR_PERFECT:.0f} on these candidates",
         "F1 of the oracle linker.",
         _linker_would_suffice,
     ),
-    Finding(
+    PaperFinding(
         "Under a perfect detector, conflation costs most",
         "F1 to gain from conflated entities, and from the costliest other type, re-trained.",
         _conflation_is_what_is_left,
     ),
-    Finding(
+    PaperFinding(
         "Most of those conflations involve a pronoun",
         "Conflations with a pronoun, and without.",
         _pronouns_lead,

@@ -15,8 +15,9 @@ from corefscope.lab.measures.conflations import KINDS
 from corefscope.lab.measures.confusion import SOURCES, WIDTHS
 from corefscope.lab.study.arms import ARMS
 from corefscope.lab.study.results import EXPERIMENTS, ConfusionRow, Study
-from corefscope.problems import CorefscopeError, InputError
+from corefscope.problems import CorefscopeError, InputError, notices_record
 from corefscope.store import Store
+from corefscope.store.files.envelope import check_version, decode_notices, encode_notices
 from corefscope.store.files.listings import SPLIT_MARK
 from corefscope.store.names import check_name, folded, split_label
 
@@ -38,14 +39,19 @@ def study_path(home: Path, model: str, corpus: str) -> Path:
     return home / "lab" / folded(name) / f"{folded(stem)}.json"
 
 
-def study_record(study: Study) -> dict[str, Any]:
-    record: dict[str, Any] = _adapter().dump_python(study, mode="json")
+def _record(study: Study) -> dict[str, Any]:
+    record: dict[str, Any] = _adapter().dump_python(study, mode="json", exclude={"notices"})
     return record
 
 
 def save_study(study: Study, home: Path) -> None:
     """A row takes a line, so that a changed result is a changed line."""
-    record = {"corefscope": "lab", "format_version": FORMAT_VERSION, **study_record(study)}
+    record = {
+        "corefscope": "lab",
+        "format_version": FORMAT_VERSION,
+        **encode_notices(study.notices),
+        **_record(study),
+    }
     lines = []
     for key, value in record.items():
         text = "[\n" + ",\n".join(map(_dumps, value)) + "]" if key in EXPERIMENTS else _dumps(value)
@@ -61,14 +67,10 @@ def _dumps(value: object) -> str:
 def read_study(path: Path) -> Study:
     try:
         record = json.loads(path.read_bytes())
-        if record["format_version"] > FORMAT_VERSION:
-            raise InputError(
-                path,
-                None,
-                f"these lab results have format version {record['format_version']}, from a newer "
-                f"corefscope. This one reads version {FORMAT_VERSION}: upgrade corefscope.",
-            )
-        study = _adapter().validate_python(record)
+        check_version(path, "study", record["format_version"], FORMAT_VERSION)
+        study = _adapter().validate_python(
+            record | {"notices": decode_notices({"warnings": (), **record})}
+        )
     except OSError as error:
         raise InputError(path, None, f"cannot be read: {error.strerror or error}") from error
     except ValidationError as error:
@@ -166,7 +168,7 @@ def confusion_record(row: ConfusionRow, corpus: str, oracle: str) -> dict[str, A
 def studies_record(studies: Iterable[Study], keys: Iterable[str] = EXPERIMENTS) -> dict[str, Any]:
     """For JSON: each experiment's rows, each with its model and corpus, and then the setups."""
     record: dict[str, list[Any]] = {key: [] for key in (*keys, "studies")}
-    for study in map(study_record, studies):
+    for study in (_record(each) | notices_record(each.notices) for each in studies):
         place = {name: study[name] for name in ("model", "corpus")}
         for key in EXPERIMENTS:
             rows = study.pop(key)

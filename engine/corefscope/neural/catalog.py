@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from importlib.metadata import requires
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,6 +14,8 @@ from corefscope.formats.atomic import write_atomic
 from corefscope.neural.settings import Recipe, recipe_from
 from corefscope.problems import CorefscopeError, InputError
 from corefscope.store import Store
+from corefscope.store.files.envelope import check_version
+from corefscope.store.files.run_file import decode_provenance
 
 CARD = "model.json"
 FORMAT_VERSION = 1
@@ -125,23 +127,19 @@ def read_card(folder: Path) -> ModelCard:
     path = folder / CARD
     try:
         stored = json.loads(path.read_bytes())
-        if stored["version"] > FORMAT_VERSION:
-            raise CorefscopeError(
-                f"it has format version {stored['version']}, and this corefscope reads up to "
-                f"{FORMAT_VERSION}. Upgrade corefscope."
-            )
-        about = {f.name: stored["provenance"].get(f.name, f.default) for f in fields(Provenance)}
-        about["training_fingerprints"] = tuple(about["training_fingerprints"])
+        check_version(path, "model", stored["version"], FORMAT_VERSION)
         return ModelCard(
             name=folder.resolve().name,
             recipe=recipe_from(stored["preset"], stored["settings"]),
-            provenance=Provenance(**about),
+            provenance=decode_provenance(stored),
             history=tuple(Epoch(**epoch) for epoch in stored["history"]),
             best_epoch=stored["best_epoch"],
             scores=dict(stored["scores"]),
             signature=stored["signature"],
             folder=folder,
         )
+    except InputError:
+        raise
     except CorefscopeError as error:
         raise InputError(path, None, str(error)) from error
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:

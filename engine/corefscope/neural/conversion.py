@@ -3,22 +3,19 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from corefscope.documents import Provenance
 from corefscope.neural.catalog import CARD, ModelCard
 from corefscope.neural.devices import Runtime, memory_advice
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.encoding.pretrained import blank_network, short_name
-from corefscope.neural.model import check_harmless, fill, new_model, save_model
+from corefscope.neural.model import blank_card, check_harmless, fill, new_model, save_model
 from corefscope.neural.settings import Recipe, recipe_from
 from corefscope.problems import CorefscopeError, InputError
-from corefscope.version import VERSION
 
 Weights = Mapping[str, Tensor]
 
@@ -86,18 +83,11 @@ def convert_checkpoint(
 
         reader = Encoder(recipe.encoder, Runtime(torch.device("cpu")), encoder)
         reader.install(blank_network(reader.config))
-        about = Provenance(
-            source=checkpoint.name,
-            encoder=recipe.encoder.name,
-            encoder_parameters=reader.n_parameters,
-            frozen=False,
-            segment_length=recipe.encoder.segment_length,
-            recipe=recipe.name,
-            version=VERSION,
+        card = blank_card(
+            folder, recipe, source=checkpoint.name, encoder_parameters=reader.n_parameters
         )
-        model = new_model(ModelCard(folder.resolve().name, recipe, about), reader)
+        model = new_model(card, reader)
         fill(model.trained_parts(), ours, checkpoint)
-        model = replace(model, card=replace(model.card, folder=folder))
         save_model(model)
     return model.card, assumptions
 

@@ -15,17 +15,19 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
-from corefscope.documents import Document
+from corefscope.documents import Document, Provenance
 from corefscope.formats.atomic import write_atomic
 from corefscope.neural.catalog import ModelCard, find_model, write_card
-from corefscope.neural.coarse_to_fine.network import Head
+from corefscope.neural.coarse_to_fine.network import CoarseToFine
 from corefscope.neural.devices import Precision, Runtime, choose_runtime, memory_advice
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.encoding.passage import Passage, passage_of
-from corefscope.neural.encoding.pretrained import blank_network, save_description
+from corefscope.neural.encoding.pretrained import blank_network, save_description, short_name
 from corefscope.neural.kernels.quantisation import calibration_text, quantise
+from corefscope.neural.settings import Recipe
 from corefscope.problems import CorefscopeError, InputError
 from corefscope.store import Store
+from corefscope.version import VERSION
 
 WEIGHTS = "weights.safetensors"
 ENCODER = "encoder"
@@ -37,7 +39,7 @@ _FROZEN_HEADS = torch.float16  # Half the size, for a change in the scores of ab
 class Model:
     card: ModelCard
     encoder: Encoder
-    head: Head
+    head: CoarseToFine
 
     @property
     def runtime(self) -> Runtime:
@@ -69,10 +71,23 @@ class Model:
         return nn.ModuleDict({"head": self.head, **encoder})
 
 
+def blank_card(folder: Path, recipe: Recipe, **origin: Any) -> ModelCard:
+    """`origin` is the rest of its provenance."""
+    about = Provenance(
+        encoder=short_name(recipe.encoder.name),
+        frozen=recipe.encoder.frozen,
+        segment_length=recipe.encoder.segment_length,
+        recipe=recipe.name,
+        version=VERSION,
+        **origin,
+    )
+    return ModelCard(folder.resolve().name, recipe, about, folder=folder)
+
+
 def new_model(card: ModelCard, encoder: Encoder) -> Model:
     """With a random head, on the encoder's device."""
     frozen_layers = len(encoder.layers) if encoder.settings.frozen else 0
-    head = Head(card.recipe.head, encoder.size, frozen_layers)
+    head = CoarseToFine(card.recipe.head, encoder.size, frozen_layers)
     return Model(card, encoder, head.to(encoder.runtime.device).eval())
 
 
@@ -106,11 +121,9 @@ def load_model(
         weights = load_file(path)
     except (OSError, SafetensorError) as error:
         raise InputError(path, None, f"it cannot be read ({error}). Copy it again.") from error
-    network = None if frozen else blank_network(loaded.encoder.config)
-    parts = nn.ModuleDict({"head": loaded.head} | ({} if network is None else {"encoder": network}))
-    fill(parts, weights, path)
-    if network is not None:
-        loaded.encoder.install(network)
+    if not frozen:
+        loaded.encoder.install(blank_network(loaded.encoder.config))
+    fill(loaded.trained_parts(), weights, path)
     if runtime.precision == "int8":
         _to_int8(loaded)
     return loaded

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, tee
+from itertools import chain, islice, tee
 
 import torch
 from torch import Tensor
@@ -20,8 +20,7 @@ from corefscope.documents import (
 from corefscope.metrics import conll_f1
 from corefscope.neural.catalog import ModelCard
 from corefscope.neural.coarse_to_fine.decoding import decide, entities_of
-from corefscope.neural.coarse_to_fine.network import Oracle
-from corefscope.neural.coarse_to_fine.spans import Reading
+from corefscope.neural.coarse_to_fine.network import Oracle, Pass
 from corefscope.neural.devices import memory_advice
 from corefscope.neural.encoding.features import cached_features
 from corefscope.neural.encoding.passage import Passage, blocks
@@ -31,8 +30,10 @@ from corefscope.version import VERSION
 
 Progress = Callable[[str, int, int], object]
 """Given the stage, how much of it is done, and its total."""
-Advance = Callable[[int], object]
-"""Told how many more words are done."""
+
+
+def ignore(*_: object) -> None:
+    pass
 
 
 def predict_run(
@@ -42,7 +43,7 @@ def predict_run(
     name: str | None = None,
     oracle: Oracle | None = None,
     cache: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = ignore,
 ) -> Run:
     """With `cache`, a frozen encoder's features are taken from disk, or put there.
 
@@ -60,8 +61,7 @@ def predict_run(
     def advance(words: int) -> None:
         nonlocal words_done
         words_done += words
-        if progress:
-            progress("Words read", words_done, n_words)
+        progress("Words read", words_done, n_words)
 
     with memory_advice(TO_PREDICT_IN_LESS_MEMORY):
         found = best_links(model, own, oracle=oracle, cache=cache, advance=advance)
@@ -113,96 +113,61 @@ def best_links(
     *,
     oracle: Oracle | None = None,
     cache: bool = False,
-    advance: Advance | None = None,
+    advance: Callable[[int], object] = ignore,
 ) -> Iterator[Detection]:
     """Each document's candidates with their best antecedents, before the dummy has its say."""
-    for passage, features in _with_features(model, documents, cache):
+    for passage, parts in _in_blocks(model, documents, cache):
+        candidates: tuple[Candidate, ...] = ()
+        found: Pass | None = None
         with torch.inference_mode(), model.runtime.autocast():
-            candidates = _link_in_windows(model, passage, features, oracle, advance)
+            for part, block in parts:
+                first = len(candidates) - (len(found.spans) if found else 0)
+                found = model.head(part, block, oracle, earlier=found)
+                candidates += _with_best_links(found, first)
+                advance(sum(len(segment.words) for segment in part.segments))
         lengths = tuple(n for segment in passage.segments for n in segment.word_lengths)
         yield Detection(
             candidates, model.head.settings.max_width, None if model.frozen else lengths
         )
 
 
+def _with_best_links(found: Pass, first: int) -> tuple[Candidate, ...]:
+    """`first` is the place in the document of the earliest candidate that could be linked to."""
+    scores, choices = found.links.scores.max(1)
+    antecedents = found.links.antecedents.gather(1, choices[:, None])[:, 0] + first
+    columns = (found.scores, antecedents.masked_fill(scores.isinf(), -1), scores)
+    spans = found.encoded.passage.in_words(found.spans)
+    return tuple(map(Candidate, spans, *(column.tolist() for column in columns)))
+
+
 def span_scores(
     model: Model, documents: Sequence[Document], *, cache: bool = False
 ) -> Iterator[dict[Span, float]]:
     """The detector alone: the score of every span of up to L units, for each document."""
-    for passage, features in _with_features(model, documents, cache):
+    for _, parts in _in_blocks(model, documents, cache):
         scores: dict[Span, float] = {}
         with torch.inference_mode(), model.runtime.autocast():
-            for _, reading in _read_blocks(model, passage, features):
-                table = model.head.detector.scan(reading, model.head.settings.max_width)
+            for part, block in parts:
+                encoded = model.head.read(part, block)
+                table = model.head.detector.scan(encoded, model.head.settings.max_width)
                 cells = table.isfinite()
-                spans = reading.passage.in_words(cells.nonzero().cumsum(1))
+                spans = part.in_words(cells.nonzero().cumsum(1))
                 for span, score in zip(spans, table[cells].tolist(), strict=True):
                     scores[span] = max(score, scores.get(span, score))
         yield scores
 
 
-def _with_features(
+def _in_blocks(
     model: Model, documents: Iterable[Document], cache: bool
-) -> Iterator[tuple[Passage, Iterator[Tensor]]]:
-    """Each document with its segments' features, which must be used up before the next."""
-    passages = map(model.passage, documents)
-    if cache and model.frozen:
-        for passage in passages:
-            parts = (
-                torch.split(cached_features(model.encoder, passage), [*passage.sizes])
-                if passage
-                else ()
-            )
-            yield passage, iter(parts)
-        return
-    ahead, behind = tee(passages)
-    stream = model.encoder.stream(segment for passage in ahead for segment in passage.segments)
-    for passage in behind:
-        yield passage, islice(stream, len(passage.segments))
-
-
-def _read_blocks(
-    model: Model, passage: Passage, features: Iterator[Tensor]
-) -> Iterator[tuple[range, Reading]]:
+) -> Iterator[tuple[Passage, Iterator[tuple[Passage, Tensor]]]]:
+    """Each document with its blocks and their features, to be used up before the next document."""
     settings, device = model.head.settings, model.runtime.device
-    for block in blocks(passage, int(settings.window / settings.spans_per_word)):
-        part = passage.part(block.start, block.stop, device)
-        yield block, model.head.read(part, torch.cat([*islice(features, len(block))]).to(device))
-
-
-def _link_in_windows(
-    model: Model,
-    passage: Passage,
-    features: Iterator[Tensor],
-    oracle: Oracle | None,
-    advance: Advance | None,
-) -> tuple[Candidate, ...]:
-    """A long document comes in blocks. A block's antecedents are in it or in the block before."""
-    head = model.head
-    found: list[Candidate] = []
-    before: tuple[range, Reading, Tensor] | None = None
-    for block, reading in _read_blocks(model, passage, features):
-        spans = head.select(reading, oracle)
-        window, window_spans = reading, spans
-        if before is not None:
-            earlier_block, earlier, earlier_spans = before
-            both = passage.part(earlier_block.start, block.stop, model.runtime.device)
-            window = earlier.joined(reading, both)
-            window_spans = torch.cat([earlier_spans, spans + len(earlier.passage)])
-        before = block, reading, spans
-
-        skip = len(window_spans) - len(spans)
-        candidates = head.detector(window, window_spans)
-        links = head.link(window, candidates, skip)
-        scores, choices = links.scores.max(1)
-        antecedents = links.antecedents.gather(1, choices[:, None])[:, 0] + len(found) - skip
-        found += map(
-            Candidate,
-            reading.passage.in_words(spans),
-            candidates.scores[skip:].tolist(),
-            antecedents.masked_fill(scores.isinf(), -1).tolist(),
-            scores.tolist(),
-        )
-        if advance:
-            advance(sum(len(segment.words) for segment in reading.passage.segments))
-    return tuple(found)
+    ahead, behind = tee(map(model.passage, documents))
+    stream = model.encoder.stream(segment for passage in ahead for segment in passage.segments)
+    if cache and model.frozen:
+        wholes = (torch.split(cached_features(model.encoder, p), [*p.sizes]) for p in ahead if p)
+        stream = chain.from_iterable(wholes)
+    for passage in behind:
+        runs = blocks(passage, int(settings.window / settings.spans_per_word))
+        parts = (passage.part(run.start, run.stop, device) for run in runs)
+        yield passage, ((p, torch.cat([*islice(stream, len(p.sizes))]).to(device)) for p in parts)

@@ -12,14 +12,14 @@ import torch
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.documents import Corpus, Span, clustering
 from corefscope.lab.measures.probe import Probe
-from corefscope.lab.running import bench
-from corefscope.lab.running.experiments import Scope
+from corefscope.lab.running import laboratory
 from corefscope.lab.running.jobs import plan_job
 from corefscope.lab.running.meter import Meter
 from corefscope.lab.running.runner import run_lab
 from corefscope.lab.storage import load_studies
 from corefscope.lab.study.arms import ARMS, run_name
 from corefscope.lab.study.results import EXPERIMENTS, by_name
+from corefscope.lab.study.steps import Scope
 from corefscope.neural.coarse_to_fine.linker import Links
 from corefscope.neural.model import load_model
 from corefscope.neural.training.loop import train
@@ -164,11 +164,11 @@ def test_mean_link_scores_leave_out_what_is_no_pair(prepared):
     model, gold = load_model("tiny", store=prepared), prepared.load_corpus("toy:dev")
     document = replace(gold.documents[0], entities=((Span(0, 0), Span(4, 4)),))
     passage = model.passage(document)
-    reading = model.head.read(passage, torch.cat(list(model.encoder.stream(passage.segments))))
-    candidates = model.head.detector(reading, torch.tensor([[0, 0], [2, 2], [4, 4]]))
+    encoded = model.head.read(passage, torch.cat(list(model.encoder.stream(passage.segments))))
+    candidates = model.head.detector(encoded, torch.tensor([[0, 0], [2, 2], [4, 4]]))
     scores = torch.tensor([[-torch.inf, -torch.inf], [-4.0, -torch.inf], [3.0, -2.0]])
     probe = Probe(Corpus("c", (document,)))
-    probe(model.head.linker, (reading, candidates), Links(torch.tensor([[0, 1]] * 3), scores))
+    probe(model.head.linker, (encoded, candidates), Links(torch.tensor([[0, 1]] * 3), scores))
     assert (probe.scores.value, probe.correct_scores.value) == (-1.0, 3.0)
 
 
@@ -185,7 +185,7 @@ def test_a_stopped_lab_keeps_its_rows_and_repeats_none(own_store, monkeypatch):
     study = run_lab(job, store=own_store, report=seen.append)
     assert seen[0].task == "1 result to measure, 1 model to train, 2 stored already"
     assert [row.name for row in study.classifiers] == ["anaphoric", "all"]
-    monkeypatch.setattr(bench, "load_model", None)
+    monkeypatch.setattr(laboratory, "load_model", None)
     assert run_lab(job, store=own_store).classifiers == study.classifiers
 
 
@@ -217,7 +217,10 @@ def test_the_commands_run_and_show_a_study(cli, own_store):
 
 def test_a_model_that_has_seen_the_documents_gets_a_warning(cli, own_store):
     assert "was trained on 3 of" in cli("lab", "run", "tiny", "toy:train", "--only", "detector").err
-    assert "was trained on 3 of" in cli("lab", "show", "tiny", "--json").err
+    outcome = cli("lab", "show", "tiny", "--json")
+    (study,) = json.loads(outcome.out)["studies"]
+    assert "was trained on 3 of" in study["warnings"][0] in outcome.err
+    assert study["notices"][0]["count"] == 3
 
 
 def test_a_corpus_without_splits_is_divided_only_if_something_is_trained(prepared):

@@ -1,5 +1,7 @@
 """The factorised, chunked network against the papers' equations, written out directly."""
 
+from pathlib import Path
+
 import pytest
 import torch
 from hypothesis import given, settings
@@ -17,23 +19,24 @@ from corefscope.neural.training.learner import new_card, seeded_model
 from support.tiny_models import tiny_recipe, toy_corpus
 
 
-def _random_reading(encoder, *changes, frozen):
+def _random_pass(encoder, *changes, frozen):
     corpus = toy_corpus(1)
     recipe = tiny_recipe(encoder, *changes, frozen=frozen)
     reader = Encoder(recipe.encoder, choose_runtime("cpu", frozen=frozen))
-    model = seeded_model(new_card("random", recipe, corpus), reader)
+    model = seeded_model(new_card(Path("random"), recipe, corpus), reader)
     for weight in model.head.parameters():
         nn.init.normal_(weight, std=0.1)
     passage = model.passage(corpus.documents[0])
-    return model.head, model.head.read(passage, torch.cat(reader.encode(passage.segments)))
+    return model.head, model.head(passage, torch.cat(reader.encode(passage.segments)))
 
 
 @pytest.mark.parametrize("frozen", [True, False])
 @torch.no_grad()
 def test_the_scan_gives_each_span_the_score_of_its_whole_vector(encoder, monkeypatch, frozen):
     monkeypatch.setattr(detector, "rows_per_chunk", lambda *_: 7)
-    head, reading = _random_reading(encoder, frozen=frozen)
-    sentence, n_units = reading.passage.sentence.tolist(), len(reading.passage)
+    head, found = _random_pass(encoder, frozen=frozen)
+    encoded = found.encoded
+    sentence, n_units = encoded.passage.sentence.tolist(), len(encoded.passage)
     spans = torch.tensor(
         [
             (start, end)
@@ -42,22 +45,23 @@ def test_the_scan_gives_each_span_the_score_of_its_whole_vector(encoder, monkeyp
             if sentence[start] == sentence[end]
         ]
     )
-    scan = head.detector.scan(reading, 5)
+    scan = head.detector.scan(encoded, 5)
     assert scan.isfinite().nonzero().cumsum(1).tolist() == spans.tolist()
-    torch.testing.assert_close(scan[scan.isfinite()], head.detector(reading, spans).scores)
+    torch.testing.assert_close(scan[scan.isfinite()], head.detector(encoded, spans).scores)
 
 
 @torch.no_grad()
 def test_refined_links_follow_the_equations(encoder, monkeypatch):
     monkeypatch.setattr(linker, "rows_per_chunk", lambda *_: 3)
     changes = ("head.refinements=1", "head.max_antecedents=99")
-    head, reading = _random_reading(encoder, *changes, frozen=False)
-    candidates = head.detector(reading, head.select(reading))
+    head, found = _random_pass(encoder, *changes, frozen=False)
+    encoded, links = found.encoded, found.links
+    candidates = head.detector(encoded, found.spans)
     net, n = head.linker, len(candidates.spans)
     index = torch.arange(n)
     distances = index[:, None] - index
     features = net.features(
-        reading.passage, candidates.spans[:, 0], index[:, None], index.expand(n, n)
+        encoded.passage, candidates.spans[:, 0], index[:, None], index.expand(n, n)
     )
     weight = torch.cat([net.anaphor.weight, net.antecedent.weight, net.pair.weight], dim=1)
 
@@ -75,7 +79,6 @@ def test_refined_links_follow_the_equations(encoder, monkeypatch):
     gate = net.gate(torch.cat([g, attended], dim=1)).sigmoid()
     expected = coarse + fine(gate * attended + (1 - gate) * g)
 
-    links = head.link(reading, candidates)
     torch.testing.assert_close(links.scores, expected.gather(1, links.antecedents))
 
 

@@ -1,6 +1,7 @@
 import itertools
 import os
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
@@ -61,7 +62,7 @@ def test_gradient_checkpointing_computes_layers_again_to_the_same_end(encoder, t
 
 def _learner(recipe, precision):
     encoder = Encoder(recipe.encoder, Runtime(torch.device("cpu"), precision))
-    return Learner(seeded_model(new_card("toy", recipe, TRAIN), encoder), TRAIN.documents)
+    return Learner(seeded_model(new_card(Path("toy"), recipe, TRAIN), encoder), TRAIN.documents)
 
 
 @pytest.mark.parametrize("frozen", [True, False])

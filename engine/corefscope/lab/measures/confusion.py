@@ -17,7 +17,7 @@ from corefscope.metrics.significance import bootstrap_interval
 from corefscope.problems import CorefscopeError
 
 
-class Source(NamedTuple):
+class Recaller(NamedTuple):
     label: str
     recalled: str
     """What it means for a mention to be recalled."""
@@ -28,9 +28,9 @@ WIDTHS = {"1": 1, "2": 2, "3": 3, "4": 4, "5": 5, "6–7": 6, "8–11": 8, "12+"
 THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 DECISION = 0.5
 SOURCES = {
-    "classifier": Source("Classifier", "it is accepted by the anaphoric-mention classifier"),
-    "detector": Source("Detector", "it is kept as a candidate by the original system's detector"),
-    "linker": Source("Linker", "it is linked to another mention by the system"),
+    "classifier": Recaller("Classifier", "it is accepted by the anaphoric-mention classifier"),
+    "detector": Recaller("Detector", "it is kept as a candidate by the original system's detector"),
+    "linker": Recaller("Linker", "it is linked to another mention by the system"),
 }
 _SAMPLES = 2000
 
@@ -114,8 +114,7 @@ def shared_text(document: Document, mentions: GoldMentions) -> GoldMentions:
     """The mentions whose text, case aside, is both a singleton and anaphoric in the document."""
     text = {span: document.text(span).lower() for span in mentions.all}
     both = {text[span] for span in mentions.singletons} & {text[s] for s in mentions.anaphoric}
-    kept = frozenset(span for span in mentions.all if text[span] in both)
-    return GoldMentions(mentions.anaphoric & kept, kept)
+    return mentions.only(lambda span: text[span] in both)
 
 
 def width_band(span: Span) -> str:
@@ -123,10 +122,7 @@ def width_band(span: Span) -> str:
 
 
 def _of_width(mentions: _Mentions, band: str) -> _Mentions:
-    kept = {k: frozenset(s for s in m.all if width_band(s) == band) for k, m in mentions.items()}
-    return {
-        key: GoldMentions(own.anaphoric & kept[key], kept[key]) for key, own in mentions.items()
-    }
+    return {k: m.only(lambda span: width_band(span) == band) for k, m in mentions.items()}
 
 
 def _index(totals: Floats) -> Floats:

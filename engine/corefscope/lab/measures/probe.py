@@ -9,7 +9,7 @@ from corefscope.analysis.errors.diagnosis import owners
 from corefscope.documents import Corpus
 from corefscope.metrics.overlaps import Floats
 from corefscope.neural.coarse_to_fine.linker import Links
-from corefscope.neural.coarse_to_fine.spans import Reading
+from corefscope.neural.coarse_to_fine.spans import Encoded
 
 
 class Mean:
@@ -36,8 +36,8 @@ class Probe:
         """[n_words, size] by document: a frozen encoder's lowest layer, a fine-tuned one's last."""
 
     def __call__(self, linker: nn.Module, inputs: tuple[Any, ...], links: Links) -> None:
-        reading, candidates = inputs[:2]
-        passage = reading.passage
+        encoded, candidates = inputs[:2]
+        passage = encoded.passage
         entity_of = owners(self._gold.by_key[passage.key].entities)
         entities = candidates.spans.new_tensor(
             [entity_of.get(span, -1) for span in passage.in_words(candidates.spans)]
@@ -48,11 +48,11 @@ class Probe:
         correct = scored & (own >= 0) & (entities[links.antecedents] == own)
         self.correct_scores.add(links.scores[correct])
         if self._keeps_vectors:
-            self._keep_vectors(reading)
+            self._keep_vectors(encoded)
 
-    def _keep_vectors(self, reading: Reading) -> None:
-        passage = reading.passage
-        units = reading.vectors if reading.layers is None else reading.layers[:, 0]
+    def _keep_vectors(self, encoded: Encoded) -> None:
+        passage = encoded.passage
+        units = encoded.vectors if encoded.layers is None else encoded.layers[:, 0]
         shape = len(self._gold.by_key[passage.key].words), units.shape[1]
         words = self.vectors.setdefault(passage.key, np.zeros(shape, dtype=np.float32))
         np.add.at(words, passage.word.cpu().numpy(), units.float().cpu().numpy())

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Literal
 
 from corefscope.documents import Corpus
-from corefscope.lab.running.experiments import Scope, Step, steps
 from corefscope.lab.storage import AS_TRAINED
 from corefscope.lab.study.arms import ARMS, run_name
 from corefscope.lab.study.results import EXPERIMENTS, known_experiments
+from corefscope.lab.study.steps import Scope, Step, steps
 from corefscope.lab.study.trainings import BASELINE, EPOCHS, lab_recipe
 from corefscope.neural.catalog import ModelCard, find_model
 from corefscope.neural.settings import Recipe
-from corefscope.neural.training.splits import check_usable, training_and_dev
+from corefscope.neural.training.splits import check_usable, part_of, training_and_dev
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 from corefscope.store.names import check_name, suggest_name
@@ -70,14 +70,8 @@ def plan_job(
     trains = scope.from_scratch or any(step.needs != (BASELINE,) for step in chosen)
     dev, taught = _corpora(_open(corpus, store), training, trains, store)
     as_trained = None if scope.from_scratch else card
-    words = [
-        "corefscope",
-        "lab",
-        "run",
-        card.name,
-        dev.label,
-        *["--from-scratch"] * scope.from_scratch,
-    ]
+    words = ["corefscope", "lab", "run", card.name, dev.label]
+    words += ["--from-scratch"] if scope.from_scratch else []
     if taught:
         words += ["--train", taught.label, "--epochs", str(epochs)]
         words += [word for change in changes for word in ("--set", change)]
@@ -88,7 +82,7 @@ def _corpora(
     corpus: Corpus, training: str | Path | Corpus | None, trains: bool, store: Store
 ) -> tuple[Corpus, Corpus | None]:
     """The documents to score, and those to train on."""
-    dev = _part(corpus, "dev")
+    dev = part_of(corpus, "dev")
     check_name(dev.name, "corpus")
     if not any(len(entity) > 1 for document in dev.documents for entity in document.entities):
         raise CorefscopeError(f"{dev.label} has no gold entity of two or more mentions to score.")
@@ -100,7 +94,7 @@ def _corpora(
         taught, dev = training_and_dev(corpus, None, _HOLD_OUT_SEED)
     else:
         try:
-            taught = _part(_open(training, store), "train")
+            taught = part_of(_open(training, store), "train")
         except CorefscopeError as error:
             advice = "The lab needs documents to train on: name them with --train"
             raise CorefscopeError(f"{error}\n{advice}, or train nothing: --post-hoc.") from error
@@ -110,7 +104,3 @@ def _corpora(
 
 def _open(source: str | Path | Corpus, store: Store) -> Corpus:
     return source if isinstance(source, Corpus) else open_corpus(source, store, annotated=True)
-
-
-def _part(corpus: Corpus, split: str) -> Corpus:
-    return corpus.select(split) if corpus.split is None and split in corpus.splits else corpus

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from corefscope.documents import Corpus
-from corefscope.lab.running.experiments import Step
 from corefscope.lab.running.jobs import Job
+from corefscope.lab.study.steps import Step
 from corefscope.problems import counted
 
 # Work is counted in words trained on. To predict a word takes about a third as long, and these
@@ -17,7 +17,7 @@ _LEAST_FOR_A_PACE = 0.02  # Before that, most of the time went on loading.
 _REUSING = ("impact", "operations", "confusion_index", "conflations")
 
 
-class Progress(NamedTuple):
+class Status(NamedTuple):
     task: str
     done: float
     """The share of all the work."""
@@ -33,7 +33,7 @@ class Meter:
         job: Job,
         todo: Sequence[Step],
         n_trainings: int,
-        report: Callable[[Progress], object],
+        report: Callable[[Status], object],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._report, self._clock = report, clock
@@ -77,7 +77,7 @@ class Meter:
             if done >= _LEAST_FOR_A_PACE
             else None
         )
-        self._report(Progress(task, done, left, milestone))
+        self._report(Status(task, done, left, milestone))
 
 
 def _words(corpus: Corpus | None) -> int:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from corefscope.analysis.cautions import cautions
 from corefscope.documents import Run
-from corefscope.lab.running.bench import Bench
+from corefscope.lab.running.experiments import MEASURES
 from corefscope.lab.running.jobs import Job
-from corefscope.lab.running.meter import Meter, Progress
+from corefscope.lab.running.laboratory import Laboratory
+from corefscope.lab.running.meter import Meter, Status
 from corefscope.lab.storage import read_study, save_study, study_path
 from corefscope.lab.study.arms import Arm
 from corefscope.lab.study.mentions import mention_source
@@ -19,7 +20,7 @@ from corefscope.neural.devices import choose_runtime
 from corefscope.neural.encoding.pretrained import short_name
 from corefscope.neural.model import WEIGHTS
 from corefscope.neural.settings import recipe_from
-from corefscope.problems import CorefscopeError, worded
+from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 from corefscope.version import VERSION
 
@@ -29,26 +30,26 @@ def run_lab(
     *,
     store: Store | None = None,
     overwrite: bool = False,
-    report: Callable[[Progress], object] = lambda progress: None,
+    report: Callable[[Status], object] = lambda progress: None,
 ) -> Study:
     """Rows that are stored already are not measured again. `overwrite` starts an empty study."""
     store = store or Store()
     study = _stored_or_new(job, store, overwrite)
     todo = [step for step in job.steps if not study.has(step.experiment, step.name)]
     todo.sort(key=lambda step: (step.needs != (BASELINE,), step.needs[-1].is_control))
-    bench = Bench(job, study.setup)
-    untrained = {t for step in todo for t in step.needs if not bench.is_trained(t)}
+    lab = Laboratory(job, study.setup)
+    untrained = {t for step in todo for t in step.needs if not lab.is_trained(t)}
     meter = Meter(job, todo, len(untrained), report)
     saved: set[Arm] = set()
     for step in todo:
         for training in step.needs:
-            if not bench.is_trained(training):
+            if not lab.is_trained(training):
                 with meter.training(training.name) as progress:
-                    bench.train(training, progress)
+                    lab.train(training, progress)
         with meter.measuring(step):
-            study = study.with_row(step.experiment, step.measure(bench))
+            study = study.with_row(step.experiment, MEASURES[step.experiment](lab, step))
             if step.arm and step.arm not in saved:
-                run = bench.output(step.arm).evaluation.run
+                run = lab.output(step.arm).evaluation.run
                 store.save_run(_to_store(run, step.arm, job.command), overwrite=True)
                 saved.add(step.arm)
             save_study(study, store.home)
@@ -108,7 +109,7 @@ def _new_study(job: Job) -> Study:
         len(job.dev.documents),
         hardware=runtime.hardware(),
         version=VERSION,
-        warnings=worded(cautions(job.dev, as_a_run)) if as_a_run else (),
+        notices=tuple(cautions(job.dev, as_a_run)) if as_a_run else (),
     )
 
 

@@ -1,7 +1,7 @@
 """The two sets of gold mentions that a detector is held against: anaphoric, and all."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from corefscope.documents import Corpus, Document, Span
@@ -9,9 +9,9 @@ from corefscope.problems import CorefscopeError
 from corefscope.syntax import english, spacy_parser
 
 Target = Literal["anaphoric", "all"]
-Source = Literal["annotated", "trees", "dependencies"]
+MentionSource = Literal["annotated", "trees", "dependencies"]
 TARGETS: tuple[Target, ...] = ("anaphoric", "all")
-SOURCES: dict[Source, str] = {
+SOURCES: dict[MentionSource, str] = {
     "annotated": "annotated",
     "trees": "derived from the constituency trees",
     "dependencies": "derived from dependencies",
@@ -39,6 +39,9 @@ class GoldMentions(NamedTuple):
     def of(self, target: Target) -> frozenset[Span]:
         return self.all if target == "all" else self.anaphoric
 
+    def only(self, keeps: Callable[[Span], bool]) -> "GoldMentions":
+        return GoldMentions(*(frozenset(filter(keeps, spans)) for spans in self))
+
     @property
     def singletons(self) -> frozenset[Span]:
         return self.all - self.anaphoric
@@ -49,14 +52,14 @@ def annotates_singletons(corpus: Corpus) -> bool:
     return sizes.count(1) > _LEAST_SINGLETON_SHARE * len(sizes)
 
 
-def mention_source(corpus: Corpus) -> Source:
+def mention_source(corpus: Corpus) -> MentionSource:
     """Where the corpus's singletons come from."""
     if annotates_singletons(corpus):
         return "annotated"
     return "trees" if all(map(_has_trees, corpus.documents)) else "dependencies"
 
 
-def gold_mentions(corpus: Corpus, source: Source) -> Mapping[str, GoldMentions]:
+def gold_mentions(corpus: Corpus, source: MentionSource) -> Mapping[str, GoldMentions]:
     found = {}
     for document in corpus.documents:
         anaphoric = {span for entity in document.entities if len(entity) > 1 for span in entity}

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 from corefscope.documents import Span
-from corefscope.lab.study.mentions import Source, Target
-from corefscope.problems import CorefscopeError
+from corefscope.lab.study.mentions import MentionSource, Target
+from corefscope.problems import CorefscopeError, Notice, choose_from, worded
 
 EXPERIMENTS = {
     "detector": "precision and recall of the candidates",
@@ -27,7 +27,7 @@ Parameter = Literal["max_width", "spans_per_word"]
 
 
 @dataclass(frozen=True)
-class Row:
+class ResultRow:
     name: str
     """Unique within its experiment. It is an arm's name wherever the row is about an arm."""
 
@@ -53,7 +53,7 @@ class Misses:
 
 
 @dataclass(frozen=True)
-class DetectorRow(Row):
+class DetectorRow(ResultRow):
     conll_f1: float
     anaphoric: Coverage
     all: Coverage
@@ -63,7 +63,7 @@ class DetectorRow(Row):
 
 
 @dataclass(frozen=True)
-class OracleRow(Row):
+class OracleRow(ResultRow):
     conll_f1: float
     seed: int | None = None
     gain: float | None = None
@@ -79,13 +79,13 @@ class OracleRow(Row):
 
 
 @dataclass(frozen=True)
-class ImpactRow(Row):
+class ImpactRow(ResultRow):
     impact: dict[str, float]
     counts: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class OperationsRow(Row):
+class OperationsRow(ResultRow):
     per_document: float
     """Candidates removed, or added."""
     effect: float | None
@@ -93,7 +93,7 @@ class OperationsRow(Row):
 
 
 @dataclass(frozen=True)
-class SweepRow(Row):
+class SweepRow(ResultRow):
     parameter: Parameter
     value: float
     retrained: bool
@@ -104,7 +104,7 @@ class SweepRow(Row):
 
 
 @dataclass(frozen=True)
-class ClassifierRow(Row):
+class ClassifierRow(ResultRow):
     target: Target
     f1: float
     coverage: Coverage | None = None
@@ -122,7 +122,7 @@ class Confusion:
 
 
 @dataclass(frozen=True)
-class ConfusionRow(Row):
+class ConfusionRow(ResultRow):
     overall: Confusion
     shared_text: Confusion
     """Only text that occurs both as a singleton and as an anaphoric mention in one document."""
@@ -143,7 +143,7 @@ class Conflation:
 
 
 @dataclass(frozen=True)
-class ConflationsRow(Row):
+class ConflationsRow(ResultRow):
     counts: dict[str, int]
     vectors: bool = True
     """Without vectors, semantic proximity falls under "other"."""
@@ -156,7 +156,7 @@ class Setup:
 
     encoder: str
     frozen: bool
-    mention_source: Source
+    mention_source: MentionSource
     gold_fingerprint: str = ""
     weights: str = ""
     """Identifies the model, where the original system is that model as it was trained."""
@@ -186,7 +186,7 @@ class Study:
     """Whether these are the paper's figures."""
     hardware: str = ""
     version: str = ""
-    warnings: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     detector: tuple[DetectorRow, ...] = ()
     oracles: tuple[OracleRow, ...] = ()
     impact: tuple[ImpactRow, ...] = ()
@@ -199,6 +199,10 @@ class Study:
     @property
     def label(self) -> str:
         return f"{self.model} on {self.corpus}" + (" (published)" if self.published else "")
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return worded(self.notices)
 
     @property
     def seed_scores(self) -> list[float]:
@@ -215,16 +219,16 @@ class Study:
     def has(self, experiment: str, name: str) -> bool:
         return any(row.name == name for row in self.rows(experiment))
 
-    def rows(self, experiment: str) -> tuple[Row, ...]:
-        rows: tuple[Row, ...] = getattr(self, experiment)
+    def rows(self, experiment: str) -> tuple[ResultRow, ...]:
+        rows: tuple[ResultRow, ...] = getattr(self, experiment)
         return rows
 
-    def with_row(self, experiment: str, row: Row) -> "Study":
+    def with_row(self, experiment: str, row: ResultRow) -> "Study":
         changed: dict[str, Any] = {experiment: (*self.rows(experiment), row)}
         return replace(self, **changed)
 
 
-_R = TypeVar("_R", bound=Row)
+_R = TypeVar("_R", bound=ResultRow)
 
 
 def by_name(rows: Iterable[_R]) -> dict[str, _R]:
@@ -236,8 +240,9 @@ def known_experiments(keys: Iterable[str]) -> list[str]:
     asked = [key.strip().replace("-", "_") for entry in keys for key in entry.split(",")]
     for key in asked:
         if key not in EXPERIMENTS:
-            known = ", ".join(EXPERIMENTS)
-            raise CorefscopeError(f"There is no experiment {key!r}. Choose from: {known}.")
+            raise CorefscopeError(
+                f"There is no experiment {key!r}. {choose_from(EXPERIMENTS, key)}"
+            )
     return [key for key in EXPERIMENTS if key in asked]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from corefscope.neural.coarse_to_fine.spans import Reading, SpanEmbedder
+from corefscope.neural.coarse_to_fine.spans import Encoded, SpanEmbedder
 from corefscope.neural.kernels.layers import Dense, Scorer, rows_per_chunk, take
 from corefscope.neural.settings import HeadSettings
 
@@ -35,33 +35,33 @@ class Detector(nn.Module):
         self.prior_first = Dense(settings.feature_size, hidden)
         self.prior_scorer = Scorer(settings)
 
-    def forward(self, reading: Reading, spans: Tensor) -> Candidates:
+    def forward(self, encoded: Encoded, spans: Tensor) -> Candidates:
         """Describes and scores the given spans, whatever their width."""
-        vectors = self.embed(reading, spans)
+        vectors = self.embed(encoded, spans)
         first, last, width, attended = vectors.split(self.embed.parts, dim=1)
         hidden = self.first(first) + self.last(last) + self.width(width) + self.attended(attended)
         prior = take(self._width_prior(), self._known(spans[:, 1] - spans[:, 0]))
         return Candidates(spans, vectors, self.scorer(hidden) + prior)
 
     @torch.no_grad()
-    def scan(self, reading: Reading, max_width: int) -> Tensor:
+    def scan(self, encoded: Encoded, max_width: int) -> Tensor:
         """What `forward` gives each span, as [n_units, max_width] by first unit and width - 1.
 
         A span that leaves its sentence has -inf. Each unit is projected once and the pieces are
         added per span, since projecting a weighted sum is weighting the projections.
         """
-        n_units, device = len(reading.passage), reading.vectors.device
+        n_units, device = len(encoded.passage), encoded.vectors.device
         extents = torch.arange(max_width, device=device)
-        sentences = _bands(reading.passage.sentence, max_width, fill=-2)
+        sentences = _bands(encoded.passage.sentence, max_width, fill=-2)
         inside = sentences == sentences[:, :1]  # [n_units, max_width]
-        attention = _bands(reading.attention, max_width)
+        attention = _bands(encoded.attention, max_width)
         beyond = extents > extents[:, None]  # [span, unit within it]
         by_width = self.width(self.embed.width(self._known(extents)))
         scores = torch.full(inside.shape, -torch.inf, device=device)
 
         step = rows_per_chunk(max_width * by_width.shape[1], device)
         for start in range(0, n_units, stride := step * -(-512 // step)):
-            units = reading.vectors[start : start + stride + max_width]
+            units = encoded.vectors[start : start + stride + max_width]
             first = self.first(units)
             last = _bands(self.last(units), max_width)  # [n_units, max_width, hidden]
             attended = _bands(self.attended(units), max_width)

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from corefscope.neural.coarse_to_fine.detector import Candidates
 from corefscope.neural.coarse_to_fine.similarities import N_SIMILARITIES, Similarities
-from corefscope.neural.coarse_to_fine.spans import Reading
+from corefscope.neural.coarse_to_fine.spans import Encoded
 from corefscope.neural.encoding.passage import Passage
 from corefscope.neural.kernels.layers import (
     N_BUCKETS,
@@ -86,26 +86,26 @@ class Linker(nn.Module):
         self.refinements = settings.refinements
         self.dropout = Dropout(settings.dropout)
 
-    def forward(self, reading: Reading, candidates: Candidates, limit: int, skip: int = 0) -> Links:
+    def forward(self, encoded: Encoded, candidates: Candidates, limit: int, skip: int = 0) -> Links:
         """At most `limit` antecedents for each candidate but the first `skip`. There are some."""
         vectors = self.reduce(candidates.vectors).float()
         first = 0 if self.refinements else skip  # Refinement needs the antecedents' own links.
-        coarse, similarities = self._coarse(reading, candidates, vectors, limit, first)
-        links = self._fine(reading.passage, candidates.spans, vectors, coarse, similarities)
+        coarse, similarities = self._coarse(encoded, candidates, vectors, limit, first)
+        links = self._fine(encoded.passage, candidates.spans, vectors, coarse, similarities)
         for _ in range(self.refinements):
             vectors = self._refine(vectors, links)
-            links = self._fine(reading.passage, candidates.spans, vectors, coarse, similarities)
+            links = self._fine(encoded.passage, candidates.spans, vectors, coarse, similarities)
         return Links(links.antecedents[skip - first :], links.scores[skip - first :])
 
     def _coarse(
-        self, reading: Reading, candidates: Candidates, vectors: Tensor, limit: int, first: int
+        self, encoded: Encoded, candidates: Candidates, vectors: Tensor, limit: int, first: int
     ) -> tuple[Links, Tensor]:
         n_spans, device = len(vectors), vectors.device
         n_ants = min(n_spans, limit)
         index = torch.arange(n_spans, device=device)
         sources, targets = self.dropout(self.bilinear(vectors)), self.dropout(vectors)
         prior = self.prior_output(self.dropout(self.prior_distance.weight)).squeeze(1).float()
-        compare = Similarities(reading, candidates.spans) if self.similarity else None
+        compare = Similarities(encoded, candidates.spans) if self.similarity else None
 
         chunks = []
         step = max(n_ants, rows_per_chunk(4 * n_spans, device))

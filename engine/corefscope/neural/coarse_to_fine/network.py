@@ -1,6 +1,7 @@
-"""Everything above the encoder: reading, detecting and linking."""
+"""The whole network above the encoder. `forward` is what predicts, trains and runs in the lab."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
@@ -9,21 +10,30 @@ from corefscope.documents import Span
 from corefscope.neural.coarse_to_fine.detector import Candidates, Detector, prune, ranked_spans
 from corefscope.neural.coarse_to_fine.linker import Linker, Links
 from corefscope.neural.coarse_to_fine.reader import WordReader
-from corefscope.neural.coarse_to_fine.spans import Reading
+from corefscope.neural.coarse_to_fine.spans import Encoded
 from corefscope.neural.encoding.passage import Passage
 from corefscope.neural.settings import HeadSettings
 from corefscope.problems import CorefscopeError
 
-Oracle = Callable[[str, Sequence[Span]], Iterable[Span]] | Mapping[str, Iterable[Span]]
-"""The spans to link in place of the detector's candidates: a function of a document's key and those
-candidates, or fixed spans by key."""
+Oracle = Mapping[str, Iterable[Span]]
+"""By document, the spans to link in place of the detector's. They may be wide, and may cross."""
 DIVERGED = (
     "The model's scores are no longer numbers. Use --precision float32, or train again with "
     "--overwrite and a lower training.head_rate and training.encoder_rate."
 )
 
 
-class Head(nn.Module):
+@dataclass(frozen=True)
+class Pass:
+    """What one forward pass found."""
+
+    encoded: Encoded
+    spans: Tensor  # [n_spans, 2], the candidates, earliest first
+    scores: Tensor  # [n_spans + n_others], of the candidates and then of `also`
+    links: Links  # [n_spans, n_ants]; antecedents are counted from the first earlier candidate
+
+
+class CoarseToFine(nn.Module):
     link_bias: Tensor
 
     def __init__(self, settings: HeadSettings, encoder_size: int, frozen_layers: int = 0) -> None:
@@ -40,61 +50,56 @@ class Head(nn.Module):
                 nn.init.zeros_(layer.bias)
 
     def forward(
-        self, passage: Passage, features: Tensor, oracle: Oracle | None = None
-    ) -> tuple[Candidates, Links]:
-        """The whole forward pass over one passage."""
-        reading = self.read(passage, features)
-        spans = self.select(reading, oracle)
-        candidates = self.detector(reading, spans)
-        return candidates, self.link(reading, candidates)
+        self,
+        passage: Passage,
+        features: Tensor,
+        oracle: Oracle | None = None,
+        *,
+        earlier: Pass | None = None,
+        also: Callable[[Tensor, Tensor], Tensor] | None = None,
+    ) -> Pass:
+        """The `earlier` pass, over the text just before, lends its candidates as antecedents.
 
-    def read(self, passage: Passage, features: Tensor) -> Reading:
+        Given the candidates and all spans ranked, `also` picks more to score, for a loss.
+        """
+        limits, nothing = self.settings, passage.word.new_zeros(0, 2)
+        encoded = self.read(passage, features)
+
+        ranked = self.rank(encoded) if oracle is None or also else nothing
+        if oracle is None:
+            count = max(limits.min_candidates, int(limits.spans_per_word * len(passage)))
+            spans = prune(ranked, count)
+        else:
+            given = {units for units in map(passage.in_units, oracle[passage.key]) if units}
+            spans = nothing.new_tensor(sorted(given)).view(-1, 2)
+
+        window, linked = encoded, spans
+        if earlier:
+            window = earlier.encoded.joined(encoded)
+            linked = torch.cat([earlier.spans, spans + len(earlier.encoded.passage)])
+        n, skip = len(linked), len(linked) - len(spans)
+        scored = self.detector(
+            window, torch.cat([linked, also(spans, ranked) if also else nothing])
+        )
+
+        links = Links(nothing[:, :1], scored.scores[:0, None])
+        if len(spans):
+            candidates = Candidates(linked, scored.vectors[:n], scored.scores[:n])
+            links = self.linker(window, candidates, limits.max_antecedents, skip)
+        return Pass(encoded, spans, scored.scores[skip:], links)
+
+    def read(self, passage: Passage, features: Tensor) -> Encoded:
         layers, vectors = None, features
         if self.reader is not None:
             layers = self.reader.standardise(features)
             vectors = self.reader(layers, passage.form)
         vectors = vectors.float()
         attention = self.detector.embed.attention(vectors).squeeze(1).float()
-        return Reading(passage, vectors, attention, layers)
+        return Encoded(passage, vectors, attention, layers)
 
-    def rank(self, reading: Reading) -> Tensor:
+    def rank(self, encoded: Encoded) -> Tensor:
         """All spans of up to L units, best first."""
-        ranked = ranked_spans(self.detector.scan(reading, self.settings.max_width))
+        ranked = ranked_spans(self.detector.scan(encoded, self.settings.max_width))
         if not len(ranked):  # With no candidates, the loss would be a perfect 0.
             raise CorefscopeError(DIVERGED)
         return ranked
-
-    def select(
-        self, reading: Reading, oracle: Oracle | None = None, ranked: Tensor | None = None
-    ) -> Tensor:
-        """The candidates' spans, earliest first. An oracle's spans may be wide, and may cross."""
-        passage, device = reading.passage, reading.vectors.device
-        if isinstance(oracle, Mapping):
-            return _in_units(passage, oracle[passage.key], {}).to(device)
-        count = max(self.settings.min_candidates, int(self.settings.spans_per_word * len(passage)))
-        spans = prune(self.rank(reading) if ranked is None else ranked, count)
-        if oracle is None:
-            return spans
-        detected: dict[Span, list[tuple[int, int]]] = {}
-        for words, (start, end) in zip(passage.in_words(spans), spans.tolist(), strict=True):
-            detected.setdefault(words, []).append((start, end))
-        return _in_units(passage, oracle(passage.key, list(detected)), detected).to(device)
-
-    def link(self, reading: Reading, candidates: Candidates, skip: int = 0) -> Links:
-        """Links for all candidates but the first `skip`, which serve only as antecedents."""
-        if len(candidates.spans) == skip:
-            return Links(candidates.spans.new_zeros(0, 1), candidates.scores.new_zeros(0, 1))
-        links: Links = self.linker(reading, candidates, self.settings.max_antecedents, skip)
-        return links
-
-
-def _in_units(
-    passage: Passage, spans: Iterable[Span], detected: Mapping[Span, list[tuple[int, int]]]
-) -> Tensor:
-    """Of several candidates over the same words, the one on word boundaries stands for all."""
-    chosen = set()
-    for span in spans:
-        if exact := passage.in_units(span):
-            known = detected.get(span, [exact])
-            chosen.add(exact if exact in known else known[0])
-    return torch.tensor(sorted(chosen), dtype=torch.long).view(-1, 2)

@@ -7,7 +7,7 @@ one cannot learn that from a small corpus, so it is told.
 import torch
 from torch import Tensor, nn
 
-from corefscope.neural.coarse_to_fine.spans import Members, Reading
+from corefscope.neural.coarse_to_fine.spans import Encoded, Members
 from corefscope.neural.kernels.layers import bucket
 
 N_SIMILARITIES = 9
@@ -15,20 +15,20 @@ _PRIME = 2**31 - 1
 
 
 class Similarities:
-    def __init__(self, reading: Reading, spans: Tensor) -> None:
-        assert reading.layers is not None
-        form, members = reading.passage.form, Members(spans)
-        weights = members.softmax(reading.attention)  # [n_members]
+    def __init__(self, encoded: Encoded, spans: Tensor) -> None:
+        assert encoded.layers is not None
+        form, members = encoded.passage.form, Members(spans)
+        weights = members.softmax(encoded.attention)  # [n_members]
         heaviest = weights == members.reduce(weights.detach(), "amax")[members.owner]
-        head = members.reduce(members.unit * heaviest, "amax")
+        head_word = members.reduce(members.unit * heaviest, "amax")
         content = form[members.unit]
         bag = members.reduce((content * 48271 % _PRIME) ** 2 % _PRIME, "sum")
 
         self.spans = spans
-        self.sentence = reading.passage.sentence[spans[:, 0]]
-        self.forms = torch.stack([bag, form[head], form[spans[:, 1]]], dim=1)  # [n_spans, 3]
-        n_layers = reading.layers.shape[1]
-        low, middle, high = (reading.layers[:, i] for i in (0, n_layers // 2, -1))
+        self.sentence = encoded.passage.sentence[spans[:, 0]]
+        self.forms = torch.stack([bag, form[head_word], form[spans[:, 1]]], dim=1)  # [n_spans, 3]
+        n_layers = encoded.layers.shape[1]
+        low, middle, high = (encoded.layers[:, i] for i in (0, n_layers // 2, -1))
         evenly, fixed = (content > 0).float(), weights.detach()
         pooled = [(low, evenly), (low, weights), (middle, fixed), (high, fixed)]
         self.directions = [

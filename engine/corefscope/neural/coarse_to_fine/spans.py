@@ -11,7 +11,7 @@ from corefscope.neural.settings import HeadSettings
 
 
 @dataclass(frozen=True)
-class Reading:
+class Encoded:
     """A passage as the head has read it: what both the detector and the linker start from."""
 
     passage: Passage
@@ -19,10 +19,10 @@ class Reading:
     attention: Tensor  # [n_units], before the softmax within a span
     layers: Tensor | None = None  # [n_units, n_layers, encoder_size], of a frozen encoder
 
-    def joined(self, following: "Reading", both: Passage) -> "Reading":
+    def joined(self, following: "Encoded") -> "Encoded":
         layers = [part.layers for part in (self, following) if part.layers is not None]
-        return Reading(
-            both,
+        return Encoded(
+            self.passage.joined(following.passage),
             torch.cat([self.vectors, following.vectors]),
             torch.cat([self.attention, following.attention]),
             torch.cat(layers) if layers else None,
@@ -63,14 +63,14 @@ class SpanEmbedder(nn.Module):
         self.dropout = Dropout(settings.dropout)
         self.parts = (unit_size, unit_size, settings.feature_size, unit_size)
 
-    def forward(self, reading: Reading, spans: Tensor) -> Tensor:
+    def forward(self, encoded: Encoded, spans: Tensor) -> Tensor:
         """[n_spans, 2] to [n_spans, span_size]. A span wider than L has the widest embedding."""
         members = Members(spans)
         widths = members.widths.clamp(max=self.width.num_embeddings) - 1
         parts = (
-            take(reading.vectors, spans[:, 0]),
-            take(reading.vectors, spans[:, 1]),
+            take(encoded.vectors, spans[:, 0]),
+            take(encoded.vectors, spans[:, 1]),
             self.dropout(self.width(widths)),
-            members.weighted_sum(reading.vectors, members.softmax(reading.attention)),
+            members.weighted_sum(encoded.vectors, members.softmax(encoded.attention)),
         )
         return torch.cat(parts, dim=1)

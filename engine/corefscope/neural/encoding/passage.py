@@ -5,7 +5,7 @@ and closing token among them, under a fine-tuned one.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
@@ -46,16 +46,19 @@ class Passage:
     def part(self, start: int, stop: int, device: torch.device) -> "Passage":
         """Segments `start` up to `stop`, on a device."""
         units = self.units(start, stop)
-        return replace(
-            self,
-            segments=self.segments[start:stop],
-            sizes=self.sizes[start:stop],
-            word=self.word[units].to(device),
-            sentence=self.sentence[units].to(device),
-            speaker=self.speaker[units].to(device),
-            segment=self.segment[units].to(device),
-            form=self.form[units].to(device),
+        columns = (column[units].to(device) for column in self._columns)
+        return Passage(
+            self.key, self.segments[start:stop], self.sizes[start:stop], self.genre, *columns
         )
+
+    def joined(self, following: "Passage") -> "Passage":
+        segments, sizes = self.segments + following.segments, self.sizes + following.sizes
+        columns = map(torch.cat, zip(self._columns, following._columns, strict=True))
+        return Passage(self.key, segments, sizes, self.genre, *columns)
+
+    @property
+    def _columns(self) -> tuple[Tensor, ...]:
+        return self.word, self.sentence, self.speaker, self.segment, self.form
 
     def in_words(self, spans: Tensor) -> list[Span]:
         """Spans of units, [n_spans, 2], as spans of the document's words."""

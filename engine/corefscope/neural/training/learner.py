@@ -12,40 +12,34 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from corefscope.documents import Clustering, Corpus, Document, Provenance
+from corefscope.documents import Clustering, Corpus, Document
 from corefscope.formats.atomic import write_atomic
 from corefscope.neural.catalog import ModelCard
 from corefscope.neural.coarse_to_fine.network import Oracle
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.encoding.features import cached_features
 from corefscope.neural.encoding.passage import Passage
-from corefscope.neural.encoding.pretrained import short_name
-from corefscope.neural.model import Model, new_model
+from corefscope.neural.model import Model, blank_card, new_model
 from corefscope.neural.settings import Recipe
 from corefscope.neural.training.loss import passage_loss
 from corefscope.neural.training.optimizers import optimizers, set_rates
 from corefscope.problems import CorefscopeError, InputError
-from corefscope.version import VERSION
 
 _CALIBRATION_DOCUMENTS = 20
 
 
-def new_card(name: str, recipe: Recipe, training: Corpus) -> ModelCard:
+def new_card(folder: Path, recipe: Recipe, training: Corpus) -> ModelCard:
     if recipe.head.genre and not recipe.head.genres:
         genres = ("", *sorted({document.genre for document in training.documents} - {""}))
         recipe = replace(recipe, head=replace(recipe.head, genres=genres))
-    about = Provenance(
-        encoder=short_name(recipe.encoder.name),
-        frozen=recipe.encoder.frozen,
-        segment_length=recipe.encoder.segment_length,
-        recipe=recipe.name,
+    return blank_card(
+        folder,
+        recipe,
         seed=recipe.training.seed,
         training_data=training.label,
         training_conventions=training.conventions,
         training_fingerprints=tuple(sorted({doc.fingerprint for doc in training.documents})),
-        version=VERSION,
     )
-    return ModelCard(name, recipe, about)
 
 
 def seeded_model(card: ModelCard, encoder: Encoder) -> Model:

@@ -17,7 +17,7 @@ from corefscope.neural.devices import Precision, choose_runtime, memory_advice
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.encoding.features import cached_features, feature_file
 from corefscope.neural.model import Model, check_harmless, save_model
-from corefscope.neural.prediction import Progress, best_links
+from corefscope.neural.prediction import Progress, best_links, ignore
 from corefscope.neural.settings import Recipe
 from corefscope.neural.training.learner import Learner, new_card, read_state, seeded_model
 from corefscope.neural.training.splits import check_usable
@@ -31,14 +31,13 @@ _LESS_MEMORY = (
 )
 
 
-def _ignore(*_: object) -> None:
-    pass
-
-
 @dataclass(frozen=True)
 class Observer:
-    progress: Progress = _ignore
-    epoch: Callable[[Epoch], object] = _ignore
+    progress: Progress = ignore
+    epoch: Callable[[Epoch], object] = ignore
+
+
+_UNOBSERVED = Observer()
 
 
 def train(
@@ -51,7 +50,7 @@ def train(
     device: str = "auto",
     precision: Precision = "auto",
     overwrite: bool = False,
-    observer: Observer | None = None,
+    observer: Observer = _UNOBSERVED,
 ) -> ModelCard:
     """Trains into a folder; called again, it resumes, or returns at once if it had finished.
 
@@ -62,10 +61,8 @@ def train(
     if precision == "int8":
         raise CorefscopeError("int8 is for prediction. Train in float32 or mixed precision.")
     runtime = choose_runtime(device, precision, frozen=recipe.encoder.frozen)
-    card = replace(new_card(folder.resolve().name, recipe, training), folder=folder)
-    card = _signed(card, training, dev, runtime.n_processes)
+    card = _signed(new_card(folder, recipe, training), training, dev, runtime.n_processes)
     finished, state = (None, None) if overwrite else _earlier_work(card)
-    observer = observer or Observer()
     if finished:
         for epoch in finished.history:
             observer.epoch(epoch)
@@ -75,7 +72,7 @@ def train(
         model = seeded_model(card, Encoder(recipe.encoder, runtime))
         if model.frozen:
             _fill_cache(model, (*training.documents, *(dev.documents if dev else ())), observer)
-        job = _Job(Learner(model, training.documents, oracle), dev, oracle, observer)
+        job = _Job(Learner(model, training.documents, oracle), dev, observer)
         runtime.gather([])  # Every process has looked at the folder before it is written to.
         if state:
             job.resume(state)
@@ -124,15 +121,8 @@ def _fill_cache(model: Model, documents: Sequence[Document], observer: Observer)
 
 
 class _Job:
-    def __init__(
-        self,
-        learner: Learner,
-        dev: Corpus | None,
-        oracle: Oracle | None,
-        observer: Observer,
-    ) -> None:
-        self.learner, self.dev = learner, dev
-        self.oracle, self.observer = oracle, observer
+    def __init__(self, learner: Learner, dev: Corpus | None, observer: Observer) -> None:
+        self.learner, self.dev, self.observer = learner, dev, observer
         self.card, self.runtime = learner.model.card, learner.model.runtime
         self.writes = self.runtime.rank == 0
         self.loss = self.seconds = 0.0
@@ -201,7 +191,8 @@ class _Job:
     def _score_dev(self, dev: Corpus) -> tuple[float, float]:
         """The best CoNLL F1 over the link biases, and its bias."""
         own = dev.documents[self.runtime.rank :: self.runtime.n_processes]
-        detections = best_links(self.learner.result.as_saved(), own, oracle=self.oracle, cache=True)
+        model, oracle = self.learner.result.as_saved(), self.learner.objective.oracle
+        detections = best_links(model, own, oracle=oracle, cache=True)
         links = [(d.key, found.candidates) for d, found in zip(own, detections, strict=True)]
         links = self.runtime.gather(links)
         gold = {document.key: without_singletons(document.entities) for document in dev.documents}

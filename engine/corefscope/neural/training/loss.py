@@ -4,9 +4,8 @@ import torch
 from torch import Tensor, nn
 
 from corefscope.documents import Clustering
-from corefscope.neural.coarse_to_fine.detector import Candidates
 from corefscope.neural.coarse_to_fine.linker import Links
-from corefscope.neural.coarse_to_fine.network import Head, Oracle
+from corefscope.neural.coarse_to_fine.network import CoarseToFine, Oracle
 from corefscope.neural.encoding.passage import Passage
 from corefscope.neural.settings import TrainingSettings
 
@@ -14,39 +13,39 @@ _NO_ENTITY = -1
 
 
 def passage_loss(
-    head: Head,
+    head: CoarseToFine,
     passage: Passage,
     features: Tensor,
     entities: Clustering,
     settings: TrainingSettings,
     oracle: Oracle | None = None,
 ) -> Tensor:
-    gold = {
+    gold: dict[tuple[int, ...], int] = {
         units: number
         for number, entity in enumerate(entities)
         for span in entity
         if (units := passage.in_units(span))
     }
-    reading = head.read(passage, features)
-    ranked = head.rank(reading) if settings.mention_weight else None
-    nothing = passage.word.new_zeros(0, 2)
-    chosen = head.select(reading, oracle, ranked) if settings.link_weight else nothing
+    others: list[tuple[int, ...]] = []
 
-    # One pass of the detector scores the candidates and, after them, the other spans of its loss.
-    spans = [(start, end) for start, end in chosen.tolist()]
-    if ranked is not None:
+    def for_mention_loss(candidates: Tensor, ranked: Tensor) -> Tensor:
         likeliest = ranked[: int(settings.mention_spans * len(passage))].tolist()
         reachable = [(start, end) for start, end in gold if end - start < head.settings.max_width]
-        spans = list(dict.fromkeys([*spans, *map(tuple, likeliest), *reachable]))
-    scored = head.detector(reading, chosen.new_tensor(spans).view(-1, 2))
-    labels = chosen.new_tensor([gold.get(span, _NO_ENTITY) for span in spans])
+        spans = dict.fromkeys(map(tuple, [*candidates.tolist(), *likeliest, *reachable]))
+        others.extend(list(spans)[len(candidates) :])
+        return ranked.new_tensor(others).view(-1, 2)
 
-    n = len(chosen)
-    links = head.link(reading, Candidates(chosen, scored.vectors[:n], scored.scores[:n]))
-    mentions = nn.functional.binary_cross_entropy_with_logits(
-        scored.scores, (labels != _NO_ENTITY).float(), reduction="sum"
+    oracle = oracle if settings.link_weight else {passage.key: ()}
+    found = head(
+        passage, features, oracle, also=for_mention_loss if settings.mention_weight else None
     )
-    return settings.link_weight * link_loss(links, labels[:n]) + settings.mention_weight * mentions
+    spans = [*map(tuple, found.spans.tolist()), *others]
+    labels = found.spans.new_tensor([gold.get(span, _NO_ENTITY) for span in spans])
+    mentions = nn.functional.binary_cross_entropy_with_logits(
+        found.scores, (labels != _NO_ENTITY).float(), reduction="sum"
+    )
+    links = link_loss(found.links, labels[: len(found.spans)])
+    return settings.link_weight * links + settings.mention_weight * mentions
 
 
 def link_loss(links: Links, labels: Tensor) -> Tensor:

@@ -9,6 +9,11 @@ from corefscope.problems import CorefscopeError, counted
 _DEV_SHARE = 0.1
 
 
+def part_of(corpus: Corpus, split: str) -> Corpus:
+    """That split, unless the corpus has none of the name or is one split already."""
+    return corpus.select(split) if corpus.split is None and split in corpus.splits else corpus
+
+
 def training_and_dev(corpus: Corpus, dev: Corpus | None, seed: int) -> tuple[Corpus, Corpus]:
     """The corpus's own splits where it has them. Without dev, a seeded tenth is held out."""
     has_splits = corpus.split is None and "train" in corpus.splits
@@ -17,9 +22,9 @@ def training_and_dev(corpus: Corpus, dev: Corpus | None, seed: int) -> tuple[Cor
             f"{corpus.name} has no train split, only {', '.join(corpus.splits)}. Fetch or import "
             "it, or name the split to train on as NAME:SPLIT."
         )
-    training = corpus.select("train") if has_splits else corpus
+    training = part_of(corpus, "train")
     if dev is not None:
-        return training, dev.select("dev") if dev.split is None and "dev" in dev.splits else dev
+        return training, part_of(dev, "dev")
     if has_splits and "dev" in corpus.splits:
         return training, corpus.select("dev")
 

@@ -71,7 +71,7 @@ def singletons_behind(gold: Corpus, row: ConfusionRow, part: str) -> list[tuple[
 
 
 def width_label(band: str) -> str:
-    return f"{band} word{'s' * (band != '1')}"
+    return "1 word" if band == "1" else f"{band} words"
 
 
 def confusion_table(

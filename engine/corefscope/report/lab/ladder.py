@@ -41,7 +41,7 @@ def ladder_chart(studies: Sequence[Study], slots: Slots) -> Chart:
         "xaxis": {"title": {"text": "CoNLL F1"}, "zeroline": False},
         "yaxis": {**row_axis(labels), "showgrid": False, "zeroline": False},
     }
-    seeds = " (small ticks are other seeds)" * any(study.seed_scores for study in studies)
+    seeds = " (small ticks are other seeds)" if any(s.seed_scores for s in studies) else ""
     note = (
         "Read upwards: each line runs from a real system's score (the fixed detector's if "
         f"re-trained, else the original's) to an oracle's, and is what that help would buy{seeds}."
@@ -95,5 +95,5 @@ def _rungs(study: Study, rungs: Mapping[Arm, float], slots: Slots) -> list[dict[
 
 def _rung_text(arm: Arm, row: OracleRow) -> str:
     gain = f" ({gain_text(row.gain)} over the {arm.baseline.label.lower()})" if row.gain else ""
-    kind = " An oracle." * arm.is_oracle
+    kind = " An oracle." if arm.is_oracle else ""
     return f"{arm.label}: {100 * row.conll_f1:.1f}{gain}. {arm.description.capitalize()}.{kind}"

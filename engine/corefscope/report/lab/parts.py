@@ -42,7 +42,7 @@ def signature(studies: Sequence[Study]) -> str:
         for study in studies
         if not study.published
     )
-    paper = [f"Published: {CITATION}"] * any(study.published for study in studies)
+    paper = [f"Published: {CITATION}"] if any(study.published for study in studies) else []
     return "; ".join([*dict.fromkeys(own), *paper])
 
 
@@ -84,8 +84,8 @@ def marker(study: Study, slots: Slots, *, hollow: bool = False, size: int = 9) -
     return {
         "color": colour(study, slots),
         "size": size,
-        "symbol": shape + "-open" * hollow,
-        "line": {"width": 1.5 * hollow},
+        "symbol": f"{shape}-open" if hollow else shape,
+        "line": {"width": 1.5 if hollow else 0},
     }
 
 

@@ -26,6 +26,7 @@ LIMITS = (
     "The detector scores every span of up to L words, and keeps λ candidates per word of the text."
 )
 _METHODS = {False: "post hoc", True: "re-trained"}
+_REMARKS = {False: "", True: ", the original value"}
 
 
 def sweep_table(studies: Sequence[Study], parameter: Parameter) -> Table:
@@ -35,7 +36,7 @@ def sweep_table(studies: Sequence[Study], parameter: Parameter) -> Table:
         for row in sorted(_rows(study, parameter), key=lambda row: row.retrained):
             found: dict[str, float | None] = {f"F1 {_METHODS[row.retrained]}": row.conll_f1}
             if row.anaphoric:
-                after = " re-trained" * row.retrained
+                after = " re-trained" if row.retrained else ""
                 found[f"Precision{after}"] = row.anaphoric.precision
                 found[f"Recall{after}"] = row.anaphoric.recall
             own = {(study.label, label): points(value) for label, value in found.items()}
@@ -121,10 +122,7 @@ def _scores(study: Study, rows: Sequence[SweepRow], **style: Any) -> dict[str, A
     name = study.label if study.published else study.model
     return trace(
         f"{name}, {_METHODS[rows[0].retrained]}",
-        [
-            f"At {row.value:g}{', the original value' * row.original}: {100 * row.conll_f1:.1f}"
-            for row in rows
-        ],
+        [f"At {row.value:g}{_REMARKS[row.original]}: {100 * row.conll_f1:.1f}" for row in rows],
         x=[row.value for row in rows],
         y=[100 * row.conll_f1 for row in rows],
         legendgroup=None if rows[0].retrained else study.label,

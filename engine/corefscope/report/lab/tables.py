@@ -36,7 +36,9 @@ def experiment_tables(studies: Sequence[Study], experiment: str) -> list[Table]:
         case "confusion_index":
             sources = confusion_sources(shown)
             tables = [confusion.index_table(shown, source) for source in sources]
-            return tables + [confusion.threshold_table(shown)] * ("classifier" in sources)
+            return (
+                [*tables, confusion.threshold_table(shown)] if "classifier" in sources else tables
+            )
     return [conflation_table(shown)]
 
 

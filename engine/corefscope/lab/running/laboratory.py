@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from corefscope.analysis.evaluation import Evaluation, evaluate_runs
-from corefscope.documents import Corpus, Run, Span, clustering, fingerprint
+from corefscope.documents import Corpus, Prediction, Run, Span, clustering, fingerprint
 from corefscope.folders import cache_folder
 from corefscope.lab.measures.probe import Probe
 from corefscope.lab.running.jobs import Job
@@ -36,12 +36,13 @@ class Output:
     probe: Probe | None = None
 
 
-class Bench:
+class Laboratory:
     """Trained models are kept in the cache folder, so a stopped lab loses at most one epoch."""
 
     def __init__(self, job: Job, setup: Setup) -> None:
         self._job, self._setup = job, setup
         self.dev, self.source = job.dev, setup.mention_source
+        self.original = job.original.recipe if job.original else job.recipe
         self._syntax = CorpusSyntax(job.dev)
         self._outputs: dict[Arm, Output] = {}
         self._probabilities: dict[Target, dict[str, dict[Span, float]]] = {}
@@ -107,13 +108,11 @@ class Bench:
             return Output(self.evaluate(model, arm), probe)
 
     def _link_by_gold(self) -> Output:
-        run = self.output(ORIGINAL).evaluation.run
-        predictions = {}
-        for key, found in run.predictions.items():
-            assert found.detection is not None
-            spans = (candidate.span for candidate in found.detection.candidates)
-            entities = oracle_links(spans, self.dev.by_key[key].entities)
-            predictions[key] = replace(found, entities=entities, detection=None)
+        run, gold = self.output(ORIGINAL).evaluation.run, self.dev.by_key
+        predictions = {
+            key: Prediction(oracle_links(spans, gold[key].entities), gold[key].fingerprint)
+            for key, spans in candidate_spans(run).items()
+        }
         return Output(self._scored(replace(run, predictions=predictions), ORACLE_LINKER))
 
     def _scored(self, run: Run, arm: Arm) -> Evaluation:
@@ -160,19 +159,25 @@ class Bench:
         return cache_folder("lab") / f"{training.name}-{fingerprint(facts)}"
 
 
+def candidate_spans(run: Run) -> dict[str, set[Span]]:
+    return {
+        key: {candidate.span for candidate in found.detection.candidates}
+        for key, found in run.predictions.items()
+        if found.detection
+    }
+
+
 def _candidates(
     arm: Arm, original: Run, mentions: Mapping[str, GoldMentions]
 ) -> dict[str, set[Span]]:
     """The original system's candidates, with the arm's fix, whatever a new detector would keep."""
-    spans = {}
-    for key, found in original.predictions.items():
-        candidates = found.detection.candidates if found.detection else ()
-        spans[key] = (
-            oracle_candidates(candidates, mentions[key].of(arm.target), arm.fix)
-            if arm.fix
-            else {candidate.span for candidate in candidates}
-        )
-    return spans
+    if arm.fix is None:
+        return candidate_spans(original)
+    return {
+        key: oracle_candidates(found.detection.candidates, mentions[key].of(arm.target), arm.fix)
+        for key, found in original.predictions.items()
+        if found.detection
+    }
 
 
 def _only_mentions(corpus: Corpus, mentions: Mapping[str, GoldMentions], target: Target) -> Corpus:
