@@ -17,7 +17,8 @@ from support.format_samples import CONLL, RECORDS, SAMPLES
 with atheris.instrument_imports(include=["corefscope"]):
     from corefscope.formats import Upload, read_corpus, read_run, text_document
     from corefscope.formats.columns.ptb import parse_trees
-    from corefscope.formats.writing import WRITABLE, corpus_text
+    from corefscope.formats.table import WRITABLE
+    from corefscope.formats.writing import corpus_text
     from corefscope.problems import CorefscopeError
 
 GOLD = read_corpus(Upload("gold", CONLL.encode()))

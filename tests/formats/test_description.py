@@ -15,4 +15,4 @@ def test_an_upload_as_system(gold):
     seen = describe(Upload("mine.jsonl", json_lines(fields).encode()), gold=gold)
     assert (seen.run.name, seen.mentions, seen.singletons, seen.holds_both) == ("mine", 1, 1, True)
     assert seen.examples == (("nw/ferry_0", ("Zoë Lindqvist sold",)),)
-    assert "1 repeated span" in seen.warnings[0]
+    assert "1 repeated span" in seen.notices[0].text

@@ -23,7 +23,7 @@ def test_a_mention_for_each_opening_bracket(name, shared):
     rows = [line for line in path.read_text(encoding="utf-8").splitlines() if "\t" in line]
     seen = describe(path)
     assert seen.mentions == sum(row.split("\t")[-1].count("(") for row in rows)
-    assert (seen.words, seen.warnings) == (len(rows), ())
+    assert (seen.words, seen.notices) == (len(rows), ())
 
 
 @pytest.mark.parametrize("name", ["corefud-french.conllu", "corefud-czech-zeros.conllu"])
@@ -31,7 +31,7 @@ def test_each_corefud_mention_is_read_or_counted(name, shared):
     path = shared(f"cases/formats/{name}")
     brackets = "".join(re.findall(r"\bEntity=(\S+)", path.read_text(encoding="utf-8")))
     seen = describe(path)
-    left_out = sum(map(int, re.findall(r"left out (\d+)", " ".join(seen.warnings))))
+    left_out = sum(map(int, re.findall(r"left out (\d+)", " ".join(map(str, seen.notices)))))
     assert seen.mentions + left_out == brackets.count("(") - brackets.count("[2/2]-")
 
 
@@ -102,7 +102,7 @@ def test_scores_equal_those_of_other_scorers(gold, system, shared, cli):
 
 def test_a_books_crossing_mentions_are_counted(shared, tmp_path):
     book = read_corpus(shared("cases/books/maverick.jsonl"))
-    warnings = " ".join(write_corpus(book, tmp_path / "book.conll"))
+    warnings = " ".join(map(str, write_corpus(book, tmp_path / "book.conll")))
     lost = sum(map(len, book.documents[0].entities)) - describe(tmp_path / "book.conll").mentions
     assert lost > 0 and f"left out {lost} mentions crossing" in warnings
 

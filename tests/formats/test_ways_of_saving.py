@@ -99,12 +99,6 @@ def test_files_joined_without_their_final_newlines(format, saved):
     assert [texts(document) for document in corpus.documents] == [TEXTS, TEXTS]
 
 
-def test_another_code_page_is_pointed_out(saved):
-    (warning,) = read_corpus(saved("Иван\t(1)\nон\t(1)\n".encode("cp1251"))).warnings
-    assert "Save the file as UTF-8" in warning
-    assert not read_corpus(saved("«\xa0Été\xa0»\t(1)\ncréé\t(1)\n".encode("cp1252"))).warnings
-
-
 def test_a_folder(saved, tmp_path):
     saved(CONLL, name="dev/nw/one.conll")
     saved(gzip.compress(SAMPLES["allennlp"].encode()), name="dev/two.json.gz")

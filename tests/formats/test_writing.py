@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from corefscope.documents import Corpus, Document, Prediction, Run, clustering
 from corefscope.formats import Upload, read_corpus, read_run, write_corpus
-from corefscope.formats.writing import WRITABLE, corpus_text
-from corefscope.problems import CorefscopeError
+from corefscope.formats.table import WRITABLE
+from corefscope.formats.writing import corpus_text
+from corefscope.problems import CorefscopeError, worded
 from support.format_samples import CLUSTERS, CONLL, COREFUD, RECORDS, SAMPLES, TEXTS, texts
 
 HOSTILE = ["<script>", "**a**", "$x$", ":smile:", "=1+1", "\\input", "#", "(1)", "|", "-", "7", "*"]
@@ -42,7 +43,7 @@ def test_round_trip(format, corpus):
     text, warnings = corpus_text(corpus, format)
     read = read_corpus(Upload("c", text.encode()), unannotated=True)
     assert read.warnings == ()
-    said = " ".join(warnings)
+    said = " ".join(worded(warnings))
     crossing = any(crosses(entity) for doc in corpus.documents for entity in doc.entities)
     assert ("crossing" in said) == (crossing and format != "jsonlines")
     for before, after in zip(corpus.documents, read.documents, strict=True):
@@ -75,7 +76,9 @@ def test_what_columns_cannot_say_is_counted(format):
     text, warnings = corpus_text(Corpus("c", (document,)), format)
     assert texts(read_corpus(Upload("c", text.encode())).documents[0]) == [["a _ c"]]
     assert len(warnings) == 2
-    assert "1 mention crossing" in " ".join(warnings) and "in 1 word" in " ".join(warnings)
+    assert "1 mention crossing" in " ".join(worded(warnings)) and "in 1 word" in " ".join(
+        worded(warnings)
+    )
 
 
 def test_a_run_on_other_words_is_refused(gold, tmp_path):
@@ -89,7 +92,7 @@ def test_keys_that_would_meet_in_conll_stay_apart(gold):
     twins = tuple(replace(gold.documents[0], key=key) for key in ("a", "a_0"))
     text, warnings = corpus_text(Corpus("c", twins), "conll")
     assert list(read_corpus(Upload("c", text.encode())).by_key) == ["a_0", "a_1"]
-    assert "another part number" in warnings[0]
+    assert "another part number" in warnings[0].text
 
 
 @pytest.mark.parametrize("name", ["o.conll", "o.conllu", "o.jsonl", "o.v4_gold_conll"])

@@ -5,9 +5,9 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from corefscope.documents import Corpus, Run
-from corefscope.formats.detection import FORMATS
 from corefscope.formats.loading import Input, corpus_of, load, run_of
 from corefscope.formats.reading import shorten
+from corefscope.formats.table import FORMATS
 from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import Notice
 

@@ -14,7 +14,7 @@ from corefscope.formats.align.keys import genre_of
 from corefscope.formats.align.words import align, placeholders
 from corefscope.formats.detection import UnknownFormatError, drafts_of
 from corefscope.formats.reading import Draft, Oddity, Reading, Side, some
-from corefscope.formats.source import Source, file_stem, files_in, open_bytes, open_file, stem_of
+from corefscope.formats.source import files_in, open_bytes, open_file, stem_of
 from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import InputError, Notice, counted
 
@@ -79,15 +79,14 @@ def load(path: Input, options: ReadOptions, side: Side, *, words_only: bool = Fa
     reading = Reading(where.name or str(where), options, side, words_only)
     with _building(where):
         if isinstance(path, Upload):
-            stem = file_stem(where)
-            drafts = _drafts(open_bytes(path.name, path.data, limits.UPLOAD_BYTES), reading)
+            drafts = drafts_of(open_bytes(path.name, path.data, limits.UPLOAD_BYTES), reading)
+        elif where.is_dir():
+            drafts = _folder(where, reading)
         else:
-            stem = stem_of(where)
-            is_folder = where.is_dir()
-            drafts = _folder(where, reading) if is_folder else _drafts(open_file(where), reading)
+            drafts = drafts_of(open_file(where), reading)
     if not drafts:
         raise InputError(where, None, "holds no document.")
-    return Loaded(where, stem, drafts, reading)
+    return Loaded(where, stem_of(where), drafts, reading)
 
 
 @contextmanager
@@ -104,16 +103,12 @@ def _building(path: Path) -> Iterator[None]:
             gc.enable()
 
 
-def _drafts(source: Source, reading: Reading) -> list[Draft]:
-    return list(drafts_of(source, reading))
-
-
 def _folder(folder: Path, reading: Reading) -> list[Draft]:
     drafts: list[Draft] = []
     skipped: list[UnknownFormatError] = []
     for file in files_in(folder):
         try:
-            found = _drafts(open_file(file), reading)
+            found = drafts_of(open_file(file), reading)
         except UnknownFormatError as error:
             skipped.append(error)
             continue

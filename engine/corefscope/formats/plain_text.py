@@ -12,7 +12,7 @@ from typing import Any
 from corefscope.documents import Corpus, Document
 from corefscope.formats import limits
 from corefscope.formats.align.keys import genre_of
-from corefscope.formats.reading import Place, check_length
+from corefscope.formats.reading import Place, Tally, check_length
 from corefscope.formats.records.fields import encodable
 from corefscope.formats.source import files_in, open_file, stem_of
 from corefscope.problems import InputError
@@ -33,17 +33,19 @@ def read_text(path: str | PathLike[str]) -> Corpus:
     """A text file, or a folder of them: a document for each, named after it."""
     path = Path(path)
     documents: dict[str, Document] = {}
+    tally = Tally(path.name)
     for file in files_in(path):
         source = open_file(file)
-        if "\x00" in source.opening or source.head.startswith((b"%PDF", b"{\\rtf")):
+        if "\x00" in source.opening or source.data.startswith((b"%PDF", b"{\\rtf")):
             raise InputError(file, None, "is not plain text. Save it as a .txt file.")
+        if source.doubt:
+            tally.remark(source.doubt)
         key = stem_of(file)
         if key in documents:
             key = file.relative_to(path).as_posix()
-        with source.text() as stream:
-            text = stream.read(limits.TEXT_CHARACTERS + 1)
+        text = source.text().read(limits.TEXT_CHARACTERS + 1)
         documents[key] = _document(Place(str(file), None), key, text)
-    return Corpus(stem_of(path), tuple(documents.values()), format="text")
+    return Corpus(stem_of(path), tuple(documents.values()), format="text", notices=tally.notices)
 
 
 def text_document(key: str, text: str) -> Document:

@@ -1,21 +1,14 @@
 """Writing a corpus, or a run with its corpus's text, for other tools to read."""
 
 import gzip
-import json
-from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
-from corefscope.documents import Clustering, Corpus, Document, Run
-from corefscope.formats.align.keys import genre_of
+from corefscope.documents import Corpus, Run
 from corefscope.formats.atomic import write_atomic
-from corefscope.formats.columns.writers import conll_lines, corefud_lines
-from corefscope.formats.detection import format_named
 from corefscope.formats.reading import Tally
+from corefscope.formats.table import TABLE, WRITABLE, format_named
 from corefscope.problems import CorefscopeError, Notice
-
-WRITABLE = ("conll", "corefud", "jsonlines")
-_ENDINGS = {"conllu": "corefud", "conll": "conll", "jsonl": "jsonlines", "jsonlines": "jsonlines"}
 
 
 def write_corpus(
@@ -27,7 +20,7 @@ def write_corpus(
     hold both: the corpus's entities as `clusters`, the run's as `predicted_clusters`.
     """
     path = Path(path)
-    text, notices = corpus_text(corpus, format_to_write(path, format), run=run, name=path.name)
+    text, notices = corpus_text(corpus, format or format_to_write(path), run=run, name=path.name)
     data = text.encode("utf-8", "replace")
     write_atomic(path, gzip.compress(data, 6, mtime=0) if path.suffix.lower() == ".gz" else data)
     return notices
@@ -35,54 +28,24 @@ def write_corpus(
 
 def format_to_write(path: Path, asked: str | None = None) -> str:
     if asked is not None:
-        if (format := format_named(asked)) not in WRITABLE:
-            raise CorefscopeError(f"{asked} is only read. Choose from: {', '.join(WRITABLE)}.")
-        return format
+        return format_named(asked).name
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    for ending, format in _ENDINGS.items():
-        if suffix.endswith(ending):
-            return format
-    raise CorefscopeError(
-        f"The name {path.name} does not tell which format to write. "
-        "End it in .conll, .conllu or .jsonlines."
-    )
+    for format in TABLE:
+        if suffix.endswith(format.endings):
+            return format.name
+    *most, last = (f".{format.endings[0]}" for format in TABLE if format.endings)
+    advice = f"End it in {', '.join(most)} or {last}."
+    raise CorefscopeError(f"The name {path.name} does not tell which format to write. {advice}")
 
 
 def corpus_text(
     corpus: Corpus, format: str, *, run: Run | None = None, name: str = "output"
 ) -> tuple[str, tuple[Notice, ...]]:
-    """What `write_corpus` would write in a format of `WRITABLE`, and the notices."""
+    """What `write_corpus` would write, and the notices."""
+    if not (write := format_named(format).write):
+        raise CorefscopeError(f"{format} is only read. Choose from: {', '.join(WRITABLE)}.")
+    for key, document in corpus.by_key.items():
+        if run and (own := run.predictions.get(key)) and own.fingerprint != document.fingerprint:
+            raise CorefscopeError(f"The run {run.name} was made on another text of {key}.")
     tally = Tally(name)
-    documents = [(doc, _entities(doc, run)) for doc in corpus.documents]
-    lines: Iterator[str]
-    if format == "jsonlines":
-        lines = (_json_line(doc, entities if run else None) for doc, entities in documents)
-    else:
-        lines = (conll_lines if format == "conll" else corefud_lines)(documents, tally)
-    return "".join(f"{line}\n" for line in lines), tally.notices
-
-
-def _entities(document: Document, run: Run | None) -> Clustering:
-    if run is None:
-        return document.entities
-    prediction = run.predictions.get(document.key)
-    if prediction and prediction.fingerprint != document.fingerprint:
-        raise CorefscopeError(f"The run {run.name} was made on another text of {document.key}.")
-    return run.entities(document.key)
-
-
-def _json_line(document: Document, predicted: Clustering | None) -> str:
-    speakers = document.speakers or ("-",) * len(document.words)
-    fields: dict[str, object] = {
-        "doc_key": document.key,
-        "sentences": [document.words[start : end + 1] for start, end in document.sentences],
-        "speakers": [speakers[start : end + 1] for start, end in document.sentences],
-        "clusters": document.entities,
-    }
-    if predicted is not None:
-        fields["predicted_clusters"] = predicted
-    if document.genre != genre_of(document.key):
-        fields["genre"] = document.genre
-    # Some readers end a line at these three, too.
-    escapes = {ord(c): f"\\u{ord(c):04x}" for c in "\x85\u2028\u2029"}
-    return json.dumps(fields, ensure_ascii=False).translate(escapes)
+    return "".join(f"{line}\n" for line in write(corpus, run, tally)), tally.notices

@@ -73,9 +73,8 @@ def test_a_document_that_was_predicted_twice(saved, gold):
         read_run(saved(wordless, wordless, name="t.jsonl"), gold=gold)
 
 
-def test_a_file_with_one_side_cannot_stand_alone(saved):
-    with pytest.raises(InputError, match="Give a system file too"):
-        open_inputs(saved(RECORDS["jsonlines"]))
+def test_a_file_with_one_side_has_no_run(saved):
+    assert not open_inputs(saved(RECORDS["jsonlines"]))[1]
 
 
 @pytest.mark.parametrize("order", [1, -1])

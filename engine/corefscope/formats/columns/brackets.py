@@ -44,11 +44,9 @@ class Pairing:
         self._mentions: list[Listed | None] = []
         self._open: defaultdict[str, list[tuple[int, int, int]]] = defaultdict(list)
 
-    def open(self, entity: str, word: int, line: int) -> int:
-        """Returns the mention's index in `finish`."""
+    def open(self, entity: str, word: int, line: int) -> None:
         self._open[entity].append((len(self._mentions), word, line))
         self._mentions.append(None)
-        return len(self._mentions) - 1
 
     def close(self, entity: str, word: int, line: int) -> None:
         if stack := self._open[entity]:

@@ -21,7 +21,7 @@ _SAMPLE = 200
 Row = list[str]
 
 
-class Layout(NamedTuple):
+class Columns(NamedTuple):
     counter: int | None
     """The column that numbers the words."""
     word: int | None
@@ -51,7 +51,7 @@ def _split_mixed(line: str) -> Row:
     return cells
 
 
-def layout_of(rows: Sequence[Row]) -> Layout:
+def columns_of(rows: Sequence[Row]) -> Columns:
     sample = rows[:_SAMPLE]
     width = max(map(len, rows))
 
@@ -69,7 +69,7 @@ def layout_of(rows: Sequence[Row]) -> Layout:
     if width >= 4 and counts(1) and counts(2):
         index, word = 2, WORD
     elif width >= 3 and counts(1) and _is_running_text(column(0)):
-        return Layout(1, 0, 2)
+        return Columns(1, 0, 2)
     elif width >= 3 and counts(1) and (width > 3 or not counts(0)):
         index, word = 1, 2
     elif counts(0):
@@ -78,8 +78,8 @@ def layout_of(rows: Sequence[Row]) -> Layout:
         repeats_id = width > 2 and len(sample) > 1 and len(set(column(0))) == 1
         index, word = None, int(repeats_id)
     if word >= width or is_coreference(word):
-        return Layout(index, None, word)
-    return Layout(index, word, NAMED + 1 if word == WORD and width > NAMED + 1 else word + 1)
+        return Columns(index, None, word)
+    return Columns(index, word, NAMED + 1 if word == WORD and width > NAMED + 1 else word + 1)
 
 
 def _counts(cells: list[str]) -> bool:

@@ -9,6 +9,7 @@ from sys import intern
 
 from corefscope.documents import Document, Span
 from corefscope.formats.align.keys import key_of_header
+from corefscope.formats.columns import conllu
 from corefscope.formats.columns.brackets import Bracket, Pairing, parse_cell
 from corefscope.formats.columns.cells import (
     EMPTY,
@@ -18,9 +19,9 @@ from corefscope.formats.columns.cells import (
     TAG,
     TREE,
     WORD,
-    Layout,
+    Columns,
     Row,
-    layout_of,
+    columns_of,
     split_rows,
 )
 from corefscope.formats.columns.sheets import as_plain_columns
@@ -59,6 +60,8 @@ class _Block:
 
 def recognises(opening: str) -> bool:
     """By a header or, in a file without any, by rows that end in brackets."""
+    if conllu.recognises(opening):
+        return False
     lines = opening.split("\n", 2000)[:2000]
     if any(_MARKER.match(line) for line in lines):
         return True
@@ -153,46 +156,46 @@ def _draft(block: _Block, reading: Reading) -> Draft:
     place, rows = block.place, split_rows(block.lines)
     if not rows:
         return Draft(place, Document(place.key, ()), [])
-    layout = layout_of(rows)
+    columns = columns_of(rows)
     narrowest = min(map(len, rows))
-    _check_rows(block, rows, layout, narrowest)
+    _check_rows(block, rows, columns, narrowest)
 
     def layer(index: int) -> tuple[str, ...] | None:
-        if reading.words_only or layout.word != WORD:
+        if reading.words_only or columns.word != WORD:
             return None
-        if narrowest <= index + (index + 1 > layout.fixed):
+        if narrowest <= index + (index + 1 > columns.fixed):
             return None
         if EMPTY.issuperset(map(itemgetter(index), rows)):
             return None
         return tuple(map(intern, map(itemgetter(index), rows)))
 
-    words = () if layout.word is None else tuple(map(intern, map(itemgetter(layout.word), rows)))
+    words = () if columns.word is None else tuple(map(intern, map(itemgetter(columns.word), rows)))
     worded = not _NO_WORD.issuperset(words)
     trees = layer(TREE)
     document = Document(
         place.key,
         words if worded else (),
-        _sentence_starts(block.numbers, rows, layout.counter if narrowest > 2 else None),
+        _sentence_starts(block.numbers, rows, columns.counter if narrowest > 2 else None),
         speakers=layer(SPEAKER),
         tags=layer(TAG),
         tree_bits=trees if trees and _are_trees(trees) else None,
         named_entities=_named_entities(layer(NAMED) or ()),
     )
-    mentions = _mentions(block, rows, layout, reading)
+    mentions = _mentions(block, rows, columns, reading)
     return Draft(place, document, mentions, len(rows))
 
 
-def _check_rows(block: _Block, rows: list[Row], layout: Layout, narrowest: int) -> None:
+def _check_rows(block: _Block, rows: list[Row], columns: Columns, narrowest: int) -> None:
     """A stray line would pass for a word, and move every mention after it."""
 
     def fault(is_odd: Callable[[Row], bool], cause: str) -> InputError:
         line = next(compress(block.numbers, map(is_odd, rows)))
         return block.place._replace(line=line).error(cause)
 
-    if layout.word is not None and narrowest <= layout.word:
-        cause = f"the row has no column {layout.word + 1}, where the other rows have their word."
+    if columns.word is not None and narrowest <= columns.word:
+        cause = f"the row has no column {columns.word + 1}, where the other rows have their word."
         raise fault(lambda row: len(row) == narrowest, cause)
-    if (counter := layout.counter) is not None and narrowest > counter:
+    if (counter := columns.counter) is not None and narrowest > counter:
         if odd := {c for c in set(map(itemgetter(counter), rows)) if not NUMBER.fullmatch(c)}:
             cause = f"the row has no number in column {counter + 1}, where the other rows have one."
             raise fault(lambda row: row[counter] in odd, cause)
@@ -228,16 +231,16 @@ def _named_entities(cells: tuple[str, ...]) -> dict[Span, str]:
     return labels
 
 
-def _mentions(block: _Block, rows: list[Row], layout: Layout, reading: Reading) -> list[Listed]:
+def _mentions(block: _Block, rows: list[Row], columns: Columns, reading: Reading) -> list[Listed]:
     # An empty last cell leaves another column at the end of its row.
     marked = [
         (word, row, parse_cell(cell))
         for word, row in enumerate(rows)
         if (cell := row[-1]) not in EMPTY
         and "*" not in cell
-        and (len(row) > layout.fixed or (len(row) > WORD + 1 and _is_numbered(cell)))
+        and (len(row) > columns.fixed or (len(row) > WORD + 1 and _is_numbered(cell)))
     ]
-    if not marked and any(len(row) > layout.fixed + 1 and _is_numbered(row[-2]) for row in rows):
+    if not marked and any(len(row) > columns.fixed + 1 and _is_numbered(row[-2]) for row in rows):
         reading.count(NOT_LAST, f"line {block.place.line}")
     full_width = min((len(row) for _, row, brackets in marked if brackets), default=None)
     pairing = Pairing(block.place, reading)

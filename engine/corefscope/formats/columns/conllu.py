@@ -40,6 +40,10 @@ def recognises(opening: str) -> bool:
     return len(wide) > len(rows) / 2 and not any(parse_cell(cells[-1]) for cells in wide)
 
 
+def is_corefud(opening: str) -> bool:
+    return "coref_chains=" not in opening and recognises(opening)
+
+
 def _is_row(line: str) -> bool:
     """Tells the first row from a title that starts with a number."""
     return bool(_ROW.match(line)) and ("\t" in line or len(line.split()) >= 10)

@@ -21,9 +21,7 @@ class Trees(NamedTuple):
 
 def read_trees(path: str | PathLike[str]) -> Trees:
     """The trees of a file. Function tags and traces go, and each root is called TOP."""
-    source = open_file(Path(path))
-    with source.text() as stream:
-        return parse_trees(stream.read(), source.name)
+    return parse_trees(open_file(Path(path)).text().read(), str(path))
 
 
 def parse_trees(text: str, file: str = "trees") -> Trees:

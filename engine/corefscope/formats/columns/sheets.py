@@ -1,9 +1,8 @@
 """Columns that a spreadsheet saved: parted by commas or semicolons, or with quoted cells."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
+from functools import partial
 
 from corefscope.formats.source import Source
 
@@ -16,27 +15,10 @@ _COMMENT = r"^#(?: |begin |end ).*"
 _SAMPLE = 200
 
 
-@dataclass(frozen=True)
-class _Sheet(Source):
-    """Reads as the plain, tab-separated file would, line for line."""
-
-    separator: str
-
-    @cached_property
-    def opening(self) -> str:
-        return _plain(super().opening, self.separator)
-
-    def passages(self) -> Iterator[tuple[int, str]]:
-        for number, passage in super().passages():
-            yield number, _plain(passage, self.separator)
-
-
 def as_plain_columns(source: Source) -> Source:
-    """The source itself, unless its opening shows a spreadsheet's habits."""
+    """Reads as the plain, tab-separated file would, if its opening shows a spreadsheet's habits."""
     separator = _separator(source.opening)
-    if separator is None:
-        return source
-    return _Sheet(source.name, source.opener, source.encoding, source.head, source.limit, separator)
+    return replace(source, tidy=partial(_plain, separator=separator)) if separator else source
 
 
 def _separator(opening: str) -> str | None:

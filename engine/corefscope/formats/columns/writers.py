@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from corefscope.documents import Clustering, Document, Span
+from corefscope.documents import Corpus, Document, Run, Span
 from corefscope.formats.align.keys import name_and_part
 from corefscope.formats.columns.brackets import cells_of, writable
 from corefscope.formats.reading import Oddity, Tally, cite, shorten
@@ -27,8 +27,6 @@ JOINED = Oddity(
     "joined the sentences under {}, as CorefUD keeps a mention in one",
 )
 EMPTY = Oddity("empty_document", "document", "left out {} without a word")
-
-Annotated = Iterable[tuple[Document, Clustering]]
 
 
 def _cells(
@@ -52,10 +50,11 @@ def _key(document: Document, tally: Tally) -> str:
     return key
 
 
-def conll_lines(documents: Annotated, tally: Tally) -> Iterator[str]:
+def conll_lines(corpus: Corpus, run: Run | None, tally: Tally) -> Iterator[str]:
     """The twelve columns of CoNLL-2012, with tabs: the reference scorer splits on nothing else."""
     taken: set[tuple[str, int]] = set()
-    for document, entities in documents:
+    for document in corpus.documents:
+        entities = run.entities(document.key) if run else document.entities
         name, part = name_and_part(_key(document, tally))
         while (name, part) in taken:
             part += 1
@@ -93,9 +92,10 @@ def _named_entity_column(document: Document) -> list[str]:
     return cells
 
 
-def corefud_lines(documents: Annotated, tally: Tally) -> Iterator[str]:
+def corefud_lines(corpus: Corpus, run: Run | None, tally: Tally) -> Iterator[str]:
     first_entity = 1  # CorefUD numbers entities through the whole file.
-    for document, entities in documents:
+    for document in corpus.documents:
+        entities = run.entities(document.key) if run else document.entities
         if not document.words:
             tally.count(EMPTY, document.key)
             continue

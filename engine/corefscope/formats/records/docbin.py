@@ -12,27 +12,25 @@ from corefscope.formats.source import Source
 from corefscope.problems import InputError
 
 _GROUP = re.compile(r"coref_clusters_(\d{1,9})")
-_CHUNK = 1 << 20
+_CHUNK = 1 << 26
 
 
-def recognises(head: bytes) -> bool:
+def recognises(data: bytes) -> bool:
     """A DocBin is a MessagePack map under zlib."""
     try:
-        return b"\xa5attrs" in zlib.decompressobj().decompress(head, 100)
+        return b"\xa5attrs" in zlib.decompressobj().decompress(data[:1000], 100)
     except zlib.error:
         return False
 
 
 def read(source: Source, reading: Reading) -> Iterator[Draft]:
     place = Place(source.name, None)
-    with source.opener() as stream:
-        data = stream.read()
     try:
-        _check_size(data, source)
+        _check_size(source)
         from spacy.tokens import DocBin
         from spacy.vocab import Vocab
 
-        docs = DocBin(store_user_data=True).from_bytes(data)
+        docs = DocBin(store_user_data=True).from_bytes(source.data)
         for tokens in docs.tokens:
             check_length(place, len(tokens))
         drafts = [_draft(doc, place) for doc in docs.get_docs(Vocab())]
@@ -44,15 +42,12 @@ def read(source: Source, reading: Reading) -> Iterator[Draft]:
         yield without_blanks(draft, reading)
 
 
-def _check_size(data: bytes, source: Source) -> None:
-    stream, size = zlib.decompressobj(), 0
-    for start in range(0, len(data), _CHUNK):
-        waiting = data[start : start + _CHUNK]
-        while waiting and not stream.eof:
-            size += len(stream.decompress(waiting, _CHUNK))
-            waiting = stream.unconsumed_tail
-            if size > source.limit:
-                raise InputError(source.name, None, limits.too_many_bytes(source.limit))
+def _check_size(source: Source) -> None:
+    stream, waiting, size = zlib.decompressobj(), source.data, 0
+    while waiting and not stream.eof:
+        size += len(stream.decompress(waiting, _CHUNK))
+        waiting = stream.unconsumed_tail
+        limits.check_bytes(source.name, size, source.limit)
 
 
 def _draft(doc: Any, place: Place) -> Draft:

@@ -11,9 +11,9 @@ from corefscope.documents import Document
 from corefscope.formats import limits
 from corefscope.formats.plain_text import sentence_starts
 from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
-from corefscope.formats.records.fields import encodable, offsets, words_of
+from corefscope.formats.records.fields import encodable, listed, words_of
 from corefscope.formats.records.objects import Record
-from corefscope.formats.records.sides import GOLD, side_field
+from corefscope.formats.records.sides import GOLD, PREDICTED, side_field
 
 CUTTING = Oddity(
     "cut_word",
@@ -22,12 +22,17 @@ CUTTING = Oddity(
 )
 
 
+def fits(fields: dict[str, Any]) -> bool:
+    """fastcoref writes `clusters`; a file of one's own may well repeat the text."""
+    telling = fields.keys() & {"text", GOLD, PREDICTED, "sentences", "tokens"}
+    return "clusters_strings" in fields or telling == {"text", GOLD}
+
+
 def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
     for record in records:
         place, fields = record
         name = side_field(record, reading)
-        listed = offsets(record, name, reading)
-        mentions = [(start, stop - 1, entity) for (start, stop), entity in listed]
+        mentions = listed(record, name, reading, end_excluded=True)
         if isinstance(text := fields.get("text"), str):
             strings = _strings(fields.get("clusters_strings")) if name == GOLD else {}
             yield _in_words(place, encodable(text), mentions, strings, reading)

@@ -7,7 +7,7 @@ from itertools import accumulate, chain
 from typing import Any
 
 from corefscope.formats.align.keys import key_of_header
-from corefscope.formats.reading import Oddity, Place, Reading, check_length, shorten
+from corefscope.formats.reading import Listed, Oddity, Place, Reading, check_length, shorten
 from corefscope.formats.records.objects import Record
 
 NULL = Oddity(
@@ -91,6 +91,10 @@ def whole_numbers(value: Any, size: int) -> list[int] | None:
         return value
     matches = [re.fullmatch(r"(-?\d{1,12})(?:\.0+)?", str(item)) for item in value]
     return [int(match[1]) for match in matches if match] if all(matches) else None
+
+
+def listed(record: Record, name: str, reading: Reading, end_excluded: bool = False) -> list[Listed]:
+    return [(a, b - end_excluded, entity) for (a, b), entity in offsets(record, name, reading)]
 
 
 def offsets(

@@ -32,25 +32,25 @@ def start_of_json(opening: str) -> int | None:
 
 def records(source: Source) -> Iterator[Record]:
     title_lines = source.opening.count("\n", 0, start_of_json(source.opening) or 0)
-    with source.text() as stream:
-        for _ in range(title_lines):
-            stream.readline()
-        scanner = _Scanner(stream, source.name, title_lines + 1)
-        arrays = 0
-        while character := scanner.peek():
-            place = Place(source.name, scanner.line)
-            if character == "{":
-                yield Record(place, scanner.object())
-                continue
-            arrays += {"[": 1, "]": -1}.get(character, 0)
-            if character not in "[]" or arrays < 0:
-                found = shorten(scanner.rest_of_line())
-                raise place.error(f"expected a JSON object for each document, not “{found}”.")
-            if arrays > limits.JSON_DEPTH:
-                raise place.error(limits.too_deep())
-            scanner.advance(scanner.position + 1)
-        if arrays:
-            raise InputError(source.name, scanner.line, "the JSON array is never closed.")
+    stream = source.text()
+    for _ in range(title_lines):
+        stream.readline()
+    scanner = _Scanner(stream, source.name, title_lines + 1)
+    arrays = 0
+    while character := scanner.peek():
+        place = Place(source.name, scanner.line)
+        if character == "{":
+            yield Record(place, scanner.object())
+            continue
+        arrays += {"[": 1, "]": -1}.get(character, 0)
+        if character not in "[]" or arrays < 0:
+            found = shorten(scanner.rest_of_line())
+            raise place.error(f"expected a JSON object for each document, not “{found}”.")
+        if arrays > limits.JSON_DEPTH:
+            raise place.error(limits.TOO_DEEP)
+        scanner.advance(scanner.position + 1)
+    if arrays:
+        raise InputError(source.name, scanner.line, "the JSON array is never closed.")
 
 
 class _Scanner:
@@ -105,14 +105,13 @@ class _Scanner:
                 cause = f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}."
                 raise InputError(self._file, line, cause) from None
             except RecursionError:
-                raise place.error(limits.too_deep()) from None
+                raise place.error(limits.TOO_DEEP) from None
             except ValueError:
                 raise place.error("the JSON has a number with too many digits.") from None
             if _is_too_deep(value):
-                raise place.error(limits.too_deep())
+                raise place.error(limits.TOO_DEEP)
             self.advance(end)
-            fields: dict[str, Any] = value
-            return fields
+            return dict(value)
 
 
 def _is_too_deep(value: object) -> bool:

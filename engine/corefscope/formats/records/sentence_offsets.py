@@ -49,6 +49,15 @@ class _Sentences:
         return Draft(self._place, document, self.mentions)
 
 
+def has_rows(fields: dict[str, Any]) -> bool:
+    """Whether each sentence is an object."""
+    return isinstance(rows := fields.get("sentences"), list) and dict in map(type, rows[:1])
+
+
+def is_corenlp(fields: dict[str, Any]) -> bool:
+    return "corefs" in fields or (has_rows(fields) and "tokens" in fields["sentences"][0])
+
+
 def read_preco(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
     for record in records:
         text = _Sentences(record.place, record.fields.get("sentences", []), "sentences", reading)

@@ -10,13 +10,14 @@ from corefscope.formats.records.fields import (
     encodable,
     layer_of,
     list_of,
-    offsets,
+    listed,
     starts_of_ids,
     whole_numbers,
     words_of,
 )
-from corefscope.formats.records.objects import Record
+from corefscope.formats.records.objects import Record, records
 from corefscope.formats.records.sides import side_field
+from corefscope.formats.source import Source
 from corefscope.problems import InputError, Notice
 
 _SPECIAL = frozenset({"[CLS]", "[SEP]", "[PAD]", "<s>", "</s>", "<pad>"})
@@ -63,8 +64,8 @@ class _Segmented:
                 yield self.word_of[start], self.word_of[end], entity
 
 
-def read_bert(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
-    documents = [_segmented(record, reading) for record in records]
+def read_bert(lines: Iterable[Record], reading: Reading) -> Iterator[Draft]:
+    documents = [_segmented(record, reading) for record in lines]
     in_subtokens = _counts_subtokens(documents, reading)
     for document in documents:
         if in_subtokens:
@@ -137,8 +138,7 @@ def _segmented(record: Record, reading: Reading) -> _Segmented:
     speakers = layer_of(fields.get("speakers"), len(word_of))
     speakers = layer_of([speakers[source] for source in sources], len(words)) if speakers else None
 
-    name = side_field(record, reading)
-    mentions = [(start, end, entity) for (start, end), entity in offsets(record, name, reading)]
+    mentions = listed(record, side_field(record, reading), reading)
     draft = Draft(place, Document(place.key, words, starts, speakers=speakers), mentions)
     draft.length = len(words) or length
     draft.rebuilt = not exact
@@ -168,17 +168,16 @@ def is_s2e(fields: dict[str, object]) -> bool:
     return bool(fields) and all(map(is_clustering, fields.values()))
 
 
-def read_s2e(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
-    lines = list(records)
+def read_s2e(source: Source, reading: Reading) -> Iterator[Draft]:
+    lines = list(records(source))
     if len(lines) != 2:
         cause = "s2e-coref writes two objects, the clusters and then the subtoken maps; "
-        raise InputError(lines[0].place.file, None, f"{cause}this file has {len(lines):,}.")
+        raise InputError(source.name, None, f"{cause}this file has {len(lines):,}.")
     clusters, maps = lines
     for key, entities in clusters.fields.items():
         place = clusters.place._replace(key=encodable(key))
         word_of = _subtoken_map(maps.place._replace(key=place.key), maps.fields.get(key))
-        listed = offsets(Record(place, {"clusters": entities}), "clusters", reading)
-        mentions = [(start, end, entity) for (start, end), entity in listed]
+        mentions = listed(Record(place, {"clusters": entities}), "clusters", reading)
         if reading.options.offsets != "words":
             mentions = [
                 (word_of[start], word_of[end], entity)

@@ -1,66 +1,70 @@
 """JSON whose offsets count words through the document: e2e-coref, wl-coref, Maverick, AllenNLP."""
 
+import json
 from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
 
-from corefscope.documents import Document
-from corefscope.formats.reading import Draft, Listed, Reading
-from corefscope.formats.records.fields import encodable, layer_of, offsets, starts_of_ids, words_of
+from corefscope.documents import Corpus, Document, Run
+from corefscope.formats.align.keys import genre_of
+from corefscope.formats.reading import Draft, Reading, Tally
+from corefscope.formats.records.fields import encodable, layer_of, listed, starts_of_ids, words_of
 from corefscope.formats.records.objects import Record
-from corefscope.formats.records.sides import PREDICTED, side_field
+from corefscope.formats.records.sides import GOLD, PREDICTED, holds_a_side, side_field
+
+# Some readers end a line at these three, too.
+_ESCAPES = {ord(c): f"\\u{ord(c):04x}" for c in "\x85\u2028\u2029"}
 
 
-def _mentions(record: Record, name: str, reading: Reading, *, excluded: bool) -> list[Listed]:
-    if name not in record.fields and reading.side == "gold":
-        return []
-    listed = offsets(record, name, reading)
-    return [(start, end - excluded, entity) for (start, end), entity in listed]
+def is_e2e(fields: dict[str, Any]) -> bool:
+    return "sentences" in fields or "tokens" in fields or holds_a_side(fields)
 
 
-def read_e2e(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
-    for record in records:
-        place, fields = record
-        source = next((name for name in ("sentences", "tokens") if name in fields), None)
-        words, starts = words_of(place, fields[source], source) if source else ((), (0,))
-        genre = fields.get("genre")
-        document = Document(
-            place.key,
-            words,
-            starts,
-            genre=encodable(genre) if isinstance(genre, str) else "",
-            speakers=layer_of(fields.get("speakers"), len(words)),
-        )
-        name = side_field(record, reading)
-        yield Draft(place, document, _mentions(record, name, reading, excluded=False))
+def is_allennlp(fields: dict[str, Any]) -> bool:
+    worded = isinstance(fields.get("document"), list)
+    return worded and not fields.keys() & {"sentences", "tokens"} and holds_a_side(fields)
 
 
-def read_wl_coref(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
-    for record in records:
-        place, fields = record
-        words, starts = words_of(place, fields.get("cased_words"), "cased_words")
-        if isinstance(ids := fields.get("sent_id"), list) and len(ids) == len(words):
-            starts = starts_of_ids(ids)
-        speakers = layer_of(fields.get("speaker"), len(words))
-        # Its training files call the gold `clusters`, and its predict.py leaves them in place.
-        name = side_field(record, reading, "span_clusters")
-        mentions = _mentions(record, name, reading, excluded=True)
-        yield Draft(place, Document(place.key, words, starts, speakers=speakers), mentions)
-
-
-def read_maverick(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
-    return _read_flat(records, reading, "tokens", "clusters_token_offsets")
-
-
-def read_allennlp(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
-    return _read_flat(records, reading, "document", PREDICTED)
-
-
-def _read_flat(
-    records: Iterable[Record], reading: Reading, text: str, predicted: str
+def _read(
+    records: Iterable[Record],
+    reading: Reading,
+    text: str = "",
+    predicted: str = PREDICTED,
+    end_excluded: bool = False,
 ) -> Iterator[Draft]:
     for record in records:
         place, fields = record
-        words, starts = words_of(place, fields.get(text), text)
-        mentions = _mentions(
-            record, side_field(record, reading, predicted), reading, excluded=False
-        )
-        yield Draft(place, Document(place.key, words, starts), mentions)
+        source = text or next((name for name in ("sentences", "tokens") if name in fields), "")
+        words, starts = words_of(place, fields.get(source), source) if source else ((), (0,))
+        if isinstance(ids := fields.get("sent_id"), list) and len(ids) == len(words):
+            starts = starts_of_ids(ids)
+        genre = encodable(genre) if isinstance(genre := fields.get("genre"), str) else ""
+        speakers = layer_of(fields.get("speakers") or fields.get("speaker"), len(words))
+        name = side_field(record, reading, predicted)
+        unannotated = name not in fields and reading.side == "gold"
+        mentions = [] if unannotated else listed(record, name, reading, end_excluded)
+        document = Document(place.key, words, starts, genre=genre, speakers=speakers)
+        yield Draft(place, document, mentions)
+
+
+read_e2e = _read
+read_allennlp = partial(_read, text="document")
+read_maverick = partial(_read, text="tokens", predicted="clusters_token_offsets")
+# Its training files call the gold `clusters`, and its predict.py leaves them in place.
+read_wl_coref = partial(_read, text="cased_words", predicted="span_clusters", end_excluded=True)
+
+
+def e2e_lines(corpus: Corpus, run: Run | None, tally: Tally) -> Iterator[str]:
+    for document in corpus.documents:
+        speakers = document.speakers or ("-",) * len(document.words)
+        fields: dict[str, object] = {
+            "doc_key": document.key,
+            "sentences": [document.words[start : end + 1] for start, end in document.sentences],
+            "speakers": [speakers[start : end + 1] for start, end in document.sentences],
+            GOLD: document.entities,
+        }
+        if run:
+            fields[PREDICTED] = run.entities(document.key)
+        if document.genre != genre_of(document.key):
+            fields["genre"] = document.genre
+        yield json.dumps(fields, ensure_ascii=False).translate(_ESCAPES)

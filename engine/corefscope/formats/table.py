@@ -1,0 +1,87 @@
+"""Every format, a row each. A file is in the first whose `sniff` says so."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from corefscope.documents import Corpus, Run
+from corefscope.formats.columns import conll, conllu, writers
+from corefscope.formats.reading import Draft, Reading, Tally
+from corefscope.formats.records import docbin, fastcoref, subtokens
+from corefscope.formats.records import sentence_offsets as in_sentence
+from corefscope.formats.records import word_offsets as in_words
+from corefscope.formats.records.objects import Record
+from corefscope.formats.source import Source
+from corefscope.problems import CorefscopeError
+
+
+class Clues(NamedTuple):
+    """What a format is told by."""
+
+    source: Source
+    columns: str
+    """The first text, with a spreadsheet's habits undone. Empty for JSON."""
+    fields: dict[str, Any]
+    """Of the first JSON object. Empty for any other file."""
+
+
+class Format(NamedTuple):
+    name: str
+    """As `--format` takes it."""
+    title: str
+    sniff: Callable[[Clues], bool]
+    read: Callable[[Source, Reading], Iterator[Draft]] | None = None
+    """Reads any file as it likes: rows, lines, running text or `records(source)`."""
+    read_records: Callable[[Iterable[Record], Reading], Iterator[Draft]] | None = None
+    """In place of `read`, for JSON whose every object `sniff` must accept."""
+    aliases: tuple[str, ...] = ()
+    write: Callable[[Corpus, Run | None, Tally], Iterator[str]] | None = None
+    """The lines that hold the run's entities, or else the corpus's."""
+    endings: tuple[str, ...] = ()
+    """Of the file names that ask for it to be written."""
+
+
+def _has(field: str) -> Callable[[Clues], bool]:
+    return lambda clues: field in clues.fields
+
+
+# fmt: off
+TABLE = (
+    Format("conll", "CoNLL-2012", lambda c: conll.recognises(c.columns), conll.read,
+           aliases=("conll2012", "conll-2012"), write=writers.conll_lines, endings=("conll",)),
+    Format("corefud", "CorefUD CoNLL-U", lambda c: conllu.is_corefud(c.columns), conllu.read,
+           aliases=("conllu", "conll-u"), write=writers.corefud_lines, endings=("conllu",)),
+    Format("stanza", "Stanza CoNLL-U", lambda c: conllu.recognises(c.columns), conllu.read),
+    Format("bert", "BERT coref or coref-hoi JSON lines", _has("subtoken_map"),
+           read_records=subtokens.read_bert, aliases=("spanbert", "coref-hoi")),
+    Format("wl-coref", "wl-coref JSON lines", _has("cased_words"),
+           read_records=in_words.read_wl_coref),
+    Format("maverick", "Maverick JSON", _has("clusters_token_offsets"),
+           read_records=in_words.read_maverick),
+    Format("corenlp", "CoreNLP JSON", lambda c: in_sentence.is_corenlp(c.fields),
+           read_records=in_sentence.read_corenlp),
+    Format("preco", "PreCo JSON lines", _has("mention_clusters"),
+           read_records=in_sentence.read_preco),
+    Format("huggingface", "Hugging Face OntoNotes rows", lambda c: in_sentence.has_rows(c.fields),
+           read_records=in_sentence.read_hugging_face),
+    Format("allennlp", "AllenNLP JSON", lambda c: in_words.is_allennlp(c.fields),
+           read_records=in_words.read_allennlp),
+    Format("fastcoref", "fastcoref or LingMess JSON lines", lambda c: fastcoref.fits(c.fields),
+           read_records=fastcoref.read, aliases=("lingmess",)),
+    Format("jsonlines", "e2e-coref JSON lines", lambda c: in_words.is_e2e(c.fields),
+           read_records=in_words.read_e2e, aliases=("jsonl", "e2e", "e2e-coref"),
+           write=in_words.e2e_lines, endings=("jsonlines", "jsonl")),
+    Format("s2e", "s2e-coref predictions", lambda c: subtokens.is_s2e(c.fields), subtokens.read_s2e,
+           aliases=("s2e-coref",)),
+    Format("spacy", "spaCy DocBin", lambda c: docbin.recognises(c.source.data), docbin.read,
+           aliases=("docbin",)),
+)
+# fmt: on
+FORMATS = {format.name: format.title for format in TABLE}
+WRITABLE = tuple(format.name for format in TABLE if format.write)
+
+
+def format_named(name: str) -> Format:
+    for format in TABLE:
+        if name.lower() in (format.name, *format.aliases):
+            return format
+    raise CorefscopeError(f"There is no format {name!r}. Choose from: {', '.join(FORMATS)}.")
