@@ -57,6 +57,24 @@ class Scoring(_Options):
         "Where heads and mention types come from. auto takes the best at hand.",
     )
 
+    documents: Literal["auto", "all", "common"] = _option(
+        "auto",
+        "choice of documents",
+        "all scores a document that a run lacks as empty; common leaves it out. auto is common "
+        "where runs are compared, or one declares its documents.",
+    )
+    match: Literal["exact", "partial", "head"] = _option(
+        "exact",
+        "match",
+        "When a system's mention is the gold's: with the same words; inside it, and covering its "
+        "head; or with the same head, as in the CorefUD shared task.",
+    )
+    zeros: Literal["dependent", "linear"] = _option(
+        "dependent",
+        "matching of zeros",
+        "Zero mentions match by the word that they depend on, or by their place.",
+    )
+
     def signature(self, **found: str) -> str:
         """Defaults are left out, so a new option changes no older signature.
 
@@ -78,6 +96,10 @@ class ReadOptions(_Options):
         False, "leniency", "Drop and count a broken mention instead of stopping."
     )
     gold_format: str | None = _option(None, "format", "The gold file's format. Default: detected.")
+    fields: str | None = _option(None, "fields", "The fields of a JSON file in no known format.")
+    language: str | None = _option(
+        None, "language", "The text's language, such as cs or chinese. Default: detected."
+    )
 
     @property
     def for_gold(self) -> "ReadOptions":

@@ -8,6 +8,7 @@ from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping, group_totals
 from corefscope.metrics import scores
 from corefscope.metrics.overlaps import Floats
+from corefscope.options import Scoring
 from corefscope.problems import notices_record
 
 
@@ -30,6 +31,13 @@ def errors_record(evaluation: Evaluation) -> dict[str, Any]:
     } | _context(evaluation)
 
 
+def scoring_record(scoring: Scoring) -> dict[str, Any]:
+    """The key `documents` is their number, so that choice has another name."""
+    record = asdict(scoring)
+    record["documents_scored"] = record.pop("documents")
+    return record
+
+
 def _scores(totals: Floats, undefined: float) -> dict[str, Any]:
     metrics = {
         metric: {part: None if math.isnan(x) else float(x) for part, x in score._asdict().items()}
@@ -43,7 +51,7 @@ def _context(evaluation: Evaluation) -> dict[str, Any]:
         "gold": evaluation.gold.label,
         "system": evaluation.run.name,
         "documents": len(evaluation.gold.documents),
-        **asdict(evaluation.scoring),
+        **scoring_record(evaluation.scoring),
         "syntax": evaluation.syntax.source,
         "signature": evaluation.signature,
         **notices_record(evaluation.notices),

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
@@ -31,10 +31,6 @@ def corpus(
         list[str] | None,
         Option(metavar="NAME=PATH", help="A split's file or folder. May be repeated."),
     ] = None,
-    language: Annotated[
-        Literal["english", "chinese", "arabic"] | None,
-        Option(help="For a CoNLL-2012 folder that has several. Default: english."),
-    ] = None,
     conventions: Annotated[
         str, Option(metavar="NAME", help="The annotation scheme: ontonotes, gum, litbank, …")
     ] = "",
@@ -59,7 +55,7 @@ def corpus(
 
     if split and not (name or path):
         raise CorefscopeError("A corpus made of splits needs --name.")
-    read = gather_corpus(path, _splits(split or []), replace(reading, format=format), language)
+    read = gather_corpus(path, _splits(split or []), replace(reading, format=format))
     gold = replace(
         read,
         name=name or suggest_name(read.name),
@@ -87,7 +83,7 @@ def _splits(arguments: list[str]) -> dict[str, Path]:
 
 
 @command.command()
-@options.with_flags(without=["gold_format"])
+@options.with_flags(without=["gold_format", "language"])
 def run(
     path: Annotated[Path, Argument(metavar="PATH", help="A system's output: a file or folder.")],
     corpus: Annotated[

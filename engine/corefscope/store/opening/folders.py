@@ -19,7 +19,8 @@ _SPLITS = {
     "test": "test",
     "conll-2012-test": "conll-2012-test",
 }
-_ONTONOTES_LANGUAGES = ("english", "chinese", "arabic")
+_ONTONOTES_CODES = {"en": "english", "zh": "chinese", "ar": "arabic"}
+_ONTONOTES_LANGUAGES = tuple(_ONTONOTES_CODES.values())
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def _in_one_language(
     present = [name for name in _ONTONOTES_LANGUAGES if name in groups]
     if not present:
         return files
-    chosen = language or present[0]
+    chosen = _ONTONOTES_CODES.get(language or "", language) or present[0]
     if chosen not in present:
         raise InputError(folder, None, f"has no files in {chosen}, only in {', '.join(present)}.")
     if language is None and len(present) > 1:

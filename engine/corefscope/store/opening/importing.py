@@ -27,22 +27,21 @@ def gather_corpus(
     path: Path | None,
     splits: Mapping[str, Path],
     options: ReadOptions,
-    language: str | None = None,
 ) -> Corpus:
     """One corpus from a file or a folder, and from a file or folder for each named split."""
-    parts = [] if path is None else [_read(path, options, language)]
+    parts = [] if path is None else [_read(path, options)]
     for split, source in splits.items():
-        part = _read(source, options, language)
+        part = _read(source, options)
         parts.append(replace(part, splits={split: tuple(part.by_key)}))
     if not parts:
         raise CorefscopeError("Give a file or a folder, or --split NAME=PATH for each split.")
     return parts[0] if len(parts) == 1 else join_corpora(parts)
 
 
-def _read(path: Path, options: ReadOptions, language: str | None) -> Corpus:
+def _read(path: Path, options: ReadOptions) -> Corpus:
     if kind_of(path):
         return read_corpus_file(path)
-    found = survey(path, language) if path.is_dir() else None
+    found = survey(path, options.language) if path.is_dir() else None
     if found is None or not (found.is_conll_2012 or any(found.files.values())):
         return read_corpus(path, options)
     parts, skipped = [], []

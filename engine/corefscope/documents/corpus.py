@@ -1,43 +1,14 @@
-"""Spans, documents, corpora and runs: frozen, plain and free of I/O.
-
-Offsets count a document's words from 0, and include the end. Readers, writers and the encoder
-convert to and from anything else.
-"""
+"""A text with its gold entities, and a corpus of them."""
 
 import hashlib
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
+from corefscope.documents.mentions import Clustering, Span
 from corefscope.problems import CorefscopeError, Notice, counted, worded
-
-
-class Span(NamedTuple):
-    """Words `start` to `end` of a document, both included. Spans sort earliest first."""
-
-    start: int
-    end: int
-
-    @property
-    def width(self) -> int:
-        return self.end - self.start + 1
-
-
-Entity = tuple[Span, ...]
-Clustering = tuple[Entity, ...]
-
-
-def clustering(entities: Iterable[Iterable[Sequence[int]]]) -> Clustering:
-    """Entities in canonical order: mentions earliest first, entities by their first mention."""
-    ordered = (tuple(sorted(Span(start, end) for start, end in entity)) for entity in entities)
-    return tuple(sorted(entity for entity in ordered if entity))
-
-
-def without_singletons(entities: Clustering) -> Clustering:
-    return tuple(entity for entity in entities if len(entity) > 1)
 
 
 def fingerprint(words: Iterable[str]) -> str:
@@ -66,6 +37,10 @@ class Document:
     relations: tuple[str, ...] | None = None
     named_entities: Mapping[Span, str] = field(default_factory=dict)
     """Named-entity labels, or the corpus's own entity types, by span."""
+    heads: Mapping[Span, int] = field(default_factory=dict)
+    """The head word of each mention for which the file names one."""
+    language: str = ""
+    """An ISO 639 code, such as `cs`, where the file or the user gave one."""
 
     def __repr__(self) -> str:
         words, entities = len(self.words), len(self.entities)
@@ -141,80 +116,3 @@ class Corpus:
         keys = set(self.splits[split])
         documents = tuple(document for document in self.documents if document.key in keys)
         return replace(self, documents=documents, splits={split: self.splits[split]}, split=split)
-
-
-class Candidate(NamedTuple):
-    """A span that the detector kept, and what the linker did with it."""
-
-    span: Span
-    mention_score: float
-    antecedent: int
-    """An index into the same document's candidates; -1 for the dummy."""
-    link_score: float
-    """The score of the best real antecedent, chosen or not; 0 where there is none."""
-
-
-@dataclass(frozen=True)
-class Detection:
-    """What our own engine saw in one document: enough to say whose fault a missed mention is."""
-
-    candidates: tuple[Candidate, ...]
-    max_width: int
-    """L, in the model's units."""
-    word_units: tuple[int, ...] | None = None
-    """Units in each word, for a model that counts subtokens; None where a unit is a word."""
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """A system's entities for one document, in the gold's word offsets."""
-
-    entities: Clustering
-    """In canonical order (see `clustering`), with no span twice."""
-    fingerprint: str
-    """Of the words that the offsets count."""
-    detection: Detection | None = None
-
-
-@dataclass(frozen=True)
-class Provenance:
-    """Where a run came from. What is unknown stays empty."""
-
-    source: str = ""
-    """The name of the imported file, without its folder."""
-    model: str = ""
-    encoder: str = ""
-    encoder_parameters: int | None = None
-    frozen: bool | None = None
-    segment_length: int | None = None
-    recipe: str = ""
-    seed: int | None = None
-    training_data: str = ""
-    training_conventions: str = ""
-    training_fingerprints: tuple[str, ...] = field(default=(), repr=False)
-    oracle: str = ""
-    """For a run that was helped by the gold, how. Never chosen by default, never ranked."""
-    command: str = ""
-    hardware: str = ""
-    version: str = ""
-
-
-@dataclass(frozen=True)
-class Run:
-    """One system's output, stand-off: it holds no corpus text."""
-
-    name: str
-    predictions: Mapping[str, Prediction] = field(repr=False)
-    """By the gold document's key. A gold document that is absent is scored as empty."""
-    corpus: str = ""
-    split: str | None = None
-    provenance: Provenance = field(default_factory=Provenance, repr=False)
-    notices: tuple[Notice, ...] = field(default=(), repr=False)
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        return worded(self.notices)
-
-    def entities(self, key: str) -> Clustering:
-        prediction = self.predictions.get(key)
-        return prediction.entities if prediction else ()

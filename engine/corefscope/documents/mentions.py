@@ -1,0 +1,99 @@
+"""Mentions and entities. Nearly every mention is a plain `Span`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """Words `start` to `end` of a document, both included. Spans sort earliest first."""
+
+    start: int
+    end: int
+
+    @property
+    def width(self) -> int:
+        return self.end - self.start + 1
+
+
+@dataclass(frozen=True, order=True)
+class EmptyNode:
+    """A word that is understood and not written: CoNLL-U's `5.1`. They sort in reading order."""
+
+    word: int
+    """The word that it follows, or that it precedes if it opens a sentence."""
+    follows: bool = True
+    number: int = 1
+    """Among the empty nodes at that place: the 1 of `5.1`."""
+    form: str = field(default="", compare=False)
+    dependencies: tuple[tuple["int | EmptyNode", str], ...] = field(default=(), compare=False)
+    """DEPS: each governor with its relation. A word is an offset, and a root is -1."""
+
+
+class Mention(Span):
+    """A mention that is more than a run of words. As a pair, it is the words that it lies among.
+
+    It equals no plain `Span`, so make one only where a `Span` would not do.
+    """
+
+    parts: tuple[Span, ...]
+    """Its written words. Several for a discontinuous mention, and none for a bare zero."""
+    nodes: tuple[EmptyNode, ...]
+    """The empty nodes that it covers."""
+    zero: EmptyNode | None
+    """Its head, if that is an empty node."""
+    unplaced: int
+    """From 1, for a system's mention that is nowhere in the gold's text. It matches nothing."""
+
+    def __new__(
+        cls,
+        start: int,
+        end: int,
+        parts: tuple[Span, ...] = (),
+        nodes: tuple[EmptyNode, ...] = (),
+        zero: EmptyNode | None = None,
+        unplaced: int = 0,
+    ) -> "Mention":
+        self = super().__new__(cls, start, end)
+        self.parts, self.nodes, self.zero, self.unplaced = parts, nodes, zero, unplaced
+        return self
+
+    def __repr__(self) -> str:
+        more = "".join(f", {name}={value!r}" for name, value in vars(self).items() if value)
+        return f"Mention({self.start}, {self.end}{more})"
+
+    def __hash__(self) -> int:
+        return hash(_identity(self))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mention) and _identity(self) == _identity(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __lt__(self, other: tuple[int, ...]) -> bool:
+        return _identity(self) < _identity(other)
+
+    def __gt__(self, other: tuple[int, ...]) -> bool:
+        return _identity(self) > _identity(other)
+
+
+def _identity(span: tuple[int, ...]) -> tuple[object, ...]:
+    more = (span.parts, span.nodes, span.unplaced) if isinstance(span, Mention) else ()
+    return (*span, *more)
+
+
+Entity = tuple[Span, ...]
+Clustering = tuple[Entity, ...]
+
+
+def clustering(entities: Iterable[Iterable[Sequence[int]]]) -> Clustering:
+    """Entities in canonical order: mentions earliest first, entities by their first mention."""
+    ordered = (
+        tuple(sorted(s if isinstance(s, Span) else Span(*s) for s in entity)) for entity in entities
+    )
+    return tuple(sorted(entity for entity in ordered if entity))
+
+
+def without_singletons(entities: Clustering) -> Clustering:
+    return tuple(entity for entity in entities if len(entity) > 1)
