@@ -6,6 +6,8 @@ import pytest
 from hypothesis import settings
 
 from corefscope.cli.main import main
+from corefscope.store import Store
+from support.stores import SPLITS, small_corpus
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -42,6 +44,14 @@ def home(tmp_path, monkeypatch):
     """An empty store of this test's own."""
     monkeypatch.setenv("COREFSCOPE_HOME", os.fspath(tmp_path / "store"))
     return tmp_path / "store"
+
+
+@pytest.fixture
+def store(home):
+    """It holds the corpus `mine`, with a train and a dev split."""
+    store = Store()
+    store.save_corpus(small_corpus(splits=SPLITS))
+    return store
 
 
 class Outcome(NamedTuple):

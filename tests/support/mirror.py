@@ -1,6 +1,8 @@
 """A tiny public corpus, and a host on loopback that serves it and can misbehave."""
 
 import hashlib
+import io
+import tarfile
 import threading
 import time
 from contextlib import contextmanager
@@ -42,12 +44,27 @@ TINY = TinyCorpus(
 )
 
 
+ARCHIVE = f"/{TINY.repository}/{TINY.commit}.tar.gz"
+
+
+def archive(files=FILES):
+    """As GitHub packs a commit: everything under one folder."""
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as tar:
+        for name, data in {"README": b"Other.", **files}.items():
+            member = tarfile.TarInfo(f"repository-{TINY.commit}/{name}")
+            member.size = len(data)
+            tar.addfile(member, io.BytesIO(data))
+    return packed.getvalue()
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         name = self.path.removeprefix(f"/{TINY.repository}/{TINY.commit}/")
         self.server.asked.append((name, time.time()))
         planned = self.server.answers.get(name)
-        status, headers, body = planned.pop(0) if planned else (200, {}, FILES[name])
+        usual = (200, {}, FILES[name]) if name in FILES else (404, {}, b"")
+        status, headers, body = planned.pop(0) if planned else usual
         self.send_response(status)
         for header, value in {"Content-Length": len(body), **headers}.items():
             self.send_header(header, str(value))

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeVar, cast
 
 from corefscope.analysis.cautions import cautions, few_documents
+from corefscope.analysis.coverage import Shortfall, documents_to_score, run_notices
 from corefscope.analysis.errors.diagnosis import Diagnosis, diagnose
 from corefscope.analysis.errors.filters import checked, filter_errors
 from corefscope.analysis.errors.impact import impacts
@@ -39,8 +40,11 @@ class Evaluation:
         scoring: Scoring,
         singletons_note: str,
         syntax: CorpusSyntax,
+        whole: Corpus | None = None,
     ) -> None:
         self.gold = gold
+        self.whole = whole or gold
+        """The gold with the documents that were left out, as some run lacks them."""
         self.run = run
         self.scoring = scoring
         """With the singleton policy that `auto` came to."""
@@ -68,7 +72,23 @@ class Evaluation:
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        return (*self.gold.notices, *self.run.notices, *cautions(self.gold, self.run))
+        sizes = len(self.whole.documents), len(self.gold.documents)
+        of_run = run_notices(self.run, self.shortfall, *sizes)
+        return (*self.gold.notices, *of_run, *cautions(self.gold, self.run))
+
+    @cached_property
+    def shortfall(self) -> Shortfall | None:
+        """None if the run has every document of the whole gold."""
+        has = [key in self.run.predictions for key in self.whole.by_key]
+        if all(has):
+            return None
+        everything = self
+        if self.whole is not self.gold:
+            scoring = replace(self.scoring, documents="all")
+            (everything,) = evaluate_runs(gold=self.whole, systems=[self.run], scoring=scoring)
+        own = scores(everything.counts.values[has].sum(axis=0))["conll"].f1
+        lacked = tuple(key for key in self.whole.by_key if key not in self.run.predictions)
+        return Shortfall(lacked, everything.conll_f1, float(own))
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -222,10 +242,12 @@ def evaluate_runs(
     scoring: Scoring = DEFAULT_SCORING,
     syntax: CorpusSyntax | None = None,
 ) -> list[Evaluation]:
-    """Runs that are compared share one singleton policy and one source of syntax.
+    """Runs that are compared share their documents, singleton policy and source of syntax.
 
     Passing the gold's `syntax` saves working it out again.
     """
+    whole = gold
+    gold, scoring = documents_to_score(whole, systems, scoring)
     policy, note = singleton_policy(gold, systems, scoring.singletons)
     sizes = {len(entity) for document in gold.documents for entity in document.entities}
     if not sizes:
@@ -238,7 +260,9 @@ def evaluate_runs(
     shared = syntax or CorpusSyntax(gold, scoring.syntax)
     resolved = replace(scoring, singletons=policy)
     return [
-        Evaluation(gold=gold, run=run, scoring=resolved, singletons_note=note, syntax=shared)
+        Evaluation(
+            gold=gold, run=run, scoring=resolved, singletons_note=note, syntax=shared, whole=whole
+        )
         for run in systems
     ]
 

@@ -1,6 +1,7 @@
 """Scores and errors as plain values for JSON. Their keys are a promise: add, never rename."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -8,7 +9,6 @@ from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping, group_totals
 from corefscope.metrics import scores
 from corefscope.metrics.overlaps import Floats
-from corefscope.options import Scoring
 from corefscope.problems import notices_record
 
 
@@ -31,11 +31,27 @@ def errors_record(evaluation: Evaluation) -> dict[str, Any]:
     } | _context(evaluation)
 
 
-def scoring_record(scoring: Scoring) -> dict[str, Any]:
-    """The key `documents` is their number, so that choice has another name."""
-    record = asdict(scoring)
-    record["documents_scored"] = record.pop("documents")
-    return record
+def scoring_record(evaluations: Sequence[Evaluation]) -> dict[str, Any]:
+    """How runs that were evaluated together were scored, and on what."""
+    first = evaluations[0]
+    options = asdict(first.scoring)
+    return options | {
+        "documents": len(first.gold.documents),
+        "documents_scored": "common" if options["documents"] == "common" else "all",
+        "documents_left_out": len(first.whole.documents) - len(first.gold.documents),
+        "documents_lacking": {
+            each.run.name: {
+                "documents": len(lacking.keys),
+                "keys": lacking.keys,
+                "conll_f1_as_empty": lacking.as_empty,
+                "conll_f1_on_its_own": lacking.on_its_own,
+            }
+            for each in evaluations
+            if (lacking := each.shortfall)
+        },
+        "syntax": first.syntax.source,
+        "signature": first.signature,
+    }
 
 
 def _scores(totals: Floats, undefined: float) -> dict[str, Any]:
@@ -50,9 +66,6 @@ def _context(evaluation: Evaluation) -> dict[str, Any]:
     return {
         "gold": evaluation.gold.label,
         "system": evaluation.run.name,
-        "documents": len(evaluation.gold.documents),
-        **scoring_record(evaluation.scoring),
-        "syntax": evaluation.syntax.source,
-        "signature": evaluation.signature,
+        **scoring_record([evaluation]),
         **notices_record(evaluation.notices),
     }

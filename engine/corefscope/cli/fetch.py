@@ -5,23 +5,24 @@ from typing import Annotated
 from typer import Argument, Option
 
 from corefscope.cli import options
-from corefscope.cli.console import say
+from corefscope.cli.console import say, warn
 
 
 def command(
     corpora: Annotated[
         list[str],
         Argument(
-            metavar="CORPUS",
-            help="ontogum, gum or litbank. NAME:SPLIT fetches one split: train, dev or test.",
+            metavar="NAME",
+            help="ontogum, gum or litbank, where NAME:SPLIT fetches train, dev or test alone; or "
+            "spanbert, SpanBERT's published run with its gold.",
         ),
     ],
     overwrite: Annotated[
-        bool, Option("--overwrite", help="Replace a stored corpus of the same name.")
+        bool, Option("--overwrite", help="Replace a stored corpus or run of that name.")
     ] = False,
     runs: options.Runs = None,
 ) -> None:
-    """Download a public corpus into the store. The shipped runs on it then appear.
+    """Download a public corpus or a published run. The shipped runs on its text then appear.
 
     Each file is checked against its SHA-256, and a broken download goes on where it stopped.
     COREFSCOPE_MIRROR, a URL or a folder, replaces GitHub.
@@ -32,7 +33,7 @@ def command(
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
     from corefscope.store import Store
-    from corefscope.store.fetch import fetch, public_corpus, summary
+    from corefscope.store.fetch import fetch, public_named, summary
     from corefscope.store.names import join_label
 
     store = Store(runs)
@@ -44,9 +45,10 @@ def command(
     def show(done: int, total: int, activity: str) -> None:
         bar.update(task, completed=done, total=total, description=activity)
 
-    for public, split in [public_corpus(label) for label in corpora]:
+    for public, split in [public_named(label) for label in corpora]:
         label = join_label(public.name, split)
         say(f"{public.authors}\nLicence: {public.licence}\nSource: {public.address}")
         with bar:
             added = fetch(label, store=store, overwrite=overwrite, progress=show)
+        warn(run.problem for run in store.runs(public.name) if run.problem)
         say(summary(label, added, store))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
@@ -91,7 +91,7 @@ def run(
     ],
     name: Name = "",
     model: Annotated[
-        str, Option(metavar="TEXT", help="The system's name.", rich_help_panel=_ABOUT)
+        str, Option(metavar="TEXT", help="The model's name.", rich_help_panel=_ABOUT)
     ] = "",
     encoder: Annotated[
         str, Option(metavar="TEXT", help="Its encoder.", rich_help_panel=_ABOUT)
@@ -117,6 +117,22 @@ def run(
     seed: Annotated[
         int | None, Option(metavar="N", help="The training's seed.", rich_help_panel=_ABOUT)
     ] = None,
+    system: Annotated[
+        str,
+        Option(
+            metavar="NAME",
+            help="What it is one run of. Seeds and checkpoints with this name are ranked as one.",
+            rich_help_panel=_ABOUT,
+        ),
+    ] = "",
+    step: Annotated[
+        int | None,
+        Option(metavar="N", min=0, help="A checkpoint's epoch or step.", rich_help_panel=_ABOUT),
+    ] = None,
+    documents: Annotated[
+        Literal["all", "common"],
+        Option(help="common declares that it was run on its own documents only, to be scored on."),
+    ] = "all",
     oracle: Annotated[
         str,
         Option(metavar="TEXT", help="How the gold helped it, if it did.", rich_help_panel=_ABOUT),
@@ -145,9 +161,14 @@ def run(
         training_conventions=training_conventions.lower(),
         seed=seed,
         oracle=oracle,
+        system=system,
+        step=step,
     )
-    system = replace(with_provenance(read, stated, store), name=name or suggest_name(read.name))
-    store.save_run(system, overwrite)
-    warn(system.warnings)
-    documents = counted(len(system.predictions), "document")
-    say(f"Stored the run {system.name} on {gold.label}: {documents}.")
+    named = replace(with_provenance(read, stated, store), name=name or suggest_name(read.name))
+    if documents == "common":
+        notices = tuple(n for n in named.notices if n.code != "missing_documents")
+        named = replace(named, declares_documents=True, notices=notices)
+    store.save_run(named, overwrite)
+    warn(named.notices)
+    size = counted(len(named.predictions), "document")
+    say(f"Stored the run {named.name} on {gold.label}: {size}.")

@@ -26,7 +26,7 @@ def open_evaluations(
         cause = "does not hold both “clusters” and “predicted_clusters”. Give a system file too."
         raise InputError(gold, None, cause)
     if not opened:
-        names = dict.fromkeys(run.name for run in store.runs(gold) if not run.provenance.oracle)
+        names = dict.fromkeys(run.name for run in store.runs(gold) if run.is_system)
         known = f" Runs on it: {', '.join(names)}." if names else ""
         raise CorefscopeError(f"Name a system after {gold}: a file, a folder or a run.{known}")
     evaluations = evaluate_runs(gold=corpus, systems=opened, scoring=scoring)

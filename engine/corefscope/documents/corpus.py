@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
-from corefscope.documents.mentions import Clustering, Span
+from corefscope.documents.mentions import Clustering, Entity, Mention, Span
 from corefscope.problems import CorefscopeError, Notice, counted, worded
 
 
@@ -102,10 +102,7 @@ class Corpus:
     def fingerprint(self) -> str:
         """Identifies the words and the gold entities, whatever the order of the documents."""
         return fingerprint(
-            sorted(
-                f"{doc.fingerprint}{[[(start, end) for start, end in e] for e in doc.entities]}"
-                for doc in self.documents
-            )
+            sorted(f"{doc.fingerprint}{list(map(_spelt, doc.entities))}" for doc in self.documents)
         )
 
     def select(self, split: str) -> "Corpus":
@@ -116,3 +113,8 @@ class Corpus:
         keys = set(self.splits[split])
         documents = tuple(document for document in self.documents if document.key in keys)
         return replace(self, documents=documents, splits={split: self.splits[split]}, split=split)
+
+
+def _spelt(entity: Entity) -> list[tuple[int, ...]]:
+    """Printed, a `Span` is a bare pair, as it is in the signatures that users have noted."""
+    return [span if isinstance(span, Mention) else tuple(span) for span in entity]

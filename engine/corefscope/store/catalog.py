@@ -11,7 +11,7 @@ from platformdirs import user_data_path
 
 from corefscope.documents import Corpus, Run, fingerprint
 from corefscope.formats.atomic import write_together
-from corefscope.problems import CorefscopeError, counted
+from corefscope.problems import CorefscopeError, Notice, counted
 from corefscope.store.files.corpus_file import encode_corpus, read_corpus_file
 from corefscope.store.files.listings import SPLIT_MARK, CorpusInfo, RunInfo, list_corpora, list_runs
 from corefscope.store.files.locking import writing
@@ -97,7 +97,9 @@ class Store:
         if info and (info.problem or split is None or split in info.splits):
             return info
         if public and (info is None or split in public.splits):
-            raise CorefscopeError(f"{label} has not been fetched. Run: corefscope fetch {label}")
+            raise CorefscopeError(
+                f"{label} has not been fetched.", f"Run: corefscope fetch {label}"
+            )
         if info:
             known = f"It has: {', '.join(info.splits)}." if info.splits else "It has no splits."
             raise CorefscopeError(f"The corpus {info.name} has no split {split!r}. {known}")
@@ -105,7 +107,18 @@ class Store:
         raise CorefscopeError(f"There is no stored corpus {name!r}. Stored corpora: {known}.")
 
     def run_info(self, name: str, corpus: str | Corpus) -> RunInfo:
-        """The run of that name on a stored corpus, or the one made on a `Corpus`'s very words."""
+        """The one file of that name: see `run_parts`."""
+        first, *others = found = self.run_parts(name, corpus)
+        if others:
+            places = " and on ".join(run.corpus_label for run in found)
+            raise CorefscopeError(f"{name} has a run on {places}. Name one of them.")
+        return first
+
+    def run_parts(self, name: str, corpus: str | Corpus) -> list[RunInfo]:
+        """The run of that name on a stored corpus, or the one made on a `Corpus`'s very words.
+
+        It has several parts if it was stored split by split.
+        """
         if isinstance(corpus, str):
             label, usable = corpus, self.runs(corpus)
             found = _named(usable, name)
@@ -116,13 +129,13 @@ class Store:
             usable = [r for r in self._all_runs() if not words.isdisjoint(r.fingerprints.values())]
             own = _named(self.runs(label), name)
             found = [run for run in own if run.split == corpus.split] or own or _named(usable, name)
-        if len(found) > 1:
+        if len({folded(run.corpus) for run in found}) > 1:
             places = " and on ".join(run.corpus_label for run in found)
             raise CorefscopeError(f"{name} has a run on {places}. Name one of them as the gold.")
         if not found:
             known = ", ".join(dict.fromkeys(run.name for run in usable)) or "none"
             raise CorefscopeError(f"There is no run {name!r} on {label}. Its runs: {known}.")
-        return found[0]
+        return found
 
     def load_corpus(self, label: str) -> Corpus:
         """`NAME`, or `NAME:SPLIT` without parsing the other splits."""
@@ -136,12 +149,20 @@ class Store:
         return replace(corpus, name=info.name, split=split, splits={split: info.splits[split]})
 
     def load_run(self, name: str, corpus: str | Corpus) -> Run:
-        """The run as it was stored. `open_inputs` also fits it to its gold."""
-        info = self.run_info(name, corpus)
-        if info.problem and isinstance(corpus, str):
-            raise CorefscopeError(info.problem)
-        run = read_run_file(info.path)
-        return replace(run, name=info.name, corpus=info.corpus, split=info.split)
+        """The run as it was stored, its splits joined. `open_inputs` also fits it to its gold."""
+        parts = []
+        for info in self.run_parts(name, corpus):
+            if info.problem and isinstance(corpus, str):
+                raise CorefscopeError(info.problem)
+            run = read_run_file(info.path)
+            parts.append(replace(run, name=info.name, corpus=info.corpus, split=info.split))
+        return parts[0] if len(parts) == 1 else _joined(parts)
+
+    def broken_by(self, corpus: Corpus) -> list[RunInfo]:
+        """The user's runs that open now, and would not if this took the place of its namesake."""
+        words = {document.key: document.fingerprint for document in corpus.documents}
+        own = (run for run in self.runs(corpus.name) if not (run.shipped or run.problem))
+        return [run for run in own if not _fits(run, words)]
 
     def save_corpus(self, corpus: Corpus, overwrite: bool = False) -> Path:
         return self.save(corpus, (), overwrite)[0]
@@ -192,7 +213,8 @@ class Store:
             if runs and not with_runs:
                 raise CorefscopeError(
                     f"{info.name} has {counted(len(runs), 'run')} of yours "
-                    f"({', '.join(run.name for run in runs)}). --with-runs removes both."
+                    f"({', '.join(run.name for run in runs)}).",
+                    "--with-runs removes both.",
                 )
             for run in runs:
                 _unlink(run)
@@ -237,6 +259,25 @@ class Store:
         return own + [run for run in shipped if not _exactly(own, run.name, run.corpus_label)]
 
 
+def _joined(parts: Sequence[Run]) -> Run:
+    """Runs of one name on several splits as one run, which is meant for those splits."""
+    first, places = parts[0], " and ".join(str(part.split) for part in parts)
+    notices = dict.fromkeys(notice for part in parts for notice in part.notices)
+    made = {
+        replace(part.provenance, source="", command="", hardware="", version="") for part in parts
+    }
+    if len(made) > 1:
+        text = f"The runs named {first.name} on {places} act as one, but their provenance differs."
+        notices[Notice("mixed_provenance", text, len(parts))] = None
+    return replace(
+        first,
+        predictions={key: found for part in parts for key, found in part.predictions.items()},
+        split=None,
+        notices=tuple(notices),
+        declares_documents=True,
+    )
+
+
 def _on(runs: Iterable[RunInfo], corpus: str) -> list[RunInfo]:
     return [run for run in runs if folded(run.corpus) == folded(corpus)]
 
@@ -266,7 +307,7 @@ def _why_not(run: RunInfo, corpus: CorpusInfo | None) -> str:
 
 
 def _taken(what: str) -> CorefscopeError:
-    return CorefscopeError(f"{what} exists already. Choose another name, or pass --overwrite.")
+    return CorefscopeError(f"{what} exists already. Choose another name.", "Or pass --overwrite.")
 
 
 def _unlink(run: RunInfo) -> None:

@@ -1,4 +1,4 @@
-"""Fetching a public corpus, or one split of it, into the store."""
+"""Fetching a public corpus, one split of it or a published run into the store."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,32 +6,48 @@ from pathlib import Path
 
 from corefscope.documents import Corpus, Document, without_singletons
 from corefscope.folders import cache_folder
-from corefscope.formats import read_corpus
+from corefscope.formats import read_corpus, read_run
 from corefscope.formats.columns.ptb import read_trees
 from corefscope.problems import CorefscopeError, InputError, counted
 from corefscope.store.catalog import Store
+from corefscope.store.files.listings import RunInfo
 from corefscope.store.files.locking import writing
-from corefscope.store.names import folded, split_label
-from corefscope.store.public.corpora import PUBLIC, PublicCorpus, RemoteFile
+from corefscope.store.names import folded, join_label, split_label
+from corefscope.store.public.corpora import (
+    PUBLIC,
+    PUBLISHED,
+    Public,
+    PublicCorpus,
+    PublishedRun,
+    RemoteFile,
+)
 from corefscope.store.public.download import Progress, download
+from corefscope.version import VERSION
 
 _TREES = ".ptb"
 
 
-def public_corpus(label: str) -> tuple[PublicCorpus, str | None]:
-    """The corpus and the split that `NAME` or `NAME:SPLIT` asks for."""
+def public_named(label: str) -> tuple[PublicCorpus | PublishedRun, str | None]:
+    """What `NAME` or `NAME:SPLIT` asks for, and the split."""
     name, split = split_label(label)
-    if (public := PUBLIC.get(folded(name))) is None:
-        raise CorefscopeError(f"{name!r} cannot be fetched. Choose from: {', '.join(PUBLIC)}.")
-    if split is not None and split not in public.splits:
-        known = f"It has: {', '.join(public.splits)}." if public.splits else "It has no splits."
+    if (public := PUBLIC.get(folded(name)) or PUBLISHED.get(folded(name))) is None:
+        names = ", ".join([*PUBLIC, *PUBLISHED])
+        raise CorefscopeError(f"{name!r} cannot be fetched. Choose from: {names}.")
+    splits = public.splits if isinstance(public, PublicCorpus) else ()
+    if split is not None and split not in splits:
+        known = f"It has: {', '.join(splits)}." if splits else "It has no splits."
         raise CorefscopeError(f"{public.title} has no split {split!r}. {known}")
     return public, split
 
 
 def files_to_fetch(label: str, store: Store) -> list[RemoteFile]:
-    """The files of the splits that the store does not have yet."""
-    public, split = public_corpus(label)
+    """The files that the store does not have yet. A published run's include its gold's."""
+    public, split = public_named(label)
+    if isinstance(public, PublishedRun):
+        gold = [file for part in _gold_of(public) for file in files_to_fetch(part, store)]
+        stored = _namesake(public, store)
+        there = stored and not stored.problem and stored.provenance.credit == public.credit
+        return gold if there else [*gold, *public.manifest()]
     info = store.find_corpus(public.name)
     have = {"", *info.splits} if info and public.is_source_of(info) else set()
     return [file for file in public.manifest(split) if file.split not in have]
@@ -47,17 +63,47 @@ def fetch(
     """Add what is missing of `NAME` or `NAME:SPLIT`, and return the number of documents added.
 
     The store changes only at the end, in one step. `overwrite` reads the files again, and
-    replaces a damaged corpus or another corpus of the same name.
+    replaces a damaged corpus or run, or another of the same name.
     """
     store = store or Store()
-    public, split = public_corpus(label)
+    public, split = public_named(label)
+    if isinstance(public, PublishedRun):
+        return _fetch_run(public, store, overwrite, progress)
     _check_replaceable(public, store, overwrite)
     wanted = public.manifest(split) if overwrite else files_to_fetch(label, store)
-    if not wanted:
-        return 0
+    return _fetch_corpus(public, wanted, store, overwrite, progress)
+
+
+def summary(label: str, added: int, store: Store) -> str:
+    """What a fetch did, and which systems can now be scored."""
+    public = public_named(label)[0]
+    corpus = public.corpus if isinstance(public, PublishedRun) else label
+    what = label if corpus == label else f"the run {label} on {corpus}"
+    stored = f"Stored {counted(added, 'document')} as {what}."
+    systems = (run for run in store.runs(corpus) if run.is_system)
+    names = ", ".join(sorted({run.name for run in systems}))
+    outcome = stored if added else f"{label} is in the store already."
+    return (
+        f"{outcome} Runs on {'it' if corpus == label else corpus}: {names}." if names else outcome
+    )
+
+
+def _downloaded(public: Public, wanted: list[RemoteFile], progress: Progress) -> Path:
     folder = cache_folder("downloads") / f"{public.name}-{public.commit[:7]}"
     download(public, wanted, folder, progress)
-    added = _read(public, wanted, folder, progress)
+    return folder
+
+
+def _fetch_corpus(
+    public: PublicCorpus,
+    wanted: list[RemoteFile],
+    store: Store,
+    overwrite: bool,
+    progress: Progress,
+) -> int:
+    if not wanted:
+        return 0
+    added = _read(public, wanted, _downloaded(public, wanted, progress), progress)
     with writing(store.home):  # Another process may be adding another split.
         _check_replaceable(public, store, overwrite)
         old = _fetched_before(public, store, overwrite)
@@ -65,20 +111,52 @@ def fetch(
     return len(added.documents)
 
 
-def summary(label: str, added: int, store: Store) -> str:
-    """What a fetch did, and which systems can now be scored."""
-    stored = f"Stored {counted(added, 'document')} as {label}."
-    systems = (run for run in store.runs(label) if not (run.problem or run.provenance.oracle))
-    names = ", ".join(sorted({run.name for run in systems}))
-    outcome = stored if added else f"{label} is in the store already."
-    return f"{outcome} Runs on it: {names}." if names else outcome
+def _fetch_run(public: PublishedRun, store: Store, overwrite: bool, progress: Progress) -> int:
+    """The gold is stored first, and stays if the run then fails. It is never overwritten."""
+    stored = _namesake(public, store)
+    if stored and stored.provenance.credit != public.credit and not overwrite:
+        cause = stored.problem or f"The store has another run named {stored.name}."
+        raise CorefscopeError(cause, "--overwrite replaces it.")
+    if not (overwrite or files_to_fetch(public.name, store)):
+        return 0
+    corpus = PUBLIC[public.corpus]
+    _check_replaceable(corpus, store, overwrite=False)
+    wanted = public.manifest()
+    folder = _downloaded(public, wanted, progress)
+    of_gold = [file for part in _gold_of(public) for file in files_to_fetch(part, store)]
+    _fetch_corpus(corpus, of_gold, store, False, progress)
+    progress(0, 1, "Aligning")
+    run = read_run(folder, gold=store.load_corpus(public.corpus))
+    # It was run on some documents of each split, and its gold may lack the train split.
+    expected = ("missing_documents", "extra_documents")
+    run = replace(
+        run,
+        name=public.name,
+        split=None,
+        provenance=replace(public.provenance, credit=public.credit, version=VERSION),
+        notices=tuple(notice for notice in run.notices if notice.code not in expected),
+        declares_documents=True,
+    )
+    store.save_run(run, overwrite=True)
+    return len(run.predictions)
+
+
+def _gold_of(public: PublishedRun) -> list[str]:
+    return [join_label(public.corpus, split) for split in public.splits]
+
+
+def _namesake(public: PublishedRun, store: Store) -> RunInfo | None:
+    runs = (run for run in store.runs(public.corpus) if run.split is None)
+    return next((run for run in runs if folded(run.name) == public.name), None)
 
 
 def _check_replaceable(public: PublicCorpus, store: Store, overwrite: bool) -> None:
     info = store.find_corpus(public.name)
     if info and not public.is_source_of(info) and not overwrite:
         cause = info.problem or f"The store has another corpus named {info.name}."
-        raise CorefscopeError(cause, "--overwrite replaces it.")
+        raise CorefscopeError(
+            cause, f"--overwrite replaces it: corefscope fetch {public.name} --overwrite"
+        )
 
 
 def _fetched_before(public: PublicCorpus, store: Store, overwrite: bool) -> list[Corpus]:

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -107,6 +108,16 @@ def test_a_file_that_was_saved_again_reads_the_same(home, resave):
         assert (gold.documents, runs) == ((FERRY,), [MADE_UP])
 
 
+@pytest.mark.parametrize("label", ["mine", "mine:dev"])
+def test_lines_in_another_order_read_the_same(store, label):
+    expected = open_inputs(label, [small_run()])
+    for path in (store.corpus_info("mine").path, store.save_run(small_run())):
+        first, *documents, last = path.read_bytes().rstrip().split(b"\n")
+        reordered = b",\n".join(line.rstrip(b",") for line in reversed(documents))
+        path.write_bytes(b"\n".join([first, reordered, last]))
+    assert open_inputs(label, ["system"]) == expected
+
+
 TEXT = st.text(st.characters(exclude_categories=["Cs"]) | st.sampled_from('\n\r"]},'), max_size=5)
 
 
@@ -143,6 +154,8 @@ DAMAGE = {
     "a line lost": lambda data: b"\n".join(data.split(b"\n")[:1] + data.split(b"\n")[2:]),
     "garbled inside": lambda data: data.replace(b'"entities":[[', b'"entities":[\xff', 1),
     "a span backwards": lambda data: data.replace(b'"entities":[[[0,0]', b'"entities":[[[4,0]'),
+    "entities emptied": lambda data: re.sub(rb'"entities":.*?]]]', b'"entities":[]', data),
+    "a line twice": lambda data: b"\n".join(data.split(b"\n")[i] for i in (0, 1, 1, 3, 4)),
     "a span too far": lambda data: data.replace(b'"entities":[[[0,0]', b'"entities":[[[0,99]'),
 }
 
@@ -179,8 +192,8 @@ def test_a_provenance_of_the_wrong_type_is_damage(store):
 def test_a_newer_format_version_is_named(store, kind):
     run_file = store.save_run(small_run())
     path = run_file if kind == "run" else store.corpus_info("mine").path
-    write(path, json.dumps({"corefscope": kind, "format_version": 2, "layout": "unknown"}))
-    message = f"this {kind} has format version 2, from a newer corefscope"
+    write(path, json.dumps({"corefscope": kind, "format_version": 3, "layout": "unknown"}))
+    message = f"this {kind} has format version 3, from a newer corefscope"
     assert message in store.run_info("system", "mine").problem
     with pytest.raises(CorefscopeError, match=message):
         open_inputs("mine", [run_file])

@@ -11,12 +11,12 @@ import pytest
 from corefscope.formats import read_corpus
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
-from corefscope.store.fetch import fetch
+from corefscope.store.fetch import fetch, public_named
 from corefscope.store.public import download
 from corefscope.store.public.corpora import PUBLIC
 from support.accidents import full_disk, halted_while_writing
 from support.format_samples import TEXTS, texts
-from support.mirror import FILES, TINY, serving
+from support.mirror import ARCHIVE, FILES, TINY, archive, serving
 from support.stores import contents, own, small_corpus
 
 DEV = ["b.conllu", "b.ptb", "c.conllu", "c.ptb"]
@@ -92,9 +92,49 @@ def test_retry_after_is_honoured(host, as_date):
 
 def test_a_long_wait_is_reported_instead_of_sat_out(host):
     host.answers["b.ptb"] = [(429, {"Retry-After": 3600}, b"")]
-    with pytest.raises(CorefscopeError, match=r"429 .* asks for a wait of 60 minutes"):
+    with pytest.raises(CorefscopeError, match=r"429 .* Try again at about \d\d:\d\d, in 60 min"):
         fetch("tiny:dev")
     assert len(host.times("b.ptb")) == 1
+
+
+def test_a_block_without_a_time_is_waited_on_ever_longer_and_then_given_one(host, monkeypatch):
+    host.answers["b.ptb"] = [(429, {}, b"")] * download.ATTEMPTS
+    waits = []
+    monkeypatch.setattr(download, "FIRST_WAIT_SECONDS", 0.5)
+    monkeypatch.setattr(download._Host, "_hold_all", lambda _, seconds: waits.append(seconds))
+    with pytest.raises(CorefscopeError, match=r"Try again at about .*, in 30 minutes"):
+        fetch("tiny:dev")
+    assert waits == [5, 15, 45, 135]
+
+
+def test_a_blocked_fetch_goes_on_from_the_archive(host):
+    host.answers = {"b.ptb": [(429, {"Retry-After": 3600}, b"")], ARCHIVE: [(200, {}, archive())]}
+    assert fetch("tiny:dev") == 2
+
+
+def test_many_files_take_one_request_and_a_wrong_one_is_asked_for_singly(host, monkeypatch):
+    monkeypatch.setattr(download, "MANY_FILES", len(FILES))
+    altered = FILES["b.conllu"].replace(b"sold", b"told")
+    host.answers[ARCHIVE] = [(200, {}, archive(FILES | {"b.conllu": altered}))]
+    assert fetch("tiny") == 4
+    assert host.names() == [ARCHIVE, "b.conllu"]
+
+
+@pytest.mark.parametrize(
+    "answer", [(404, {}, b""), (200, {}, b"<html>"), (200, {}, b"\x1f\x8b\x08")]
+)
+def test_without_a_usable_archive_the_files_come_singly(host, monkeypatch, answer):
+    monkeypatch.setattr(download, "MANY_FILES", 1)
+    host.answers[ARCHIVE] = [answer]
+    assert fetch("tiny:dev") == 2
+
+
+def test_a_socks_proxy_is_used_or_refused_in_words(host, monkeypatch):
+    monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{host.server_port}")
+    assert fetch("tiny:dev") == 2  # `no_proxy` spares this host.
+    monkeypatch.setenv("all_proxy", f"socks4://127.0.0.1:{host.server_port}")
+    with pytest.raises(CorefscopeError, match="proxy"):
+        fetch("tiny:test")
 
 
 @pytest.mark.parametrize(
@@ -227,9 +267,9 @@ def test_the_manifests_follow_gums_own_list_of_splits(shared):
             assert stems == {stem for stem in sections[split] if "_reddit_" not in stem}
 
 
-@pytest.mark.parametrize("name", ["ontogum", "gum", "litbank"])
+@pytest.mark.parametrize("name", ["ontogum", "gum", "litbank", "spanbert"])
 def test_the_manifests_hold_the_real_files_checksums(shared, name):
-    public = PUBLIC[name]
+    public = public_named(name)[0]
     root = shared(f"data/{public.repository}/{public.commit}")
     for file in public.manifest():
         data = (root / file.path).read_bytes()

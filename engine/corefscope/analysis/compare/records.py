@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from dataclasses import asdict
 from typing import Any
 
 from corefscope.analysis.cautions import few_documents
@@ -10,6 +9,7 @@ from corefscope.analysis.compare import verdicts
 from corefscope.analysis.compare.comparison import Comparison, Difference
 from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.compare.same_errors import MAKERS, pair_errors
+from corefscope.analysis.records import scoring_record
 from corefscope.documents import Run
 from corefscope.metrics.counts import METRICS, PARTS
 from corefscope.problems import notices_record
@@ -34,12 +34,9 @@ def comparison_record(comparison: Comparison) -> dict[str, Any]:
         },
         "gold": a.gold.label,
         **_runs(a.run, b.run),
-        "documents": len(a.gold.documents),
         "samples": comparison.samples,
         "seed": comparison.seed,
-        **asdict(a.scoring),
-        "syntax": a.syntax.source,
-        "signature": a.signature,
+        **scoring_record([a, b]),
         **notices_record((*a.notices, *b.notices, *few_documents(a.gold))),
     }
 

@@ -1,9 +1,18 @@
 """A corpus as a stored file."""
 
 from collections.abc import Container
+from itertools import chain
 from pathlib import Path
 
-from corefscope.documents import Clustering, Corpus, Document, Span, clustering
+from corefscope.documents import Corpus, Document, Span
+from corefscope.store.files.entities import (
+    check_mentions,
+    decode_entities,
+    decode_span,
+    encode_entities,
+    encode_span,
+    version_for,
+)
 from corefscope.store.files.envelope import (
     Record,
     decode_notices,
@@ -30,18 +39,26 @@ def encode_corpus(corpus: Corpus) -> bytes:
         "splits": dict(corpus.splits),
         "fingerprints": {document.key: document.fingerprint for document in documents},
     }
-    return pack("corpus", header, map(_record, documents))
+    return pack(
+        "corpus", version_for(d.entities for d in documents), header, map(_record, documents)
+    )
 
 
 def _record(document: Document) -> Record:
     layers = {name: getattr(document, name) for name in _LAYERS}
+    types, marked = document.named_entities.items(), set(chain(*document.entities))
     return {
         "key": document.key,
         "genre": document.genre,
         "words": document.words,
         "sentence_starts": document.sentence_starts,
-        "entities": document.entities,
-        "named_entities": [(*span, label) for span, label in document.named_entities.items()],
+        **encode_entities(document.entities, document.heads),
+        **({"language": document.language} if document.language else {}),
+        "named_entities": [
+            (*encode_span(span), label)
+            for span, label in types
+            if span in marked or type(span) is Span
+        ],
         **{name: layer for name, layer in layers.items() if layer is not None},
     }
 
@@ -54,6 +71,8 @@ def read_corpus_file(path: Path, keys: Container[str] | None = None) -> Corpus:
         for document in documents:
             if document.fingerprint != header["fingerprints"][document.key]:
                 raise ValueError(f"the words of {document.key} have changed")
+        if len(documents) == len(header["fingerprints"]):
+            check_mentions(header, (document.entities for document in documents))
         return Corpus(
             name=header["name"],
             documents=documents,
@@ -71,7 +90,7 @@ def _document(record: Record) -> Document:
     layers: Record = {name: tuple(record[name]) for name in _LAYERS if name in record}
     if any(len(layer) != len(words) for layer in layers.values()):
         raise ValueError(f"a layer of {record['key']} does not have one value for each word")
-    entities = decode_entities(record)
+    entities, heads = decode_entities(record)
     if any(span.end >= len(words) for entity in entities for span in entity):
         raise ValueError(f"a mention lies outside {record['key']}")
     return Document(
@@ -80,16 +99,8 @@ def _document(record: Record) -> Document:
         sentence_starts=tuple(record["sentence_starts"]),
         entities=entities,
         genre=record["genre"],
-        named_entities={Span(start, end): label for start, end, label in record["named_entities"]},
+        named_entities={decode_span(span): label for *span, label in record["named_entities"]},
+        heads=heads,
+        language=record.get("language", ""),
         **layers,
     )
-
-
-def decode_entities(record: Record) -> Clustering:
-    entities = clustering(record["entities"])
-    spans = [span for entity in entities for span in entity]
-    if not all(type(start) is type(end) is int and 0 <= start <= end for start, end in spans):
-        raise ValueError(f"a mention of {record['key']} is not a span")
-    if len(set(spans)) < len(spans):
-        raise ValueError(f"{record['key']} has a span twice")
-    return entities

@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from corefscope.problems import CorefscopeError, InputError, Notice, worded
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Kind = Literal["corpus", "run"]
 Record = dict[str, Any]
 
@@ -30,10 +30,12 @@ def _dumps(value: object) -> bytes:
     return text.encode("utf-8", "backslashreplace")  # A lone surrogate becomes its JSON escape.
 
 
-def pack(kind: Kind, header: Mapping[str, object], documents: Iterable[Record]) -> bytes:
+def pack(
+    kind: Kind, version: int, header: Mapping[str, object], documents: Iterable[Record]
+) -> bytes:
     """`header["fingerprints"]` has the documents' keys, in the order of `documents`."""
     try:
-        first = _dumps({"corefscope": kind, "format_version": FORMAT_VERSION, **header})
+        first = _dumps({"corefscope": kind, "format_version": version, **header})
         body = b",\n".join(map(_dumps, documents))
     except ValueError as error:
         raise CorefscopeError(f"The {kind} cannot be stored: {error}.") from error
@@ -77,7 +79,7 @@ def check_version(path: Path, kind: str, version: int, newest: int) -> None:
             path,
             None,
             f"this {kind} has format version {version}, from a newer corefscope. "
-            f"This one reads version {newest}: upgrade corefscope to open it.",
+            f"This one reads up to version {newest}: upgrade corefscope to open it.",
         )
 
 
@@ -122,13 +124,16 @@ def unpack(path: Path, kind: Kind, keys: Container[str] | None = None) -> tuple[
     first, *lines = data.rstrip().split(b"\n")
     header = _checked(path, kind, first + _CLOSING) if first.rstrip().endswith(_OPENING) else None
     if header and len(lines) == len(header["fingerprints"]) + 1:
-        return header, {
-            key: json.loads(line.rstrip(b",\r"))
-            for key, line in zip(header["fingerprints"], lines, strict=False)
-            if keys is None or key in keys
-        }
-    header = _checked(path, kind, data)
-    records = {record["key"]: record for record in header["documents"]}
-    if records.keys() != header["fingerprints"].keys():
+        # A line that opens with an unwanted document's key is passed over, wherever it stands.
+        unwanted = (key for key in header["fingerprints"] if keys is not None and key not in keys)
+        skipped = {_dumps({"key": key})[:-1] for key in unwanted}
+        kept = (line for line in lines[:-1] if line[: line.find(b'",') + 1] not in skipped)
+        found = [json.loads(line.rstrip(b",\r")) for line in kept]
+    else:
+        header = _checked(path, kind, data)
+        found = header["documents"]
+    records = {record["key"]: record for record in found}
+    wanted = [key for key in header["fingerprints"] if keys is None or key in keys]
+    if not set(wanted) <= records.keys() <= header["fingerprints"].keys():
         raise ValueError("its documents are not those that it lists")
-    return header, {key: value for key, value in records.items() if keys is None or key in keys}
+    return header, {key: records[key] for key in wanted}

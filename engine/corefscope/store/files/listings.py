@@ -55,6 +55,11 @@ class RunInfo(_Stored):
         return join_label(self.corpus, self.split)
 
     @property
+    def is_system(self) -> bool:
+        """Whether to offer it unasked: it opens, and is neither an oracle nor a checkpoint."""
+        return not (self.problem or self.provenance.oracle) and self.provenance.step is None
+
+    @property
     def order(self) -> tuple[bool, bool, str, str]:
         """A key for lists: the user's runs first, and the shipped oracles last."""
         return self.shipped, bool(self.provenance.oracle), self.corpus_label, self.name

@@ -3,8 +3,13 @@
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
-from corefscope.documents import Candidate, Detection, Prediction, Provenance, Run, Span
-from corefscope.store.files.corpus_file import decode_entities
+from corefscope.documents import Alignment, Candidate, Detection, Prediction, Provenance, Run, Span
+from corefscope.store.files.entities import (
+    check_mentions,
+    decode_entities,
+    encode_entities,
+    version_for,
+)
 from corefscope.store.files.envelope import (
     Record,
     decode_notices,
@@ -22,7 +27,7 @@ _STORED_AS: dict[type, type] = {str: str, tuple: list, type(None): int}
 def encode_run(run: Run) -> bytes:
     predictions = run.predictions
     unquoted = [replace(n, example="", cited=False) if n.cited else n for n in run.notices]
-    header = {
+    header: Record = {
         "name": run.name,
         "corpus": run.corpus,
         "split": run.split,
@@ -35,11 +40,16 @@ def encode_run(run: Run) -> bytes:
         "mentions": sum(len(entity) for found in predictions.values() for entity in found.entities),
         "fingerprints": {key: found.fingerprint for key, found in predictions.items()},
     }
-    return pack("run", header, (_record(key, found) for key, found in predictions.items()))
+    if run.declares_documents:
+        header["declares_documents"] = True
+    version = version_for(found.entities for found in predictions.values())
+    return pack("run", version, header, (_record(key, found) for key, found in predictions.items()))
 
 
 def _record(key: str, prediction: Prediction) -> Record:
-    record: Record = {"key": key, "entities": prediction.entities}
+    record: Record = {"key": key, **encode_entities(prediction.entities, prediction.heads)}
+    if prediction.alignment:
+        record["alignment"] = asdict(prediction.alignment)
     if detection := prediction.detection:
         record["detection"] = {
             "max_width": detection.max_width,
@@ -55,19 +65,31 @@ def _record(key: str, prediction: Prediction) -> Record:
 def read_run_file(path: Path) -> Run:
     with reading(path, "run"):
         header, records = unpack(path, "run")
+        predictions = {
+            key: _prediction(record, header["fingerprints"][key]) for key, record in records.items()
+        }
+        check_mentions(header, (found.entities for found in predictions.values()))
         return Run(
             name=header["name"],
-            predictions={
-                key: Prediction(
-                    decode_entities(record), header["fingerprints"][key], _detection(record)
-                )
-                for key, record in records.items()
-            },
+            predictions=predictions,
             corpus=header["corpus"],
             split=header["split"],
             provenance=decode_provenance(header),
             notices=decode_notices(header),
+            declares_documents=bool(header.get("declares_documents")),
         )
+
+
+def _prediction(record: Record, fingerprint: str) -> Prediction:
+    entities, heads = decode_entities(record)
+    return Prediction(entities, fingerprint, _detection(record), heads, _alignment(record))
+
+
+def _alignment(record: Record) -> Alignment | None:
+    if not (stored := record.get("alignment")):
+        return None
+    known: Record = {f.name: stored[f.name] for f in fields(Alignment) if f.name in stored}
+    return Alignment(**known | {"changed": tuple(stored["changed"])})
 
 
 def _detection(record: Record) -> Detection | None:

@@ -9,13 +9,13 @@ from corefscope.documents import Corpus, Run
 from corefscope.formats import ReadOptions, Upload, read_corpus, read_run
 from corefscope.formats.reading import some
 from corefscope.options import DEFAULT_READING
-from corefscope.problems import CorefscopeError, Notice, counted
+from corefscope.problems import CorefscopeError, InputError, Notice, counted
 from corefscope.store.catalog import Store
 from corefscope.store.files.envelope import kind_of
 from corefscope.store.files.run_file import read_run_file
 from corefscope.store.names import folded, split_label
 from corefscope.store.opening.importing import gather_corpus
-from corefscope.store.public.corpora import PUBLIC
+from corefscope.store.public.corpora import PUBLIC, PUBLISHED
 
 Gold = str | Path | Upload | Corpus
 System = str | Path | Upload | Run
@@ -108,12 +108,15 @@ def _open_system(system: System, gold: Corpus, store: Store, options: ReadOption
             return _rekeyed(read_run_file(path), gold)
         return read_run(path, gold=gold, options=options)
     try:
-        info = store.run_info(str(system), gold)
+        run = store.load_run(str(system), gold)
     except CorefscopeError as error:
-        if listed:
+        if listed or isinstance(error, InputError):
             raise
-        raise CorefscopeError(f"{system} is not a file or a folder. {error}") from error
-    return _rekeyed(replace(read_run_file(info.path), name=info.name, split=info.split), gold)
+        advice = f"Run: corefscope fetch {system}" if folded(str(system)) in PUBLISHED else ""
+        raise CorefscopeError(
+            f"{system} is not a file or a folder. {error.message}", advice
+        ) from error
+    return _rekeyed(run, gold)
 
 
 def _rekeyed(run: Run, gold: Corpus) -> Run:
@@ -154,8 +157,9 @@ def _fitted(run: Run, gold: Corpus) -> Run:
             )
         if any(s.end >= len(document.words) for entity in prediction.entities for s in entity):
             raise CorefscopeError(f"The run {run.name} is damaged: a mention lies outside {key}.")
-    notices = list(run.notices)
     missing = [key for key in gold.by_key if key not in shared]
+    # What a stored run lacked of another gold says nothing of this one.
+    notices = [n for n in run.notices if n.code != "missing_documents" or n.count == len(missing)]
     extra = [] if gold.split else [key for key in run.predictions if key not in shared]
     for code, keys, outcome in (
         ("missing_documents", missing, "of the gold, scored as empty, without a prediction"),

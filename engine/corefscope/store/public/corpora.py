@@ -1,10 +1,11 @@
-"""The public corpora that can be fetched: where they are, and whose work they are."""
+"""The corpora and published runs that can be fetched: where they are, and whose work."""
 
 import csv
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import NamedTuple
 
+from corefscope.documents import Provenance
 from corefscope.store.files.listings import CorpusInfo
 
 
@@ -18,18 +19,16 @@ class RemoteFile(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PublicCorpus:
+class Public:
+    """Files of a repository on GitHub, pinned by the manifest of this name."""
+
     name: str
     title: str
     description: str
     repository: str
     commit: str
-    splits: tuple[str, ...]
-    conventions: str
     authors: str
     licence: str
-    genre: str = ""
-    """For documents whose files name none."""
 
     @property
     def address(self) -> str:
@@ -56,6 +55,24 @@ class PublicCorpus:
             for row in rows
             if split in (None, row["split"])
         ]
+
+
+@dataclass(frozen=True)
+class PublicCorpus(Public):
+    splits: tuple[str, ...]
+    conventions: str
+    genre: str = ""
+    """For documents whose files name none."""
+
+
+@dataclass(frozen=True)
+class PublishedRun(Public):
+    """A system's output, as its authors published it."""
+
+    corpus: str
+    splits: tuple[str, ...]
+    """Of that corpus: those that are fetched with it."""
+    provenance: Provenance
 
 
 _GUM_COMMIT = "72ce5ac14978a324c2fd18d49484e65292cbe316"
@@ -107,3 +124,27 @@ PUBLIC = {
         ),
     )
 }
+
+SPANBERT = PublishedRun(
+    name="spanbert",
+    title="SpanBERT",
+    description="What Joshi et al.'s SpanBERT-large model, trained on OntoNotes, predicted on 36 "
+    "GUM documents. 31 of them are in OntoGUM's dev and test splits, which are fetched with it.",
+    repository="yilunzhu/ontogum",
+    commit="bc52d7a75b14ef20e1da2a802dc731c601e88385",
+    authors="The predictions were published by Yilun Zhu, Sameer Pradhan and Amir Zeldes. The "
+    "model is by Mandar Joshi, Danqi Chen, Yinhan Liu, Daniel Weld, Luke Zettlemoyer and "
+    "Omer Levy.",
+    licence="Their repository has no licence file, so corefscope fetches them and ships none.",
+    corpus="ontogum",
+    splits=("dev", "test"),
+    # The repository's README gives the model 79.6 on OntoNotes, which is SpanBERT-large's score.
+    provenance=Provenance(
+        model="SpanBERT-large (Joshi et al. 2020)",
+        encoder="SpanBERT-large",
+        frozen=False,
+        training_data="OntoNotes",
+        training_conventions="ontonotes",
+    ),
+)
+PUBLISHED = {SPANBERT.name: SPANBERT}

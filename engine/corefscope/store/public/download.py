@@ -2,66 +2,128 @@
 
 import hashlib
 import os
+import tarfile
 import threading
+import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from datetime import UTC, datetime
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from pathlib import Path
+from tempfile import TemporaryFile
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import httpx
 
 from corefscope.formats.atomic import write_atomic
-from corefscope.problems import CorefscopeError
-from corefscope.store.public.corpora import PublicCorpus, RemoteFile
+from corefscope.problems import CorefscopeError, counted
+from corefscope.store.public.corpora import Public, RemoteFile
 
 DEFAULT_HOST = "https://raw.githubusercontent.com"
 ATTEMPTS = 5
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 300
+MANY_FILES = 150
+"""For so many, one archive of the whole repository is asked for, though it is larger."""
+_BLOCK_SECONDS = 1800  # How long GitHub's file host can go on answering 429.
 _CONNECTIONS = 4
 _PASSING = {408, 429, 500, 502, 503, 504}
 _RESUME = "What has arrived is kept: fetch again to go on from there."
+_MIRROR = "COREFSCOPE_MIRROR names another host or a folder."
 
 Progress = Callable[[int, int, str], None]
 """Called with the steps done, the steps in all, and what is happening."""
 
 
+class _BlockedError(CorefscopeError):
+    """The host has had too many requests."""
+
+
 def download(
-    corpus: PublicCorpus, wanted: Sequence[RemoteFile], folder: Path, progress: Progress
+    public: Public, wanted: Sequence[RemoteFile], folder: Path, progress: Progress
 ) -> None:
     """Put the files under `folder`. Those that are there already, and intact, are left alone."""
-    missing = [file for file in wanted if not _is_there(folder / file.path, file)]
+    missing = {file.path: file for file in wanted if not _is_there(folder / file.path, file)}
     mirror = os.environ.get("COREFSCOPE_MIRROR") or DEFAULT_HOST
-    root = f"{corpus.repository}/{corpus.commit}"
-    done = len(wanted) - len(missing)
+    root = f"{public.repository}/{public.commit}"
+
+    def report(activity: str) -> None:
+        progress(len(wanted) - len(missing), len(wanted), activity)
+
     if not mirror.lower().startswith(("http://", "https://")):
         source = url2pathname(urlsplit(mirror).path) if mirror.startswith("file:") else mirror
-        for number, file in enumerate(missing, done + 1):
-            write_atomic(folder / file.path, _copy(Path(source).expanduser() / root, file))
-            progress(number, len(wanted), "Copying")
+        for path in list(missing):
+            write_atomic(folder / path, _copy(Path(source).expanduser() / root, missing.pop(path)))
+            report("Copying")
         return
-    with (
-        httpx.Client(timeout=30, follow_redirects=True) as client,
-        ThreadPoolExecutor(_CONNECTIONS) as pool,
-    ):
-        host = _Host(client, f"{mirror.rstrip('/')}/{root}")
-        pending = {pool.submit(host.save, file, folder) for file in missing}
+    base = f"{mirror.rstrip('/')}/{root}"
+    on_github = f"{public.address}/archive/{public.commit}"
+    archive = f"{on_github if mirror == DEFAULT_HOST else base}.tar.gz"
+    with _client() as client:
+        if many := len(missing) >= MANY_FILES:
+            _unpack(client, archive, missing, folder, report)
         try:
-            while pending:  # Progress is reported from the caller's thread, as Streamlit needs.
-                progress(len(wanted) - len(pending), len(wanted), host.activity)
-                try:
-                    finished = next(as_completed(pending, timeout=0.5))
-                except TimeoutError:
-                    continue
-                pending.remove(finished)
-                finished.result()
+            _one_by_one(_Host(client, base), missing, folder, report)
+        except _BlockedError:
+            if not many:  # GitHub serves archives from another host, which counts apart.
+                _unpack(client, archive, missing, folder, report)
+            if missing:
+                raise
+    report("Downloading")
+
+
+def _client() -> httpx.Client:
+    try:
+        return httpx.Client(timeout=30, follow_redirects=True)
+    except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
+        raise CorefscopeError(
+            f"Nothing can be downloaded with this environment's proxy or certificates: {error}",
+            "Check ALL_PROXY, HTTPS_PROXY and SSL_CERT_FILE.",
+        ) from error
+
+
+def _unpack(
+    client: httpx.Client,
+    url: str,
+    missing: dict[str, RemoteFile],
+    folder: Path,
+    report: Callable[[str], None],
+) -> None:
+    """Takes what it can out of `missing`. If the archive fails, the files can still come singly."""
+    with (
+        suppress(httpx.HTTPError, httpx.InvalidURL, tarfile.TarError, EOFError, OSError),
+        TemporaryFile() as saved,
+    ):
+        with client.stream("GET", url) as response:
+            for chunk in response.raise_for_status().iter_bytes(1 << 20):
+                saved.write(chunk)
+                report(f"Downloading one archive: {saved.tell() / 1e6:.0f} MB")
+        saved.seek(0)
+        with tarfile.open(fileobj=saved, mode="r|gz") as archive:
+            for member in archive:
+                file = missing.get(member.name.partition("/")[2])
+                stream = file and member.size == file.size and archive.extractfile(member)
+                if file and stream and _intact(data := stream.read(), file):
+                    write_atomic(folder / missing.pop(file.path).path, data)
+                    report("Unpacking")
+
+
+def _one_by_one(
+    host: "_Host", missing: dict[str, RemoteFile], folder: Path, report: Callable[[str], None]
+) -> None:
+    with ThreadPoolExecutor(_CONNECTIONS) as pool:
+        pending = {pool.submit(host.save, file, folder): path for path, file in missing.items()}
+        try:
+            while pending:
+                report(host.activity)
+                for finished in wait(pending, timeout=0.5, return_when=FIRST_COMPLETED).done:
+                    finished.result()
+                    del missing[pending.pop(finished)]
         finally:
             host.stopped.set()
             pool.shutdown(cancel_futures=True)
-    progress(len(wanted), len(wanted), "Downloading")
 
 
 def _intact(data: bytes, file: RemoteFile) -> bool:
@@ -78,8 +140,8 @@ def _copy(root: Path, file: RemoteFile) -> bytes:
         data = path.read_bytes()
     except OSError as error:
         raise CorefscopeError(
-            f"Cannot read {path}: {error.strerror}. COREFSCOPE_MIRROR must be a URL or a folder "
-            "laid out as OWNER/REPOSITORY/COMMIT/PATH."
+            f"Cannot read {path}: {error.strerror}.",
+            "COREFSCOPE_MIRROR must be a URL or a folder laid out as OWNER/REPOSITORY/COMMIT/PATH.",
         ) from error
     # Git on Windows checks text files out with CRLF.
     for spelling in (data, data.replace(b"\r\n", b"\n")):
@@ -104,38 +166,47 @@ class _Host:
             with self.gate:
                 if self.stopped.is_set():
                     return
-            asked = None
+            asked, status = None, 0
             try:
                 with self.client.stream("GET", url) as response:
-                    cause = f"the host answered {response.status_code} {response.reason_phrase}"
+                    status = response.status_code
+                    cause = f"the host answered {status} {response.reason_phrase}"
                     asked = _retry_after(response.headers.get("Retry-After", ""))
                     if response.is_success:
                         if _intact(data := _body(response, file.size), file):
                             write_atomic(folder / file.path, data)
                             return
                         cause = "what arrived is not the expected file (its SHA-256 differs)"
-                    elif asked is None and response.status_code not in _PASSING:
+                    elif asked is None and status not in _PASSING:
                         break
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 cause = str(error).rstrip(".") or type(error).__name__
             if asked is not None and asked > LONGEST_WAIT_SECONDS:
                 cause += f" and asks for a wait of {asked / 60:.0f} minutes"
                 break
-            if attempt < ATTEMPTS:
-                self._pause(FIRST_WAIT_SECONDS * 2 ** (attempt - 1), asked)
-        raise CorefscopeError(
-            f"Cannot download {url}: {cause}. {_RESUME} "
-            "COREFSCOPE_MIRROR names another host or a folder."
-        )
+            if attempt == ATTEMPTS:
+                break
+            if asked is not None:
+                self._hold_all(asked)
+            elif status == 429:  # 5, 15, 45 and 135 seconds.
+                self._hold_all(10 * FIRST_WAIT_SECONDS * 3 ** (attempt - 1))
+            else:
+                self.stopped.wait(FIRST_WAIT_SECONDS * 2 ** (attempt - 1))
+        failure = f"Cannot download {url}: {cause}."
+        if status == 429 or asked:
+            seconds = asked or _BLOCK_SECONDS
+            when = datetime.now() + timedelta(seconds=seconds)
+            again = f"Try again at about {when:%H:%M}, in {counted(round(seconds / 60), 'minute')}."
+            raise _BlockedError(f"{failure} {again} {_RESUME}", _MIRROR)
+        if not status:
+            failure = f"{urlsplit(url).hostname} cannot be reached. Check the network. {failure}"
+        raise CorefscopeError(f"{failure} {_RESUME}", _MIRROR)
 
-    def _pause(self, backoff: float, asked: float | None) -> None:
-        if asked is None:
-            self.stopped.wait(backoff)
-            return
-        until = datetime.now(UTC).timestamp() + asked
+    def _hold_all(self, seconds: float) -> None:
+        until = time.monotonic() + seconds
         with self.gate:
-            self.activity = f"Waiting {asked:.0f} s, as the host asks"
-            self.stopped.wait(max(0, until - datetime.now(UTC).timestamp()))
+            self.activity = f"Waiting {seconds:.0f} s, as the host is busy"
+            self.stopped.wait(max(0, until - time.monotonic()))
             self.activity = "Downloading"
 
 
