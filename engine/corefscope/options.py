@@ -96,14 +96,20 @@ class ReadOptions(_Options):
         False, "leniency", "Drop and count a broken mention instead of stopping."
     )
     gold_format: str | None = _option(None, "format", "The gold file's format. Default: detected.")
-    fields: str | None = _option(None, "fields", "The fields of a JSON file in no known format.")
+    fields: str | None = _option(
+        None,
+        "fields",
+        "For a system's JSON with names of its own: words=NAME,clusters=NAME,key=NAME,"
+        "unit=words|characters,end=included|excluded. Any may be left out.",
+    )
+    gold_fields: str | None = _option(None, "fields", "The same, for the gold file.")
     language: str | None = _option(
         None, "language", "The text's language, such as cs or chinese. Default: detected."
     )
 
     @property
     def for_gold(self) -> "ReadOptions":
-        return replace(self, format=self.gold_format, offsets="auto")
+        return replace(self, format=self.gold_format, offsets="auto", fields=self.gold_fields)
 
 
 def from_keywords(keywords: Mapping[str, Any]) -> tuple[Scoring, ReadOptions]:

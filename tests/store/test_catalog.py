@@ -82,10 +82,10 @@ def test_a_split_offers_its_own_runs_and_those_on_the_whole_corpus(store):
     assert store.load_run("both", "mine").split is None
 
 
-def test_a_name_on_two_splits_is_not_guessed(store):
+def test_a_name_on_two_splits_is_not_guessed_for_removal(store):
     store.save(None, [small_run(split="dev"), small_run(split="train")])
     with pytest.raises(CorefscopeError, match="a run on mine:dev and on mine:train"):
-        store.load_run("system", "mine")
+        store.remove_run("system", "mine")
 
 
 def test_documents_that_a_training_held_out_become_a_split(store):
@@ -100,7 +100,7 @@ def test_a_run_whose_corpus_has_changed_says_so(store):
     documents = (document("ferry"), changed, document("clock"))
     store.save_corpus(replace(small_corpus(), documents=documents), overwrite=True)
     with pytest.raises(CorefscopeError, match="its document goat has other words now"):
-        store.load_run("system", "mine")
+        store.remove_run("system", "mine")
 
 
 def test_the_stamp_follows_every_change(store):

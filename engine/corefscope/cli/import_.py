@@ -23,7 +23,7 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace what has this na
 
 
 @command.command()
-@options.with_flags(without=["format", "gold_format", "offsets"])
+@options.with_flags(without=["format", "gold_format", "gold_fields", "offsets"])
 def corpus(
     path: Annotated[Path | None, Argument(metavar="PATH", help="A gold file or folder.")] = None,
     name: Name = "",
@@ -83,7 +83,7 @@ def _splits(arguments: list[str]) -> dict[str, Path]:
 
 
 @command.command()
-@options.with_flags(without=["gold_format", "language"])
+@options.with_flags(without=["gold_format", "gold_fields", "language"])
 def run(
     path: Annotated[Path, Argument(metavar="PATH", help="A system's output: a file or folder.")],
     corpus: Annotated[

@@ -58,6 +58,8 @@ def _run_row(info: "RunInfo") -> list[str]:
     from corefscope.report.elements.runs import run_description
 
     about = "" if info.problem else run_description(info.provenance)
+    if about and info.provenance.recipe:
+        about += f"; recipe {info.provenance.recipe}"
     return [info.name, info.corpus_label, _kept(info), about, f"{info.documents:,}"]
 
 

@@ -10,7 +10,7 @@ from support.stores import SPLITS, lines_of, write
 def gather(folder, files, language=None):
     for name, text in files.items():
         write(folder / name, text)
-    return gather_corpus(folder, {}, ReadOptions(), language)
+    return gather_corpus(folder, {}, ReadOptions(language=language))
 
 
 def conll_2012(*places):

@@ -69,7 +69,11 @@ def open_gold(
     """
     if isinstance(gold, Corpus):
         return gold
-    reading = replace(options, format=options.gold_format or options.format)
+    reading = replace(
+        options,
+        format=options.gold_format or options.format,
+        fields=options.gold_fields or options.fields,
+    )
     reading = reading if alone else options.for_gold
     if isinstance(gold, Upload):
         return read_corpus(gold, reading)

@@ -5,6 +5,7 @@ import os
 import tarfile
 import threading
 import time
+import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -93,7 +94,9 @@ def _unpack(
 ) -> None:
     """Takes what it can out of `missing`. If the archive fails, the files can still come singly."""
     with (
-        suppress(httpx.HTTPError, httpx.InvalidURL, tarfile.TarError, EOFError, OSError),
+        suppress(
+            httpx.HTTPError, httpx.InvalidURL, tarfile.TarError, EOFError, OSError, zlib.error
+        ),
         TemporaryFile() as saved,
     ):
         with client.stream("GET", url) as response:
@@ -101,7 +104,7 @@ def _unpack(
                 saved.write(chunk)
                 report(f"Downloading one archive: {saved.tell() / 1e6:.0f} MB")
         saved.seek(0)
-        with tarfile.open(fileobj=saved, mode="r|gz") as archive:
+        with tarfile.open(fileobj=saved, mode="r:gz") as archive:
             for member in archive:
                 file = missing.get(member.name.partition("/")[2])
                 stream = file and member.size == file.size and archive.extractfile(member)
