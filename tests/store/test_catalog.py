@@ -100,7 +100,7 @@ def test_a_run_whose_corpus_has_changed_says_so(store):
     documents = (document("ferry"), changed, document("clock"))
     store.save_corpus(replace(small_corpus(), documents=documents), overwrite=True)
     with pytest.raises(CorefscopeError, match="its document goat has other words now"):
-        store.remove_run("system", "mine")
+        store.load_run("system", "mine")
 
 
 def test_the_stamp_follows_every_change(store):
