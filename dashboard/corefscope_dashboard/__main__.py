@@ -24,7 +24,7 @@ def main() -> None:
         ReadOptions(**options["reading"]),
     )
     try:
-        serve(host=options["host"], port=options["port"], browser=options["browser"])
+        serve(**options["server"])
     except CorefscopeError as error:
         fail(error)
     except KeyboardInterrupt:

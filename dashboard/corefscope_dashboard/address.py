@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import fields
+from typing import NoReturn
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -11,7 +12,8 @@ from corefscope_dashboard.messages import notice
 
 Value = str | int | float | Iterable[str] | None
 
-CARRIED = ("corpus", "runs", *(option.name for option in fields(Scoring)))
+WEIGHTS = ("weight", "muc", "b_cubed", "ceaf_e")
+CARRIED = ("corpus", "runs", "a", "b", *WEIGHTS, *(option.name for option in fields(Scoring)))
 """What follows the user from page to page."""
 
 _PAGE, _CHOICE = "address.page", "address.choice"
@@ -21,6 +23,16 @@ def enter(page: str) -> None:
     """Begin a run of the script on this page."""
     st.session_state[_PAGE] = page
     st.session_state[_CHOICE] = {name: read_all(name) for name in CARRIED}
+
+
+def page() -> str:
+    return str(st.session_state.get(_PAGE, ""))
+
+
+def go(page: str, **parameters: Value) -> NoReturn:
+    """Turn to a page with just these parameters."""
+    target = st.Page(lambda: None, url_path=page)  # Streamlit knows a page by its path.
+    st.switch_page(target, query_params=_present(parameters))
 
 
 def carry(**parameters: Value) -> None:
@@ -58,6 +70,11 @@ def update(**changes: Value) -> None:
 def url(page: str, **parameters: Value) -> str:
     """The address of a page, with the chosen corpus and runs unless `parameters` name others."""
     return _address(page, {**st.session_state[_CHOICE], **parameters})
+
+
+def fresh(page: str, **parameters: Value) -> str:
+    """The address of a page that carries nothing over."""
+    return _address(page, parameters)
 
 
 def here(**changes: Value) -> str:

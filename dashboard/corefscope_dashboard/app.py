@@ -8,7 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from corefscope.report.elements.assets import style_sheet
-from corefscope_dashboard import address, choice_bar, selection, widgets
+from corefscope_dashboard import address, choice_bar, fetching, selection, widgets
 from corefscope_dashboard.messages import problems_shown
 
 
@@ -17,6 +17,8 @@ class Page(NamedTuple):
     """In `views`. Its first part is the page's address."""
     title: str
     shows_runs: bool = True
+    picks_runs: bool = True
+    """False for a page that takes all the runs of the chosen corpus."""
 
     @property
     def path(self) -> str:
@@ -62,8 +64,10 @@ def main() -> None:
     top = st.container(key="navigation")
     try:
         try:
+            with st.container(gap="xsmall", key="fetching"):
+                fetching.show_status()
             if view.shows_runs:
-                choice_bar.choose()
+                choice_bar.choose(picks_runs=view.picks_runs)
         finally:
             with top:
                 widgets.show_html(_navigation(view), key="navigation")

@@ -14,14 +14,15 @@ from corefscope.problems import CorefscopeError, counted
 from corefscope.report.elements.runs import marked, run_badge, run_description
 from corefscope_dashboard import address, controls, selection, sources
 from corefscope_dashboard.export_menu import export_menu
-from corefscope_dashboard.messages import problems_shown, show_warnings
+from corefscope_dashboard.messages import caution_line, problems_shown
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.sources import Offer
 
+_DESCRIBED = 4
 _RUNS = "A run is one system's output on this corpus. An oracle run was helped by the gold."
 
 
-def choose() -> None:
+def choose(*, picks_runs: bool) -> None:
     """Draw the bar, and make its choice this tab's."""
     row = st.container(horizontal=True, vertical_alignment="bottom", key="choice")
     # One container holds what varies in length, so that the page below keeps its place.
@@ -35,17 +36,24 @@ def choose() -> None:
         scoring = _scoring()
         usual = asdict(sources.launch.scoring)
         other = {name: value for name, value in asdict(scoring).items() if value != usual[name]}
-        address.carry(corpus=source.label, runs=names or None, **other)
+        pair = {side: name for side in "ab" if (name := address.read(side)) in names}
+        weights = {name: address.read_all(name) for name in address.WEIGHTS}
+        address.carry(corpus=source.label, runs=names or None, **other, **pair, **weights)
         with row:
-            _controls(offered, source, names, scoring)
+            _corpus_control(offered, source)
+            if picks_runs:
+                _runs_control(source, names)
+            _scoring_controls(scoring)
+        if not picks_runs:
+            selection.make_current(selection.select(source, [], scoring))
+            return
         with st.container(gap=None), st.spinner("Reading and scoring…"):
             chosen = selection.select(source, names, scoring)
             selection.make_current(chosen)
         if chosen.evaluations:
             with row:
                 export_menu(chosen)
-        st.html(_summary(chosen))
-        show_warnings(chosen.notices)
+        st.html(_summary(chosen) + caution_line(chosen.notices))
 
 
 def _offered() -> tuple[dict[str, Offer], Offer | None]:
@@ -70,13 +78,13 @@ def _valid(name: str, options: Collection[str], what: str, default: list[str]) -
     return address.read_known(name, options, what) or default
 
 
-def _controls(offered: dict[str, Offer], source: Offer, names: list[str], scoring: Scoring) -> None:
+def _corpus_control(offered: dict[str, Offer], source: Offer) -> None:
     titles = {
         label: f"{each.title} · {counted(len(each.runs), 'run')}" for label, each in offered.items()
     }
-    runs = {name: marked(name, provenance) for name, provenance in source.runs.items()}
     # What the rest of the address names belongs to the corpus that is being left.
-    stale = [name for name in st.query_params if name != "singletons"]
+    kept = (*(option.name for option in fields(Scoring)), *address.WEIGHTS)
+    stale = [name for name in st.query_params if name not in kept]
     st.selectbox(
         "Corpus",
         list(titles),
@@ -84,6 +92,16 @@ def _controls(offered: dict[str, Offer], source: Offer, names: list[str], scorin
         width=270,
         **controls.bound("corpus", source.label, clears=stale),
     )
+
+
+def _runs_control(source: Offer, names: list[str]) -> None:
+    runs = {name: marked(name, provenance) for name, provenance in source.runs.items()}
+
+    def write() -> None:
+        new = st.session_state["control-runs"]
+        gone = {side: None for side in ("a", "b", "run") if address.read(side) not in new}
+        address.update(runs=new or "", error=None, **gone)
+
     st.multiselect(
         "Runs",
         list(runs),
@@ -91,13 +109,19 @@ def _controls(offered: dict[str, Offer], source: Offer, names: list[str], scorin
         help=_RUNS,
         placeholder="Choose a run" if runs else "This corpus has no run yet",
         select_all=False,
-        **controls.bound("runs", names, lambda new: new or "", clears=("run", "error", "a", "b")),
+        **controls.bound("runs", names, on_change=write),
     )
+
+
+def _scoring_controls(scoring: Scoring) -> None:
     singletons, *others = fields(Scoring)
     _scoring_control(singletons, scoring)
-    with st.popover("Scoring"):
-        for option in others:
-            _scoring_control(option, scoring)
+    # Drawn only while it is open, since every widget costs every click.
+    menu = st.popover("Scoring", icon=":material/tune:", key="scoring", on_change="rerun")
+    if menu.open:
+        with menu:
+            for option in others:
+                _scoring_control(option, scoring)
 
 
 def _scoring() -> Scoring:
@@ -121,15 +145,21 @@ def _scoring_control(option: Field[Any], scoring: Scoring) -> None:
 
 
 def _summary(chosen: Selection) -> str:
-    facts = [counted(len(chosen.gold.documents), "document")]
+    whole = len(chosen.gold.documents)
+    scored = len(chosen.evaluations[0].gold.documents) if chosen.evaluations else whole
+    facts = [("" if scored == whole else f"{scored:,} of ") + counted(whole, "document")]
     if chosen.evaluations:
         policy = "kept" if chosen.evaluations[0].singletons == "keep" else "dropped"
         note = escape(chosen.evaluations[0].singletons_note)
         facts.append(f'<span class="cs-term" title="{note}">singletons {policy}</span>')
+    others = chosen.scoring.chosen.items()
+    facts += [f"{name}: {value}" for name, value in others if name != "singletons"]
     runs = "".join(
         f"<span>{run_badge(run, slot)} {_described(run.provenance)}</span>"
-        for run, slot in zip(chosen.systems, chosen.slots, strict=True)
+        for run, slot in zip(chosen.systems[:_DESCRIBED], chosen.slots, strict=False)
     )
+    if more := len(chosen.systems[_DESCRIBED:]):
+        runs += f"<span>and {counted(more, 'more run')}</span>"
     return f'<div class="cs-summary"><span>{", ".join(facts)}</span>{runs}</div>'
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from html import escape
 
 import streamlit as st
 
@@ -12,6 +13,13 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit turns these into emoji, icons, arrows and links after it has undone the escapes.
 _SHORTCUT = re.compile(r":(?=\S)|@|(?<=www)(?=\.)|[<>-](?=[-=>])", re.IGNORECASE)
 _OPEN_WARNINGS = 2
+_WEIGHTY = {
+    "documents_left_out",
+    "missing_documents",
+    "shifted_offsets",
+    "trained_on_gold",
+    "unopened_run",
+}
 
 
 def markdown_text(text: object) -> str:
@@ -33,6 +41,20 @@ def show_warnings(warnings: Iterable[Notice | str]) -> None:
     if rest := distinct[shown:]:
         with st.expander(counted(len(rest), "more warning"), icon=":material/warning:"):
             st.markdown("\n".join(f"- {markdown_text(warning)}" for warning in rest))
+
+
+def caution_line(notices: Iterable[Notice]) -> str:
+    """HTML: one line that unfolds into every notice. What changes the figures comes first."""
+    ordered = sorted(notices, key=lambda notice: notice.code not in _WEIGHTY)
+    messages = [escape(text) for text in dict.fromkeys(notice.message for notice in ordered)]
+    if not messages:
+        return ""
+    first, *rest = messages
+    more = f"<b>{len(rest)} more</b>" if rest else ""
+    return (
+        f'<details class="cs-cautions" role="alert"><summary><span>{first}</span>{more}</summary>'
+        f"{''.join(f'<p>{message}</p>' for message in rest)}</details>"
+    )
 
 
 @contextmanager

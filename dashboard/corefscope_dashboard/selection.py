@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 _CURRENT = "selection.current"
 _selections = Memo(6)
+_evaluations = Memo(6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,13 @@ class Selection:
 
         if not (self.systems and self.has_gold):
             return []
-        return evaluate_runs(gold=self.gold, systems=self.systems, scoring=self.scoring)
+        names = [run.name for run in self.systems]
+        # The same runs in another order, as after a swap of A and B, are not scored again.
+        found = _evaluations.get(
+            (self.source.label, self.source.stamp, frozenset(names), self.scoring),
+            lambda: evaluate_runs(gold=self.gold, systems=self.systems, scoring=self.scoring),
+        )
+        return sorted(found, key=lambda evaluation: names.index(evaluation.run.name))
 
 
 def select(source: Offer, names: Sequence[str], scoring: Scoring) -> Selection:
@@ -127,7 +134,7 @@ def _say_what_is_missing(chosen: Selection | None, runs: int, gold: bool) -> Non
         widgets.empty_state(
             f"{chosen.gold.label} has {having}",
             "A run is one system's output on a corpus. Choose "
-            "another corpus above, upload an output, or make one with corefscope predict.",
+            "another corpus above, or upload an output.",
             {**_splits_with(runs, chosen.gold.name), **data},
         )
     else:

@@ -14,6 +14,7 @@ from threading import Thread
 from corefscope.problems import CorefscopeError
 from corefscope.report.elements.charts import plotly_script
 from corefscope_dashboard import sources
+from corefscope_dashboard.guard import OwnPagesOnly
 from corefscope_dashboard.theme import theme_options
 
 _USUAL_PORTS = range(8501, 8601)
@@ -36,17 +37,13 @@ def streamlit_options(host: str, port: int) -> dict[str, object]:
         "client.showErrorDetails": "none",
         "client.showErrorLinks": False,
         "client.toolbarMode": "viewer",
-        "logger.hideWelcomeMessage": True,
         "logger.level": "warning",
         "runner.magicEnabled": False,
-        # A full collection after every click would walk the whole corpus.
-        "runner.postScriptGC": False,
-        "global.developmentMode": False,
+        # These two have no public equivalent, so pyproject.toml bounds Streamlit's version.
+        "logger.hideWelcomeMessage": True,  # To word it, Streamlit may ask a web service.
+        "runner.postScriptGC": False,  # A collection after every click would walk the corpus.
         "global.disableWidgetStateDuplicationWarning": True,
     }
-    if _is_loopback(host):
-        # A web page under another name that resolves to this machine gets no session.
-        options["server.allowedHosts"] = ["localhost", "127.0.0.1", "::1", host]
     return options | theme_options()
 
 
@@ -67,18 +64,22 @@ def free_port(host: str, port: int | None) -> int:
     raise CorefscopeError(f"{busy} in use, perhaps by another dashboard. Choose another --port.")
 
 
-def serve(*, host: str, port: int | None, browser: bool) -> None:
-    """Returns when the server is stopped. Inputs are read first, so a bad file starts nothing."""
+def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None:
+    """Returns when the server is stopped. Inputs are read first, so a bad file starts nothing.
+
+    `view` is the address to open at, such as `compare?corpus=sample`.
+    """
     port = free_port(host, port)
     sources.launched_source()
 
     import streamlit as st
+    from starlette.middleware import Middleware
     from starlette.responses import FileResponse
     from starlette.routing import Route
 
-    _forbid_address_lookups()
     shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    url = f"http://{shown}:{port}"
+    url = f"http://{shown}:{port}" + (f"/{view}" if view else "")
+    names = {"localhost", "127.0.0.1", "[::1]", shown} if _is_loopback(host) else set()
 
     @asynccontextmanager
     async def announce(_: object) -> AsyncIterator[None]:
@@ -102,6 +103,7 @@ def serve(*, host: str, port: int | None, browser: bool) -> None:
     app = st.App(
         Path(__file__).with_name("app.py"),
         lifespan=announce,
+        middleware=[Middleware(OwnPagesOnly, names=names)],
         routes=[Route("/assets/plotly.min.js", script)],
     )
     with suppress(KeyboardInterrupt):
@@ -116,17 +118,6 @@ def _warm_up() -> None:
         if source:
             chosen = selection.select(source, source.default_runs, sources.launch.scoring)
             import_module("corefscope_dashboard.views.overview").prepare(chosen)
-
-
-def _forbid_address_lookups() -> None:
-    """Streamlit asks a web service for this machine's address to judge a foreign origin.
-
-    No option turns that off. Without an answer, it refuses the origin.
-    """
-    from streamlit import net_util
-
-    for name in ("get_external_ip", "get_internal_ip"):
-        setattr(net_util, name, lambda: None)
 
 
 def _is_loopback(host: str) -> bool:

@@ -4,6 +4,7 @@ Every cache key holds the state of the files behind it, so nothing stale is ever
 """
 
 import os
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ from corefscope_dashboard.memo import Memo
 
 _FILES = "files/"  # No stored name holds a slash.
 _DEFAULT_RUNS = 4
+_USUAL = ("bert-base", "roberta-base")  # What an address without runs shows.
 _opened = Memo(8)
 
 
@@ -129,15 +131,24 @@ def _labels(info: CorpusInfo) -> list[str]:
 
 def _stored(store: Store, label: str, stamp: Hashable) -> Offer:
     split = label.partition(":")[2] or None
-    listed = [run for run in store.runs(label) if run.split in (None, split)]
+    on_it = store.runs(label)
+    # Runs of one name on several splits act as one run on the corpus.
+    parts = Counter(run.name for run in on_it)
+    listed = [run for run in on_it if run.split in (None, split) or parts[run.name] > 1]
     # Shipped runs come first, so that they keep their colours when the user adds one.
     usable = sorted(
         (run for run in listed if not run.problem),
-        key=lambda run: (bool(run.provenance.oracle), not run.shipped, len(run.name), run.name),
+        key=lambda run: (
+            not run.is_system,
+            not run.shipped,
+            run.name not in _USUAL,
+            len(run.name),
+            run.name,
+        ),
     )
-    honest = [run for run in usable if not run.provenance.oracle]
-    shipped = [run.name for run in honest if run.shipped][:2]
-    default = [*shipped, *(run.name for run in honest if not run.shipped)][:_DEFAULT_RUNS]
+    honest = {run.name: run.shipped for run in usable if run.is_system}
+    shipped = [name for name, is_shipped in honest.items() if is_shipped][:2]
+    default = [*shipped, *(name for name in honest if not honest[name])][:_DEFAULT_RUNS]
     provenances = {run.name: run.provenance for run in usable}
     problems = tuple(run.problem for run in listed if run.problem)
     return Offer(label, label, provenances, tuple(default), stamp, problems)

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from corefscope.documents import Provenance
 from corefscope.neural.catalog import model_folder
 from corefscope.store import Store
+from corefscope.store.files.locking import writing
 from corefscope.store.files.run_file import encode_run
 from support.dashboard import chart, download, follow, running_dashboard, settle, table, visit
 from support.format_samples import CONLL, RECORDS, TEXTS, json_lines
@@ -110,14 +111,20 @@ def test_a_damaged_run_is_reported_and_can_be_removed(tab, store):
 def test_a_failed_fetch_says_why(tab):
     follow(tab, "./data?section=fetch")
     tab.locator(".st-key-fetch-litbank button").click()
-    expect(tab.get_by_role("alert")).to_contain_text("COREFSCOPE_MIRROR must be a URL or a folder")
+    expect(tab.get_by_role("alert")).to_contain_text("litbank was not fetched. Cannot read")
 
 
-def test_a_fetch_shows_its_progress(tab, store, mirror, shared):
+def test_a_fetch_goes_on_with_its_progress_on_any_page(tab, store, mirror, shared):
     (mirror / "amir-zeldes").symlink_to(shared("data/amir-zeldes"))
     follow(tab, "./data?section=fetch")
-    tab.locator(".st-key-fetch-ontogum-dev button").click()
-    expect(tab.get_by_role("progressbar")).to_be_visible()
+    with writing(store.home):  # The fetch cannot end while the store is locked.
+        tab.locator(".st-key-fetch-ontogum-dev button").click()
+        expect(tab.get_by_role("progressbar")).to_be_visible()
+        tab.get_by_role("link", name="Errors", exact=True).click()
+        expect(tab.locator(".cs-summary")).to_be_visible()
+        expect(tab.get_by_role("progressbar")).to_be_visible()
+    expect(tab.get_by_text("Stored 30 documents as ontogum")).to_be_visible()
+    follow(tab, "./data?section=fetch")
     expect(tab.get_by_role("link", name="Open ontogum:dev")).to_be_visible()
     assert store.corpus_info("ontogum:dev").documents == 30
 
@@ -148,3 +155,21 @@ def test_a_models_run_has_its_curve_and_the_model_reads_pasted_text(tab, store, 
     tab.get_by_role("textbox", name="English text").fill(" ".join(document.words))
     press(tab, "Find the entities")
     expect(tab.locator(".mention")).to_have_count(found)
+
+
+def test_pasted_text_outlasts_a_change_of_page(tab):
+    pytest.importorskip("torch")
+    follow(tab, "./data?section=try&models=")
+    tab.get_by_role("textbox", name="English text").fill("Ada kept this.")
+    tab.get_by_role("link", name="Overview", exact=True).click()
+    expect(tab.locator(".cs-summary")).to_be_visible()
+    follow(tab, "./data?section=try&models=")
+    expect(tab.get_by_role("textbox", name="English text")).to_have_value("Ada kept this.")
+
+
+def test_replacing_a_corpus_first_names_the_runs_that_it_would_break(tab, store):
+    store.save(small_corpus("yarns"), [small_run("old", "yarns")])
+    follow(tab, "./data?section=upload")
+    upload(tab, "gold", "yarns.conll", CONLL)
+    expect(tab.get_by_role("alert")).to_contain_text("1 run on it will no longer open")
+    expect(tab.get_by_role("button", name="Store", exact=True)).to_be_disabled()

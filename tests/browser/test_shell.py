@@ -3,7 +3,9 @@
 import io
 import sys
 import zipfile
+from contextlib import closing
 from dataclasses import replace
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 from xml.etree import ElementTree
@@ -78,6 +80,33 @@ def test_it_listens_on_loopback_only(dashboard):
     assert dashboard.log == f"corefscope is at {dashboard.url}  (Ctrl+C stops it)\n"
 
 
+@pytest.mark.parametrize(
+    ("host", "origin", "page", "session"),
+    [
+        ("127.0.0.1:{port}", "http://127.0.0.1:{port}", 200, 101),
+        ("localhost:9", "http://localhost:9", 200, 101),  # Through a tunnel.
+        ("other.example:{port}", "http://other.example:{port}", 403, 403),
+        ("127.0.0.1:{port}", "http://127.0.0.1:9", 403, 403),
+        ("localhost:{port}", "null", 403, 403),
+    ],
+)
+def test_only_its_own_pages_get_a_page_or_a_session(dashboard, host, origin, page, session):
+    port = urlsplit(dashboard.url).port
+    headers = {"Host": host.format(port=port), "Origin": origin.format(port=port)}
+    upgrade = {
+        "Connection": "Upgrade",
+        "Upgrade": "websocket",
+        "Sec-WebSocket-Version": "13",
+        "Sec-WebSocket-Key": "MDEyMzQ1Njc4OWFiY2RlZg==",
+    }
+    answers = []
+    for path, more in (("/", {}), ("/_stcore/stream", upgrade)):
+        with closing(HTTPConnection("127.0.0.1", port)) as connection:
+            connection.request("GET", path, headers=headers | more)
+            answers.append(connection.getresponse().status)
+    assert answers == [page, session]
+
+
 def test_a_newcomer_sees_which_model_is_better_why_and_an_example(tab):
     follow(tab, "./")
     expect(tab.locator(".cs-score .cs-badge")).to_have_text(["bert-base", "roberta-base"])
@@ -144,7 +173,11 @@ def test_an_oracle_is_marked_and_not_ranked_and_a_damaged_run_is_reported(tab):
     expect(tab.locator(".cs-score .cs-badge")).to_have_text(["good", "poor", "helped (oracle)"])
     expect(tab.locator(".cs-findings")).to_contain_text("good is ahead of poor")
     expect(tab.locator(".cs-findings")).not_to_contain_text("helped")
-    expect(tab.get_by_role("alert")).to_contain_text(["“gone”", "torn.json", "oracle"])
+    expect(tab.get_by_role("alert")).to_contain_text(["“gone”", "torn.json"])
+    cautions = tab.locator(".cs-cautions")
+    assert cautions.bounding_box()["height"] < 30
+    cautions.locator("summary").click()
+    expect(cautions.get_by_text("is an oracle")).to_be_visible()
     expect(tab.locator(".cs-summary")).to_contain_text("frozen <i>tiny</i> encoder")
 
 

@@ -87,3 +87,11 @@ def test_heavy_libraries_stay_unloaded(files, command, unwanted):
     )
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded and not loaded & unwanted
+
+
+@pytest.mark.parametrize(("minimum", "status"), [(0.69, 0), (0.70, 1), (69, 2)])
+def test_a_minimum_gates_a_pipeline(cli, minimum, status):
+    outcome = cli("score", "sample", "bert-base", "--min", minimum, "--json")
+    assert outcome.status == status
+    assert ("below the minimum of 0.7" in outcome.err) == (status == 1)
+    assert ("conll_f1" in outcome.out) == (status < 2)

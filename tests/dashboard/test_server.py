@@ -1,3 +1,4 @@
+import re
 import socket
 import subprocess
 import sys
@@ -20,6 +21,16 @@ def test_streamlit_knows_every_option_and_its_four_defaults_are_off():
     assert options["browser.gatherUsageStats"] is False
     assert options["server.showEmailPrompt"] is False
     assert options["client.showErrorDetails"] == "none"
+
+
+def test_streamlit_still_has_every_element_that_the_styles_and_scripts_name():
+    ours = (
+        path.read_text("utf-8") for path in (files("corefscope_dashboard") / "static").iterdir()
+    )
+    named = set(re.findall(r'data-testid="(\w+)"', "".join(ours)))
+    bundles = (files("streamlit") / "static" / "static" / "js").glob("*.js")
+    theirs = {name for path in bundles for name in re.findall(rb"\bst[A-Z]\w+", path.read_bytes())}
+    assert named and {name.encode() for name in named} <= theirs
 
 
 def test_a_port_in_use_gets_a_message():

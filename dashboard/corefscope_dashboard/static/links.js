@@ -1,6 +1,20 @@
 // Links between pages, followed without a reload: Streamlit reruns on `popstate`.
 
-function openAddress(href) {
+// What was typed is sent when its box loses the focus, and a page turned at once would overtake it.
+// So a link waits until the server has taken it up.
+window.typing ??= (() => {
+  const state = { unsent: false };
+  const app = document.querySelector("[data-test-script-state]");
+  addEventListener("input", ({ target }) => (state.unsent = target.matches("textarea")));
+  new MutationObserver(() => {
+    if (app.dataset.testScriptState === "notRunning") state.unsent = false;
+  }).observe(app, { attributeFilter: ["data-test-script-state"] });
+  return state;
+})();
+
+function openAddress(href, patience = 40) {
+  if (typing.unsent && patience) return void setTimeout(openAddress, 50, href, patience - 1);
+  typing.unsent = false;
   const target = new URL(href, location.href);
   const turnsPage = target.pathname !== location.pathname;
   if (target.href !== location.href) history.pushState({}, "", target);

@@ -5,7 +5,9 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlencode
 
 from typer import Exit, Option
 
@@ -32,6 +34,10 @@ def command(
         str, Option(metavar="H", help="The address to listen on. By default, this machine only.")
     ] = "127.0.0.1",
     no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
+    spanbert: Annotated[
+        bool,
+        Option("--spanbert", help="Fetch SpanBERT's published run, and open BERT against it."),
+    ] = False,
     scoring: Scoring = DEFAULT_SCORING,
     reading: ReadOptions = DEFAULT_READING,
 ) -> None:
@@ -45,19 +51,30 @@ def command(
         raise CorefscopeError("--host is empty. Leave it out to listen on this machine only.")
     if runs and runs.exists() and not runs.is_dir():
         raise CorefscopeError(f"--runs needs a folder, and {runs} is a file.")
+    if spanbert and gold:
+        raise CorefscopeError("--spanbert brings its own gold. Leave out --gold.")
+    view = _fetch_spanbert(runs) if spanbert else ""
     settings = {
         "gold": gold,
         "systems": system or [],
         "scoring": scoring.chosen,
         "reading": reading.chosen,
-        "host": host,
-        "port": port,
-        "browser": not no_browser,
+        "server": {"host": host, "port": port, "browser": not no_browser, "view": view},
     }
     home = {"COREFSCOPE_HOME": os.fspath(runs)} if runs else {}
     # -P keeps the user's own files, such as a streamlit.py, from being imported.
     arguments = [sys.executable, "-P", "-m", "corefscope_dashboard", json.dumps(settings)]
     raise Exit(_wait_for(subprocess.Popen(arguments, env={**os.environ, **home})))
+
+
+def _fetch_spanbert(runs: Path | None) -> str:
+    """Returns the address of the comparison."""
+    from corefscope.cli import fetch
+    from corefscope.store.public.corpora import SPANBERT, SPANBERT_VIEW
+
+    fetch.command([SPANBERT.name], runs=runs)
+    sys.stdout.flush()
+    return f"compare?{urlencode(SPANBERT_VIEW, doseq=True)}"
 
 
 def _wait_for(server: "subprocess.Popen[bytes]") -> int:

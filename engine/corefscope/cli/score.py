@@ -1,13 +1,18 @@
 """`corefscope score`."""
 
-from typing import Annotated, Literal
+import sys
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Option
+from typer import Exit, Option
 
 from corefscope.cli import options
 from corefscope.cli.console import print_json, print_table, say
 from corefscope.cli.inputs import open_evaluations, say_what_was_scored
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
+from corefscope.problems import CorefscopeError
+
+if TYPE_CHECKING:
+    from corefscope.analysis.evaluation import Evaluation
 
 
 @options.with_flags()
@@ -18,6 +23,10 @@ def command(
     by: Annotated[
         Literal["document", "genre", "length"] | None, Option(help="Also score each group.")
     ] = None,
+    minimum: Annotated[
+        float | None,
+        Option("--min", metavar="F1", help="Exit with 1 if CoNLL F1 is lower. A fraction: 0.65."),
+    ] = None,
     json: options.Json = False,
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
@@ -27,15 +36,28 @@ def command(
     Example: corefscope score sample roberta-base --by genre
     """
     from corefscope.analysis.records import score_record
-    from corefscope.metrics import METRICS
 
+    if minimum is not None and not 0 <= minimum <= 1:
+        raise CorefscopeError(f"--min takes a fraction from 0 to 1, such as 0.65, not {minimum:g}.")
     (evaluation,) = open_evaluations(
         gold, [] if system is None else [system], scoring, reading, runs
     )
     record = score_record(evaluation, by)
     if json:
         print_json(record)
-        return
+    else:
+        _say_scores(evaluation, record, by)
+    if minimum is not None and record["conll_f1"] < minimum:
+        found = record["conll_f1"]
+        print(
+            f"Failed: CoNLL F1 is {found:.6f}, below the minimum of {minimum:g}.", file=sys.stderr
+        )
+        raise Exit(1)
+
+
+def _say_scores(evaluation: "Evaluation", record: dict[str, Any], by: str | None) -> None:
+    from corefscope.metrics import METRICS
+
     say_what_was_scored(evaluation)
     say()
     metrics = record["metrics"]

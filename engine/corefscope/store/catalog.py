@@ -256,7 +256,8 @@ class Store:
     def _all_runs(self) -> list[RunInfo]:
         own = list_runs(self.home, shipped=False)
         shipped = list_runs(self.shipped, shipped=True)
-        return own + [run for run in shipped if not _exactly(own, run.name, run.corpus_label)]
+        hiding = set(map(_identity, own))
+        return own + [run for run in shipped if _identity(run) not in hiding]
 
 
 def _joined(parts: Sequence[Run]) -> Run:
@@ -284,6 +285,10 @@ def _on(runs: Iterable[RunInfo], corpus: str) -> list[RunInfo]:
 
 def _named(runs: Iterable[RunInfo], name: str) -> list[RunInfo]:
     return [run for run in runs if folded(run.name) == folded(name)]
+
+
+def _identity(run: RunInfo) -> tuple[str, str]:
+    return folded(run.name), folded(run.corpus_label)
 
 
 def _exactly(runs: Iterable[RunInfo], name: str, label: str) -> RunInfo | None:

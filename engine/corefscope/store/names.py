@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from corefscope.problems import CorefscopeError
 
@@ -38,6 +39,7 @@ def suggest_name(text: str) -> str:
     return f"_{name}" if _WINDOWS_DEVICE.match(name) else name
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str | None) -> str:
     """Names with the same folded form are one name, as on a case-insensitive disk."""
     return unicodedata.normalize("NFC", name or "").casefold()

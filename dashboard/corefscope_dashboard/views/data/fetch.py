@@ -3,10 +3,10 @@
 import streamlit as st
 
 from corefscope.store import Store
-from corefscope.store.fetch import fetch, files_to_fetch, summary
+from corefscope.store.fetch import files_to_fetch
 from corefscope.store.names import join_label
-from corefscope.store.public.corpora import PUBLIC, PublicCorpus
-from corefscope_dashboard import widgets
+from corefscope.store.public.corpora import PUBLIC, SPANBERT, Public, PublicCorpus
+from corefscope_dashboard import fetching, widgets
 from corefscope_dashboard.messages import markdown_text
 from corefscope_dashboard.views.data import parts
 
@@ -18,29 +18,22 @@ def render(store: Store) -> None:
         "A split is a fixed part of a corpus: train to learn from, dev to tune on, test to report. "
         "A singleton is an entity that is mentioned only once.",
     )
-    status = st.empty()
-    asked = None
     for column, public in zip(st.columns(len(PUBLIC), border=True), PUBLIC.values(), strict=True):
         with column:
-            asked = _card(store, public) or asked
-    if asked:
-        bar = status.progress(0.0, "Starting")
-
-        def show(done: int, total: int, activity: str) -> None:
-            bar.progress(done / total, markdown_text(f"{asked}: {activity}, {done} of {total}"))
-
-        try:
-            added = fetch(asked, store=store, progress=show)
-        finally:
-            status.empty()
-        parts.announce(summary(asked, added, store))
+            _card(store, public)
+    with st.container(border=True):
+        _about(SPANBERT, "a published run")
+        fetching.offer_spanbert()
 
 
-def _card(store: Store, public: PublicCorpus) -> str | None:
-    """Returns the label whose button was pressed."""
-    parts.title(public.title)
+def _about(public: Public, aside: str = "") -> None:
+    parts.title(public.title, aside)
     st.markdown(markdown_text(public.description))
-    parts.facts({"Credit": public.authors, "Licence": public.licence, "Offer": public.address})
+    parts.facts({"Credit": public.authors, "Licence": public.licence, "Source": public.address})
+
+
+def _card(store: Store, public: PublicCorpus) -> None:
+    _about(public)
     st.space("stretch")
     labels = [join_label(public.name, split) for split in public.splits] or [public.name]
     here = {
@@ -50,12 +43,15 @@ def _card(store: Store, public: PublicCorpus) -> str | None:
     }
     if here:
         parts.links(here, key=f"open {public.name}")
-    pressed = None
     with st.container(horizontal=True, gap="xsmall"):
         for split in (*(split for split in public.splits if split != "train"), None):
             label = join_label(public.name, split)
             if size := sum(file.size for file in files_to_fetch(label, store)):
                 what = split or ("the rest" if here else "all")
-                if st.button(f"Fetch {what}, {size / 1e6:.0f} MB", key=f"fetch-{label}"):
-                    pressed = label
-    return pressed
+                st.button(
+                    f"Fetch {what}, {size / 1e6:.0f} MB",
+                    key=f"fetch-{label}",
+                    on_click=fetching.start,
+                    args=(label,),
+                    disabled=fetching.is_running(label),
+                )

@@ -41,7 +41,7 @@ def render(store: Store) -> None:
         _say_how_to_install()
         return
     if not cards:
-        advice = "corefscope train makes one, and corefscope convert-checkpoint converts one."
+        advice = "The manual's page on models says how to train or convert one."
         widgets.empty_state("There is no trained model yet", advice)
         return
     widgets.heading(
@@ -51,14 +51,16 @@ def render(store: Store) -> None:
     )
     text_column, model_column = st.columns([7, 5], gap="large")
     with model_column:
-        default = list(cards)[-1:]
+        default = ["roberta-base"] if "roberta-base" in cards else list(cards)[-1:]
         names = controls.multiselect(
             "One model, or two side by side", "models", list(cards), default, max_selections=2
         )[:2]
         parts.facts({name: cards[name].description for name in names})
-    with text_column, st.form("text", border=False):
-        text = st.text_area("English text", _EXAMPLE, height=140)
-        if st.form_submit_button("Find the entities", type="primary", disabled=not names):
+    with text_column:
+        text = st.text_area(
+            "English text", _EXAMPLE, height=140, key="own-text", persist_state="session"
+        )
+        if st.button("Find the entities", type="primary", disabled=not names):
             st.session_state[_ASKED] = text
     if names and _ASKED in st.session_state:
         document = _document(st.session_state[_ASKED])
@@ -81,8 +83,8 @@ def _document(text: str) -> Document:
         raise CorefscopeError("The box is empty. Type or paste some text.")
     if len(text.split(maxsplit=MOST_WORDS)) > MOST_WORDS or len(text) > 20 * MOST_WORDS:
         raise CorefscopeError(
-            f"This box takes up to {MOST_WORDS:,} words. For a longer text, save it as a file and "
-            "run corefscope predict on it."
+            f"This box takes up to {MOST_WORDS:,} words. The manual's page on models says how "
+            "to run one on a whole file."
         )
     return text_document("Your text", text)
 

@@ -32,7 +32,7 @@ def links(addresses: Mapping[str, str], *, key: str) -> None:
 
 def opening(corpus: str, runs: Iterable[str] | None = None, page: str = "overview") -> str:
     """The address of a stored corpus, with these runs or else its usual ones."""
-    return address.url(page, corpus=corpus, runs=runs, singletons=None)
+    return address.fresh(page, corpus=corpus, runs=runs)
 
 
 def first_page(store: Store, corpus: str) -> str:

@@ -1,7 +1,7 @@
 """The Data page's uploads. What was understood of each file is shown before anything is stored."""
 
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import fields, replace
 from html import escape
 from typing import Literal
 
@@ -17,11 +17,12 @@ from corefscope.store.names import join_label, suggest_name
 from corefscope.store.opening.importing import shared_run, taken_names, with_provenance
 from corefscope_dashboard import widgets
 from corefscope_dashboard.memo import Memo
-from corefscope_dashboard.messages import markdown_text, problems_shown, show_warnings
+from corefscope_dashboard.messages import markdown_text, notice, problems_shown, show_warnings
 from corefscope_dashboard.views.data import parts
 
 _ROUND = "data.round"  # Uploaders are emptied by giving them new keys.
 _OFFSETS: tuple[Literal["auto", "words", "subtokens"], ...] = ("auto", "words", "subtokens")
+_FIELDS = next(o.metadata["help"] for o in fields(ReadOptions) if o.name == "fields")
 _read = Memo(32)
 
 
@@ -90,7 +91,20 @@ def _options() -> ReadOptions:
             "What offsets count, in a system file with a subtoken map", _OFFSETS, horizontal=True
         )
         lenient = st.checkbox("Lenient: drop and count a broken mention instead of stopping")
-    return ReadOptions(system_format, offsets, lenient, gold_format)
+        gold_fields, system_fields = (
+            column.text_input(label, placeholder="words=NAME,clusters=NAME", help=_FIELDS).strip()
+            for column, label in zip(st.columns(2), ("Gold fields", "System fields"), strict=True)
+        )
+        language = st.text_input("Language", placeholder="Detected. Or a code, such as cs").strip()
+    return ReadOptions(
+        system_format,
+        offsets,
+        lenient,
+        gold_format,
+        system_fields or None,
+        gold_fields or None,
+        language or None,
+    )
 
 
 def _show(
@@ -141,12 +155,16 @@ def _described_run(file: UploadedFile, run: Run, store: Store) -> Run:
         encoder = left.text_input("Encoder", key=f"encoder-{key}")
         state = right.selectbox("In training it was", list(states), None, key=f"frozen-{key}")
         stated = Provenance(
+            system=left.text_input("One run of the system", key=f"system-{key}").strip(),
+            step=right.number_input("Checkpoint's step", 0, value=None, key=f"step-{key}"),
             encoder=encoder.strip(),
             frozen=states.get(state or ""),
             training_data=left.text_input("Training data", key=f"data-{key}").strip(),
             segment_length=right.number_input("Segment length", 1, value=None, key=f"size-{key}"),
         )
-    return replace(with_provenance(run, stated, store), name=name.strip())
+        own = st.checkbox("It was run on its own documents only: score it on those", key=f"d-{key}")
+    described = with_provenance(run, stated, store)
+    return replace(described, name=name.strip(), declares_documents=own or run.declares_documents)
 
 
 def _storing(store: Store, corpus: Corpus | None, runs: list[Run], *, complete: bool) -> None:
@@ -154,6 +172,12 @@ def _storing(store: Store, corpus: Corpus | None, runs: list[Run], *, complete: 
     widgets.heading("3. Store", advice if complete else "First take out the file that failed.")
     taken = taken_names(store, corpus, runs)
     question = markdown_text(f"Replace what is stored already: {', '.join(taken)}")
+    if corpus and (broken := store.broken_by(corpus)):
+        notice(
+            f"The stored corpus {corpus.name} has other documents or words. If you replace it, "
+            f"{counted(len(broken), 'run')} on it will no longer open: "
+            f"{', '.join(run.name for run in broken)}. Another name keeps both."
+        )
     overwrite = bool(taken) and st.checkbox(question)
     if st.button("Store", type="primary", disabled=not complete or bool(taken and not overwrite)):
         store.save(corpus, runs, overwrite)

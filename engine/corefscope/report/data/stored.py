@@ -35,13 +35,19 @@ def corpora_table(corpora: Sequence[CorpusInfo]) -> Table:
     return Table("Corpora", frame, note, signature=_SIGNATURE)
 
 
+def _encoder(provenance: Provenance) -> str:
+    """Without its owner on the hub: `roberta-base, frozen`."""
+    name = provenance.encoder.rpartition("/")[2]
+    return ", ".join(filter(None, (name, name and _FROZEN.get(provenance.frozen))))
+
+
 def runs_table(runs: Sequence[RunInfo]) -> Table:
     rows = [
         (
             marked(info.name, info.provenance),
             info.corpus_label,
             _state(info),
-            _FROZEN.get(info.provenance.frozen),
+            _encoder(info.provenance) or None,
             info.provenance.training_data or None,
         )
         for info in runs
@@ -81,9 +87,12 @@ def provenance_facts(provenance: Provenance) -> dict[str, str]:
         "Trained on": provenance.training_data,
         "Its conventions": provenance.training_conventions,
         "Recipe": provenance.recipe,
+        "System": provenance.system,
+        "Step": provenance.step,
         "Seed": provenance.seed,
         "Command": provenance.command,
         "Hardware": provenance.hardware,
+        "Credit": provenance.credit,
         "corefscope": provenance.version,
     }
     return {label: str(value) for label, value in facts.items() if value not in ("", None)}

@@ -148,3 +148,5 @@ SPANBERT = PublishedRun(
     ),
 )
 PUBLISHED = {SPANBERT.name: SPANBERT}
+SPANBERT_VIEW = {"corpus": SPANBERT.corpus, "runs": ("bert-base", SPANBERT.name)}
+"""The address of BERT against SpanBERT on the Compare page."""
