@@ -1,6 +1,6 @@
 """What pages are made of: tables, charts, headings and empty states. All take plain text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from html import escape
@@ -10,16 +10,17 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v2 import component
 
-from corefscope.problems import counted
+from corefscope.problems import Notice, counted
 from corefscope.report.elements.assets import asset
 from corefscope.report.elements.charts import Chart, PointLink, chart_html, chart_payload
 from corefscope.report.elements.names import file_stem
+from corefscope.report.elements.signing import Figure, Stamp
 from corefscope.report.elements.table_html import table_html
 from corefscope.report.elements.tables import CellLink, Table
 from corefscope.report.writers.single import TABLE_FORMATS
 from corefscope_dashboard import address
 
-_SIGNATURE = "widgets.signature"
+_STAMP = "widgets.stamp"
 _MOST_ROWS = 500
 
 
@@ -34,13 +35,14 @@ def _mount(name: str, script: str, data: dict[str, Any], key: str | None) -> Non
     component(f"corefscope_{name}", html=html, js=js, isolate_styles=False)(data=data, key=key)
 
 
-def sign_with(signature: str) -> None:
-    """Set the signature for the exports of tables and charts that bring none of their own."""
-    st.session_state[_SIGNATURE] = signature
+def sign_with(signature: str, notices: Iterable[Notice] = (), *, subject: str = "") -> None:
+    """Set what the saved tables and charts of this page say. `subject` joins their titles."""
+    st.session_state[_STAMP] = Stamp.of(signature, notices)._replace(subject=subject)
 
 
-def _signature(item: Table | Chart) -> str:
-    return item.signature or str(st.session_state.get(_SIGNATURE, ""))
+def _signed(figure: Figure) -> Figure:
+    stamp: Stamp = st.session_state.get(_STAMP, Stamp())
+    return stamp.on(figure)
 
 
 def show_html(html: str, *, key: str) -> None:
@@ -79,7 +81,7 @@ def no_errors() -> None:
 
 def show_chart(chart: Chart, *, link: PointLink | None = None, key: str = "") -> None:
     """A chart with its export buttons. `link` gives the address that a click on a point opens."""
-    payload = chart_payload(replace(chart, signature=_signature(chart)), link)
+    payload = chart_payload(_signed(chart), link)
     data = {"html": chart_html(chart), "chart": payload}
     _mount_chart(data, f"chart-{file_stem(key or chart.name or chart.title)}")
 
@@ -117,7 +119,7 @@ def show_table(
 
 def export_buttons(table: Table, *, key: str = "") -> None:
     """A button for each format. A file is written only when its button is pressed."""
-    signed = replace(table, signature=_signature(table))
+    signed = _signed(table)
     stem = file_stem(table.name or table.title)
     key = f"exports-{key or stem}"
     with st.container(horizontal=True, wrap=False, gap=None, width="content", key=key):

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.documents import Provenance
 from corefscope.report.elements import palette
-from corefscope.report.elements.runs import colour_slots
+from corefscope.report.elements.runs import colour_slots, letter_order
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 VISION = {
@@ -61,3 +62,13 @@ def test_a_run_keeps_its_colour_unless_another_chosen_run_has_it():
     assert colour_slots(["b"], available) == [1]
     assert colour_slots(["c", "a"], available) == [2, 0]
     assert colour_slots(["a", "g"], available) == [0, 1]
+    assert colour_slots(["g", "a"], available) == [1, 0]
+
+
+def test_a_and_b_come_first_and_an_oracle_last():
+    runs = {"helped": Provenance(oracle="gold spans")} | dict.fromkeys("xyz", Provenance())
+    assert letter_order(runs) == ["x", "y", "z", "helped"]
+    assert letter_order(runs, b="x") == ["y", "x", "z", "helped"]
+    assert letter_order(runs, "helped", "z") == ["helped", "z", "x", "y"]
+    assert letter_order(runs, "y", "y") == letter_order(runs, "y", "gone") == [*"yxz", "helped"]
+    assert letter_order({"x": Provenance()}, b="x") == ["x"]

@@ -3,6 +3,7 @@ import io
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import openpyxl
@@ -71,13 +72,40 @@ def test_markdown():
     )
 
 
-def test_csv_holds_plain_numbers_and_the_signature():
+def test_csv_holds_plain_numbers_their_unit_and_the_signature():
     assert csv_bytes(COUNTS).decode("utf-8-sig").splitlines() == [
-        "Kind,a · n,a · share,b · gain,signature",
-        "first,1200,0.8,-1.25,sig:1",
-        "second,300,0.2,2.0,sig:1",
-        "Total,1500,,0.0,sig:1",
+        "Kind,a · n,a · share,b · gain,unit,signature",
+        "first,1200,0.8,-1.25,shares are fractions of 1,sig:1",
+        "second,300,0.2,2.0,shares are fractions of 1,sig:1",
+        "Total,1500,,0.0,shares are fractions of 1,sig:1",
     ]
+
+
+@pytest.mark.parametrize("kind", TABLE_FORMATS, ids=lambda kind: kind.label)
+def test_every_file_says_the_unit_and_the_caution(kind):
+    data = kind.write(replace(COUNTS, unit="errors per mile", caution="Two are left out."))
+    if kind.suffix == ".xlsx":
+        data = openpyxl.load_workbook(io.BytesIO(data))["Counts"]["A2"].value.encode()
+    assert b"errors per mile" in data
+    assert b"Two are left out." in data
+
+
+def test_the_best_cells_are_bold():
+    table = replace(COUNTS, best=[(1, 2)])
+    assert r"second & 300 & 20.0\% & \textbf{+2.00}" in latex_table(table)
+    assert "| 300 | 20.0% | **+2.00** |" in markdown_table(table)
+    assert re.search(r'cs-total"[^>]*><bdi>\+2.00', table_html(table))
+    sheet = openpyxl.load_workbook(io.BytesIO(workbook_bytes([table])))["Counts"]
+    assert [cell.font.bold for cell in sheet[8][:4]] == [False, False, False, True]
+
+
+@pytest.mark.parametrize("text", ["x" * 32_768, "😀" * 20_000], ids=["letters", "emoji"])
+def test_a_cell_that_is_too_long_says_that_it_was_cut(text):
+    table = Table("Long", pd.DataFrame({"text": [text, "x" * 32_767]}))
+    sheet = openpyxl.load_workbook(io.BytesIO(workbook_bytes([table])))["Long"]
+    assert sheet["A6"].value.startswith(f"[Cut from {len(text):,} characters")
+    assert 32_760 < len(sheet["A6"].value.encode("utf-16-le")) / 2 <= 32_767
+    assert sheet["A7"].value == "x" * 32_767
 
 
 def test_latex_has_booktabs_rules_and_true_minus_signs():

@@ -15,7 +15,7 @@ import numpy as np
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import document_groups
-from corefscope.metrics import METRICS, scores
+from corefscope.metrics import scores
 from corefscope.metrics.counts import CONLL, PARTS
 from corefscope.metrics.overlaps import Floats
 from corefscope.metrics.significance import (
@@ -89,7 +89,8 @@ class Comparison:
             return np.stack([x for score in scores(totals).values() for x in score], axis=-1)
 
         found = self.test(self.a.counts.values, self.b.counts.values, every_score)
-        return dict(zip(((m, part) for m in METRICS for part in PARTS), found, strict=True))
+        keys = ((metric, part) for metric in scores(self.a.counts.totals) for part in PARTS)
+        return dict(zip(keys, found, strict=True))
 
     @property
     def conll_f1(self) -> Difference:

@@ -11,7 +11,7 @@ from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.compare.same_errors import MAKERS, pair_errors
 from corefscope.analysis.records import scoring_record
 from corefscope.documents import Run
-from corefscope.metrics.counts import METRICS, PARTS
+from corefscope.metrics.counts import PARTS
 from corefscope.problems import notices_record
 
 
@@ -22,7 +22,7 @@ def comparison_record(comparison: Comparison) -> dict[str, Any]:
         "conll_f1": _difference(comparison.conll_f1),
         "metrics": {
             metric: {part: _difference(comparison.metrics[metric, part]) for part in PARTS}
-            for metric in METRICS
+            for metric, _ in comparison.metrics
             if metric != "conll"
         },
         "errors": {

@@ -32,7 +32,7 @@ class Pairing(NamedTuple):
 def pair_errors(a: Evaluation, b: Evaluation) -> Iterator[Pairing]:
     """Every error of either run, and one that both make only once."""
     for key in a.gold_entities:
-        of_a, of_b = ({_identity(e): e for e in run.diagnosis(key).errors} for run in (a, b))
+        of_a, of_b = ({error_identity(e): e for e in run.diagnosis(key).errors} for run in (a, b))
         for made_by, own, other in (("only_a", of_a, of_b), ("only_b", of_b, of_a)):
             troubled = {span for _, spans in other for span in spans}
             for identity, error in own.items():
@@ -72,5 +72,6 @@ def overlap_counts(paired: "pd.DataFrame") -> "pd.DataFrame":
     return pd.DataFrame(columns).reindex(kinds).fillna(0).astype(int)
 
 
-def _identity(error: Error) -> tuple[ErrorType, tuple[Span, ...]]:
+def error_identity(error: Error) -> tuple[ErrorType, tuple[Span, ...]]:
+    """Within a document, equal for the same error of any run."""
     return error.type, error.spans[1:] if error.type is ErrorType.SPAN_ERROR else error.spans

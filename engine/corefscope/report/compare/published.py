@@ -1,7 +1,6 @@
 """The thesis's own figures, in the same tables and charts as ours, always marked as published."""
 
 from dataclasses import replace
-from typing import TypeVar
 
 from corefscope.analysis import published
 from corefscope.analysis.breakdowns.counting import Measure
@@ -11,9 +10,8 @@ from corefscope.report.compare import tables
 from corefscope.report.compare.pair import Pair
 from corefscope.report.compare.tables import Differences
 from corefscope.report.elements.charts import Chart
+from corefscope.report.elements.signing import Figure
 from corefscope.report.elements.tables import Table
-
-Figure = TypeVar("Figure", Table, Chart)
 
 # Not the first two colours, so that these are not taken for the user's own two runs.
 PAIR = Pair("BERT-base", "SpanBERT-base", slots=(2, 3))

@@ -15,6 +15,7 @@ from typing import Any
 from corefscope.problems import CorefscopeError
 from corefscope.report.elements import palette
 from corefscope.report.elements.names import file_stem
+from corefscope.report.elements.tables import unit_sentence
 
 PointLink = Callable[[Any], str | None]
 """Gives the address that a point opens, or None, from the point's `customdata`."""
@@ -69,6 +70,9 @@ class Chart:
     """A short name for files. Default: the title."""
     signature: str = ""
     """Where the numbers come from. Pages and exporters add the scores' signature if it is empty."""
+    unit: str = ""
+    caution: str = ""
+    """Both as a `Table`'s. A saved file says them."""
 
     def specification(self) -> dict[str, Any]:
         """The figure as plain JSON values, in the shared look."""
@@ -94,6 +98,7 @@ def chart_payload(chart: Chart, link: PointLink | None = None) -> dict[str, Any]
     return {
         "title": chart.title,
         "file": file_stem(chart.name or chart.title),
+        "note": " ".join(filter(None, (chart.caution, unit_sentence(chart.unit), chart.note))),
         "signature": chart.signature,
         "figure": figure,
         "links": links,

@@ -1,7 +1,8 @@
 """How a run is named, described and coloured, wherever it appears."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
+from string import ascii_uppercase
 
 from corefscope.documents import Provenance, Run
 from corefscope.report.elements import palette
@@ -31,15 +32,28 @@ def run_description(provenance: Provenance) -> str:
     return ", ".join(parts) or "training unknown"
 
 
+def letter_order(chosen: Mapping[str, Provenance], a: str = "", b: str = "") -> list[str]:
+    """The chosen runs as A, B, C and so on. An oracle is A or B only if named so, or needed."""
+    named = [name if name in chosen else "" for name in (a, "" if b == a else b)]
+    rest = sorted((n for n in chosen if n not in named), key=lambda n: bool(chosen[n].oracle))
+    pair = [name or (rest.pop(0) if rest else "") for name in named]
+    return [*filter(None, pair), *rest]
+
+
+def run_letter(place: int) -> str:
+    """By the run's place in `letter_order`, on every page."""
+    return ascii_uppercase[place % len(ascii_uppercase)]
+
+
 def colour_slots(chosen: Sequence[str], available: Sequence[str]) -> list[int]:
     """Each chosen run's place in the palette: its place among all runs, unless that is taken."""
     size = len(palette.RUNS)
-    slots: list[int] = []
-    for name in chosen:
+    slots: dict[str, int] = {}
+    for name in sorted(chosen, key=available.index):  # So that a swap changes no colour.
         wanted = available.index(name)
         free = ((wanted + step) % size for step in range(size))
-        slots.append(next((slot for slot in free if slot not in slots), wanted % size))
-    return slots
+        slots[name] = next((slot for slot in free if slot not in slots.values()), wanted % size)
+    return [slots[name] for name in chosen]
 
 
 def run_badge(run: Run, slot: int) -> str:

@@ -68,13 +68,15 @@ def _row(
     ]
     for column, value in enumerate(table.values[row]):
         text = f"<bdi>{escape(table.text(row, column))}</bdi>"
+        if isinstance(value, str) and value in table.tones:
+            text = f'<span class="cs-tone cs-{table.tones[value]}">{text}</span>'
         href = link and link(Cell(table.frame.index[row], table.frame.columns[column], value))
         if href:
             text = f'<a href="{escape(href)}">{text}</a>'
         kinds = {
             "cs-text": not table.numeric[column],
             "cs-aside": table.column_labels[column][-1] in table.asides,
-            "cs-total": table.is_total(table.column_labels[column]),
+            "cs-total": table.is_total(table.column_labels[column]) or (row, column) in table.best,
             "cs-nothing": value is None or (is_number(value) and value == 0),
             "cs-below": shades.get((row, column), 0) < 0,
         }

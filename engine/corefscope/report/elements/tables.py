@@ -1,6 +1,6 @@
 """The table that pages show and exporters write: numbers, and how to print them."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -40,6 +40,10 @@ class Table:
     shading: Literal["none", "table"] = "none"
     totals: tuple[Hashable, ...] = ()
     """Rows and columns that sum up others: bold, and never shaded."""
+    best: Collection[tuple[int, int]] = ()
+    """Cells to print in bold, by the positions of their row and column."""
+    tones: Mapping[str, Literal["good", "bad", "open"]] = field(default_factory=dict)
+    """Texts that are verdicts, which HTML marks."""
     asides: Mapping[Hashable, str] = field(default_factory=dict)
     """Columns that only qualify their neighbour, such as intervals, with a short heading each."""
     printed: tuple[Hashable, ...] = ()
@@ -51,6 +55,17 @@ class Table:
     """A short name for files and sheets, such as "Table 4.8". Default: the title."""
     signature: str = ""
     """Where the numbers come from. Pages and exporters add the scores' signature if it is empty."""
+    sheet: str = ""
+    """For a sheet, which has room for 31 characters, where `name` would be cut too soon."""
+    unit: str = ""
+    """What the numbers are, where the headings do not say: "errors per 1,000 gold mentions"."""
+    caution: str = ""
+    """What a page says once, at its top, and a file has to say for itself."""
+
+    @property
+    def file_note(self) -> str:
+        """All that a file says beside the title and the signature."""
+        return " ".join(filter(None, (self.caution, unit_sentence(self.unit), self.note)))
 
     @cached_property
     def row_labels(self) -> list[tuple[Any, ...]]:
@@ -143,6 +158,10 @@ class Table:
             "" if level < len(labels) - 1 and above[: level + 1] == labels[: level + 1] else str(at)
             for level, at in enumerate(labels)
         ]
+
+
+def unit_sentence(unit: str) -> str:
+    return f"Unit: {unit}." if unit else ""
 
 
 def is_number(value: object) -> bool:

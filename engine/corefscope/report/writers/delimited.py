@@ -11,20 +11,28 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 def csv_bytes(table: Table) -> bytes:
-    """One row of headings, then numbers in full precision. The signature is the last column.
+    """One row of headings, then numbers in full precision. The last columns say what they are.
 
     A column, unlike a comment line, reads in any tool and survives when files are joined. The
     byte-order mark makes Excel read UTF-8.
     """
     out = io.StringIO()
     writer = csv.writer(out)
-    signature = [table.signature] if table.signature else []
-    headings = table.header() + ["signature"] * len(signature)
-    # With no row to hold it, it follows its heading: a row for it alone would be counted.
-    writer.writerow(map(_field, headings if table.values else headings + signature))
+    about = _about(table)
+    headings = [*table.header(), *about]
+    # With no row to hold them, they follow their headings: a row of their own would count.
+    writer.writerow(map(_field, headings if table.values else [*headings, *about.values()]))
     for labels, values in zip(table.row_labels, table.values, strict=True):
-        writer.writerow(map(_field, [*labels, *values, *signature]))
+        writer.writerow(map(_field, [*labels, *values, *about.values()]))
     return out.getvalue().encode("utf-8-sig")
+
+
+def _about(table: Table) -> dict[str, str]:
+    """A page prints a share as a percentage, and a file holds its fraction."""
+    has_shares = any(spec.endswith("%") for spec in (table.number_format, *table.formats.values()))
+    unit = "; ".join(filter(None, (table.unit, "shares are fractions of 1" if has_shares else "")))
+    about = {"unit": unit, "caution": table.caution, "signature": table.signature}
+    return {heading: text for heading, text in about.items() if text}
 
 
 def _field(value: object) -> object:

@@ -22,6 +22,7 @@ _SPELLINGS = {
     "]": "{]}",
     "*": "{*}",
     **dict(zip("“”‘’–—", ("``", "''", "`", "'", "--", "---"), strict=True)),
+    "†": r"\dag{}",
     "…": r"\dots{}",
     "·": r"\textperiodcentered{}",
     "³": r"\textsuperscript{3}",
@@ -113,7 +114,7 @@ def _table(table: Table, label: str, placement: str) -> str:
     # LaTeX numbers the table itself.
     title = re.sub(r"^(Table [\d.]+) · (.*)", r"\2 (after \1 of Pani, 2021)", table.title)
     caption = f"\\caption{{{latex_text(title)}}}\\label{{tab:{label}}}"
-    notes = [latex_text(text) for text in (table.note, table.signature) if text]
+    notes = [latex_text(text) for text in (table.file_note, table.signature) if text]
     footer = "\\par\\smallskip{\\footnotesize\\centering " + "\\par ".join(notes) + "\\par}"
     head = ["\\toprule", *_head(table), "\\midrule"]
     columns = _columns(table)
@@ -193,6 +194,8 @@ def _body(table: Table, wraps: list[bool]) -> list[str]:
             re.sub(r"\\_|/", r"\g<0>\\allowbreak{}", text) if wrap else text
             for text, wrap in zip(map(latex_text, _cells(table, row)), wraps, strict=True)
         ]
+        for column in (column for at, column in table.best if at == row):
+            cells[left + column] = f"\\textbf{{{cells[left + column]}}}"
         if row and table.is_total(labels) and not table.is_total(table.row_labels[row - 1]):
             lines.append("\\midrule")
         elif row and left > 1 and cells[0]:

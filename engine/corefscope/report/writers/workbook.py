@@ -14,6 +14,7 @@ from corefscope.report.elements.tables import Table, is_number, plain
 
 _MOST_ROWS = 1_048_576
 _LONGEST_NAME = 31
+_LONGEST_CELL = 32_767  # In UTF-16 units.
 _TOP = 4  # Title, note, signature and a gap stand above each table.
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 14},
@@ -48,9 +49,18 @@ def workbook_bytes(tables: Sequence[Table]) -> bytes:
 
 
 def _sheet_name(table: Table) -> str:
-    name = " ".join(re.sub(r"[^\w.,()+-]", " ", table.name or table.title).split())
+    name = " ".join(re.sub(r"[^\w.,()+-]", " ", table.sheet or table.name or table.title).split())
     name = shorten(name, _LONGEST_NAME, placeholder="") or name
     return "Table" if name.lower() in ("", "history") else name  # Excel keeps "History" for itself.
+
+
+def _fitted(text: str) -> str:
+    """What a cell cannot hold is cut, and the cell says so at its start, where it is seen."""
+    units = text.encode("utf-16-le", "replace")
+    if len(units) <= 2 * _LONGEST_CELL:
+        return text
+    said = f"[Cut from {len(text):,} characters, too many for a cell. The CSV has all.] "
+    return said + units[: 2 * (_LONGEST_CELL - len(said))].decode("utf-16-le", "ignore")
 
 
 def _number_format(specification: str) -> str:
@@ -89,13 +99,14 @@ def _write_table(sheet: Any, table: Table, style: Any) -> None:
     _write_head(sheet, table, style, widths)
 
     for row, (labels, values) in enumerate(zip(table.row_labels, table.values, strict=True)):
-        kinds = ("total",) if table.is_total(labels) else ()
+        total = table.is_total(labels)
         for column, value in enumerate([*labels, *values]):
+            kinds = ("total",) if total or (row, column - left) in table.best else ()
             if column >= left and is_number(value):
                 number = _number_format(table.specification(row, column - left))
                 sheet.write_number(first + row, column, value, style(*kinds, number=number))
             elif value is not None:
-                sheet.write_string(first + row, column, plain(value), style(*kinds))
+                sheet.write_string(first + row, column, _fitted(plain(value)), style(*kinds))
                 widths[column] = max(widths[column], len(plain(value)))
 
     widths = [min(max(width, 8), 60) + 3 for width in widths]
@@ -134,9 +145,9 @@ def _write_notes(sheet: Any, table: Table, style: Any, widths: list[int]) -> Non
     # Notes wrap across as many columns as make a readable line.
     line = [*widths, *[9] * 12]
     last = next(at for at in range(1, len(line)) if sum(line[: at + 1]) >= 100)
-    for row, text in enumerate((table.note, table.signature), start=1):
+    for row, text in enumerate((table.file_note, table.signature), start=1):
         sheet.merge_range(row, 0, row, last, "", style("note", "wrap"))
-        sheet.write_string(row, 0, text, style("note", "wrap"))
+        sheet.write_string(row, 0, _fitted(text), style("note", "wrap"))
         sheet.set_row(row, 15 * (len(text) // sum(line[: last + 1]) + 1))
     below = _TOP + table.frame.columns.nlevels + len(table.values) + 1
     for row, (term, meaning) in enumerate(table.glossary.items(), start=below):

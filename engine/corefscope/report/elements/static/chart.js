@@ -1,5 +1,6 @@
 // Draws what `chart_payload` describes: in the page's theme, by mouse and keyboard, and as a file.
 
+import { saveChart } from "./chart-file.js";
 import { isDark } from "./theme.js";
 
 const COLOUR_KEY = /color/i;
@@ -48,23 +49,18 @@ function stepThroughPoints(plot, links, open) {
   return (points.length ? ". Arrow keys step" : "") + (linked.length ? "; Enter opens" : "");
 }
 
-// A file is always light, on white: it is meant for a paper or a slide.
-async function saveChart(plot, payload, format) {
-  const { data, layout } = structuredClone(payload.figure);
-  const width = Math.max(plot.clientWidth, 640);
-  const lines = payload.signature.match(new RegExp(`.{1,${Math.floor(width / 5.6)}}(?=\\s|$)|\\S+`, "g")) ?? [];
-  const height = layout.height + 12 * lines.length + 16;
-  const text = lines.map((line) => line.replace(/[&<>$]/g, (c) => `&#${c.charCodeAt(0)};`)).join("<br>");
-  Object.assign(layout, {
-    paper_bgcolor: "#ffffff",
-    margin: { ...layout.margin, b: 64 + 12 * lines.length },
-    title: {
-      text, font: { size: 9, color: "#5c6578" }, x: 0, xanchor: "left", y: 0, yanchor: "bottom",
-      pad: { l: 4, b: 12 * lines.length - 6 },
-    },
+// Plotly hears of no click on the figure beside a bar, or on a row's labels. D3 keeps their data.
+function linkOfText(plot, links, { clientX: x, clientY: y }) {
+  const text = [...plot.querySelectorAll(".bartext, .yaxislayer-above text, .overaxes-above text")].find((each) => {
+    const box = each.getBoundingClientRect();
+    return box.left - 4 <= x && x <= box.right + 4 && box.top <= y && y <= box.bottom;
   });
-  const scale = format === "png" ? 3 : 1;
-  await Plotly.downloadImage({ data, layout }, { format, width, height, scale, filename: payload.file });
+  const point = text?.closest(".point");
+  if (point) return links[point.closest(".trace").__data__[0].trace.index][point.__data__.i];
+  if (!text?.closest(".ytick, .y2tick")) return undefined;
+  const row = text.__data__;
+  const inRow = (at) => (typeof at === "number" ? Math.abs(at - row.x) < 0.5 : at === row.text);
+  return plot.data.flatMap((trace, curve) => links[curve].filter((_, at) => inRow(trace.y?.[at]))).find(Boolean);
 }
 
 // `figure` holds a .cs-plot and buttons with data-format; `open` follows a point's address.
@@ -75,9 +71,19 @@ async function drawChart(figure, payload, open) {
 
   const target = (event) => payload.links[event.points[0].curveNumber]?.[event.points[0].pointNumber];
   for (const name of ["plotly_click", "plotly_hover", "plotly_unhover"]) plot.removeAllListeners(name);
-  plot.on("plotly_click", (event) => target(event) && open(target(event)));
-  plot.on("plotly_hover", (event) => plot.classList.toggle("cs-pointing", Boolean(target(event))));
-  plot.on("plotly_unhover", () => plot.classList.remove("cs-pointing"));
+  let ofMark, ofText; // The links under the pointer.
+  const point = () => plot.classList.toggle("cs-pointing", Boolean(ofText || ofMark));
+  plot.on("plotly_click", (event) => !ofText && target(event) && open(target(event)));
+  plot.on("plotly_hover", (event) => point((ofMark = target(event))));
+  plot.on("plotly_unhover", () => point((ofMark = undefined)));
+  plot.onpointermove = (event) => point((ofText = linkOfText(plot, payload.links, event)));
+  plot.onpointerdown = (event) => {
+    ofText = event.button === 0 && linkOfText(plot, payload.links, event);
+    // Plotly covers the page while a button is down, so the release is heard on the window.
+    const href = ofText;
+    const release = (up) => linkOfText(plot, payload.links, up) === href && open(href);
+    if (href) addEventListener("pointerup", release, { once: true });
+  };
   plot.setAttribute("aria-label", payload.title + stepThroughPoints(plot, payload.links, open));
   for (const button of figure.querySelectorAll("[data-format]")) {
     button.onclick = () => saveChart(plot, payload, button.dataset.format);
