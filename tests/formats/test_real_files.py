@@ -26,13 +26,19 @@ def test_a_mention_for_each_opening_bracket(name, shared):
     assert (seen.words, seen.notices) == (len(rows), ())
 
 
-@pytest.mark.parametrize("name", ["corefud-french.conllu", "corefud-czech-zeros.conllu"])
-def test_each_corefud_mention_is_read_or_counted(name, shared):
-    path = shared(f"cases/formats/{name}")
+@pytest.mark.parametrize(
+    "name",
+    ["formats/corefud-french.conllu", "formats/corefud-czech-zeros.conllu", "czech/gold.conllu"],
+)
+def test_each_corefud_mention_is_read_and_written_back(name, shared, tmp_path):
+    path = shared(f"cases/{name}")
     brackets = "".join(re.findall(r"\bEntity=(\S+)", path.read_text(encoding="utf-8")))
     seen = describe(path)
-    left_out = sum(map(int, re.findall(r"left out (\d+)", " ".join(map(str, seen.notices)))))
-    assert seen.mentions + left_out == brackets.count("(") - brackets.count("[2/2]-")
+    assert seen.mentions == brackets.count("(") - len(re.findall(r"\[[2-9]/\d\]-", brackets))
+    assert write_corpus(seen.corpus, tmp_path / "again.conllu") == ()
+    again = read_corpus(tmp_path / "again.conllu")
+    for before, after in zip(seen.corpus.documents, again.documents, strict=True):
+        assert (repr(after.entities), after.heads) == (repr(before.entities), before.heads)
 
 
 def test_mentions_are_the_strings_that_their_tools_give(shared):

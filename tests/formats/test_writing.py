@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corefscope.documents import Corpus, Document, Prediction, Run, clustering
+from corefscope.documents import Corpus, Document, EmptyNode, Mention, Prediction, Run, clustering
 from corefscope.formats import Upload, read_corpus, read_run, write_corpus
+from corefscope.formats.shapes import shaped
 from corefscope.formats.table import WRITABLE
 from corefscope.formats.writing import corpus_text
 from corefscope.problems import CorefscopeError, worded
@@ -53,6 +54,28 @@ def test_round_trip(format, corpus):
             assert after.entities == before.entities
         for entity in after.entities:
             assert any(set(entity) <= set(whole) for whole in before.entities)
+
+
+NODES = [EmptyNode(0, False), EmptyNode(1, True, 2), EmptyNode(3, dependencies=((1, "obj"),))]
+SHAPES = st.builds(
+    lambda rows: shaped([r for r in rows if type(r) is int], [n for n in NODES if n in rows]),
+    st.sets(st.sampled_from([0, 1, 2, 3, *NODES]), min_size=1),
+)
+
+
+@settings(max_examples=80)
+@given(st.sets(SHAPES, max_size=5))
+def test_zeros_and_gaps_come_back_from_corefud_and_are_counted_elsewhere(mentions):
+    mentions |= {shaped([], NODES[:1])}
+    document = Document("d", tuple("abcd"), entities=clustering([m] for m in mentions))
+    corpus = Corpus("c", (document,))
+    text, notices = corpus_text(corpus, "corefud")
+    assert read_corpus(Upload("c", text.encode())).documents[0].entities == document.entities
+    assert not notices
+    zeros = sum(isinstance(m, Mention) and not m.parts for m in mentions)
+    for format in ("conll", "jsonlines"):
+        counts = {notice.code: notice.count for notice in corpus_text(corpus, format)[1]}
+        assert counts["zero_mention"] == zeros
 
 
 @pytest.mark.parametrize(("text", "name"), [(CONLL, "a.conll"), (COREFUD, "a.conllu.gz")])

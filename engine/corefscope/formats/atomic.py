@@ -2,22 +2,25 @@
 
 import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from corefscope.problems import CorefscopeError
 
 UNFINISHED = ".*.unfinished"
 """A glob for what a killed writer leaves behind."""
+Content = bytes | Callable[[BinaryIO], object]
+"""Or what writes it, where it is too large to hold twice."""
 
 
-def write_atomic(path: Path, data: bytes) -> None:
+def write_atomic(path: Path, data: Content) -> None:
     """Write under a temporary name, then rename. Missing folders are made."""
     write_together({path: data})
 
 
-def write_together(files: Mapping[Path, bytes]) -> None:
+def write_together(files: Mapping[Path, Content]) -> None:
     """No file is renamed into place until all of them are on the disk."""
     temporaries: dict[Path, Path] = {}
     try:
@@ -25,7 +28,10 @@ def write_together(files: Mapping[Path, bytes]) -> None:
             temporaries[path] = path.with_name(UNFINISHED.replace("*", secrets.token_hex(8)))
             path.parent.mkdir(parents=True, exist_ok=True)
             with temporaries[path].open("xb") as file:
-                file.write(data)
+                if callable(data):
+                    data(file)
+                else:
+                    file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
         for path, temporary in temporaries.items():

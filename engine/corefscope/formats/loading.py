@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
-from corefscope.documents import Corpus, Document, Provenance, Run
+from corefscope.documents import Corpus, Document, Mention, Provenance, Run
 from corefscope.formats import limits
 from corefscope.formats.align.keys import genre_of
 from corefscope.formats.align.words import align, placeholders
 from corefscope.formats.detection import UnknownFormatError, drafts_of
+from corefscope.formats.languages import language_asked, language_of_file
 from corefscope.formats.reading import Draft, Oddity, Reading, Side, some
+from corefscope.formats.shapes import ignore_empty_nodes
 from corefscope.formats.source import files_in, open_bytes, open_file, stem_of
 from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import InputError, Notice, counted
@@ -127,6 +129,9 @@ def _folder(folder: Path, reading: Reading) -> list[Draft]:
 def corpus_of(loaded: Loaded, *, unannotated: bool = False) -> Corpus:
     reading = loaded.reading
     with _building(loaded.path):
+        if not any(mention.zero for draft in loaded.drafts for mention, _ in draft.shaped):
+            for draft in loaded.drafts:
+                ignore_empty_nodes(draft)
         keys = _distinct_keys(loaded.drafts, loaded.stem, reading)
         documents = tuple(map(_document, loaded.drafts, keys, [reading] * len(loaded.drafts)))
     if not unannotated and not any(document.entities for document in documents):
@@ -164,14 +169,26 @@ def _document(draft: Draft, key: str, reading: Reading) -> Document:
             raise place.error("there is no text, so the file can only be a system's, with a gold.")
         reading.count(WORDLESS, key)
         words = placeholders(draft.length)
-    document = replace(document, key=key, words=words, genre=document.genre or genre_of(key))
+    language = language_asked(reading.options.language) or document.language
+    document = replace(
+        document,
+        key=key,
+        words=words,
+        genre=document.genre or genre_of(key),
+        language=language or language_of_file(place.file),
+    )
     mentions = [mention for mention in draft.mentions if reading.within(place, mention, len(words))]
-    return replace(document, entities=reading.entities(mentions, document))
+    return replace(document, entities=reading.entities(mentions, document, draft.shaped))
 
 
 def run_of(loaded: Loaded, gold: Corpus) -> Run:
     reading = loaded.reading
     with _building(loaded.path):
+        spans = (span for document in gold.documents for e in document.entities for span in e)
+        has_zeros = (isinstance(span, Mention) and span.zero for span in spans)
+        if any(draft.shaped for draft in loaded.drafts) and not any(has_zeros):
+            for draft in loaded.drafts:
+                ignore_empty_nodes(draft)
         predictions, split = align(loaded.drafts, gold, reading, str(loaded.path))
     if not any(prediction.entities for prediction in predictions.values()):
         reading.remark(Notice("no_mention", "has no mention at all.", 0))

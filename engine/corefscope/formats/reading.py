@@ -1,12 +1,12 @@
 """What every reader is given, and what it gives back."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from corefscope.documents import Clustering, Document, Span
+from corefscope.documents import Clustering, Document, Mention, Span, clustering
 from corefscope.formats import limits
 from corefscope.options import ReadOptions
 from corefscope.problems import InputError, Notice, counted
@@ -40,6 +40,8 @@ class Draft:
     rebuilt: bool = False
     """Words rebuilt from subtokens may have lost case, accents and unknown characters."""
     format: str = ""
+    shaped: list[tuple[Mention, str]] = field(default_factory=list)
+    """Zeros and mentions with gaps or empty nodes, already checked, each with its entity."""
 
 
 class Oddity(NamedTuple):
@@ -118,7 +120,12 @@ class Reading(Tally):
         self.broken(place, entity, f"has a mention ({unit}s {start} to {end}) that {fault}")
         return False
 
-    def entities(self, mentions: Iterable[Listed], document: Document) -> Clustering:
+    def entities(
+        self,
+        mentions: Iterable[Listed],
+        document: Document,
+        shaped: Iterable[tuple[Mention, str]] = (),
+    ) -> Clustering:
         """Groups checked mentions. Of equal spans, the first listed stays."""
         owners: dict[tuple[int, int], str] = {}
         for start, end, entity in mentions:
@@ -126,10 +133,18 @@ class Reading(Tally):
                 owners[start, end] = entity
             else:
                 self.count(REPEATED, "" if REPEATED in self._counts else cite(document, start, end))
-        groups: dict[str, list[Span]] = {}
-        for span in sorted(owners):
-            groups.setdefault(owners[span], []).append(Span(*span))
-        return tuple(map(tuple, groups.values()))
+        groups: defaultdict[str, list[Span]] = defaultdict(list)
+        new = tuple.__new__  # Three times as fast as Span().
+        for pair in sorted(owners):
+            groups[owners[pair]].append(new(Span, pair))
+        seen: set[Mention] = set()
+        for mention, entity in shaped:
+            if mention in seen:
+                self.count(REPEATED, cite(document, *mention))
+            else:
+                seen.add(mention)
+                groups[entity].append(mention)
+        return clustering(groups.values()) if seen else tuple(map(tuple, groups.values()))
 
 
 def without_blanks(draft: Draft, reading: Reading) -> Draft:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from corefscope.documents import Corpus, Run
-from corefscope.formats.columns import conll, conllu, writers
+from corefscope.formats.columns import conll, conll_writer, conllu, corefud_writer
 from corefscope.formats.reading import Draft, Reading, Tally
 from corefscope.formats.records import docbin, fastcoref, subtokens
 from corefscope.formats.records import sentence_offsets as in_sentence
@@ -47,9 +47,9 @@ def _has(field: str) -> Callable[[Clues], bool]:
 # fmt: off
 TABLE = (
     Format("conll", "CoNLL-2012", lambda c: conll.recognises(c.columns), conll.read,
-           aliases=("conll2012", "conll-2012"), write=writers.conll_lines, endings=("conll",)),
+           aliases=("conll2012", "conll-2012"), write=conll_writer.lines, endings=("conll",)),
     Format("corefud", "CorefUD CoNLL-U", lambda c: conllu.is_corefud(c.columns), conllu.read,
-           aliases=("conllu", "conll-u"), write=writers.corefud_lines, endings=("conllu",)),
+           aliases=("conllu", "conll-u"), write=corefud_writer.lines, endings=("conllu",)),
     Format("stanza", "Stanza CoNLL-U", lambda c: conllu.recognises(c.columns), conllu.read),
     Format("bert", "BERT coref or coref-hoi JSON lines", _has("subtoken_map"),
            read_records=subtokens.read_bert, aliases=("spanbert", "coref-hoi")),

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from corefscope.documents import Span, clustering
-from corefscope.formats import ReadOptions, read_corpus, read_run, source
+from corefscope.formats import ReadOptions, limits, read_corpus, read_run
 from corefscope.problems import InputError
 from support.format_samples import CLUSTERS, CONLL, TEXTS, WORDS, columns, texts
 
@@ -189,7 +189,7 @@ def test_brackets_that_are_not_in_the_last_column_are_pointed_out(saved, gold):
 
 def test_line_numbers_hold_from_one_passage_to_the_next(saved, monkeypatch):
     path = saved(CONLL + "# a comment\n" + CONLL.replace("* (2)", "* (2"))
-    for size in (20, 64, 1000):
-        monkeypatch.setattr(source, "_CHUNK", size)
+    for size in (70, 150, 1000):
+        monkeypatch.setattr(limits, "LINE_CHARACTERS", size)
         with pytest.raises(InputError, match=r"line 26: .*entity 2 has an opening bracket"):
             read_corpus(path)

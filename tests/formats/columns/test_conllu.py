@@ -1,7 +1,7 @@
 import pytest
 
-from corefscope.documents import Span
-from corefscope.formats import read_corpus
+from corefscope.documents import EmptyNode, Mention, Span
+from corefscope.formats import ReadOptions, read_corpus
 from corefscope.problems import InputError
 from support.format_samples import COREFUD, STANZA, TEXTS, texts
 
@@ -37,12 +37,65 @@ def test_multiword_tokens_and_empty_nodes_are_not_words(saved):
     assert (document.words, texts(document)) == (("de", "le", "port"), [["le port"]])
 
 
-def test_zeros_and_mentions_with_gaps_are_counted(saved):
-    rows = ["0.1 ø (e1)", "1 a (e2[1/2])", "1.1 ø (e3", "2 b", "2.1 ø e3)", "3 c (e2[2/2])(e1)"]
-    corpus = read_corpus(saved(sentence(*rows)))
-    assert texts(corpus.documents[0]) == [["b"], ["c"]]
-    zeros, gaps = corpus.warnings
-    assert "1 zero mention" in zeros and "1 discontinuous mention" in gaps
+def test_zeros_gaps_and_heads(saved):
+    rows = ["0.1 ø (e1)", "1 a (e2[1/2]--2)", "1.1 ø (e3--2", "2 b", "2.1 ø e3)"]
+    text = sentence(*rows, "3 c (e2[2/2]--2)(e1--1)")
+    corpus = read_corpus(saved(text.replace("_\tEntity=(e1)", "2:nsubj|1.1:obj\tEntity=(e1)")))
+    (document,) = corpus.documents
+    first, second, third = EmptyNode(0, False), EmptyNode(0), EmptyNode(1)
+    zero = Mention(0, 0, (), (first,))
+    gapped = Mention(0, 2, (Span(0, 0), Span(2, 2)))
+    covering = Mention(1, 1, (Span(1, 1),), (second, third))
+    assert document.entities == ((zero, Span(2, 2)), (gapped,), (covering,))
+    assert document.heads == {gapped: 2, covering: 1, Span(2, 2): 2}
+    head = document.entities[0][0].zero
+    assert (head, head.form, head.dependencies) == (first, "ø", ((1, "nsubj"), (second, "obj")))
+    assert not corpus.notices
+
+
+@pytest.mark.parametrize("piece", ["1/2", "2/2"])
+def test_a_piece_alone_is_broken(piece, saved):
+    with pytest.raises(InputError, match=r"line 4: .*entity e2 has .*piece"):
+        read_corpus(saved(sentence("1 a (e1)", f"2 b (e2[{piece}])")))
+
+
+def test_corefud_0_lists_mentions_on_their_heads(saved):
+    old = sentence("1 a", "2 b X", "2.1 ø Y", "3 c", "4 d").replace("# global", "# no")
+    old = old.replace(
+        "Entity=X", "ClusterId[1]=c1|ClusterId[2]=c2|MentionSpan[1]=1-2,4|MentionSpan[2]=2"
+    ).replace("Entity=Y", "ClusterId=c2|MentionSpan=2.1")
+    new = sentence(
+        "1 a (c1[1/2]--2", "2 b (c2--1)c1[1/2])", "2.1 ø (c2)", "3 c", "4 d (c1[2/2]--2)"
+    )
+    assert read_corpus(saved(old)).documents == read_corpus(saved(new)).documents
+
+
+@pytest.mark.parametrize("header", ["# global.Entity = entity-GRP-identity", "# none"])
+def test_gums_older_labels_have_the_type_first(header, saved):
+    text = sentence("1 a (person-1-Al", "2 b person-1-Al)", "3 c (person-2)", "4 d (person-1-Al)")
+    path = saved(text.replace("# global.Entity = eid-etype-head-other", header))
+    assert texts(read_corpus(path).documents[0]) == [["a b", "d"], ["c"]]
+
+
+def test_stanzas_chains_under_the_name_ner(saved):
+    corpus = read_corpus(saved(STANZA.replace("coref_chains=", "ner=O|ner=")))
+    assert (corpus.format, texts(corpus.documents[0])) == ("stanza", TEXTS)
+
+
+@pytest.mark.parametrize(
+    ("name", "comment", "asked", "language"),
+    [
+        ("x.conllu", "", None, ""),
+        ("cs_pdt-corefud-dev.conllu", "", None, "cs"),
+        ("dev.chinese.conllu", "", None, "zh"),
+        ("cs_pdt-corefud-dev.conllu", "# language = French\n", None, "fr"),
+        ("x.conllu", "# lang = fr\n", "Hebrew", "he"),
+        ("x.conllu", "", "pt-BR", "pt"),
+    ],
+)
+def test_the_language(name, comment, asked, language, saved):
+    path = saved(COREFUD.replace("# sent_id = 1", f"{comment}# sent_id = 1"), name=name)
+    assert read_corpus(path, ReadOptions(language=asked)).documents[0].language == language
 
 
 def test_an_entity_may_close_and_open_on_one_word(saved):

@@ -2,14 +2,22 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any
 
-from corefscope.documents import Clustering, Document, Span
-from corefscope.formats.reading import Listed, Oddity, Place, Reading, Tally, cite
+from corefscope.documents import Span
+from corefscope.formats.reading import Oddity
+
+Bracket = tuple[str, str, str, str, str]
+"""The entity that it opens, with its type and head; `)` if it ends there too; the entity that it
+closes. What does not apply is empty: these are the groups of a pattern."""
+Marked = list[Any]
+"""A mention's first row, last row, entity, type and head."""
+Fault = Callable[[int, str, str], None]
+"""Is told the row, the entity and the cause."""
 
 _BRACKET = re.compile(r"\|?(?:\(([^()|]++)(\))?|([^()|]++)\))\|?")
-
 
 CROSSING = Oddity(
     "crossing_mention",
@@ -18,10 +26,8 @@ CROSSING = Oddity(
 )
 
 
-class Bracket(NamedTuple):
-    label: str
-    opens: bool
-    closes: bool
+def bracket(entity: str, opens: object, closes: object, kind: str = "", head: str = "") -> Bracket:
+    return (entity, kind, head, ")" if closes else "", "") if opens else ("", "", "", "", entity)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -29,69 +35,57 @@ def parse_cell(cell: str) -> tuple[Bracket, ...] | None:
     """`(1|(2)|3)` or `(1(2)3)` as brackets, left to right; None for anything else."""
     brackets, position = [], 0
     while match := _BRACKET.match(cell, position):
-        label = (match[1] or match[3]).strip()
-        brackets.append(Bracket(label, bool(match[1]), bool(match[2] or match[3])))
+        brackets.append(bracket((match[1] or match[3]).strip(), match[1], match[2]))
         position = match.end()
     return tuple(brackets) if position == len(cell) else None
 
 
-class Pairing:
-    """Pairs each closing bracket with the latest open one of its entity."""
-
-    def __init__(self, place: Place, reading: Reading) -> None:
-        self._place = place
-        self._reading = reading
-        self._mentions: list[Listed | None] = []
-        self._open: defaultdict[str, list[tuple[int, int, int]]] = defaultdict(list)
-
-    def open(self, entity: str, word: int, line: int) -> None:
-        self._open[entity].append((len(self._mentions), word, line))
-        self._mentions.append(None)
-
-    def close(self, entity: str, word: int, line: int) -> None:
-        if stack := self._open[entity]:
-            index, start, _ = stack.pop()
-            self._mentions[index] = (start, word, entity)
-        else:
-            cause = "has a closing bracket that was never opened"
-            self._reading.broken(self._place._replace(line=line), entity, cause)
-
-    def is_open(self, entity: str) -> bool:
-        return bool(self._open[entity])
-
-    def finish(self) -> list[Listed | None]:
-        """The mentions in the order that they opened; None for one that was dropped."""
-        unclosed = [(line, entity) for entity, stack in self._open.items() for *_, line in stack]
-        for line, entity in sorted(unclosed):
-            cause = "has an opening bracket that is never closed"
-            self._reading.broken(self._place._replace(line=line), entity, cause)
-        return self._mentions
-
-
-def writable(document: Document, entities: Clustering, tally: Tally) -> list[tuple[Span, int]]:
-    """The mentions that brackets can say, outermost first, each with its entity's index."""
-    mentions = []
-    for index, entity in enumerate(entities):
-        open_ends: list[int] = []
-        for span in sorted(entity, key=_outermost_first):
-            while open_ends and open_ends[-1] < span.start:
-                open_ends.pop()
-            if open_ends and open_ends[-1] < span.end:
-                tally.count(CROSSING, cite(document, *span))
+def paired(rows: Iterable[tuple[int, Iterable[Bracket]]], fault: Fault) -> list[Marked]:
+    """Mentions as they open. A closing bracket ends the latest open one of its entity."""
+    mentions: list[Marked] = []
+    unclosed: defaultdict[str, list[Marked]] = defaultdict(list)
+    for row, brackets in rows:
+        for entity, kind, head, shut, closed in brackets:
+            if shut:
+                mentions.append([row, row, entity, kind, head])
+            elif entity:
+                mentions.append(mention := [row, None, entity, kind, head])
+                unclosed[entity].append(mention)
+            elif stack := unclosed[closed]:
+                stack.pop()[1] = row
+            elif closed:
+                fault(row, closed, "has a closing bracket that was never opened")
             else:
-                open_ends.append(span.end)
-                mentions.append((span, index))
-    return sorted(mentions, key=lambda mention: _outermost_first(mention[0]))
+                fault(row, "", "the coreference is not a series of brackets")
+    if not any(unclosed.values()):
+        return mentions
+    for start, end, entity, *_ in mentions:
+        if end is None:
+            fault(start, entity, "has an opening bracket that is never closed")
+    return [mention for mention in mentions if mention[1] is not None]
+
+
+def crossing(entity: Iterable[Span]) -> set[Span]:
+    """The mentions of one entity that brackets cannot say."""
+    found, open_ends = set(), list[int]()
+    for span in sorted(entity, key=_outermost_first):
+        while open_ends and open_ends[-1] < span.start:
+            open_ends.pop()
+        if open_ends and open_ends[-1] < span.end:
+            found.add(span)
+        else:
+            open_ends.append(span.end)
+    return found
 
 
 def _outermost_first(span: Span) -> tuple[int, int]:
     return span.start, -span.end
 
 
-def cells_of(mentions: list[tuple[Span, str, str]], separator: str) -> dict[int, str]:
-    """Brackets by word, from spans (outermost first) with their opening and closing labels."""
+def cells_of(mentions: Sequence[tuple[Span, str, str]], separator: str) -> dict[int, str]:
+    """Brackets by row, from spans with their opening and closing labels."""
     opening, single, closing = (defaultdict[int, list[str]](list) for _ in range(3))
-    for (start, end), first, last in mentions:
+    for (start, end), first, last in sorted(mentions, key=lambda m: _outermost_first(m[0])):
         if start == end:
             single[start].append(f"({first})")
         else:

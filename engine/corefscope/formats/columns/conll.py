@@ -10,7 +10,7 @@ from sys import intern
 from corefscope.documents import Document, Span
 from corefscope.formats.align.keys import key_of_header
 from corefscope.formats.columns import conllu
-from corefscope.formats.columns.brackets import Bracket, Pairing, parse_cell
+from corefscope.formats.columns.brackets import Bracket, paired, parse_cell
 from corefscope.formats.columns.cells import (
     EMPTY,
     NAMED,
@@ -243,38 +243,41 @@ def _mentions(block: _Block, rows: list[Row], columns: Columns, reading: Reading
     if not marked and any(len(row) > columns.fixed + 1 and _is_numbered(row[-2]) for row in rows):
         reading.count(NOT_LAST, f"line {block.place.line}")
     full_width = min((len(row) for _, row, brackets in marked if brackets), default=None)
-    pairing = Pairing(block.place, reading)
-    for word, row, brackets in marked:
-        line = block.numbers[word]
-        if brackets:
-            _add(brackets, word, line, pairing, reading)
-        elif len(row) >= full_width if full_width else re.search(r"\d", row[-1]):
-            cause = f"the last column has “{shorten(row[-1])}”, not brackets such as (1) or (1|(2)"
-            if re.fullmatch(r"-\d+|0", row[-1]):
-                cause += "; a spreadsheet turns (1) into -1 unless the column is imported as text"
-            reading.broken(block.place._replace(line=line), "", cause)
-    return [mention for mention in pairing.finish() if mention]
+
+    def fault(word: int, entity: str, cause: str) -> None:
+        reading.broken(block.place._replace(line=block.numbers[word]), entity, cause)
+
+    def bracketed() -> Iterator[tuple[int, tuple[Bracket, ...]]]:
+        for word, row, brackets in marked:
+            if brackets and len(brackets) > 1:
+                brackets, touching = _opening_first(brackets)
+                if touching:
+                    reading.count(TOUCHING, f"line {block.numbers[word]}", touching)
+            if brackets:
+                yield word, brackets
+            elif len(row) >= full_width if full_width else re.search(r"\d", row[-1]):
+                fault(word, "", _not_brackets(row[-1]))
+
+    return [(start, end, entity) for start, end, entity, _, _ in paired(bracketed(), fault)]
 
 
-def _add(
-    brackets: tuple[Bracket, ...], word: int, line: int, pairing: Pairing, reading: Reading
-) -> None:
-    """The reference scorer opens all of a word's brackets before it closes any."""
-    closing: set[str] = set()
-    for entity, opens, closes in brackets:
-        if not opens:
-            closing.add(entity)
-            continue
-        pairing.open(entity, word, line)
-        if closes:
-            pairing.close(entity, word, line)
-        elif entity in closing:
-            reading.count(TOUCHING, f"line {line}")
-    for entity, opens, _ in brackets:
-        if not opens:
-            pairing.close(entity, word, line)
+def _not_brackets(cell: str) -> str:
+    cause = f"the last column has “{shorten(cell)}”, not brackets such as (1) or (1|(2)"
+    if re.fullmatch(r"-\d+|0", cell):
+        cause += "; a spreadsheet turns (1) into -1 unless the column is imported as text"
+    return cause
+
+
+def _opening_first(brackets: tuple[Bracket, ...]) -> tuple[tuple[Bracket, ...], int]:
+    """As the reference scorer orders a word's brackets, and how many that pairs otherwise."""
+    closed: set[str] = set()
+    touching = 0
+    for entity, _, _, shut, closing in brackets:
+        touching += bool(entity) and not shut and entity in closed
+        closed.add(closing)
+    return tuple(sorted(brackets, key=lambda bracket: not bracket[0])), touching
 
 
 def _is_numbered(cell: str) -> bool:
     brackets = parse_cell(cell) or ()
-    return bool(brackets) and all(bracket.label.isdecimal() for bracket in brackets)
+    return bool(brackets) and all((bracket[0] or bracket[4]).isdecimal() for bracket in brackets)

@@ -1,247 +1,242 @@
-"""CoNLL-U, with coreference in MISC: CorefUD's `Entity=`, or Stanza's `coref_chains=`."""
+"""CoNLL-U: its documents, and their columns. `misc` reads the coreference."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, chain, compress, pairwise, repeat
 from sys import intern
 
-from corefscope.documents import Document, Span
-from corefscope.formats.columns.brackets import Bracket, Pairing, parse_cell
+from corefscope.documents import Document
+from corefscope.formats import limits
+from corefscope.formats.columns import misc
+from corefscope.formats.columns.brackets import parse_cell
+from corefscope.formats.columns.nodes import Nodes
 from corefscope.formats.columns.sheets import as_plain_columns
-from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
+from corefscope.formats.languages import language_code
+from corefscope.formats.reading import Draft, Place, Reading, check_length, shorten
 from corefscope.formats.source import Source
 from corefscope.problems import counted
 
-_ROW = re.compile(r"\d+(?:[-.]\d+)?\s", re.A)
-_DECLARATION = re.compile(r"^[ \t]*+#\s*(?:newdoc|global\.Entity|sent_id)\b", re.M)
-_DECLARATION_IN_ROW = re.compile(r"# (?:newdoc|global\.Entity|sent_id)\b")
-_ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)")
-_CHAINS = re.compile(r"(?:^|\|)coref_chains=([^|]*)")
-_CHAIN = re.compile(r"(start|middle|end|unit)-(?:repr-)?id(\d+)")
-_PIECE = re.compile(r"\[(\d+)/\d+\]$")
+_ID = r"\d{1,9}(?:-\d{1,9}|\.\d{1,3})?"
+_ROW = re.compile(rf"{_ID}\s", re.A)
+_DECLARATION = re.compile(r"#\s*(?:newdoc|global\.Entity|sent_id)\b")
+# Files that lack a final newline were joined.
+_JOINED = re.compile(r"# (?:newdoc|global\.Entity|sent_id)\b")
 _NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
-_ABSENT = frozenset({"_", ""})
-
-ZERO = Oddity("zero_mention", "zero mention", "left out {}: mentions on empty nodes are not scored")
-DISCONTINUOUS = Oddity(
-    "discontinuous_mention",
-    "discontinuous mention",
-    "left out {}: mentions with gaps are not scored",
+_NAMES = r"newdoc|global\.Entity|sent_id *= *0\b|doc_id|meta::|genre|speaker|lang"
+# A run of rows, a comment that matters, or a stray line with a tab. Other comments are passed over.
+_PIECES = re.compile(
+    rf"\n[ \t]*+(?:(\d.*+(?:\n\d.*+)*+)|#[ \t]*+((?:{_NAMES}).*)|([^#\s][^\t\n]*+\t[ \t]*+\S.*))"
 )
+_ABSENT = frozenset({"_", ""})
+ID, FORM, UPOS, XPOS, HEAD, DEPREL, DEPS, MISC = 0, 1, 3, 4, 6, 7, 8, 9
 
 
 def recognises(opening: str) -> bool:
-    if re.search(r"^#\s*begin document", opening, re.M | re.I):
+    lines = [line.strip(" \t") for line in opening.split("\n", 500)[:500]]
+    comments = "\n".join(line for line in lines if line.startswith("#"))
+    if re.search(r"^#\s*begin document", comments, re.M | re.I):
         return False
-    lines = (line.strip(" \t") for line in opening.split("\n", 500)[:500])
     rows = list(filter(_ROW.match, lines))
     wide = [cells for row in rows if 10 in (len(cells := row.split()), row.count("\t") + 1)]
-    if rows and _DECLARATION.search(opening):
+    if rows and _DECLARATION.search(comments):
         return bool(wide) or "Entity=" in opening
     return len(wide) > len(rows) / 2 and not any(parse_cell(cells[-1]) for cells in wide)
 
 
 def is_corefud(opening: str) -> bool:
-    return "coref_chains=" not in opening and recognises(opening)
+    by_stanza = "coref_chains=" in opening or ("ner=" in opening and "-id0" in opening)
+    return not by_stanza and recognises(opening)
 
 
-def _is_row(line: str) -> bool:
-    """Tells the first row from a title that starts with a number."""
-    return bool(_ROW.match(line)) and ("\t" in line or len(line.split()) >= 10)
+@dataclass
+class _Block:
+    """The rows of one document, and what its comments say."""
 
-
-def _lines(source: Source) -> Iterator[tuple[int, str]]:
-    for first, passage in source.passages():
-        for number, line in enumerate(passage.split("\n"), first):
-            # Files that lack a final newline were joined.
-            if "#" in line and "\t" in line and (joined := _DECLARATION_IN_ROW.search(line)):
-                yield number, line[: joined.start()].strip(" \t")
-                line = line[joined.start() :]
-            yield number, line.strip(" \t")
-
-
-def read(source: Source, reading: Reading) -> Iterator[Draft]:
-    builder = _Builder(Place(source.name, 1), reading, ["eid", "etype"])
-    for number, line in _lines(as_plain_columns(source)):
-        if line[:1].isdecimal() and (builder.words or _is_row(line)):
-            builder.add_row(line, number)
-        elif line.startswith("#"):
-            name, _, value = (part.strip() for part in line[1:].partition("="))
-            if builder.is_ended_by(name, value):
-                if builder.words:
-                    yield builder.finish()
-                key = "" if name == "sent_id" else value
-                builder = _Builder(Place(source.name, number, key), reading, builder.fields)
-                builder.declared = name in _NEW_DOCUMENT
-            else:
-                builder.add_comment(name, value)
-        elif "\t" in line and (builder.words or builder.place.key):
-            cause = f"expected a row that starts with a word's number, not “{shorten(line)}”."
-            raise builder.place._replace(line=number).error(cause)
-    if builder.words:
-        yield builder.finish()
-
-
-class _Builder:
-    """One document, row by row."""
-
-    def __init__(self, place: Place, reading: Reading, fields: list[str]) -> None:
-        self.place = place
-        self.fields = fields
-        """The names of the parts of an opening bracket."""
-        self.declared = False
-        """Whether a `newdoc` line began it."""
-        self.words: list[str] = []
-        self._reading = reading
-        self._genre = ""
-        self._starts: list[int] = []
-        self._speaker = self._next_speaker = "-"
-        self._speakers: list[str] = []
-        self._universal_tags: list[str] = []
-        self._tags: list[str] = []
-        self._heads: list[str] = []
-        self._relations: list[str] = []
-        self._pairing = Pairing(place, reading)
-        self._opened: list[tuple[str, int]] = []
-        """Each mention's entity type and line."""
+    place: Place
+    fields: Sequence[str] = ()
+    """The names of the parts of an opening bracket."""
+    language: str = ""
+    declared: bool = False
+    """Whether a `newdoc` line began it."""
+    cut: bool = False
+    """Whether it is the last, and the file stops short of the blank line that ends a sentence."""
+    genre: str = ""
+    runs: list[str] = field(default_factory=list)
+    """Each is rows on consecutive lines."""
+    lines: list[int] = field(default_factory=list)
+    """Of each run's first row."""
+    sizes: list[int] = field(default_factory=list)
+    speakers: dict[int, str] = field(default_factory=dict)
+    """By the run that they come before."""
 
     def is_ended_by(self, name: str, value: str) -> bool:
         """Stanza writes no `newdoc`: it gives each sentence a `doc_id`, or numbers them from 0."""
         if name == "sent_id":
-            return value == "0" and bool(self.words) and not (self.place.key or self.declared)
+            return value == "0" and bool(self.runs) and not (self.place.key or self.declared)
         if name == "doc_id":
             return value != self.place.key and not self.declared
         return name in _NEW_DOCUMENT
 
     def add_comment(self, name: str, value: str) -> None:
         if name == "global.Entity":
-            self.fields = ["eid" if field == "GRP" else field for field in value.split("-")]
+            self.fields = value.split("-")
         elif name in ("meta::genre", "genre"):
-            self._genre = value
+            self.genre = value
+        elif name in ("meta::language", "meta::lang", "language", "lang"):
+            self.language = language_code(value)
         elif name in ("speaker", "speaker_id"):
-            self._next_speaker = value or "-"
+            self.speakers[len(self.runs)] = value or "-"
 
-    def add_row(self, line: str, number: int) -> None:
-        cells = line.split("\t")
-        if len(cells) != 10 and len(cells := self._loosely(line)) != 10:
-            found = counted(len(cells), "column")
-            raise self.place._replace(line=number).error(f"the row has {found}; CoNLL-U has 10.")
-        index, misc = cells[0], cells[9]
-        if index.isdecimal():
-            self._add_word(cells, number)
-            first = last = len(self.words) - 1
-        else:
-            # Brackets on an empty node reach the words inside them, which may be none.
-            first, last = len(self.words), len(self.words) - 1
-            if "-" in index and ("Entity=" in misc or "coref_chains=" in misc):
+    def at(self, row: int) -> Place:
+        firsts = list(accumulate(self.sizes, initial=0))
+        run = bisect_right(firsts, row) - 1
+        return self.place._replace(line=self.lines[run] + row - firsts[run])
+
+
+def read(source: Source, reading: Reading) -> Iterator[Draft]:
+    block, rows = _Block(Place(source.name, 1)), 0
+    for number, run, comment, stray in _pieces(as_plain_columns(source)):
+        if run:
+            block.runs.append(run)
+            block.lines.append(number)
+            block.sizes.append(run.count("\n") + 1)
+            if (rows := rows + block.sizes[-1]) > 2 * limits.DOCUMENT_WORDS:
+                check_length(block.place, rows)
+        elif comment:
+            name, _, value = map(str.strip, comment.partition("="))
+            if block.is_ended_by(name, value):
+                yield from _drafts(block, reading)
+                place = Place(source.name, number, "" if name == "sent_id" else value)
+                block, rows = _Block(place, block.fields, declared=name in _NEW_DOCUMENT), 0
+            else:
+                block.add_comment(name, value)
+        elif block.runs or block.place.key:
+            cause = f"expected a row that starts with a word's number, not “{shorten(stray)}”."
+            raise block.place._replace(line=number).error(cause)
+    block.cut = not re.search(rb"\n[\0\r]*\n[\0\s]*\Z", source.data[-64:])
+    yield from _drafts(block, reading)
+
+
+def _pieces(source: Source) -> Iterator[tuple[int, str, str, str]]:
+    begun = False
+    for number, passage in source.passages():
+        passage, done = f"\n{passage}", 0
+        number -= 1
+        for match in _PIECES.finditer(passage):
+            number += passage.count("\n", done, done := match.start() + 1)
+            run, comment, stray = match.groups()
+            if run and not begun:  # A title may start with a number.
+                title, _, rest = run.partition("\n")
+                if not (_ROW.match(title) and ("\t" in title or len(title.split()) >= 10)):
+                    yield from [(number + 1, rest, "", "")] if rest else []
+                    continue
+                begun = True
+            if run and "# " in run and (joined := _JOINED.search(run, run.rfind("\n") + 1)):
+                yield number, run[: joined.start()], "", ""
+                yield number + run.count("\n"), "", run[joined.start() + 1 :], ""
+            else:
+                yield number, run, comment, stray
+
+
+def _cells(block: _Block) -> list[str]:
+    """Ten for each row."""
+    cells = "\t".join(block.runs).replace("\n", "\t").split("\t")
+    if len(cells) == 10 * sum(block.sizes) and _are_ids(cells[::10]):
+        return cells
+    cells = []
+    for row, line in enumerate("\n".join(block.runs).split("\n")):
+        own = line.strip(" \t").split("\t")
+        if len(own) != 10:  # Its empty MISC was trimmed, or its tabs became spaces.
+            trimmed = len(own) == 9 and "=" not in own[8]
+            own = [*own, "_"] if trimmed else line.strip(" \t").split(None, 9)
+        if len(own) != 10:
+            cut = " The file is cut off." if block.cut and row + 1 == sum(block.sizes) else ""
+            found = counted(len(own), "column")
+            raise block.at(row).error(f"the row has {found}; CoNLL-U has 10.{cut}")
+        if not _are_ids(own[:1]):
+            raise block.at(row).error(f"“{shorten(own[ID])}” is not a word's number.")
+        cells += own
+    return cells
+
+
+def _are_ids(cells: list[str]) -> bool:
+    return all(re.fullmatch(_ID, id, re.A) for id in set(cells))
+
+
+def _drafts(block: _Block, reading: Reading) -> Iterator[Draft]:
+    """One, unless the block has no word."""
+    if sum(block.sizes) > limits.DOCUMENT_WORDS:
+        check_length(block.place, len(re.findall(r"(?m)^\d+\s", "\n".join(block.runs))))
+    cells = _cells(block) if block.runs else []
+    kept: Sequence[int] = range(len(cells) // 10)
+    if multiword := {id for id in set(cells[::10]) if "-" in id}:
+        kept = [row for row, id in enumerate(cells[::10]) if id not in multiword]
+        for row in sorted(set(range(len(cells) // 10)).difference(kept)):
+            if re.search(r"(?:^|\|)(?:Entity|coref_chains)=", cells[10 * row + MISC]):
                 cause = "a multiword token has coreference; CoNLL-U puts it on the words."
-                raise self.place._replace(line=number).error(cause)
-        if "Entity=" in misc and (match := _ENTITY.search(misc)):
-            self._add_brackets(parse_cell(match[1]), match[1], first, last, number)
-        elif "coref_chains=" in misc and (match := _CHAINS.search(misc)):
-            self._add_brackets(_stanza_brackets(match[1]), match[1], first, last, number)
+                raise block.at(row).error(cause)
 
-    @staticmethod
-    def _loosely(line: str) -> list[str]:
-        """A row whose tabs became spaces, or whose empty MISC was trimmed."""
-        cells = line.split("\t")
-        return [*cells, "_"] if len(cells) == 9 and "=" not in cells[8] else line.split(None, 9)
+    def column(index: int) -> list[str]:
+        return list(map(cells[index::10].__getitem__, kept)) if multiword else cells[index::10]
 
-    def _add_word(self, cells: list[str], number: int) -> None:
-        position = len(self.words)
-        if cells[0] == "1":
-            self._starts.append(position)
-            self._speaker, self._next_speaker = self._next_speaker, "-"
-        elif not self._starts or cells[0] != str(position - self._starts[-1] + 1):
-            cause = f"word {shorten(cells[0])} is out of order: a row is missing or repeated."
-            raise self.place._replace(line=number).error(cause)
-        check_length(self.place, position + 1)
-        self.words.append(intern(cells[1]))
-        self._speakers.append(self._speaker)
-        self._universal_tags.append(intern(cells[3]))
-        self._tags.append(intern(cells[4]))
-        self._heads.append(intern(cells[6]))
-        self._relations.append(intern(cells[7]))
+    def layer(index: int) -> tuple[str, ...] | None:
+        values = tuple(map(intern, compress(column(index), nodes.is_word)))
+        return None if _ABSENT.issuperset(values) else values
 
-    def _add_brackets(
-        self, brackets: tuple[Bracket, ...] | None, cell: str, first: int, last: int, line: int
-    ) -> None:
-        if brackets is None:
-            cause = f"MISC has “{shorten(cell)}”, which is not a series of brackets"
-            self._reading.broken(self.place._replace(line=line), "", cause)
-            return
-        for label, opens, closes in brackets:
-            if opens:
-                values = dict(zip(self.fields, label.split("-"), strict=False))
-                entity = values.get("eid", label)
-                self._pairing.open(entity, first, line)
-                self._opened.append((values.get("etype") or values.get("entity", ""), line))
-            else:
-                entity = label if self._pairing.is_open(label) else label.partition("-")[0]
-            if closes:
-                self._pairing.close(entity, last, line)
+    def fault(row: int, entity: str, cause: str) -> None:
+        cut = "; the file is cut off" if block.cut and row >= nodes.starts[-1] else ""
+        reading.broken(block.at(kept[row]), entity, cause + cut)
 
-    def finish(self) -> Draft:
-        mentions: list[Listed] = []
-        types: dict[Span, str] = {}
-        for mention, (kind, line) in zip(self._pairing.finish(), self._opened, strict=True):
-            if mention is None:
-                continue
-            start, end, entity = mention
-            if piece := _PIECE.search(entity):
-                if piece[1] == "1":
-                    self._reading.count(DISCONTINUOUS, f"line {line}")
-            elif start > end:
-                self._reading.count(ZERO, f"line {line}")
-            else:
-                mentions.append(mention)
-                if kind:
-                    types.setdefault(Span(start, end), kind)
-        governors = self._governors()
-        worded = not _ABSENT.issuperset(self.words)
-        document = Document(
-            self.place.key,
-            tuple(self.words) if worded else (),
-            tuple(self._starts),
-            genre=self._genre,
-            speakers=tuple(self._speakers) if set(self._speakers) != {"-"} else None,
-            tags=_layer(self._tags),
-            universal_tags=_layer(self._universal_tags),
-            governors=governors,
-            relations=_layer(self._relations) if governors else None,
-            named_entities=types,
-        )
-        return Draft(self.place, document, mentions, len(self.words))
-
-    def _governors(self) -> tuple[int, ...] | None:
-        """None unless every word has a head in its sentence, and some head is not the root.
-
-        Without a parser, Stanza makes each word's head the word before it, and gives no relation.
-        """
-        heads = set(self._heads)
-        if heads == {"0"} or _ABSENT.issuperset(self._relations):
-            return None
-        if not all(head.isdecimal() and len(head) < 9 for head in heads):
-            return None
-        governors: list[int] = []
-        for start, stop in zip(self._starts, [*self._starts[1:], len(self.words)], strict=True):
-            numbers = list(map(int, self._heads[start:stop]))
-            if max(numbers) > stop - start:
-                return None
-            governors.extend(start + number - 1 if number else -1 for number in numbers)
-        return tuple(governors)
-
-
-def _layer(cells: list[str]) -> tuple[str, ...] | None:
-    return None if _ABSENT.issuperset(cells) else tuple(cells)
-
-
-def _stanza_brackets(cell: str) -> tuple[Bracket, ...] | None:
-    """From `start-repr-id0,unit-id1`. Stanza gives a word one such mark for each mention."""
-    marks = [_CHAIN.fullmatch(mark) for mark in cell.split(",")]
-    if not all(marks):
-        return None
-    return tuple(
-        Bracket(mark[2], mark[1] in ("start", "unit"), mark[1] in ("end", "unit"))
-        for mark in marks
-        if mark and mark[1] != "middle"
+    nodes = Nodes(column(ID), column(FORM), column(DEPS))
+    if not (length := nodes.before[-1]):
+        return
+    if (row := nodes.first_out_of_order()) is not None:
+        cause = f"word {nodes.ids[row]} is out of order: a row is missing or repeated."
+        raise block.at(kept[row]).error(cause)
+    starts = tuple(nodes.before[row] for row in nodes.starts)
+    document = Document(
+        block.place.key, layer(FORM) or (), starts, genre=block.genre, language=block.language
     )
+    if not reading.words_only:
+        relations = layer(DEPREL)
+        governors = _governors(layer(HEAD) or (), [*starts, length]) if relations else None
+        document = replace(
+            document,
+            speakers=_speakers(block, [kept[row] for row in nodes.starts], [*starts, length]),
+            tags=layer(XPOS),
+            universal_tags=layer(UPOS),
+            governors=governors,
+            relations=relations if governors else None,
+        )
+    draft = Draft(block.place, document, [], length)
+    nodes.place(misc.marked(column(MISC), block.fields, nodes.row_of, fault), draft, fault)
+    yield draft
+
+
+def _speakers(block: _Block, rows: list[int], bounds: list[int]) -> tuple[str, ...] | None:
+    """A comment names the speaker of the next sentence."""
+    if set(block.speakers.values()) <= {"-"}:
+        return None
+    firsts = list(accumulate(block.sizes, initial=0))
+    names = {bisect_right(rows, firsts[run] - 1): name for run, name in block.speakers.items()}
+    spoken = (repeat(names.get(i, "-"), b - a) for i, (a, b) in enumerate(pairwise(bounds)))
+    return tuple(chain.from_iterable(spoken))
+
+
+def _governors(heads: Sequence[str], bounds: list[int]) -> tuple[int, ...] | None:
+    """None unless every word has a head in its sentence, and some head is not the root.
+
+    Without a parser, Stanza makes each word's head the word before it, and gives no relation.
+    """
+    distinct = set(heads)
+    if distinct <= {"0"} or not all(head.isdecimal() and len(head) < 9 for head in distinct):
+        return None
+    numbers = list(map({head: int(head) for head in distinct}.__getitem__, heads))
+    governors: list[int] = []
+    for start, stop in pairwise(bounds):
+        if max(own := numbers[start:stop]) > stop - start:
+            return None
+        governors += map([-1, *range(start, stop)].__getitem__, own)
+    return tuple(governors)

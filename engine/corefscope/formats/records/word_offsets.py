@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from corefscope.documents import Corpus, Document, Run
 from corefscope.formats.align.keys import genre_of
+from corefscope.formats.languages import language_code
 from corefscope.formats.reading import Draft, Reading, Tally
 from corefscope.formats.records.fields import encodable, layer_of, listed, starts_of_ids, words_of
 from corefscope.formats.records.objects import Record
 from corefscope.formats.records.sides import GOLD, PREDICTED, holds_a_side, side_field
+from corefscope.formats.shapes import plain_entities
 
 # Some readers end a line at these three, too.
 _ESCAPES = {ord(c): f"\\u{ord(c):04x}" for c in "\x85\u2028\u2029"}
@@ -44,6 +47,8 @@ def _read(
         unannotated = name not in fields and reading.side == "gold"
         mentions = [] if unannotated else listed(record, name, reading, end_excluded)
         document = Document(place.key, words, starts, genre=genre, speakers=speakers)
+        if isinstance(language := fields.get("language") or fields.get("lang"), str):
+            document = replace(document, language=language_code(language))
         yield Draft(place, document, mentions)
 
 
@@ -61,10 +66,12 @@ def e2e_lines(corpus: Corpus, run: Run | None, tally: Tally) -> Iterator[str]:
             "doc_key": document.key,
             "sentences": [document.words[start : end + 1] for start, end in document.sentences],
             "speakers": [speakers[start : end + 1] for start, end in document.sentences],
-            GOLD: document.entities,
+            GOLD: plain_entities(document, document.entities, tally),
         }
         if run:
-            fields[PREDICTED] = run.entities(document.key)
+            fields[PREDICTED] = plain_entities(document, run.entities(document.key), tally)
         if document.genre != genre_of(document.key):
             fields["genre"] = document.genre
+        if document.language:
+            fields["language"] = document.language
         yield json.dumps(fields, ensure_ascii=False).translate(_ESCAPES)

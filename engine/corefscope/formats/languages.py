@@ -1,0 +1,39 @@
+"""A document's language, as its file or the user names it."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from corefscope.problems import CorefscopeError
+
+_CODE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*")
+# As CorefUD and UD name their files, and as CoNLL-2012's folders and e2e-coref's files are named.
+_IN_NAME = re.compile(r"([a-z]{2,3})_[a-z0-9]+-(?:corefud|ud)\b")
+_ONTONOTES = re.compile(r"(?:^|[./\\])(english|chinese|arabic)[./\\]")
+_ONTONOTES_CODES = {"english": "en", "chinese": "zh", "arabic": "ar"}
+
+
+@cache
+def language_code(name: str) -> str:
+    """`cs` for `cs`, `cs-CZ`, `cs_pdt` or `Czech`; empty for what is no language."""
+    name = name.strip().lower()
+    if len(name) == 2 and _CODE.fullmatch(name):
+        return name
+    import pycld2
+
+    codes = {title.lower(): code for title, code in pycld2.LANGUAGES}
+    match = _CODE.fullmatch(codes.get(name, name).lower())
+    return {"iw": "he", "jw": "jv"}.get(match[1], match[1]) if match else ""
+
+
+def language_asked(name: str | None) -> str:
+    if name and not language_code(name):
+        raise CorefscopeError(f"Unknown language {name!r}. Give its ISO 639 code, such as cs.")
+    return language_code(name) if name else ""
+
+
+def language_of_file(file: str) -> str:
+    if match := _IN_NAME.match(Path(file).name):
+        return match[1]
+    told = _ONTONOTES.search(file if "annotations" in Path(file).parts else Path(file).name)
+    return _ONTONOTES_CODES[told[1]] if told else ""

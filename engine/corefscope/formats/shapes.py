@@ -1,0 +1,75 @@
+"""Mentions that are more than a run of words: making them, and doing without them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from corefscope.documents import Clustering, Document, EmptyNode, Mention, Span, clustering
+from corefscope.formats.reading import Draft, Oddity, Tally, cite
+
+ZERO = Oddity("zero_mention", "zero mention", "left out {}, which this format cannot hold")
+DISCONTINUOUS = Oddity(
+    "discontinuous_mention", "discontinuous mention", "left out {}, which this format cannot hold"
+)
+UNPLACED = Oddity("unplaced_mention", "mention", "left out {} with no place in the text")
+
+
+def runs(numbers: Iterable[int]) -> tuple[Span, ...]:
+    """The stretches of consecutive numbers."""
+    stretches = groupby(enumerate(sorted(set(numbers))), lambda pair: pair[1] - pair[0])
+    groups = ([number for _, number in stretch] for _, stretch in stretches)
+    return tuple(Span(group[0], group[-1]) for group in groups)
+
+
+def shaped(
+    words: Iterable[int], nodes: Sequence[EmptyNode] = (), zero: EmptyNode | None = None
+) -> Span:
+    """The mention of these words and empty nodes: a plain span where one will do."""
+    parts = runs(words)
+    if len(parts) == 1 and not nodes:
+        return parts[0]
+    if not parts:
+        return Mention(nodes[0].word, nodes[-1].word, (), tuple(nodes), zero or nodes[0])
+    return Mention(parts[0].start, parts[-1].end, parts, tuple(nodes), zero)
+
+
+def add_shaped(draft: Draft, mention: Span, entity: str) -> None:
+    if isinstance(mention, Mention):
+        draft.shaped.append((mention, entity))
+    else:
+        draft.mentions.append((mention.start, mention.end, entity))
+
+
+def _written(span: Span) -> Span:
+    """Without the empty nodes that it only covers."""
+    if not isinstance(span, Mention) or span.zero or not span.nodes:
+        return span
+    return span.parts[0] if len(span.parts) == 1 else Mention(span.start, span.end, span.parts)
+
+
+def ignore_empty_nodes(draft: Draft) -> None:
+    """Where the gold has no zeros, an empty node inside a mention is only syntax."""
+    if shapes := draft.shaped:
+        draft.shaped = []
+        for mention, entity in shapes:
+            add_shaped(draft, _written(mention), entity)
+        heads = {_written(span): head for span, head in draft.document.heads.items()}
+        types = {_written(span): kind for span, kind in draft.document.named_entities.items()}
+        draft.document = replace(draft.document, heads=heads, named_entities=types)
+
+
+def plain_entities(document: Document, entities: Clustering, tally: Tally) -> Clustering:
+    """For a format that holds only runs of words. What is left out is counted."""
+    if not any(isinstance(span, Mention) for entity in entities for span in entity):
+        return entities
+    kept: list[list[Span]] = [[] for _ in entities]
+    taken: set[Span] = set()
+    for spans, entity in zip(kept, entities, strict=True):
+        for span in map(_written, entity):
+            if isinstance(span, Mention):
+                oddity = UNPLACED if span.unplaced else ZERO if span.zero else DISCONTINUOUS
+                tally.count(oddity, cite(document, *span))
+            elif span not in taken:
+                taken.add(span)
+                spans.append(span)
+    return clustering(kept)
