@@ -1,6 +1,6 @@
 """Time corefscope beside other tools, and print the ratios. docs/benchmarks.md has the method.
 
-python scripts/benchmark.py --scorer DIR --berkeley DIR --scorch VENV
+python scripts/benchmark.py --scorer DIR --berkeley DIR --venv DIR --rows score errors
 """
 
 import argparse
@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarking import commands, dashboard
+from benchmarking import commands, corefud, dashboard, growth
 from benchmarking.timing import HEADER, Bench
 from benchmarking.work import COPIES, Work
 from corefscope.problems import CorefscopeError
@@ -21,8 +21,16 @@ ROWS = {
     "compare": commands.compare,
     "dashboard": dashboard.actions,
     "scaling": commands.scaling,
+    "corefud": corefud.score,
+    "ceaf": growth.ceaf,
+    "export": growth.export,
+    "runs": growth.runs,
 }
-PEERS_NEEDED = {"score": ["scorer", "scorch"], "errors": ["scorer", "berkeley"]}
+PEERS_NEEDED = {
+    "score": ["scorer", "venv"],
+    "errors": ["scorer", "berkeley"],
+    "corefud": ["corefud", "venv", "corefud_gold", "corefud_system"],
+}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -30,7 +38,10 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--scorer", type=Path, help="a clone of conll/reference-coreference-scorers")
     add("--berkeley", type=Path, help="a clone of jkkummerfeld/berkeley-coreference-analyser")
-    add("--scorch", type=Path, help="a virtual environment that has scorch")
+    add("--corefud", type=Path, help="a clone of ufal/corefud-scorer")
+    add("--venv", "--scorch", type=Path, help="an environment with scorch, Udapi and SciPy")
+    add("--corefud-gold", type=Path, help="a CorefUD file, which is repeated to 200,000 words")
+    add("--corefud-system", type=Path, help="a system's CorefUD file for it")
     add("--gold", default="ontogum:dev", help="a file or stored corpus, with constituency trees")
     add("--system", default="roberta-base", help="a file or stored run")
     add("--rows", nargs="+", choices=ROWS, default=list(ROWS))
@@ -38,8 +49,9 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     for row in arguments.rows:
         for peer in PEERS_NEEDED.get(row, []):
-            if not (folder := getattr(arguments, peer)) or not folder.is_dir():
-                parser.error(f"the row {row} needs the folder --{peer}; --rows chooses others")
+            if not (path := getattr(arguments, peer)) or not path.exists():
+                flag = peer.replace("_", "-")
+                parser.error(f"the row {row} needs --{flag}; --rows chooses others")
     if arguments.repeats < 1:
         parser.error("--repeats must be at least 1")
     return arguments
@@ -50,7 +62,9 @@ def main() -> bool:
     arguments = parse_arguments()
     with tempfile.TemporaryDirectory() as folder:
         work = Work(Path(folder), arguments.gold, arguments.system)
-        peers = {name: getattr(arguments, name) for name in ("scorer", "berkeley", "scorch")}
+        peers = {
+            name: getattr(arguments, name) for names in PEERS_NEEDED.values() for name in names
+        }
         bench = Bench(work, peers, arguments.repeats)
         documents = work.gold.documents
         print(

@@ -30,19 +30,19 @@ def _perl_all(bench: Bench) -> Cost:
     return bench.cost(_perl(bench, "all", bench.work.file("gold"), bench.work.file("a")))
 
 
-def _figure(pattern: str, output: str) -> float:
+def figure(pattern: str, output: str) -> float:
     if not (match := re.search(pattern, output, re.S | re.I)):
         raise CorefscopeError(f"Found no {pattern} in:\n{output[-2000:]}")
     return float(match[1].replace(",", ""))
 
 
-def _check(name: str, ours: float, theirs: float, tolerance: float) -> None:
+def check(name: str, ours: float, theirs: float, tolerance: float) -> None:
     if abs(ours - theirs) > tolerance:
         raise CorefscopeError(f"{name} is {ours:g} here and {theirs:g} for the peer.")
 
 
 def score(bench: Bench) -> Iterator[Row]:
-    python = bench.peers["scorch"] / "bin" / "python"
+    python = bench.peers["venv"] / "bin" / "python"
     gold, system = (bench.work.folder / f"scorch-{side}" for side in ("gold", "a"))
     for folder in (gold, system):
         folder.mkdir(exist_ok=True)
@@ -54,11 +54,11 @@ def score(bench: Bench) -> Iterator[Row]:
     ours, scorch = bench.in_turn([_ours(bench, "score")], converted_and_scored)
     perl = _perl_all(bench)
     for metric, name in _PERL_METRICS.items():
-        f1 = _figure(rf"METRIC {metric}:.*?Coreference:.*?F1: ([\d.]+)", perl.output)
+        f1 = figure(rf"METRIC {metric}:.*?Coreference:.*?F1: ([\d.]+)", perl.output)
         # The Perl scorer cuts its figures off where we round.
-        _check(name, _figure(rf"{name} +\S+ +\S+ +([\d.]+)", ours.output), f1, 0.011)
-    yield time_row("`score`", "the Perl scorer's `all`", ours, perl, most=1 / 10)
-    yield time_row("`score`", "scorch with its converter", ours, scorch, most=1)
+        check(name, figure(rf"{name} +\S+ +\S+ +([\d.]+)", ours.output), f1, 0.011)
+    yield time_row("`score`", "the Perl scorer's `all`", ours, perl, most=1 / 25)
+    yield time_row("`score`", "scorch with its converter", ours, scorch, most=1 / 2)
 
 
 def errors(bench: Bench) -> Iterator[Row]:
@@ -75,12 +75,12 @@ def errors(bench: Bench) -> Iterator[Row]:
     )
     summary = Path(f"{out}.summary").read_text(encoding="utf-8")
     for kind in ErrorType:
-        count = _figure(rf"(\d+) +{kind.label}", summary)
-        _check(kind.label, _figure(rf"{kind.label} +([\d,]+)", ours.output), count, 0)
+        count = figure(rf"(\d+) +{kind.label}", summary)
+        check(kind.label, figure(rf"{kind.label} +([\d,]+)", ours.output), count, 0)
     perl = _perl_all(bench)
     theirs = Cost(perl.seconds + analysis.seconds, perl.cpu_seconds + analysis.cpu_seconds, 0, "")
     beside = "the Perl scorer's `all`, the Berkeley analyser and 24 Perl passes"
-    yield time_row("`errors`, with impacts", beside, ours, theirs, most=1 / 20)
+    yield time_row("`errors`, with impacts", beside, ours, theirs, most=1 / 50)
 
 
 def compare(bench: Bench) -> Iterator[Row]:

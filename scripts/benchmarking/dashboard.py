@@ -5,6 +5,7 @@ import socket
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from subprocess import DEVNULL, Popen
@@ -15,7 +16,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarking.timing import COREFSCOPE, Bench, Command, Row
 from corefscope.problems import CorefscopeError
 
-_ACTIONS = ("start to first chart", "a filter change", "next document")
+_ACTIONS = {"start to first chart": 2, "a filter change": 1.3, "next document": 1.3}  # Targets.
 _CLICKS = 5
 _PATIENCE = 120  # Seconds.
 
@@ -66,6 +67,10 @@ _BARE = _App(
 )
 
 
+def _dashboard(store: Path) -> Command:
+    return [*COREFSCOPE, "dashboard", "--gold", "work", "--no-browser", "--runs", store, "--port"]
+
+
 def _ours(bench: Bench) -> _App:
     store = ["--runs", str(bench.work.folder / "store")]
     importing = [*COREFSCOPE, "import"]
@@ -73,27 +78,52 @@ def _ours(bench: Bench) -> _App:
     for run in (bench.work.file("a"), bench.work.file("b")):
         bench.cost([*importing, "run", run, "--corpus", "work", *store])
     return _App(
-        [*COREFSCOPE, "dashboard", "--gold", "work", "--no-browser", *store, "--port"],
+        _dashboard(bench.work.folder / "store"),
         _Action("errors", ".filters button.chip:not(.run)", ".viewer .side-head .note"),
         _Action("documents", '[aria-label="Next document"]', ".viewer .sentence"),
     )
 
 
+@contextmanager
+def _chromium() -> Iterator[Browser]:
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    installed = next(filter(None, map(shutil.which, names)), None)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=installed) as browser,
+    ):
+        yield browser
+
+
 def actions(bench: Bench) -> Iterator[Row]:
     apps = (_ours(bench), _BARE)
-    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        installed = next(filter(None, map(shutil.which, names)), None)
-        browser = playwright.chromium.launch(executable_path=installed)
+    with _chromium() as browser:
         visits = [[_visit(app, bench, browser) for app in apps] for _ in range(bench.repeats)]
-        browser.close()
-    for index, action in enumerate(_ACTIONS):
+    for index, (action, most) in enumerate(_ACTIONS.items()):
         ours, bare = (median(visit[app][index] for visit in visits) for app in (0, 1))
-        yield Row(f"Dashboard: {action}", "a bare Streamlit page", ours, bare, most=2)
+        yield Row(f"Dashboard: {action}", "a bare Streamlit page", ours, bare, most)
+
+
+def first_chart(bench: Bench, store: Path) -> float:
+    """The seconds from the launch to the first chart, on the corpus `work` of a store."""
+    seconds = []
+    with _chromium() as browser:
+        for _ in range(bench.repeats):
+            with _opened(_dashboard(store), bench, browser) as (_, _, taken):
+                seconds.append(taken)
+    return median(seconds)
 
 
 def _visit(app: _App, bench: Bench, browser: Browser) -> tuple[float, float, float]:
-    """The seconds for each of `_ACTIONS`, with a new server and an empty browser cache."""
+    """The seconds for each of `_ACTIONS`."""
+    with _opened(app.command, bench, browser) as (page, url, taken):
+        filtering = _clicks(page, url, app.filter, range(1, _CLICKS + 1))
+        return taken, filtering, _clicks(page, url, app.next_document, [0] * _CLICKS)
+
+
+@contextmanager
+def _opened(command: Command, bench: Bench, browser: Browser) -> Iterator[tuple[Page, str, float]]:
+    """A new server in a tab with an empty cache, its address, and the time to its first chart."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     url = f"http://127.0.0.1:{port}/"
@@ -101,14 +131,12 @@ def _visit(app: _App, bench: Bench, browser: Browser) -> tuple[float, float, flo
     page.set_default_timeout(1000 * _PATIENCE)
     page.add_init_script(_HELPERS)
     start = time.perf_counter()
-    server = Popen([*app.command, str(port)], env=bench.cold(), stdout=DEVNULL, stderr=DEVNULL)
+    server = Popen([*command, str(port)], env=bench.cold(), stdout=DEVNULL, stderr=DEVNULL)
     try:
         _wait_for_port(port, server)
         page.goto(url, wait_until="commit")
         page.wait_for_function("window.findAll?.('.js-plotly-plot .point').length", polling=20)
-        first_chart = time.perf_counter() - start
-        filtering = _clicks(page, url, app.filter, range(1, _CLICKS + 1))
-        return first_chart, filtering, _clicks(page, url, app.next_document, [0] * _CLICKS)
+        yield page, url, time.perf_counter() - start
     finally:
         page.close()
         server.terminate()

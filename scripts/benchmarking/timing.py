@@ -45,14 +45,19 @@ class Bench:
     work: Work
     peers: Mapping[str, Path]
     repeats: int
+    cache: Path | None = None
+    """A cache to keep between commands."""
 
     def cold(self) -> dict[str, str]:
-        """An environment in which our store and our cache are empty.
+        """An environment in which our store is empty, and our cache unless one is kept.
 
         Python may keep its bytecode, which pip gives any installed package, the peers too.
         """
         folder = Path(tempfile.mkdtemp(dir=self.work.folder))
-        homes = {"COREFSCOPE_HOME": folder / "store", "COREFSCOPE_CACHE": folder / "cache"}
+        homes = {
+            "COREFSCOPE_HOME": folder / "store",
+            "COREFSCOPE_CACHE": self.cache or folder / "cache",
+        }
         paths = {name: os.fspath(path) for name, path in homes.items()}
         return {**os.environ, **paths, "PYTHONDONTWRITEBYTECODE": ""}
 

@@ -24,6 +24,7 @@ class Work:
     def __init__(self, folder: Path, gold: str, system: str) -> None:
         self.folder = folder
         self.gold, (run,) = open_inputs(gold, [system])
+        self.run = run
         if not all(document.tree_bits for document in self.gold.documents):
             raise CorefscopeError(f"{gold} lacks the trees that the Berkeley analyser needs.")
         system_a = [replace(doc, entities=run.entities(doc.key)) for doc in self.gold.documents]
@@ -36,7 +37,7 @@ class Work:
 
     def file(self, side: Side, times: int = 1, *, joined: bool = False) -> Path:
         """In CoNLL-2012 columns. `joined` makes one document of them all."""
-        path = self.folder / f"{side}-{times}{'-joined' * joined}.conll"
+        path = self.folder / f"{side}-{times}{'-joined' if joined else ''}.conll"
         if not path.exists():
             documents, copies = self._sides[side], COPIES * times
             written = [_joined(documents, copies)] if joined else _copied(documents, copies)
