@@ -11,7 +11,7 @@ import streamlit as st
 from corefscope.documents import Provenance
 from corefscope.options import Scoring, choices
 from corefscope.problems import CorefscopeError, counted
-from corefscope.report.elements.runs import marked, run_badge, run_description
+from corefscope.report.elements.runs import letter_order, marked, run_badge, run_description
 from corefscope_dashboard import address, controls, selection, sources
 from corefscope_dashboard.export_menu import export_menu
 from corefscope_dashboard.messages import caution_line, problems_shown
@@ -48,7 +48,9 @@ def choose(*, picks_runs: bool) -> None:
             selection.make_current(selection.select(source, [], scoring))
             return
         with st.container(gap=None), st.spinner("Reading and scoring…"):
-            chosen = selection.select(source, names, scoring)
+            made = {name: source.runs[name] for name in names}
+            lettered = letter_order(made, **pair)
+            chosen = selection.select(source, lettered, scoring)
             selection.make_current(chosen)
         if chosen.evaluations:
             with row:

@@ -88,7 +88,7 @@ def select(source: Offer, names: Sequence[str], scoring: Scoring) -> Selection:
 
 def make_current(chosen: Selection | None) -> None:
     st.session_state[_CURRENT] = chosen
-    widgets.sign_with(chosen.signature if chosen else "")
+    widgets.sign_with(*((chosen.signature, chosen.notices) if chosen else ("", ())))
 
 
 def current() -> Selection | None:

@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 from corefscope.documents import Corpus, Run, fingerprint
 from corefscope.formats.atomic import write_together
 from corefscope.problems import CorefscopeError, Notice, counted
+from corefscope.store.files.answers_file import answers_path, encode_answers, with_answers
 from corefscope.store.files.corpus_file import encode_corpus, read_corpus_file
 from corefscope.store.files.listings import SPLIT_MARK, CorpusInfo, RunInfo, list_corpora, list_runs
 from corefscope.store.files.locking import writing
@@ -154,7 +155,7 @@ class Store:
         for info in self.run_parts(name, corpus):
             if info.problem and isinstance(corpus, str):
                 raise CorefscopeError(info.problem)
-            run = read_run_file(info.path)
+            run = with_answers(read_run_file(info.path), info.path)
             parts.append(replace(run, name=info.name, corpus=info.corpus, split=info.split))
         return parts[0] if len(parts) == 1 else _joined(parts)
 
@@ -179,8 +180,14 @@ class Store:
             raise CorefscopeError("Two of the runs have the same name. Rename one.")
         with writing(self.home):
             data = {self._corpus_path(corpus, overwrite): encode_corpus(corpus)} if corpus else {}
-            data |= {self._run_path(run, overwrite): encode_run(run) for run in runs}
-            write_together(data)
+            placed = {self._run_path(run, overwrite): run for run in runs}
+            data |= {path: encode_run(run) for path, run in placed.items()}
+            answers = {
+                answers_path(path): encoded
+                for path, run in placed.items()
+                if (encoded := encode_answers(run, data[path]))
+            }
+            write_together(answers | data)
         return list(data)
 
     def check_free(self, name: str, corpus: str) -> None:
@@ -317,5 +324,6 @@ def _taken(what: str) -> CorefscopeError:
 
 def _unlink(run: RunInfo) -> None:
     run.path.unlink()
+    answers_path(run.path).unlink(missing_ok=True)
     with suppress(OSError):  # The folder goes with its last run.
         run.path.parent.rmdir()

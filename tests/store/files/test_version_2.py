@@ -71,6 +71,11 @@ def test_heads_a_language_and_an_alignment_need_only_version_1(home):
     assert Store().load_run("made-up", "kniha") == run
 
 
-def test_a_raw_answer_stays_out_of_the_run_that_is_passed_on(home):
+def test_a_raw_answer_is_kept_outside_the_run_that_is_passed_on(home):
     run = replace(RUN, predictions={"kniha": replace(FOUND, answer="Here: [Eva](#1) knihu")})
     assert b"Eva" not in Store().save(CORPUS, [run])[1].read_bytes()
+    assert Store().load_run("made-up", "kniha") == run
+    Store().save_run(replace(RUN, declares_documents=False), overwrite=True)
+    assert not Store().load_run("made-up", "kniha").predictions["kniha"].answer
+    Store().remove_run("made-up", "kniha")
+    assert list(contents(home)) == ["corpora/kniha.json"]
