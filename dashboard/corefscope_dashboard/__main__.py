@@ -22,6 +22,8 @@ def main() -> None:
         options["systems"],
         Scoring(**options["scoring"]),
         ReadOptions(**options["reading"]),
+        options["groups"],
+        options["by"],
     )
     try:
         serve(**options["server"])

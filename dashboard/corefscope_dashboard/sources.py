@@ -6,7 +6,7 @@ Every cache key holds the state of the files behind it, so nothing stale is ever
 import os
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from corefscope.documents import Corpus, Provenance, Run
@@ -14,6 +14,8 @@ from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Sc
 from corefscope.problems import CorefscopeError
 from corefscope.store import CorpusInfo, Store, open_inputs
 from corefscope.store.names import join_label, split_label
+from corefscope.store.opening.groups import files_of
+from corefscope.store.opening.suites import open_datasets
 from corefscope_dashboard.memo import Memo
 
 _FILES = "files/"  # No stored name holds a slash.
@@ -31,6 +33,8 @@ class Launch:
     scoring: Scoring = DEFAULT_SCORING
     """Where the address does not say."""
     reading: ReadOptions = DEFAULT_READING
+    groups: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    by: str | None = None
 
 
 launch = Launch()
@@ -49,11 +53,13 @@ class Offer:
     """Changes whenever a file behind it does."""
     problems: tuple[str, ...] = ()
     """Why some of its runs are not on offer."""
+    suite: str = ""
+    """The folder of which it is one dataset."""
 
     def open(self, names: Sequence[str]) -> tuple[Corpus, list[Run], list[str]]:
         """The gold, the named runs that open, and what is wrong with the others."""
         if self.label.startswith(_FILES):
-            gold, runs = _open_files(self.stamp)
+            gold, runs = _open_files(self.stamp)[self.label.removeprefix(_FILES)]
             by_name = {run.name: run for run in runs}
             return gold, [by_name[name] for name in names], []
         store = Store()
@@ -83,22 +89,43 @@ def stored_sources() -> list[Offer]:
     return _opened.get(stamp, listed)
 
 
-def launched_source() -> Offer | None:
-    """What `--gold` and `--system` name. It raises if one of the files cannot be read."""
+def launched_sources() -> list[Offer]:
+    """What the command line names: one corpus, or each dataset of a suite.
+
+    It raises if one of the files cannot be read.
+    """
     if not launch.gold:
-        return None
+        return []
     store = Store()
-    inputs = (launch.gold, *launch.systems)
-    stored = not all(map(os.path.exists, inputs))
+    globbed = [files_of(pattern) for patterns in launch.groups.values() for pattern in patterns]
+    inputs = (launch.gold, *launch.systems, *(str(file) for found in globbed for file in found))
+    stored = not all(map(os.path.exists, inputs)) or not all(globbed)
     name, split = split_label(launch.gold)
-    if stored and not launch.systems and (info := store.find_corpus(name)) and not info.problem:
+    alone = not (launch.systems or launch.groups or launch.by)
+    if stored and alone and (info := store.find_corpus(name)) and not info.problem:
         label = join_label(store.corpus_info(launch.gold).name, split)
-        return next(source for source in stored_sources() if source.label == label)
-    stamp = (inputs, tuple(map(_state, inputs)), stored and store.stamp())
-    gold, runs = _open_files(stamp)
-    provenances = {run.name: run.provenance for run in runs}
-    title = f"{gold.label} (command line)"
-    return Offer(_FILES + gold.label, title, provenances, tuple(provenances), stamp)
+        return [source for source in stored_sources() if source.label == label]
+    stamp = (repr(launch), tuple(map(_state, inputs)), stored and store.stamp())
+    suite = Path(launch.gold).resolve().name if launch.by else ""
+    offers = []
+    for dataset, (_, runs) in _open_files(stamp).items():
+        provenances = {run.name: run.provenance for run in runs}
+        named = len(runs) <= max(1, len(launch.systems)) and not launch.groups
+        default = tuple(provenances) if named else _one_of_each(provenances)
+        title = f"{dataset} ({suite or 'command line'})"
+        offers.append(Offer(_FILES + dataset, title, provenances, default, stamp, suite=suite))
+    return offers
+
+
+def launched_source() -> Offer | None:
+    """The one to open on: of a suite, the first dataset that has a run."""
+    return min(launched_sources(), key=lambda source: not source.runs, default=None)
+
+
+def suite_of(source: Offer) -> dict[str, Offer]:
+    """The datasets that are ranked together with this one, by name."""
+    offers = launched_sources() if source.suite else [source]
+    return {offer.label.removeprefix(_FILES): offer for offer in offers}
 
 
 def default_source(sources: Sequence[Offer]) -> Offer | None:
@@ -106,10 +133,17 @@ def default_source(sources: Sequence[Offer]) -> Offer | None:
     return next((s for s in sources if s.label == "sample"), next(iter(sources), None))
 
 
-def _open_files(stamp: Hashable) -> tuple[Corpus, list[Run]]:
-    return _opened.get(
-        stamp, lambda: open_inputs(launch.gold, launch.systems, options=launch.reading)
-    )
+def _open_files(stamp: Hashable) -> dict[str, tuple[Corpus, list[Run]]]:
+    inputs = launch.gold, launch.systems, launch.groups
+    return _opened.get(stamp, lambda: open_datasets(*inputs, by=launch.by, options=launch.reading))
+
+
+def _one_of_each(runs: Mapping[str, Provenance]) -> tuple[str, ...]:
+    """A run of each system. The Leaderboard is the page for all of them."""
+    from corefscope.analysis.ranking.checkpoints import contenders, find_series
+
+    chosen = {names[0] for names in contenders(runs, find_series(runs).values()).values()}
+    return tuple(name for name in runs if name in chosen)
 
 
 def _state(path: str) -> Hashable:
@@ -146,7 +180,8 @@ def _stored(store: Store, label: str, stamp: Hashable) -> Offer:
             run.name,
         ),
     )
-    honest = {run.name: run.shipped for run in usable if run.is_system}
+    first_runs = {run.provenance.system or run.name: run for run in usable[::-1] if run.is_system}
+    honest = {run.name: run.shipped for run in usable if run in first_runs.values()}
     shipped = [name for name, is_shipped in honest.items() if is_shipped][:2]
     default = [*shipped, *(name for name in honest if not honest[name])][:_DEFAULT_RUNS]
     provenances = {run.name: run.provenance for run in usable}

@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 from typer import Exit, Option
 
 from corefscope.cli import options
+from corefscope.cli.rank import ByDataset, Group
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
 
@@ -25,6 +26,8 @@ def command(
         list[str] | None,
         Option(metavar="FILE", help="A system's output, or a run's name. May be repeated."),
     ] = None,
+    group: Group = None,
+    by: ByDataset = None,
     runs: options.Runs = None,
     port: Annotated[
         int | None,
@@ -45,8 +48,11 @@ def command(
 
     Example: corefscope dashboard --gold gold.conll --system a.jsonlines --system b.jsonlines
     """
-    if system and not gold:
-        raise CorefscopeError("--system needs --gold, the file or corpus to score it against.")
+    from corefscope.store.opening.groups import parse_groups
+
+    for flag, given in (("--system", system), ("--group", group), ("--by", by)):
+        if given and not gold:
+            raise CorefscopeError(f"{flag} needs --gold, the file or corpus to score it against.")
     if not host.strip():
         raise CorefscopeError("--host is empty. Leave it out to listen on this machine only.")
     if runs and runs.exists() and not runs.is_dir():
@@ -57,6 +63,8 @@ def command(
     settings = {
         "gold": gold,
         "systems": system or [],
+        "groups": parse_groups(group or []),
+        "by": by,
         "scoring": scoring.chosen,
         "reading": reading.chosen,
         "server": {"host": host, "port": port, "browser": not no_browser, "view": view},

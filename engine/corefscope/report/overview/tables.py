@@ -62,7 +62,7 @@ def score_table(evaluations: Sequence[Evaluation], *, intervals: bool = False) -
     notes += [INTERVAL_NOTE, first.few_documents_note] if intervals else []
     return Table(
         "Scores under every metric",
-        pd.DataFrame(columns, pd.Index(list(METRICS.values()), name="Metric")),
+        pd.DataFrame(columns, pd.Index(list(scores["metric"].map(METRICS)), name="Metric")),
         note=" ".join(filter(None, notes)),
         totals=(METRICS["conll"],),
         asides={label: "95%" for _, label in columns if label not in PARTS.values()},

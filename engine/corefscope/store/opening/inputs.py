@@ -1,7 +1,7 @@
 """From what a user types (names, files, folders) to a gold corpus and its runs."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from corefscope.store.files.envelope import kind_of
 from corefscope.store.files.run_file import read_run_file
 from corefscope.store.names import folded, split_label
 from corefscope.store.opening.importing import gather_corpus
+from corefscope.store.opening.naming import names_apart
 from corefscope.store.public.corpora import PUBLIC, PUBLISHED
 
 Gold = str | Path | Upload | Corpus
@@ -39,7 +40,9 @@ def open_inputs(
     corpus = open_gold(gold, store=store, options=options, alone=not systems)
     if corpus.holds_predictions and not systems and not isinstance(gold, Corpus):
         systems = [gold]
-    runs = [_open_system(system, corpus, store, options) for system in systems]
+    named = any(isinstance(system, str | Path) for system in systems)
+    stored = {folded(info.name) for info in store.runs(corpus.label)} if named else set()
+    runs = [_open_system(system, corpus, store, stored, options) for system in systems]
     if split := _split_covered(corpus, runs, store):
         label = f"{corpus.name}:{split}"
         narrowed = corpus.select(split) if split in corpus.splits else store.load_corpus(label)
@@ -50,10 +53,12 @@ def open_inputs(
         corpus = narrowed
         # Read again, so that the other splits' documents are not reported as missing.
         runs = [
-            run if run.split == split else _open_system(system, corpus, store, options)
+            run if run.split == split else _open_system(system, corpus, store, stored, options)
             for run, system in zip(runs, systems, strict=True)
         ]
-    return corpus, _named_apart([_fitted(run, corpus) for run in runs], systems)
+    fitted = [_fitted(run, corpus) for run in runs]
+    names = names_apart([run.name for run in fitted], systems)
+    return corpus, [replace(run, name=name) for run, name in zip(fitted, names, strict=True)]
 
 
 def open_gold(
@@ -99,12 +104,14 @@ def _is_path(source: str | Path) -> bool:
     return isinstance(source, Path) or os.path.exists(source)  # noqa: PTH110
 
 
-def _open_system(system: System, gold: Corpus, store: Store, options: ReadOptions) -> Run:
+def _open_system(
+    system: System, gold: Corpus, store: Store, stored: Container[str], options: ReadOptions
+) -> Run:
     if isinstance(system, Run):
         return _rekeyed(system, gold)
     if isinstance(system, Upload):
         return read_run(system, gold=gold, options=options)
-    listed = any(folded(info.name) == folded(str(system)) for info in store.runs(gold.label))
+    listed = folded(str(system)) in stored
     # A trained model's folder often has the name of its run.
     if _is_path(system) and not (listed and isinstance(system, str) and Path(system).is_dir()):
         path = Path(system)
@@ -176,21 +183,3 @@ def _fitted(run: Run, gold: Corpus) -> Run:
     return replace(
         run, predictions=shared, corpus=gold.name, split=gold.split, notices=tuple(notices)
     )
-
-
-def _named_apart(runs: list[Run], sources: Sequence[System]) -> list[Run]:
-    """`a/out.conll` and `b/out.conll` become `a-out` and `b-out`; other twins get a number."""
-    stems = [run.name for run in runs]
-    named: dict[str, Run] = {}
-    for run, source in zip(runs, sources, strict=True):
-        base = run.name
-        if stems.count(base) > 1 and isinstance(source, str | Path) and _is_path(source):
-            folders = {Path(s).resolve().parent for s in sources if isinstance(s, str | Path)}
-            if len(folders) > 1:
-                base = f"{Path(source).resolve().parent.name}-{base}"
-        name, number = base, 1
-        while name in named:
-            number += 1
-            name = f"{base}-{number}"
-        named[name] = replace(run, name=name)
-    return list(named.values())

@@ -1,0 +1,1 @@
+"""Systems of several runs: their order, their lasting errors, and their training."""

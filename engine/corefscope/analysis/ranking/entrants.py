@@ -1,0 +1,131 @@
+"""A run on every dataset of a ranking. A single corpus is a suite of one dataset."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from corefscope.analysis.errors.properties import ErrorRow
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.evaluation import Evaluation, evaluate_runs
+from corefscope.analysis.ranking.tallies import Codes, Tally, code_of, tally, type_counts
+from corefscope.documents import Corpus, Run, fingerprint
+from corefscope.formats.reading import some
+from corefscope.metrics import Score, scores
+from corefscope.options import Scoring
+from corefscope.problems import Notice, counted
+
+Suite = Mapping[str, tuple[Corpus, Sequence[Run]]]
+"""Each dataset's gold, with the runs that have it. A run has one name on all of them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    name: str
+    evaluations: Mapping[str, Evaluation]
+    """By dataset. On one that the run lacks, this is an evaluation of silence."""
+
+    @cached_property
+    def lacks(self) -> list[str]:
+        return [name for name, each in self.evaluations.items() if not each.run.predictions]
+
+    @cached_property
+    def tallies(self) -> dict[str, Tally]:
+        return {name: tally(each) for name, each in self.evaluations.items()}
+
+    @cached_property
+    def by_dataset(self) -> dict[str, dict[str, Score]]:
+        return {name: scores(each.counts.sum(axis=0)) for name, each in self.tallies.items()}
+
+    @cached_property
+    def scores(self) -> dict[str, Score]:
+        """The mean over the datasets, of each metric that all of them have."""
+        parts = list(self.by_dataset.values())
+        return {
+            metric: Score(*np.mean([part[metric] for part in parts], axis=0))
+            for metric in parts[0]
+            if all(metric in part for part in parts)
+        }
+
+    @property
+    def conll_f1(self) -> float:
+        return float(self.scores["conll"].f1)
+
+    @cached_property
+    def errors(self) -> Codes:
+        return np.concatenate([self.errors_on(name) for name in self.tallies])
+
+    @cached_property
+    def error_counts(self) -> dict[ErrorType, int]:
+        return type_counts(self.errors)
+
+    def newly_wrong(self, earlier: "Entrant") -> Codes:
+        """Its errors on whose mentions the other run has no error of any type."""
+        found = []
+        for name, own in self.tallies.items():
+            troubled = np.isin(own.mentions, earlier.tallies[name].mentions)
+            found.append(np.delete(self.errors_on(name), own.owners[troubled]))
+        return np.concatenate(found)
+
+    @property
+    def notices(self) -> Iterator[Notice]:
+        if self.lacks:
+            number = f"{len(self.lacks):,} of {counted(len(self.evaluations), 'dataset')}"
+            text = f"{self.name} lacks {number}, counted as 0: {some(self.lacks, 50)}."
+            yield Notice("missing_datasets", text, len(self.lacks), self.lacks[0])
+        for name, each in self.evaluations.items():
+            for notice in each.gold.notices if name in self.lacks else each.notices:
+                unplaced = len(self.evaluations) > 1 and name not in notice.text
+                whole_folder = notice.code == "skipped_files"
+                text = f"{name}: {notice.text}" if unplaced and not whole_folder else notice.text
+                yield replace(notice, text=text)
+
+    def errors_on(self, dataset: str) -> Codes:
+        """Keys may repeat between datasets, so the dataset is part of the code."""
+        return self.tallies[dataset].errors ^ code_of(dataset)
+
+
+def enter(suite: Suite, names: Sequence[str], scorings: Mapping[str, Scoring]) -> list[Entrant]:
+    """The named runs, evaluated together on each dataset under that dataset's scoring."""
+    evaluations: dict[str, dict[str, Evaluation]] = {name: {} for name in names}
+    for dataset, (gold, runs) in suite.items():
+        scoring, syntax = scorings[dataset], None
+        found = []
+        if present := [run for run in runs if run.name in evaluations]:
+            found = evaluate_runs(gold=gold, systems=present, scoring=scoring)
+            gold, scoring, syntax = found[0].gold, found[0].scoring, found[0].syntax
+        if absent := evaluations.keys() - {run.name for run in present}:
+            silent, scoring = [Run(name, {}) for name in absent], replace(scoring, documents="all")
+            found += evaluate_runs(gold=gold, systems=silent, scoring=scoring, syntax=syntax)
+        for each in found:
+            evaluations[each.run.name][dataset] = each
+    return [Entrant(name, found) for name, found in evaluations.items()]
+
+
+def suite_signature(evaluations: Iterable[Evaluation], scoring: Scoring) -> str:
+    """From one evaluation on each dataset."""
+    parts = sorted(f"{each.singletons}{each.gold.fingerprint}" for each in evaluations)
+    return scoring.signature(datasets=str(len(parts)), gold=fingerprint(parts))
+
+
+def locate(entrants: Sequence[Entrant], errors: Codes) -> dict[str, list[tuple[Entrant, int]]]:
+    """By dataset and in the documents' order: each error's first maker, and its place there."""
+    found: dict[str, list[tuple[int, int, Entrant]]] = {}
+    for entrant in entrants:
+        for dataset, own in entrant.tallies.items():
+            places = np.flatnonzero(np.isin(entrant.errors_on(dataset), errors))
+            found.setdefault(dataset, []).extend((own.documents[i], i, entrant) for i in places)
+        errors = np.setdiff1d(errors, entrant.errors)
+    return {
+        dataset: [(entrant, int(i)) for _, i, entrant in sorted(places, key=lambda p: p[0])]
+        for dataset, places in found.items()
+        if places
+    }
+
+
+def error_row(entrant: Entrant, dataset: str, place: int) -> ErrorRow:
+    """Only that error's document is analysed."""
+    evaluation, documents = entrant.evaluations[dataset], entrant.tallies[dataset].documents
+    rows = evaluation.document_errors(evaluation.gold.documents[documents[place]].key)
+    return rows[place - int(np.searchsorted(documents, documents[place]))]

@@ -1,0 +1,103 @@
+"""A ranking, and one run on a suite, as plain values for JSON. Their keys are a promise."""
+
+from statistics import fmean
+from typing import Any
+
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.ranking.checkpoints import Curve
+from corefscope.analysis.ranking.entrants import Entrant, Suite, enter, suite_signature
+from corefscope.analysis.ranking.systems import Ranking, Spread, Standing
+from corefscope.analysis.ranking.tallies import type_counts
+from corefscope.analysis.records import score_record, scoring_record
+from corefscope.metrics.counts import PARTS
+from corefscope.options import Scoring
+from corefscope.problems import notices_record
+
+
+def ranking_record(ranking: Ranking) -> dict[str, Any]:
+    scored = {name: scoring_record(found) for name, found in ranking.datasets.items()}
+    context = {"datasets": scored} if ranking.is_suite else next(iter(scored.values()))
+    return {
+        "gold": ranking.label,
+        "systems": [_system(ranking, system) for system in ranking.systems],
+        "verdict": ranking.verdict,
+        "pairs": [gap._asdict() | {"differs": gap.differs} for gap in ranking.gaps.values()],
+        "ties": [[ranking.systems[at].name for at in tie] for tie in ranking.ties],
+        "hard_cases": type_counts(ranking.hard_cases),
+        "curves": list(map(_curve, ranking.curves)),
+        "samples": ranking.samples,
+        "seed": ranking.seed,
+        **context,
+        "documents": ranking.documents,
+        "signature": ranking.signature,
+        **notices_record(ranking.notices),
+    }
+
+
+def suite_record(suite: Suite, scoring: Scoring, label: str) -> dict[str, Any]:
+    """Of a suite's only run. Its figure is the mean over the datasets, as in the shared task."""
+    (name,) = {run.name for _, runs in suite.values() for run in runs}
+    (entrant,) = enter(suite, [name], dict.fromkeys(suite, scoring))
+    by_dataset = {dataset: score_record(each) for dataset, each in entrant.evaluations.items()}
+    return {
+        "gold": label,
+        "system": name,
+        "macro_conll_f1": fmean(each["conll_f1"] for each in by_dataset.values()),
+        "by_dataset": by_dataset,
+        "missing_datasets": entrant.lacks,
+        "documents": sum(each["documents"] for each in by_dataset.values()),
+        "signature": suite_signature(entrant.evaluations.values(), scoring),
+        **notices_record(entrant.notices),
+    }
+
+
+def _system(ranking: Ranking, system: Standing) -> dict[str, Any]:
+    metrics = [metric for metric in system.entrants[0].scores if metric != "conll"]
+    record = {
+        "name": system.name,
+        "runs": system.runs,
+        "places": ranking.places(system),
+        "conll_f1": _spread(system.conll_f1) | {"interval": ranking.interval(system)},
+        "metrics": {
+            metric: {part: _spread(system.score(metric, part)) for part in PARTS}
+            for metric in metrics
+        },
+        "errors": {kind: _spread(system.error_count(kind)) for kind in ErrorType},
+        "persistence": {how: type_counts(errors) for how, errors in system.persistence.items()},
+    }
+    if not ranking.is_suite:
+        return record
+    return record | {
+        "macro_conll_f1": system.conll_f1.mean,
+        "by_dataset": {
+            name: {"conll_f1": _spread(system.score("conll", dataset=name))}
+            for name in ranking.datasets
+        },
+        "missing_datasets": {each.name: each.lacks for each in system.entrants if each.lacks},
+    }
+
+
+def _spread(spread: Spread) -> dict[str, Any]:
+    values = spread.values
+    bounds = {"min": min(values), "max": max(values)}
+    return {"mean": spread.mean, "sd": spread.sd, **bounds, "values": values}
+
+
+def _curve(curve: Curve) -> dict[str, Any]:
+    def point(step: int, entrant: Entrant) -> dict[str, Any]:
+        lost = {when: type_counts(at[step]) for when, at in curve.lost.items() if step in at}
+        return {
+            "step": step,
+            "run": entrant.name,
+            "conll_f1": entrant.conll_f1,
+            "metrics": {
+                metric: dict(zip(PARTS, map(float, score), strict=True))
+                for metric, score in entrant.scores.items()
+                if metric != "conll"
+            },
+            "errors": entrant.error_counts,
+            "right_earlier": lost,
+        }
+
+    points = [point(step, entrant) for step, entrant in curve.checkpoints.items()]
+    return {"name": curve.name, "best_step": curve.best_step, "checkpoints": points}

@@ -1,0 +1,128 @@
+"""Systems of several runs, ranked."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from corefscope.analysis.errors.properties import ErrorRow
+from corefscope.analysis.ranking.entrants import Entrant, error_row, locate
+from corefscope.analysis.ranking.records import ranking_record
+from corefscope.analysis.ranking.systems import Ranking
+from corefscope.analysis.ranking.tallies import Codes
+from corefscope.api.inputs import Gold, Location, System, _gold, _system, open_store, warn
+from corefscope.documents import Run
+from corefscope.options import from_keywords
+from corefscope.problems import CorefscopeError, choose_from
+from corefscope.store.opening.suites import open_datasets
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Leaderboard(Ranking):
+    """A ranking with its tables. `systems` is in rank order. It displays itself in a notebook."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `corefscope rank --json` prints."""
+        return ranking_record(self)
+
+    def tables(self) -> dict[str, "pd.DataFrame"]:
+        """Every table of the Leaderboard page, by name. Scores are in points, as they are shown."""
+        from corefscope.report.leaderboard.tables import every_table
+
+        return {table.name: table.frame for table in every_table(self)}
+
+    def latex(self) -> str:
+        """The table for a paper, with the best in bold: by dataset for a suite, else by metric."""
+        from corefscope.report.leaderboard.tables import paper_latex
+
+        return paper_latex(self)
+
+    def persistent_errors(
+        self, system: str | None = None, made: Literal["every_run", "some_runs"] = "every_run"
+    ) -> "pd.DataFrame":
+        """Rows of the error table. With no `system`, those that every run of all systems makes."""
+        if system is None and made == "every_run":
+            return _rows(self.entrants, self.hard_cases)
+        found = _chosen({each.name: each for each in self.systems}, system, "system")
+        return _rows(found.entrants, _chosen(found.persistence, made, "persistence"))
+
+    def lost_errors(
+        self, curve: str, step: int, since: Literal["previous", "any"] = "previous"
+    ) -> "pd.DataFrame":
+        """A checkpoint's errors on mentions that were right at the step before, or at any."""
+        found = _chosen({each.name: each for each in self.curves}, curve, "curve")
+        errors = _chosen(_chosen(found.lost, since, "earlier step"), step, "later step")
+        return _rows([found.checkpoints[step]], errors)
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        from corefscope.report.elements.table_html import table_html
+        from corefscope.report.leaderboard.tables import standings_table
+
+        table = replace(standings_table(self), explanations={})
+        return f"<p>{escape(self.verdict)}</p>{table_html(table)}"
+
+
+def rank(
+    *,
+    gold: Gold,
+    systems: Sequence[System] = (),
+    groups: Mapping[str, Location | Run | Sequence[System]] | None = None,
+    by: Literal["dataset"] | None = None,
+    steps: bool = False,
+    samples: int = 2000,
+    seed: int = 0,
+    store: Location | None = None,
+    **options: Any,
+) -> Leaderboard:
+    """Each group is one system: a glob, or a list of runs. With neither `systems` nor `groups`,
+    all that is stored on the gold is ranked.
+
+    `by`, `steps` and `options` are those of `corefscope rank`.
+    """
+    if isinstance(systems, str | PathLike | Run | Mapping):
+        raise CorefscopeError(
+            "`systems` takes a list. To name systems, give `groups` a dictionary."
+        )
+    if by not in (None, "dataset"):
+        raise CorefscopeError(f"Unknown `by` {by!r}. {choose_from(['dataset'], by)}")
+    if not isinstance(groups or {}, Mapping):
+        raise CorefscopeError("`groups` takes a dictionary: a glob or a list of runs, by name.")
+    scoring, reading = from_keywords(options)
+    listed = {str(name): _members(runs) for name, runs in (groups or {}).items()}
+    source, own = _gold(gold), list(map(_system, systems))
+    suite = open_datasets(source, own, listed, by=by, store=open_store(store), options=reading)
+    name = Path(str(source)).resolve().name if by else ""
+    found = Leaderboard(suite, scoring, suite_name=name, numbered=steps, samples=samples, seed=seed)
+    warn(found.warnings)
+    return found
+
+
+def _members(runs: Location | Run | Sequence[System]) -> list[Any]:
+    """Paths become strings, any of which may be a glob."""
+    listed = [runs] if isinstance(runs, str | PathLike | Run) else runs
+    if any(isinstance(run, Mapping) for run in listed):
+        raise CorefscopeError("A group takes a list of runs. Put this run's documents in a list.")
+    return [str(run) if isinstance(run, str | PathLike) else _system(run) for run in listed]
+
+
+def _chosen(options: Mapping[Any, Any], name: object, noun: str) -> Any:
+    if name not in options:
+        advice = choose_from(list(map(str, options)), name)
+        raise CorefscopeError(f"Unknown {noun} {name!r}. {advice}")
+    return options[name]
+
+
+def _rows(entrants: Sequence[Entrant], errors: Codes) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows = [
+        (dataset, *error_row(entrant, dataset, place))
+        for dataset, places in locate(entrants, errors).items()
+        for entrant, place in places
+    ]
+    return pd.DataFrame(rows, columns=["dataset", *ErrorRow._fields]).astype({"type": str})

@@ -1,0 +1,315 @@
+"""A ranking as tables. Scores are in points."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import pandas as pd
+
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.ranking.checkpoints import Curve
+from corefscope.analysis.ranking.systems import Ranking, Spread, Standing
+from corefscope.analysis.ranking.tallies import Codes, type_counts
+from corefscope.metrics.counts import DEFINITIONS, METRICS, PARTS
+from corefscope.problems import counted
+from corefscope.report.breakdowns.tables import ERROR_TERMS
+from corefscope.report.elements.signing import Stamp
+from corefscope.report.elements.tables import Table
+from corefscope.report.writers.latex import latex_table
+
+ALL_ERRORS, ALL_SYSTEMS, MACRO = "All errors", "All systems", "Macro average"
+PERSISTENCE = {"every_run": "In every run", "some_runs": "In some runs"}
+LOST = {"previous": "Right one step before", "any": "Right at some earlier step"}
+TEST_NOTE = (
+    "Two systems differ if a bootstrap over both runs and documents says so at p < 0.05, corrected "
+    "for the number of pairs. Otherwise they are tied."
+)
+_SPREAD_NOTE = "Means over each system's runs, ± their sample standard deviation."
+
+
+class Measure(NamedTuple):
+    """Something that each run has a figure for."""
+
+    label: str
+    of: Callable[[Standing], Spread]
+    is_score: bool
+
+    @property
+    def specification(self) -> str:
+        return ".2f" if self.is_score else ",.1f"
+
+
+def measures(ranking: Ranking) -> dict[str, Measure]:
+    """By a metric's key for its F1, `muc_recall` and the like, `errors`, or an error type."""
+    found = {}
+    for metric in ranking.entrants[0].scores:
+        for part in ("f1", "precision", "recall"):
+            key, word = (metric, "F1") if part == "f1" else (f"{metric}_{part}", part)
+            found[key] = Measure(f"{METRICS[metric]} {word}", partial(_points, metric, part), True)
+    found["errors"] = Measure(ALL_ERRORS, Standing.error_count, False)
+    for kind in ErrorType:
+        found[kind.value] = Measure(kind.label, partial(Standing.error_count, kind=kind), False)
+    return found
+
+
+def place_text(ranking: Ranking, system: Standing) -> str:
+    best, worst = ranking.places(system)
+    return str(best) if best == worst else f"{best}–{worst}"
+
+
+def standings_table(ranking: Ranking, key: str = "conll") -> Table:
+    measure = measures(ranking)[key]
+    rows = [
+        {"Place": place_text(ranking, system), **_described(measure.of(system))}
+        for system in ranking.systems
+    ]
+    for row, system in zip(rows, ranking.systems, strict=True):
+        if key == "conll" and (bounds := ranking.interval(system)):
+            row["95% interval"] = f"{100 * bounds[0]:.2f}–{100 * bounds[1]:.2f}"
+    return Table(
+        f"{'Macro ' * (ranking.is_suite and measure.is_score)}{measure.label} of each system",
+        pd.DataFrame(rows, _names(ranking)),
+        note=f"On {scope(ranking)}.",
+        formats={"Runs": ",d"},
+        number_format=measure.specification,
+        explanations={
+            "Place": "By CoNLL F1. A range is every place that its ties leave open.",
+            "SD": "The sample standard deviation of the runs.",
+            "95% interval": "Of the mean, from resampling both runs and documents.",
+        },
+        name="Standings",
+    )
+
+
+def score_table(ranking: Ranking) -> Table:
+    shown = {METRICS[key]: measures(ranking)[key] for key in ranking.entrants[0].scores}
+    table = _means(ranking, {label: each.of for label, each in shown.items()}, ".2f", max)
+    meanings = {METRICS[key]: text for key, text in DEFINITIONS.items()}
+    return replace(table, title="F1 under every metric", explanations={**meanings}, name="Scores")
+
+
+def error_table(ranking: Ranking) -> Table:
+    known = measures(ranking)
+    shown = {known[key].label: known[key].of for key in (*ErrorType, "errors")}
+    table = _means(ranking, shown, ",.1f" if _has_spread(ranking) else ",d", min)
+    return replace(table, title="Errors of each type", explanations=ERROR_TERMS, name="Errors")
+
+
+def spread_table(ranking: Ranking) -> Table:
+    """Every measure of every system, as numbers."""
+    rows = {
+        (system.name, measure.label): _described(measure.of(system))
+        for system in ranking.systems
+        for measure in measures(ranking).values()
+    }
+    index = pd.MultiIndex.from_tuples(list(rows), names=["System", "Measure"])
+    frame = pd.DataFrame(list(rows.values()), index)
+    return Table("The spread of every measure", frame, formats={"Runs": ",d"}, name="Spreads")
+
+
+def run_table(ranking: Ranking) -> Table:
+    rows = {
+        (system.name, run.name): {
+            **{METRICS[key]: 100 * float(score.f1) for key, score in run.scores.items()},
+            **_by_type(run.errors),
+        }
+        for system in ranking.systems
+        for run in system.entrants
+    }
+    index = pd.MultiIndex.from_tuples(list(rows), names=["System", "Run"])
+    frame = pd.DataFrame(list(rows.values()), index)
+    formats: dict[Hashable, str] = dict.fromkeys(METRICS.values(), ".2f")
+    return Table("F1 and errors of each run", frame, formats=formats, name="Runs")
+
+
+def gap_table(ranking: Ranking) -> Table:
+    rows = [
+        (
+            100 * gap.difference,
+            None if gap.margin is None else f"± {100 * gap.margin:.2f}",
+            gap.p_value,
+            gap.p_corrected,
+            "differ" if gap.differs else "tied",
+        )
+        for gap in ranking.gaps.values()
+    ]
+    index = pd.MultiIndex.from_tuples(list(ranking.gaps), names=["Ahead", "Behind"])
+    return Table(
+        "Which systems differ",
+        pd.DataFrame(rows, index, ["Difference", "95% margin", "p", "Corrected p", "Verdict"]),
+        note=f"In points of CoNLL F1. {TEST_NOTE}",
+        formats={"Difference": ".2f", "p": ".4f", "Corrected p": ".4f"},
+        asides={"95% margin": "95%"},
+        tones={"differ": "good", "tied": "open"},
+        name="Pairs",
+    )
+
+
+def persistence_table(ranking: Ranking) -> Table:
+    rows = [
+        ((system.name, label), system.persistence[how])
+        for system in ranking.systems
+        for how, label in PERSISTENCE.items()
+        if how == "every_run" or len(system.entrants) > 1
+    ]
+    if len(ranking.systems) > 1:
+        rows.insert(0, ((ALL_SYSTEMS, PERSISTENCE["every_run"]), ranking.hard_cases))
+    index = pd.MultiIndex.from_tuples([label for label, _ in rows], names=["System", "Made"])
+    return Table(
+        "Errors by persistence",
+        pd.DataFrame([_by_type(errors) for _, errors in rows], index),
+        note="An error is the same if it has the same type and mentions. Those that all systems "
+        "make in every run are the hard cases, and the likeliest faults of the gold.",
+        shading="table",
+        totals=(ALL_ERRORS,),
+        explanations=ERROR_TERMS,
+        unit="distinct errors",
+        name="Persistence",
+    )
+
+
+def dataset_table(ranking: Ranking) -> Table:
+    """Datasets are rows, since there are usually more of them than of systems."""
+    datasets = [*ranking.datasets, None]
+    columns: dict[str, list[object]] = {}
+    places = []
+    spreads = [[_points("conll", "f1", s, name) for name in datasets] for s in ranking.systems]
+    for system, own in zip(ranking.systems, spreads, strict=True):
+        places.append(len(columns))
+        columns[system.name] = [spread.mean for spread in own]
+        if len(system.entrants) > 1:
+            columns[f"{system.name}, SD"] = [_plus_minus(spread, ".2f") for spread in own]
+    best = [
+        (row, places[at])
+        for row, of_all in enumerate(zip(*spreads, strict=True))
+        for at in _best([spread.mean for spread in of_all], max)
+    ]
+    lacking = [n.text for n in ranking.notices if n.code == "missing_datasets"]
+    return Table(
+        "CoNLL F1 by dataset",
+        pd.DataFrame(columns, pd.Index([name or MACRO for name in datasets], name="Dataset")),
+        note=" ".join([*[_SPREAD_NOTE] * _has_spread(ranking), "The best is in bold.", *lacking]),
+        number_format=".2f",
+        totals=(MACRO,),
+        best=best,
+        asides={label: "" for at, label in enumerate(columns) if at not in places},
+        missing="",
+        name="By dataset",
+    )
+
+
+def curve_table(curve: Curve) -> Table:
+    rows = [
+        {
+            **{label: 100 * float(getattr(run.scores["conll"], p)) for p, label in PARTS.items()},
+            **_by_type(run.errors),
+            **{
+                LOST[when]: len(at[step]) if step in at else None for when, at in curve.lost.items()
+            },
+        }
+        for step, run in curve.checkpoints.items()
+    ]
+    frame = pd.DataFrame(rows, pd.Index(list(curve.checkpoints), name="Step"))
+    return Table(
+        f"The checkpoints of {curve.name}",
+        frame,
+        note="CoNLL scores, the errors, and how many of them are on mentions where an earlier "
+        "checkpoint had no error of any type.",
+        formats=dict.fromkeys(PARTS.values(), ".2f"),
+        number_format=",d",
+        best=[(list(curve.checkpoints).index(curve.best_step), list(PARTS).index("f1"))],
+        explanations=ERROR_TERMS,
+        name=f"Checkpoints, {curve.name}",
+    )
+
+
+def paper_table(ranking: Ranking) -> Table:
+    """The one that a paper needs."""
+    if ranking.is_suite:
+        return dataset_table(ranking)
+    known = measures(ranking)
+    shown = {METRICS[key]: known[key].of for key in ("muc", "b_cubed", "ceaf_e", "lea", "conll")}
+    return replace(
+        _means(ranking, shown, ".2f", max), title=f"F1 on {scope(ranking)}", name="Paper"
+    )
+
+
+def paper_latex(ranking: Ranking) -> str:
+    return latex_table(Stamp.of(ranking.signature, ranking.notices).on(paper_table(ranking)))
+
+
+def every_table(ranking: Ranking) -> list[Table]:
+    return [
+        standings_table(ranking),
+        paper_table(ranking),
+        *([gap_table(ranking)] if ranking.gaps else []),
+        score_table(ranking),
+        error_table(ranking),
+        persistence_table(ranking),
+        *map(curve_table, ranking.curves),
+        spread_table(ranking),
+        run_table(ranking),
+    ]
+
+
+def scope(ranking: Ranking) -> str:
+    datasets = f" in {counted(len(ranking.datasets), 'dataset')}" if ranking.is_suite else ""
+    return f"{counted(ranking.documents, 'document')}{datasets} of {ranking.label}"
+
+
+def _means(
+    ranking: Ranking,
+    shown: Mapping[str, Callable[[Standing], Spread]],
+    specification: str,
+    better: Callable[[list[float]], float],
+) -> Table:
+    """A row for each system, and a column for each measure, with its deviation beside it."""
+    columns: dict[str, list[object]] = {}
+    best = []
+    for label, measure in shown.items():
+        spreads = list(map(measure, ranking.systems))
+        best += [(row, len(columns)) for row in _best([each.mean for each in spreads], better)]
+        columns[label] = [each.mean for each in spreads]
+        if _has_spread(ranking):
+            columns[f"{label}, SD"] = [_plus_minus(each, specification) for each in spreads]
+    return Table(
+        "",
+        pd.DataFrame(columns, _names(ranking)),
+        note=f"{_SPREAD_NOTE * _has_spread(ranking)} The best is in bold.".strip(),
+        number_format=specification,
+        best=best,
+        asides={label: "" for label in columns if label not in shown},
+        missing="",
+    )
+
+
+def _best(means: list[float], better: Callable[[list[float]], float]) -> list[int]:
+    """None where there is nothing to choose between."""
+    found = [at for at, mean in enumerate(means) if abs(mean - better(means)) < 1e-9]
+    return found if len(found) < len(means) else []
+
+
+def _points(metric: str, part: str, system: Standing, dataset: str | None = None) -> Spread:
+    return Spread([100 * value for value in system.score(metric, part, dataset).values])
+
+
+def _described(spread: Spread) -> dict[str, object]:
+    bounds = {"Lowest": min(spread.values), "Highest": max(spread.values)}
+    return {"Runs": len(spread.values), "Mean": spread.mean, "SD": spread.sd, **bounds}
+
+
+def _plus_minus(spread: Spread, specification: str) -> str | None:
+    return None if spread.sd is None else f"± {spread.sd:{specification}}"
+
+
+def _by_type(errors: Codes) -> dict[str, int]:
+    return {kind.label: n for kind, n in type_counts(errors).items()} | {ALL_ERRORS: len(errors)}
+
+
+def _has_spread(ranking: Ranking) -> bool:
+    return len(ranking.entrants) > len(ranking.systems)
+
+
+def _names(ranking: Ranking) -> "pd.Index[str]":
+    return pd.Index([system.name for system in ranking.systems], name="System")

@@ -1,0 +1,123 @@
+"""Systems of several runs: from names and globs to runs that each know their system."""
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from corefscope.documents import Corpus, Run
+from corefscope.options import DEFAULT_READING, ReadOptions
+from corefscope.problems import CorefscopeError, Notice
+from corefscope.store.catalog import Store
+from corefscope.store.files.listings import RunInfo
+from corefscope.store.names import folded
+from corefscope.store.opening.inputs import Gold, System, open_gold, open_inputs
+
+Groups = Mapping[str, Sequence[System]]
+"""Each system's runs. A string may be a glob of files, or of stored runs' names."""
+
+
+def open_systems(
+    gold: Gold,
+    systems: Sequence[System] = (),
+    groups: Groups | None = None,
+    *,
+    store: Store | None = None,
+    options: ReadOptions = DEFAULT_READING,
+) -> tuple[Corpus, list[Run]]:
+    """`open_inputs`, where a group's runs have its name as the `system` of their provenance.
+
+    The name of a stored system stands for all its runs. With no system and no group, the runs are
+    all that are stored on the gold, less the oracles.
+    """
+    store = store or Store()
+    corpus = open_gold(gold, store=store, options=options, alone=not (systems or groups))
+    is_stored = isinstance(gold, Corpus) or (isinstance(gold, str) and not _exists(gold))
+    listed = store.runs(corpus.label) if is_stored else []
+    stored = [info for info in listed if not info.provenance.oracle]
+    if systems or groups:
+        named = [each for system in systems for each in _runs_of(system, stored)]
+    elif corpus.holds_predictions and not isinstance(gold, Corpus):
+        named = [gold]
+    else:
+        named = list(dict.fromkeys(info.name for info in stored if not info.problem))
+        damaged = (Notice("unopened_run", info.problem) for info in stored if info.problem)
+        corpus = replace(corpus, notices=(*corpus.notices, *damaged))
+    found = members(named, groups or {}, [info.name for info in stored])
+    corpus, runs = open_inputs(corpus, [run for _, run in found], store=store, options=options)
+    return corpus, in_groups(runs, [group for group, _ in found])
+
+
+def members(
+    systems: Sequence[System], groups: Groups, stored: Sequence[str] = ()
+) -> list[tuple[str, System]]:
+    """Every run to open, after the name of its group, which is "" for one that stands alone."""
+    found: list[tuple[str, System]] = [("", system) for system in systems]
+    for name, patterns in groups.items():
+        if not (name and patterns):
+            raise CorefscopeError("A group needs a name, and at least one run.")
+        own: list[System] = []
+        for pattern in patterns:
+            matches = _matches(name, pattern, stored) if isinstance(pattern, str) else [pattern]
+            own += [each for each in matches if not isinstance(each, str | Path) or each not in own]
+        found += [(name, each) for each in own]
+    return found
+
+
+def in_groups(runs: Sequence[Run], groups: Sequence[str]) -> list[Run]:
+    for run, group in zip(runs, groups, strict=True):
+        if not group and (name := run.provenance.system or run.name) in groups:
+            raise CorefscopeError(f"{name} names both a group and a system. Rename the group.")
+    return [
+        replace(run, provenance=replace(run.provenance, system=group)) if group else run
+        for run, group in zip(runs, groups, strict=True)
+    ]
+
+
+def parse_groups(arguments: Iterable[str]) -> dict[str, list[str]]:
+    """From `NAME=GLOB`. A name that is repeated has the runs of all its globs."""
+    groups: dict[str, list[str]] = {}
+    for argument in arguments:
+        name, _, pattern = argument.partition("=")
+        if not (name.strip() and pattern):
+            raise CorefscopeError(
+                f"{argument!r} is not a group.", "Write --group NAME=GLOB, as in 'big=big/*.conll'."
+            )
+        groups.setdefault(name.strip(), []).append(pattern)
+    return groups
+
+
+def files_of(pattern: str) -> list[Path]:
+    """What a glob finds, with `run_2` before `run_10`. A path that exists is not a glob."""
+    path = os.path.expanduser(pattern)  # noqa: PTH111
+    found = [path] if _exists(path) else glob.glob(path, recursive=True)  # noqa: PTH207
+    return [Path(each) for each in sorted(found, key=_in_counting_order)]
+
+
+def _matches(group: str, pattern: str, stored: Sequence[str]) -> Sequence[System]:
+    names = {name for name in stored if fnmatchcase(folded(name), folded(pattern))}
+    paths = files_of(pattern)
+    # A trained model's folder often has the name of its run.
+    if names and all(path.is_dir() for path in paths):
+        return sorted(names, key=_in_counting_order)
+    if not paths:
+        raise CorefscopeError(f"The group {group} is empty: {pattern} matches no file and no run.")
+    return paths
+
+
+def _runs_of(system: System, stored: Sequence[RunInfo]) -> Sequence[System]:
+    if not isinstance(system, str) or os.path.isfile(system):  # noqa: PTH113
+        return [system]
+    own = (info for info in stored if folded(system) == folded(info.provenance.system or info.name))
+    return list(dict.fromkeys(info.name for info in own)) or [system]
+
+
+def _exists(path: str) -> bool:
+    return os.path.exists(path)  # noqa: PTH110
+
+
+def _in_counting_order(name: str) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
