@@ -31,6 +31,7 @@ PAGES = (
     Page("breakdowns", "Breakdowns"),
     Page("documents", "Documents"),
     Page("compare.page", "Compare"),
+    Page("leaderboard.page", "Leaderboard", picks_runs=False),
     Page("lab.page", "Detector and linker", shows_runs=False),
     Page("data.page", "Data", shows_runs=False),
 )

@@ -63,15 +63,15 @@ def _offered() -> tuple[dict[str, Offer], Offer | None]:
     offered = {source.label: source for source in stored}
     asked = address.read("corpus")
     try:
-        launched = sources.launched_source()
+        launched = sources.launched_sources()
+        default = sources.launched_source()
     except CorefscopeError:
         # A file that has gone bad must not be replaced by another corpus without a word.
         if asked not in offered:
             raise
-        launched = None
-    if launched:
-        offered = {launched.label: launched, **offered}
-    return offered, launched or sources.default_source(stored)
+        launched, default = [], None
+    offered = {source.label: source for source in launched} | offered
+    return offered, default or sources.default_source(stored)
 
 
 def _valid(name: str, options: Collection[str], what: str, default: list[str]) -> list[str]:

@@ -15,6 +15,7 @@ _SHORTCUT = re.compile(r":(?=\S)|@|(?<=www)(?=\.)|[<>-](?=[-=>])", re.IGNORECASE
 _OPEN_WARNINGS = 2
 _WEIGHTY = {
     "documents_left_out",
+    "missing_datasets",
     "missing_documents",
     "shifted_offsets",
     "trained_on_gold",

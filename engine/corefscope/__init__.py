@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
     from corefscope.api.inputs import compare, evaluate, evaluate_all, load_corpus
     from corefscope.api.models import confusion_index, lab_results, predict
+    from corefscope.api.ranking import Leaderboard, rank
     from corefscope.api.results import breakdown, export, show, show_entities, tables
     from corefscope.documents import Corpus, Run
 
@@ -25,6 +26,7 @@ __all__ = [
     "CorefscopeWarning",
     "Corpus",
     "Evaluation",
+    "Leaderboard",
     "Run",
     "breakdown",
     "compare",
@@ -35,6 +37,7 @@ __all__ = [
     "lab_results",
     "load_corpus",
     "predict",
+    "rank",
     "show",
     "show_entities",
     "tables",
@@ -45,6 +48,7 @@ _HOMES = {
     "analysis.evaluation": ("Evaluation",),
     "api.inputs": ("compare", "evaluate", "evaluate_all", "load_corpus"),
     "api.models": ("confusion_index", "lab_results", "predict"),
+    "api.ranking": ("Leaderboard", "rank"),
     "api.results": ("breakdown", "export", "show", "show_entities", "tables"),
     "documents": ("Corpus", "Run"),
 }

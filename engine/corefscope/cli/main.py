@@ -17,6 +17,7 @@ _MODULES = {
     "score": "score",
     "errors": "errors",
     "compare": "compare",
+    "rank": "rank",
     "export": "export",
     "convert": "convert",
     "fetch": "fetch",

@@ -21,7 +21,8 @@ def command(
     system: options.SystemOrNone = None,
     scoring: Scoring = DEFAULT_SCORING,
     by: Annotated[
-        Literal["document", "genre", "length"] | None, Option(help="Also score each group.")
+        Literal["document", "genre", "length", "dataset"] | None,
+        Option(help="Also score each group. dataset pairs the files of two folders by name."),
     ] = None,
     minimum: Annotated[
         float | None,
@@ -39,19 +40,21 @@ def command(
 
     if minimum is not None and not 0 <= minimum <= 1:
         raise CorefscopeError(f"--min takes a fraction from 0 to 1, such as 0.65, not {minimum:g}.")
-    (evaluation,) = open_evaluations(
-        gold, [] if system is None else [system], scoring, reading, runs
-    )
-    record = score_record(evaluation, by)
-    if json:
-        print_json(record)
+    if by == "dataset":
+        from corefscope.cli.suite import score_suite
+
+        found = score_suite(gold, system, scoring, reading, runs, json)["macro_conll_f1"]
     else:
-        _say_scores(evaluation, record, by)
-    if minimum is not None and record["conll_f1"] < minimum:
-        found = record["conll_f1"]
-        print(
-            f"Failed: CoNLL F1 is {found:.6f}, below the minimum of {minimum:g}.", file=sys.stderr
-        )
+        systems = [] if system is None else [system]
+        (evaluation,) = open_evaluations(gold, systems, scoring, reading, runs)
+        record, found = score_record(evaluation, by), evaluation.conll_f1
+        if json:
+            print_json(record)
+        else:
+            _say_scores(evaluation, record, by)
+    if minimum is not None and found < minimum:
+        what = "The datasets' mean CoNLL F1" if by == "dataset" else "CoNLL F1"
+        print(f"Failed: {what} is {found:.6f}, below the minimum of {minimum:g}.", file=sys.stderr)
         raise Exit(1)
 
 
