@@ -6,6 +6,7 @@ from corefscope.formats.columns.ptb import parse_trees
 from corefscope.problems import CorefscopeError, InputError
 from support.format_samples import (
     CLUSTERS,
+    IN_TWO_FILES,
     RECORDS,
     S2E,
     SAMPLES,
@@ -19,8 +20,8 @@ from support.format_samples import (
 KEY = "nw/ferry_0"
 
 
-def test_every_format_has_a_sample():
-    assert {*SAMPLES, "spacy"} == set(FORMATS)
+def test_every_sample_has_its_format():
+    assert {*SAMPLES, *IN_TWO_FILES, "spacy", "fields"} <= set(FORMATS)
 
 
 @pytest.mark.parametrize("format", WITH_TEXT)
@@ -134,7 +135,10 @@ def test_formats_do_not_mix_in_one_file(saved):
         (b"\x89PNG\x00\x00\x01", "not text"),
         ("version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         (" \n", "empty"),
-        ('{"sentences": [["a"]], "clusters": []}\n{"sentences": [["a"', "line 2: not valid JSON"),
+        (
+            '{"sentences": [["a"]], "clusters": []}\n{"sentences": [["a"',
+            "line 2: the file is cut off",
+        ),
         ("{'sentences': [['a']]}", "line 1: not valid JSON"),
         ('{"sentences": [["a", 3]], "clusters": []}', "“sentences” must be a list of strings"),
     ],

@@ -32,7 +32,7 @@ def test_a_mention_for_each_opening_bracket(name, shared):
 )
 def test_each_corefud_mention_is_read_and_written_back(name, shared, tmp_path):
     path = shared(f"cases/{name}")
-    brackets = "".join(re.findall(r"\bEntity=(\S+)", path.read_text(encoding="utf-8")))
+    brackets = "".join(re.findall(r"\bEntity=([^|\s]+)", path.read_text(encoding="utf-8")))
     seen = describe(path)
     assert seen.mentions == brackets.count("(") - len(re.findall(r"\[[2-9]/\d\]-", brackets))
     assert write_corpus(seen.corpus, tmp_path / "again.conllu") == ()

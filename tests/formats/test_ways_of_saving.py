@@ -124,7 +124,7 @@ def test_paths_that_lead_nowhere(tmp_path):
 
 
 def test_compressed_and_cut_short(saved):
-    with pytest.raises(InputError, match="damaged or cut short"):
+    with pytest.raises(InputError, match="damaged or cut off"):
         read_corpus(saved(gzip.compress(CONLL.encode())[:-20]))
 
 

@@ -66,6 +66,61 @@ STANZA = _CONLLU.split("\n", 3)[3].format(
     "coref_chains=unit-id0",
     "coref_chains=unit-id1",
 )
+WEBANNO = """\
+#FORMAT=WebAnno TSV 3.3
+#T_SP=webanno.custom.Referent|entity
+#T_RL=webanno.custom.Coref|type|BT_webanno.custom.Referent
+
+#Text=Zoë Lindqvist sold her ferry.
+1-1 0-3 Zoë person[1] ana 1-4[2_1]
+1-2 4-13 Lindqvist person[1] _ _
+1-3 14-18 sold _ _ _
+1-4 19-22 her person[2]|object[3] ana|ana 2-1[0_2]|2-3[0_3]
+1-5 23-28 ferry object[3] _ _
+1-6 28-29 . _ _ _
+
+#Text=She misses it.
+2-1 30-33 She person _ _
+2-2 34-40 misses _ _ _
+2-3 41-43 it object _ _
+2-4 43-44 . _ _ _
+"""
+WEBANNO = "".join(r if r[0] == "#" else r.replace(" ", "\t") for r in WEBANNO.splitlines(True))
+CONLL_UA = _CONLLU.replace("{}", "_\t{}").format(
+    "(EntityID=1|MarkableID=m1|Min=1",
+    ")",
+    "(EntityID=2|MarkableID=m2(EntityID=1|MarkableID=m3)",
+    ")",
+    "(EntityID=1|MarkableID=m4)",
+    "(EntityID=2|MarkableID=m5)",
+)
+_FLAGS = {0: [(0, 1, 0)], 1: [(0, 0, 1)], 3: [(0, 1, 1), (1, 1, 0)], 4: [(1, 0, 1)]}
+_FLAGS |= {6: [(0, 1, 1)], 8: [(1, 1, 1)]}
+_TOKENS = [
+    {
+        "id": index % 6 + 1,
+        "text": word,
+        "coref_chains": [
+            dict(zip(("index", "is_start", "is_end"), flags, strict=True))
+            for flags in _FLAGS.get(index, [])
+        ],
+    }
+    for index, word in enumerate(WORDS)
+]
+STANZA_JSON = json.dumps([_TOKENS[:6], _TOKENS[6:]], indent=2, ensure_ascii=False) + "\n"
+IN_TWO_FILES = {
+    "brat": {
+        "ferry.ann": "T1\tM 0 13\tZoë Lindqvist\nT2\tM 19 22\ther\nT3\tM 19 28\ther ferry\n"
+        "T4\tM 30 33\tShe\nT5\tM 41 43\tit\n*\tCoref T1 T2 T4\nR1\tCoref Arg1:T5 Arg2:T3\t\n",
+        "ferry.txt": "Zoë Lindqvist sold her ferry.\nShe misses it.\n",
+    },
+    "booknlp": {
+        "ferry.entities": "COREF\tstart_token\tend_token\ttext\n0\t0\t1\tZoë Lindqvist\n"
+        "0\t3\t3\ther\n5\t3\t4\ther ferry\n0\t6\t6\tShe\n5\t8\t8\tit\n",
+        "ferry.tokens": "paragraph_ID\tsentence_ID\ttoken_ID_within_document\tword\n"
+        + "".join(f"0\t{i // 6}\t{i}\t{word}\n" for i, word in enumerate(WORDS)),
+    },
+}
 
 
 def _chain(*mentions):
@@ -123,6 +178,9 @@ WITH_TEXT = {
     "conll": CONLL,
     "corefud": COREFUD,
     "stanza": STANZA,
+    "stanza-json": STANZA_JSON,
+    "conll-ua": CONLL_UA,
+    "webanno": WEBANNO,
     **{name: json_lines(record) for name, record in RECORDS.items()},
 }
 S2E = json_lines(

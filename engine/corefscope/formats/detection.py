@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from corefscope.formats.columns import conll
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.reading import Draft, Place, Reading, shorten, some
 from corefscope.formats.records.fields import encodable, keyed
 from corefscope.formats.records.objects import Record, records, start_of_json
+from corefscope.formats.records.own_fields import suggestion
 from corefscope.formats.source import Source
 from corefscope.formats.table import FORMATS, TABLE, Clues, Format, format_named
 from corefscope.problems import InputError
@@ -26,56 +28,65 @@ class UnknownFormatError(InputError):
 
 
 def drafts_of(source: Source, reading: Reading) -> list[Draft]:
-    asked = reading.options.format
-    format = format_named(asked) if asked else _format_of_file(source)
+    asked = "fields" if reading.options.fields else reading.options.format
+    format = format_named(asked) if asked else _format_of_file(source, reading)
     if format.read:
         drafts = list(format.read(source, reading))
     else:
         assert format.read_records
-        unread = map(keyed, records(source)) if asked else _records_in(format, source)
+        unread = map(keyed, records(source)) if asked else _records_in(format, source, reading)
         drafts = list(format.read_records(unread, reading))
     for draft in drafts:
-        draft.format = format.name
+        draft.format = draft.format or format.name
     if format.name != "spacy" and source.doubt:
         reading.remark(source.doubt)
     return drafts
 
 
-def _format_of_file(source: Source) -> Format:
+def _format_of_file(source: Source, reading: Reading) -> Format:
     for magic, kind in _OTHER_FILES.items():
         if re.match(magic, source.data):
             raise UnknownFormatError(source.name, None, f"unknown format: this is {kind}.")
     if start_of_json(source.opening) is not None and (first := next(records(source), None)):
-        return _format_of_record(source, first)
+        reading.advice = suggestion(first.fields, reading)
+        return _format_of_record(source, first, reading)
+    columns = as_plain_columns(source).opening
+    if format := _sniff(Clues(source, columns, {})):
+        return format
     if not (text := source.opening.lstrip()):
         raise UnknownFormatError(source.name, None, "the file is empty.")
+    if conll.is_from_corenlp(columns):
+        raise UnknownFormatError(source.name, None, f"has no mention. {conll.FROM_CORENLP}")
     place = Place(source.name, source.opening.count("\n", 0, -len(text)) + 1)
     found = "it is not text" if "\0" in text else f"it starts “{shorten(text.splitlines()[0])}”"
-    return _sniff(Clues(source, as_plain_columns(source).opening, {}), place, found)
+    raise _unknown(place, found)
 
 
-def _format_of_record(source: Source, record: Record) -> Format:
+def _format_of_record(source: Source, record: Record, reading: Reading) -> Format:
     place, fields = record
     if "corefscope" in fields and "format_version" in fields:
         cause = "this file is from a corefscope store. Give it by itself, unpacked and in UTF-8."
         raise UnknownFormatError(place.file, place.line, cause)
+    if format := _sniff(Clues(source, "", fields)):
+        return format
     found = f"the JSON has the fields {encodable(some(fields, 8)) or '(none)'}"
-    return _sniff(Clues(source, "", fields), place, found)
+    raise _unknown(place, found, reading.advice)
 
 
-def _sniff(clues: Clues, place: Place, found: str) -> Format:
-    for format in TABLE:
-        if format.sniff(clues):
-            return format
+def _sniff(clues: Clues) -> Format | None:
+    return next((format for format in TABLE if format.sniff(clues)), None)
+
+
+def _unknown(place: Place, found: str, advice: str = "") -> UnknownFormatError:
     cause = f"unknown format: {found}. These are read: {', '.join(FORMATS)}."
-    raise UnknownFormatError(place.file, place.line, cause, "--format names one.")
+    return UnknownFormatError(place.file, place.line, cause, advice or "--format names one.")
 
 
-def _records_in(format: Format, source: Source) -> Iterator[Record]:
+def _records_in(format: Format, source: Source, reading: Reading) -> Iterator[Record]:
     """Formats share field names but not offsets, so a mixed file would be misread."""
     for record in map(keyed, records(source)):
         try:
-            own = _format_of_record(source, record)
+            own = _format_of_record(source, record, reading)
         except UnknownFormatError as error:
             raise InputError(error.file, error.line, error.cause) from None
         if own is not format:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
-from corefscope.documents import Corpus, Document, Mention, Provenance, Run
+from corefscope.documents import Corpus, Document, Provenance, Run
 from corefscope.formats import limits
 from corefscope.formats.align.keys import genre_of
 from corefscope.formats.align.words import align, placeholders
@@ -17,6 +17,7 @@ from corefscope.formats.languages import language_asked, language_of_file
 from corefscope.formats.reading import Draft, Oddity, Reading, Side, some
 from corefscope.formats.shapes import ignore_empty_nodes
 from corefscope.formats.source import files_in, open_bytes, open_file, stem_of
+from corefscope.formats.table import TABLE, format_named
 from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import InputError, Notice, counted
 
@@ -105,10 +106,23 @@ def _building(path: Path) -> Iterator[None]:
             gc.enable()
 
 
+def files_to_read(folder: Path) -> list[Path]:
+    """Without those that a reader opens by itself, such as the text beside brat's annotations."""
+    files = files_in(folder)
+    companions = {
+        file.with_name(file.stem + ending)
+        for format in TABLE
+        for file in files
+        if format.together and file.suffix == format.together[0]
+        for ending in format.together[1:]
+    }
+    return [file for file in files if file not in companions]
+
+
 def _folder(folder: Path, reading: Reading) -> list[Draft]:
     drafts: list[Draft] = []
     skipped: list[UnknownFormatError] = []
-    for file in files_in(folder):
+    for file in files_to_read(folder):
         try:
             found = drafts_of(open_file(file), reading)
         except UnknownFormatError as error:
@@ -129,15 +143,17 @@ def _folder(folder: Path, reading: Reading) -> list[Draft]:
 def corpus_of(loaded: Loaded, *, unannotated: bool = False) -> Corpus:
     reading = loaded.reading
     with _building(loaded.path):
-        if not any(mention.zero for draft in loaded.drafts for mention, _ in draft.shaped):
-            for draft in loaded.drafts:
-                ignore_empty_nodes(draft)
+        shapes = (mention for draft in loaded.drafts for mention, _ in draft.shaped)
+        ignore_empty_nodes(loaded.drafts, (draft.document for draft in loaded.drafts), shapes)
         keys = _distinct_keys(loaded.drafts, loaded.stem, reading)
         documents = tuple(map(_document, loaded.drafts, keys, [reading] * len(loaded.drafts)))
     if not unannotated and not any(document.entities for document in documents):
-        hint = " Its “clusters” are empty; “predicted_clusters” count only as a system's."
-        cause = "has no gold mention, so there is nothing to score against."
-        raise InputError(loaded.path, None, cause + hint if reading.has_predictions else cause)
+        hint = "Its “clusters” are empty; “predicted_clusters” count only as a system's."
+        hint = hint if reading.has_predictions else format_named(loaded.format).unmarked
+        cause = f"has no gold mention, so there is nothing to score against. {hint}"
+        raise InputError(
+            loaded.path, None, cause, "" if reading.has_predictions else reading.advice
+        )
     return Corpus(
         loaded.stem,
         documents,
@@ -166,7 +182,8 @@ def _document(draft: Draft, key: str, reading: Reading) -> Document:
     words = document.words
     if not words and (draft.length or draft.mentions):
         if draft.length is None:
-            raise place.error("there is no text, so the file can only be a system's, with a gold.")
+            cause = "there is no text, so the file can only be a system's, with a gold."
+            raise place.error(cause, reading.advice)
         reading.count(WORDLESS, key)
         words = placeholders(draft.length)
     language = language_asked(reading.options.language) or document.language
@@ -185,12 +202,10 @@ def run_of(loaded: Loaded, gold: Corpus) -> Run:
     reading = loaded.reading
     with _building(loaded.path):
         spans = (span for document in gold.documents for e in document.entities for span in e)
-        has_zeros = (isinstance(span, Mention) and span.zero for span in spans)
-        if any(draft.shaped for draft in loaded.drafts) and not any(has_zeros):
-            for draft in loaded.drafts:
-                ignore_empty_nodes(draft)
+        ignore_empty_nodes(loaded.drafts, gold.documents, spans)
         predictions, split = align(loaded.drafts, gold, reading, str(loaded.path))
     if not any(prediction.entities for prediction in predictions.values()):
-        reading.remark(Notice("no_mention", "has no mention at all.", 0))
+        text = f"has no mention at all. {format_named(loaded.format).unmarked}"
+        reading.remark(Notice("no_mention", text, 0))
     provenance = Provenance(source=loaded.path.name)
     return Run(loaded.stem, predictions, gold.name, split, provenance, reading.notices)

@@ -21,9 +21,9 @@ class Place(NamedTuple):
     line: int | None
     key: str = ""
 
-    def error(self, cause: str) -> InputError:
+    def error(self, cause: str, flags: str = "") -> InputError:
         where = f"in document {shorten(self.key, 200)}, " if self.key else ""
-        return InputError(self.file, self.line, where + cause)
+        return InputError(self.file, self.line, where + cause, flags)
 
 
 @dataclass
@@ -94,6 +94,8 @@ class Reading(Tally):
     side: Side
     words_only: bool = False
     """A run keeps no tags or trees, so a reader may save itself the work."""
+    advice: str = ""
+    """What to type, should the file's fields turn out not to be those of its format."""
     has_predictions: bool = False
     """Whether the file has a field of predictions beside the gold's."""
     has_gold_too: bool = False

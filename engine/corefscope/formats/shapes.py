@@ -47,10 +47,16 @@ def _written(span: Span) -> Span:
     return span.parts[0] if len(span.parts) == 1 else Mention(span.start, span.end, span.parts)
 
 
-def ignore_empty_nodes(draft: Draft) -> None:
-    """Where the gold has no zeros, an empty node inside a mention is only syntax."""
-    if shapes := draft.shaped:
-        draft.shaped = []
+def ignore_empty_nodes(
+    drafts: Sequence[Draft], gold: Iterable[Document], gold_mentions: Iterable[Span]
+) -> None:
+    """Unless the gold has zeros or heads, as CorefUD has, an empty node is only syntax."""
+    if not any(draft.shaped for draft in drafts) or any(document.heads for document in gold):
+        return
+    if any(isinstance(mention, Mention) and mention.zero for mention in gold_mentions):
+        return
+    for draft in filter(lambda draft: draft.shaped, drafts):
+        shapes, draft.shaped = draft.shaped, []
         for mention, entity in shapes:
             add_shaped(draft, _written(mention), entity)
         heads = {_written(span): head for span, head in draft.document.heads.items()}

@@ -9,7 +9,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
@@ -37,6 +37,8 @@ class Source:
     """As messages show it."""
     data: bytes
     limit: int
+    path: Path | None = None
+    """None for an upload."""
     tidy: Callable[[str], str] = str
     """Applied to `opening` and `passages`, line for line."""
 
@@ -90,6 +92,21 @@ class Source:
             yield number, self.tidy(passage)
             number += passage.count("\n") + 1
 
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Those that are not blank, with their numbers and without the white space around them."""
+        for first, passage in self.passages():
+            for number, line in enumerate(passage.split("\n"), first):
+                if line := line.strip(" \t"):
+                    yield number, line
+
+    def beside(self, suffix: str) -> "Source":
+        """The file of the same name that a format keeps the rest in."""
+        other = self.path and self.path.with_name(stem_of(self.path) + suffix)
+        if not other or not other.is_file():
+            cause = f"can only be read with its {suffix} file beside it, in a folder on the disk."
+            raise InputError(self.name, None, cause)
+        return open_file(other)
+
 
 def stem_of(path: Path) -> str:
     """`dev` for `dev.conll.gz`; a folder's whole name."""
@@ -121,7 +138,7 @@ def open_file(path: Path) -> Source:
     try:
         limits.check_bytes(name, path.stat().st_size, limit)
         with path.open("rb") as file:
-            return open_bytes(name, _read(file, limit), limit)
+            return replace(open_bytes(name, _read(file, limit), limit), path=path)
     except FileNotFoundError:
         raise InputError(path, None, "there is no such file or folder.") from None
     except OSError as error:
@@ -134,7 +151,7 @@ def open_bytes(name: str, data: bytes, limit: int) -> Source:
         try:
             data = _read(decompress(io.BytesIO(data)), limit)
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-            cause = f"the compressed file is damaged or cut short ({error})."
+            cause = f"the compressed file is damaged or cut off ({error})."
             raise InputError(name, None, cause) from None
         limits.check_bytes(name, len(data), limit)
     return Source(name, data, limit)

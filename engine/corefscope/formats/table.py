@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from corefscope.documents import Corpus, Run
-from corefscope.formats.columns import conll, conll_writer, conllu, corefud_writer
+from corefscope.formats.annotation import booknlp, brat, webanno
+from corefscope.formats.columns import conll, conll_writer, conllu, conllua, corefud_writer
 from corefscope.formats.reading import Draft, Reading, Tally
-from corefscope.formats.records import docbin, fastcoref, subtokens
+from corefscope.formats.records import docbin, fastcoref, own_fields, stanza, subtokens
 from corefscope.formats.records import sentence_offsets as in_sentence
 from corefscope.formats.records import word_offsets as in_words
 from corefscope.formats.records.objects import Record
@@ -38,6 +39,10 @@ class Format(NamedTuple):
     """The lines that hold the run's entities, or else the corpus's."""
     endings: tuple[str, ...] = ()
     """Of the file names that ask for it to be written."""
+    together: tuple[str, ...] = ()
+    """The endings of files that make one document. In a folder, only the first is opened."""
+    unmarked: str = "Its lists of entities are empty."
+    """The likely cause, where a file has no mention."""
 
 
 def _has(field: str) -> Callable[[Clues], bool]:
@@ -47,10 +52,14 @@ def _has(field: str) -> Callable[[Clues], bool]:
 # fmt: off
 TABLE = (
     Format("conll", "CoNLL-2012", lambda c: conll.recognises(c.columns), conll.read,
-           aliases=("conll2012", "conll-2012"), write=conll_writer.lines, endings=("conll",)),
+           aliases=("conll2012", "conll-2012"), write=conll_writer.lines, endings=("conll",),
+           unmarked=f"Its last column has no brackets. {conll.FROM_CORENLP}"),
     Format("corefud", "CorefUD CoNLL-U", lambda c: conllu.is_corefud(c.columns), conllu.read,
-           aliases=("conllu", "conll-u"), write=corefud_writer.lines, endings=("conllu",)),
+           aliases=("conllu", "conll-u"), write=corefud_writer.lines, endings=("conllu",),
+           unmarked=f"No word has Entity= or coref_chains= in MISC. {conll.FROM_CORENLP}"),
     Format("stanza", "Stanza CoNLL-U", lambda c: conllu.recognises(c.columns), conllu.read),
+    Format("stanza-json", "Stanza JSON", lambda c: stanza.fits(c.fields), stanza.read,
+           unmarked="Run Stanza with its coref processor."),
     Format("bert", "BERT coref or coref-hoi JSON lines", _has("subtoken_map"),
            read_records=subtokens.read_bert, aliases=("spanbert", "coref-hoi")),
     Format("wl-coref", "wl-coref JSON lines", _has("cased_words"),
@@ -72,8 +81,19 @@ TABLE = (
            write=in_words.e2e_lines, endings=("jsonlines", "jsonl")),
     Format("s2e", "s2e-coref predictions", lambda c: subtokens.is_s2e(c.fields), subtokens.read_s2e,
            aliases=("s2e-coref",)),
+    Format("conll-ua", "CoNLL-UA", lambda c: conllua.recognises(c.columns), conllua.read,
+           aliases=("conllua",), unmarked="Its IDENTITY column is empty."),
+    Format("webanno", "WebAnno or INCEpTION TSV", lambda c: webanno.recognises(c.columns),
+           webanno.read, aliases=("inception", "tsv"),
+           unmarked="It has no chain layer, and no relations between spans."),
+    Format("brat", "brat", lambda c: brat.recognises(c.source), brat.read,
+           together=(".ann", ".txt"), unmarked="It has no T line."),
+    Format("booknlp", "BookNLP", lambda c: booknlp.recognises(c.columns), booknlp.read,
+           together=(".entities", ".tokens", ".quotes", ".supersense", ".book", ".book.html"),
+           unmarked="Run BookNLP with entity and coref in its pipeline."),
+    Format("fields", "JSON with fields of its own", lambda c: False, read_records=own_fields.read),
     Format("spacy", "spaCy DocBin", lambda c: docbin.recognises(c.source.data), docbin.read,
-           aliases=("docbin",)),
+           aliases=("docbin",), unmarked="It has no span group called coref_clusters_1."),
 )
 # fmt: on
 FORMATS = {format.name: format.title for format in TABLE}

@@ -66,9 +66,11 @@ def columns_of(rows: Sequence[Row]) -> Columns:
         return index == width - 1 and all(c in EMPTY or parse_cell(c) for c in column(index))
 
     index: int | None
+    if width >= 4 and counts(1) and counts(2) and is_running_text(column(0)):
+        return Columns(2, 0, 3)
     if width >= 4 and counts(1) and counts(2):
         index, word = 2, WORD
-    elif width >= 3 and counts(1) and _is_running_text(column(0)):
+    elif width >= 3 and counts(1) and is_running_text(column(0)):
         return Columns(1, 0, 2)
     elif width >= 3 and counts(1) and (width > 3 or not counts(0)):
         index, word = 1, 2
@@ -77,6 +79,10 @@ def columns_of(rows: Sequence[Row]) -> Columns:
     else:
         repeats_id = width > 2 and len(sample) > 1 and len(set(column(0))) == 1
         index, word = None, int(repeats_id)
+    if not is_running_text(column(word)):  # ECB+ has a topic, a subtopic and a file before it.
+        later = range(word + 1, min(width - 1, 8))
+        if at := next((i for i in later if is_running_text(column(i)) and counts(i - 1)), None):
+            return Columns(at - 1, at, at + 1)
     if word >= width or is_coreference(word):
         return Columns(index, None, word)
     return Columns(index, word, NAMED + 1 if word == WORD and width > NAMED + 1 else word + 1)
@@ -101,7 +107,7 @@ def _number(cell: str) -> tuple[float, ...]:
     return tuple(map(float, re.split(r"[-.]", cell.partition("E")[0].removesuffix(".0"))))
 
 
-def _is_running_text(cells: list[str]) -> bool:
+def is_running_text(cells: list[str]) -> bool:
     """An id stays the same from row to row, or has a digit."""
     changes = sum(a != b and not re.search(r"\d", b) for a, b in pairwise(cells))
     return changes > max(2, len(cells) / 2)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import compress, count, groupby
 from operator import itemgetter
+from string import ascii_lowercase
 from sys import intern
 
 from corefscope.documents import Document, Span
@@ -22,15 +23,21 @@ from corefscope.formats.columns.cells import (
     Columns,
     Row,
     columns_of,
+    is_running_text,
     split_rows,
 )
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
+from corefscope.formats.shapes import add_shaped, shaped
 from corefscope.formats.source import Source
 from corefscope.problems import InputError
 
 _MARKER = re.compile(r"\s*#\s*(begin|end)\s+document(.*)", re.I)
 _NO_WORD = frozenset({"-", "_", "", "[WORD]"})
+_OTHERS = ("(EntityID=", "#FORMAT=WebAnno")
+_PIECE = re.compile(r"(\d+)[a-z]{1,2}")
+_BARE = re.compile(r"(?<![^|])([^()|]+)(?![^|])")
+FROM_CORENLP = "If CoreNLP wrote it: its CoNLL holds no coreference; give its JSON output instead."
 _LABEL = re.compile(r"\(([^()*]+)")
 
 TOUCHING = Oddity(
@@ -45,7 +52,12 @@ NOT_LAST = Oddity(
     "only the last column is read, and in {} the brackets are all in the one before",
 )
 UNENDED = Oddity(
-    "unended_document", "document", "no “#end document” follows {}; check that the file is whole"
+    "unended_document",
+    "document",
+    "no “#end document” follows {}, as if cut off; check that the file is whole",
+)
+PIECES = Oddity(
+    "mention_in_pieces", "mention", "joined the pieces of {}, as CRAFT marks them: (1a)"
 )
 
 
@@ -56,11 +68,13 @@ class _Block:
     place: Place
     lines: list[str] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
+    cut: bool = False
+    """Whether the file ends before its `#end document`."""
 
 
 def recognises(opening: str) -> bool:
     """By a header or, in a file without any, by rows that end in brackets."""
-    if conllu.recognises(opening):
+    if conllu.recognises(opening) or any(mark in opening for mark in _OTHERS):
         return False
     lines = opening.split("\n", 2000)[:2000]
     if any(_MARKER.match(line) for line in lines):
@@ -73,9 +87,19 @@ def recognises(opening: str) -> bool:
     return marked and in_columns and len(fitting) > 0.9 * (len(rows) - 2)
 
 
+def is_from_corenlp(opening: str) -> bool:
+    """Its seven columns are a word's number, form, lemma, tag, name, head and relation."""
+    rows = [line.split("\t") for line in opening.split("\n", 50)[:50] if line.strip()]
+    return len(rows) > 1 and all(len(row) == 7 and row[0].isdecimal() for row in rows[:-1])
+
+
 def read(source: Source, reading: Reading) -> Iterator[Draft]:
     for block in _blocks(as_plain_columns(source), reading):
-        yield _draft(block, reading)
+        try:
+            yield _draft(block, reading)
+        except InputError as error:
+            cut = " The file is cut off: “#end document” is missing." if block.cut else ""
+            raise InputError(error.file, error.line, error.cause + cut, error.flags) from None
 
 
 def _blocks(source: Source, reading: Reading) -> Iterator[_Block]:
@@ -102,6 +126,7 @@ def _blocks(source: Source, reading: Reading) -> Iterator[_Block]:
                     cause = "this row is outside any document: a “#begin document” line is missing."
                     raise Place(source.name, stray).error(cause)
     if block is not None:
+        block.cut = headed
         yield from [block] if headed else _without_headers(block)
         if headed:
             reading.count(UNENDED, f"line {block.place.line}")
@@ -141,9 +166,12 @@ def _without_headers(block: _Block) -> Iterator[_Block]:
 
     def key(row: tuple[str, int]) -> str:
         cells = row[0].split(None, 4)
-        keyed = len(cells) == 5 and cells[1].isdecimal() and cells[2].isdecimal()
+        keyed = (
+            not words_first and len(cells) == 5 and cells[1].isdecimal() and cells[2].isdecimal()
+        )
         return key_of_header(f"({cells[0]}); part {cells[1]}") if keyed else ""
 
+    words_first = is_running_text([line.split()[0] for line in block.lines[:200]])
     rows = list(zip(block.lines, block.numbers, strict=True))
     if len(rows) > 1 and not _is_row(rows[0][0]) and _is_row(rows[1][0]):
         del rows[0]  # A title.
@@ -182,7 +210,22 @@ def _draft(block: _Block, reading: Reading) -> Draft:
         named_entities=_named_entities(layer(NAMED) or ()),
     )
     mentions = _mentions(block, rows, columns, reading)
-    return Draft(place, document, mentions, len(rows))
+    return _with_pieces_joined(Draft(place, document, mentions, len(rows)), reading)
+
+
+def _with_pieces_joined(draft: Draft, reading: Reading) -> Draft:
+    """Among numbered entities, all that is marked `1a` is one mention of entity 1."""
+    names = {entity for _, _, entity in draft.mentions}
+    pieces = {name: list[int]() for name in sorted(filter(_PIECE.fullmatch, names))}
+    if not pieces or {name.isdecimal() for name in names - pieces.keys()} != {True}:
+        return draft
+    for start, end, entity in draft.mentions:
+        pieces.get(entity, []).extend(range(start, end + 1))
+    draft.mentions = [mention for mention in draft.mentions if mention[2] not in pieces]
+    for name, words in pieces.items():
+        add_shaped(draft, shaped(words), name.rstrip(ascii_lowercase))
+        reading.count(PIECES, f"{name} in {draft.place.key or 'the file'}")
+    return draft
 
 
 def _check_rows(block: _Block, rows: list[Row], columns: Columns, narrowest: int) -> None:
@@ -244,21 +287,35 @@ def _mentions(block: _Block, rows: list[Row], columns: Columns, reading: Reading
         reading.count(NOT_LAST, f"line {block.place.line}")
     full_width = min((len(row) for _, row, brackets in marked if brackets), default=None)
 
+    def is_full(row: Row) -> object:
+        return len(row) >= full_width if full_width else re.search(r"\d", row[-1])
+
     def fault(word: int, entity: str, cause: str) -> None:
         reading.broken(block.place._replace(line=block.numbers[word]), entity, cause)
 
     def bracketed() -> Iterator[tuple[int, tuple[Bracket, ...]]]:
         for word, row, brackets in marked:
+            if brackets is None and (ids := _BARE.findall(row[-1])):
+                brackets = parse_cell("|".join(filter(None, _BARE.sub("", row[-1]).split("|"))))
+                inside.extend((word, id) for id in ids if brackets is not None)
             if brackets and len(brackets) > 1:
                 brackets, touching = _opening_first(brackets)
                 if touching:
                     reading.count(TOUCHING, f"line {block.numbers[word]}", touching)
-            if brackets:
+            if brackets is not None:
                 yield word, brackets
-            elif len(row) >= full_width if full_width else re.search(r"\d", row[-1]):
+            elif is_full(row):
                 fault(word, "", _not_brackets(row[-1]))
 
-    return [(start, end, entity) for start, end, entity, _, _ in paired(bracketed(), fault)]
+    inside: list[tuple[int, str]] = []
+    mentions = [(start, end, entity) for start, end, entity, _, _ in paired(bracketed(), fault)]
+    # Some tools put an entity's bare id on the words inside its mention.
+    wanted = {id for _, id in inside}
+    covered = {(w, id) for a, b, id in mentions if id in wanted for w in range(a + 1, b)}
+    for word, id in inside:
+        if (word, id) not in covered and is_full(rows[word]):
+            fault(word, "", _not_brackets(rows[word][-1]))
+    return mentions
 
 
 def _not_brackets(cell: str) -> str:

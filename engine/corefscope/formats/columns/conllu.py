@@ -36,7 +36,7 @@ ID, FORM, UPOS, XPOS, HEAD, DEPREL, DEPS, MISC = 0, 1, 3, 4, 6, 7, 8, 9
 def recognises(opening: str) -> bool:
     lines = [line.strip(" \t") for line in opening.split("\n", 500)[:500]]
     comments = "\n".join(line for line in lines if line.startswith("#"))
-    if re.search(r"^#\s*begin document", comments, re.M | re.I):
+    if re.search(r"^#\s*begin document", comments, re.M | re.I) or "(EntityID=" in opening:
         return False
     rows = list(filter(_ROW.match, lines))
     wide = [cells for row in rows if 10 in (len(cells := row.split()), row.count("\t") + 1)]

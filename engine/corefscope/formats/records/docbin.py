@@ -7,11 +7,17 @@ from typing import Any
 
 from corefscope.documents import Document
 from corefscope.formats import limits
-from corefscope.formats.reading import Draft, Place, Reading, check_length, without_blanks
+from corefscope.formats.reading import Draft, Oddity, Place, Reading, check_length, without_blanks
 from corefscope.formats.source import Source
 from corefscope.problems import InputError
 
-_GROUP = re.compile(r"coref_clusters_(\d{1,9})")
+_GROUP = re.compile(r"coref_(head_)?clusters_(\d{1,9})")
+HEADS_ONLY = Oddity(
+    "heads_only",
+    "document",
+    "the mentions of {} are single head words, as spaCy's span resolver did not run",
+    "--match head scores them.",
+)
 _CHUNK = 1 << 26
 
 
@@ -33,7 +39,7 @@ def read(source: Source, reading: Reading) -> Iterator[Draft]:
         docs = DocBin(store_user_data=True).from_bytes(source.data)
         for tokens in docs.tokens:
             check_length(place, len(tokens))
-        drafts = [_draft(doc, place) for doc in docs.get_docs(Vocab())]
+        drafts = [_draft(doc, place, reading) for doc in docs.get_docs(Vocab())]
     except (InputError, MemoryError):
         raise
     except Exception as error:  # spaCy lets through whatever a damaged file causes.
@@ -50,12 +56,14 @@ def _check_size(source: Source) -> None:
         limits.check_bytes(source.name, size, source.limit)
 
 
-def _draft(doc: Any, place: Place) -> Draft:
-    numbers = sorted(int(match[1]) for name in doc.spans if (match := _GROUP.fullmatch(name)))
+def _draft(doc: Any, place: Place, reading: Reading) -> Draft:
+    groups = [match for name in doc.spans if (match := _GROUP.fullmatch(name))]
+    if not (whole := [group for group in groups if not group[1]]) and groups:
+        reading.count(HEADS_ONLY, groups[0][0])
     mentions = [
-        (span.start, span.end - 1, str(number))
-        for number in numbers
-        for span in doc.spans[f"coref_clusters_{number}"]
+        (span.start, span.end - 1, group[2])
+        for group in sorted(whole or groups, key=lambda group: int(group[2]))
+        for span in doc.spans[group[0]]
     ]
     starts = (0, *(token.i for token in doc if token.i and token.is_sent_start))
     return Draft(place, Document("", tuple(token.text for token in doc), starts), mentions)

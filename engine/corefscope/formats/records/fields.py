@@ -66,7 +66,7 @@ def starts_of(lengths: Sequence[int]) -> tuple[int, ...]:
     return tuple(accumulate([length for length in lengths if length][:-1], initial=0))
 
 
-def starts_of_ids(ids: Sequence[int]) -> tuple[int, ...]:
+def starts_of_ids(ids: Sequence[object]) -> tuple[int, ...]:
     """Sentence starts, from each word's sentence number."""
     return (0, *(i for i in range(1, len(ids)) if ids[i] != ids[i - 1]))
 
@@ -103,7 +103,7 @@ def offsets(
     """Each mention of a list of entities, with its entity's position in that list."""
     place = record.place
     if name not in record.fields:
-        raise place.error(f"“{name}” is missing.")
+        raise place.error(f"“{name}” is missing.", reading.advice)
     for entity, mentions in enumerate(list_of(place, record.fields[name] or [], list, name)):
         for mention in mentions:
             if numbers := whole_numbers(mention, size):

@@ -14,6 +14,7 @@ from corefscope.problems import InputError
 _START = re.compile(r'^[ \t]*+(?:\[\s*+)*+(?:\{\s*+["\'}]|\[{20})|\A\s*+\[{20}', re.M)
 _GAP = re.compile(r"[\s,`\ufeff\x1a]*+")
 _COMMENT = re.compile(r"(?:#|//).*\n")
+_ENDS = re.compile(r"[\w.\\-]*\s*\Z")
 _BUFFER = 1 << 22
 
 
@@ -50,7 +51,7 @@ def records(source: Source) -> Iterator[Record]:
             raise place.error(limits.TOO_DEEP)
         scanner.advance(scanner.position + 1)
     if arrays:
-        raise InputError(source.name, scanner.line, "the JSON array is never closed.")
+        raise InputError(source.name, scanner.line, "the file is cut off inside a JSON array.")
 
 
 class _Scanner:
@@ -103,6 +104,10 @@ class _Scanner:
                     continue
                 line = self.line + self._buffer.count("\n", self.position, error.pos)
                 cause = f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}."
+                if cut and (
+                    error.msg.startswith("Unterminated") or _ENDS.match(error.doc, error.pos)
+                ):
+                    cause = "the file is cut off inside a JSON object."
                 raise InputError(self._file, line, cause) from None
             except RecursionError:
                 raise place.error(limits.TOO_DEEP) from None

@@ -1,5 +1,6 @@
 """Offsets that count subtokens: BERT and SpanBERT coref, coref-hoi, and s2e-coref."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -115,7 +116,9 @@ def _segmented(record: Record, reading: Reading) -> _Segmented:
     if length > 2 * len(word_of) + 10:
         raise place.error("“subtoken_map” skips most of the words that it counts.")
     segments = list_of(place, fields.get("sentences", []), list, "sentences")
-    pieces = list_of(place, list(chain.from_iterable(segments)), str, "sentences")
+    pieces = list(chain.from_iterable(segments))
+    # fast-coref logs the subtokens' numbers, which say nothing without its vocabulary.
+    pieces = [] if set(map(type, pieces)) == {int} else list_of(place, pieces, str, "sentences")
     tokens, starts = words_of(place, fields.get("tokens") or [], "tokens")
     if pieces and len(pieces) != len(word_of):
         if len(pieces) != length:
@@ -124,6 +127,11 @@ def _segmented(record: Record, reading: Reading) -> _Segmented:
             )
         (tokens, starts), pieces = words_of(place, segments, "sentences"), []
     special = frozenset(index for index, piece in enumerate(pieces) if piece in _SPECIAL)
+    written = {word for index, word in enumerate(word_of) if index not in special}
+    if len(tokens) < length and (unreal := sorted({word_of[i] for i in special} - written)):
+        # Hand-made input gives [SEP] a word number of its own.
+        word_of = [max(0, word - bisect_right(unreal, word)) for word in word_of]
+        length = word_of[-1] + 1
     exact = len(tokens) >= length
     words = tokens if exact else _rebuild(pieces, word_of, length)
 

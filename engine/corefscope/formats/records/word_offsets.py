@@ -31,13 +31,13 @@ def is_allennlp(fields: dict[str, Any]) -> bool:
 def _read(
     records: Iterable[Record],
     reading: Reading,
-    text: str = "",
+    texts: tuple[str, ...] = ("sentences", "tokens"),
     predicted: str = PREDICTED,
     end_excluded: bool = False,
 ) -> Iterator[Draft]:
     for record in records:
         place, fields = record
-        source = text or next((name for name in ("sentences", "tokens") if name in fields), "")
+        source = next((name for name in texts if name in fields), "")
         words, starts = words_of(place, fields.get(source), source) if source else ((), (0,))
         if isinstance(ids := fields.get("sent_id"), list) and len(ids) == len(words):
             starts = starts_of_ids(ids)
@@ -53,10 +53,12 @@ def _read(
 
 
 read_e2e = _read
-read_allennlp = partial(_read, text="document")
-read_maverick = partial(_read, text="tokens", predicted="clusters_token_offsets")
+read_allennlp = partial(_read, texts=("document",))
+read_maverick = partial(
+    _read, texts=("tokens", "sentences", "text"), predicted="clusters_token_offsets"
+)
 # Its training files call the gold `clusters`, and its predict.py leaves them in place.
-read_wl_coref = partial(_read, text="cased_words", predicted="span_clusters", end_excluded=True)
+read_wl_coref = partial(_read, texts=("cased_words",), predicted="span_clusters", end_excluded=True)
 
 
 def e2e_lines(corpus: Corpus, run: Run | None, tally: Tally) -> Iterator[str]:

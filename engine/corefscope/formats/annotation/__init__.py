@@ -1,0 +1,1 @@
+"""What annotation tools and BookNLP write: mentions that are listed, and links between them."""

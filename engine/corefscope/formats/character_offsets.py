@@ -1,0 +1,76 @@
+"""From offsets that count a text's characters to words."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from corefscope.documents import Document
+from corefscope.formats import limits
+from corefscope.formats.plain_text import sentence_starts
+from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
+
+CUTTING = Oddity(
+    "cut_word",
+    "mention",
+    "a word is cut by {}; check that the offsets count characters, with the end excluded",
+)
+
+
+def cut_into_words(
+    place: Place,
+    text: str,
+    mentions: list[Listed],
+    reading: Reading,
+    strings: Mapping[str, set[str]] | None = None,
+    lines_end_sentences: bool = False,
+) -> Draft:
+    """Every mention starts and ends with a word. `strings` is what each entity's should say."""
+    check_length(place, len(text.split(None, limits.DOCUMENT_WORDS)))
+    mentions = [m for m in mentions if reading.within(place, m, len(text), "character")]
+    edges = sorted({edge for start, end, _ in mentions for edge in (start, end + 1)})
+    bounds: list[tuple[int, int]] = []
+    for chunk in re.finditer(r"\S+", text):
+        inner = edges[bisect_right(edges, chunk.start()) : bisect_left(edges, chunk.end())]
+        for start, stop in pairwise((chunk.start(), *inner, chunk.end())):
+            bounds.extend(_peel(text, start, stop))
+        check_length(place, len(bounds))
+
+    starts = [start for start, _ in bounds]
+    in_words = []
+    for start, end, entity in mentions:
+        first, last = bisect_left(starts, start), bisect_right(starts, end) - 1
+        own = text[start : end + 1]
+        if first > last:
+            reading.broken(place, entity, f"has a mention (characters {start} to {end}) of no word")
+        elif strings and strings.get(entity) and own not in strings[entity]:
+            cause = f"has offsets that give “{shorten(own)}”, which “clusters_strings” lacks"
+            reading.broken(place, entity, cause)
+        else:
+            in_words.append((first, last, entity))
+            if not strings and (_cuts_word(text, start) or _cuts_word(text, end + 1)):
+                reading.count(CUTTING, f"“{shorten(own)}”, line {place.line}")
+    words = tuple(text[start:stop] for start, stop in bounds)
+    sentences = set(sentence_starts(text, bounds))
+    if lines_end_sentences:
+        sentences.update(bisect_left(starts, end.start()) for end in re.finditer(r"\n\s*\S", text))
+    return Draft(place, Document(place.key, words, tuple(sorted(sentences))), in_words)
+
+
+def _cuts_word(text: str, edge: int) -> bool:
+    """Only letters with case tell: other scripts have no spaces, or join pronouns to words."""
+    pair = text[edge - 1 : edge + 1] if edge else ""
+    return len(pair) == 2 and all(letter.islower() or letter.isupper() for letter in pair)
+
+
+def _peel(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    """A run of characters, with the punctuation at its edges as words of their own."""
+    first, last = start, stop
+    while first < last and unicodedata.category(text[first])[0] == "P":
+        first += 1
+    while first < last and unicodedata.category(text[last - 1])[0] == "P":
+        last -= 1
+    if text[start:stop] in ("'s", "’s"):
+        first = start
+    return pairwise(sorted({*range(start, first + 1), *range(last, stop + 1)}))

@@ -1,0 +1,140 @@
+"""JSON with names of its own: reading it as the user describes it, and suggesting how."""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from corefscope.documents import Document
+from corefscope.formats.character_offsets import cut_into_words
+from corefscope.formats.reading import Draft, Listed, Reading, shorten, some
+from corefscope.formats.records.fields import encodable, keyed, listed, words_of
+from corefscope.formats.records.objects import Record
+from corefscope.formats.records.sides import side_field
+from corefscope.problems import CorefscopeError, choose_from
+
+_CHOICES = {
+    "words": (),
+    "clusters": (),
+    "key": (),
+    "unit": ("words", "characters"),
+    "end": ("included", "excluded"),
+}
+_WORDS = ("sentences", "tokens", "words", "document", "text")
+_EDGES = re.compile(r"start|begin|from", re.I), re.compile(r"end|stop|^to$", re.I)
+
+
+def parse(option: str) -> dict[str, str]:
+    """From `words=toks,clusters=output.chains,unit=words`."""
+    described = {}
+    for pair in filter(str.strip, option.split(",")):
+        role, _, value = map(str.strip, pair.partition("="))
+        if role not in _CHOICES or not value:
+            advice = choose_from([f"{name}=" for name in _CHOICES], role)
+            raise CorefscopeError(f"The fields cannot be given as {pair!r}. {advice}")
+        if _CHOICES[role] and value not in _CHOICES[role]:
+            raise CorefscopeError(f"Unknown {role} {value!r}. {choose_from(_CHOICES[role], value)}")
+        described[role] = value
+    return described
+
+
+def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
+    described = parse(reading.options.fields or "")
+    for record in records:
+        place, fields = keyed(record)
+        if "key" in described:
+            place = place._replace(key=encodable(str(_field(record, described["key"]))))
+        record = Record(place, fields)
+        source = described.get("words") or next((name for name in _WORDS if name in fields), "")
+        text = _field(record, source) if source else []
+        unit = described.get("unit", "characters" if isinstance(text, str) else "words")
+        excluded = described.get("end", "included" if unit == "words" else "excluded") == "excluded"
+        name = described.get("clusters") or side_field(record, reading)
+        entities = Record(place, {name: _as_pairs(_field(record, name))})
+        mentions: list[Listed] = listed(entities, name, reading, excluded)
+        if unit == "characters":
+            if not isinstance(text, str):
+                raise place.error("offsets that count characters need the text as one string.")
+            yield cut_into_words(place, encodable(text), mentions, reading)
+        else:
+            words = words_of(place, text.split() if isinstance(text, str) else text, source)
+            yield Draft(place, Document(place.key, *words), mentions)
+
+
+def _field(record: Record, name: str) -> Any:
+    """A dot leads into an object."""
+    value: Any = record.fields
+    for step in [name] if name in value else name.split("."):
+        if not isinstance(value, dict) or step not in value:
+            known = encodable(some(record.fields, 12))
+            raise record.place.error(f"there is no field “{shorten(name)}”. There are: {known}.")
+        value = value[step]
+    return value
+
+
+def _as_pairs(entities: Any) -> Any:
+    """Entities may be an object's values, or objects with a list; mentions may be objects."""
+
+    def pair(mention: Any) -> Any:
+        if not isinstance(mention, dict):
+            return mention
+        edges = ([v for name, v in mention.items() if edge.search(name)] for edge in _EDGES)
+        found = [value for values in edges for value in values]
+        return found if len(found) == 2 else mention
+
+    def pairs(entity: Any) -> Any:
+        lists = [v for v in entity.values() if isinstance(v, list)] if type(entity) is dict else []
+        entity = lists[0] if len(lists) == 1 else entity
+        return list(map(pair, entity)) if isinstance(entity, list) else entity
+
+    entities = list(entities.values()) if isinstance(entities, dict) else entities
+    return list(map(pairs, entities)) if isinstance(entities, list) else entities
+
+
+def suggestion(fields: dict[str, Any], reading: Reading) -> str:
+    """The option that would read a record like this one; empty if it seems to hold no entities."""
+    flat = dict(fields)
+    for outer, value in fields.items():
+        if isinstance(value, dict):
+            flat |= {f"{outer}.{inner}": item for inner, item in value.items()}
+    candidates = {name: pairs for name, value in flat.items() if (pairs := _pairs_in(value))}
+    if not candidates:
+        return ""
+    wanted = "gold|true|ref" if reading.side == "gold" else "pred|sys|out|resp"
+    clusters = min(candidates, key=lambda name: not re.search(wanted, name, re.I))
+    texts = {name: size for name, value in flat.items() if (size := _length(value))}
+    last = max(end for _, end in candidates[clusters])
+    fitting = [name for name, size in texts.items() if size >= last]
+    # Offsets count the words if there are enough of them.
+    words = min(fitting, key=lambda n: (isinstance(flat[n], str), -texts[n]), default="")
+    text = flat.get(words)
+    in_characters = isinstance(text, str) and last > len(text.split())
+    included = any(start == end for start, end in candidates[clusters])
+    keys = (n for n, v in flat.items() if type(v) in (str, int) and n != words)
+    roles = {
+        "words": words,
+        "clusters": clusters,
+        "key": next((n for n in keys if re.search(r"id|key|name|title|file|doc", n, re.I)), ""),
+        "unit": "characters" if in_characters else "words",
+        "end": "included" if included else "excluded",
+    }
+    option = ",".join(f"{role}={value}" for role, value in roles.items() if value)
+    flag = "--gold-fields" if reading.side == "gold" else "--fields"
+    return f"From what it holds, try {flag} {shlex.quote(encodable(shorten(option, 300)))}"
+
+
+def _pairs_in(value: Any) -> list[list[int]]:
+    entities = _as_pairs(value)
+    if not isinstance(entities, list) or not all(isinstance(e, list) for e in entities):
+        return []
+    pairs = [mention for entity in entities for mention in entity]
+    fit = all(isinstance(pair, list) and list(map(type, pair)) == [int, int] for pair in pairs)
+    return pairs if fit else []
+
+
+def _length(value: Any) -> int:
+    """In words or characters; 0 for what is no text."""
+    if not isinstance(value, list):
+        return len(value) if isinstance(value, str) and " " in value else 0
+    words = [word for item in value for word in (item if isinstance(item, list) else [item])]
+    return len(words) if all(isinstance(word, str) for word in words) else 0

@@ -1,0 +1,69 @@
+"""Stanza's JSON: arrays of sentences, with an object for each word that lists its mentions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from corefscope.documents import Document, EmptyNode
+from corefscope.formats.columns.brackets import Bracket, bracket, paired
+from corefscope.formats.reading import Draft, Reading, check_length
+from corefscope.formats.records.fields import encodable, list_of
+from corefscope.formats.records.objects import Record, records
+from corefscope.formats.shapes import add_shaped, shaped
+from corefscope.formats.source import Source
+
+
+def fits(fields: dict[str, Any]) -> bool:
+    telling = fields.keys() & {"coref_chains", "start_char", "upos", "lemma"}
+    return bool(telling) and fields.get("id") in (1, [0, 1], [1, 2], [1, 3]) and "text" in fields
+
+
+def read(source: Source, reading: Reading) -> Iterator[Draft]:
+    tokens: list[Record] = []
+    reached = 0
+    for record in records(source):
+        # Nothing else parts two documents.
+        if isinstance(start := record.fields.get("start_char"), int):
+            if tokens and start < reached and record.fields.get("id") in (1, [1, 2], [1, 3]):
+                yield _draft(tokens, reading)
+                tokens = []
+            reached = start
+        # A pair of numbers is a multiword token, whose words follow, or else a zero.
+        if not isinstance(record.fields.get("id"), list) or record.fields.get("coref_chains"):
+            tokens.append(record)
+            check_length(record.place, len(tokens))
+    yield from [_draft(tokens, reading)] if tokens else []
+
+
+def _draft(tokens: list[Record], reading: Reading) -> Draft:
+    words: list[str] = []
+    starts = {0}
+    rows: list[int | EmptyNode] = []
+    for place, fields in tokens:
+        id, text = fields.get("id"), fields.get("text")
+        if isinstance(id, list):
+            follows = bool(words) and id[:1] != [0]
+            rows.append(EmptyNode(len(words) - follows, follows))
+        elif isinstance(text, str):
+            starts.add(len(words) if id == 1 else 0)
+            rows.append(len(words))
+            words.append(encodable(text))
+        else:
+            raise place.error("each of Stanza's words must have a “text”.")
+
+    def brackets(token: Record) -> Iterator[Bracket]:
+        chains = token.fields.get("coref_chains") or []
+        for chain in list_of(token.place, chains, dict, "coref_chains"):
+            opens, closes = chain.get("is_start"), chain.get("is_end")
+            if opens or closes:
+                yield bracket(encodable(str(chain.get("index", ""))), opens, closes)
+
+    def fault(row: int, entity: str, cause: str) -> None:
+        reading.broken(tokens[row].place, entity, cause)
+
+    draft = Draft(tokens[0].place, Document("", tuple(words), tuple(sorted(starts))), [])
+    for first, last, entity, _, _ in paired(enumerate(map(brackets, tokens)), fault):
+        own = [row for row in rows[first : last + 1] if isinstance(row, int)]
+        zero = rows[first]
+        if own or (isinstance(zero, EmptyNode) and zero.word < len(words)):
+            add_shaped(draft, shaped(own, [] if own or isinstance(zero, int) else [zero]), entity)
+    return draft
