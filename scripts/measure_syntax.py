@@ -11,10 +11,9 @@ from typing import get_args
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation, evaluate_runs
 from corefscope.documents import Corpus
-from corefscope.options import Scoring
+from corefscope.options import Scoring, SyntaxChoice
 from corefscope.problems import CorefscopeError
 from corefscope.store import open_inputs
-from corefscope.syntax.sources import SyntaxSource
 
 
 def column(evaluation: Evaluation, reference: Evaluation) -> dict[str, str]:
@@ -53,7 +52,7 @@ def main(gold: str, system: str) -> None:
     corpus, runs = open_inputs(gold, [system])
     (trees,) = evaluate_runs(gold=corpus, systems=runs, scoring=Scoring(syntax="trees"))
     columns = {}
-    for source in get_args(SyntaxSource):
+    for source in get_args(SyntaxChoice)[1:]:
         given = words_alone(corpus) if source in ("spacy", "words") else corpus
         try:
             (evaluation,) = evaluate_runs(gold=given, systems=runs, scoring=Scoring(syntax=source))

@@ -40,7 +40,7 @@ def test_auto_takes_the_best_source_at_hand():
 
 
 def test_without_spacys_model_word_lists_are_used_and_it_says_so(monkeypatch):
-    monkeypatch.setattr(spacy_parser, "model_version", lambda: None)
+    monkeypatch.setattr(spacy_parser, "model_version", lambda *_: None)
     syntax = syntax_of(PLAIN)
     assert syntax.source == "words"
     assert "word lists" in syntax.note and "spacy download en_core_web_sm" in syntax.note
@@ -84,7 +84,7 @@ def test_other_languages_go_by_their_universal_tags():
     types = [syntax_of(document)["doc"].mention(Span(i, i)).type for i in (0, 2, 4)]
     assert types == ["name", "nominal", "pronoun"]
     bare = syntax_of(Document("doc", document.words))
-    assert bare.source == "words" and "does not look English" in bare.note
+    assert bare.source == "none" and "the text is Czech" in bare.note
 
 
 def test_spacy_reads_a_long_text_in_parts_and_its_cache_changes_nothing(tmp_path, monkeypatch):

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from corefscope.analysis.matched import is_corefud
 from corefscope.documents import Corpus, Run
+from corefscope.options import DEFAULT_SCORING, Scoring
 from corefscope.problems import Notice, counted
 
 FEW_DOCUMENTS = 20
@@ -14,7 +16,7 @@ _CONVENTIONS = {
 }
 
 
-def cautions(gold: Corpus, run: Run) -> Iterator[Notice]:
+def cautions(gold: Corpus, run: Run, scoring: Scoring = DEFAULT_SCORING) -> Iterator[Notice]:
     provenance = run.provenance
     if how := provenance.oracle:
         text = f"{run.name} is an oracle, helped by the gold ({how}), not a system."
@@ -33,11 +35,12 @@ def cautions(gold: Corpus, run: Run) -> Iterator[Notice]:
             " or a missing entity.",
             example=learnt,
         )
-    if gold.format == "corefud" and not gold.conventions:  # The fetched corpora are not its data.
+    if is_corefud(gold) and scoring.match == "exact":
         yield Notice(
             "exact_match",
             "Spans are matched exactly. The CorefUD shared task's official score matches by head,"
             " and is usually higher.",
+            flags="Use --match head --singletons drop.",
         )
 
 

@@ -14,8 +14,11 @@ from corefscope.analysis.errors.impact import impacts
 from corefscope.analysis.errors.properties import ErrorRow, entity_type_properties, error_rows
 from corefscope.analysis.errors.taxonomy import ErrorType, OperationType
 from corefscope.analysis.grouping import Grouping
-from corefscope.documents import Clustering, Corpus, Run, without_singletons
-from corefscope.metrics import CountTable, count_table, scores
+from corefscope.analysis.matched import MatchedRun, is_corefud
+from corefscope.documents import Corpus, Run
+from corefscope.metrics import CountTable, scores
+from corefscope.metrics.corefud import matched_counts
+from corefscope.metrics.matching import Matching
 from corefscope.options import DEFAULT_SCORING, Scoring, Singletons
 from corefscope.problems import CorefscopeError, Notice, choose_from, worded
 from corefscope.syntax import CorpusSyntax
@@ -26,7 +29,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_ENTITY_TYPE_COLUMNS = ["entity_type", "entity_type_match"]
+_ENTITY_TYPE_COLUMNS = ["entity_type", "entity_type_match", "main_type"]
 
 
 class Evaluation:
@@ -51,13 +54,13 @@ class Evaluation:
         self.singletons = scoring.singletons
         self.singletons_note = singletons_note
         self.syntax = syntax
-        policy = without_singletons if self.singletons == "drop" else tuple
-        self.gold_entities: Mapping[str, Clustering] = {
-            document.key: policy(document.entities) for document in gold.documents
-        }
-        self.system_entities: Mapping[str, Clustering] = {
-            document.key: policy(run.entities(document.key)) for document in gold.documents
-        }
+        self._matched = MatchedRun(gold, run, scoring, syntax)
+        self._matched.require_heads()
+        self.gold_entities = self._matched.gold_entities
+        self.system_entities = self._matched.system_entities
+        """As the system wrote them. `matchings` has them in the gold's terms."""
+        self.more_columns: Callable[[Evaluation], Mapping[str, Sequence[object]]] | None = None
+        """Columns that may change between calls, such as a reader's tags: a value per error."""
         self._diagnoses: dict[str, Diagnosis] = {}
         self._rows: dict[str, list[ErrorRow]] = {}
         self._remembered: dict[Hashable, object] = {}
@@ -74,7 +77,8 @@ class Evaluation:
     def notices(self) -> tuple[Notice, ...]:
         sizes = len(self.whole.documents), len(self.gold.documents)
         of_run = run_notices(self.run, self.shortfall, *sizes)
-        return (*self.gold.notices, *of_run, *cautions(self.gold, self.run))
+        found = *self._matched.notices(), *cautions(self.gold, self.run, self.scoring)
+        return (*self.gold.notices, *of_run, *found, *self.syntax.notices)
 
     @cached_property
     def shortfall(self) -> Shortfall | None:
@@ -98,13 +102,38 @@ class Evaluation:
     def few_documents_note(self) -> str:
         return " ".join(worded(few_documents(self.gold)))
 
+    @property
+    def matchings(self) -> Mapping[str, Matching]:
+        return self._matched.matchings
+
+    @property
+    def match_note(self) -> str:
+        return self._matched.note
+
+    @property
+    def head_sources(self) -> Mapping[str, str]:
+        return self._matched.head_sources
+
     @cached_property
     def counts(self) -> CountTable:
-        return count_table(gold=self.gold_entities, system=self.system_entities)
+        return self._matched.counts
+
+    @cached_property
+    def official_conll_f1(self) -> float | None:
+        """The CorefUD shared task's figure. None unless the gold is its data, with its heads."""
+        official = replace(self.scoring, match="head", singletons="drop", zeros="dependent")
+        if not is_corefud(self.gold):
+            return None
+        matched = self._matched
+        if official != self.scoring:
+            matched = MatchedRun(self.gold, self.run, official, self.syntax)
+        if matched.lacks_heads or "file" not in matched.head_sources["gold"]:
+            return None
+        return _conll_f1(matched_counts(matched.matchings))
 
     @cached_property
     def conll_f1(self) -> float:
-        return float(scores(self.counts.totals)["conll"].f1)
+        return _conll_f1(self.counts)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """What a page derives from this evaluation, computed once and kept as long as it lives."""
@@ -117,12 +146,8 @@ class Evaluation:
             if key not in self.gold.by_key:
                 advice = choose_from(self.gold.by_key, key)
                 raise CorefscopeError(f"{self.gold.label} has no document {key!r}. {advice}")
-            self._diagnoses[key] = diagnose(
-                self.gold.by_key[key],
-                self.syntax[key],
-                gold=self.gold_entities[key],
-                system=self.system_entities[key],
-            )
+            document, matching = self.gold.by_key[key], self.matchings[key]
+            self._diagnoses[key] = diagnose(document, self.syntax[key], matching)
         return self._diagnoses[key]
 
     @cached_property
@@ -172,11 +197,15 @@ class Evaluation:
         """One row per error, in the order of the text. See `filter_errors` for the conditions.
 
         A corpus without entity types gets them from spaCy, which takes seconds the first time.
-        `entity_types=False` leaves those two columns out, unless a condition needs them.
+        `entity_types=False` leaves those columns out, unless a condition needs them.
         """
         wanted = checked(conditions, self.gold, self.syntax)
-        typed = entity_types or any(v and "entity_type" in name for name, v in wanted.items())
+        typed = entity_types or any(
+            v and name.removeprefix("not_") in _ENTITY_TYPE_COLUMNS for name, v in wanted.items()
+        )
         table = self._typed_error_table if typed else self._error_table
+        if self.more_columns:
+            table = table.assign(**self.more_columns(self))
         return filter_errors(table, **wanted).copy()
 
     def error_summary(self) -> "pd.DataFrame":
@@ -233,6 +262,10 @@ class Evaluation:
             for row in entity_type_properties(diagnosis, self.syntax.entity_types(key))
         ]
         return self._error_table.join(pd.DataFrame(rows, columns=_ENTITY_TYPE_COLUMNS, dtype=str))
+
+
+def _conll_f1(counts: CountTable) -> float:
+    return float(scores(counts.totals)["conll"].f1)
 
 
 def evaluate_runs(

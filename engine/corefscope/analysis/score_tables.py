@@ -5,8 +5,8 @@ import pandas as pd
 
 from corefscope.analysis.grouping import Grouping, group_totals
 from corefscope.documents import Corpus
-from corefscope.metrics import METRICS, CountTable, scores
-from corefscope.metrics.counts import COLUMNS, ROWS
+from corefscope.metrics import CountTable, scores
+from corefscope.metrics.counts import COLUMNS
 from corefscope.metrics.overlaps import Floats
 from corefscope.metrics.significance import bootstrap_interval
 
@@ -21,10 +21,11 @@ def score_table(
     groups, totals, undefined = group_totals(gold, counts, by)
     values = _flat_scores(totals, undefined)
     table = pd.DataFrame(values.reshape(-1, len(_PARTS)), columns=list(_PARTS))
-    table.insert(0, "metric", list(METRICS) * len(groups))
+    metrics = list(scores(counts.totals))
+    table.insert(0, "metric", metrics * len(groups))
     if by:
-        table.insert(0, by, [name for name in groups for _ in METRICS])
-        table["documents"] = [len(members) for members in groups.values() for _ in METRICS]
+        table.insert(0, by, [name for name in groups for _ in metrics])
+        table["documents"] = [len(members) for members in groups.values() for _ in metrics]
     if intervals:
         bounds = np.array(
             [
@@ -39,7 +40,7 @@ def score_table(
 
 
 def count_frame(counts: CountTable) -> pd.DataFrame:
-    index = pd.MultiIndex.from_product([counts.keys, ROWS], names=["document", "metric"])
+    index = pd.MultiIndex.from_product([counts.keys, counts.rows], names=["document", "metric"])
     return pd.DataFrame(counts.values.reshape(-1, 4), index, list(COLUMNS)).reset_index()
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
-from corefscope.documents.mentions import Clustering, Entity, Mention, Span
+from corefscope.documents.mentions import Clustering, Entity, Mention, Span, mention_text
 from corefscope.problems import CorefscopeError, Notice, counted, worded
 
 
@@ -61,7 +61,7 @@ class Document:
         return bisect_right(self.sentence_starts, word) - 1
 
     def text(self, span: Span) -> str:
-        return " ".join(self.words[span.start : span.end + 1])
+        return mention_text(self.words, span)
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,8 @@ class Mention(Span):
     """Its head, if that is an empty node."""
     unplaced: int
     """From 1, for a system's mention that is nowhere in the gold's text. It matches nothing."""
+    unmatched: bool
+    """Set by matching, on a system's mention that has a gold mention's words and yet is not it."""
 
     def __new__(
         cls,
@@ -53,9 +55,11 @@ class Mention(Span):
         nodes: tuple[EmptyNode, ...] = (),
         zero: EmptyNode | None = None,
         unplaced: int = 0,
+        unmatched: bool = False,
     ) -> "Mention":
         self = super().__new__(cls, start, end)
         self.parts, self.nodes, self.zero, self.unplaced = parts, nodes, zero, unplaced
+        self.unmatched = unmatched
         return self
 
     def __repr__(self) -> str:
@@ -63,7 +67,7 @@ class Mention(Span):
         return f"Mention({self.start}, {self.end}{more})"
 
     def __hash__(self) -> int:
-        return hash(_identity(self))
+        return hash((*self, len(self.parts), len(self.nodes), self.unplaced))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Mention) and _identity(self) == _identity(other)
@@ -79,8 +83,42 @@ class Mention(Span):
 
 
 def _identity(span: tuple[int, ...]) -> tuple[object, ...]:
-    more = (span.parts, span.nodes, span.unplaced) if isinstance(span, Mention) else ()
-    return (*span, *more)
+    if isinstance(span, Mention):
+        return (*span, span.parts, span.nodes, span.unplaced, span.unmatched)
+    return tuple(span)
+
+
+def parts_of(span: Span) -> tuple[Span, ...]:
+    """Its written words, run by run."""
+    return span.parts if isinstance(span, Mention) else (span,)
+
+
+def zero_of(span: Span) -> EmptyNode | None:
+    return span.zero if isinstance(span, Mention) else None
+
+
+def mention_id(span: Span) -> str:
+    """`START-END`, and what tells it from any other mention there. Stored notes hang on it."""
+    parts = [f"{span.start}-{span.end}"]
+    if isinstance(span, Mention):
+        parts += [f"w{part.start}-{part.end}" for part in span.parts]
+        parts += [f"{'a' if n.follows else 'b'}{n.word}.{n.number}" for n in span.nodes]
+        parts += [f"u{span.unplaced}"] if span.unplaced else ["x"] if span.unmatched else []
+    return "_".join(parts)
+
+
+def mention_text(words: Sequence[str], span: Span) -> str:
+    """A zero reads ∅, with its form if it has one. A gap reads …, and what has no place, ?."""
+    if not isinstance(span, Mention):
+        return " ".join(words[span.start : span.end + 1])
+    if span.unplaced:
+        return "?"
+    written = " … ".join(mention_text(words, part) for part in span.parts)
+    if span.zero is None:
+        return written
+    zero = "∅" if span.zero.form in ("", "_") else f"∅{span.zero.form}"
+    last = span.parts and (span.zero.word, span.zero.follows) >= (span.parts[-1].end, True)
+    return " ".join(filter(None, (written, zero) if last else (zero, written)))
 
 
 Entity = tuple[Span, ...]

@@ -1,4 +1,4 @@
-"""The heaviest one-to-one pairing of gold and system entities."""
+"""The heaviest one-to-one pairing of rows and columns, given the cells that weigh something."""
 
 from collections import defaultdict
 from heapq import heappop, heappush
@@ -6,27 +6,31 @@ from heapq import heappop, heappush
 import numpy as np
 from numpy.typing import NDArray
 
-from corefscope.metrics.overlaps import Floats, Indices, Overlaps
+from corefscope.metrics.overlaps import Floats, Indices
 
 _MAX_ROUNDS = 16
+_WORTH_SCIPY = 5000
+"""Cells that are still undecided. Fewer are solved in less time than SciPy takes to import."""
 
 
-def best_pairing(overlaps: Overlaps, weights: Floats) -> NDArray[np.bool_]:
-    """Which cells an optimal pairing uses. `weights` and the result are [n_cells].
+def best_pairing(rows: Indices, columns: Indices, weights: Floats) -> NDArray[np.bool_]:
+    """Which cells an optimal pairing uses. The arguments and the result are [n_cells].
 
     Nearly all pairs are obvious. Settling those first, all at once, leaves the solver few cells.
     """
-    rows, columns = overlaps.gold.cells, overlaps.system.cells
     chosen = np.zeros(len(weights), dtype=bool)
     undecided = np.flatnonzero(weights > 0)
-    rows_taken = np.zeros(len(overlaps.gold.sizes), dtype=bool)
-    columns_taken = np.zeros(len(overlaps.system.sizes), dtype=bool)
+    rows_taken = np.zeros(rows.max(initial=0) + 1, dtype=bool)
+    columns_taken = np.zeros(columns.max(initial=0) + 1, dtype=bool)
     for _ in range(_MAX_ROUNDS):
         sure = undecided[_obvious(rows[undecided], columns[undecided], weights[undecided])]
         if not len(sure):
             break
         chosen[sure] = rows_taken[rows[sure]] = columns_taken[columns[sure]] = True
         undecided = undecided[~(rows_taken[rows[undecided]] | columns_taken[columns[undecided]])]
+    if len(undecided) > _WORTH_SCIPY:
+        chosen[undecided] = _solve_many(rows[undecided], columns[undecided], weights[undecided])
+        return chosen
     partners = _solve(*(values[undecided].tolist() for values in (rows, columns, weights)))
     chosen[undecided] = [
         partners[row] == column
@@ -55,11 +59,25 @@ def _best_rival(groups: Indices, weights: Floats) -> Floats:
     return rivals
 
 
+def _solve_many(rows: Indices, columns: Indices, weights: Floats) -> NDArray[np.bool_]:
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    rows, columns = (np.unique(side, return_inverse=True)[1] for side in (rows, columns))
+    if rows.max() > columns.max():
+        rows, columns = columns, rows
+    # Every row must get a partner, so each has a spare column, which weighs nothing.
+    each_row = np.arange(rows.max() + 1)
+    cells = np.append(rows, each_row), np.append(columns, columns.max() + 1 + each_row)
+    costs = weights.max() + 1 - np.append(weights, np.zeros(len(each_row)))
+    matrix = csr_array((costs, tuple(side.astype(np.int32) for side in cells)))
+    return np.asarray(min_weight_full_bipartite_matching(matrix)[1][rows] == columns)
+
+
 def _solve(rows: list[int], columns: list[int], weights: list[float]) -> dict[int, int]:
     """Each row's column, by shortest augmenting paths (Jonker and Volgenant 1987).
 
     It visits only the cells that exist, where a book's whole matrix would not fit in memory.
-    SciPy's sparse solver would do, but importing it takes longer than scoring a corpus.
     """
     # Each row has a column of its own, ~row, that stands for having no partner.
     costs = {row: {~row: 0.0} for row in rows}

@@ -35,9 +35,9 @@ def phi4(shared: Floats, gold: Floats, system: Floats) -> Floats:
 def ceaf(overlaps: Overlaps, phi: Similarity) -> tuple[Fraction, Fraction]:
     """Precision and recall, which share one pairing and so one numerator."""
     weights = _weights(overlaps, phi)
-    total = overlaps.sum_cells(weights * best_pairing(overlaps, weights))
+    credit = weights * best_pairing(overlaps.gold.cells, overlaps.system.cells, weights)
     precision, recall = (
-        (total, side.sum_gold(phi(side.gold.sizes, side.gold.sizes, side.gold.sizes)))
+        (side.sum_cells(credit), side.sum_gold(phi(*[side.gold.sizes] * 3)))
         for side in (overlaps.transposed(), overlaps)
     )
     return precision, recall
@@ -50,7 +50,7 @@ def align_entities(*, gold: Clustering, system: Clustering) -> dict[int, int]:
     """
     cells = overlaps(gold=[gold], system=[system])
     weights = cells.shared + _weights(cells, phi4) / (len(gold) + 1)
-    chosen = best_pairing(cells, weights)
+    chosen = best_pairing(cells.gold.cells, cells.system.cells, weights)
     pairs = cells.system.cells[chosen].tolist(), cells.gold.cells[chosen].tolist()
     return dict(zip(*pairs, strict=True))
 

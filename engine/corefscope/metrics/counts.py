@@ -1,9 +1,10 @@
 """The count table, and scores from any sum over its documents."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,7 +28,10 @@ METRICS = {
     "blanc": "BLANC",
     "lea": "LEA",
     "mentions": "Mentions",
+    "mention_overlap": "Mention overlap",
+    "zeros": "Zeros",
 }
+"""Labels. `scores` has the last two only for a table with the `COREFUD_ROWS`."""
 PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 DEFINITIONS = {
     "conll": "The mean of MUC, B³ and CEAF-e: the figure that papers report.",
@@ -39,7 +43,9 @@ DEFINITIONS = {
     "ceaf_phi2": "The share of entities with a partner that shares any mention.",
     "blanc": "The mean score of the pairs that corefer and of the pairs that do not.",
     "lea": "The share of each entity's pairs that are linked, weighted by its size.",
-    "mentions": "Mentions with exactly the right words, in whatever entity.",
+    "mentions": "Mentions that match the gold's, in whatever entity.",
+    "mention_overlap": "The share of mentions' words that are right, in whatever entity.",
+    "zeros": "The share of unwritten pronouns that are linked to an earlier mention of their own.",
 }
 CONLL = ("muc", "b_cubed", "ceaf_e")
 
@@ -63,6 +69,7 @@ _COUNTERS: dict[str, _Counter] = {
     "mentions": _both_ways(mentions),
 }
 ROWS = tuple(_COUNTERS)
+COREFUD_ROWS = ("mention_overlap", "zeros")
 COLUMNS = ("precision_numerator", "precision_denominator", "recall_numerator", "recall_denominator")
 
 
@@ -80,6 +87,10 @@ class CountTable:
 
     keys: tuple[str, ...]
     values: Floats  # [n_documents, ROWS, COLUMNS]
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        return _rows(self.values)
 
     @property
     def totals(self) -> Floats:
@@ -103,11 +114,36 @@ def scores(totals: Floats, *, undefined: float = 0.0) -> dict[str, Score]:
     0/0 reads `undefined`: 0 as in the reference scorer, or NaN for a single document. F1 is
     undefined only when precision and recall both are, so a system that is silent scores 0.
     """
-    rows = {row: totals[..., index, :] for index, row in enumerate(ROWS)}
-    found = {row: _score(rows[row], undefined) for row in ROWS if row in METRICS}
-    found["blanc"] = _blanc(rows["blanc_links"], rows["blanc_non_links"], undefined)
+    rows = {row: totals[..., index, :] for index, row in enumerate(_rows(totals))}
+    found = {row: _score(rows[row], undefined) for row in rows if row in METRICS}
+    kinds = rows["blanc_links"], rows["blanc_non_links"]
+    found["blanc"] = _blanc(kinds, undefined, as_corefud="zeros" in rows)
     found["conll"] = Score(*np.mean([found[metric] for metric in CONLL], axis=0))
-    return {metric: found[metric] for metric in METRICS}
+    return {metric: found[metric] for metric in METRICS if metric in found}
+
+
+def metrics_record(totals: Floats, undefined: float = 0.0) -> dict[str, Any]:
+    """`metrics` and `conll_f1` as plain values. NaN is None."""
+    metrics = {
+        metric: {part: None if math.isnan(x) else float(x) for part, x in score._asdict().items()}
+        for metric, score in scores(totals, undefined=undefined).items()
+    }
+    return {"metrics": metrics, "conll_f1": metrics.pop("conll")["f1"]}
+
+
+def conll_by_group(cells: Overlaps) -> Score:
+    """CoNLL scores of the entities in each of the groups that stand for documents in `cells`.
+
+    A metric that has nothing to count there, as MUC among singletons, is left out of the mean.
+    """
+    counts = np.array([_COUNTERS[row](cells) for row in CONLL]).reshape(len(CONLL), 4, -1)
+    found = np.array(_score(counts.transpose(0, 2, 1), np.nan))  # [PARTS, CONLL, n_groups]
+    defined = (~np.isnan(found)).sum(axis=1).astype(float)
+    return Score(*_ratio(np.nansum(found, axis=1), defined, np.nan))
+
+
+def _rows(counts: Floats) -> tuple[str, ...]:
+    return (*ROWS, *COREFUD_ROWS)[: counts.shape[-2]]
 
 
 def _count(
@@ -131,9 +167,12 @@ def _score(counts: Floats, undefined: float) -> Score:
     return Score(precision, recall, np.where(counts[..., 1] + counts[..., 3] == 0, undefined, f1))
 
 
-def _blanc(links: Floats, non_links: Floats, undefined: float) -> Score:
-    """As in the reference scorer, a kind of link that the gold lacks is left out of the mean."""
-    kinds = [(np.array(_score(counts, 0.0)), counts[..., 3] > 0) for counts in (links, non_links)]
+def _blanc(both: Sequence[Floats], undefined: float, *, as_corefud: bool) -> Score:
+    """The reference scorer leaves out a kind of link that the gold lacks; CorefUD's, if both do."""
+    kinds = [
+        (np.array(_score(counts, 0.0)), counts[..., [1, 3] if as_corefud else [3]].any(axis=-1))
+        for counts in both
+    ]
     total = sum(score * present for score, present in kinds)
     n_kinds = sum(present.astype(float) for _, present in kinds)
     return Score(*_ratio(np.asarray(total), np.asarray(n_kinds), undefined))

@@ -1,5 +1,6 @@
 """Heads, mention types and entity types, from the best source at hand."""
 
-from corefscope.syntax.sources import CorpusSyntax, DocumentSyntax, MentionSyntax, MentionType
+from corefscope.syntax.mentions import MENTION_TYPES, DocumentSyntax, MentionSyntax, MentionType
+from corefscope.syntax.sources import CorpusSyntax
 
-__all__ = ["CorpusSyntax", "DocumentSyntax", "MentionSyntax", "MentionType"]
+__all__ = ["MENTION_TYPES", "CorpusSyntax", "DocumentSyntax", "MentionSyntax", "MentionType"]

@@ -32,13 +32,6 @@ PREPOSITIONS = _words(
 )
 RELATIVES = _words("who whom whose which that where when why")
 _ENDS_A_PHRASE = PREPOSITIONS | RELATIVES | _words(", : ; ( -lrb- -- — –")
-# Frequent in English and rare in its neighbours, so not "a", "in", "to", "is" or "was".
-_TELLTALES = _words("the and that with it she his they you this have had were would their said")
-
-
-def is_english(words: Sequence[str]) -> bool:
-    """About a tenth of English prose or talk is these words; other languages have few."""
-    return 50 * sum(word.lower() in _TELLTALES for word in words) > len(words)
 
 
 def is_punctuation(word: str) -> bool:

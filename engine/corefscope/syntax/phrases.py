@@ -6,18 +6,20 @@ from corefscope.syntax import english
 
 LABELS = ("NP", "POS", "punctuation", "SBAR", "PP", "DT", "other")
 _NOUN_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "PRP", "NOUN", "PROPN", "PRON"})
-_PUNCTUATION_TAGS = frozenset({".", ",", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"})
+_PUNCTUATION_TAGS = frozenset(". , : `` '' -LRB- -RRB- HYPH NFP PUNCT".split())
 
 
 def label_from_tree(label: str) -> str:
     if label in _PUNCTUATION_TAGS:
         return "punctuation"
+    if label == "DET":
+        return "DT"
     return label if label in LABELS else "other"
 
 
-def label_from_tags(words: Sequence[str], tags: Sequence[str]) -> str:
+def label_from_tags(words: Sequence[str], tags: Sequence[str], *, in_english: bool) -> str:
     """Without a tree, a phrase is known by its first and last words."""
-    first = words[0].lower()
+    first = words[0].lower() if in_english else ""
     if len(words) == 1:
         if tags[0] == "POS" or first in ("'s", "’s"):
             return "POS"

@@ -1,93 +1,23 @@
-"""Choosing each document's source of syntax, and describing mentions from it."""
+"""Choosing each document's source of syntax, by what it has and by its language."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from itertools import chain, islice
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from corefscope.documents import Corpus, Document, Span
 from corefscope.options import SyntaxChoice
-from corefscope.problems import CorefscopeError
-from corefscope.syntax import english, phrases, spacy_parser
-from corefscope.syntax.dependencies import dependency_head
-from corefscope.syntax.trees import Trees
-
-MentionType = Literal["name", "nominal", "pronoun"]
-SyntaxSource = Literal["trees", "dependencies", "spacy", "words"]
+from corefscope.problems import CorefscopeError, Notice, counted
+from corefscope.syntax import english, spacy_parser, tag_sets
+from corefscope.syntax.language import language_name, languages
+from corefscope.syntax.mentions import HEAD_RULES, DocumentSyntax, SyntaxSource
 
 _DESCRIPTIONS: dict[SyntaxSource, str] = {
     "trees": "the corpus's constituency trees",
     "dependencies": "the corpus's dependencies and tags",
-    "spacy": f"spaCy's {spacy_parser.MODEL}",
     "words": "English word lists and capitalisation",
 }
-_PRONOUN_TAGS = frozenset({"PRP", "PRP$", "WP", "WP$", "WDT", "WRB", "DT", "PRON", "DET"})
-_NAME_TAGS = frozenset({"NNP", "NNPS", "PROPN"})
 _PENN_TELLTALES = frozenset({"NN", "NNS", "NNP", "PRP", "DT"})
-_LANGUAGE_SAMPLE = 5000
-
-
-class MentionSyntax(NamedTuple):
-    head: int
-    """An offset into the document."""
-    type: MentionType
-    text: str
-    head_word: str
-    """In lower case, and never a possessive marker, which would say nothing."""
-
-
-class DocumentSyntax:
-    """One document's mentions, described as they are asked for."""
-
-    def __init__(self, document: Document, source: SyntaxSource, *, in_english: bool) -> None:
-        self.source = source
-        self._document = spacy_parser.parse(document) if source == "spacy" else document
-        penn, universal = self._document.tags, self._document.universal_tags
-        if not penn or _PENN_TELLTALES.isdisjoint(penn) or (universal and not in_english):
-            penn = None
-        self._tags = penn or universal or english.guess_tags(document)
-        # French "me" and Czech "my" are no English pronouns: with UD tags, the tags decide alone.
-        self._pronouns = english.PRONOUNS if in_english or not universal else frozenset()
-        bits = document.tree_bits if source == "trees" else None
-        self._trees = Trees(bits, self._tags) if bits else None
-        self._mentions: dict[Span, MentionSyntax] = {}
-
-    def is_pronoun(self, span: Span) -> bool:
-        return span.start == span.end and (
-            self._tags[span.start] in _PRONOUN_TAGS
-            or self._document.words[span.start].lower() in self._pronouns
-        )
-
-    def head(self, span: Span) -> int:
-        if span.start == span.end:
-            return span.start
-        if self._trees:
-            return self._trees.head(span)
-        if self.source != "words" and self._document.governors:
-            return dependency_head(self._document.words, self._document.governors, span)
-        return english.guess_head(self._document.words, span)
-
-    def mention(self, span: Span) -> MentionSyntax:
-        if span not in self._mentions:
-            head = self.head(span)
-            kind: MentionType = "name" if self._tags[head] in _NAME_TAGS else "nominal"
-            possessive = self._tags[head] == "POS" and head > span.start
-            word = self.head(Span(span.start, head - 1)) if possessive else head
-            self._mentions[span] = MentionSyntax(
-                head,
-                "pronoun" if self.is_pronoun(span) else kind,
-                self._document.text(span),
-                self._document.words[word].lower(),
-            )
-        return self._mentions[span]
-
-    def phrase_label(self, span: Span) -> str:
-        """One of `phrases.LABELS`."""
-        if self._trees:
-            return phrases.label_from_tree(self._trees.label(span))
-        words = slice(span.start, span.end + 1)
-        return phrases.label_from_tags(self._document.words[words], self._tags[words])
 
 
 class CorpusSyntax:
@@ -98,75 +28,184 @@ class CorpusSyntax:
         self._choice = choice
         self._documents: dict[str, DocumentSyntax] = {}
         self._entity_types: dict[str, Mapping[Span, str]] = {}
-        words = chain.from_iterable(document.words for document in corpus.documents)
-        self.in_english = english.is_english(list(islice(words, _LANGUAGE_SAMPLE)))
+        self._languages = languages(corpus.documents)
         self._sources = {document.key: self._choose(document) for document in corpus.documents}
 
     def __getitem__(self, key: str) -> DocumentSyntax:
         if key not in self._documents:
-            self._documents[key] = DocumentSyntax(
-                self._corpus.by_key[key], self._sources[key], in_english=self.in_english
-            )
+            self._documents[key] = self._describe(self._corpus.by_key[key], None)
         return self._documents[key]
 
+    def prepare(
+        self, progress: Callable[[int, int], object], *, entity_types: bool = False
+    ) -> None:
+        """Run spaCy wherever it will be needed, reporting the words done and the words in all."""
+        documents = self._corpus.documents
+        to_parse = [d for d in documents if d.key not in self._documents and self._is_parsed(d)]
+        untyped = [d for d in documents if d.key not in self._entity_types and self._model(d)]
+        to_type = untyped if entity_types and self.entity_type_source == "spacy" else []
+        total, done = sum(len(document.words) for document in (*to_parse, *to_type)), 0
+
+        def advance(words: int) -> None:
+            nonlocal done
+            done += words
+            progress(done, total)
+
+        for document in to_parse:
+            self._documents[document.key] = self._describe(document, advance)
+        for document in to_type:
+            found = spacy_parser.named_entities(document, self._model(document), advance)
+            self._entity_types[document.key] = found
+
+    def language(self, key: str) -> str:
+        """An ISO 639 code, or "" for a text that is too short to tell."""
+        return self._languages[key]
+
+    @property
+    def languages(self) -> list[str]:
+        """The commonest first."""
+        return _commonest(filter(None, self._languages.values()))
+
+    def source_of(self, key: str) -> SyntaxSource:
+        return self._sources[key]
+
     @cached_property
-    def _used(self) -> list[SyntaxSource]:
-        return [source for source, _ in Counter(self._sources.values()).most_common()]
-
-    @property
     def source(self) -> str:
-        """`trees`, `dependencies`, `spacy` or `words`; joined by `+` where documents differ."""
-        return "+".join(self._used)
+        """A `SyntaxSource`, or several joined by `+` where documents differ."""
+        return "+".join(_commonest(self._sources.values()))
+
+    def described(self, source: str) -> str:
+        """A `SyntaxSource` in words."""
+        parsed = (d for d in self._corpus.documents if self._sources[d.key] == "spacy")
+        return self._spacy(parsed) if source == "spacy" else _DESCRIPTIONS[source]  # type: ignore[index]
+
+    @cached_property
+    def note(self) -> str:
+        used = [source for source in self.source.split("+") if source != "none"]
+        sources = " or, for some documents, ".join(map(self.described, used))
+        notes = [f"Heads and mention types come from {sources}."] if used else []
+        if "words" in used and self._choice != "words":
+            untold = any(not self._languages[k] for k, s in self._sources.items() if s == "words")
+            notes.append(
+                "The text is too short to tell its language."
+                if untold
+                else f"spaCy would do better: {spacy_parser.INSTALL}"
+            )
+        return " ".join(filter(None, [*notes, self.caveat]))
 
     @property
-    def note(self) -> str:
-        sources = " or, for some documents, ".join(_DESCRIPTIONS[source] for source in self._used)
-        note = f"Heads and mention types come from {sources}."
-        if "words" not in self._used or self._choice == "words":
-            return note
-        if self.in_english:
-            return f"{note} spaCy would do better: {spacy_parser.INSTALL}"
-        return f"{note} The text does not look English: supply CoNLL-U with UD tags to trust them."
+    def caveat(self) -> str:
+        """For whatever goes by mention types, if some are unknown."""
+        return " ".join(notice.message for notice in self.notices)
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        documents = self._corpus.documents
+        unknown = [d.key for d in documents if not self._has_types(d)]
+        if not unknown:
+            return ()
+        codes = _commonest(self._languages[key] for key in unknown)
+        named = " and ".join(map(language_name, codes[:3]))
+        headless = any(self._sources[key] == "none" for key in unknown)
+        share = f"{len(unknown):,} of {counted(len(documents), 'document')}"
+        text = (
+            f"Mention types{' and heads' if headless else ''} are unknown in {share}: the text is"
+            f" {named}, and neither tags that can be read nor a spaCy model for it are in use."
+            " No mention there counts as a name, a nominal or a pronoun."
+        )
+        flags = (
+            "Give CoNLL-U with UD tags, or install spaCy's model for the language."
+            " If the language is wrong, set --language."
+        )
+        return (Notice("unknown_mention_types", text, len(unknown), unknown[0], flags=flags),)
 
     @cached_property
     def entity_type_source(self) -> Literal["corpus", "spacy", "none"]:
         if any(document.named_entities for document in self._corpus.documents):
             return "corpus"
-        usable = self._choice != "words" and self.in_english and spacy_parser.model_version()
-        return "spacy" if usable else "none"
+        return "spacy" if any(map(self._model, self._corpus.documents)) else "none"
 
     @property
     def entity_type_note(self) -> str:
+        spacy = self._spacy(self._corpus.documents)
         return {
             "corpus": "Entity types are the corpus's own.",
-            "spacy": f"The corpus has no entity types; these come from {_DESCRIPTIONS['spacy']}.",
+            "spacy": f"The corpus has no entity types; these come from {spacy}.",
             "none": "The corpus has no entity types and spaCy is not in use, so all are unknown.",
         }[self.entity_type_source]
 
     def entity_types(self, key: str) -> Mapping[Span, str]:
         """Named-entity labels by exact span."""
         document = self._corpus.by_key[key]
-        if self.entity_type_source != "spacy":
+        if self.entity_type_source != "spacy" or not self._model(document):
             return document.named_entities
         if key not in self._entity_types:
-            self._entity_types[key] = spacy_parser.named_entities(document)
+            self._entity_types[key] = spacy_parser.named_entities(document, self._model(document))
         return self._entity_types[key]
 
+    def _rules(self, document: Document) -> str:
+        """Whose rules apply. A text too short to tell, with no UD tags, gets English's."""
+        return self._languages[document.key] or ("" if document.universal_tags else "en")
+
+    def _model(self, document: Document) -> str:
+        """The spaCy model that may read it, or ""."""
+        language = self._languages[document.key] or ("en" if self._choice == "spacy" else "")
+        return "" if self._choice == "words" else spacy_parser.installed_model(language)
+
+    def _spacy(self, documents: Iterable[Document]) -> str:
+        return f"spaCy's {' and '.join(_commonest(filter(None, map(self._model, documents))))}"
+
+    def _own_tags(self, document: Document) -> tuple[str, ...] | None:
+        language, tags = self._rules(document), document.tags or ()
+        if language == "en" and not _PENN_TELLTALES.isdisjoint(tags):
+            return tags
+        return document.universal_tags or tag_sets.as_universal(tags, language)
+
+    def _has_types(self, document: Document) -> bool:
+        in_english = self._rules(document) == "en"
+        return bool(in_english or self._own_tags(document) or self._model(document))
+
+    def _is_parsed(self, document: Document) -> bool:
+        if self._sources[document.key] == "spacy":
+            return True
+        untagged = self._rules(document) != "en" and not self._own_tags(document)
+        return untagged and bool(self._model(document))
+
+    def _describe(self, document: Document, progress: spacy_parser.Progress) -> DocumentSyntax:
+        source, language, tagged = self._sources[document.key], self._rules(document), document
+        if self._is_parsed(document):
+            tagged = spacy_parser.parse(document, self._model(document), progress)
+        tags = self._own_tags(tagged) or (
+            english.guess_tags(document) if language == "en" else None
+        )
+        return DocumentSyntax(tagged if source == "spacy" else document, source, language, tags)
+
     def _choose(self, document: Document) -> SyntaxSource:
-        has_model = spacy_parser.model_version() is not None
+        language = self._rules(document)
+        has_trees = document.tags and any("(" in bit for bit in document.tree_bits or ())
         at_hand: dict[SyntaxSource, bool] = {
-            "trees": bool(document.tags and any("(" in bit for bit in document.tree_bits or ())),
+            "trees": bool(has_trees) and language in HEAD_RULES,
             "dependencies": bool(document.governors),
-            "spacy": has_model and (self.in_english or self._choice == "spacy"),
-            "words": True,
+            "spacy": bool(self._model(document)),
+            "words" if language == "en" else "none": True,
         }
         if self._choice == "auto":
             return next(source for source, there in at_hand.items() if there)
+        if self._choice == "words":
+            return "words" if language == "en" else "none"
         if at_hand[self._choice]:
             return self._choice
+        name = language_name(language)
         if self._choice == "spacy":
-            raise CorefscopeError(f"spaCy's model is not installed. Run: {spacy_parser.INSTALL}")
+            advice = f"Run: {spacy_parser.INSTALL}" if language == "en" else "See spacy.io/models."
+            raise CorefscopeError(f"spaCy's model for {name} is not installed. {advice}")
+        lack = f"is {name}, whose trees cannot be read"
         raise CorefscopeError(
-            f"The document {document.key} of {self._corpus.label} has no {self._choice}."
+            f"The document {document.key} of {self._corpus.label}"
+            f" {lack if has_trees and self._choice == 'trees' else f'has no {self._choice}'}."
             " Leave the syntax source on auto to use the best that there is."
         )
+
+
+def _commonest(values: Iterable[str]) -> list[str]:
+    return [value for value, _ in Counter(values).most_common()]

@@ -1,4 +1,4 @@
-"""Tags, dependencies and named entities from spaCy's English model, cached on disk by text."""
+"""Tags, dependencies and named entities from spaCy's models, cached on disk by text."""
 
 import json
 import os
@@ -24,50 +24,75 @@ INSTALL = f"python -m spacy download {MODEL}"
 _CHUNK_WORDS = 1000  # spaCy's memory grows with the text that it is given at once.
 _LOCK = Lock()  # The dashboard's tabs are threads, and they share one pipeline.
 
+Progress = Callable[[int], object] | None
+"""Is told the number of words each time that some more are done."""
+
 
 @cache
-def model_version() -> str | None:
+def model_version(model: str = MODEL) -> str | None:
     """None where the model is not installed. Asking does not import spaCy."""
     try:
-        return version(MODEL)
+        return version(model)
     except PackageNotFoundError:
         return None
 
 
-def parse(document: Document) -> Document:
-    """The document with spaCy's tags and dependencies."""
+def installed_model(language: str) -> str:
+    """The smallest of spaCy's models for a language that is installed, or ""."""
+    if language == "en":
+        return MODEL if model_version() else ""
+    code, genre = "nb" if language == "no" else language, "web" if language == "zh" else "news"
+    models = (f"{code}_core_{genre}_{size}" for size in ("sm", "md", "lg") if code)
+    return next(filter(model_version, models), "")
+
+
+def parse(document: Document, model: str = MODEL, progress: Progress = None) -> Document:
+    """The document with spaCy's dependencies, and its Penn tags in English or else its UD tags."""
+    in_english = model == MODEL
 
     def compute() -> list[Any]:
         return [
-            [token.tag_, -1 if token.head.i == token.i else offset + token.head.i]
-            for offset, chunk in _annotate(document, ["tok2vec", "tagger", "parser"])
+            [
+                token.tag_ if in_english else token.pos_,
+                -1 if token.head.i == token.i else offset + token.head.i,
+            ]
+            for offset, chunk in _annotate(document, model, progress, names=False)
             for token in chunk
         ]
 
-    tokens = _cached(document, "parse", compute)
+    tokens = _cached(document, model, "parse", compute, progress)
     tags, governors = tuple(tag for tag, _ in tokens), tuple(head for _, head in tokens)
-    return replace(document, tags=tags, governors=governors)
+    if in_english:
+        return replace(document, tags=tags, governors=governors)
+    return replace(document, universal_tags=tags, governors=governors)
 
 
-def named_entities(document: Document) -> dict[Span, str]:
+def named_entities(
+    document: Document, model: str = MODEL, progress: Progress = None
+) -> dict[Span, str]:
     def compute() -> list[Any]:
         return [
             [offset + entity.start, offset + entity.end - 1, entity.label_]
-            for offset, chunk in _annotate(document, ["ner"])
+            for offset, chunk in _annotate(document, model, progress, names=True)
             for entity in chunk.ents
         ]
 
-    return {Span(start, end): label for start, end, label in _cached(document, "names", compute)}
+    found = _cached(document, model, "names", compute, progress)
+    return {Span(start, end): label for start, end, label in found}
 
 
 @cache
-def _pipeline() -> "Language":
+def _pipeline(model: str) -> "Language":
     import spacy
 
-    return spacy.load(MODEL, exclude=["attribute_ruler", "lemmatizer", "senter"])
+    # In other languages, the attribute ruler may be what gives the UD tags.
+    unused = ["lemmatizer", "senter", *(["attribute_ruler"] if model == MODEL else [])]
+    return spacy.load(model, exclude=unused)
 
 
-def _annotate(document: Document, components: list[str]) -> Iterator[tuple[int, "Doc"]]:
+def _annotate(
+    document: Document, model: str, progress: Progress, *, names: bool
+) -> Iterator[tuple[int, "Doc"]]:
     from spacy.tokens import Doc
 
     starts = set(document.sentence_starts)
@@ -75,11 +100,14 @@ def _annotate(document: Document, components: list[str]) -> Iterator[tuple[int, 
         # A text that comes as one long sentence is left for the parser to divide.
         known: list[bool | int | None] = [index in starts or index == words[0] for index in words]
         with _LOCK:
-            pipeline = _pipeline()
+            pipeline = _pipeline(model)
             texts = [document.words[index] or " " for index in words]
             chunk = Doc(pipeline.vocab, words=texts, sent_starts=known if len(starts) > 1 else None)
-            for name in components:
-                chunk = pipeline.get_pipe(name)(chunk)
+            for name, component in pipeline.pipeline:
+                if (name == "ner") == names:
+                    chunk = component(chunk)
+        if progress:
+            progress(len(words))
         yield words[0], chunk
 
 
@@ -94,12 +122,17 @@ def _chunks(document: Document) -> Iterator[range]:
         start = stop
 
 
-def _cached(document: Document, layer: str, compute: Callable[[], list[Any]]) -> list[Any]:
+def _cached(
+    document: Document, model: str, layer: str, compute: Callable[[], list[Any]], progress: Progress
+) -> list[Any]:
     """The cache is a convenience: one that cannot be read or written changes no result."""
     text = fingerprint([document.fingerprint, str(document.sentence_starts)])
-    path = cache_folder("spacy") / f"{MODEL}-{model_version()}" / f"{text}.{layer}.json"
+    path = cache_folder("spacy") / f"{model}-{model_version(model)}" / f"{text}.{layer}.json"
     with suppress(OSError, ValueError):
-        return list(json.loads(path.read_bytes()))
+        value = list(json.loads(path.read_bytes()))
+        if progress:
+            progress(len(document.words))
+        return value
     value = compute()
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,28 +1,31 @@
 """Constituents and their heads, from the CoNLL-2012 parse column."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from corefscope.documents import Span
-from corefscope.syntax.collins import Node, head_child
+from corefscope.syntax.collins import Node
 
 # A label ends where its function tags or its index begin: NP-SBJ-1, NP=2.
 _OPENING = re.compile(r"\(([^(*=-]*)")
+
+HeadRule = Callable[[str, Sequence[Node]], Node]
 
 
 class Trees:
     """A document's trees. Only the words of a span that is asked about are parsed."""
 
-    def __init__(self, bits: Sequence[str], tags: Sequence[str]) -> None:
+    def __init__(self, bits: Sequence[str], tags: Sequence[str], head_child: HeadRule) -> None:
+        self._head_child = head_child
         self._bits = bits
         self._tags = tags
         self._parsed: dict[Span, list[Node]] = {}
 
-    def head(self, span: Span) -> int:
-        """The head of the lowest constituent with exactly this span, or else the last word."""
+    def head(self, span: Span) -> int | None:
+        """The head of the lowest constituent with exactly this span, if there is one."""
         nodes = self._nodes(span)
-        return nodes[0].head if nodes else span.end
+        return nodes[0].head if nodes else None
 
     def label(self, span: Span) -> str:
         """The label of the highest constituent with exactly this span, or else ""."""
@@ -47,7 +50,7 @@ class Trees:
                 nodes.append(node)
             for _ in range(min(closed, len(open_phrases))):
                 label, start, children = open_phrases.pop()
-                head = head_child(label, [*children, node])
+                head = self._head_child(label, [*children, node])
                 node = Node(label, head.head, head.head_tag)
                 if start == first and index == last:
                     nodes.append(node)

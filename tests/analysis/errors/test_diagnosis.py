@@ -9,18 +9,19 @@ from corefscope.analysis.errors.impact import fixed
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.analysis.records import errors_record, score_record
-from corefscope.documents import Document, clustering
+from corefscope.documents import Corpus, Document, clustering
 from corefscope.formats import Upload, read_corpus, read_run
+from corefscope.metrics.matching import Matching
 from corefscope.options import Scoring
-from corefscope.syntax import DocumentSyntax
+from corefscope.syntax import CorpusSyntax
 from support.clusterings import WORDS, clusterings, evaluations_of
 
 DOCUMENT = Document("doc", WORDS)
-SYNTAX = DocumentSyntax(DOCUMENT, "words", in_english=True)
+SYNTAX = CorpusSyntax(Corpus("gold", (DOCUMENT,)), "words")["doc"]
 
 
 def diagnosed(gold, system):
-    return diagnose(DOCUMENT, SYNTAX, gold=gold, system=system)
+    return diagnose(DOCUMENT, SYNTAX, Matching(gold, system))
 
 
 @pytest.mark.parametrize(

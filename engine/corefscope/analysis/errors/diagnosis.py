@@ -4,13 +4,15 @@ The six types that follow span errors are three mirror pairs, so the same code f
 only the side that it looks from changes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from corefscope.analysis.errors.span_repair import pair_spans
 from corefscope.analysis.errors.taxonomy import Error, ErrorType, Operation, OperationType
 from corefscope.documents import Clustering, Document, Entity, Span
+from corefscope.metrics.matching import Matching
+from corefscope.metrics.matching.places import is_placed
 from corefscope.syntax import DocumentSyntax
 
 
@@ -18,11 +20,14 @@ from corefscope.syntax import DocumentSyntax
 class Diagnosis:
     gold: Clustering
     system: Clustering
+    """With the gold's mention in place of each that matches it."""
     repaired: Clustering
     """`system`, entity for entity, with the gold's boundaries wherever there is a span error."""
     errors: tuple[Error, ...]
     """In the order of the text."""
     operations: tuple[Operation, ...]
+    written: Mapping[Span, Span]
+    """What the system wrote for a mention of `repaired`, where that differs."""
 
 
 class _Direction(NamedTuple):
@@ -62,14 +67,21 @@ def owners(entities: Clustering) -> dict[Span, int]:
 
 def anchor_of(entity: Entity, syntax: DocumentSyntax) -> Span:
     """The earliest mention that is no pronoun, or else the earliest."""
-    return next((span for span in entity if not syntax.is_pronoun(span)), entity[0])
+    for span in entity:
+        if not syntax.is_pronoun(span) and is_placed(span):
+            return span
+    return next(filter(is_placed, entity), entity[0])
 
 
-def diagnose(
-    document: Document, syntax: DocumentSyntax, *, gold: Clustering, system: Clustering
-) -> Diagnosis:
+def diagnose(document: Document, syntax: DocumentSyntax, matching: Matching) -> Diagnosis:
+    gold, system = matching.gold, matching.matched
     pairs = pair_spans(document.words, syntax, gold=gold, system=system)
-    repaired = tuple(tuple(sorted(pairs.get(span, span) for span in entity)) for entity in system)
+    repaired = tuple(
+        entity
+        if pairs.keys().isdisjoint(entity)
+        else tuple(sorted(pairs.get(s, s) for s in entity))
+        for entity in system
+    )
     in_gold, in_system = owners(gold), owners(repaired)
     errors = []
     operations = []
@@ -92,7 +104,8 @@ def diagnose(
                 operations += _operations(parts, direction)
     errors.sort(key=lambda error: (error.spans[0], _RANK[error.type]))
     operations.sort(key=lambda operation: _RANK[operation.type])
-    return Diagnosis(gold, system, repaired, tuple(errors), tuple(operations))
+    written = {**matching.written, **{right: wrong for wrong, right in pairs.items()}}
+    return Diagnosis(gold, system, repaired, tuple(errors), tuple(operations), written)
 
 
 class _Parts(NamedTuple):

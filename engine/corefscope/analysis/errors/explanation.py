@@ -3,7 +3,9 @@
 from collections.abc import Container, Sequence
 
 from corefscope.analysis.errors.taxonomy import Error, ErrorType
-from corefscope.documents import Document, Span
+from corefscope.documents import Document, Mention, Span
+from corefscope.documents.mentions import parts_of, zero_of
+from corefscope.metrics.matching.places import is_placed, places
 
 _MAX_WORDS = 9
 _MAX_LISTED = 3
@@ -16,7 +18,9 @@ def explain(document: Document, error: Error, twin: Error | None, found: Contain
     """
 
     def quote(span: Span) -> str:
-        words = document.words[span.start : span.end + 1]
+        words: Sequence[str] = document.words[span.start : span.end + 1]
+        if isinstance(span, Mention):
+            words = document.text(span).split(" ")
         shown = words if len(words) <= _MAX_WORDS else (*words[:5], "…", *words[-2:])
         return f"“{' '.join(shown)}”"
 
@@ -33,6 +37,8 @@ def explain(document: Document, error: Error, twin: Error | None, found: Contain
 
     own, anchor, one = listed(error.spans), quote(error.anchor), len(error.spans) == 1
     was = "was" if one else "were"
+    if not all(map(is_placed, error.spans)):
+        return _unplaced(error, listed([s for s in error.spans if is_placed(s)] or [error.anchor]))
     if twin:
         wrong, right = (error, twin) if error.in_system_entity else (twin, error)
         home, host = quote(right.anchor), quote(wrong.anchor)
@@ -40,7 +46,9 @@ def explain(document: Document, error: Error, twin: Error | None, found: Contain
         return f"{own} {'belongs' if one else 'belong'} with {home}, but {was} joined to {host}."
     match error.type:
         case ErrorType.SPAN_ERROR:
-            return f"{quote(error.spans[0])} should be {quote(error.spans[1])}."
+            wrong_span, right_span = error.spans
+            unseen = _unseen_difference(document, wrong_span, right_span)
+            return f"{quote(wrong_span)} {unseen or f'should be {quote(right_span)}'}."
         case ErrorType.CONFLATED_ENTITIES:
             return f"{own} {was} joined to {anchor}, which the gold keeps apart."
         case ErrorType.DIVIDED_ENTITY:
@@ -60,3 +68,22 @@ def explain(document: Document, error: Error, twin: Error | None, found: Contain
             return f"{missed} were missed, and only pronouns of their entity were found."
         case ErrorType.MISSING_ENTITY:
             return f"{own} refer to one thing, which was not found."
+
+
+def _unplaced(error: Error, others: str) -> str:
+    number = sum(not is_placed(span) for span in error.spans)
+    own = "A mention that has" if number == 1 else f"{number:,} mentions that have"
+    did = f"linked with {others}" if is_placed(error.anchor) else "marked"
+    return f"{own} no place in the gold's text {'was' if number == 1 else 'were'} {did}."
+
+
+def _unseen_difference(document: Document, system: Span, gold: Span) -> str:
+    """What a span error is, where quoting both mentions would not show it."""
+    if set(places(system)) == set(places(gold)):
+        return "depends on another word in the gold" if zero_of(gold) else "has the wrong head"
+    if parts_of(system) == parts_of(gold):
+        if zero_of(system) and zero_of(gold):
+            return "stands at another place in the gold"
+        return "differs from the gold's mention by an unwritten word"
+    same = document.text(system).split() == document.text(gold).split()
+    return "differs from the gold's mention only by white space" if same else ""

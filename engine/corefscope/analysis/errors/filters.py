@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +12,7 @@ from corefscope.analysis.errors.faults import FAULTS
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Corpus
 from corefscope.problems import CorefscopeError, choose_from
-from corefscope.syntax import CorpusSyntax
+from corefscope.syntax import MENTION_TYPES, CorpusSyntax
 from corefscope.syntax.phrases import LABELS
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ CONDITIONS = {
     "names": "Names",
     "nominals": "Nominals",
     "pronouns": "Pronouns",
+    "zeros": "Zeros",
     "rest_names": "Names in the rest",
     "rest_nominals": "Nominals in the rest",
     "rest_pronouns": "Pronouns in the rest",
@@ -41,11 +43,16 @@ CONDITIONS = {
     "match": "Match",
     "entity_type": "Entity type",
     "entity_type_match": "Entity type match",
+    "main_type": "Type of the whole entity",
+    "entity_size": "Mentions in the entity",
+    "distance": "Words since the previous mention",
     "span_text": "Span text",
     "span_label": "Span label",
     "pronoun": "Pronoun",
     "pronoun_link": "Pronoun link error",
     "fault": "Fault",
+    "tag": "Tag",
+    "mistake": "Mistake",
 }
 """Each has a negation: `not_type`."""
 
@@ -58,21 +65,22 @@ TYPES_BEHIND = {
 
 _VALUES: Mapping[str, Collection[str]] = {
     "type": [kind.value for kind in ErrorType],
-    "mention_type": ("name", "nominal", "pronoun", "mixed"),
+    "mention_type": (*MENTION_TYPES, "mixed"),
     "match": ("text", "head", "neither"),
     "entity_type_match": ("matches", "differs", "unknown"),
-    "span_text": ("extra", "missing", "both"),
+    "span_text": ("extra", "missing", "both", "neither"),
     "span_label": LABELS,
     "fault": FAULTS,
 }
-_COUNT = re.compile(r"([0-9]{1,9})(\+?)")
+_COUNT = re.compile(r"([0-9]{1,9})(?:(\+)|-([0-9]{1,9}))?")
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff]")
 
 
 def filter_errors(table: "pd.DataFrame", /, **conditions: object) -> "pd.DataFrame":
     """The errors that meet every condition. A list of values means any of them.
 
-    Counts take `2` or `"2+"`. `text` is the whole of the first mention, `word` is one or more whole
-    words in any mention, and both ignore case. None or an empty list is no condition.
+    Counts take `2`, `"2+"` or `"2-5"`. `text` is the whole of the first mention, `word` is one or
+    more whole words in any mention, and both ignore case. None or an empty list is no condition.
     """
     return table[matching(table, conditions)]
 
@@ -96,9 +104,11 @@ def checked(
     genres = sorted({document.genre for document in gold.documents} - {""})
     possible = {**_VALUES, "document": gold.by_key, "genre": genres}
     found = {name: _listed(wanted) for name, wanted in conditions.items()}
-    if found.get("entity_type") or found.get("not_entity_type"):  # Only then, as it can take spaCy.
+    typed = ("entity_type", "main_type")
+    if any(values and name.removeprefix("not_") in typed for name, values in found.items()):
+        # Only then, as it can take spaCy.
         labels = {label for key in gold.by_key for label in syntax.entity_types(key).values()}
-        possible["entity_type"] = sorted(labels)
+        possible |= dict.fromkeys(typed, sorted(labels))
     for name, values in found.items():
         column = name.removeprefix("not_")
         for value in values:
@@ -115,10 +125,18 @@ def _listed(wanted: object) -> list[str]:
 
 
 def _meets(table: "pd.DataFrame", column: str, values: list[str]) -> "pd.Series[bool] | list[bool]":
+    if column in ("tag", "mistake") and "tags" not in table:
+        raise CorefscopeError("These errors were opened without their notes, so they have no tags.")
+    if column == "tag":  # "" asks for the errors without one.
+        asked = {value.casefold() for value in values}
+        return [not asked.isdisjoint(map(str.casefold, tags or ("",))) for tags in table["tags"]]
     if column == "word":
-        phrases = [f" {' '.join(value.lower().split())} " for value in values]
-        joined = ("\n".join(f" {text} " for text in texts).lower() for texts in table["texts"])
-        return [any(phrase in text for phrase in phrases) for text in joined]
+        wanted = re.compile(rf"(?<!\S)(?:{'|'.join(map(_as_tokens, values))})(?!\S)")
+        return [bool(wanted.search("\n".join(texts).lower())) for texts in table["texts"].tolist()]
+    if column == "distance":
+        ranges = [_counts(column, value) for value in values]
+        lost = table["distances"].tolist()
+        return [any(words in each for words in found for each in ranges) for found in lost]
     cells = table[column]
     if column == "text":
         texts = {value.lower() for value in values}
@@ -129,9 +147,30 @@ def _meets(table: "pd.DataFrame", column: str, values: list[str]) -> "pd.Series[
         return cells.isin(values)
     meets = cells < 0
     for value in values:
-        if not (count := _COUNT.fullmatch(value.strip())):
-            raise CorefscopeError(
-                f"The filter {column} takes a count such as 2 or 2+, not {value!r}."
-            )
-        meets |= cells >= int(count[1]) if count[2] else cells == int(count[1])
+        counts = _counts(column, value)
+        meets |= (cells >= counts.start) & (cells < counts.stop)
     return meets
+
+
+def _counts(column: str, value: str) -> range:
+    if not (count := _COUNT.fullmatch(value.strip())):
+        raise CorefscopeError(
+            f"The filter {column} takes a count such as 2, 2+ or 2-5, not {value!r}."
+        )
+    return range(int(count[1]), 1 << 62 if count[2] else int(count[3] or count[1]) + 1)
+
+
+def _as_tokens(typed: str) -> str:
+    """A pattern for text as it is displayed, however it was cut into tokens.
+
+    A token may end beside any mark, before "n't", and anywhere in a script that has no spaces.
+    """
+    text = " ".join(typed.lower().split())
+    pattern = re.escape(text[:1])
+    for at, (before, letter) in enumerate(pairwise(text), 1):
+        pair = before + letter
+        may_part = (
+            not pair.isalnum() or _UNSPACED.search(pair) or text.startswith(("n't", "n’t"), at)
+        )
+        pattern += (" ?" if may_part and " " not in pair else "") + re.escape(letter)
+    return pattern

@@ -1,15 +1,17 @@
 """The properties of each error, by which the thesis's tables group them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from corefscope.analysis.errors.diagnosis import Diagnosis, owners
+from corefscope.analysis.errors.distances import lost_distances
 from corefscope.analysis.errors.explanation import explain
 from corefscope.analysis.errors.faults import FAULTS, fault_finder
 from corefscope.analysis.errors.taxonomy import Error, ErrorType
 from corefscope.documents import Document, Entity, Run, Span
-from corefscope.syntax import DocumentSyntax, MentionSyntax
+from corefscope.documents.mentions import mention_id, parts_of, zero_of
+from corefscope.syntax import MENTION_TYPES, DocumentSyntax, MentionSyntax
 
 _CONTEXT_WORDS = 10
 _PIECES = {ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY}
@@ -41,7 +43,7 @@ class ErrorRow(NamedTuple):
     anchor: Span
     size: int
     mention_type: str
-    """`name`, `nominal`, `pronoun` or `mixed`. A span error is described by its gold mention."""
+    """A `MentionType`, or `mixed`. A span error is described by its gold mention."""
     names: int
     nominals: int
     pronouns: int
@@ -49,7 +51,7 @@ class ErrorRow(NamedTuple):
     rest_nominals: int
     rest_pronouns: int
     composition: str
-    """Names, nominals and pronouns up to "3+", as in Table 4.8: "0 1 1"."""
+    """Names, nominals and pronouns up to "3+", as in Table 4.8: "0 1 1". Zeros may follow."""
     pattern: str
     """The same for the piece and the rest, as in Table 4.12: "0 0 1+ | 0 1+ 0"."""
     match: str = ""
@@ -65,6 +67,11 @@ class ErrorRow(NamedTuple):
     """The first of `faults` that a span meets."""
     faults: tuple[str, ...] = ()
     """For a missing mention or entity, one for each of `spans`; "" where the run has the span."""
+    zeros: int = 0
+    entity_size: int = 0
+    """The error's own mentions and the rest."""
+    distances: tuple[int, ...] = ()
+    """For each gold mention that it leaves unrecalled, the words since the previous one."""
 
 
 class _Tally(NamedTuple):
@@ -76,7 +83,7 @@ class _Tally(NamedTuple):
 
     @classmethod
     def of(cls, mentions: Sequence[MentionSyntax], *, pronouns_match: bool) -> "_Tally":
-        compared = [m for m in mentions if pronouns_match or m.type != "pronoun"]
+        compared = [m for m in mentions if pronouns_match or m.type not in ("pronoun", "zero")]
         return cls(
             Counter(mention.type for mention in mentions),
             Counter(mention.text.lower() for mention in compared),
@@ -84,45 +91,57 @@ class _Tally(NamedTuple):
         )
 
     @property
-    def composition(self) -> tuple[int, int, int]:
-        return self.types["name"], self.types["nominal"], self.types["pronoun"]
+    def composition(self) -> list[int]:
+        return [self.types[kind] for kind in MENTION_TYPES]
 
 
 def error_id(key: str, error: Error) -> str:
-    return f"{key}:{error.type}:{error.spans[0].start}-{error.spans[0].end}"
+    return f"{key}:{error.type}:{mention_id(error.spans[0])}"
 
 
 def context(document: Document, span: Span) -> tuple[str, str]:
     """The words before a mention, and after it."""
-    before = document.words[max(0, span.start - _CONTEXT_WORDS) : span.start]
-    return " ".join(before), " ".join(document.words[span.end + 1 : span.end + 1 + _CONTEXT_WORDS])
+    start, stop = span.start, span.end + 1
+    if (zero := zero_of(span)) and not parts_of(span):
+        start = stop = zero.word + zero.follows
+    before = document.words[max(0, start - _CONTEXT_WORDS) : start]
+    return " ".join(before), " ".join(document.words[stop : stop + _CONTEXT_WORDS])
 
 
 def error_rows(
     document: Document, syntax: DocumentSyntax, diagnosis: Diagnosis, run: Run
 ) -> list[ErrorRow]:
     describer = _Describer(document, syntax, diagnosis, run)
-    return [describer.row(error) for error in diagnosis.errors]
+    lost = lost_distances(diagnosis)
+    return [describer.row(error, lost[index]) for index, error in enumerate(diagnosis.errors)]
 
 
 def entity_type_properties(
     diagnosis: Diagnosis, labels: Mapping[Span, str]
-) -> list[tuple[str, str]]:
-    """For each error: its entity's type, and whether an extra or missing mention agrees with it."""
+) -> list[tuple[str, str, str]]:
+    """For each error: `entity_type`, `entity_type_match` and `main_type`."""
     tallies: dict[tuple[bool, int], Counter[str]] = {}
+    main: dict[tuple[bool, int], str] = {}
     found = []
     for error in diagnosis.errors:
         side, entity = _entity_of(error, diagnosis)
         if side not in tallies:
             tallies[side] = Counter(labels[span] for span in entity if span in labels)
+            main[side] = main_type(entity, labels)
         whole = tallies[side]
         own = next((labels[span] for span in error.spans if span in labels), "")
         agreement = ""
         if error.type in _MENTIONS:
             known = own and whole.total() > 1
             agreement = ("matches" if whole[own] > 1 else "differs") if known else "unknown"
-        found.append((own or (whole.most_common(1)[0][0] if whole else ""), agreement))
+        found.append((own or main[side], agreement, main[side]))
     return found
+
+
+def main_type(entity: Entity, labels: Mapping[Span, str]) -> str:
+    """The commonest label of its mentions, or ""."""
+    found = Counter(labels[span] for span in entity if span in labels)
+    return found.most_common(1)[0][0] if found else ""
 
 
 def _entity_of(error: Error, diagnosis: Diagnosis) -> tuple[tuple[bool, int], Entity]:
@@ -149,7 +168,7 @@ class _Describer:
         }
         self._tallies: dict[tuple[tuple[bool, int], bool], _Tally] = {}
 
-    def row(self, error: Error) -> ErrorRow:
+    def row(self, error: Error, distances: Sequence[int]) -> ErrorRow:
         document, first = self._document, error.spans[0]
         spans = error.spans[1:] if error.type is ErrorType.SPAN_ERROR else error.spans
         # Two pieces that both hold "he" are not alike for that.
@@ -158,7 +177,7 @@ class _Describer:
         own = _Tally.of(mentions, pronouns_match=pronouns_match)
         whole = self._tally(error, pronouns_match)
         rest = [all_ - some for all_, some in zip(whole.composition, own.composition, strict=True)]
-        names, nominals, pronouns = own.composition
+        names, nominals, pronouns, zeros, _ = own.composition
         twin = None if pronouns_match else self._pieces.get((not error.in_system_entity, first))
         before, after = context(document, first)
         return ErrorRow(
@@ -192,7 +211,10 @@ class _Describer:
             match=_match(error, own, whole),
             pronoun=_lone_pronoun(mentions) if error.type in _ENTITIES else "",
             twin=error_id(document.key, twin) if twin else "",
-            pronoun_link=twin is not None and own.types["pronoun"] == len(spans),
+            pronoun_link=twin is not None and pronouns + zeros == len(spans),
+            zeros=zeros,
+            entity_size=whole.types.total(),
+            distances=tuple(distances),
             **self._boundaries(error),
             **self._faults(error),
         )
@@ -209,6 +231,8 @@ class _Describer:
             return {}
         system, gold = error.spans
         extra, missing = _overhangs(system, gold), _overhangs(gold, system)
+        if not (extra or missing):
+            return {"span_text": "neither", "span_label": "other"}
         labels = {self._syntax.phrase_label(span) for span in extra + missing}
         return {
             "span_text": "both" if extra and missing else "extra" if extra else "missing",
@@ -223,13 +247,19 @@ class _Describer:
 
 
 def _overhangs(span: Span, other: Span) -> list[Span]:
-    """The words of `span` before and after `other`."""
-    ends = Span(span.start, other.start - 1), Span(other.end + 1, span.end)
-    return [end for end in ends if end.width > 0]
+    """The runs of words that `span` has and `other` lacks."""
+    runs = list(parts_of(span))
+    for part in parts_of(other):
+        before = (Span(run.start, min(run.end, part.start - 1)) for run in runs)
+        after = (Span(max(run.start, part.end + 1), run.end) for run in runs)
+        runs = [run for run in (*before, *after) if run.width > 0]
+    return runs
 
 
-def _capped(counts: Iterable[int], cap: int) -> str:
-    return " ".join(f"{cap}+" if count >= cap else str(count) for count in counts)
+def _capped(counts: Sequence[int], cap: int) -> str:
+    """Zeros, and mentions of unknown type, are written only as far as there are any."""
+    shown = counts if counts[4] else counts[:4] if counts[3] else counts[:3]
+    return " ".join(f"{cap}+" if count >= cap else str(count) for count in shown)
 
 
 def _match(error: Error, own: _Tally, whole: _Tally) -> str:

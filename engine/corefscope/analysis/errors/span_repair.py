@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from corefscope.documents import Clustering, Span
+from corefscope.documents.mentions import zero_of
+from corefscope.metrics.matching.places import is_placed
 from corefscope.syntax import DocumentSyntax
 
 
@@ -13,17 +15,28 @@ def pair_spans(
     """The gold span that each system span with a span error stands for."""
     gold_spans = {span for entity in gold for span in entity}
     system_spans = {span for entity in system for span in entity}
-    gold_only, system_only = gold_spans - system_spans, system_spans - gold_spans
+    gold_only = gold_spans - system_spans
+    system_only = set(filter(is_placed, system_spans - gold_spans))
     pairs: dict[Span, Span] = {}
 
-    gold_by_core = _group(gold_only, lambda span: _trim(words, span))
-    for core, spans in _group(system_only, lambda span: _trim(words, span)).items():
-        pairs.update(zip(spans, gold_by_core[core], strict=False))
+    def core(span: Span) -> Hashable:
+        return zero_of(span) or _trim(words, span, in_english=syntax.in_english)
 
-    gold_by_head = _group(gold_only.difference(pairs.values()), syntax.head)
-    for head, spans in _group(system_only.difference(pairs), syntax.head).items():
-        if len(spans) == len(gold_by_head[head]) == 1:
-            pairs[spans[0]] = gold_by_head[head][0]
+    def head(span: Span) -> Hashable:
+        """Zeros go by their governors. Where that or the head is unknown, a mention is alone."""
+        if zero := zero_of(span):
+            governors = frozenset(governor for governor, _ in zero.dependencies) - {-1}
+            return governors or span
+        return span if syntax.source == "none" else syntax.head(span)
+
+    gold_by_core = _group(gold_only, core)
+    for key, spans in _group(system_only, core).items():
+        pairs.update(zip(spans, gold_by_core[key], strict=False))
+
+    gold_by_head = _group(gold_only.difference(pairs.values()), head)
+    for key, spans in _group(system_only.difference(pairs), head).items():
+        if len(spans) == len(gold_by_head[key]) == 1:
+            pairs[spans[0]] = gold_by_head[key][0]
     return pairs
 
 
@@ -34,11 +47,12 @@ def _group(spans: Iterable[Span], key: Callable[[Span], Hashable]) -> dict[Hasha
     return groups
 
 
-def _trim(words: Sequence[str], span: Span) -> tuple[int, int]:
+def _trim(words: Sequence[str], span: Span, *, in_english: bool) -> tuple[int, int]:
+    article, possessive = ("the", "'s") if in_english else (None, None)
     start, end = span
-    while start < end and (words[start] == "the" or _is_symbol(words[start])):
+    while start < end and (words[start] == article or _is_symbol(words[start])):
         start += 1
-    while start < end and (words[end] == "'s" or _is_symbol(words[end])):
+    while start < end and (words[end] == possessive or _is_symbol(words[end])):
         end -= 1
     return start, end
 
