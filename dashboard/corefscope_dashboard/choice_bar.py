@@ -12,7 +12,7 @@ from corefscope.documents import Provenance
 from corefscope.options import Scoring, choices
 from corefscope.problems import CorefscopeError, counted
 from corefscope.report.elements.runs import letter_order, marked, run_badge, run_description
-from corefscope_dashboard import address, controls, selection, sources
+from corefscope_dashboard import address, controls, parsing, selection, sources, widgets
 from corefscope_dashboard.export_menu import export_menu
 from corefscope_dashboard.messages import caution_line, problems_shown
 from corefscope_dashboard.selection import Selection
@@ -55,7 +55,9 @@ def choose(*, picks_runs: bool) -> None:
         if chosen.evaluations:
             with row:
                 export_menu(chosen)
-        st.html(_summary(chosen) + caution_line(chosen.notices))
+        if chosen.evaluations:
+            parsing.wait_with_progress(chosen)
+        widgets.show_html(_summary(chosen) + caution_line(chosen.notices), key="summary")
 
 
 def _offered() -> tuple[dict[str, Offer], Offer | None]:
@@ -155,14 +157,27 @@ def _summary(chosen: Selection) -> str:
         note = escape(chosen.evaluations[0].singletons_note)
         facts.append(f'<span class="cs-term" title="{note}">singletons {policy}</span>')
     others = chosen.scoring.chosen.items()
-    facts += [f"{name}: {value}" for name, value in others if name != "singletons"]
+    facts += [f"{name}: {value}" for name, value in others if name not in ("singletons", "match")]
+    if chosen.evaluations and (note := escape(chosen.evaluations[0].match_note)):
+        facts.append(f'<span class="cs-term" title="{note}">{chosen.scoring.match} match</span>')
     runs = "".join(
         f"<span>{run_badge(run, slot)} {_described(run.provenance)}</span>"
         for run, slot in zip(chosen.systems[:_DESCRIBED], chosen.slots, strict=False)
     )
     if more := len(chosen.systems[_DESCRIBED:]):
         runs += f"<span>and {counted(more, 'more run')}</span>"
+    runs += _official(chosen)
     return f'<div class="cs-summary"><span>{", ".join(facts)}</span>{runs}</div>'
+
+
+def _official(chosen: Selection) -> str:
+    """On the CorefUD shared task's data, its own figure, and the way to the errors behind it."""
+    found = [each.official_conll_f1 for each in chosen.evaluations[:_DESCRIBED]]
+    if not found or None in found:
+        return ""
+    figures = ", ".join(f"{100 * (f1 or 0):.2f}" for f1 in found)
+    there = address.here(match="head", singletons="drop", zeros=None, error=None, entity=None)
+    return f"<span>{widgets.link(f'Official CorefUD score, by head: {figures}', there)}</span>"
 
 
 def _described(provenance: Provenance) -> str:

@@ -117,6 +117,7 @@ def _warm_up() -> None:
         source = sources.launched_source() or sources.default_source(sources.stored_sources())
         if source:
             chosen = selection.select(source, source.default_runs, sources.launch.scoring)
+            import_module("corefscope_dashboard.parsing").started(chosen).work.result()
             import_module("corefscope_dashboard.views.overview").prepare(chosen)
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from corefscope.api.ranking import Leaderboard, rank
     from corefscope.api.results import breakdown, export, show, show_entities, tables
     from corefscope.documents import Corpus, Run
+    from corefscope.metrics.scorer import Scorer
 
 __version__ = VERSION
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "Evaluation",
     "Leaderboard",
     "Run",
+    "Scorer",
     "breakdown",
     "compare",
     "confusion_index",
@@ -51,6 +53,7 @@ _HOMES = {
     "api.ranking": ("Leaderboard", "rank"),
     "api.results": ("breakdown", "export", "show", "show_entities", "tables"),
     "documents": ("Corpus", "Run"),
+    "metrics.scorer": ("Scorer",),
 }
 
 

@@ -1,23 +1,22 @@
 """Scores and errors as plain values for JSON. Their keys are a promise: add, never rename."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping, group_totals
-from corefscope.metrics import scores
-from corefscope.metrics.overlaps import Floats
+from corefscope.metrics.counts import metrics_record
 from corefscope.problems import notices_record
 
 
 def score_record(evaluation: Evaluation, by: Grouping | None = None) -> dict[str, Any]:
-    record = _scores(evaluation.counts.totals, 0.0) | _context(evaluation)
+    record = metrics_record(evaluation.counts.totals) | _context(evaluation)
     if by:
         groups, totals, undefined = group_totals(evaluation.gold, evaluation.counts, by)
         record[f"by_{by}"] = {
-            name: _scores(counts, undefined) for name, counts in zip(groups, totals, strict=True)
+            name: metrics_record(counts, undefined)
+            for name, counts in zip(groups, totals, strict=True)
         }
     return record
 
@@ -50,16 +49,9 @@ def scoring_record(evaluations: Sequence[Evaluation]) -> dict[str, Any]:
             if (lacking := each.shortfall)
         },
         "syntax": first.syntax.source,
+        "languages": first.syntax.languages,
         "signature": first.signature,
     }
-
-
-def _scores(totals: Floats, undefined: float) -> dict[str, Any]:
-    metrics = {
-        metric: {part: None if math.isnan(x) else float(x) for part, x in score._asdict().items()}
-        for metric, score in scores(totals, undefined=undefined).items()
-    }
-    return {"metrics": metrics, "conll_f1": metrics.pop("conll")["f1"]}
 
 
 def _context(evaluation: Evaluation) -> dict[str, Any]:
@@ -67,5 +59,6 @@ def _context(evaluation: Evaluation) -> dict[str, Any]:
         "gold": evaluation.gold.label,
         "system": evaluation.run.name,
         **scoring_record([evaluation]),
+        "heads": evaluation.head_sources,
         **notices_record(evaluation.notices),
     }

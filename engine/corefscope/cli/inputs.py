@@ -37,4 +37,4 @@ def open_evaluations(
 def say_what_was_scored(evaluation: "Evaluation") -> None:
     documents = counted(len(evaluation.gold.documents), "document")
     say(f"{evaluation.run.name} against {evaluation.gold.label}, {documents}")
-    say(evaluation.singletons_note)
+    say(f"{evaluation.singletons_note} {evaluation.match_note}".rstrip())

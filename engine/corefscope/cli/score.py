@@ -3,7 +3,7 @@
 import sys
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from corefscope.cli import options
 from corefscope.cli.console import print_json, print_table, say
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 @options.with_flags()
 def command(
+    context: Context,
     gold: options.Gold,
     system: options.SystemOrNone = None,
     scoring: Scoring = DEFAULT_SCORING,
@@ -48,6 +49,9 @@ def command(
         systems = [] if system is None else [system]
         (evaluation,) = open_evaluations(gold, systems, scoring, reading, runs)
         record, found = score_record(evaluation, by), evaluation.conll_f1
+        origin = context.get_parameter_source("match")
+        if origin and origin.name == "DEFAULT" and evaluation.official_conll_f1 is not None:
+            record["official_conll_f1"] = evaluation.official_conll_f1
         if json:
             print_json(record)
         else:
@@ -67,6 +71,9 @@ def _say_scores(evaluation: "Evaluation", record: dict[str, Any], by: str | None
     rows = [[METRICS[key], *map(_percent, score.values())] for key, score in metrics.items()]
     rows.append(["CoNLL F1", "", "", _percent(record["conll_f1"])])
     print_table(["Metric", "Precision", "Recall", "F1"], rows)
+    if "official_conll_f1" in record:
+        official = _percent(record["official_conll_f1"])
+        say(f"\nThe official CorefUD score is {official} (--match head --singletons drop).")
     if by:
         say()
         shown = ["muc", "b_cubed", "ceaf_e", "lea"]

@@ -3,7 +3,9 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -36,6 +38,13 @@ class Store:
         chosen = home or os.environ.get("COREFSCOPE_HOME") or user_data_path("corefscope", False)
         self.home = Path(chosen).expanduser()
         self.shipped = shipped_folder()
+
+    def as_listed(self) -> "Store":
+        """This store with its files listed once, for opening many runs. Do not write to it."""
+        view = copy(self)
+        for listing in ("_all_corpora", "_all_runs", "corpora", "runs"):
+            setattr(view, listing, cache(getattr(view, listing)))
+        return view
 
     def stamp(self) -> str:
         """Changes whenever a corpus or a run is added, changed or removed."""

@@ -1,0 +1,36 @@
+"""spaCy's parse of a corpus, half a minute for a book. A click does not start it anew."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import streamlit as st
+
+from corefscope.syntax import CorpusSyntax
+from corefscope_dashboard.selection import Selection
+
+_one_at_a_time = ThreadPoolExecutor(1)
+
+
+class Parse:
+    def __init__(self, syntax: CorpusSyntax, entity_types: bool) -> None:
+        self.done = self.total = 0
+        self.work = _one_at_a_time.submit(syntax.prepare, self._note, entity_types=entity_types)
+
+    def _note(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+
+
+def started(chosen: Selection, *, entity_types: bool = False) -> Parse:
+    syntax = chosen.evaluations[0].syntax
+    return chosen.remember(("parse", entity_types), lambda: Parse(syntax, entity_types))
+
+
+def wait_with_progress(chosen: Selection, *, entity_types: bool = False) -> None:
+    """Draws nothing where there is nothing to parse, or the parse is cached."""
+    if not (entity_types or "spacy" in chosen.evaluations[0].syntax.source):
+        return
+    parse, bar = started(chosen, entity_types=entity_types), st.empty()
+    while wait([parse.work], timeout=0.5).not_done:
+        words = f": {parse.done:,} of {parse.total:,} words" if parse.total else "…"
+        bar.progress(parse.done / (parse.total or 1), f"spaCy is reading the text, once{words}")
+    bar.empty()
+    parse.work.result()
