@@ -40,11 +40,14 @@ def test_spanberts_webanno_files_hold_its_clusters(shared):
     (folder,) = shared("data/yilunzhu/ontogum").glob("*/out/preds/tsv")
     gold = read_corpus(shared("cases/ontogum-dev/gold.conll"))
     expected = read_run(shared("cases/spanbert/in-gold-words.jsonlines"), gold=gold)
-    keys = {document.words: document.key for document in gold.documents}
-    unedited = [document for document in read_corpus(folder).documents if document.words in keys]
-    assert len(unedited) > 5
-    for document in unedited:
-        assert document.entities == expected.entities(keys[document.words]), document.key
+    edits = json.loads(shared("cases/spanbert/expected.json").read_text(encoding="utf-8"))
+    names = [
+        n for n, e in edits["documents"].items() if e == {"split": "dev", "characters_edited": 0}
+    ]
+    assert len(names) > 5
+    for name in names:
+        run = read_run(folder / f"{name}.tsv", gold=gold)
+        assert run.entities(f"{name}_0") == expected.entities(f"{name}_0"), name
 
 
 def in_a_folder(saved, files):
