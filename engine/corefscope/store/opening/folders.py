@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from corefscope.formats.source import files_in
+from corefscope.formats.loading import files_to_read
 from corefscope.problems import InputError, Notice, counted
 
 _SPLITS = {
@@ -33,7 +33,7 @@ class Survey:
 
 def survey(folder: Path, language: str | None = None) -> Survey:
     """Splits are told by folders (`development/`), or else by file names (`en-dev.conllu`)."""
-    files = files_in(folder)
+    files = files_to_read(folder)
     gold = [file for file in files if re.search(r"gold_conll(\.gz)?$", file.name)]
     if not gold and any(file.name.endswith("_skel") for file in files):
         raise InputError(
