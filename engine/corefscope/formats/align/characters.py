@@ -10,7 +10,7 @@ from os.path import commonprefix
 
 _ESCAPES = {
     **{"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"},
-    **{"\\/": "/", "\\*": "*", "&amp;": "&"},
+    **{"\\/": "/", "\\*": "*", "&amp;": "&", "&lt;": "<", "&gt;": ">"},
 }
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 # Arabic OntoNotes follows a word with its lemma and transliterations, which systems cut off.
@@ -34,6 +34,12 @@ def letters(word: str) -> str:
     return "".join(_ESCAPE.sub(lambda match: _ESCAPES[match[0]], word).translate(_PLAIN).split())
 
 
+@lru_cache(maxsize=1 << 16)
+def _stands_alone(pair: str) -> bool:
+    """Whether either is punctuation, a symbol, or of a script that may have no spaces."""
+    return any(unicodedata.category(letter).startswith(("P", "S", "Lo")) for letter in pair)
+
+
 class Text:
     """A document's letters, and where each word lies in them."""
 
@@ -49,9 +55,22 @@ class Text:
     def word_at(self, letter: int) -> int:
         return min(bisect_right(self.bounds, letter), len(self.words)) - 1
 
-    def carry(self, start: int, end: int, other: "Text") -> tuple[int, int, bool]:
-        """The words of `other` that cover a span, and whether they cover nothing more."""
-        first, stop = self.bounds[start], self.bounds[end + 1]
+    @cached_property
+    def _edges(self) -> frozenset[int]:
+        return frozenset(self.bounds)
+
+    def breaks_at(self, letter: int) -> bool:
+        """Whether a word ends there, or could under another tokenisation."""
+        return letter in self._edges or _stands_alone(self.letters[letter - 1 : letter + 1])
+
+    def carry(
+        self, start: int, end: int, other: "Text", place: tuple[int, int] | None = None
+    ) -> tuple[int, int, bool]:
+        """The words of `other` that cover a span, and whether they cover nothing more.
+
+        `place` is the span's letters in `other`, if the two texts differ.
+        """
+        first, stop = place or (self.bounds[start], self.bounds[end + 1])
         low, high = other.word_at(first), other.word_at(max(first, stop - 1))
         exact = (other.bounds[low], other.bounds[high + 1]) == (first, stop)
         # A word such as `/` has no letters, so its place at the edge is carried over by hand.

@@ -1,0 +1,167 @@
+"""One document of a system's, in the words of its gold document."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from corefscope.documents import Alignment, Document, Prediction
+from corefscope.formats.align.carrying import Carried, Carrier
+from corefscope.formats.align.characters import Text, letters
+from corefscope.formats.align.quoted import place_quoted
+from corefscope.formats.reading import Draft, Oddity, Reading, cite, shorten
+from corefscope.problems import InputError, counted
+
+if TYPE_CHECKING:
+    from corefscope.formats.align.edits import Edits
+
+SHARED = 0.5
+"""A text is another text unless this share of its letters is the gold's, in order."""
+_QUOTATION = 40
+"""Letters in a row. An answer with marks that shares so many is an attempt at this text."""
+
+BY_POSITION = Oddity(
+    "aligned_by_position",
+    "word",
+    "the text differs from the gold's in {}; aligned by position, as the reference scorer does",
+)
+BY_CHARACTERS = Oddity(
+    "aligned_by_characters",
+    "document",
+    "aligned {} by characters, as the gold is tokenised otherwise",
+)
+BY_EDITS = Oddity("aligned_by_edits", "document", "aligned {} whose text differs from the gold's")
+CUT_OFF = Oddity("cut_off", "document", "the text stops early in {}; the rest is scored as empty")
+REFUSED = Oddity("refused", "document", "the answer is a refusal for {}, scored as empty")
+OTHER_TEXT = Oddity("other_text", "document", "the answer marks another text for {}")
+UNPLACED = Oddity(
+    "unplaced_mention", "mention", "counted against the system {} with no place in the gold's text"
+)
+
+
+def placeholders(length: int) -> tuple[str, ...]:
+    """The words of a gold file that has none."""
+    return tuple(f"[{index}]" for index in range(length))
+
+
+def prediction_of(draft: Draft, gold: Document, format: str, reading: Reading) -> Prediction:
+    """`format` is the gold's."""
+    draft = replace(draft, place=draft.place._replace(key=draft.place.key or gold.key))
+    length = len(draft.document.words) or draft.length or len(gold.words)
+    draft.mentions = [m for m in draft.mentions if reading.within(draft.place, m, length)]
+    carried, alignment = _in_gold_words(draft, gold, format, reading)
+    if carried.unplaced:
+        alignment = replace(alignment, unplaced=carried.unplaced)
+        reading.count(UNPLACED, gold.key, carried.unplaced)
+    if alignment.refused:
+        reading.count(REFUSED, gold.key)
+    if alignment.stops_at is not None:
+        reading.count(CUT_OFF, f"{gold.key}, at word {alignment.stops_at} of {len(gold.words):,}")
+    return Prediction(
+        reading.entities(carried.mentions, gold, carried.shaped),
+        gold.fingerprint,
+        heads=carried.heads,
+        alignment=None if alignment == Alignment() else alignment,
+        answer=draft.answer or "",
+    )
+
+
+def _in_gold_words(
+    draft: Draft, gold: Document, format: str, reading: Reading
+) -> tuple[Carried, Alignment]:
+    words = draft.document.words
+    as_given = Carried(draft.mentions, draft.shaped, dict(draft.document.heads))
+    if draft.quoted is not None:
+        return Carried(*place_quoted(draft.quoted, gold, reading)), Alignment()
+    if words == gold.words:
+        return as_given, Alignment()
+    if draft.answer is not None and not words:
+        return Carried([]), Alignment(refused=True)
+    if not words or gold.words[:2] == placeholders(min(2, len(gold.words))):
+        if (length := len(words) or draft.length or len(gold.words)) != len(gold.words):
+            raise draft.place.error(
+                f"there are {counted(length, 'word')} and the gold has {len(gold.words):,}. "
+                "Without the text on both sides they cannot be aligned."
+            )
+        return as_given, Alignment()
+
+    ours, theirs = Text(words), Text(gold.words)
+    if len(words) == len(gold.words):
+        differing = [i for i in range(len(words)) if ours.pieces[i] != theirs.pieces[i]]
+        if not differing or (draft.rebuilt and _lost_in_subtokens(words, gold.words)):
+            return as_given, Alignment()
+        if draft.format == format == "conll":
+            example = f"“{shorten(words[differing[0]])}” for {cite(gold, *[differing[0]] * 2)}"
+            reading.count(BY_POSITION, example, len(differing))
+            return as_given, Alignment(tuple(differing))
+    if ours.letters != theirs.letters or not gold.words:
+        return _by_edits(draft, gold, ours, theirs, reading)
+    if draft.answer is None:
+        reading.count(BY_CHARACTERS, gold.key)
+    return Carrier(ours, theirs).carry(draft, gold, reading), Alignment()
+
+
+def _by_edits(
+    draft: Draft, gold: Document, ours: Text, theirs: Text, reading: Reading
+) -> tuple[Carried, Alignment]:
+    from corefscope.formats.align.edits import Edits  # Clean files start without its library.
+
+    edits = Edits(ours, theirs, gold.sentence_starts, _after_echo(draft, ours, theirs))
+    if draft.answer is None:
+        if not edits.shared or edits.shared < SHARED * len(ours.letters):
+            raise _another_text(draft, ours, theirs, edits.shared)
+    elif not _is_an_attempt(draft, edits, min(len(ours.letters), len(theirs.letters))):
+        if draft.mentions:
+            reading.count(OTHER_TEXT, gold.key)
+        return Carried([]), Alignment(refused=True)
+
+    rest = ours.letters[edits.rest : edits.rest + _QUOTATION // 2]
+    loops = len(rest) == _QUOTATION // 2 and rest in ours.letters[: edits.rest]
+    changed = edits.changed(before=draft.answer is None, after=draft.answer is None or loops)
+    if changed:
+        reading.count(BY_EDITS, cite(gold, changed[0], changed[0]))
+    carried = Carrier(ours, theirs, edits).carry(draft, gold, reading)
+    return carried, Alignment(changed, stops_at=edits.stops_at())
+
+
+def _after_echo(draft: Draft, ours: Text, theirs: Text) -> int:
+    """Where the marked text begins, in an answer that first repeats its prompt."""
+    if draft.answer is None or not draft.mentions:
+        return 0
+    unmarked = ours.bounds[min(draft.mentions)[0]]
+    echo = ours.letters.find(theirs.letters, 0, unmarked)
+    return echo + len(theirs.letters) if echo >= 0 else 0
+
+
+def _is_an_attempt(draft: Draft, edits: "Edits", shorter: int) -> bool:
+    """Chat and loops can outweigh the text itself, so an answer has two ways to pass."""
+    if edits.shared and edits.shared >= SHARED * shorter:
+        return True
+    return bool(draft.mentions) and edits.longest_passage >= _QUOTATION
+
+
+def _another_text(draft: Draft, ours: Text, theirs: Text, shared: int) -> InputError:
+    here, there = ours.first_difference(theirs)
+    return draft.place.error(
+        f"the text is not the gold's: {shared / max(1, len(ours.letters)):.0%} of it is, and "
+        f"aligning takes {SHARED:.0%}. The first difference is at gold word {there}: the gold has "
+        f"“{_around(theirs.words, there)}” and this file has “{_around(ours.words, here)}”."
+    )
+
+
+def _around(words: Sequence[str], word: int) -> str:
+    text = shorten(" ".join(words[max(0, word - 3) : word + 4]), 120)
+    return text + (" [end]" if word + 4 >= len(words) else "")
+
+
+def _lost_in_subtokens(rebuilt: Sequence[str], words: Sequence[str]) -> bool:
+    """Whether the words differ only by what a subword vocabulary loses."""
+
+    def bare(word: str) -> str:
+        kept = (c for c in letters(word) if unicodedata.category(c)[0] not in "MC")
+        return "".join(kept).replace("#", "")
+
+    return all(
+        ours == theirs or "\ufffd" in ours or bare(ours) in (bare(theirs), "")
+        for ours, theirs in zip(rebuilt, words, strict=True)
+    )

@@ -1,0 +1,145 @@
+"""Reading answers: a document a line, a folder of text files, or JSON lines."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from corefscope.documents import Document
+from corefscope.formats.marked import envelopes
+from corefscope.formats.marked.grammar import CRAC, Notation, notation_of, parse
+from corefscope.formats.marked.zeros import ZERO, draft_with_zeros
+from corefscope.formats.reading import Draft, Oddity, Place, Reading, check_length
+from corefscope.formats.records.fields import (
+    encodable,
+    keyed,
+    list_of,
+    show,
+    whole_numbers,
+    words_of,
+)
+from corefscope.formats.records.objects import records, start_of_json
+from corefscope.formats.source import Source, open_file, stem_of
+from corefscope.problems import InputError
+
+BROKEN_MARK = Oddity("broken_mark", "broken mark", "left out {}")
+
+_SAMPLE = 50
+"""Answers that are looked at to tell the notation. The first may well be refusals."""
+_OPENING = 50_000
+_ASIDE = re.compile(
+    r"\A\s*+<(think|thinking)>.*?(?:</\1>|\Z)|^[ \t]*+```+[\w-]*+[ \t]*$", re.S | re.M
+)
+_NO_LISTS = re.compile(r"\s*+(?:\{\s*+\"\w++\"\s*+:\s*+)?\[\s*+\]\s*+\}?\s*+")
+
+
+def has_answer(fields: dict[str, Any]) -> bool:
+    return bool(envelopes.answer_in({name: fields.get(name) for name in envelopes.ANSWER_FIELDS}))
+
+
+def sample(source: Source, fields: dict[str, Any]) -> str:
+    """The first answers of a file whose first JSON object, if any, has `fields`."""
+    if not fields:
+        opening = source.opening[:_OPENING]
+        return "" if opening.count("\t") > 2 * opening.count("\n") + 2 else _ASIDE.sub("", opening)
+    if not envelopes.may_hold_answer(fields):
+        return ""
+    answers = []
+    with suppress(InputError):  # The reader says what is wrong.
+        for record in islice(records(source), _SAMPLE):
+            answers.append(_ASIDE.sub("", envelopes.answer_in(record.fields))[:_OPENING])
+    return "\n".join(answers)
+
+
+def read(source: Source, reading: Reading, notation: Notation | None = None) -> Iterator[Draft]:
+    """Without `notation`, each answer tells its own."""
+    if _is_json(source):
+        for place, fields in map(envelopes.with_key, records(source)):
+            yield draft_of(place, envelopes.answer_in(fields), reading, notation)
+        return
+    text = source.text().read().replace("\ufeff", "").rstrip("\x1a")
+    lines = list(enumerate(text.rstrip().split("\n"), 1))
+    filled = [(number, line) for number, line in lines if line.strip()]
+    if reading.in_folder or (notation is None and envelopes.has_lists(text) and "[\n" in text):
+        filled = lines = [(1, text)]
+    # A blank line is an empty answer, unless blank lines are what parts the answers.
+    parted = len(lines) >= 2 * len(filled) - 1 and len(filled) != 2
+    for number, line in filled if parted else lines:
+        yield draft_of(Place(source.name, number), line, reading, notation)
+
+
+def _is_json(source: Source) -> bool:
+    """A text that quotes some JSON is still a text."""
+    if start_of_json(source.opening) is None:
+        return False
+    try:
+        first = next(records(source), None)
+    except InputError:
+        return source.opening.lstrip().startswith("{")
+    return first is not None and "```" not in source.opening[: start_of_json(source.opening)]
+
+
+def draft_of(place: Place, answer: str, reading: Reading, notation: Notation | None) -> Draft:
+    text = _ASIDE.sub("", answer) if "```" in answer or "<think" in answer else answer
+    notation = notation or notation_of(text)
+    if notation is None and (envelopes.has_lists(text) or _NO_LISTS.fullmatch(text)):
+        if reading.side == "gold":
+            raise place.error("mention strings have no text, so they can only be a system's.")
+        quoted = envelopes.lists_in(text)
+        return Draft(place, Document(place.key, ()), [], answer=answer, quoted=quoted)
+    words, mentions, broken = parse(text, notation) if notation else (text.split(), [], [])
+    check_length(place, len(words))
+    if broken:
+        where = place.key or f"line {place.line}"
+        reading.count(BROKEN_MARK, f"“{' '.join(broken[0].split())}”, in {where}", len(broken))
+    if notation is CRAC and ZERO in text:
+        draft = draft_with_zeros(place, words, mentions)
+    else:
+        draft = Draft(place, Document(place.key, tuple(words)), mentions)
+    draft.answer = answer
+    return draft
+
+
+def unmarked(file: Path, like: Draft) -> Draft | None:
+    """A file in no format, beside others of its suffix that are answers: a refusal has no marks."""
+    if file.suffix.lower() != Path(like.place.file).suffix.lower():
+        return None
+    text = open_file(file).text().read().replace("\ufeff", "")
+    document = Document(stem_of(file), tuple(text.split()))
+    return Draft(Place(str(file), 1), document, [], format=like.format, answer=text)
+
+
+def as_one(lines: Sequence[Draft], reading: Reading) -> Draft:
+    """The lines of a file that turns out to be a single answer."""
+    draft = draft_of(lines[0].place, "\n".join(line.answer or "" for line in lines), reading, None)
+    draft.format = lines[0].format
+    return draft
+
+
+def is_crac_json(fields: dict[str, Any]) -> bool:
+    """Maverick has these fields too, but no `doc_id` and no zeros."""
+    tokens = fields.get("tokens")
+    return (
+        isinstance(tokens, list)
+        and "clusters_token_offsets" in fields
+        and (ZERO in tokens or ("doc_id" in fields and "clusters_char_offsets" not in fields))
+    )
+
+
+def read_crac_json(source: Source, reading: Reading) -> Iterator[Draft]:
+    for place, fields in map(keyed, records(source)):
+        tokens, _ = words_of(place, fields.get("tokens") or [], "tokens")
+        name, mentions = "clusters_token_offsets", []
+        for entity, listed in enumerate(list_of(place, fields.get(name) or [], list, name)):
+            for mention in listed:
+                start, end = whole_numbers(mention, 2) or (-1, -1)
+                if 0 <= start <= end < len(tokens):
+                    mentions.append((start, end, str(entity)))
+                else:
+                    reading.count(BROKEN_MARK, f"{show(mention)}, line {place.line}")
+        draft = draft_with_zeros(place, tokens, mentions)
+        draft.answer = encodable(json.dumps(fields, ensure_ascii=False))
+        yield draft

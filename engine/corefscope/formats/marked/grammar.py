@@ -1,0 +1,131 @@
+"""One grammar for marked text: a mark opens a mention or closes it, and may name its entity."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from corefscope.formats.reading import Listed
+
+
+class Mark(NamedTuple):
+    start: int
+    stop: int
+    opens: bool
+    entity: str
+    """Empty where the other mark of the pair names it."""
+
+
+class Notation(NamedTuple):
+    sign: re.Pattern[str]
+    """What tells it from other text."""
+    marks: Callable[[str], Iterable[Mark]]
+    named_twice: bool = False
+    """Whether both marks name the entity. Mentions may then cross."""
+    after_word: bool = False
+    """Whether an opening mark follows the mention's first word."""
+    escape: re.Pattern[str] | None = None
+
+
+class Parsed(NamedTuple):
+    words: list[str]
+    mentions: list[Listed]
+    broken: list[str]
+    """Each mark that lacks its partner, its entity or its words, with the text before it."""
+
+
+def parse(text: str, notation: Notation) -> Parsed:
+    """Words end at white space and at marks."""
+    parsed = Parsed([], [], [])
+    words = parsed.words
+    unclosed: dict[str, list[tuple[int, Mark]]] = defaultdict(list)
+    broken: list[Mark] = []
+    position = 0
+    for mark in notation.marks(text):
+        words += text[position : mark.start].split()
+        position = mark.stop
+        stack = unclosed[mark.entity if notation.named_twice else ""]
+        if mark.opens:
+            stack.append((len(words) - notation.after_word, mark))
+        elif stack and 0 <= (start := stack.pop()[0]) < len(words) and mark.entity:
+            parsed.mentions.append((start, len(words) - 1, mark.entity))
+        else:
+            broken.append(mark)
+    words += text[position:].split()
+    if notation.escape and "\\" in text:
+        words[:] = [notation.escape.sub(r"\1", word) for word in words]
+    broken += (mark for stack in unclosed.values() for _, mark in stack)
+    parsed.broken.extend(text[max(0, mark.start - 20) : mark.stop] for mark in sorted(broken))
+    return parsed
+
+
+def _tags(pattern: re.Pattern[str], text: str) -> Iterator[Mark]:
+    for match in pattern.finditer(text):
+        yield Mark(*match.span(), not match["closes"], (match["entity"] or "").lower())
+
+
+_NAME = r"[\w.#]{0,40}\d"
+_CRAC_MARK = re.compile(rf"(\[?)({_NAME})(\]?)")
+_CRAC_ONE = rf"(?:\[{_NAME}\]?|{_NAME}\]|e\d+)"
+_CRAC_MARKS = re.compile(rf"\|{_CRAC_ONE}(?:[,-]?{_CRAC_ONE})*+")
+
+
+def _crac(text: str) -> Iterator[Mark]:
+    for match in _CRAC_MARKS.finditer(text):
+        for opens, entity, closes in _CRAC_MARK.findall(match[0]):
+            if opens:
+                yield Mark(*match.span(), True, entity)
+            if closes or not opens:
+                yield Mark(*match.span(), False, entity if closes else "")
+
+
+_TARGET = r"\] ?\((?:#|(?=cluster|entity))(?:[\w-]{0,40}?)(\d{1,9})\)"
+_BRACKETS = re.compile(rf"\\[][\\]|\[|{_TARGET}|(\]\(#[\w-]{{0,40}}\)?)|\]")
+
+
+def _links(text: str) -> list[Mark]:
+    """Most brackets that are the text's own pair up, or stand apart from the words."""
+    marks: list[Mark] = []
+    opened: list[int] = []
+
+    def apart(position: int) -> bool:
+        return text[position : position + 1].isspace()
+
+    for match in _BRACKETS.finditer(text):
+        at = match.start()
+        if match[0] == "[":
+            opened.append(at)
+        elif match[0] == "]":
+            if opened and (apart(opened[-1] + 1) or not apart(at - 1)):
+                opened.pop()
+        elif match.lastindex:
+            while opened and (
+                opened[-1] + 1 == at or (apart(opened[-1] + 1) and not apart(at - 1))
+            ):
+                opened.pop()
+            if opened:
+                marks.append(Mark(start := opened.pop(), start + 1, True, ""))
+            marks.append(Mark(*match.span(), False, match[1] or ""))
+    return sorted(marks)
+
+
+_TAG = r"(?!h[1-6]>)[a-z]{1,12}[_-]?\d{1,9}"
+_XML = re.compile(rf"<(?P<closes>/)?(?P<entity>{_TAG}) ?>", re.I)
+_SEQ2SEQ = re.compile(r"<m>|(?:\| {0,3}(?P<entity>\w{0,20}) {0,3})?(?P<closes></m>)")
+
+CRAC = Notation(re.compile(rf"\|\[{_NAME}"), _crac, named_twice=True, after_word=True)
+MARKDOWN = Notation(re.compile(_TARGET), _links, escape=re.compile(r"\\([][\\])"))
+XML = Notation(
+    re.compile(rf"<({_TAG})>.{{1,500}}?</\1>", re.I), partial(_tags, _XML), named_twice=True
+)
+SEQ2SEQ = Notation(re.compile(r"\| {0,3}\w{1,20} {0,3}</m>"), partial(_tags, _SEQ2SEQ))
+NOTATIONS = (CRAC, MARKDOWN, XML, SEQ2SEQ)
+
+
+def notation_of(text: str) -> Notation | None:
+    """The one with the most signs."""
+    if not text:
+        return None
+    signs = [len(notation.sign.findall(text)) for notation in NOTATIONS]
+    return NOTATIONS[signs.index(max(signs))] if any(signs) else None
