@@ -4,7 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from corefscope.metrics.significance import difference_interval, holm, randomisation_p_value
+from corefscope.metrics.significance import (
+    difference_interval,
+    holm,
+    multi_bootstrap,
+    randomisation_p_value,
+)
 
 
 def f1(totals):
@@ -100,3 +105,54 @@ def test_holm():
     # In order: 0.005 × 4, 0.01 × 3, 0.03 × 2, and 0.04 × 1 raised to the one before.
     assert holm(np.array([0.01, 0.04, 0.03, 0.005])) == pytest.approx([0.03, 0.06, 0.06, 0.02])
     assert holm(np.array([0.9, 0.6])).tolist() == [1, 1]
+
+
+def recall(totals):
+    return totals[..., 0] / totals[..., 1]
+
+
+def trained(random, skills, n_runs, seed_sd, n_documents=30):
+    """[documents, runs, 2]: hits and tries. Documents differ, and so do seeds."""
+    tries = random.integers(20, 200, n_documents)[:, None]
+    ease = random.normal(0, 0.08, n_documents)[:, None]
+    fit = np.repeat(random.normal(0, 0.02, (n_documents, len(skills))), n_runs, axis=1)
+    luck = random.normal(0, seed_sd, len(skills) * n_runs)
+    hits = random.binomial(tries, np.clip(np.repeat(skills, n_runs) + ease + fit + luck, 0, 1))
+    return np.stack([hits, np.broadcast_to(tries, hits.shape)], axis=-1).astype(float)
+
+
+def alarms(skills, n_runs, seed_sd, trials=400):
+    """The share of experiments in which some pair is said to differ."""
+    random, found = np.random.default_rng(0), 0
+    for trial in range(trials):
+        counts = trained(random, skills, n_runs, seed_sd)
+        test = multi_bootstrap([counts], [n_runs] * len(skills), recall, samples=300, seed=trial)
+        found += holm(test.p_values[np.triu_indices(len(skills), 1)]).min() < 0.05
+    return found / trials
+
+
+@pytest.mark.parametrize(("n_systems", "n_runs"), [(2, 3), (2, 6), (4, 6)])
+def test_equal_systems_whose_seeds_differ_seldom_raise_an_alarm(n_systems, n_runs):
+    assert 0.01 < alarms([0.6] * n_systems, n_runs, seed_sd=0.03) < 0.07
+
+
+def test_one_run_each_takes_a_lucky_seed_for_a_better_system():
+    assert alarms([0.6, 0.6], 1, seed_sd=0.03, trials=100) > 0.3
+
+
+def test_a_real_difference_is_found_through_the_seeds():
+    assert alarms([0.6, 0.66], 6, seed_sd=0.02, trials=100) > 0.85
+
+
+def test_where_only_seeds_differ_it_is_welchs_test():
+    from scipy.stats import ttest_ind
+
+    a, b = [50, 54, 57, 61], [58, 60, 63, 64, 66, 71]
+    counts = np.array([[[hits, 100] for hits in a + b]] * 10, dtype=float)
+    test = multi_bootstrap([counts], [4, 6], recall, samples=50_000)
+    assert test.p_values[0, 1] == pytest.approx(ttest_ind(a, b, equal_var=False).pvalue, rel=0.05)
+
+
+def test_identical_runs_do_not_differ():
+    counts = trained(np.random.default_rng(0), [0.6], 1, 0).repeat(2, axis=1)
+    assert multi_bootstrap([counts], [1, 1], recall).p_values[0, 1] == 1

@@ -1,7 +1,6 @@
 """The Leaderboard page: which system is best over all its runs, and whether that is chance."""
 
 from collections.abc import Mapping
-from html import escape
 
 import streamlit as st
 
@@ -98,10 +97,7 @@ def _systems(board: Board) -> None:
     ranking = board.ranking
     measures = tables.measures(ranking)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.html(
-            f'<h2 class="cs-title" style="font-size:18px" role="status">{escape(ranking.verdict)}'
-            f'</h2><p class="cs-note">On {escape(tables.scope(ranking))}.</p>'
-        )
+        widgets.heading(ranking.verdict, f"On {tables.scope(ranking)}.")
         labels = {key: measure.label for key, measure in measures.items()}
         key = controls.select("Measure", "measure", labels, "conll", width=220) or "conll"
     page = "overview" if measures[key].is_score else "errors"

@@ -4,10 +4,12 @@ Nothing in the cache is text. A file is named by all that its content depends on
 """
 
 import io
+import json
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import fields
 from hashlib import blake2b
+from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 from zipfile import BadZipFile
@@ -18,6 +20,7 @@ from numpy.typing import NDArray
 from corefscope.analysis.compare.same_errors import error_identity
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
+from corefscope.documents import Mention, Prediction
 from corefscope.folders import cache_folder
 from corefscope.formats.atomic import write_atomic
 from corefscope.metrics.overlaps import Floats
@@ -105,5 +108,12 @@ def _key(evaluation: Evaluation) -> str:
             layers = [getattr(document, field.name) for field in fields(document)]
             digests[document.key] = blake2b(ascii(layers).encode()).digest()
         found = predictions.get(document.key)
-        key.update(digests[document.key] + ascii(found and (found.entities, found.heads)).encode())
+        key.update(digests[document.key] + (_spelt(found).encode() if found else b"none"))
     return key.hexdigest()[:32]
+
+
+def _spelt(prediction: Prediction) -> str:
+    """JSON spells spans many times faster than `repr`, but only as pairs."""
+    spans = enumerate(chain(*prediction.entities))
+    more = [(at, span) for at, span in spans if isinstance(span, Mention)]
+    return json.dumps(prediction.entities) + ascii((more, prediction.heads))

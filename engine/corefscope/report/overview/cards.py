@@ -62,6 +62,10 @@ def headline(
     )
 
 
+def verdict(sentence: str) -> str:
+    return f'<div class="cs-section"><h2>{escape(sentence)}</h2></div>'
+
+
 class Example(NamedTuple):
     evaluation: Evaluation
     error: ErrorRow

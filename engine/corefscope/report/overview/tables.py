@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 import pandas as pd
 
 from corefscope.analysis.breakdowns.counting import breakdown
+from corefscope.analysis.errors.filters import TYPES_BEHIND
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping, document_groups
@@ -13,7 +14,7 @@ from corefscope.metrics.counts import DEFINITIONS, METRICS, PARTS
 from corefscope.problems import counted
 from corefscope.report.breakdowns.tables import ERROR_TERMS, breakdown_table
 from corefscope.report.elements.runs import run_description, run_label
-from corefscope.report.elements.tables import Table
+from corefscope.report.elements.tables import Cell, Table
 
 COUNT, GAIN = "Errors", "F1 to gain"
 PARTS_NOTE = (
@@ -23,6 +24,7 @@ PARTS_NOTE = (
 INTERVAL_NOTE = "The 95% intervals come from resampling the documents."
 GAIN_NOTE = "Points won by fixing one type alone. They do not add up."
 
+_OF_LINKS = (ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY)
 _PART_MEANINGS: dict[Hashable, str] = {
     "Precision": "How much of what the system says is right.",
     "Recall": "How much of the gold the system finds.",
@@ -69,6 +71,19 @@ def score_table(evaluations: Sequence[Evaluation], *, intervals: bool = False) -
         explanations={**_PART_MEANINGS, **{METRICS[key]: DEFINITIONS[key] for key in METRICS}},
         name="Table 3.2",
     )
+
+
+def types_behind(cell: Cell) -> Sequence[str] | None:
+    """The error types that lower a figure of `score_table`: empty for all, and None for no list.
+
+    The score of zeros goes by each zero's own antecedent, which no type of error singles out.
+    """
+    types = TYPES_BEHIND.get(cell.column[1].lower())
+    if types is None or cell.value > 100 - 1e-9 or cell.row == METRICS.get("zeros"):
+        return None
+    if cell.row in (METRICS["mentions"], METRICS.get("mention_overlap")):
+        return [str(kind) for kind in types or ErrorType if kind not in _OF_LINKS]
+    return types
 
 
 def interval_table(evaluations: Sequence[Evaluation]) -> Table:

@@ -1,0 +1,131 @@
+import pytest
+
+import corefscope
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.analysis.ranking.checkpoints import contenders, find_series
+from corefscope.documents import Provenance
+from support.many_runs import JOINED, NO_BOB, RIGHT, SHORT_ANN, write
+
+pytestmark = pytest.mark.filterwarnings("ignore::corefscope.CorefscopeWarning")
+
+
+@pytest.fixture
+def rank(tmp_path, monkeypatch):
+    """`rank(a={"run": [entities of each document]})`, with a cache of its own."""
+    monkeypatch.setenv("COREFSCOPE_CACHE", str(tmp_path / "cache"))
+
+    def run(gold=(RIGHT,) * 3, singletons="auto", **systems):
+        groups = {
+            name: [write(tmp_path / name / f"{run}.jsonl", found) for run, found in runs.items()]
+            for name, runs in systems.items()
+        }
+        path = write(tmp_path / "gold.jsonl", gold)
+        return corefscope.rank(gold=path, groups=groups, syntax="words", singletons=singletons)
+
+    return run
+
+
+def listed(errors):
+    return list(zip(errors["document"], errors["type"], strict=True))
+
+
+def test_errors_are_parted_by_how_many_runs_make_them(rank):
+    board = rank(
+        a={"one": [NO_BOB, JOINED, RIGHT], "two": [NO_BOB, JOINED, SHORT_ANN]},
+        b={"three": [NO_BOB, JOINED, RIGHT], "four": [NO_BOB, NO_BOB, RIGHT]},
+    )
+    assert listed(board.persistent_errors()) == [("d0", "missing_entity")]
+    assert listed(board.persistent_errors("a")) == [
+        ("d0", "missing_entity"),
+        ("d1", "conflated_entities"),
+    ]
+    assert listed(board.persistent_errors("a", "some_runs")) == [("d2", "missing_mention")]
+    assert sorted(board.persistent_errors("b", "some_runs")["run"]) == ["four", "three"]
+    assert board.tables()["Persistence"]["All errors"].sum() == 1 + 2 + 1 + 1 + 2
+
+
+def test_the_hard_cases_of_two_runs_are_the_errors_that_compare_finds_in_both():
+    from corefscope.analysis.compare.same_errors import paired_errors
+
+    both = corefscope.evaluate_all(gold="sample", systems=["bert-base", "roberta-base"])
+    paired = paired_errors(*both).query("made_by == 'both'")
+    hard = corefscope.rank(gold="sample", systems=["bert-base", "roberta-base"]).persistent_errors()
+    assert sorted(listed(hard)) == sorted(listed(paired)) != []
+
+
+def test_an_error_was_right_earlier_only_if_its_mentions_had_no_error(rank):
+    epochs = [[RIGHT, NO_BOB, RIGHT], [NO_BOB, JOINED, RIGHT], [NO_BOB, JOINED, SHORT_ANN]]
+    board = rank(a={f"epoch{step}": found for step, found in enumerate(epochs, start=1)})
+    # Bob's mentions in d1 were missing at first, so joining them to Ann's loses nothing.
+    assert listed(board.lost_errors("a", 2)) == [("d0", "missing_entity")]
+    assert listed(board.lost_errors("a", 3)) == [("d2", "missing_mention")]
+    assert list(board.lost_errors("a", 3, "any")["document"]) == ["d0", "d2"]
+    assert (board.curves[0].best_step, board.systems[0].runs) == (1, ["epoch3"])
+
+
+def test_ties_are_the_longest_stretches_in_which_no_pair_differs(rank):
+    def seeds(*wrong):
+        return {f"s{at}": [NO_BOB] * n + [RIGHT] * (40 - n) for at, n in enumerate(wrong)}
+
+    board = rank([RIGHT] * 40, a=seeds(0, 0, 0), b=seeds(0, 3, 20), c=seeds(20, 20, 20))
+    assert [gap.differs for gap in board.gaps.values()] == [False, True, False]
+    assert board.ties == [range(2), range(1, 3)]
+    assert [board.places(system) for system in board.systems] == [(1, 2), (1, 3), (2, 3)]
+
+
+def test_a_second_ranking_analyses_nothing(rank, monkeypatch):
+    first = rank(a={"one": [NO_BOB, JOINED, RIGHT]}).to_dict()
+    for name in ("diagnosis", "counts"):
+        monkeypatch.delattr(Evaluation, name)
+    assert rank(a={"one": [NO_BOB, JOINED, RIGHT]}).to_dict() == first
+
+
+def test_the_cache_follows_the_run_the_gold_and_the_scoring(rank):
+    def score(*arguments, entities):
+        return rank(*arguments, a={"one": [entities]}).systems[0].conll_f1.mean
+
+    assert score([RIGHT], entities=RIGHT) == 1
+    assert score([RIGHT], entities=NO_BOB) == pytest.approx(2 / 3)
+    assert score([NO_BOB], entities=NO_BOB) == 1
+    lone = [*RIGHT, [[1, 1]]]
+    assert score([RIGHT], "drop", entities=lone) == 1 > score([RIGHT], "keep", entities=lone)
+
+
+def test_a_damaged_or_unwritable_cache_changes_nothing(rank, tmp_path, monkeypatch):
+    runs = {"one": [NO_BOB, JOINED, RIGHT]}
+    first = rank(a=runs).to_dict()
+    (path,) = (tmp_path / "cache" / "tallies").iterdir()
+    data = path.read_bytes()
+    for damaged in (b"", data[:500], data[:300] + b"\xff" * 64 + data[364:]):
+        path.write_bytes(damaged)
+        assert rank(a=runs).to_dict() == first
+    monkeypatch.setenv("COREFSCOPE_CACHE", str(path))
+    assert rank(a=runs).to_dict() == first
+
+
+@pytest.mark.parametrize(
+    ("names", "numbered", "steps"),
+    [
+        ("big-epoch10 big-epoch9", False, {"big": [9, 10]}),
+        ("ckpt-500-dev ckpt-2k-dev", False, {"dev": [500, 2000]}),
+        ("epoch=0-step=50 epoch=1-step=100", False, {"checkpoints": [0, 1]}),
+        ("s1_ep1 s1_ep2 s2_ep1 s2_ep2", False, {"s1": [1, 2], "s2": [1, 2]}),
+        ("run_1 run_2 deep1 deep2", False, {}),
+        ("bert-epoch3 roberta-epoch5", False, {}),
+        ("v2-model_100 v2-model_200", True, {"v2-model": [100, 200]}),
+    ],
+)
+def test_a_number_in_a_name_is_a_step_only_where_it_says_so(names, numbered, steps):
+    found = find_series(dict.fromkeys(names.split(), Provenance()), numbered=numbered)
+    assert {name: list(series.runs) for name, series in found.items()} == steps
+
+
+def test_a_system_stands_by_its_finished_runs_or_each_seeds_last_checkpoint():
+    runs = {
+        f"{seed}-{step}": Provenance(system="a", seed=seed, step=step)
+        for seed in (1, 2)
+        for step in (5, 10)
+    }
+    assert contenders(runs, find_series(runs).values()) == {"a": ["1-10", "2-10"]}
+    runs["final"] = Provenance(system="a")
+    assert contenders(runs, find_series(runs).values()) == {"a": ["final"]}
