@@ -1,10 +1,13 @@
 """The menu that saves the whole analysis of the chosen runs, as `corefscope export` does."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
 from corefscope.report.elements.names import file_stem
+from corefscope_dashboard import address
 from corefscope_dashboard.selection import Selection
 
 _FILES = (
@@ -16,11 +19,12 @@ _FILES = (
 
 
 def export_menu(chosen: Selection) -> None:
+    weights = {name: address.read(name) for name in address.WEIGHTS}
     with st.popover("Export", icon=":material/download:"), st.container(gap=None, key="whole"):
         for label, suffix, contents in _FILES:
             st.download_button(
                 f"**{label}** {contents}",
-                partial(_file, chosen, suffix),
+                partial(_file, chosen, suffix, weights),
                 file_name=f"corefscope-{file_stem(chosen.gold.label)}{suffix}",
                 on_click="ignore",
                 type="tertiary",
@@ -29,8 +33,24 @@ def export_menu(chosen: Selection) -> None:
             )
 
 
-def _file(chosen: Selection, suffix: str) -> bytes:
+def _file(chosen: Selection, suffix: str, asked: Mapping[str, str]) -> bytes:
+    """It compares A with B, at the weights that the sliders of Task fit show."""
     # Imported on the first click: the exporters load every analysis.
+    from corefscope.analysis.compare.comparison import Comparison
+    from corefscope.analysis.compare.task_fit import Weights
+    from corefscope.report.compare.task_fit import HEAVIEST, HEAVIEST_METRIC
+    from corefscope.report.writers.parts import Focus
     from corefscope.report.writers.whole import whole_file
 
-    return whole_file(chosen.evaluations, suffix, chosen.slots)
+    weights = Weights()
+    for name, text in asked.items():
+        with suppress(ValueError):
+            value, most = (
+                (float(text), HEAVIEST) if name == "weight" else (int(text), HEAVIEST_METRIC)
+            )
+            weights = weights._replace(**{name: value}) if 0 <= value <= most else weights
+    if not any(weights.of_metrics.values()):
+        weights = Weights(weights.weight)
+    a, *others = chosen.evaluations
+    focus = Focus(weights, Comparison(a, others[0]) if others else None)
+    return whole_file(chosen.evaluations, suffix, chosen.slots, focus)

@@ -35,9 +35,13 @@ def _mount(name: str, script: str, data: dict[str, Any], key: str | None) -> Non
     component(f"corefscope_{name}", html=html, js=js, isolate_styles=False)(data=data, key=key)
 
 
-def sign_with(signature: str, notices: Iterable[Notice] = (), *, subject: str = "") -> None:
-    """Set what the saved tables and charts of this page say. `subject` joins their titles."""
-    st.session_state[_STAMP] = Stamp.of(signature, notices)._replace(subject=subject)
+def sign_with(signature: str, notices: Iterable[Notice] = ()) -> None:
+    """Set what the saved tables and charts of this page say, unless they are signed already."""
+    stamp_with(Stamp.of(signature, notices))
+
+
+def stamp_with(stamp: Stamp) -> None:
+    st.session_state[_STAMP] = stamp
 
 
 def _signed(figure: Figure) -> Figure:

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from markdown_it import MarkdownIt
 
 WORDS = "Mara met Tom . She liked him and her dog .".split()
 RIGHT = [[[0, 0], [4, 4], [8, 8]], [[2, 2], [6, 6]]]
@@ -87,3 +88,61 @@ def test_plain_text_is_taken_only_when_asked_for(cli, write, tmp_path):
     assert cli("compare", text, *runs).status == 2
     record = json.loads(cli("compare", text, *runs, "--no-gold", "--json").out)
     assert record["agreement"] == pytest.approx((2 / 3 + 11 / 15 + 4 / 5) / 3)
+
+
+def test_the_gate_fails_only_a_significantly_worse_b(cli, files, write):
+    gold, old, new = files
+    flags = "--fail-if-worse", "--syntax", "words"
+    status, out, err = cli("compare", gold, new, old, *flags, "--json")
+    assert (status, json.loads(out)["b_is_worse"]) == (1, True)
+    assert "old scores significantly less. old minus new is −26.67 points" in err
+    slipped = write("slipped.jsonl", [WRONG] * 3 + [RIGHT] * 4)
+    assert [cli("compare", gold, a, b, *flags).status for a, b in ((old, new), (new, slipped))] == [
+        0,
+        0,
+    ]
+    assert cli("compare", gold, new, old, "--syntax", "words").status == 0
+    assert cli("compare", gold, new, old, *flags, "--no-gold").status == 2
+
+
+def test_a_gate_that_could_not_see_says_so(cli, write):
+    gold, short = write("gold.jsonl", [RIGHT] * 9), write("short.jsonl", [RIGHT] * 2)
+    arguments = "compare", gold, write("a.jsonl", [RIGHT] * 9), short, "--fail-if-worse"
+    status, _, err = cli(*arguments, "--syntax", "words")
+    assert status == 0
+    assert "cannot fail on so few documents" in err
+    assert "short lacks documents that a has" in err
+    assert cli(*arguments, "--syntax", "words", "--documents", "all").status == 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "opening"),
+    [
+        ((), "Left out: 3 of the 9 documents."),
+        (("--markdown",), "> Left out: 3 of the 9 documents."),
+        (("--no-gold",), "Left out: 3 of the 9 documents."),
+        (("--documents", "all"), "Of the 9 documents, those that a run lacks count as empty."),
+    ],
+)
+def test_what_was_left_out_comes_first(cli, write, flags, opening):
+    files = (
+        write("gold.jsonl", [RIGHT] * 9),
+        write("a.jsonl", [WRONG] * 9),
+        write("b.jsonl", [RIGHT] * 6),
+    )
+    assert cli("compare", *files, "--syntax", "words", *flags).out.startswith(opening)
+
+
+def test_markdown_has_the_difference_what_moved_and_new_errors_as_text(cli, write):
+    names = "gold.jsonl", "old.jsonl", "@new_*x*.jsonl"
+    files = [
+        write(name, [side] * 7) for name, side in zip(names, (RIGHT, RIGHT, WRONG), strict=True)
+    ]
+    status, out, _ = cli("compare", *files, "--markdown", "--syntax", "words")
+    html = MarkdownIt().enable("table").render(out)
+    assert status == 0
+    assert "<h3>old is ahead of @new_*x*, and the difference is significant</h3>" in html
+    assert "| Divided entity | 0 | 7 | +7 | 0 | 7 |" in out
+    assert "Span error" not in out
+    assert html.count("Mara met Tom . <strong>She</strong> liked him") == 5
+    assert cli("compare", *files, "--markdown", "--json").status == 2

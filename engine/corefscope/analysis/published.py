@@ -73,6 +73,11 @@ def _figures() -> dict[str, Any]:
     return dict(json.loads(text))
 
 
+def printed(table: str) -> dict[str, list[int]]:
+    """A table of errors by its rows: BERT-base's columns, and then SpanBERT-base's."""
+    return dict(_figures()[table])
+
+
 def table_3_1() -> pd.DataFrame:
     """The thesis rounds the words."""
     columns = ["Documents", "Words", "Mentions", "Links", "Entities"]

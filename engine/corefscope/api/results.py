@@ -9,6 +9,7 @@ import pandas as pd
 from corefscope.analysis.breakdowns import counting
 from corefscope.analysis.breakdowns.examples import EXAMPLES, examples
 from corefscope.analysis.compare.comparison import Comparison
+from corefscope.analysis.compare.task_fit import Weights
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.api.inputs import Location
 from corefscope.documents import Corpus, Document, Run
@@ -17,6 +18,7 @@ from corefscope.report import viewer
 from corefscope.report.elements.names import distinct
 from corefscope.report.viewer.cards import document_of
 from corefscope.report.writers import contents, whole
+from corefscope.report.writers.parts import Focus
 
 Evaluated = Evaluation | Comparison | Sequence[Evaluation]
 
@@ -41,10 +43,16 @@ def breakdown(
     return counting.breakdown(evaluations, table).table(measure)
 
 
-def tables(evaluated: Evaluated) -> dict[str, pd.DataFrame]:
-    """Every table of the pages and exports, by name. Scores are in points, as they are shown."""
+def tables(evaluated: Evaluated, **weights: float) -> dict[str, pd.DataFrame]:
+    """Every table of the pages and exports, by name. Scores are in points, as they are shown.
+
+    `weights` are those of `export`.
+    """
     evaluations = _together(evaluated)
-    found = [*contents.every_table(evaluations), *contents.page_tables(evaluations)]
+    found = [
+        *contents.every_table(evaluations, Focus(Weights(**weights))),
+        *contents.page_tables(evaluations),
+    ]
     names = distinct((table.name or table.title for table in found), 200)
     return {name: table.frame for name, table in zip(names, found, strict=True)}
 
@@ -88,9 +96,15 @@ def show_entities(
     return viewer.entities_view(shown, columns or {corpus.name: shown.entities})
 
 
-def export(evaluated: Evaluated, path: Location, *, overwrite: bool = False) -> list[Path]:
-    """Write `.html`, `.xlsx`, `.tex`, `.zip` or a folder of CSV files. Returns what it wrote."""
-    return whole.export(_together(evaluated), Path(path).expanduser(), overwrite=overwrite)
+def export(
+    evaluated: Evaluated, path: Location, *, overwrite: bool = False, **weights: float
+) -> list[Path]:
+    """Write `.html`, `.xlsx`, `.tex`, `.zip` or a folder of CSV files. Returns what it wrote.
+
+    `weights` are Task fit's: `weight` of a wrong link, and `muc`, `b_cubed` and `ceaf_e`.
+    """
+    target, focus = Path(path).expanduser(), Focus(Weights(**weights))
+    return whole.export(_together(evaluated), target, overwrite=overwrite, focus=focus)
 
 
 def _document(corpus: Corpus, document: str | Document | None) -> Document:

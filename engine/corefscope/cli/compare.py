@@ -1,13 +1,14 @@
 """`corefscope compare`."""
 
+import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from corefscope.cli import options
-from corefscope.cli.console import print_json, print_table, say, warn
+from corefscope.cli.console import print_json, print_table, printable, say, warn
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
-from corefscope.problems import counted
+from corefscope.problems import CorefscopeError, counted
 
 if TYPE_CHECKING:
     from corefscope.analysis.compare.comparison import Comparison
@@ -29,8 +30,15 @@ def command(
     no_gold: Annotated[
         bool, Option("--no-gold", help="GOLD gives only the words, and may be plain text.")
     ] = False,
+    fail_if_worse: Annotated[
+        bool,
+        Option("--fail-if-worse", help="Exit with 1 if B's CoNLL F1 is significantly below A's."),
+    ] = False,
     scoring: Scoring = DEFAULT_SCORING,
     json: options.Json = False,
+    markdown: Annotated[
+        bool, Option("--markdown", help="Print a short summary for a pull request.")
+    ] = False,
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
@@ -47,6 +55,8 @@ def command(
     from corefscope.store import Store, open_inputs
     from corefscope.store.opening.texts import open_words
 
+    if json and markdown:
+        raise CorefscopeError("Choose one of --json and --markdown.")
     store = Store(runs)
     source = open_words(gold, store, reading) if no_gold else gold
     corpus, pair = open_inputs(source, [a, b], store=store, options=reading)
@@ -55,29 +65,76 @@ def command(
         first, second = evaluate_runs(gold=corpus, systems=pair, scoring=scoring)
         found = Comparison(first, second, samples, seed)
         record = comparison_record(found)
+    elif fail_if_worse or markdown:
+        flag = "--fail-if-worse" if fail_if_worse else "--markdown"
+        raise CorefscopeError(f"{flag} needs gold entities, to say which run is right.")
     else:
         found = Disagreement(corpus, pair[0], pair[1], scoring)
         record = disagreement_record(found)
-    warn(record["warnings"])
     if json:
+        warn(record["warnings"])
         print_json(record)
-        return
-    say(f"A is {record['a']} and B is {record['b']}, on {corpus.label}.")
+    elif markdown and isinstance(found, Comparison):
+        from corefscope.report.compare.summary import markdown_summary
+
+        warn(record["warnings"])
+        say(markdown_summary(found))
+    else:
+        _say_text(found, record)
+    if fail_if_worse and isinstance(found, Comparison):
+        _gate(found)
+
+
+def _gate(comparison: "Comparison") -> None:
+    from corefscope.analysis.compare import basis, verdicts
+
+    a, b = comparison.a, comparison.b
+    if comparison.b_is_worse:
+        why = verdicts.evidence(comparison, comparison.conll_f1)
+        sys.stdout.flush()
+        print(printable(f"Failed: {b.run.name} scores significantly less. {why}"), file=sys.stderr)
+        raise Exit(1)
+    if comparison.too_few_documents:
+        warn(["--fail-if-worse cannot fail on so few documents: no difference is significant."])
+    if a.gold is not a.whole and set(basis.lacking(a.whole, b.run)) & a.run.predictions.keys():
+        passed = f"--fail-if-worse passed, but {b.run.name} lacks documents that {a.run.name} has."
+        warn([f"{passed} --documents all counts them against it."])
+
+
+def _say_text(found: "Comparison | Disagreement", record: dict[str, Any]) -> None:
+    from corefscope.analysis.compare import basis
+    from corefscope.analysis.compare.comparison import Comparison
+
+    # What was left out opens the result itself, so that it stays with it in a file or a pipe.
+    coded = zip(record["notices"], record["warnings"], strict=True)
+    warn(text for notice, text in coded if notice["code"] not in basis.LACKING_CODES)
+    gaps = basis.left_out([found.a, found.b]) if isinstance(found, Comparison) else found.left_out
+    if gaps:
+        other = "all" if record["documents_left_out"] else "common"
+        say(f"{gaps} For the other way, pass --documents {other}.\n")
+    say(f"A is {record['a']} and B is {record['b']}, on {record['gold'] or record['text']}.")
     if isinstance(found, Comparison):
         _say_comparison(found, record)
     else:
         _say_disagreement(found)
-    say(f"\n{record['signature']}")
+    say()
+    for name, credit in record["credits"].items():
+        say(f"{name}: {credit}")
+    say(record["signature"])
 
 
 def _say_comparison(comparison: "Comparison", record: dict[str, Any]) -> None:
-    from corefscope.analysis.compare import verdicts
+    from corefscope.analysis.compare import basis, verdicts
     from corefscope.analysis.compare.same_errors import MAKERS
     from corefscope.analysis.errors.taxonomy import ErrorType
     from corefscope.metrics import METRICS
 
-    say(f"{comparison.a.singletons_note}\n")
-    _say_settings(comparison.a.run, comparison.b.run)
+    a, b = comparison.a, comparison.b
+    say(f"{a.singletons_note}\n")
+    if unlike := basis.unlikeness(a.run, b.run, a.gold):
+        offer = f" For the test documents alone, name {unlike.test_split}."
+        say(f"{basis.NOT_ALIKE} {unlike.text}{offer if unlike.test_split else ''}\n")
+    _say_settings(a.run, b.run)
     say(f"{verdicts.headline(comparison)}.")
     say(f"{verdicts.evidence(comparison, comparison.conll_f1)}\n")
     f1 = {"conll": record["conll_f1"]} | {key: m["f1"] for key, m in record["metrics"].items()}
@@ -96,6 +153,27 @@ def _say_comparison(comparison: "Comparison", record: dict[str, Any]) -> None:
     )
     say(f"\n{verdicts.method(comparison)}")
     say(verdicts.SCOPE)
+    if record["thesis_findings"]:
+        _say_claims(comparison)
+
+
+def _say_claims(comparison: "Comparison") -> None:
+    from corefscope.analysis.compare.claims import claims, roles
+    from corefscope.report.compare.claims import claims_table
+
+    table = claims_table(claims(comparison), roles(comparison) or ())
+    say(f"\n{table.note}\n")
+    bert, spanbert = (labels[-1] for labels in table.column_labels[2:4])
+    print_table(
+        ["Finding", "Verdict", "Published: BERT", "SpanBERT", f"Here: {bert}", spanbert, "p"],
+        (
+            [finding, values[-1], *(table.text(row, at) for at in range(4)), _p(values[-2])]
+            for row, ((finding,), values) in enumerate(
+                zip(table.row_labels, table.values, strict=True)
+            )
+        ),
+        left=2,
+    )
 
 
 def _say_settings(a: "Run", b: "Run") -> None:

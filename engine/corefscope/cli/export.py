@@ -28,6 +28,14 @@ def command(
         Argument(metavar="SYSTEM", help="Files, folders or the names of runs."),
     ] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace what is there.")] = False,
+    weight: Annotated[
+        float,
+        Option(min=0, max=10, help="For task fit: the missing links that one wrong link is worth."),
+    ] = 1.0,
+    metric_weights: Annotated[
+        tuple[float, float, float],
+        Option(metavar="MUC B3 CEAF", help="Also compare the runs on this weighted mean."),
+    ] = (1, 1, 1),
     scoring: Scoring = DEFAULT_SCORING,
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
@@ -36,10 +44,13 @@ def command(
 
     Example: corefscope export sample bert-base roberta-base --out report.html
     """
+    from corefscope.analysis.compare.task_fit import Weights
+    from corefscope.report.writers.parts import Focus
     from corefscope.report.writers.whole import check_target, export
 
     check_target(out, overwrite=overwrite)
     evaluations = open_evaluations(gold, systems or [], scoring, reading, runs)
-    written = export(evaluations, out, overwrite=overwrite)
+    focus = Focus(Weights(weight, *metric_weights))
+    written = export(evaluations, out, overwrite=overwrite, focus=focus)
     files = f"{counted(len(written), 'CSV file')} in " if out.is_dir() else ""
     say(f"Wrote {files}{out}\n{evaluations[0].signature}")

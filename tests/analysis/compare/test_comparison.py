@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from corefscope.analysis.compare import verdicts
-from corefscope.analysis.compare.antecedents import link_differences, paired_links
+from corefscope.analysis.compare.antecedents import link_differences, links, paired_links
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.errors.taxonomy import ErrorType
@@ -105,10 +105,10 @@ def test_only_genres_with_enough_documents_are_tested():
 
 def test_links_by_type_and_distance():
     comparison = compared(1)
-    links = paired_links(comparison)
+    found = paired_links(comparison)
     # She, him, Mara, her. A's "him" follows "She", which is not Tom's.
-    assert links["right_a"].tolist() == [False, False, True, True]
-    assert links["right_b"].all()
+    assert found["right_a"].tolist() == [False, False, True, True]
+    assert found["right_b"].all()
     by_type = link_differences(comparison, "mention_type")[["a", "mentions", "only_b"]]
     assert by_type.T.to_dict("list") == {"name": [1, 1, 0], "pronoun": [1 / 3, 3, 2]}
     assert link_differences(comparison, "distance")["a"].to_dict() == {
@@ -116,6 +116,13 @@ def test_links_by_type_and_distance():
         "1 sentence back": 0,
         "2–3 sentences back": 1,
     }
+
+
+def test_a_mention_behind_a_stray_one_is_still_in_the_right_entity():
+    assert paired_links(compared(1), "entity")["right_a"].tolist() == [False, True, True, True]
+    # With no mention of its own entity beside it, it is not, whatever that entity aligns with.
+    alone = evaluations_of("[Mara]1 saw a dog . [She]1 left .", "Mara saw [a dog]1 . [She]1 left .")
+    assert links(alone[0], "entity")["right"].tolist() == [False]
 
 
 def test_runs_that_were_scored_differently_are_refused():

@@ -1,6 +1,7 @@
 """Every table and chart of a comparison can be built, whatever the runs are like."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -38,7 +39,7 @@ CASES = {
 def charts_of(comparison):
     a, b = comparison.a, comparison.b
     trade_offs = (TradeOff(comparison, TaskFit(a), TaskFit(b), proxy) for proxy in PROXIES)
-    pair = Pair.of(a.run, b.run)
+    pair = Pair.compared(comparison)
     return [
         *comparison_charts(comparison),
         *(task_fit.trade_off_chart(t, pair) for t in trade_offs),
@@ -91,3 +92,20 @@ def test_names_and_settings_stay_text():
     for text in (settings_card(odd, b.run, pair), verdict_card(comparison, pair), *drawn):
         assert "&lt;img" in text
         assert "<img" not in text
+
+
+def test_nothing_ranks_an_oracle():
+    a, b = evaluations_of(GOLD, CROSSED, GOLD)
+    b.run = replace(b.run, provenance=Provenance(oracle="gold mentions"))
+    comparison = Comparison(a, b)
+    pair, trade_off = (
+        Pair.compared(comparison),
+        TradeOff(comparison, TaskFit(a), TaskFit(b), "pronouns"),
+    )
+    sentence = task_fit.weight_sentence(trade_off, pair, 1)
+    assert sentence.endswith("The runs are not ranked, since the gold helped b.")
+    drawn = [
+        json.dumps(chart_payload(chart), ensure_ascii=False) for chart in charts_of(comparison)
+    ]
+    for text in (sentence, task_fit.trade_off_table([trade_off], pair).note, *drawn):
+        assert not re.search(r"(?<!Fewer is )better|wins|costs less|favours", text)

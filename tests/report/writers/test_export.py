@@ -3,18 +3,25 @@ import re
 import shutil
 import subprocess
 import zipfile
+from dataclasses import replace
 
 import openpyxl
 import pandas as pd
 import pytest
 
+from corefscope.analysis.compare.comparison import Comparison
+from corefscope.analysis.compare.task_fit import Weights
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.documents import Prediction, Provenance, Run
 from corefscope.options import Scoring
-from corefscope.report.writers.contents import comparisons
-from corefscope.report.writers.whole import export, whole_file
+from corefscope.report.writers.compared import comparisons
+from corefscope.report.writers.contents import every_table
+from corefscope.report.writers.parts import Focus
+from corefscope.report.writers.whole import csv_files, export, whole_file
 from support.awkward import TEXTS, awkward_evaluations, awkward_inputs, write_jsonlines
+from support.clusterings import evaluations_of
 
+EVERY_DOCUMENT = Scoring(syntax="words", documents="all")
 THESIS_TABLES = ("3.1", "3.2", "4.1", "4.3", "4.5", "4.6", "4.8", "4.9", "4.10", "4.12")
 
 
@@ -63,7 +70,7 @@ def test_the_best_run_is_compared_with_each_other_and_an_oracle_with_none():
     perfect = {d.key: Prediction(d.entities, d.fingerprint) for d in gold.documents}
     oracle = Run("helped", perfect, provenance=Provenance(oracle="gold mentions"))
     systems = [poor, oracle, good, Run("silent", {})]
-    found = comparisons(evaluate_runs(gold=gold, systems=systems, scoring=Scoring(syntax="words")))
+    found = comparisons(evaluate_runs(gold=gold, systems=systems, scoring=EVERY_DOCUMENT))
     assert [(each.a.run, each.b.run) for each in found] == [(poor, good), (good, systems[-1])]
 
 
@@ -98,9 +105,7 @@ def test_unusual_runs_export(suffix, output):
         "empty": [Run("silent", {}), Run("mute", {})],
         "three runs": [*runs, Run("same", perfect)],
     }[output]
-    data = whole_file(
-        evaluate_runs(gold=gold, systems=systems, scoring=Scoring(syntax="words")), suffix
-    )
+    data = whole_file(evaluate_runs(gold=gold, systems=systems, scoring=EVERY_DOCUMENT), suffix)
     if suffix == ".xlsx":
         data = zipfile.ZipFile(io.BytesIO(data)).read("xl/sharedStrings.xml")
     assert systems[-1].name.encode() in data
@@ -125,3 +130,53 @@ def test_a_bad_target_gets_a_message(cli, files, tmp_path, name, message):
     outcome = cli("export", *files, "--out", tmp_path / name, "--syntax", "words")
     assert outcome.status == 2
     assert message in outcome.err
+
+
+def test_the_weights_and_the_pair_are_the_users():
+    gold = "[Mara]1 met [Tom]2 . [She]1 liked [him]2 ."
+    bold, shy = "[Mara]1 met [Tom]2 . [She]2 liked [him]2 .", "Mara met Tom . She liked him ."
+    a, b, c = evaluations_of(gold, bold, shy, gold)
+    # Of two pronouns, a gets one wrong and b misses both.
+    focus = Focus(Weights(3, muc=1, b_cubed=0, ceaf_e=0), Comparison(a, b))
+    found = {table.name: table for table in every_table([a, b, c], focus)}
+    costs = found["A vs B, Task fit"].frame.loc["Question answering"]
+    assert costs[["A: a", "B: b"]].tolist() == [150, 100]
+    weighted = found["A vs B, Difference in weighted F1"].frame.loc["Weighted F1"]
+    assert weighted.iloc[:2].tolist() == [50, 0]
+    report = whole_file([a, b, c], ".html", focus=focus).decode()
+    assert "At a weight of 3, b costs less: 100.0 against 150.0" in report
+    assert "vs c)" not in report
+
+
+def test_the_command_takes_the_weights(cli, files, tmp_path):
+    flags = "--syntax", "words", "--weight", "0.25", "--metric-weights", "2", "1", "0"
+    assert cli("export", *files, "--out", tmp_path / "out.tex", *flags).status == 0
+    latex = (tmp_path / "out.tex").read_text(encoding="utf-8")
+    assert "at a weight of 0.25" in latex
+    assert r"MUC $\times$ 2" in latex
+
+
+def test_sheets_name_their_pair():
+    gold, (good, poor) = awkward_inputs()
+    names = "bert-base", "roberta-base-seed1", "roberta-base-seed2"
+    runs = [replace(run, name=name) for run, name in zip((good, poor, poor), names, strict=True)]
+    data = whole_file(
+        evaluate_runs(gold=gold, systems=runs, scoring=Scoring(syntax="words")), ".xlsx"
+    )
+    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
+    for seed in (1, 2):
+        sheet = book[f"bert-base v ase-seed{seed} precision"]
+        assert sheet["A1"].value.endswith(f"(bert-base vs roberta-base-seed{seed})")
+
+
+def test_every_file_says_what_was_left_out():
+    text = "[Mara]1 left . [She]1 ran ."
+    a, b = evaluations_of([text] * 3, [text] * 3, [text] * 3)
+    partial = replace(b.run, predictions={"doc0": b.run.predictions["doc0"]})
+    both = evaluate_runs(gold=a.gold, systems=[a.run, partial], scoring=a.scoring)
+    said = "Left out: 2 of the 3 documents."
+    assert all(said in data.decode() for data in csv_files(both).values())
+    latex = whole_file(both, ".tex").decode()
+    assert latex.count(said) == latex.count(r"\caption")
+    header = whole_file(both, ".html").decode().partition("</h1>")[2]
+    assert header.lstrip().startswith(f'<p class="cs-warning">{said}')

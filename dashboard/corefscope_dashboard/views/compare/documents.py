@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.report.compare.cards import settings_card
 from corefscope.report.compare.charts import document_chart
 from corefscope.report.compare.tables import disagreement_table, document_table, genre_differences
@@ -24,14 +23,14 @@ from corefscope_dashboard.views.compare.parts import (
 
 def render(rivals: Rivals) -> None:
     comparison, pair = rivals.comparison, rivals.pair
-    genres = {document.genre for document in rivals.chosen.gold.documents}
+    genres = {document.genre for document in comparison.a.gold.documents}
     with st.container(horizontal=True, vertical_alignment="center"):
         advice = ", or a genre for the errors in it" if len(genres) > 1 else ""
         note(f"Click a document to read it in the gold, A and B{advice}.")
         as_table = wants_tables()
 
     def opened(key: str) -> str:
-        return rivals.url("documents", document=key)
+        return address.url("documents", document=key)
 
     frame = rivals.remember("documents", comparison.by_document)
     left, right = halves(stacked=as_table)
@@ -48,18 +47,15 @@ def render(rivals: Rivals) -> None:
 
             def errors_in(genre: str) -> str | None:
                 made = "only_b" if found.frame["difference"][genre] < 0 else "only_a"
-                return (
-                    rivals.url(section="errors", genre=genre, made=made)
-                    if genre in genres
-                    else None
-                )
+                errors = address.url("compare", section="errors", genre=genre, made=made)
+                return errors if genre in genres else None
 
             show_differences(found, rivals, errors_in, as_table=as_table)
 
 
 def render_without_gold(rivals: Rivals) -> None:
-    corpus, pair, (a, b) = rivals.chosen.gold, rivals.pair, rivals.runs
-    found = rivals.remember("no gold", lambda: Disagreement(corpus, a, b, rivals.chosen.scoring))
+    found, pair, (a, b) = rivals.disagreement, rivals.pair, rivals.runs
+    corpus = found.corpus
     widgets.show_html(settings_card(a, b, pair), key="settings")
     table = rivals.remember("no gold table", lambda: disagreement_table(found))
     stale = dict.fromkeys(DOCUMENT_STATE)

@@ -4,11 +4,16 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from corefscope.report.elements.runs import run_label
+from corefscope.analysis.compare.basis import credits_of, left_out
+from corefscope.report.compare.cards import caution_card
+from corefscope.report.elements.signing import Stamp
+from corefscope.store.public.corpora import SPANBERT
 from corefscope_dashboard import address, controls, selection, widgets
+from corefscope_dashboard.fetching import offer_spanbert
+from corefscope_dashboard.pair_controls import choose_pair
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.views.compare import documents, errors, links, published, result, tasks
-from corefscope_dashboard.views.compare.parts import HIDDEN, ITEM, Rivals, style, wants_tables
+from corefscope_dashboard.views.compare.parts import HIDDEN, ITEM, Rivals, note, style, wants_tables
 
 Sections = dict[str, tuple[str, Callable[[Rivals], None]]]
 
@@ -20,7 +25,10 @@ _WITH_GOLD: Sections = {
     "tasks": ("Task fit", tasks.render),
 }
 _WITHOUT_GOLD: Sections = {"disagreement": ("Disagreement", documents.render_without_gold)}
-_KEPT = (*address.CARRIED, "a", "b", "section")
+_KEPT = (*address.CARRIED, "section", "task", "form", "part", "criterion")
+"""What a change of section keeps."""
+_MIRRORED = {"made": ("only_a", "only_b", "only_a_clear", "only_b_clear"), "right": ("a", "b")}
+"""Values that name a run by its letter, in pairs."""
 
 
 def render() -> None:
@@ -33,39 +41,54 @@ def render() -> None:
     with bar:
         stale = [name for name in st.query_params if name not in _KEPT]
         section = controls.segments("Section", "section", labels, clears=stale, **HIDDEN)
+        st.space("stretch")
+        if section == "published" or not _shows_spanbert(chosen):
+            offer_spanbert()
     if section == "published":
         with bar:
-            st.space("stretch")
             as_table = wants_tables()
         published.render(as_table=as_table)
         return
-    rivals = _rivals(selection.require(runs=2, gold=False))
+    rivals = Rivals(selection.require(runs=2, gold=False))
     with bar:
-        st.space("stretch")
-        _pair_controls(rivals, section)
+        choose_pair(rivals.chosen, clears=(ITEM, "run"))
+        with st.container(width=110):
+            widgets.show_html(widgets.link("Swap A and B", _swapped(rivals)), key="swap")
+    _say_what_was_left_out(rivals)
     sections[section][1](rivals)
+    for credit in credits_of(rivals.runs):
+        note(credit)
 
 
-def _rivals(chosen: Selection) -> Rivals:
-    """Unless the address names them: the first two runs that the gold did not help."""
-    names = [run.name for run in chosen.systems]
-    order = [run.name for run in sorted(chosen.systems, key=lambda r: bool(r.provenance.oracle))]
-    asked_b = address.read_known("b", names, "run B")[:1]
-    a = [*address.read_known("a", names, "run A"), *(n for n in order if n not in asked_b)][0]
-    b = next(name for name in (*asked_b, *order) if name != a)
-    return Rivals(chosen, (names.index(a), names.index(b)))
+def _shows_spanbert(chosen: Selection | None) -> bool:
+    return chosen is not None and SPANBERT.name in [run.name for run in chosen.systems]
 
 
-def _pair_controls(rivals: Rivals, section: str) -> None:
-    a, b = rivals.runs
-    if len(rivals.chosen.systems) > 2:
-        for letter, run in zip("AB", rivals.runs, strict=True):
-            labels = {each.name: f"{letter}: {run_label(each)}" for each in rivals.chosen.systems}
-            bound = controls.bound(letter.lower(), run.name, clears=(ITEM, "run"))
-            show = labels.__getitem__
-            st.selectbox(
-                f"Run {letter}", list(labels), format_func=show, width=190, **bound, **HIDDEN
-            )
-    with st.container(width=110):
-        href = address.url("compare", section=section, a=b.name, b=a.name)
-        widgets.show_html(widgets.link("Swap A and B", href), key="swap")
+def _swapped(rivals: Rivals) -> str:
+    """The same view, of the same runs' errors."""
+    a, b = (run.name for run in rivals.runs)
+    mirrored = {
+        name: values[values.index(value) ^ 1]
+        for name, values in _MIRRORED.items()
+        if (value := address.read(name)) in values
+    }
+    # An error that both runs make is listed as A's.
+    stale = {ITEM: None} if address.read("made") == "both" else {}
+    return address.here(a=b, b=a, **mirrored, **stale)
+
+
+def _say_what_was_left_out(rivals: Rivals) -> None:
+    """At the top of every section, and in every file that it saves."""
+    chosen = rivals.chosen
+    if chosen.has_gold:
+        text, first = left_out(chosen.evaluations), chosen.evaluations[0]
+        narrowed = first.gold is not first.whole
+    else:
+        found = rivals.disagreement
+        text, narrowed = found.left_out, found.corpus is not found.whole
+    subject = " vs ".join(run.name for run in rivals.runs)
+    widgets.stamp_with(Stamp(chosen.signature or rivals.disagreement.signature, text, subject))
+    if text:
+        label, other = ("Count them as empty", "all") if narrowed else ("Leave them out", "common")
+        link = widgets.link(label, address.here(documents=other, **{ITEM: None}))
+        widgets.show_html(caution_card("", text, link), key="left out")

@@ -12,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from corefscope.analysis.compare import verdicts
 from corefscope.analysis.compare.comparison import Comparison
+from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Run
 from corefscope.report.compare.charts import difference_chart
@@ -19,7 +20,7 @@ from corefscope.report.compare.pair import Pair
 from corefscope.report.compare.tables import Differences, difference_table
 from corefscope.report.elements.tables import Table
 from corefscope.report.viewer.excerpts import Items
-from corefscope_dashboard import address, controls, widgets
+from corefscope_dashboard import controls, widgets
 from corefscope_dashboard.evidence import evidence_list
 from corefscope_dashboard.selection import Selection
 
@@ -34,38 +35,36 @@ _LIST_HEIGHT = "max(420px, 100vh - 400px)"
 
 @dataclass(frozen=True, eq=False)
 class Rivals:
-    """Two of the chosen runs, as A and B."""
+    """The first two of the chosen runs: A and B."""
 
     chosen: Selection
-    places: tuple[int, int]
 
     @property
     def runs(self) -> list[Run]:
-        return [self.chosen.systems[place] for place in self.places]
+        return self.chosen.systems[:2]
 
     @property
     def evaluations(self) -> list[Evaluation]:
-        return [self.chosen.evaluations[place] for place in self.places]
+        return self.chosen.evaluations[:2]
 
     @property
     def pair(self) -> Pair:
-        a, b = self.runs
-        return Pair.of(a, b, [self.chosen.slots[place] for place in self.places])
+        if self.chosen.has_gold:
+            return Pair.compared(self.comparison, self.chosen.slots)
+        return Pair.of(self.runs[0], self.runs[1], self.chosen.slots)
 
     @property
     def comparison(self) -> Comparison:
         a, b = self.evaluations
         return self.remember("comparison", lambda: Comparison(a, b))
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        return self.chosen.remember(("compare", self.places, key), compute)
+    @property
+    def disagreement(self) -> Disagreement:
+        (a, b), chosen = self.runs, self.chosen
+        return self.remember("no gold", lambda: Disagreement(chosen.gold, a, b, chosen.scoring))
 
-    def url(self, page: str = "compare", **parameters: address.Value) -> str:
-        """An address that keeps A and B, and nothing else of this view."""
-        a, b = (run.name for run in self.runs)
-        return address.url(
-            page, **({} if self.places == (0, 1) else {"a": a, "b": b}), **parameters
-        )
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        return self.chosen.remember(("compare", key), compute)
 
 
 def style() -> None:
@@ -90,7 +89,7 @@ def wants_tables() -> bool:
     return controls.segments("Show as", "form", forms, **HIDDEN) == "table"
 
 
-def halves(*, stacked: bool) -> Sequence[DeltaGenerator]:
+def halves(*, stacked: bool = False) -> Sequence[DeltaGenerator]:
     """Two places side by side, or one under the other for what needs the page's width."""
     return [st.container(), st.container()] if stacked else st.columns(2, gap="large")
 

@@ -16,7 +16,7 @@ from corefscope.report.compare.published import (
 )
 from corefscope.report.compare.tables import difference_table
 from corefscope_dashboard import controls, widgets
-from corefscope_dashboard.views.compare.parts import HIDDEN, note
+from corefscope_dashboard.views.compare.parts import HIDDEN, halves, note
 
 _TABLES = [name for name in published.BREAKDOWNS if name[0].isdigit()]
 
@@ -26,7 +26,7 @@ def render(*, as_table: bool) -> None:
     widgets.show_html(settings_card(published.RUNS[0], published.RUNS[1], PAIR), key="settings")
     widgets.show_table(published_table("3.2"))
     both = published_differences()
-    for found, column in zip(both, st.columns(2, gap="large"), strict=True):
+    for found, column in zip(both, halves(stacked=as_table), strict=True):
         with column:
             if as_table:
                 widgets.show_table(as_published(difference_table(found, PAIR)))
@@ -48,4 +48,4 @@ def render(*, as_table: bool) -> None:
         for number, text in published.DISAGREEMENTS.items()
     )
     st.html(f'<dl class="cs-remarks">{remarks}</dl>')
-    note("A SpanBERT run that you train or import is compared like any other run.")
+    note("“BERT against SpanBERT”, above, tests these findings on real runs of both.")

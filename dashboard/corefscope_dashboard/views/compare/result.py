@@ -5,11 +5,17 @@ from typing import Any
 import streamlit as st
 
 from corefscope.analysis.compare import verdicts
+from corefscope.analysis.compare.basis import NOT_ALIKE, unlikeness
+from corefscope.analysis.compare.claims import claims, roles
 from corefscope.analysis.errors.filters import TYPES_BEHIND
 from corefscope.metrics.counts import PARTS
-from corefscope.report.compare.cards import settings_card, verdict_card
+from corefscope.report.compare.cards import caution_card, settings_card, verdict_card
+from corefscope.report.compare.claims import HERE, claims_table
 from corefscope.report.compare.tables import error_differences, metric_differences, settings_table
-from corefscope_dashboard import controls, widgets
+from corefscope.report.elements.tables import Cell
+from corefscope_dashboard import address, controls, widgets
+from corefscope_dashboard.evidence import errors_address
+from corefscope_dashboard.sources import stored_sources
 from corefscope_dashboard.views.compare.parts import (
     HIDDEN,
     Rivals,
@@ -25,7 +31,13 @@ _PARTS = {part: PARTS[part] for part in ("f1", "precision", "recall")}
 def render(rivals: Rivals) -> None:
     comparison, pair = rivals.comparison, rivals.pair
     a, b = rivals.runs
-    widgets.show_html(settings_card(a, b, pair), key="settings")
+    if unlike := unlikeness(a, b, comparison.a.gold):
+        offered = unlike.test_split in [source.label for source in stored_sources()]
+        link = widgets.link("The test documents alone", address.here(corpus=unlike.test_split))
+        widgets.show_html(
+            caution_card(NOT_ALIKE, unlike.text, link if offered else ""), key="unlike"
+        )
+    widgets.show_html(settings_card(a, b, pair, folded=bool(unlike)), key="settings")
     with st.container(gap=None), st.spinner("Testing the difference…"):
         verdict, by_type = verdict_card(comparison, pair), comparison.error_differences()
     widgets.show_html(verdict, key="verdict")
@@ -40,11 +52,11 @@ def render(rivals: Rivals) -> None:
     def errors_behind_score(key: Any) -> str:
         b_is_worse = comparison.metrics[key[0], key[1]].difference < 0
         made = "only_b" if b_is_worse else "only_a"
-        return rivals.url(section="errors", made=made, type=TYPES_BEHIND[part])
+        return address.url("compare", section="errors", made=made, type=TYPES_BEHIND[part])
 
     def errors_of_type(kind: Any) -> str:
         made = "only_b" if by_type["difference"][kind] > 0 else "only_a"
-        return rivals.url(section="errors", made=made, type=kind)
+        return address.url("compare", section="errors", made=made, type=kind)
 
     metrics = metric_differences(comparison.metric_differences(), part)
     shown = (metrics, errors_behind_score), (error_differences(by_type), errors_of_type)
@@ -55,3 +67,20 @@ def render(rivals: Rivals) -> None:
         widgets.show_table(settings_table(a, b))
     else:
         note(verdicts.method(comparison))
+    _findings(rivals)
+
+
+def _findings(rivals: Rivals) -> None:
+    if not (models := roles(rivals.comparison)):
+        return
+    with st.container(gap=None), st.spinner("Testing the thesis's findings…"):
+        found = rivals.remember("claims", lambda: claims(rivals.comparison))
+    by_text = {claim.text: claim for claim in found}
+
+    def errors_behind(cell: Cell) -> str | None:
+        (group, run), claim = cell.column, by_text[cell.row]
+        if group == HERE:
+            return errors_address(run, **claim.errors) if cell.value else None
+        return errors_address(**claim.errors) if run == "Verdict" else None
+
+    widgets.show_table(claims_table(found, models), link=errors_behind)

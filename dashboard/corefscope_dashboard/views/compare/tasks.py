@@ -19,6 +19,7 @@ from corefscope_dashboard.views.compare.parts import (
     ITEM,
     Rivals,
     callout,
+    halves,
     note,
     show_differences,
     show_evidence,
@@ -33,16 +34,13 @@ def render(rivals: Rivals) -> None:
             str(p): f"{task_fit.USES[p][0]}: {task_fit.PROXY_LABELS[p].lower()}" for p in PROXIES
         }
         proxy = cast(Proxy, controls.segments("Task", "task", tasks, clears=_OF_ONE_LIST, **HIDDEN))
-    fits = [
-        rivals.chosen.remember(("task fit", place), partial(TaskFit, evaluation))
-        for place, evaluation in zip(rivals.places, rivals.evaluations, strict=True)
-    ]
+    fits = [each.remember("task fit", partial(TaskFit, each)) for each in rivals.evaluations]
     with st.container(gap=None), st.spinner("Resolving the pronouns…"):
         compute = partial(TradeOff, rivals.comparison, fits[0], fits[1], proxy)
         trade_off = rivals.remember(("trade-off", proxy), compute)
     note(f"{task_fit.USES[proxy][1]} Click a number for its mentions.", lead=task_fit.PROXY_NOTE)
 
-    left, right = st.columns(2, gap="large")
+    left, right = halves()
     with left:
         _counts(rivals, fits, proxy)
         weight = controls.slider(
@@ -96,12 +94,18 @@ def _metric_weights(rivals: Rivals) -> None:
         " answering; B³ leans to large entities, which suits summarisation; CEAF-e counts every"
         " entity once, which suits information extraction.",
     )
-    left, right = st.columns(2, gap="large")
+    left, right = halves()
     with left:
         with st.container(horizontal=True, gap="medium"):
             weights = {
                 metric: controls.slider(
-                    METRICS[metric], metric, 0, 5, 1, 1, help=DEFINITIONS[metric]
+                    METRICS[metric],
+                    metric,
+                    0,
+                    task_fit.HEAVIEST_METRIC,
+                    1,
+                    1,
+                    help=DEFINITIONS[metric],
                 )
                 for metric in CONLL
             }
@@ -113,5 +117,5 @@ def _metric_weights(rivals: Rivals) -> None:
         callout(verdicts.evidence(comparison, found, "weighted F1"))
     with right:
         differences = weighted_differences(comparison, weights, found)
-        errors = rivals.url(section="errors")
+        errors = address.url("compare", section="errors")
         show_differences(differences, rivals, lambda _: errors, as_table=False)

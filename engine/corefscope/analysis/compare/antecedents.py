@@ -1,9 +1,11 @@
-"""How often a gold mention is linked right, by its type and by how far back its antecedent is.
+"""How often a run gets a gold mention right, by its type and by how far back its antecedent is.
 
-A mention is linked right when the mention before it in the system's entity is in its gold entity.
+Its *antecedent* is right when the mention before it in the run's entity is in its gold entity. Its
+*entity* is right then too, and also when a stray mention is all that stands before it.
 Span errors are repaired first. The first mention of a gold entity has no antecedent to find.
 """
 
+from collections import Counter
 from itertools import pairwise
 from typing import Literal
 
@@ -11,11 +13,15 @@ import numpy as np
 import pandas as pd
 
 from corefscope.analysis.compare.comparison import Comparison, corrected, difference_frame
-from corefscope.analysis.errors.diagnosis import owners
+from corefscope.analysis.errors.diagnosis import Diagnosis, owners
+from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
+from corefscope.documents import Span
+from corefscope.metrics import align_entities
 from corefscope.metrics.overlaps import Floats
 
 LinkGrouping = Literal["mention_type", "distance"]
+Criterion = Literal["entity", "antecedent"]
 
 _DISTANCES = {
     0: "Same sentence",
@@ -24,31 +30,55 @@ _DISTANCES = {
     4: "4–9 sentences back",
     10: "10 or more back",
 }
-GROUPS = {"mention_type": ("name", "nominal", "pronoun"), "distance": tuple(_DISTANCES.values())}
+GROUPS = {
+    "mention_type": ("name", "nominal", "pronoun", "zero", "unknown"),
+    "distance": tuple(_DISTANCES.values()),
+}
 
 
-def links(evaluation: Evaluation) -> pd.DataFrame:
+def links(evaluation: Evaluation, criterion: Criterion = "antecedent") -> pd.DataFrame:
     """One row per gold mention that has an antecedent, in the same order for every run."""
     rows = []
     for key, diagnosis in evaluation.diagnoses.items():
         document, syntax = evaluation.gold.by_key[key], evaluation.syntax[key]
         in_gold = owners(diagnosis.gold)
+        in_place = _in_place(diagnosis) if criterion == "entity" else set()
         chosen = {span: last for entity in diagnosis.repaired for last, span in pairwise(entity)}
         pairs = sorted((span, last) for entity in diagnosis.gold for last, span in pairwise(entity))
         for span, antecedent in pairs:
             gap = document.sentence_of(span.start) - document.sentence_of(antecedent.start)
             distance = _DISTANCES[max(start for start in _DISTANCES if start <= gap)]
             linked = chosen.get(span)
-            right = linked is not None and in_gold.get(linked) == in_gold[span]
+            right = span in in_place or (
+                linked is not None and in_gold.get(linked) == in_gold[span]
+            )
             rows.append((key, span, syntax.mention(span).type, distance, antecedent, linked, right))
     columns = ["document", "span", "mention_type", "distance", "antecedent", "linked_to", "right"]
     return pd.DataFrame(rows, columns=columns).astype({"right": bool})
 
 
-def paired_links(comparison: Comparison) -> pd.DataFrame:
+def _in_place(diagnosis: Diagnosis) -> set[Span]:
+    """The gold mentions that the document view draws in their entity, or that no error names.
+
+    Each has another mention of its gold entity with it.
+    """
+    gold, system = diagnosis.gold, diagnosis.repaired
+    aligned = align_entities(gold=gold, system=system) if gold and system else {}
+    in_gold = owners(gold)
+    blamed = {s for e in diagnosis.errors if e.type is not ErrorType.SPAN_ERROR for s in e.spans}
+    found = set()
+    for number, entity in enumerate(system):
+        shared = Counter(in_gold[span] for span in entity if span in in_gold)
+        together = (span for span in entity if shared[in_gold.get(span, -1)] > 1)
+        found |= {s for s in together if aligned.get(number) == in_gold[s] or s not in blamed}
+    return found
+
+
+def paired_links(comparison: Comparison, criterion: Criterion = "antecedent") -> pd.DataFrame:
     """`links` with `linked_to_a`, `right_a`, `linked_to_b` and `right_b`."""
-    of_b = links(comparison.b)[["linked_to", "right"]]
-    return links(comparison.a).merge(of_b, left_index=True, right_index=True, suffixes=("_a", "_b"))
+    of_a, of_b = (links(side, criterion) for side in (comparison.a, comparison.b))
+    of_b = of_b[["linked_to", "right"]]
+    return of_a.merge(of_b, left_index=True, right_index=True, suffixes=("_a", "_b"))
 
 
 def link_differences(

@@ -96,6 +96,11 @@ class Comparison:
     def conll_f1(self) -> Difference:
         return self.metrics["conll", "f1"]
 
+    @property
+    def b_is_worse(self) -> bool:
+        """Significantly, in CoNLL F1."""
+        return self.conll_f1.difference < 0 and self.conll_f1.significant
+
     @cached_property
     def errors(self) -> Mapping[ErrorType, Difference]:
         """The seven counts, corrected as one family."""

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from corefscope.analysis.compare.basis import about_lacking, lacking, left_out_of
+from corefscope.analysis.coverage import documents_to_score
 from corefscope.documents import Clustering, Corpus, Run, without_singletons
 from corefscope.metrics import CountTable, count_table, scores
 from corefscope.metrics.counts import CONLL
 from corefscope.options import DEFAULT_SCORING, Scoring
+from corefscope.problems import Notice
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,10 +38,27 @@ class DocumentAgreement(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Disagreement:
-    corpus: Corpus
+    whole: Corpus
     a: Run
     b: Run
     scoring: Scoring = DEFAULT_SCORING
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """The documents that both runs have, unless `scoring` asks for all."""
+        return documents_to_score(self.whole, (self.a, self.b), self.scoring)[0]
+
+    @property
+    def left_out(self) -> str:
+        return left_out_of(self.whole, self.corpus, (self.a, self.b))
+
+    @property
+    def notices(self) -> list[Notice]:
+        of_runs = [n for n in (*self.a.notices, *self.b.notices) if not about_lacking(n)]
+        keys = list(dict.fromkeys(lacking(self.whole, self.a) + lacking(self.whole, self.b)))
+        code = "missing_documents" if self.corpus is self.whole else "documents_left_out"
+        gaps = [Notice(code, self.left_out, len(keys), keys[0])] if keys else []
+        return [*self.whole.notices, *gaps, *of_runs]
 
     @cached_property
     def keeps_singletons(self) -> bool:
@@ -53,7 +73,10 @@ class Disagreement:
     @property
     def signature(self) -> str:
         policy = "keep" if self.keeps_singletons else "drop"
-        return DEFAULT_SCORING.signature(singletons=policy, text=self.corpus.fingerprint)
+        documents = self.scoring.documents if self.corpus is self.whole else "common"
+        return Scoring(documents=documents).signature(
+            singletons=policy, text=self.corpus.fingerprint
+        )
 
     def entities(self, key: str) -> tuple[Clustering, Clustering]:
         """A's and B's, after the singleton policy."""

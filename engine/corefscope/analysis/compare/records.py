@@ -5,7 +5,8 @@ from collections import Counter
 from typing import Any
 
 from corefscope.analysis.cautions import few_documents
-from corefscope.analysis.compare import verdicts
+from corefscope.analysis.compare import basis, verdicts
+from corefscope.analysis.compare.claims import Claim, claims
 from corefscope.analysis.compare.comparison import Comparison, Difference
 from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.compare.same_errors import MAKERS, pair_errors
@@ -17,6 +18,7 @@ from corefscope.problems import notices_record
 
 def comparison_record(comparison: Comparison) -> dict[str, Any]:
     a, b = comparison.a, comparison.b
+    unlike = basis.unlikeness(a.run, b.run, a.gold)
     shared = Counter((pairing.type, pairing.made_by) for pairing in pair_errors(a, b))
     return {
         "conll_f1": _difference(comparison.conll_f1),
@@ -32,6 +34,9 @@ def comparison_record(comparison: Comparison) -> dict[str, Any]:
             | {made_by: shared[kind, made_by] for made_by in MAKERS}
             for kind, found in comparison.errors.items()
         },
+        "b_is_worse": comparison.b_is_worse,
+        "thesis_findings": list(map(_claim, claims(comparison))),
+        "not_like_for_like": unlike and unlike.text,
         "gold": a.gold.label,
         **_runs(a.run, b.run),
         "samples": comparison.samples,
@@ -51,9 +56,16 @@ def disagreement_record(found: Disagreement) -> dict[str, Any]:
         "text": found.corpus.label,
         **_runs(found.a, found.b),
         "documents": len(found.corpus.documents),
+        "documents_scored": "all" if found.corpus is found.whole else "common",
+        "documents_left_out": len(found.whole.documents) - len(found.corpus.documents),
+        "documents_lacking": {
+            run.name: {"documents": len(keys), "keys": keys}
+            for run in (found.a, found.b)
+            if (keys := basis.lacking(found.whole, run))
+        },
         "singletons": "keep" if found.keeps_singletons else "drop",
         "signature": found.signature,
-        **notices_record((*found.corpus.notices, *found.a.notices, *found.b.notices)),
+        **notices_record(found.notices),
     }
 
 
@@ -62,7 +74,16 @@ def _runs(a: Run, b: Run) -> dict[str, Any]:
         setting.name.lower().replace(" ", "_"): {"a": setting.a or None, "b": setting.b or None}
         for setting in verdicts.settings(a, b)
     }
-    return {"a": a.name, "b": b.name, "settings": settings}
+    credit = {run.name: run.provenance.credit for run in (a, b) if run.provenance.credit}
+    return {"a": a.name, "b": b.name, "settings": settings, "credits": credit}
+
+
+def _claim(claim: Claim) -> dict[str, Any]:
+    published, here = (
+        dict(zip(("bert", "spanbert"), map(_known, both), strict=True))
+        for both in (claim.published, claim.here)
+    )
+    return claim._asdict() | {"published": published, "here": here}
 
 
 def _difference(found: Difference) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from corefscope.analysis.compare.comparison import Comparison, Difference
 from corefscope.analysis.errors.diagnosis import anchor_of, owners
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Clustering, Span
+from corefscope.metrics.counts import CONLL
 from corefscope.metrics.overlaps import Floats
 from corefscope.problems import CorefscopeError
 from corefscope.syntax import DocumentSyntax
@@ -53,6 +54,20 @@ class Chain(NamedTuple):
     """The `missing` mentions."""
     intruders: tuple[Span, ...]
     """The `wrong` ones: those of the system's entity that do not belong."""
+
+
+class Weights(NamedTuple):
+    """What a user says matters."""
+
+    weight: float = 1.0
+    """How many missing links one wrong link is worth."""
+    muc: float = 1
+    b_cubed: float = 1
+    ceaf_e: float = 1
+
+    @property
+    def of_metrics(self) -> dict[str, float]:
+        return {metric: getattr(self, metric) for metric in CONLL}
 
 
 class TaskFit:

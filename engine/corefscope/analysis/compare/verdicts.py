@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from corefscope.analysis.compare.basis import footing, parameters, why_unranked
 from corefscope.analysis.compare.comparison import FEWEST_TO_TELL, Comparison, Difference
 from corefscope.documents import Provenance, Run
 from corefscope.problems import counted
@@ -37,16 +38,15 @@ def signed(value: float, digits: int) -> str:
 
 
 def headline(comparison: Comparison) -> str:
-    """An oracle is never ranked with a real system."""
+    """An oracle is never ranked with a real system, nor a run with one that has more documents."""
     found = comparison.conll_f1
     ahead, behind = comparison.a.run, comparison.b.run
     if found.difference > 0:
         ahead, behind = behind, ahead
     if abs(found.difference) < 5e-5:
         return f"{comparison.a.run.name} and {comparison.b.run.name} are level"
-    if oracles := [run.name for run in (ahead, behind) if run.provenance.oracle]:
-        gap = f"{100 * abs(found.difference):.2f} points"
-        return f"The runs are {gap} apart, but the gold helped {' and '.join(oracles)}"
+    if reason := why_unranked(ahead, behind, comparison.a.gold):
+        return f"The runs are {100 * abs(found.difference):.2f} points apart, but {reason}"
     lead = f"{ahead.name} is ahead of {behind.name}"
     if comparison.too_few_documents:
         return f"{lead}, but on too few documents to tell it from chance"
@@ -56,7 +56,11 @@ def headline(comparison: Comparison) -> str:
 
 
 def evidence(comparison: Comparison, found: Difference, score: str = "CoNLL F1") -> str:
-    """The figures behind a difference in a score."""
+    """The figures behind a difference in a score, and the documents that they rest on."""
+    return _figures(comparison, found, score) + footing(comparison.a, comparison.b)
+
+
+def _figures(comparison: Comparison, found: Difference, score: str) -> str:
     documents = len(comparison.a.gold.documents)
     text = (
         f"{comparison.b.run.name} minus {comparison.a.run.name} is"
@@ -110,7 +114,7 @@ def _settings(provenance: Provenance) -> dict[str, str]:
     size, length = provenance.encoder_parameters, provenance.segment_length
     return {
         "Encoder": provenance.encoder,
-        "Encoder size": f"{size / 1e6:,.{0 if size >= 1e7 else 2}f}M parameters" if size else "",
+        "Encoder size": parameters(size) if size else "",
         "Encoder training": {True: "frozen", False: "fine-tuned", None: ""}[provenance.frozen],
         "Training data": provenance.training_data,
         "Segment length": f"{length:,} subtokens" if length else "",

@@ -9,7 +9,8 @@ from corefscope.report.compare.pair import Pair
 from corefscope.report.elements.runs import run_badge
 
 
-def settings_card(a: Run, b: Run, pair: Pair) -> str:
+def settings_card(a: Run, b: Run, pair: Pair, *, folded: bool = False) -> str:
+    """`folded` is for where a caution has said the most of it."""
     settings = verdicts.settings(a, b)
     title = '<div class="cs-title" role="heading" aria-level="3">What else differs</div>'
     summary = verdicts.settings_summary(a, b)
@@ -17,9 +18,9 @@ def settings_card(a: Run, b: Run, pair: Pair) -> str:
         unknown = ", ".join(each.name.lower() for each in settings if each.status == "unknown")
         summary = "Any setting marked ≠ could explain a difference in the results."
         summary += f" Not recorded: {unknown}." if unknown else ""
-    opening = f'{title}<p class="cs-note">{escape(summary)}</p>'
+    said = f'<p class="cs-note">{escape(summary)}</p>'
     if not any(setting.a or setting.b for setting in settings):
-        return opening
+        return title + said
     cells = ["<small>Run</small>"]
     for letter, run, slot in zip("AB", (a, b), pair.slots, strict=True):
         cells.append(f"<span>{run_badge(run, slot)} is {letter}</span>")
@@ -28,7 +29,16 @@ def settings_card(a: Run, b: Run, pair: Pair) -> str:
         name = f"{setting.name} ≠" if setting.status == "differs" else setting.name
         cells.append(f"<small {kind}>{name}</small>")
         cells += [f"<bdi {kind}>{escape(text or 'not recorded')}</bdi>" for text in setting[1:]]
-    return f'{opening}<div class="cs-settings">{"".join(cells)}</div>'
+    grid = f'<div class="cs-settings">{"".join(cells)}</div>'
+    if folded:
+        label = "<summary>All that differs</summary>"
+        return f'<details class="cs-terms">{label}{said}{grid}</details>'
+    return title + said + grid
+
+
+def caution_card(lead: str, text: str, link: str = "") -> str:
+    """What must be read before the verdict. `link` is HTML."""
+    return f'<p class="cs-before" role="note"><b>{escape(lead)}</b> {escape(text)} {link}</p>'
 
 
 def verdict_card(comparison: Comparison, pair: Pair) -> str:

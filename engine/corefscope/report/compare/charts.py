@@ -19,8 +19,8 @@ _BESIDE = {"overlaying": "y", "side": "right", "showgrid": False, "zeroline": Fa
 
 
 def comparison_charts(comparison: Comparison, slots: Sequence[int] | None = None) -> list[Chart]:
-    pair = Pair.of(comparison.a.run, comparison.b.run, slots)
-    charts = [difference_chart(found, pair) for found in all_differences(comparison)]
+    pair = Pair.compared(comparison, slots)
+    charts = [difference_chart(found, pair) for found in all_differences(comparison, ["entity"])]
     return [*charts, document_chart(comparison.by_document(), pair)]
 
 
@@ -81,8 +81,8 @@ def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
     if frame["p_holm"].notna().sum() > 1:
         key += " Each p is raised to allow for testing all these rows (Holm's correction)."
     sizes = f" Small numbers count {found.sizes}." if found.sizes else ""
-    note = f"{found.note}{key}{sizes}"
-    return Chart(found.title, {"data": [points, anchor], "layout": layout}, note=note)
+    note, unit = f"{found.note}{key}{sizes}", f"{found.unit}, {pair.b} minus {pair.a}"
+    return Chart(found.title, {"data": [points, anchor], "layout": layout}, note=note, unit=unit)
 
 
 def document_chart(frame: pd.DataFrame, pair: Pair) -> Chart:
@@ -123,7 +123,7 @@ def document_chart(frame: pd.DataFrame, pair: Pair) -> Chart:
             | {"line": {"color": palette.NEUTRAL.light, "width": 1}}
         ],
         "annotations": [
-            label_at(coloured(f"{name} is better on {count:,}", colour), *corner)
+            label_at(coloured(f"{name} is {pair.better()} on {count:,}", colour), *corner)
             for name, count, colour, corner in zip((a, b), wins, pair.colours, corners, strict=True)
         ],
     }
@@ -136,9 +136,10 @@ def _directions(pair: Pair, sign: int) -> list[dict[str, Any]]:
     (left, left_colour), (right, right_colour) = (
         (plotly_text(shorten(name, 26)), colour) for name, colour in sides
     )
+    better = pair.better(lower_is_better=sign < 0)
     return [
-        label_at(coloured(f"← {left} better", left_colour), 0.48, 1, "right", "bottom"),
-        label_at(coloured(f"{right} better →", right_colour), 0.52, 1, "left", "bottom"),
+        label_at(coloured(f"← {left} {better}", left_colour), 0.48, 1, "right", "bottom"),
+        label_at(coloured(f"{right} {better} →", right_colour), 0.52, 1, "left", "bottom"),
     ]
 
 

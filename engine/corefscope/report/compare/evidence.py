@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from corefscope.analysis.compare.antecedents import Criterion
 from corefscope.analysis.compare.task_fit import Proxy, TaskFit
 from corefscope.analysis.errors.properties import context
 from corefscope.documents import Corpus, Document, Span
@@ -17,6 +18,14 @@ from corefscope.report.elements.tables import Table
 from corefscope.report.viewer import Passage
 from corefscope.syntax.english import THIRD_PERSON
 
+_LINK_TITLES = {
+    "entity": ("Only {} is right", "Both are right", "Neither is right"),
+    "antecedent": (
+        "Only {} finds an antecedent in its entity",
+        "Both find an antecedent in its entity",
+        "Neither finds an antecedent in its entity",
+    ),
+}
 _OUTCOME_TITLES = {
     "correct": "Resolved correctly",
     "wrong": "Resolved wrongly",
@@ -38,8 +47,11 @@ _LIST_TITLES = {
 }
 
 
-def link_passages(gold: Corpus, links: pd.DataFrame, pair: Pair) -> list[Passage]:
-    """`links` are rows of `paired_links`."""
+def link_passages(
+    gold: Corpus, links: pd.DataFrame, pair: Pair, criterion: Criterion = "entity"
+) -> list[Passage]:
+    """`links` are rows of `paired_links` under that criterion."""
+    one, both, neither = _LINK_TITLES[criterion]
     passages = []
     for row in _rows(links):
         document = gold.by_key[row.document]
@@ -49,8 +61,7 @@ def link_passages(gold: Corpus, links: pd.DataFrame, pair: Pair) -> list[Passage
         for name, linked, _ in (side for side in sides if not side[2]):
             to = f"linked it to {_quoted(document, linked)}" if linked else "gave it no antecedent"
             text += f" {name} {to}."
-        title = f"Only {right[0]} is right" if len(right) == 1 else ""
-        title = title or ("Both are right" if right else "Neither is right")
+        title = one.format(*right) if len(right) == 1 else both if right else neither
         wrong = (linked for _, linked, is_right in sides if not is_right)
         passages.append(
             Passage(row.document, _spans(row.span, row.antecedent, *wrong), title, text)

@@ -1,13 +1,20 @@
 """A against B as tables. Their frames come from `analysis`, computed or as published."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import get_args
 
 import pandas as pd
 
 from corefscope.analysis.breakdowns.thesis_tables import TOTAL, TYPE_TERMS
 from corefscope.analysis.compare import verdicts
-from corefscope.analysis.compare.antecedents import LinkGrouping, link_differences, paired_links
+from corefscope.analysis.compare.antecedents import (
+    Criterion,
+    LinkGrouping,
+    link_differences,
+    paired_links,
+)
+from corefscope.analysis.compare.basis import NOT_ALIKE, unlikeness
 from corefscope.analysis.compare.comparison import (
     FEWEST_TO_TELL,
     Comparison,
@@ -24,6 +31,11 @@ from corefscope.report.compare.pair import Pair
 from corefscope.report.elements.tables import Table
 
 _CLEAR = "Other run is clear"
+_RIGHT_WHEN: dict[Criterion, str] = {
+    "entity": "The share of mentions that a run links to their gold entity, or has in it.",
+    "antecedent": "The share of mentions linked right: the one before it in the run's entity is in"
+    " its gold entity.",
+}
 _TEST_TERMS: dict[Hashable, str] = {
     "95% interval": "Where the difference falls in 95% of resamplings of the documents.",
     "p": "How often swapping the two runs' documents at random gives as large a difference.",
@@ -97,23 +109,19 @@ def genre_differences(comparison: Comparison) -> Differences:
     return Differences("By genre", note, shown, "Genre", "points", 1, sizes="documents")
 
 
-def linked_differences(frame: pd.DataFrame, by: LinkGrouping) -> Differences:
-    heading, note = {
-        "mention_type": (
-            "Mention type",
-            "The share of mentions linked right: the one before it in the run's entity is in its"
-            " gold entity.",
-        ),
-        "distance": (
-            "Distance to the antecedent",
-            "The share of mentions linked right, by how far back their entity was last mentioned.",
-        ),
-    }[by]
-    shown = _in_points(frame).assign(label=[label.capitalize() for label in frame.index])
+def linked_differences(
+    comparison: Comparison, by: LinkGrouping, criterion: Criterion, paired: pd.DataFrame
+) -> Differences:
+    """`paired` is `paired_links` under that criterion."""
+    frame = link_differences(comparison, by, paired)
+    heading = {"mention_type": "Mention type", "distance": "Distance to the antecedent"}[by]
+    note = _RIGHT_WHEN[criterion]
+    if by == "distance":
+        note += " Distance is back to the gold entity's last mention."
     return Differences(
-        f"By {heading.lower()}",
+        f"{'By' if criterion == 'antecedent' else 'In the right entity, by'} {heading.lower()}",
         note,
-        shown,
+        _in_points(frame).assign(label=[label.capitalize() for label in frame.index]),
         heading,
         "points",
         1,
@@ -150,6 +158,7 @@ def difference_table(found: Differences, pair: Pair, method: str = "") -> Table:
         formats=formats,
         number_format=f",.{digits}f",
         explanations={**found.terms, **{k: v for k, v in _TEST_TERMS.items() if k in labels}},
+        unit=found.unit,
     )
 
 
@@ -191,6 +200,7 @@ def overlap_table(counts: pd.DataFrame, pair: Pair) -> Table:
         totals=(TOTAL,),
         explanations={**ERROR_TERMS, _CLEAR: clear},
         name="Shared errors",
+        unit="errors",
     )
 
 
@@ -206,6 +216,7 @@ def document_table(frame: pd.DataFrame, pair: Pair) -> Table:
         formats={"B − A": "+.1f"},
         missing="undefined",
         name="Difference by document",
+        unit="CoNLL F1 out of 100",
     )
 
 
@@ -223,16 +234,22 @@ def disagreement_table(found: Disagreement) -> Table:
         explanations={"Both": "Both runs have it, with exactly the same words."},
         name="Disagreement",
         signature=found.signature,
+        caution=found.left_out,
     )
 
 
-def all_differences(comparison: Comparison) -> list[Differences]:
-    paired = paired_links(comparison)
-    groupings: tuple[LinkGrouping, ...] = ("mention_type", "distance")
+def all_differences(
+    comparison: Comparison, criteria: Sequence[Criterion] = get_args(Criterion)
+) -> list[Differences]:
+    paired = {criterion: paired_links(comparison, criterion) for criterion in criteria}
     found = [
         metric_differences(comparison.metric_differences()),
         error_differences(comparison.error_differences()),
-        *(linked_differences(link_differences(comparison, by, paired), by) for by in groupings),
+        *(
+            linked_differences(comparison, by, criterion, links)
+            for criterion, links in paired.items()
+            for by in get_args(LinkGrouping)
+        ),
     ]
     if len({document.genre for document in comparison.a.gold.documents}) > 1:
         found.append(genre_differences(comparison))
@@ -241,12 +258,14 @@ def all_differences(comparison: Comparison) -> list[Differences]:
 
 def comparison_tables(comparison: Comparison) -> list[Table]:
     a, b = comparison.a, comparison.b
-    pair, method = Pair.of(a.run, b.run), verdicts.method(comparison)
+    pair, method = Pair.compared(comparison), verdicts.method(comparison)
+    unlike = unlikeness(a.run, b.run, a.gold)
+    scope = f"{verdicts.SCOPE} {NOT_ALIKE} {unlike.text}" if unlike else verdicts.SCOPE
     f1, *others = all_differences(comparison)
     metrics = comparison.metric_differences()
     parts = [metric_differences(metrics, part) for part in ("precision", "recall")]
     return [
-        difference_table(f1, pair, f"{method} {verdicts.SCOPE}"),
+        difference_table(f1, pair, f"{method} {scope}"),
         *(difference_table(found, pair, method) for found in (*parts, *others)),
         overlap_table(overlap_counts(paired_errors(a, b)), pair),
         document_table(comparison.by_document(), pair),

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from corefscope.analysis.breakdowns.thesis_tables import TOTAL
+from corefscope.analysis.compare.basis import footing
 from corefscope.analysis.compare.task_fit import LARGEST, Proxy, TaskFit, TradeOff
 from corefscope.analysis.compare.verdicts import p_text
 from corefscope.problems import counted
@@ -56,6 +57,7 @@ CHAIN_LABELS = {
     "entities": "Gold entities",
 }
 HEAVIEST = 10.0
+HEAVIEST_METRIC = 5
 
 _COST = "Cost is weight × wrong + missing."
 _CHAIN_TERMS: dict[Hashable, str] = {
@@ -111,26 +113,33 @@ def _chain_table(fits: Sequence[TaskFit], proxy: Proxy) -> Table:
     )
 
 
-def trade_off_table(trade_offs: Sequence[TradeOff], pair: Pair) -> Table:
-    """Each task's costs at a weight of 1, and the weight at which the better run changes."""
+def trade_off_table(trade_offs: Sequence[TradeOff], pair: Pair, weight: float = 1.0) -> Table:
+    """Each task's costs at a weight, and the weight at which the better run changes."""
     columns = [f"A: {pair.a}", f"B: {pair.b}", "B − A", "p", "Break-even weight"]
     rows = {}
     for each in trade_offs:
-        (cost,) = each.costs([1])
-        rows[USES[each.proxy][0]] = cost.a, cost.b, cost.difference, cost.p_value, each.break_even
+        (cost,) = each.costs([weight])
+        crossing = None if pair.unranked else each.break_even
+        rows[USES[each.proxy][0]] = cost.a, cost.b, cost.difference, cost.p_value, crossing
+    ranking = (
+        "Fewer is better. The better run changes where one wrong link is worth the break-even"
+        " weight in missing ones."
+    )
     return Table(
-        "Cost for each task",
+        "Cost for each task" + ("" if weight == 1 else f", at a weight of {weight:g}"),
         pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="Task"), columns, dtype=float),
-        note="Wrong and missing links per 100 gold pronouns or mentions: fewer is better. The"
-        " better run changes where one wrong link is worth the break-even weight in missing ones."
-        f" {PROXY_NOTE}",
+        note="Wrong and missing links per 100 gold pronouns or mentions."
+        f" {_not_ranked(pair) if pair.unranked else ranking} {PROXY_NOTE}",
         formats=dict(zip(columns[2:], ("+.1f", ".4f", ".2f"), strict=True)),
         missing="none",
         name="Task fit",
+        unit=f"{weight:g} × wrong + missing links, per 100 gold pronouns or mentions",
     )
 
 
 def break_even_sentence(trade_off: TradeOff, pair: Pair) -> str:
+    if pair.unranked:
+        return _not_ranked(pair)
     wrong, missing = trade_off.more_wrong, trade_off.more_missing
     if wrong == missing == 0:
         return "The two runs have as many wrong links, and as many missing ones."
@@ -149,7 +158,17 @@ def break_even_sentence(trade_off: TradeOff, pair: Pair) -> str:
 
 
 def weight_sentence(trade_off: TradeOff, pair: Pair, weight: float) -> str:
+    comparison = trade_off.comparison
+    return _costs(trade_off, pair, weight) + footing(comparison.a, comparison.b)
+
+
+def _costs(trade_off: TradeOff, pair: Pair, weight: float) -> str:
     (cost,) = trade_off.costs([weight])
+    if pair.unranked:
+        return (
+            f"{_at(weight)}, {pair.a} costs {cost.a:.1f} and {pair.b} costs {cost.b:.1f}"
+            f" {_unit(trade_off)}. {_not_ranked(pair)}"
+        )
     if abs(cost.difference) < 1e-9:
         return f"{_at(weight)}, the two runs cost the same."
     better = pair.a if cost.difference > 0 else pair.b
@@ -165,9 +184,9 @@ def weight_sentence(trade_off: TradeOff, pair: Pair, weight: float) -> str:
 
 def trade_off_chart(trade_off: TradeOff, pair: Pair, weight: float = 1.0) -> Chart:
     """B's advantage at each weight. A point's `customdata` is its weight."""
-    crossing = trade_off.break_even
-    end = float(np.ceil(min(max(4, 1.5 * (crossing or 0)), HEAVIEST)))
-    weights = np.arange(0, max(end, np.ceil(weight)) + 0.125, 0.25).tolist()
+    crossing = None if pair.unranked else trade_off.break_even
+    end = float(np.ceil(min(max(4, 1.5 * (crossing or 0), weight), HEAVIEST)))
+    weights = sorted({*np.arange(0, end + 0.125, 0.25).tolist(), weight})
     costs = trade_off.costs(weights)
     gains = [-cost.difference for cost in costs]
     band = [-cost.high for cost in costs] + [-cost.low for cost in reversed(costs)]
@@ -205,9 +224,10 @@ def trade_off_chart(trade_off: TradeOff, pair: Pair, weight: float = 1.0) -> Cha
             "hoverinfo": "text",
         },
     ]
+    better = pair.better(lower_is_better=True)
     annotations = [
-        label_at(coloured(f"↑ {b} better", pair.colours[1]), 0.01, 0.99, "left", "top"),
-        label_at(coloured(f"↓ {a} better", pair.colours[0]), 0.01, 0.01, "left", "bottom"),
+        label_at(coloured(f"↑ {b} {better}", pair.colours[1]), 0.01, 0.99, "left", "top"),
+        label_at(coloured(f"↓ {a} {better}", pair.colours[0]), 0.01, 0.01, "left", "bottom"),
     ]
     if crossing is not None and crossing <= weights[-1]:
         arrow = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": palette.MUTED.light, "ax": 0}
@@ -225,11 +245,15 @@ def trade_off_chart(trade_off: TradeOff, pair: Pair, weight: float = 1.0) -> Cha
         "annotations": annotations,
     }
     return Chart(
-        f"{PROXY_LABELS[trade_off.proxy]}: which run costs less",
+        f"{PROXY_LABELS[trade_off.proxy]}: {'cost' if pair.unranked else 'which run costs less'}",
         {"data": traces, "layout": layout},
         note=f"{_COST} {break_even_sentence(trade_off, pair)}"
         + ("" if np.isnan(band[0]) else " The band is the 95% interval."),
     )
+
+
+def _not_ranked(pair: Pair) -> str:
+    return f"The runs are not ranked, since {pair.unranked}."
 
 
 def _at(weight: float) -> str:

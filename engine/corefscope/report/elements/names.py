@@ -1,12 +1,13 @@
 """Names for files and sheets, made from titles."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 
-def file_stem(title: str) -> str:
+def file_stem(title: str, limit: int = 60) -> str:
     """Safe on every platform: "Table 4.8: Entities" gives "table-4-8-entities"."""
-    return re.sub(r"[\W_]+", "-", title.lower())[:60].strip("-") or "table"
+    return re.sub(r"[\W_]+", "-", title.lower())[:limit].strip("-") or "table"
 
 
 def distinct(names: Iterable[str], limit: int) -> list[str]:
@@ -19,3 +20,12 @@ def distinct(names: Iterable[str], limit: int) -> list[str]:
             candidate = f"{name[: limit - len(str(number)) - 1]}-{number}"
         taken[candidate.casefold()] = candidate
     return list(taken.values())
+
+
+def abbreviations(names: Sequence[str], limit: int) -> dict[str, str]:
+    """Each name in `limit` characters: its start, or its end where the starts are alike."""
+    starts = Counter(name[:limit].casefold() for name in names)
+    cut = (
+        name[:limit] if starts[name[:limit].casefold()] == 1 else name[-limit:] for name in names
+    )
+    return dict(zip(names, distinct(cut, limit), strict=True))

@@ -3,11 +3,11 @@
 import json
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
+from corefscope.analysis.compare.basis import about_lacking, credits_of
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.findings import findings
@@ -20,7 +20,8 @@ from corefscope.report.elements.runs import run_badge, run_description
 from corefscope.report.elements.table_html import table_html
 from corefscope.report.elements.tables import Table
 from corefscope.report.overview.cards import example_of, headline
-from corefscope.report.writers.contents import sections
+from corefscope.report.writers.contents import sections, stamp
+from corefscope.report.writers.parts import NO_FOCUS, Focus
 from corefscope.report.writers.single import TABLE_FORMATS
 
 
@@ -30,17 +31,20 @@ class _Download(NamedTuple):
     address: str
 
 
-def report_html(evaluations: Sequence[Evaluation], slots: Sequence[int] | None = None) -> str:
+def report_html(
+    evaluations: Sequence[Evaluation], slots: Sequence[int] | None = None, focus: Focus = NO_FOCUS
+) -> str:
     """`slots` are the runs' places in the palette."""
     slots = slots or range(len(evaluations))
-    first = evaluations[0]
+    first, signed = evaluations[0], stamp(evaluations)
+    notices = [n for each in evaluations for n in each.notices if not about_lacking(n)]
 
     def payload(chart: Chart) -> str:
-        return json.dumps(chart_payload(replace(chart, signature=first.signature)))
+        return json.dumps(chart_payload(signed.on(chart)))
 
     def downloads(table: Table) -> Iterator[_Download]:
         for kind in TABLE_FORMATS:
-            data = b64encode(kind.write(replace(table, signature=first.signature))).decode()
+            data = b64encode(kind.write(signed.on(table))).decode()
             name = file_stem(table.name or table.title) + kind.suffix
             yield _Download(kind.label, name, f"data:{kind.media_type};base64,{data}")
 
@@ -57,9 +61,11 @@ def report_html(evaluations: Sequence[Evaluation], slots: Sequence[int] | None =
             counted(len(first.gold.documents), "document"),
             counted(sum(len(document.words) for document in first.gold.documents), "word"),
         ),
-        warnings=list(dict.fromkeys(n.message for each in evaluations for n in each.notices)),
+        left_out=signed.caution,
+        warnings=list(dict.fromkeys(notice.message for notice in notices)),
+        credits=credits_of([each.run for each in evaluations]),
         headline=headline(evaluations, slots, findings(evaluations)),
-        sections=list(sections(evaluations, slots)),
+        sections=list(sections(evaluations, slots, focus)),
         examples=[view.html(assets=False) for view in examples.values()],
         style=style_sheet() + asset("report.css"),
         plotly=plotly_script().read_text(encoding="utf-8"),

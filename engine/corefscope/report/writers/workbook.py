@@ -82,6 +82,7 @@ def _write_contents(sheet: Any, tables: Sequence[Table], names: list[str], style
     sheet.set_column(1, 1, 80)
     sheet.write_string(0, 0, "corefscope", style("title"))
     sheet.write_string(1, 0, tables[0].signature, style("note"))
+    sheet.write_string(2, 0, _fitted(tables[0].caution))
     for column, title in enumerate(("Sheet", "Table")):
         sheet.write_string(3, column, title, style("head"))
     for row, (table, name) in enumerate(zip(tables, names, strict=True), start=4):

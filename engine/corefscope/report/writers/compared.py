@@ -1,0 +1,134 @@
+"""The parts of an export that set two runs against each other."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from corefscope.analysis.compare import basis, verdicts
+from corefscope.analysis.compare.claims import claims, roles
+from corefscope.analysis.compare.comparison import Comparison
+from corefscope.analysis.compare.task_fit import PROXIES, TaskFit, TradeOff, Weights
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.report.compare import tables, task_fit
+from corefscope.report.compare.charts import comparison_charts, difference_chart
+from corefscope.report.compare.claims import claims_table
+from corefscope.report.compare.evidence import telling_pronoun
+from corefscope.report.compare.pair import Pair
+from corefscope.report.elements.names import abbreviations
+from corefscope.report.elements.tables import Table
+from corefscope.report.viewer import excerpt_view
+from corefscope.report.writers.parts import Part
+
+_NAME_IN_SHEET = 9
+_TOPICS = {
+    "What else differs": "settings",
+    "In the right entity, by mention type": "types",
+    "In the right entity, by distance to the antecedent": "distance",
+    "By mention type": "links",
+    "By distance to the antecedent": "link gaps",
+    "Thesis findings": "thesis",
+    "Shared errors": "shared",
+    "Task fit": "task fit",
+    "Difference in weighted F1": "weighted",
+}
+"""What a sheet's name has room for beside two runs. Other tables go by their last word."""
+
+
+def comparisons(evaluations: Sequence[Evaluation]) -> list[Comparison]:
+    """The best run against each of the others, the earlier one as A. An oracle is in none."""
+    real = [each for each in evaluations if not each.run.provenance.oracle]
+    best = max(real, key=lambda each: each.conll_f1, default=None)
+    return [
+        Comparison(best, other) if real.index(best) < real.index(other) else Comparison(other, best)
+        for other in real
+        if best and other is not best
+    ]
+
+
+@dataclass(frozen=True)
+class Pairs:
+    evaluations: Sequence[Evaluation]
+    compared: Sequence[Comparison]
+    weights: Weights
+    slots: Mapping[Evaluation, int]
+    """Empty where no chart is wanted."""
+
+    def comparison_parts(self) -> Iterator[Part]:
+        for comparison in self.compared:
+            a, b = comparison.a.run, comparison.b.run
+            recorded = any(setting.a or setting.b for setting in verdicts.settings(a, b))
+            unlike = basis.unlikeness(a, b, comparison.a.gold)
+            yield Part(
+                f"{a.name} against {b.name}" if len(self.compared) > 1 else "",
+                [] if recorded else [verdicts.settings_summary(a, b)],
+                cautions=[f"{basis.NOT_ALIKE} {unlike.text}"] if unlike else [],
+                tables=[self._named(tables.settings_table(a, b), comparison)] if recorded else [],
+            )
+            slots = self._pair(comparison).slots
+            yield Part(
+                verdicts.headline(comparison),
+                [verdicts.evidence(comparison, comparison.conll_f1), verdicts.SCOPE],
+                panels=comparison_charts(comparison, slots) if self.slots else (),
+                appendix=[self._named(t, comparison) for t in tables.comparison_tables(comparison)],
+            )
+            if models := roles(comparison):
+                table = claims_table(claims(comparison), models)
+                yield Part(tables=[self._named(table, comparison)])
+
+    def task_parts(self) -> Iterator[Part]:
+        fits = {evaluation: TaskFit(evaluation) for evaluation in self.evaluations}
+        weight, weighed, summaries = self.weights.weight, [], []
+        for each in self.compared:
+            found = {proxy: TradeOff(each, fits[each.a], fits[each.b], proxy) for proxy in PROXIES}
+            weighed.append((found, self._pair(each)))
+            summary = task_fit.trade_off_table(list(found.values()), self._pair(each), weight)
+            summaries.append(self._named(summary, each))
+        opening = f"What tasks take from coreference. {task_fit.PROXY_NOTE}"
+        yield Part(paragraphs=[opening], tables=summaries)
+        for proxy in PROXIES:
+            task, why = task_fit.USES[proxy]
+            table = task_fit.proxy_table(list(fits.values()), proxy)
+            if not self.slots:
+                yield Part(task, [why], tables=[table])
+                continue
+            sides = [(e, *both) for e in self.compared for both in ((e.a, e.b), (e.b, e.a))]
+            yield Part(
+                task,
+                [why, *(task_fit.weight_sentence(f[proxy], pair, weight) for f, pair in weighed)],
+                panels=[
+                    table,
+                    *(task_fit.trade_off_chart(f[proxy], p, weight) for f, p in weighed),
+                ],
+                examples=[
+                    excerpt_view((each.a, each.b), passage, slots=self._pair(each).slots)
+                    for each, right, wrong in (sides if proxy == "pronouns" else ())
+                    if (passage := telling_pronoun(fits[right], fits[wrong]))
+                ],
+            )
+        if self.weights.of_metrics != Weights().of_metrics:
+            yield from map(self._weighted, self.compared)
+
+    def _weighted(self, comparison: Comparison) -> Part:
+        weights, pair = self.weights.of_metrics, self._pair(comparison)
+        found = comparison.weighted_f1(**weights)
+        differences = tables.weighted_differences(comparison, weights, found)
+        table = tables.difference_table(differences, pair, verdicts.method(comparison))
+        return Part(
+            "The metrics, weighted",
+            [verdicts.evidence(comparison, found, "weighted F1")],
+            panels=[difference_chart(differences, pair)] if self.slots else (),
+            appendix=[self._named(table, comparison)],
+        )
+
+    def _pair(self, comparison: Comparison) -> Pair:
+        sides = (comparison.a, comparison.b) if self.slots else ()
+        return Pair.compared(comparison, [self.slots[side] for side in sides])
+
+    def _named(self, table: Table, comparison: Comparison) -> Table:
+        """Among sheets or files, a table has to say which runs it compares."""
+        a, b, name = comparison.a.run.name, comparison.b.run.name, table.name or table.title
+        table = replace(table, title=f"{table.title} ({a} vs {b})")
+        if len(self.compared) == 1:
+            return replace(table, name=f"A vs B, {name}")
+        short = abbreviations([each.run.name for each in self.evaluations], _NAME_IN_SHEET)
+        sheet = f"{short[a]} v {short[b]} {_TOPICS.get(name, name.split()[-1])}"
+        return replace(table, name=f"{name}, {a} vs {b}", sheet=sheet)
