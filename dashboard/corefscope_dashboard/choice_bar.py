@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from corefscope.analysis.compare.basis import about_lacking
 from corefscope.documents import Provenance
 from corefscope.options import Scoring, choices
 from corefscope.problems import CorefscopeError, counted
@@ -57,7 +58,10 @@ def choose(*, picks_runs: bool) -> None:
                 export_menu(chosen)
         if chosen.evaluations:
             parsing.wait_with_progress(chosen)
-        widgets.show_html(_summary(chosen) + caution_line(chosen.notices), key="summary")
+        # Compare opens with what was left out, in full.
+        said = address.page() == "compare" and address.read("section") != "published"
+        cautions = (notice for notice in chosen.notices if not (said and about_lacking(notice)))
+        widgets.show_html(_summary(chosen) + caution_line(cautions), key="summary")
 
 
 def _offered() -> tuple[dict[str, Offer], Offer | None]:
