@@ -4,6 +4,7 @@ from corefscope.documents import Span, clustering
 from corefscope.formats import FORMATS, ReadOptions, read_corpus, read_run
 from corefscope.formats.columns.ptb import parse_trees
 from corefscope.problems import CorefscopeError, InputError
+from support.answer_samples import ANSWERS
 from support.format_samples import (
     CLUSTERS,
     IN_TWO_FILES,
@@ -21,7 +22,7 @@ KEY = "nw/ferry_0"
 
 
 def test_every_sample_has_its_format():
-    assert {*SAMPLES, *IN_TWO_FILES, "spacy", "fields"} <= set(FORMATS)
+    assert {*SAMPLES, *IN_TWO_FILES, *ANSWERS, "spacy", "fields"} <= set(FORMATS)
 
 
 @pytest.mark.parametrize("format", WITH_TEXT)
@@ -62,8 +63,8 @@ def test_spacy_docbin(saved, gold):
 def test_format_overrides_detection(saved):
     path = saved({"document": WORDS, "sentences": [["other"]], "clusters": CLUSTERS})
     assert texts(read_corpus(path, ReadOptions("allennlp")).documents[0]) == TEXTS
-    with pytest.raises(CorefscopeError, match="Choose from: conll, corefud"):
-        read_corpus(path, ReadOptions("xml"))
+    with pytest.raises(CorefscopeError, match="Choose from: conll, "):
+        read_corpus(path, ReadOptions("yaml"))
 
 
 def test_a_file_without_text_cannot_be_the_gold(saved):

@@ -12,6 +12,7 @@ from corefscope.formats.shapes import shaped
 from corefscope.formats.table import WRITABLE
 from corefscope.formats.writing import corpus_text
 from corefscope.problems import CorefscopeError, worded
+from support.answer_samples import ANSWERS
 from support.format_samples import CLUSTERS, CONLL, COREFUD, RECORDS, SAMPLES, TEXTS, texts
 
 HOSTILE = ["<script>", "**a**", "$x$", ":smile:", "=1+1", "\\input", "#", "(1)", "|", "-", "7", "*"]
@@ -37,7 +38,7 @@ def crosses(entity):
     return any(a.start < b.start <= a.end < b.end for a, b in combinations(entity, 2))
 
 
-@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("format", [name for name in WRITABLE if name not in ANSWERS])
 @settings(max_examples=80)
 @given(corpora())
 def test_round_trip(format, corpus):
@@ -143,7 +144,7 @@ def test_convert_a_file_with_both_sides(cli, saved, gold, tmp_path):
 
 
 def test_convert_overwrites_only_when_asked(cli, saved):
-    source, out = saved(CONLL), saved("precious", name="o.txt")
+    source, out = saved(CONLL), saved("precious", name="o.dat")
     assert "does not tell which format" in cli("convert", source, "--out", out).err
     refused = cli("convert", source, "--out", out, "--to", "conll")
     assert (refused.status, out.read_text(encoding="utf-8")) == (2, "precious")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from corefscope.formats.columns import conll
 from corefscope.formats.columns.sheets import as_plain_columns
+from corefscope.formats.marked.answers import sample
 from corefscope.formats.reading import Draft, Place, Reading, shorten, some
 from corefscope.formats.records.fields import encodable, keyed
 from corefscope.formats.records.objects import Record, records, start_of_json
@@ -49,9 +50,9 @@ def _format_of_file(source: Source, reading: Reading) -> Format:
             raise UnknownFormatError(source.name, None, f"unknown format: this is {kind}.")
     if start_of_json(source.opening) is not None and (first := next(records(source), None)):
         reading.advice = suggestion(first.fields, reading)
-        return _format_of_record(source, first, reading)
+        return _format_of_record(source, first, reading, sample(source, first.fields))
     columns = as_plain_columns(source).opening
-    if format := _sniff(Clues(source, columns, {})):
+    if format := _sniff(Clues(source, columns, {}, sample(source, {}))):
         return format
     if not (text := source.opening.lstrip()):
         raise UnknownFormatError(source.name, None, "the file is empty.")
@@ -62,12 +63,14 @@ def _format_of_file(source: Source, reading: Reading) -> Format:
     raise _unknown(place, found)
 
 
-def _format_of_record(source: Source, record: Record, reading: Reading) -> Format:
+def _format_of_record(
+    source: Source, record: Record, reading: Reading, answers: str = ""
+) -> Format:
     place, fields = record
     if "corefscope" in fields and "format_version" in fields:
         cause = "this file is from a corefscope store. Give it by itself, unpacked and in UTF-8."
         raise UnknownFormatError(place.file, place.line, cause)
-    if format := _sniff(Clues(source, "", fields)):
+    if format := _sniff(Clues(source, "", fields, answers)):
         return format
     found = f"the JSON has the fields {encodable(some(fields, 8)) or '(none)'}"
     raise _unknown(place, found, reading.advice)

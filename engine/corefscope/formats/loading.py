@@ -14,6 +14,7 @@ from corefscope.formats.align.keys import genre_of
 from corefscope.formats.align.words import align, placeholders
 from corefscope.formats.detection import UnknownFormatError, drafts_of
 from corefscope.formats.languages import language_asked, language_of_file
+from corefscope.formats.marked import answers
 from corefscope.formats.reading import Draft, Oddity, Reading, Side, some
 from corefscope.formats.shapes import ignore_empty_nodes
 from corefscope.formats.source import files_in, open_bytes, open_file, stem_of
@@ -122,6 +123,7 @@ def files_to_read(folder: Path) -> list[Path]:
 def _folder(folder: Path, reading: Reading) -> list[Draft]:
     drafts: list[Draft] = []
     skipped: list[UnknownFormatError] = []
+    reading.in_folder = True
     for file in files_to_read(folder):
         try:
             found = drafts_of(open_file(file), reading)
@@ -131,6 +133,10 @@ def _folder(folder: Path, reading: Reading) -> list[Draft]:
         if len(found) == 1 and not found[0].document.key:
             found[0].document = replace(found[0].document, key=stem_of(file))
         drafts.extend(found)
+    if marked := next((draft for draft in drafts if draft.answer is not None), None):
+        unmarked = {error: answers.unmarked(Path(error.file), marked) for error in skipped}
+        drafts.extend(filter(None, unmarked.values()))
+        skipped = [error for error in skipped if not unmarked[error]]
     if skipped and not drafts:
         raise skipped[0]
     if skipped:

@@ -40,6 +40,10 @@ class Draft:
     rebuilt: bool = False
     """Words rebuilt from subtokens may have lost case, accents and unknown characters."""
     format: str = ""
+    answer: str | None = None
+    """A language model's answer as it came, which may be empty."""
+    quoted: list[list[str]] | None = None
+    """Entities whose mentions are only strings, in place of words and `mentions`."""
     shaped: list[tuple[Mention, str]] = field(default_factory=list)
     """Zeros and mentions with gaps or empty nodes, already checked, each with its entity."""
 
@@ -71,6 +75,10 @@ class Tally:
         self._counts[oddity] += number
         self._examples.setdefault(oddity, example)
 
+    def forget(self, oddity: Oddity) -> None:
+        self._counts.pop(oddity, None)
+        self._examples.pop(oddity, None)
+
     def remark(self, notice: Notice) -> None:
         """Its text goes on from the file's name."""
         self._remarks[notice] = None
@@ -96,6 +104,8 @@ class Reading(Tally):
     """A run keeps no tags or trees, so a reader may save itself the work."""
     advice: str = ""
     """What to type, should the file's fields turn out not to be those of its format."""
+    in_folder: bool = False
+    """A text file in a folder is one answer, and any other has one on each line."""
     has_predictions: bool = False
     """Whether the file has a field of predictions beside the gold's."""
     has_gold_too: bool = False

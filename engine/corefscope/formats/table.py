@@ -1,11 +1,14 @@
 """Every format, a row each. A file is in the first whose `sniff` says so."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from corefscope.documents import Corpus, Run
 from corefscope.formats.annotation import booknlp, brat, webanno
 from corefscope.formats.columns import conll, conll_writer, conllu, conllua, corefud_writer
+from corefscope.formats.marked import answers, envelopes, grammar
+from corefscope.formats.marked import writers as marking
 from corefscope.formats.reading import Draft, Reading, Tally
 from corefscope.formats.records import docbin, fastcoref, own_fields, stanza, subtokens
 from corefscope.formats.records import sentence_offsets as in_sentence
@@ -23,6 +26,8 @@ class Clues(NamedTuple):
     """The first text, with a spreadsheet's habits undone. Empty for JSON."""
     fields: dict[str, Any]
     """Of the first JSON object. Empty for any other file."""
+    answers: str = ""
+    """The first text, or in JSON the first answers, if a language model may have written it."""
 
 
 class Format(NamedTuple):
@@ -49,11 +54,27 @@ def _has(field: str) -> Callable[[Clues], bool]:
     return lambda clues: field in clues.fields
 
 
+def _marked(name: str, title: str, notation: grammar.Notation, **more: Any) -> Format:
+    read = partial(answers.read, notation=notation)
+    return Format(name, title, lambda c: grammar.notation_of(c.answers) is notation, read, **more)
+
+
 # fmt: off
 TABLE = (
     Format("conll", "CoNLL-2012", lambda c: conll.recognises(c.columns), conll.read,
            aliases=("conll2012", "conll-2012"), write=conll_writer.lines, endings=("conll",),
            unmarked=f"Its last column has no brackets. {conll.FROM_CORENLP}"),
+    # Before the looser sniffs: a line of prose can have ten columns, and an answer “clusters”.
+    _marked("crac-text", "CRAC plain text", grammar.CRAC,
+            aliases=("crac",), write=marking.crac_lines, endings=("txt",)),
+    _marked("markdown", "Markdown links", grammar.MARKDOWN,
+            aliases=("md",), write=marking.markdown_lines, endings=("md",)),
+    _marked("xml", "XML tags", grammar.XML),
+    _marked("seq2seq", "<m> marks", grammar.SEQ2SEQ),
+    Format("crac-json", "CRAC JSON", lambda c: answers.is_crac_json(c.fields),
+           answers.read_crac_json, write=marking.crac_json_lines, endings=("json",)),
+    Format("strings", "lists of mention strings", lambda c: envelopes.has_lists(c.answers),
+           answers.read),
     Format("corefud", "CorefUD CoNLL-U", lambda c: conllu.is_corefud(c.columns), conllu.read,
            aliases=("conllu", "conll-u"), write=corefud_writer.lines, endings=("conllu",),
            unmarked=f"No word has Entity= or coref_chains= in MISC. {conll.FROM_CORENLP}"),
@@ -94,6 +115,8 @@ TABLE = (
     Format("fields", "JSON with fields of its own", lambda c: False, read_records=own_fields.read),
     Format("spacy", "spaCy DocBin", lambda c: docbin.recognises(c.source.data), docbin.read,
            aliases=("docbin",), unmarked="It has no span group called coref_clusters_1."),
+    Format("answers", "answers without marks", lambda c: answers.has_answer(c.fields),
+           answers.read),
 )
 # fmt: on
 FORMATS = {format.name: format.title for format in TABLE}
