@@ -21,11 +21,12 @@ def command(
     out: Annotated[
         Path,
         Option(
-            metavar="FILE", help="Ends in .conll, .conllu or .jsonlines; a further .gz packs it."
+            metavar="FILE",
+            help="Ends in .conll, .conllu, .jsonlines, .txt, .json or .md; a further .gz packs it.",
         ),
     ],
     to: Annotated[
-        Literal["conll", "corefud", "jsonlines"] | None,
+        Literal["conll", "corefud", "jsonlines", "crac-text", "crac-json", "markdown"] | None,
         Option(help="The format to write. Default: told by the name of --out."),
     ] = None,
     gold: Annotated[
@@ -39,6 +40,9 @@ def command(
             "Default: both in JSON lines, else the system's."
         ),
     ] = None,
+    blind: Annotated[
+        bool, Option("--blind", help="Write the text without its entities, as for a prompt.")
+    ] = False,
     format: Annotated[
         str | None, Option("--format", metavar="NAME", help="IN's format. Default: detected.")
     ] = None,
@@ -46,7 +50,7 @@ def command(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace FILE if it exists.")] = False,
     runs: options.Runs = None,
 ) -> None:
-    """Convert a file to CoNLL-2012, CorefUD or JSON lines.
+    """Convert a file to CoNLL-2012, CorefUD, JSON lines or marked text.
 
     Example: corefscope convert system.jsonlines --gold gold.conll --out system.conll
     """
@@ -73,5 +77,8 @@ def command(
         corpus = open_inputs(source, store=Store(runs))[0]
 
     warn([*corpus.warnings, *(run.warnings if run else ())])
+    if blind:
+        documents = (replace(d, entities=(), heads={}, named_entities={}) for d in corpus.documents)
+        corpus, run = replace(corpus, documents=tuple(documents)), None
     warn(write_corpus(corpus, out, run=run, format=written))
     say(f"Wrote {counted(len(corpus.documents), 'document')} to {out} as {FORMATS[written]}.")

@@ -105,14 +105,9 @@ def test_as_many_words_cut_elsewhere(saved):
 
 
 @pytest.mark.parametrize("key", ["nw/ferry_0", None])
-@pytest.mark.parametrize(
-    ("text", "shown"),
-    [
-        ("Zoë Lindqvist sold her barge . She misses it .", "word 4: .*her ferry.*her barge"),
-        ("Zoë Lindqvist sold her ferry .", r"word 6: .*She misses.*ferry \. \[end\]"),
-    ],
-)
-def test_different_text_shows_the_first_difference(key, text, shown, saved, gold):
+def test_another_text_shows_the_threshold_and_the_first_difference(key, saved, gold):
+    text = "Zoë Lindqvist bought two big barges . Nobody knows why , though ."
+    shown = "takes 50%.*word 2: .*sold her.*bought two"
     with pytest.raises(InputError, match=f"line 1: .*the text is not the gold's.*{shown}"):
         read_run(saved(record(key, text, PAIR)), gold=gold)
 
@@ -153,7 +148,6 @@ def test_arabic_ontonotes_words_meet_their_plain_forms(saved):
         (-1, -1, "were one word later"),
         (1, 2, "started one word earlier and ended two earlier"),
         (0, 0, None),
-        (2, 2, None),
     ],
 )
 def test_offsets_that_are_all_off_by_one_are_noticed(start, end, repair, saved):
@@ -172,3 +166,20 @@ def test_word_offsets_that_could_pass_for_subtokens_are_noticed(saved):
     fields = {"sentences": [["[CLS]", *words, "[SEP]"]], "subtoken_map": [0, *range(26), 25]}
     (warning,) = read_run(saved({**fields, "clusters": entities}), gold=gold).warnings
     assert "off by one" in warning and "--offsets" in warning
+
+
+@pytest.mark.parametrize(
+    ("span", "cause"),
+    [
+        (lambda first: [first + 1, first + 1], "likely head words"),
+        (lambda first: [first, first + 4], "draws boundaries otherwise"),
+        (lambda first: [first + 4, first + 5], "count something other than the gold's words"),
+    ],
+)
+def test_mentions_that_almost_never_match_get_a_cause(span, cause, saved):
+    firsts = range(1, 60, 8)
+    gold = read_corpus(saved(record("d", "w " * 70, [[[first, first + 2] for first in firsts]])))
+    run = read_run(saved({"doc_key": "d", "clusters": [list(map(span, firsts))]}), gold=gold)
+    (notice,) = run.notices
+    assert notice.code == "mentions_rarely_match"
+    assert "only 0% of the mentions" in notice.text and cause in notice.text

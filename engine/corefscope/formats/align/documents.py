@@ -1,24 +1,34 @@
 """Which gold document each system document is: by key, else by text, never by order alone."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 
 from corefscope.documents import Document
-from corefscope.formats.align.characters import letters
+from corefscope.formats.align.characters import Text, letters
 from corefscope.formats.align.keys import spellings
 from corefscope.formats.reading import Draft
 
-_OPENING = 60
-"""Letters. Documents that start alike for so long are taken to be one, so that the difference
-between them is shown."""
+_GRAM = 16
+"""Letters. Texts are alike if many of the gold's first words go on alike for so long."""
+_GOLD_WORDS = 150
+_OUR_LETTERS = 2000
+_SURE = 20
+"""So many grams outweigh a key that has nothing in common with the gold's."""
+_COMMON = 8
+"""A gram that so many documents have tells nothing."""
 
 
 def match_documents(drafts: Sequence[Draft], gold: Sequence[Document]) -> dict[int, int]:
     """Indices into `gold`, by index into `drafts`."""
     matcher = _Matcher(drafts, gold)
     matcher.by_key()
+    matcher.by_line()
     matcher.by_text()
+    matcher.by_likeness()
+    matcher.by_neighbours()
     return matcher.pairs
 
 
@@ -35,6 +45,8 @@ class _Matcher:
         self.pairs: dict[int, int] = {}
         self._drafts = drafts
         self._gold = gold
+        self._are_lines = all(d.answer is not None and not d.document.key for d in drafts)
+        self._keys = Counter(draft.document.key for draft in drafts)
         self._system_text = cache(lambda i: "".join(map(letters, drafts[i].document.words)))
         self._gold_text = cache(lambda i: "".join(map(letters, gold[i].words)))
 
@@ -74,6 +86,21 @@ class _Matcher:
             if self._system_text(ours) in texts:
                 del self.pairs[ours]
 
+    def by_line(self) -> None:
+        """With a line for each gold document, an answer is its own line's if its text agrees."""
+        if len(self._drafts) != len(self._gold) or not self._are_lines:
+            return
+        texts = set(map(self._gold_text, range(len(self._gold))))
+        for index, gold in enumerate(self._gold):
+            text, grams = self._system_text(index), _grams(gold.words)
+            if text in texts:
+                agrees = text == self._gold_text(index)
+            else:
+                opening = text[:_OUR_LETTERS]
+                agrees = 2 * sum(gram in opening for gram in grams) > len(grams)
+            if agrees:
+                self.pairs[index] = index
+
     def by_text(self) -> None:
         system, gold = self._system_text, self._gold_text
         self._pair(
@@ -83,16 +110,62 @@ class _Matcher:
         )
         self._pair(system, gold, in_order=True)
 
-        def unnamed(index: int) -> bool:
-            draft = self._drafts[index]
-            return not draft.document.key or keys[draft.document.key] != [index]
+    def by_likeness(self) -> None:
+        """A text with small edits. One with a key of its own must be very like the gold's."""
+        unpaired = [i for i in range(len(self._drafts)) if i not in self.pairs]
+        if not (unpaired := [i for i in unpaired if self._drafts[i].document.words]):
+            return
+        taken = set(self.pairs.values())
+        grams = {i: _grams(doc.words) for i, doc in enumerate(self._gold) if i not in taken}
+        owners = defaultdict(list)
+        for theirs, own in grams.items():
+            for gram in own:
+                owners[gram].append(theirs)
+        candidates = []
+        for ours in unpaired:
+            text = self._system_text(ours)[:_OUR_LETTERS]
+            shared = owners.keys() & {text[at : at + _GRAM] for at in range(len(text))}
+            votes = Counter(i for g in shared if len(owners[g]) < _COMMON for i in owners[g])
+            words = len(self._drafts[ours].document.words)
+            for theirs, count in votes.most_common(_COMMON):
+                if 4 * count >= min(len(grams[theirs]), words):
+                    candidates.append((-count, ours, theirs))
+        for count, ours, theirs in sorted(candidates):
+            free = ours not in self.pairs and theirs not in taken
+            if free and (self._unnamed(ours) or self._is_edition(ours, theirs, -count)):
+                self.pairs[ours] = theirs
+                taken.add(theirs)
 
-        keys = _groups(range(len(self._drafts)), lambda i: self._drafts[i].document.key)
-        self._pair(
-            lambda i: system(i)[:_OPENING] if unnamed(i) else "", lambda i: gold(i)[:_OPENING]
-        )
-        self._pair(
-            lambda i: system(i)[-_OPENING:] if unnamed(i) else "", lambda i: gold(i)[-_OPENING:]
-        )
-        if len(self._drafts) == len(self._gold) == 1 and unnamed(0):
+    def _unnamed(self, index: int) -> bool:
+        key = self._drafts[index].document.key
+        return not key or self._keys[key] > 1
+
+    def _is_edition(self, ours: int, theirs: int, grams: int) -> bool:
+        """Short texts made from one template are alike, and yet are different documents."""
+        from corefscope.formats.align.edits import Edits
+
+        document, gold = self._drafts[ours].document, self._gold[theirs]
+        names = [set(re.findall(r"[^\W\d_]{3,}", d.key.casefold())) for d in (document, gold)]
+        if grams < _SURE and not (names[0] and names[0] <= names[1]):
+            return False
+        shared = Edits(Text(document.words), Text(gold.words)).shared
+        return shared >= 0.8 * min(len(self._system_text(ours)), len(self._gold_text(theirs)))
+
+    def by_neighbours(self) -> None:
+        """A refusal has neither key nor text. It fills the gap between the answers around it."""
+        drafts, taken = self._drafts, set(self.pairs.values())
+        if len(drafts) == len(self._gold) == 1 and self._unnamed(0):
             self.pairs[0] = 0
+        if not self._are_lines or not (known := sorted(self.pairs.items())):
+            return
+        ends = [(-1, -1), *known, (len(drafts), len(self._gold))]
+        for (low, gold_low), (high, gold_high) in pairwise(ends):
+            gap = range(gold_low + 1, gold_high)
+            if len(gap) == high - low - 1 and taken.isdisjoint(gap):
+                self.pairs.update(zip(range(low + 1, high), gap, strict=True))
+                taken.update(gap)
+
+
+def _grams(words: Sequence[str]) -> set[str]:
+    text = Text(words[:_GOLD_WORDS])
+    return {text.letters[at : at + _GRAM] for at in text.bounds if at + _GRAM <= len(text.letters)}

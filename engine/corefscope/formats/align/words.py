@@ -1,38 +1,25 @@
 """A system's documents in the gold's keys and words."""
 
-import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from corefscope.documents import Corpus, Document, Prediction
-from corefscope.formats.align.characters import Text, letters
+from corefscope.documents import Corpus, Prediction
 from corefscope.formats.align.documents import match_documents
 from corefscope.formats.align.keys import spellings
-from corefscope.formats.align.shifts import shift_notice
-from corefscope.formats.reading import Draft, Listed, Oddity, Reading, cite, shorten, some
+from corefscope.formats.align.shifts import mismatch_notice
+from corefscope.formats.align.texts import placeholders, prediction_of
+from corefscope.formats.marked.answers import BROKEN_MARK, as_one
+from corefscope.formats.reading import Draft, Oddity, Reading, shorten, some
 from corefscope.problems import InputError, Notice, counted
 
-BY_POSITION = Oddity(
-    "aligned_by_position",
-    "word",
-    "the text differs from the gold's in {}; aligned by position, as the reference scorer does",
-)
-BY_CHARACTERS = Oddity(
-    "aligned_by_characters",
-    "document",
-    "aligned {} by characters, as the gold is tokenised otherwise",
-)
+__all__ = ["align", "placeholders"]
+
 REPEATED_DOCUMENT = Oddity(
     "repeated_document", "repeated document", "left out {}, scoring the first of each"
 )
-OFF_WORDS = Oddity(
-    "widened_mention", "mention", "widened {} to whole gold words, having an edge inside one"
-)
-
-
-def placeholders(length: int) -> tuple[str, ...]:
-    """The words of a gold file that has none."""
-    return tuple(f"[{index}]" for index in range(length))
+_CHAT = 2000
+"""Characters that an answer may have around its text."""
 
 
 def align(
@@ -40,6 +27,8 @@ def align(
 ) -> tuple[dict[str, Prediction], str | None]:
     """The predictions by gold key, and the split that they cover."""
     pairs = match_documents(drafts, gold.documents)
+    if len(set(pairs.values())) <= 1 and (one := _one_answer(drafts, gold, reading)):
+        drafts, pairs = [one[0]], {0: one[1]}
     unpaired = [draft for index, draft in enumerate(drafts) if index not in pairs]
     _check_told_apart(unpaired, gold)
     if not pairs:
@@ -52,12 +41,14 @@ def align(
     predictions = {}
     for ours, theirs in sorted(pairs.items(), key=lambda pair: pair[1]):
         document = gold.documents[theirs]
-        mentions = _in_gold_words(drafts[ours], document, gold.format, reading)
-        entities = reading.entities(mentions, document)
-        predictions[document.key] = Prediction(entities, document.fingerprint)
+        predictions[document.key] = prediction_of(drafts[ours], document, gold.format, reading)
 
-    if shifted := shift_notice(predictions, gold):
-        reading.remark(shifted)
+    if mismatch := mismatch_notice(predictions, gold):
+        reading.remark(mismatch)
+    if sum(d.answer is not None and bool(d.mentions) for d in drafts) > 1 and all(
+        own.alignment and own.alignment.refused for own in predictions.values()
+    ):
+        raise InputError(file, None, f"no answer has the text of its document in {gold.label}.")
     covered = (name for name, keys in gold.splits.items() if set(keys) == set(predictions))
     split = next(covered, None)
     missing = [key for key in gold.by_key if key not in predictions]
@@ -79,6 +70,22 @@ def align(
         keyless = not extra[0].document.key
         reading.remark(Notice("extra_documents", text, len(extra), _name(extra[0]), keyless))
     return predictions, split or gold.split
+
+
+def _one_answer(lines: Sequence[Draft], gold: Corpus, reading: Reading) -> tuple[Draft, int] | None:
+    """A text file has a document a line, unless its lines together are one gold document."""
+    if len(lines) < 2 or any(line.answer is None or line.document.key for line in lines):
+        return None
+    trial = replace(reading)
+    whole = as_one(lines, trial)
+    for key in (Path(whole.place.file).stem, ""):
+        whole.document = replace(whole.document, key=key)
+        if (index := match_documents([whole], gold.documents).get(0)) is not None:
+            ours, theirs = (len("".join(d.words)) for d in (whole.document, gold.documents[index]))
+            if ours <= 1.5 * theirs + _CHAT:
+                reading.forget(BROKEN_MARK)
+                return as_one(lines, reading), index
+    return None
 
 
 def _check_told_apart(unpaired: Sequence[Draft], gold: Corpus) -> None:
@@ -107,62 +114,3 @@ def _name(draft: Draft) -> str:
     opening = shorten(" ".join(draft.document.words[:6]))
     unnamed = f"“{opening}…”" if opening else "one with no text and no “doc_key”"
     return draft.document.key or f"{unnamed} (line {draft.place.line or 1})"
-
-
-def _in_gold_words(draft: Draft, gold: Document, format: str, reading: Reading) -> list[Listed]:
-    words = draft.document.words
-    place = draft.place._replace(key=draft.place.key or gold.key)
-    length = len(words) or draft.length or len(gold.words)
-    mentions = [mention for mention in draft.mentions if reading.within(place, mention, length)]
-    if words == gold.words:
-        return mentions
-    if not words or gold.words[:2] == placeholders(min(2, len(gold.words))):
-        if length != len(gold.words):
-            raise place.error(
-                f"there are {counted(length, 'word')} and the gold has {len(gold.words):,}. "
-                "Without the text on both sides they cannot be aligned."
-            )
-        return mentions
-
-    ours, theirs = Text(words), Text(gold.words)
-    if length == len(gold.words):
-        differing = [i for i in range(length) if ours.pieces[i] != theirs.pieces[i]]
-        if not differing or (draft.rebuilt and _lost_in_subtokens(words, gold.words)):
-            return mentions
-        if draft.format == format == "conll":
-            example = f"“{shorten(words[differing[0]])}” for {cite(gold, *[differing[0]] * 2)}"
-            reading.count(BY_POSITION, example, len(differing))
-            return mentions
-    if ours.letters != theirs.letters or not gold.words:
-        here, there = ours.first_difference(theirs)
-        raise place.error(
-            f"the text is not the gold's. The first difference is at gold word {there}: the gold "
-            f"has “{_around(gold.words, there)}” and this file has “{_around(words, here)}”."
-        )
-    reading.count(BY_CHARACTERS, gold.key)
-    carried = []
-    for start, end, entity in mentions:
-        first, last, exact = ours.carry(start, end, theirs)
-        if not exact:
-            own = shorten(" ".join(words[start : min(end + 1, start + 60)]))
-            reading.count(OFF_WORDS, f"“{own}” became {cite(gold, first, last)}")
-        carried.append((first, last, entity))
-    return carried
-
-
-def _around(words: Sequence[str], word: int) -> str:
-    text = shorten(" ".join(words[max(0, word - 3) : word + 4]), 120)
-    return text + (" [end]" if word + 4 >= len(words) else "")
-
-
-def _lost_in_subtokens(rebuilt: Sequence[str], words: Sequence[str]) -> bool:
-    """Whether the words differ only by what a subword vocabulary loses."""
-
-    def bare(word: str) -> str:
-        kept = (c for c in letters(word) if unicodedata.category(c)[0] not in "MC")
-        return "".join(kept).replace("#", "")
-
-    return all(
-        ours == theirs or "\ufffd" in ours or bare(ours) in (bare(theirs), "")
-        for ours, theirs in zip(rebuilt, words, strict=True)
-    )
