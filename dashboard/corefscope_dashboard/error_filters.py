@@ -1,8 +1,6 @@
 """The filters of the Errors page: read from the address, and drawn as one bar."""
 
 from collections.abc import Mapping
-from itertools import cycle
-from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -12,9 +10,11 @@ from streamlit.components.v2 import component
 from corefscope.analysis.errors.faults import DETECTOR_AND_LINKER
 from corefscope.analysis.errors.filters import CONDITIONS, ErrorFilter, filter_errors
 from corefscope.problems import CorefscopeError, counted
-from corefscope.report.elements.runs import run_label
-from corefscope.report.errors.facets import choices, describe
+from corefscope.report.elements.runs import run_label, run_letter
+from corefscope.report.errors.facets import choices, describe, tag_choices
 from corefscope.report.viewer.assets import script
+from corefscope_dashboard import address
+from corefscope_dashboard.judged_errors import JudgedErrors
 from corefscope_dashboard.messages import notice
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.widgets import static
@@ -90,8 +90,12 @@ def usable(table: pd.DataFrame, conditions: ErrorFilter) -> dict[str, list[str]]
     return kept
 
 
-def bar_data(chosen: Selection, table: pd.DataFrame, conditions: ErrorFilter) -> dict[str, Any]:
-    listed = filter_errors(table, **conditions)
+def bar_data(chosen: Selection, errors: JudgedErrors, *, sums_up: bool) -> dict[str, Any]:
+    """Beside a sample, a count is of the errors that another sample would be drawn from."""
+    table, conditions = errors.table, errors.others if errors.size else errors.conditions
+    listed = (
+        errors.filtered if errors.size or not errors.by_tag else filter_errors(table, **conditions)
+    )
 
     def section(name: str, heading: str = "") -> dict[str, Any]:
         # Most conditions are not set, and their counts come from the list as it is.
@@ -112,12 +116,18 @@ def bar_data(chosen: Selection, table: pd.DataFrame, conditions: ErrorFilter) ->
     for menu in _MENUS:
         sections = [section(*each) for each in menu.sections.items() if has_values(each[0])]
         entry: dict[str, Any] = {"label": menu.label, "note": menu.note, "sections": sections}
+        if "mention_type" in menu.sections:
+            entry["note"] = f"{menu.note} {syntax.caveat}".strip()
         if "entity_type" in menu.sections:
             entry["note"] = syntax.entity_type_note
             if "entity_type" not in table:
                 entry["offer"] = {"label": "Find them (takes some seconds)", "name": FIND_TYPES}
         if sections or "offer" in entry:
             menus.append(entry)
+    tags = errors.conditions.get("tag", [])
+    offered = [choice._asdict() for choice in tag_choices(errors.drawn, tags)]
+    tagged = {"name": "tag", "heading": "", "chosen": tags, "choices": offered}
+    menus.append({"label": "Tag", "note": "", "sections": [tagged]})
     by_run = {choice["value"]: choice["errors"] for choice in section("run")["choices"]}
     runs = [
         {
@@ -125,17 +135,30 @@ def bar_data(chosen: Selection, table: pd.DataFrame, conditions: ErrorFilter) ->
             "label": run_label(run),
             "errors": by_run.get(run.name, 0),
             "slot": slot,
-            "letter": letter,
+            "letter": run_letter(place),
         }
-        for run, slot, letter in zip(chosen.systems, chosen.slots, cycle(ascii_uppercase))
+        for place, (run, slot) in enumerate(zip(chosen.systems, chosen.slots, strict=True))
     ]
+    active = [[name, describe(name, values)] for name, values in errors.conditions.items()]
+    active += [["sample", f"Sample: {errors.size:,}, seed {errors.seed}"]] if errors.size else []
+    active += [["once", "Each mistake once"]] if errors.once else []
+    active += [["judge", f"Tags by {errors.judge}"]] if errors.judge else []
     return {
         "types": section("type"),
         "runs": {"name": "run", "chosen": list(conditions.get("run", ())), "choices": runs},
         "menus": menus,
-        "summary": f"{len(listed):,} of " * bool(conditions) + counted(len(table), "error"),
+        "sample": {
+            "size": errors.size,
+            "seed": errors.seed,
+            "saved": errors.saved_samples(chosen.source.label),
+        },
+        "summary": (f"{len(errors.listed):,} of " if active else "") + counted(len(table), "error"),
+        "turn": {
+            "label": "Back to the list" if sums_up else "Sum up the tags",
+            "href": address.here(show=None if sums_up else "tags"),
+        },
         "word": " ".join(conditions.get("word", ())[:1]),
-        "active": [[name, describe(name, list(values))] for name, values in conditions.items()],
+        "active": active,
     }
 
 

@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import streamlit as st
+
 from corefscope.report.viewer import list_view
 from corefscope.report.viewer.excerpts import Entry, Items, entries_of, position_of
 from corefscope_dashboard import address, selection
+from corefscope_dashboard.tag_bar import tag_bar
 from corefscope_dashboard.viewer_component import show_view
 
 if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
+    from corefscope_dashboard.tag_bar import Judging
 
 
 def errors_address(run: str | None = None, **conditions: address.Value) -> str:
@@ -18,11 +22,12 @@ def errors_address(run: str | None = None, **conditions: address.Value) -> str:
 
 
 def document_address(key: str, error: str | None = None, run: str | None = None) -> str:
-    """The Documents page on one document, at an error of `run` if one is named."""
+    """The Documents page on one document: at an error of `run`, or with no run at a passage."""
     chosen = selection.current()
     beyond_two = chosen is not None and run in [system.name for system in chosen.systems[2:]]
     name = Entry(key, error, run or "").name if error else None
-    return address.url("documents", document=key, error=name, a=run if beyond_two else None)
+    beside, passage = run if beyond_two else None, None if run else error
+    return address.url("documents", document=key, error=name, beside=beside, passage=passage)
 
 
 def evidence_list(
@@ -33,6 +38,7 @@ def evidence_list(
     beside: bool = True,
     linked: bool = True,
     height: str = "560px",
+    judging: "Judging | None" = None,
 ) -> None:
     """Rows of the error table, or passages, with the chosen one drawn beside the list.
 
@@ -44,7 +50,7 @@ def evidence_list(
         address.reject("the entry of the list to show", name)
 
     def link(entry: Entry) -> str:
-        return document_address(entry.document, entry.id if entry.run else None, entry.run)
+        return document_address(entry.document, entry.id, entry.run)
 
     view = list_view(
         evaluations,
@@ -54,7 +60,10 @@ def evidence_list(
         link=link if linked else None,
         beside=beside,
     )
-    show_view(view, key=key, parameters={"error": key}, height=height)
+    with st.container(gap="xsmall"):
+        if any(item["kind"] != "passage" for item in view.payload["items"]):
+            tag_bar(evaluations, judging)
+        show_view(view, key=key, parameters={"error": key}, height=height)
 
 
 def _slots(evaluations: Sequence["Evaluation"]) -> list[int]:

@@ -30,6 +30,6 @@ def show_view(
     A view that has them also answers j and k from anywhere on the page. `height` is the most that
     it may take, in CSS. `keys` are the page's own, with their meanings, to list with the view's.
     """
-    js = script() + static("links.js") + static("viewer.js")
+    js = script() + static("links.js") + static("judged.js") + static("viewer.js")
     data = {"payload": view.json, "parameters": parameters, "height": height, "keys": keys}
     component("corefscope_viewer", js=js, css=styles())(data=data, key=f"viewer-{file_stem(key)}")

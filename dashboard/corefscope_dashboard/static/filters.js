@@ -91,6 +91,43 @@ function drawMenu({ label, note, sections, offer }, open) {
   return menu;
 }
 
+/** Draws a sample of the filtered errors, or goes back to one in which something was judged. */
+function drawSample({ size, seed, saved }) {
+  const number = (label, name, value, min) => {
+    const attributes = { type: "number", name, value, min, max: 999999999, required: "" };
+    return el("label", {}, label, el("input", attributes));
+  };
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const value = (name) => [String(event.target.elements[name].valueAsNumber)];
+    menu.open = false;
+    event.target.querySelector(":focus")?.blur();
+    setParameters({ sample: value("sample"), seed: value("seed"), tag: [], not_tag: [], show: [] });
+  };
+  const fields = [number("Size", "sample", size || 50, 1), number("Seed", "seed", seed, 0)];
+  const form = el("form", { onsubmit }, fields, el("button.draw", { type: "submit" }, "Draw"));
+  const resumes = saved.map(({ href, label, judged, size }) => {
+    const onclick = () => ((menu.open = false), openAddress(href));
+    const count = el("span.count", {}, `${figure(judged)} of ${figure(size)}`);
+    return el("button.choice.saved", { type: "button", onclick }, el("bdi.label", {}, label), count);
+  });
+  const note = "A random sample of the filtered errors, to tag. The same seed draws the same ones.";
+  const earlier = saved.length > 0 && el("div.section", {}, el("b", {}, "Resume"), el("div.choices", {}, resumes));
+  const summary = el(size ? "summary.used" : "summary", { id: "Sample" }, "Sample");
+  const body = el("div.menu", {}, el("p", {}, note), form, earlier);
+  const menu = el("details", { name: "filters", "data-label": "Sample" }, summary, body);
+  return menu;
+}
+
+/** A menu opens to the right of its button, unless the window ends there. */
+function keepInWindow({ target }) {
+  const body = target.querySelector(".menu");
+  if (!target.open || !body) return;
+  body.style.left = "0";
+  const { left, right } = body.getBoundingClientRect();
+  body.style.left = `${-Math.max(0, Math.min(right + 16 - innerWidth, left - 8))}px`;
+}
+
 function drawWord(word) {
   const input = el("input", {
     id: "word",
@@ -103,7 +140,7 @@ function drawWord(word) {
   return input;
 }
 
-function drawActive({ active, summary }) {
+function drawActive({ active, summary, turn }) {
   const remove = (names) => () => setParameters(Object.fromEntries(names.map((n) => [n, []])));
   const tags = active.map(([name, text]) => {
     const attributes = { type: "button", title: "Remove this filter", onclick: remove([name]) };
@@ -112,7 +149,9 @@ function drawActive({ active, summary }) {
   const all = { type: "button", onclick: remove(active.map(([name]) => name)) };
   const clear = active.length > 0 && el("button.plain", all, "Clear all");
   const count = el("b.summary", { role: "status" }, summary);
-  return el("div.line.last", { role: "group", "aria-label": "Filters in use" }, count, tags, clear);
+  const link = el("a.plain.turn", { href: turn.href }, turn.label);
+  const attributes = { role: "group", "aria-label": "Filters in use" };
+  return el("div.line.last", attributes, count, tags, clear, link);
 }
 
 export default function ({ parentElement: root, data }) {
@@ -123,14 +162,18 @@ export default function ({ parentElement: root, data }) {
     const opened = openMenu()?.dataset.label;
     const focused = root.activeElement;
     const menus = data.menus.map((menu) => drawMenu(menu, menu.label === opened));
+    const sample = drawSample(data.sample);
+    sample.open = opened === "Sample";
     const bar = el(
       "div.filters",
       {},
       el("div.line", { role: "group", "aria-label": "Type of error" }, drawTypes(data.types)),
-      el("div.line", {}, menus, drawWord(data.word), drawRuns(data.runs)),
+      el("div.line", {}, menus, sample, drawWord(data.word), drawRuns(data.runs)),
       drawActive(data),
     );
     bar.drawnFrom = text;
+    bar.addEventListener("toggle", keepInWindow, true);
+    followLinks(bar);
     bar.onkeydown = (event) => {
       if (event.key !== "Escape" || !openMenu()) return;
       openMenu().firstChild.focus();
@@ -138,7 +181,7 @@ export default function ({ parentElement: root, data }) {
     };
     if (old) old.replaceWith(bar);
     else root.append(bar);
-    if (focused) (root.getElementById(focused.id) ?? bar.querySelector("summary")).focus();
+    if (focused && !focused.form) (root.getElementById(focused.id) ?? bar.querySelector("summary")).focus();
   }
   root.closeMenu ??= (event) => {
     if (openMenu() && !event.composedPath().includes(openMenu())) openMenu().open = false;

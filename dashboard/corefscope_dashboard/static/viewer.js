@@ -1,4 +1,4 @@
-// Hosts the document view in a page. Comes after the viewer's own script and links.js.
+// Hosts the document view in a page. Comes after the viewer's own script, links.js and judged.js.
 //
 // The view never waits for the server. Its state goes to the address once the keys have rested.
 
@@ -12,8 +12,17 @@ document.addEventListener("keydown", (event) => {
   if (typing || event.defaultPrevented) return;
   listening.at(-1)?.view.press(event);
   if (event.altKey || event.ctrlKey || event.metaKey) return;
+  judging.bar?.press(event);
   pageShortcuts().find((link) => link.ariaKeyShortcuts === event.key)?.click();
 });
+
+// A drop-down list keeps the focus when it closes, and would take the next j for a search.
+new MutationObserver((changes) => {
+  for (const { target, oldValue } of listening.length ? changes : []) {
+    const closed = oldValue === "true" && target.ariaExpanded !== "true";
+    if (closed && target.matches("[role=combobox]:focus")) target.blur();
+  }
+}).observe(document.body, { subtree: true, attributeFilter: ["aria-expanded"], attributeOldValue: true });
 
 function pageShortcuts() {
   return [...document.querySelectorAll("a[aria-keyshortcuts]")];
@@ -105,6 +114,14 @@ class Host {
     this.timer = setTimeout(write, atOnce ? 0 : REST);
   }
 
+  judged(card) {
+    return this.parameters && card.mistake && judgedNode(card.mistake);
+  }
+
+  chose(card) {
+    if (this.parameters) offerForJudging(this, card);
+  }
+
   follow(event) {
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
@@ -117,6 +134,7 @@ class Host {
     this.observer.disconnect();
     removeEventListener("popstate", this.onHistory);
     this.stopListening();
+    if (judging.host === this) offerForJudging(null, null);
     this.view.destroy();
     hosted.delete(this.parent);
   }

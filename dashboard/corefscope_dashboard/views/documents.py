@@ -25,13 +25,17 @@ from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.tables import Cell, Table
 from corefscope.report.errors.listing import error_list_table
 from corefscope.report.viewer.cards import document_of, is_named
+from corefscope.report.viewer.excerpts import Passage, passage_named
 from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.evidence import errors_address
+from corefscope_dashboard.pair_controls import choose_pair
 from corefscope_dashboard.selection import Selection
+from corefscope_dashboard.tag_bar import JUDGING_KEYS, tag_bar
 from corefscope_dashboard.viewer_component import DOCUMENT_STATE, TO_THE_BOTTOM, show_view
+from corefscope_dashboard.views import annotators
 
-_OF_ONE_DOCUMENT = ("error", "entity", "show")
-_KEYS = [(("n", "p"), "Next and previous document")]
+_OF_ONE_DOCUMENT = ("error", "entity", "show", "passage")
+_KEYS: list[tuple[Sequence[str], str]] = [(("n", "p"), "Next and previous document")]
 
 
 def render() -> None:
@@ -44,38 +48,47 @@ def render() -> None:
     with notices:
         places = _drawn_runs(chosen)
         order = next(iter(address.read_known("order", ORDERS, "the order")), "corpus")
-    evaluations = [chosen.evaluations[place] for place in places if chosen.evaluations]
+        as_equals = annotators.asked(chosen)
+    evaluations = [chosen.evaluations[p] for p in places if chosen.evaluations and not as_equals]
     table = None
     if evaluations:
         with notices, st.spinner("Finding the errors…"):
             compute = partial(document_table, evaluations, order)
             table = chosen.remember(("documents.table", places, order), compute)
-    labels = chosen.remember(("documents.labels", places, order), partial(_labels, chosen, table))
+    drawn = (places, order, as_equals)
+    labels = chosen.remember(("documents.labels", drawn), partial(_labels, chosen, table))
     with notices:
         key = _open_document(chosen, labels)
 
     listing = table is not None and address.read("list") == "yes"
     with bar:
         _controls(chosen, labels, key, places, order if table else None, listing)
+        annotators.switch(chosen, clears=(*_OF_ONE_DOCUMENT, "list"))
     if table and listing:
         widgets.show_table(table, link=partial(_link, evaluations, list(labels)))
         return
-    view = chosen.remember(("documents.view", places, key), partial(_view, chosen, places, key))
     with notices:
+        if as_equals:
+            view = annotators.side_by_side(chosen, key)
+        else:
+            passage = passage_named(chosen.gold.by_key[key], address.read("passage"))
+            draw = partial(_view, chosen, places, key, passage)
+            view = chosen.remember(("documents.view", places, key, passage), draw)
         _check_error(view)
-    show_view(view, key="document", parameters=DOCUMENT_STATE, height=TO_THE_BOTTOM, keys=_KEYS)
+    keys = _KEYS + JUDGING_KEYS if evaluations else _KEYS
+    with st.container(gap="xsmall"):
+        if evaluations:
+            tag_bar(evaluations)
+        show_view(view, key="document", parameters=DOCUMENT_STATE, height=TO_THE_BOTTOM, keys=keys)
     with bar:
         _exports(evaluations, key, view)
 
 
 def _drawn_runs(chosen: Selection) -> tuple[int, ...]:
-    """The places, among the chosen runs, of A and B."""
+    """The places, among the chosen runs, of those drawn: A, and B unless a link names another."""
     names = [run.name for run in chosen.systems]
-    if len(names) <= 2:
-        return tuple(range(len(names)))
-    a = [*address.read_known("a", names, "run A"), names[0]][0]
-    b = next(name for name in (*address.read_known("b", names, "run B"), *names) if name != a)
-    return names.index(a), names.index(b)
+    beside = address.read_known("beside", names[1:], "the run to draw beside A")
+    return (0, names.index(beside[0])) if beside else tuple(range(len(names)))[:2]
 
 
 def _labels(chosen: Selection, table: Table | None) -> dict[str, str]:
@@ -110,14 +123,10 @@ def _controls(
             label, list(options), format_func=shown, **bound, **more, label_visibility="collapsed"
         )
 
-    choose("Document", "document", labels, key, clears=(*_OF_ONE_DOCUMENT, "list"), width=430)
+    choose("Document", "document", labels, key, clears=(*_OF_ONE_DOCUMENT, "list"), width=380)
     if order:
         choose("Order", "order", ORDERS, order, clears=(*_OF_ONE_DOCUMENT, "document"), width=175)
-    if len(chosen.systems) > 2:
-        for letter, place in zip("AB", places, strict=True):
-            runs = {run.name: f"{letter}: {run_label(run)}" for run in chosen.systems}
-            name = chosen.systems[place].name
-            choose(f"Run {letter}", letter.lower(), runs, name, clears=_OF_ONE_DOCUMENT, width=180)
+    choose_pair(chosen, clears=(*_OF_ONE_DOCUMENT, "beside"))
     widgets.show_html(_pager(list(labels), key, listing if order else None), key="documents pager")
 
 
@@ -145,10 +154,13 @@ def _pager(keys: list[str], key: str, listing: bool | None) -> str:
     return f'<div class="cs-pager">{"".join(parts)}</div>'
 
 
-def _view(chosen: Selection, places: Sequence[int], key: str) -> viewer.View:
+def _view(
+    chosen: Selection, places: Sequence[int], key: str, passage: Passage | None
+) -> viewer.View:
     slots = [chosen.slots[place] for place in places]
     if chosen.evaluations:
-        return viewer.document_view([chosen.evaluations[p] for p in places], key, slots=slots)
+        evaluations = [chosen.evaluations[place] for place in places]
+        return viewer.document_view(evaluations, key, slots=slots, places=places, passage=passage)
     document = chosen.gold.by_key[key]
     runs = {chosen.systems[p].name: chosen.systems[p].entities(key) for p in places}
     oracles = [run.name for run in chosen.systems if run.provenance.oracle]

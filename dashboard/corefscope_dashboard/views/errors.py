@@ -3,17 +3,20 @@
 from dataclasses import replace
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from corefscope.analysis.errors.filters import filter_errors
+from corefscope.notes.columns import errors_of, with_notes
 from corefscope.problems import counted
 from corefscope.report.errors.facets import describe
 from corefscope.report.errors.listing import error_list_table
-from corefscope_dashboard import address, error_filters, selection, widgets
+from corefscope.report.viewer.excerpts import entries_of, position_of
+from corefscope_dashboard import address, error_filters, parsing, selection, widgets
 from corefscope_dashboard.evidence import evidence_list
+from corefscope_dashboard.judged_errors import JudgedErrors
 from corefscope_dashboard.selection import Selection
+from corefscope_dashboard.tag_bar import notebook
 from corefscope_dashboard.viewer_component import TO_THE_BOTTOM
+from corefscope_dashboard.views import tags
 
 
 def render() -> None:
@@ -22,49 +25,60 @@ def render() -> None:
     asked = error_filters.read_conditions()
     typed = _wants_entity_types(chosen, asked)
     with st.container(gap=None):
+        if typed:
+            parsing.wait_with_progress(chosen, entity_types=True)
         with st.spinner("Finding the errors…"):
-            table = chosen.remember(("errors.table", typed), partial(_all_errors, chosen, typed))
-        conditions = error_filters.usable(table, asked)
+            find = partial(errors_of, chosen.evaluations, typed=typed)
+            bare = chosen.remember(("errors.table", typed), find)
+        now = notebook().read()
+        judge = next(iter(address.read_known("judge", now.judges, "the judge")), "")
+        table = with_notes(bare, now, judge)
+        errors = JudgedErrors.read(table, error_filters.usable(table, asked), now, judge)
     if table.empty:
         widgets.no_errors()
         return
 
-    listed = filter_errors(table, **conditions)
+    listed, sums_up = errors.listed, address.read("show") == "tags"
     with st.container(key="error-filters"):
-        error_filters.show_bar(error_filters.bar_data(chosen, table, conditions))
-        if not listed.empty:
+        error_filters.show_bar(error_filters.bar_data(chosen, errors, sums_up=sums_up))
+        if not (listed.empty or sums_up):
             whole = chosen.remember(("errors.export", typed), partial(error_list_table, table))
-            rows = whole.frame.loc[listed.index].reset_index(drop=True)
-            widgets.export_buttons(replace(whole, frame=rows), key="errors")
-    if listed.empty:
-        _no_match(table, conditions)
+            rows = whole.frame.loc[listed.index].assign(Tags=listed["tags"], Note=listed["note"])
+            widgets.export_buttons(replace(whole, frame=rows.reset_index(drop=True)), key="errors")
+    if sums_up:
+        tags.render(chosen, errors)
+    elif listed.empty:
+        _no_match(errors)
     else:
-        evidence_list(chosen.evaluations, listed, key="error", beside=False, height=TO_THE_BOTTOM)
+        # Tagging an error can take it out of a list that is filtered by tag.
+        if errors.by_tag and position_of(entries_of(listed), address.read("error")) is None:
+            st.query_params.pop("error", None)
+        if address.read("resume"):
+            address.update(resume=None, error=errors.first_unjudged())
+        judging = errors.judging(chosen.source.label)
+        evidence_list(
+            chosen.evaluations,
+            listed,
+            key="error",
+            beside=False,
+            height=TO_THE_BOTTOM,
+            judging=judging,
+        )
 
 
 def _wants_entity_types(chosen: Selection, conditions: dict[str, list[str]]) -> bool:
     """Always, unless spaCy would have to read the whole corpus for them."""
     at_hand = chosen.evaluations[0].syntax.entity_type_source != "spacy"
-    needed = any("entity_type" in name for name in conditions)
+    needed = any("entity_type" in name or "main_type" in name for name in conditions)
     return at_hand or needed or bool(address.read(error_filters.FIND_TYPES))
 
 
-def _all_errors(chosen: Selection, typed: bool) -> pd.DataFrame:
-    """Of every chosen run, in the order of the text."""
-    table = pd.concat([evaluation.errors(entity_types=typed) for evaluation in chosen.evaluations])
-    places = {document.key: place for place, document in enumerate(chosen.gold.documents)}
-    order = table.assign(place=table["document"].map(places)).sort_values(
-        ["place", "start"], kind="stable", ignore_index=True
-    )
-    return order.drop(columns="place")
-
-
-def _no_match(table: pd.DataFrame, conditions: dict[str, list[str]]) -> None:
+def _no_match(errors: JudgedErrors) -> None:
     """Say which one filter stands in the way."""
-    links = {}
+    table, conditions, links = errors.table, errors.conditions, {}
     for name, values in conditions.items():
         others = {other: wanted for other, wanted in conditions.items() if other != name}
-        if found := len(filter_errors(table, **others)):
+        if found := len(replace(errors, conditions=others).listed):
             label = f"{counted(found, 'error')} without “{describe(name, values)}”"
             links[label] = address.here(**{name: None, "error": None})
     if len(conditions) > 1:

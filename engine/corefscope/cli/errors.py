@@ -1,6 +1,7 @@
 """`corefscope errors`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -8,6 +9,10 @@ from corefscope.cli import options
 from corefscope.cli.console import print_json, print_table, say
 from corefscope.cli.inputs import open_evaluations, say_what_was_scored
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
+from corefscope.problems import CorefscopeError, choose_from, counted
+
+if TYPE_CHECKING:
+    from corefscope.analysis.evaluation import Evaluation
 
 
 @options.with_flags()
@@ -16,6 +21,14 @@ def command(
     system: options.SystemOrNone = None,
     scoring: Scoring = DEFAULT_SCORING,
     each: Annotated[bool, Option("--list", help="Also list every error.")] = False,
+    tag: Annotated[
+        list[str] | None,
+        Option(
+            "--tag",
+            metavar="TAG",
+            help='List the errors with this tag; "" for none. May be repeated.',
+        ),
+    ] = None,
     json: options.Json = False,
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
@@ -29,17 +42,21 @@ def command(
     (evaluation,) = open_evaluations(
         gold, [] if system is None else [system], scoring, reading, runs
     )
-    keys = evaluation.gold_entities if each else ()
-    listed = [row for key in keys for row in evaluation.document_errors(key)]
+    listed = _listed(evaluation, tag or [], runs) if each or tag else []
     if json:
-        rows = {"errors": [row._asdict() for row in listed]} if each else {}
+        rows = {"errors": listed} if each or tag else {}
         print_json(errors_record(evaluation) | rows)
         return
     say_what_was_scored(evaluation)
     say(f"{evaluation.syntax.note}\n")
     for row in listed:
-        say(f"{row.document}, sentence {row.sentence}: {row.type.label}. {row.explanation}")
-    if listed:
+        line = f"{row['document']}, sentence {row['sentence']}: {row['type'].label}. "
+        tags = f" [{'; '.join(row['tags'])}]" if row["tags"] else ""
+        note = f" Note: {' '.join(row['note'].split())}" if row["note"] else ""
+        say(f"{line}{row['explanation']}{tags}{note}")
+    if tag:
+        say(f"\nListed by tag: {counted(len(listed), 'error')}. The counts below are of all.\n")
+    elif listed:
         say()
     counts = evaluation.error_counts
     print_table(
@@ -59,3 +76,20 @@ def command(
         ([kind.replace("_", " "), f"{n:,}"] for kind, n in evaluation.operation_counts.items()),
     )
     say(f"\n{evaluation.signature}")
+
+
+def _listed(evaluation: "Evaluation", tags: list[str], runs: Path | None) -> list[dict[str, Any]]:
+    from corefscope.cli.notes_results import open_notebook
+    from corefscope.notes.columns import mistake_ids
+
+    now = open_notebook(runs).read()
+    wanted = {tag.casefold() for tag in tags}
+    for tag in wanted - {"", *map(str.casefold, now.tags)}:
+        raise CorefscopeError(f"Unknown tag {tag!r}. {choose_from(now.tags, tag)}")
+    rows = (row for key in evaluation.gold_entities for row in evaluation.document_errors(key))
+    return [
+        {**row._asdict(), "mistake": id, "tags": said.tags, "note": said.note}
+        for row, id in zip(rows, mistake_ids(evaluation), strict=True)
+        for said in [now.of(id)]
+        if not wanted or not wanted.isdisjoint(map(str.casefold, said.tags or ("",)))
+    ]

@@ -1,7 +1,7 @@
 """The filters on offer for a list of errors, with the number of errors behind each choice."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -16,10 +16,13 @@ MENTION_TYPE_LABELS = {
     "pronoun": "Pronouns only",
     "mixed": "Mixed",
 }
+_RARE_MENTION_TYPES = {"zero": "Zeros only", "unknown": "Unknown"}
+"""Offered only where some error has them."""
 _COUNTS = ("0", "1", "2+")
 _LABELS: Mapping[str, Mapping[str, str]] = {
     "type": {kind.value: kind.label for kind in ErrorType},
-    "mention_type": MENTION_TYPE_LABELS,
+    "mention_type": MENTION_TYPE_LABELS | _RARE_MENTION_TYPES,
+    "tag": {"": "No tag yet"},
     "match": {"text": "Same text", "head": "Same head only", "neither": "Neither"},
     "span_text": {"extra": "Extra text", "missing": "Missing text", "both": "Both"},
     "entity_type_match": {"matches": "Matches", "differs": "Differs", "unknown": "Unknown"},
@@ -54,12 +57,21 @@ def choices(table: pd.DataFrame, conditions: ErrorFilter, name: str) -> list[Cho
         found[_COUNTS[min(cell, 2)] if numeric else cell] += count
     commonest = [value for value, _ in found.most_common() if value]
     offered = list(_COUNTS if numeric else _LABELS.get(name, commonest))
+    if name == "mention_type":
+        offered = [value for value in offered if value in MENTION_TYPE_LABELS or found[value]]
     for value in conditions.get(name, ()):
         if value not in offered:
             offered.append(value)
             found[value] = len(filter_errors(cells.to_frame(), **{name: value}))
     meanings = _MEANINGS.get(name, {})
     return [Choice(v, _label(name, v), found[v], meanings.get(v, "")) for v in offered]
+
+
+def tag_choices(errors: pd.DataFrame, chosen: Sequence[str]) -> list[Choice]:
+    """An error may have several tags. The empty value is for those with none."""
+    found = Counter(tag for tags in errors["tags"].tolist() for tag in tags or ("",))
+    used = [tag for tag, _ in found.most_common() if tag]
+    return [Choice(v, _label("tag", v), found[v], "") for v in dict.fromkeys([*used, *chosen, ""])]
 
 
 def describe(name: str, values: list[str]) -> str:

@@ -26,6 +26,12 @@ _PROPERTIES = {
     **{key: CONDITIONS[key] for key in _FILTERED},
     "twin": "Twin",
     "id": "Id",
+    "zeros": "Zeros",
+    "entity_size": "Mentions in the entity",
+    "distances": "Words back to each lost antecedent",
+    "tags": "Tags",
+    "note": "Note",
+    "mistake": "Mistake",
 }
 
 

@@ -7,7 +7,7 @@ from corefscope.report.elements.assets import asset
 from corefscope.report.elements.palette import css_variables
 from corefscope.report.viewer.hues import HUES
 
-_SHEETS = ("base", "mentions", "text", "cards", "entities")
+_SHEETS = ("base", "mentions", "text", "cards", "entities", "judged")
 
 
 def script(entry: str = "mount.js") -> str:

@@ -1,4 +1,4 @@
-"""Where two systems disagree. Without gold neither is wrong, so these are never called errors."""
+"""Where two systems or annotators disagree. Neither is wrong, so these are never called errors."""
 
 from collections import defaultdict
 
@@ -12,7 +12,7 @@ DIFFERENCE_KINDS = {
     "linked_differently": {
         "label": "Linked differently",
         "short": "linked differently",
-        "definition": "Both systems have these mentions, but in different entities.",
+        "definition": "Both have these mentions, but in different entities.",
     },
     "only_first": {
         "label": "Only in A",

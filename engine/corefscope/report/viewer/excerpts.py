@@ -1,15 +1,17 @@
 """Views of single errors, each with only its own sentences."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from corefscope.analysis.errors.properties import ErrorRow, context
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.documents import Span
+from corefscope.documents import Document, Span
+from corefscope.notes.subjects import mistakes
 from corefscope.problems import CorefscopeError
 from corefscope.report.viewer.cards import ERROR_KINDS, error_card, placed
-from corefscope.report.viewer.lineup import against_gold
+from corefscope.report.viewer.lineup import Lineup, against_gold
 from corefscope.report.viewer.view import Payload, View
 
 if TYPE_CHECKING:
@@ -17,7 +19,8 @@ if TYPE_CHECKING:
 
 PAGE_SIZE = 25
 _MOST_MENTIONS = 6
-_KINDS = ERROR_KINDS | {"passage": {"label": "Passage", "definition": ""}}
+PASSAGE_KIND = {"passage": {"label": "Passage", "definition": ""}}
+_KINDS = ERROR_KINDS | PASSAGE_KIND
 
 
 @dataclass(frozen=True)
@@ -140,6 +143,23 @@ def _passage_id(passage: Passage) -> str:
     return ":".join([passage.document, *(f"{start}-{end}" for start, end in passage.spans[:2])])
 
 
+def passage_named(document: Document, id: str) -> Passage | None:
+    """The mentions that a passage's id names, if the document has those words."""
+    pairs = re.fullmatch(r"(?::\d{1,9}-\d{1,9})+", id.removeprefix(document.key))
+    spans = [Span(*map(int, pair.split("-"))) for pair in pairs[0].split(":")[1:]] if pairs else []
+    if not (spans and all(start <= end < len(document.words) for start, end in spans)):
+        return None
+    text = " and ".join(f"“{document.text(span)}”" for span in spans)
+    return Passage(document.key, tuple(spans), "From the list", f"{text}.")
+
+
+def passage_card(lineup: Lineup, passage: Passage) -> Payload:
+    card = {"ids": [_passage_id(passage)], "kinds": ["passage"], "title": passage.title}
+    spans = [Span(int(start), int(end)) for start, end in passage.spans]
+    tied = placed(lineup, None, spans, brief=True)
+    return {**card, "text": passage.text, **tied, **({"context": []} if spans[1:] else {})}
+
+
 def _scene(
     evaluations: Sequence[Evaluation],
     item: Passage | ErrorRow,
@@ -148,15 +168,12 @@ def _scene(
 ) -> Payload:
     lineup = against_gold(evaluations, item.document)
     names = [evaluation.run.name for evaluation in evaluations]
-    card: Payload
     if isinstance(item, Passage):
-        card = {"ids": [_passage_id(item)], "kinds": ["passage"], "title": item.title}
-        spans = [Span(int(start), int(end)) for start, end in item.spans]
-        card = {**card, "text": item.text, **placed(lineup, None, spans, brief=True)}
-        if len(spans) > 1:
-            card["context"] = []
+        card = passage_card(lineup, item)
     elif item.run in names:
-        card = error_card(lineup, names.index(item.run) + 1, item, brief=True)
+        column = names.index(item.run)
+        card = error_card(lineup, column + 1, item, brief=True)
+        card["mistake"] = mistakes(evaluations[column], item.document)[item.id].id
     else:
         raise CorefscopeError(f"The error {item.id} is of {item.run}, which is not drawn.")
     shown = [*card["spans"][:_MOST_MENTIONS], *card["context"][:_MOST_MENTIONS]]

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Clustering, Corpus, Document
+from corefscope.notes.subjects import mistakes
 from corefscope.problems import CorefscopeError, counted
-from corefscope.report.elements.runs import run_label
+from corefscope.report.elements.runs import run_label, run_letter
 from corefscope.report.viewer.cards import ERROR_KINDS, error_cards, is_named
 from corefscope.report.viewer.differences import DIFFERENCE_KINDS, difference_cards
+from corefscope.report.viewer.excerpts import PASSAGE_KIND, Passage, passage_card
 from corefscope.report.viewer.fates import fates, outcome_of, verdict
 from corefscope.report.viewer.lineup import Column, Lineup, against_gold
 from corefscope.report.viewer.view import Payload, View
@@ -24,8 +26,13 @@ def document_view(
     *,
     error: str | None = None,
     slots: Sequence[int] | None = None,
+    places: Sequence[int] = (),
+    passage: Passage | None = None,
 ) -> View:
-    """The gold beside each run. `error` is an id from the error table, to open at."""
+    """The gold beside each run. `error` is an id from the error table, to open at.
+
+    `places` letter the runs, if they are not A, B and so on. `passage` gets a card too.
+    """
     lineup = against_gold(evaluations, key)
     errors = [evaluation.document_errors(key) for evaluation in evaluations]
     notes = [_size(lineup.reference)]
@@ -33,7 +40,14 @@ def document_view(
     cards = error_cards(lineup, errors)
     if error and not any(is_named(card, error) for card in cards):
         raise CorefscopeError(f"{key} has no error {error!r}. Take an id from the error table.")
-    return _view(lineup, notes, slots, cards, ERROR_KINDS).at(error=error or "")
+    for card in cards:
+        card["mistake"] = mistakes(evaluations[card["columns"][0] - 1], key)[card["ids"][0]].id
+    if passage:
+        cards = sorted([passage_card(lineup, passage), *cards], key=lambda card: card["spans"][0])
+    view = _view(lineup, notes, slots, cards, ERROR_KINDS | (PASSAGE_KIND if passage else {}))
+    for column, place in zip(view.payload["scene"]["columns"][1:], places, strict=False):
+        column["letter"] = run_letter(place)
+    return view.at(error=error or "")
 
 
 def entities_view(

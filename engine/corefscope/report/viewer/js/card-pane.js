@@ -10,8 +10,8 @@ const ONE_CARD =
   "So has an error that two runs make in the same way.";
 
 export class CardPane {
-  constructor(scene, { onPick, onStep }) {
-    Object.assign(this, { scene, onPick });
+  constructor(scene, { onPick, onStep, judged }) {
+    Object.assign(this, { scene, onPick, judged });
     this.chosen = null;
     this.count = el("span.note", { "aria-live": "polite", title: scene.hasGold && ONE_CARD });
     const title = scene.hasGold ? "Errors" : "Differences";
@@ -56,7 +56,8 @@ export class CardPane {
       "aria-pressed": String(chosen),
       onclick: () => this.onPick(card),
     };
-    return el("div.slot", {}, el("div.card", attributes, head, cardText(card, scene.kinds, chosen)));
+    const body = [...cardText(card, scene.kinds, chosen), this.judged(card)];
+    return el("div.slot", {}, el("div.card", attributes, head, body));
   }
 }
 

@@ -21,6 +21,7 @@ export class DocumentView {
     this.cards = new CardPane(scene, {
       onPick: (card) => this.choose(card === this.state.card ? null : card),
       onStep: (step) => this.step(step),
+      judged: (card) => host.judged?.(card),
     });
     this.entities = new EntityPane(scene, {
       onPick: (entity) => {
@@ -67,6 +68,7 @@ export class DocumentView {
     const refiltered = show !== this.state?.show;
     if (refiltered) this.listed = scene.cards.filter(look.wanted);
     this.state = state;
+    if (card) this.place = { card, word: card.spans[0][0] };
 
     const { lit } = look;
     const spans = card
@@ -86,6 +88,7 @@ export class DocumentView {
     this.text.show(look, kept, target);
     this.entities.list.update();
     this.explain(null);
+    this.host.chose?.(card);
   }
 
   choose(card) {
@@ -95,13 +98,34 @@ export class DocumentView {
   step(step) {
     const { listed } = this;
     const index = listed.indexOf(this.state.card);
-    const next = index < 0 ? listed.at(step > 0 ? 0 : -1) : listed[index + step];
+    const next = index < 0 ? this.nearPlace(step) : listed[index + step];
     if (next) this.choose(next);
+  }
+
+  /** With no card chosen, as after a filter or Esc, stepping goes on from where the reader was. */
+  nearPlace(step) {
+    const listed = step > 0 ? this.listed : this.listed.toReversed();
+    const { card, word } = this.place ?? {};
+    const order = new Map(this.scene.cards.map((one, index) => [one, index]));
+    const offset = (one) => (card ? order.get(one) - order.get(card) : one.spans[0][0] - word);
+    if (!this.place) return listed[0];
+    return listed.find((one) => offset(one) * step > 0) ?? listed.at(-1);
+  }
+
+  /** After a judgement. */
+  moveOn() {
+    this.step(1);
+  }
+
+  /** Some cards' heights have changed. */
+  measure() {
+    this.cards.list.update();
   }
 
   /** A click goes through a mention's errors, then to its entity, then lets go. */
   pickMention(mention) {
     const { card, entity } = this.state;
+    this.place = { word: mention.start };
     const cards = this.scene.cardsOf(mention).filter((one) => this.listed.includes(one));
     const next = cards[cards.indexOf(card) + 1];
     if (entity === mention.entity && !next) this.change({ entity: null });

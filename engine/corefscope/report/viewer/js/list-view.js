@@ -56,7 +56,8 @@ export class ListView {
       el("bdi.note", {}, item.scene.key),
       this.payload.severalRuns && column && runTag(column),
     );
-    return el("div.line", { role: "button", onclick: () => this.choose(index) }, head, context);
+    const onclick = () => this.choose(index);
+    return el("div.line", { role: "button", onclick }, head, context, this.host.judged?.(card));
   }
 
   restore(address) {
@@ -88,11 +89,20 @@ export class ListView {
     const line = this.lines[index].getBoundingClientRect();
     const [above, below] = [line.top - frame.top - 40, line.bottom - frame.bottom + 40];
     this.scroller.scrollTop += above < 0 ? above : Math.max(0, below);
+    this.host.chose?.(scene.cards[0]);
   }
 
   step(step) {
     if (this.lines[this.index + step]) this.choose(this.index + step);
     else this.turnTo(step > 0 ? this.payload.after : this.payload.before);
+  }
+
+  /** After a judgement: past the lines that are the same mistake, and so were judged with it. */
+  moveOn() {
+    const mistakes = this.payload.items.map((item) => item.scene.cards[0].mistake);
+    let step = 1;
+    while (mistakes[this.index + step] === mistakes[this.index]) step++;
+    this.step(step);
   }
 
   turnTo(name) {

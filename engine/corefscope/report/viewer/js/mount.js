@@ -10,8 +10,8 @@ const VIEWS = { document: DocumentView, excerpt: ExcerptView, list: ListView };
 
 /**
  * `host` may have `remember(address, atOnce)`, told of each change of state; `follow(event)`, told
- * of a click on a link; and `keys`, its own, to list with the view's. Returns `restore(address)`,
- * `press(event)`, `focus()` and `destroy()`.
+ * of a click on a link; `keys`, its own, to list with the view's; and, to judge errors, `chose(card)`
+ * and `judged(card)`, a node to draw in a card.
  */
 export function mountView(parent, payload, host = {}) {
   const view = new VIEWS[payload.view](payload, host);
@@ -31,6 +31,8 @@ export function mountView(parent, payload, host = {}) {
     press,
     focus: () => theme.focus({ preventScroll: true }),
     restore: (address) => view.restore?.(address),
+    moveOn: () => view.moveOn?.(),
+    measure: () => view.measure?.(),
     destroy() {
       view.destroy?.();
       probe.remove();

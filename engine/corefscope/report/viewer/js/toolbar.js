@@ -16,7 +16,8 @@ export class Toolbar {
       scene.cards.flatMap((card) => card.columns.flatMap(() => card.kinds)),
       (kind) => kind,
     );
-    const chips = Object.entries(scene.kinds).map(([kind, { label, definition, short }]) => {
+    const kinds = Object.entries(scene.kinds).filter(([, { short }]) => short);
+    const chips = kinds.map(([kind, { label, definition, short }]) => {
       const count = counts.get(kind)?.length ?? 0;
       const attributes = {
         "--kind": kindColour(kind),

@@ -1,0 +1,103 @@
+"""Tags and notes, and the agreement of two annotators."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.api.inputs import Gold, Location, System, _gold, _system, open_store, warn
+from corefscope.documents import Corpus
+from corefscope.formats.atomic import write_atomic
+from corefscope.formats.source import open_file
+from corefscope.notes import exchange
+from corefscope.notes.annotators import Agreement, open_annotators
+from corefscope.notes.columns import sample_of
+from corefscope.notes.forgiving import Forgiven, forgive, tagged_as_gold_faults
+from corefscope.notes.notebook import Notebook
+from corefscope.notes.subjects import Subject, mistakes
+from corefscope.notes.tallies import JudgePair, Share, judge_pairs, shares
+from corefscope.options import from_keywords
+from corefscope.problems import CorefscopeError, worded
+from corefscope.report.viewer.cards import document_of
+
+
+class Notes:
+    """A store's tags and notes. `error` is an `id` from an evaluation's error table."""
+
+    def __init__(self, home: Path) -> None:
+        self._notebook = Notebook(home)
+
+    def tag(self, evaluation: Evaluation, error: str, tag: str) -> None:
+        self._notebook.tag(_mistake(evaluation, error), tag)
+
+    def untag(self, evaluation: Evaluation, error: str, tag: str) -> None:
+        self._notebook.tag(_mistake(evaluation, error), tag, on=False)
+
+    def note(self, evaluation: Evaluation, error: str, text: str) -> None:
+        self._notebook.note(_mistake(evaluation, error), text)
+
+    def undo(self) -> str:
+        """Takes back the last change, and says which it was."""
+        return self._notebook.undo()
+
+    def table(self) -> pd.DataFrame:
+        """The rows that `export` writes."""
+        now = self._notebook.read()
+        rows = [cells for _, cells in exchange.notes_rows(now, now.subjects)]
+        return pd.DataFrame(rows, columns=list(exchange.COLUMNS))
+
+    def sample(self, errors: pd.DataFrame, size: int, seed: int = 0) -> pd.DataFrame:
+        """The rows of an error table that the Errors page would draw."""
+        return sample_of(errors, size, seed)
+
+    def shares(self, errors: pd.DataFrame, judge: str = "") -> pd.DataFrame:
+        """Each tag's share of the judged mistakes among these rows, with a 95% interval."""
+        now = self._notebook.read()
+        found = shares(now.of(id, now.known(judge)).tags for id in errors["mistake"].unique())
+        return pd.DataFrame(found, columns=list(Share._fields))
+
+    def forgiven(self, evaluation: Evaluation, judge: str = "") -> Forgiven:
+        """CoNLL F1 if the errors tagged "the gold is wrong" did not count."""
+        now = self._notebook.read()
+        return forgive(evaluation, tagged_as_gold_faults(now, now.known(judge)))
+
+    def agreement(self) -> list[JudgePair]:
+        """Cohen's kappa for every two judges, and the mistakes on which they differ."""
+        return judge_pairs(self._notebook.read())
+
+    def export(self, path: Location, *, overwrite: bool = False) -> None:
+        """As CSV, with no corpus text."""
+        target, now = Path(path).expanduser(), self._notebook.read()
+        if target.exists() and not overwrite:
+            raise CorefscopeError(f"{target} exists. Pass overwrite=True to replace it.")
+        write_atomic(target, exchange.notes_csv(exchange.notes_rows(now, now.subjects)))
+
+    def import_(self, path: Location, judge: str = "") -> int:
+        """Returns how many judgements were new. `judge` replaces the name in the file."""
+        done = exchange.import_notes(self._notebook, open_file(Path(path).expanduser()), judge)
+        warn(notice.message for notice in done.notices)
+        return done.changed
+
+
+def open_notes(store: Location | None = None) -> Notes:
+    """The tags and notes that the dashboard keeps in that store."""
+    return Notes(open_store(store).home)
+
+
+def agree(a: Gold, b: Gold | System, *, store: Location | None = None, **options: Any) -> Agreement:
+    """Two annotations of the same texts, neither as gold: `.f1`, `.mentions` and `.alpha`."""
+    scoring, reading = from_keywords(options)
+    second = b if isinstance(b, Corpus) else _system(b)
+    found = open_annotators(_gold(a), second, open_store(store), scoring, reading)
+    warn(worded(found.notices))
+    return found
+
+
+def _mistake(evaluation: Evaluation, error: str) -> Subject:
+    key = document_of(error, evaluation.gold.by_key) if isinstance(error, str) else None
+    if key is None or error not in mistakes(evaluation, key):
+        raise CorefscopeError(
+            f"{evaluation.run.name} has no such error. Give an `id` of its table."
+        )
+    return mistakes(evaluation, key)[error]

@@ -1,0 +1,1 @@
+"""What people say about errors and links: kept, exchanged, counted and compared."""

@@ -1,0 +1,69 @@
+"""Tags and notes as columns of the error table, and samples of its rows."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.notes.judgements import Judgements
+from corefscope.notes.notebook import Notebook
+from corefscope.notes.subjects import in_random_order, mistakes
+from corefscope.problems import CorefscopeError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def attach_notes(evaluations: Iterable[Evaluation], home: Path) -> None:
+    """From now on `errors()` has `mistake`, `tags` and `note`, as they stand at each call."""
+    notebook = Notebook(home)
+
+    def columns(evaluation: Evaluation) -> dict[str, Sequence[object]]:
+        ids = mistake_ids(evaluation)
+        return {"mistake": ids, **note_columns(ids, notebook.read())}
+
+    for evaluation in evaluations:
+        evaluation.more_columns = columns
+
+
+def mistake_ids(evaluation: Evaluation) -> list[str]:
+    """One for each row of the error table."""
+    return [m.id for key in evaluation.gold_entities for m in mistakes(evaluation, key).values()]
+
+
+def note_columns(
+    ids: Iterable[str], judgements: Judgements, judge: str = ""
+) -> dict[str, Sequence[object]]:
+    found = [judgements.of(id, judge) for id in ids]
+    return {"tags": [each.tags for each in found], "note": [each.note for each in found]}
+
+
+def errors_of(evaluations: Sequence[Evaluation], *, typed: bool) -> "pd.DataFrame":
+    """Every run's errors with their `mistake`, in the order of the text."""
+    import pandas as pd
+
+    tables = (e.errors(entity_types=typed).assign(mistake=mistake_ids(e)) for e in evaluations)
+    table = pd.concat(tables)
+    places = {document.key: place for place, document in enumerate(evaluations[0].gold.documents)}
+    placed = table.assign(place=table["document"].map(places))
+    order = placed.sort_values(["place", "start"], kind="stable", ignore_index=True)
+    return order.drop(columns="place")
+
+
+def with_notes(errors: "pd.DataFrame", judgements: Judgements, judge: str = "") -> "pd.DataFrame":
+    columns: dict[str, Any] = note_columns(errors["mistake"].tolist(), judgements, judge)
+    return errors.assign(**columns)
+
+
+def distinct_mistakes(errors: "pd.DataFrame") -> "pd.DataFrame":
+    """A mistake that several runs make, or that counts as two errors, is judged once."""
+    return errors.drop_duplicates("mistake")
+
+
+def sample_of(errors: "pd.DataFrame", size: int, seed: int = 0) -> "pd.DataFrame":
+    """Distinct mistakes in random order, so that whatever part is judged is a random sample too."""
+    if size < 1:
+        raise CorefscopeError(f"A sample takes one error at least, not {size}.")
+    distinct = distinct_mistakes(errors)
+    places = {id: place for place, id in enumerate(distinct["mistake"])}
+    return distinct.iloc[[places[id] for id in in_random_order(places, seed)[:size]]]

@@ -1,0 +1,133 @@
+"""Notes as CSV, to move them between people: a row for each judge's word on each subject."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from corefscope.analysis.errors.properties import context
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.documents import Document, Span
+from corefscope.formats.source import Source
+from corefscope.notes.judgements import Judgement, Judgements
+from corefscope.notes.notebook import Notebook, checked_name, checked_note, spelling
+from corefscope.notes.subjects import LINK, Subject
+from corefscope.problems import CorefscopeError, InputError, Notice, counted
+
+FORMAT_VERSION = 1
+COLUMNS = ("judge", "corpus", "document", "type", "mentions", "tags", "note", "answer", "subject")
+_TEXT_COLUMNS = ("before", "text", "after")
+_SUBJECT = re.compile(rf"[0-9a-f]{{16}}:({'|'.join([*ErrorType, LINK])}):[0-9a-f]{{16}}")
+_FIRST_MENTION = re.compile(r"\[(\d{1,9})-(\d{1,9})")
+# A spreadsheet runs a cell that starts like this. Counting apostrophes makes the guard reversible.
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+
+class Imported(NamedTuple):
+    judgements: int
+    changed: int
+    judges: list[str]
+    notices: list[Notice]
+
+    def __str__(self) -> str:
+        by = f" by {', '.join(self.judges)}" if self.judges else ""
+        return f"Read {counted(self.judgements, 'judgement')}{by}: {self.changed:,} new or changed."
+
+
+def notes_rows(
+    judgements: Judgements, subjects: Iterable[Subject], judge: str = ""
+) -> Iterator[tuple[Subject, tuple[str, ...]]]:
+    """In the order of `COLUMNS`."""
+    for subject in subjects:
+        for name, (tags, note, answer) in judgements.by_subject[subject.id].items():
+            if judge in ("", name):
+                place = subject.corpus, subject.document, subject.kind, subject.mentions
+                yield subject, (name, *place, "; ".join(tags), note, answer, subject.id)
+
+
+def notes_csv(
+    rows: Iterable[tuple[Subject, tuple[str, ...]]], texts: Mapping[str, Document] | None = None
+) -> bytes:
+    """`texts`, by fingerprint, add the first mention in its context. Else no text leaves."""
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow([*COLUMNS, *(() if texts is None else _TEXT_COLUMNS), "format"])
+    for subject, cells in rows:
+        quoted = () if texts is None else _quotation(subject, texts.get(subject.fingerprint))
+        guarded = (f"'{cell}" if _FORMULA.match(cell) else cell for cell in (*cells, *quoted))
+        writer.writerow([*guarded, FORMAT_VERSION])
+    return out.getvalue().encode("utf-8-sig", "replace")
+
+
+def import_notes(notebook: Notebook, source: Source, judge: str = "") -> Imported:
+    """The whole file or none of it. `judge` replaces the name in a file that has one judge."""
+    incoming = _read(source)
+    judges = list(dict.fromkeys(name for _, name in incoming))
+    if judge and len(judges) > 1:
+        raise InputError(source.name, None, f"has {len(judges)} judges, who cannot share a name.")
+    if judge:
+        judges = [checked_name(judge, "judge's name")]
+        incoming = {(subject, judges[0]): said for (subject, _), said in incoming.items()}
+    notices = [source.doubt] if source.doubt else []
+    notices = [Notice(n.code, f"{source.name} {n.message}") for n in notices]
+    owner = notebook.read().owner
+    changed = notebook.merge(incoming, source.name)
+    if changed and owner in judges and not judge:
+        text = (
+            f"Your name is {owner} too, so that judge's notes were added to your own. If they are"
+            " someone else's, undo this, and import the file under another name."
+        )
+        flags = "Use: corefscope notes undo, then notes import with --judge NAME."
+        notices.append(Notice("same_judge", text, example=owner, flags=flags))
+    return Imported(len(incoming), changed, judges, notices)
+
+
+def _quotation(subject: Subject, document: Document | None) -> tuple[str, str, str]:
+    if document is None or not (first := _FIRST_MENTION.match(subject.mentions)):
+        return "", "", ""
+    span = Span(int(first[1]), int(first[2]))
+    before, after = context(document, span)
+    return before, document.text(span), after
+
+
+def _read(source: Source) -> dict[tuple[Subject, str], Judgement]:
+    text = source.text().read().replace("\ufeff", "").lstrip("\n").rstrip("\x1a")
+    # Spreadsheets save with the separator of their locale.
+    separator = max(",;\t", key=text.partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True)
+    found: dict[tuple[str, str], tuple[Subject, Judgement]] = {}
+    try:
+        header = [cell.strip().lower() for cell in next(reader, [])]
+        if lacking := [c for c in ("judge", "subject", "tags", "note") if c not in header]:
+            raise CorefscopeError(f"this is no file of notes: it lacks {', '.join(lacking)}.")
+        for cells in reader:
+            if not "".join(cells).strip() or [cell.strip().lower() for cell in cells] == header:
+                continue
+            if len(cells) < len(header) or any(cells[len(header) :]):
+                raise CorefscopeError(
+                    f"the row has {len(cells)} cells, and the heading {len(header)}."
+                )
+            judge, subject, said = _parsed(dict(zip(header, map(_unguarded, cells), strict=False)))
+            if found.setdefault((subject.id, judge), (subject, said))[1] != said:
+                raise CorefscopeError(f"{judge} judges this subject otherwise in an earlier row.")
+    except (csv.Error, CorefscopeError) as error:
+        cause = f"{str(error).removesuffix('.')}. Nothing was imported."
+        raise InputError(source.name, reader.line_num or None, cause) from error
+    return {(subject, judge): said for (_, judge), (subject, said) in found.items()}
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _parsed(row: Mapping[str, str]) -> tuple[str, Subject, Judgement]:
+    id, version = row["subject"].strip(), row.get("format", "").strip()
+    if version not in ("", str(FORMAT_VERSION), f"{FORMAT_VERSION}.0"):
+        raise CorefscopeError(f"the row has format {version[:20]!r}, and this corefscope reads 1.")
+    if not _SUBJECT.fullmatch(id):
+        raise CorefscopeError(f"{id[:60]!r} is no subject. Leave that column as it was exported.")
+    subject = Subject(id, *(row.get(name, "").strip() for name in Subject._fields[1:]))
+    tags = tuple(spelling(tag, ()) for tag in row["tags"].split(";") if tag.strip())
+    said = Judgement(tags, checked_note(row["note"]), row.get("answer", "").strip())
+    return checked_name(row["judge"], "judge's name"), subject, said

@@ -1,0 +1,74 @@
+"""What a judgement is about, named so that it holds for every run, and after a re-import.
+
+These names are stored. Changing how one is made would orphan its notes.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from corefscope.analysis.errors.diagnosis import owners
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.documents import Corpus, Span, fingerprint
+from corefscope.documents.mentions import mention_id
+
+if TYPE_CHECKING:
+    from corefscope.analysis.evaluation import Evaluation
+
+LINK = "link"
+
+
+class Subject(NamedTuple):
+    """A mistake, or a link on which two runs disagree. It holds no corpus text."""
+
+    id: str
+    """The fingerprint of the document's words, the kind, and a digest of the mentions."""
+    corpus: str
+    """Where it was first judged. This and `document` are for people: nothing is found by them."""
+    document: str
+    mentions: str
+
+    @property
+    def fingerprint(self) -> str:
+        return self.id.partition(":")[0]
+
+    @property
+    def kind(self) -> str:
+        """A type of error, or `LINK`."""
+        return self.id.split(":")[1]
+
+
+def subject_of(
+    corpus: Corpus, key: str, kind: str, spans: Sequence[Span], partner: Span | None = None
+) -> Subject:
+    # In brackets, since a spreadsheet would take 3-4 for a date.
+    mentions = " ".join(f"[{mention_id(span)}]" for span in spans)
+    digest = fingerprint([mentions, "" if partner is None else mention_id(partner)])
+    return Subject(f"{corpus.by_key[key].fingerprint}:{kind}:{digest}", corpus.name, key, mentions)
+
+
+def mistakes(evaluation: "Evaluation", key: str) -> dict[str, Subject]:
+    """The mistake behind each error of a document, by the error's id, in the order of the table.
+
+    Two errors are one mistake if they have the same type and the same mentions, as the system wrote
+    them, and if those were put with the same gold entity. A piece that is both conflated and
+    divided is one mistake.
+    """
+    return evaluation.remember(("mistakes", key), lambda: _mistakes(evaluation, key))
+
+
+def in_random_order(ids: Iterable[str], seed: int) -> list[str]:
+    """Each id has its own lot, so a larger sample, or one of more runs, reuses what was judged."""
+    return sorted(set(ids), key=lambda id: fingerprint([str(seed), id]))
+
+
+def _mistakes(evaluation: "Evaluation", key: str) -> dict[str, Subject]:
+    gold, rows = evaluation.gold_entities[key], evaluation.document_errors(key)
+    in_gold = owners(gold)
+    found = {}
+    for row in rows:
+        partner = None
+        if row.type in (ErrorType.CONFLATED_ENTITIES, ErrorType.EXTRA_MENTION):
+            partner = gold[in_gold[row.anchor]][0] if row.anchor in in_gold else row.anchor
+        found[row.id] = subject_of(evaluation.gold, key, row.type.value, row.spans, partner)
+    divided = (row for row in rows if row.twin and row.type is ErrorType.DIVIDED_ENTITY)
+    return found | {row.id: found[row.twin] for row in divided}

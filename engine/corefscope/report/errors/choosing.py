@@ -1,0 +1,115 @@
+"""Choosing without gold, in words and tables."""
+
+from collections import Counter
+from collections.abc import Sequence
+from html import escape
+
+import pandas as pd
+
+from corefscope.documents import Document, Span
+from corefscope.notes.disputes import Dispute
+from corefscope.notes.simulation import ANSWERS, Simulation
+from corefscope.notes.verdict import Verdict
+from corefscope.problems import counted
+from corefscope.report.elements.tables import Table
+
+_MARGIN = 60
+"""Words, at most, on each side of a mention."""
+
+
+def verdict_sentences(found: Verdict, names: Sequence[str]) -> tuple[str, str]:
+    """A headline and advice. The share in them is the last checkpoint's, to keep answers blind."""
+    if not found.disputes:
+        return "The runs agree on every link", "There is nothing to judge."
+    scope = " It holds for this one document." if found.documents == 1 else ""
+    if found.winner:
+        return (
+            f"{names['ab'.index(found.winner)]} links better",
+            f"That is enough to call it: the call was made after {found.checkpoint:,} answers, and"
+            f" equal runs get one at most 5% of the time.{scope}",
+        )
+    if found.next_checkpoint is None:
+        return "Too close to call", "The last checkpoint is passed. Choose by speed or by cost."
+    more = counted(found.next_checkpoint - len(found.outcomes), "more answer")
+    if not found.checkpoint:
+        return (
+            "No call yet",
+            f"The first checkpoint takes {more}. Calls are made only at checkpoints, so that a"
+            " lucky streak cannot end it.",
+        )
+    if found.likely_more is None:
+        outlook = "At the present share no checkpoint is likely to call it."
+    else:
+        outlook = f"At the present share a call would likely take {found.likely_more:,} more."
+    return "No call yet", f"The next checkpoint takes {more}. {outlook}"
+
+
+def verdict_table(found: Verdict, names: Sequence[str], answers: int | None = None) -> Table:
+    """Of the first `answers`, or of all."""
+    outcomes, lead = found.outcomes[:answers], found.lead(answers)
+    counts = Counter((outcome.a, outcome.b) for outcome in outcomes)
+    share, low, high = (
+        (100 * x for x in (lead.share, *lead.interval())) if lead else [float("nan")] * 3
+    )
+    rows = {
+        f"Only {names[0]}": (counts[True, False], share, low, high),
+        f"Only {names[1]}": (counts[False, True], 100 - share, 100 - high, 100 - low),
+        "Both": (counts[True, True], None, None, None),
+        "Neither": (counts[False, False], None, None, None),
+    }
+    columns = ["Links", "Share (%)", "95% from", "95% to"]
+    return Table(
+        "Whose antecedent is right",
+        pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("Right"),
+        note=f"After {counted(len(outcomes), 'answer')}, drawn from {found.disputes:,} disputed"
+        " links. Shares are of those where just one run is right. The interval allows for answers"
+        " from one document being alike. A call takes more than an interval that leaves out 50.",
+        missing="",
+    )
+
+
+def simulation_table(found: Simulation, names: Sequence[str]) -> Table:
+    preferred, other = names if found.preferred == "a" else names[::-1]
+    rates = {
+        f"{preferred} is ahead after {ANSWERS} answers": found.ahead,
+        f"{preferred} is called better by then": found.called_right,
+        f"{other} is called better by then": found.called_wrong,
+        "Two equal runs: one is called better by then": found.false_alarms,
+        "Two equal runs: at any checkpoint": found.false_alarms_at_any_checkpoint,
+    }
+    return Table(
+        "A simulation: the gold answers",
+        100 * pd.DataFrame({"Trials (%)": rates}).rename_axis("Outcome"),
+        note=f"No person judged. {found.trials:,} random samples of {found.disputes:,} disputed"
+        f" links. The whole gold prefers {preferred}, by {100 * found.f1_gap:.2f} CoNLL F1. Equal"
+        " runs are these two, swapped on a random half of the documents.",
+        name="Simulation",
+    )
+
+
+def dispute_html(document: Document, dispute: Dispute) -> str:
+    """The mention and its numbered options, each with its sentence and those next to it."""
+    marks = {dispute.mention: ("mention", "?")}
+    marks |= {s: ("option", str(n)) for n, s in enumerate(dispute.options, 1) if s is not None}
+    shown = sorted({word for span in marks for word in _around(document, span)})
+    parts = []
+    for last, word in zip([None, *shown], shown, strict=False):
+        parts.append('</p><p dir="auto">… ' if last not in (None, word - 1) else "")
+        # Word by word, since the three may nest or cross.
+        kinds = [kind for span, (kind, _) in marks.items() if span.start <= word <= span.end]
+        ends = "".join(
+            f"<sup>{sign}</sup>" for span, (_, sign) in marks.items() if span.end == word
+        )
+        text = escape(document.words[word]) + ends
+        inside = any(span.start <= word < span.end for span in marks)
+        marked = (
+            f'<mark class="cs-{kinds[0]}">{text}{" " if inside else ""}</mark>' if kinds else text
+        )
+        parts.append(marked if inside else f"{marked} ")
+    return f'<div class="cs-dispute"><p dir="auto">{"".join(parts)}</p></div>'
+
+
+def _around(document: Document, span: Span) -> range:
+    first = document.sentences[max(0, document.sentence_of(span.start) - 1)]
+    last = document.sentences[min(len(document.sentences) - 1, document.sentence_of(span.end) + 1)]
+    return range(max(first.start, span.start - _MARGIN), min(last.end, span.end + _MARGIN) + 1)
