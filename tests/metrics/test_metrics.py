@@ -148,3 +148,18 @@ def test_a_system_entity_aligns_with_the_gold_entity_that_it_is_most_like():
     gold = entities([0, 1, 2, 3], [4, 5])
     system = entities([0, 8, 9], [1, 10], [4, 5], [6, 7])
     assert align_entities(gold=gold, system=system) == {1: 0, 2: 1}
+
+
+def test_ceaf_equals_a_dense_solver_where_thousands_of_cells_are_tangled():
+    random = np.random.default_rng(0)
+    labels = random.integers(300, size=8000), random.integers(400, size=8000)
+    shared = np.zeros((300, 400))
+    np.add.at(shared, labels, 1)
+    dice = 2 * shared / np.add.outer(shared.sum(axis=1), shared.sum(axis=0))
+    gold, system = (
+        entities(*(np.flatnonzero(side == n).tolist() for n in range(400))) for side in labels
+    )
+    for found in (counts(gold, system), counts(system, gold)):
+        for name, matrix in (("ceaf_m", shared), ("ceaf_e", dice)):
+            best = matrix[linear_sum_assignment(matrix, maximize=True)].sum()
+            assert found[name][0] == pytest.approx(best, abs=1e-9)

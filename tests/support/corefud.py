@@ -18,7 +18,7 @@ def random_pair(seed, documents=2):
 def evaluation_of(gold, system, **scoring):
     """Of two CoNLL-U texts."""
     corpus = read_corpus(Upload("gold.conllu", gold.encode()))
-    run = read_run(Upload("system.conllu", system.encode()), corpus)
+    run = read_run(Upload("system.conllu", system.encode()), gold=corpus)
     return evaluate_runs(gold=corpus, systems=[run], scoring=Scoring(**scoring))[0]
 
 

@@ -8,9 +8,16 @@ import streamlit as st
 from corefscope.analysis import published
 from corefscope.analysis.breakdowns.counting import Measure, breakdown, table_3_1, table_3_2
 from corefscope.analysis.breakdowns.examples import examples
+from corefscope.analysis.breakdowns.slices import SLICINGS
 from corefscope.analysis.errors.filters import TYPES_BEHIND, ErrorFilter
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.report.breakdowns.charts import breakdown_chart, point_filter
+from corefscope.report.breakdowns.slices import (
+    slice_cell_filter,
+    slice_chart,
+    slice_filter,
+    slice_table,
+)
 from corefscope.report.breakdowns.tables import (
     MEASURES,
     breakdown_table,
@@ -22,7 +29,7 @@ from corefscope.report.breakdowns.tables import (
 from corefscope.report.compare.published import published_chart, published_table
 from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.tables import Cell
-from corefscope_dashboard import address, controls, selection, widgets
+from corefscope_dashboard import address, controls, parsing, selection, widgets
 from corefscope_dashboard.evidence import document_address
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.views.compare.parts import HIDDEN, halves, note, style
@@ -64,6 +71,11 @@ _SECTIONS = {
         (("4.12", "pronoun-pieces"),),
         "4.11",
     ),
+    "slices": Section(
+        "Distance, type, size",
+        "Where the score is lost: over long gaps, on some kinds of thing, or on large entities.",
+        (("distance", "entity-size"), ("entity-type",)),
+    ),
 }
 
 
@@ -74,11 +86,14 @@ def render() -> None:
         labels = {name: section.label for name, section in _SECTIONS.items()}
         section = _SECTIONS[controls.segments("Section", "section", labels, **HIDDEN)]
         st.space("stretch")
-        measures = {str(measure): label for measure, label in MEASURES.items()}
-        measure = cast(Measure, controls.segments("Measure", "measure", measures, **HIDDEN))
+        of_thesis = section is not _SECTIONS["slices"]
+        measure: Measure = "count"
+        if of_thesis:
+            measures = {str(measure): label for measure, label in MEASURES.items()}
+            measure = cast(Measure, controls.segments("Measure", "measure", measures, **HIDDEN))
         forms = {"table": "Table", "bars": "Bars"}
         bars = controls.segments("Show as", "form", forms, **HIDDEN) == "bars"
-        beside = controls.toggle("Published", "published", help=published.SOURCE)
+        beside = of_thesis and controls.toggle("Published", "published", help=published.SOURCE)
     note(f"{section.introduction} Click a {'bar' if bars else 'number'} to read its errors.")
 
     def show(name: str, *, stacked: bool) -> None:
@@ -92,7 +107,7 @@ def render() -> None:
 
     if section is _SECTIONS["summary"]:
         show("3.2", stacked=True)
-    wide = len(chosen.systems) > _MOST_IN_HALF_A_PAGE
+    wide = len(chosen.systems) > (_MOST_IN_HALF_A_PAGE if of_thesis or bars else 1)
     places = halves(stacked=beside or wide or len(section.columns) == 1)
     for names, place in zip(section.columns, places, strict=False):
         with place:
@@ -110,20 +125,37 @@ def _own(chosen: Selection, measure: Measure, bars: bool, name: str) -> None:
     if name == "3.2":
         _scores(chosen)
         return
+    if name in ("4.6", "entity-type"):
+        parsing.wait_with_progress(chosen, entity_types=True)
+    if name in SLICINGS:
+        _slices(chosen, bars, name)
+        return
     with st.container(gap=None), st.spinner("Sorting the errors…"):
         found = chosen.remember(("breakdowns", name), partial(breakdown, chosen.evaluations, name))
 
-    def listed(conditions: ErrorFilter | None) -> str | None:
-        return address.url("errors", **conditions) if conditions else None
-
     def errors_of_cell(cell: Cell) -> str | None:
-        return listed(cell_filter(found, cell)) if (cell.value or 0) > 0 else None
+        return _listed(cell_filter(found, cell)) if (cell.value or 0) > 0 else None
 
     if bars and not found.scheme.shares_only:
         chart = breakdown_chart(found, measure, chosen.slots)
-        widgets.show_chart(chart, link=lambda point: listed(point_filter(found, point)))
+        widgets.show_chart(chart, link=lambda point: _listed(point_filter(found, point)))
     else:
         widgets.show_table(breakdown_table(found, measure), link=errors_of_cell, key=name)
+
+
+def _slices(chosen: Selection, bars: bool, name: str) -> None:
+    with st.container(gap=None), st.spinner("Scoring each slice…"):
+        found = chosen.remember(("breakdowns", name), partial(SLICINGS[name], chosen.evaluations))
+    if bars:
+        chart = slice_chart(found, chosen.slots)
+        widgets.show_chart(chart, link=lambda point: _listed(slice_filter(found, *point)))
+    else:
+        table = slice_table(found)
+        widgets.show_table(table, link=lambda cell: _listed(slice_cell_filter(found, cell)))
+
+
+def _listed(conditions: ErrorFilter | None) -> str | None:
+    return address.url("errors", **conditions) if conditions else None
 
 
 def _published(measure: Measure, bars: bool, name: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +42,11 @@ class Overlaps:
 
     def transposed(self) -> "Overlaps":
         return Overlaps(self.n_documents, gold=self.system, system=self.gold, shared=self.shared)
+
+    def regrouped(self, gold: Indices, system: Indices) -> "Overlaps":
+        """With each entity's group, [n_entities] on each side, in place of its document."""
+        sides = replace(self.gold, documents=gold), replace(self.system, documents=system)
+        return Overlaps(int(max(gold.max(), system.max(initial=0))) + 1, *sides, self.shared)
 
     def sum_cells(self, values: Floats) -> Floats:
         """[n_cells] to [n_documents]."""

@@ -16,6 +16,7 @@ from corefscope.report.breakdowns.tables import breakdown_table, cell_filter
 from corefscope.report.elements.tables import Cell
 from corefscope.store import Store
 from support.clusterings import evaluations_of
+from support.corefud import evaluation_of, random_pair
 from support.pairs import damaged
 
 GOLD = "[Mara]1 saw [a boat]2 . [She]1 liked [it]2 . [Tom]3 waved [his]3 hat at [her]1 ."
@@ -25,6 +26,8 @@ B = "[Mara]1 saw [a boat]2 . She liked [it]2 . [Tom]3 waved [his]3 hat at [her]1
 
 @pytest.fixture(scope="module", params=["drop", "keep"])
 def evaluations(request):
+    if request.param == "zeros":
+        return [evaluation_of(*random_pair(1, 12), match="head", singletons="keep")]
     gold = Store().load_corpus("sample")
     # One entity type for each mention, so that Table 4.6 has all its rows without spaCy.
     typed = (
@@ -40,6 +43,10 @@ def evaluations(request):
     return found
 
 
+WITH_ZEROS = pytest.mark.parametrize("evaluations", ["drop", "keep", "zeros"], indirect=True)
+
+
+@WITH_ZEROS
 @pytest.mark.parametrize("name", BREAKDOWNS)
 def test_a_click_on_any_cell_or_bar_lists_as_many_errors_as_it_shows(evaluations, name):
     errors = {e.run.name: e.errors() for e in evaluations}
@@ -62,6 +69,7 @@ def test_a_click_on_any_cell_or_bar_lists_as_many_errors_as_it_shows(evaluations
             assert [listed(point_filter(found, p)) for p in trace["customdata"]] == trace["x"]
 
 
+@WITH_ZEROS
 @pytest.mark.parametrize("name", ["4.1", "4.3", "4.5", "4.6", "4.8", "4.9", "4.12"])
 def test_the_rows_share_out_the_errors_of_table_4_1(evaluations, name):
     found = breakdown(evaluations, name)
@@ -81,6 +89,7 @@ def test_the_rows_share_out_the_errors_of_table_4_1(evaluations, name):
         assert found.counts[evaluation.run.name].iloc[total].sum() == expected
 
 
+@WITH_ZEROS
 def test_table_4_10_shares_out_the_first_two_rows_of_table_4_8(evaluations):
     pairs = breakdown(evaluations, "4.8").counts.iloc[:2].sum()
     counts = breakdown(evaluations, "4.10").counts

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal, get_args
 
 import numpy as np
@@ -12,7 +13,8 @@ from corefscope.analysis.breakdowns import thesis_tables
 from corefscope.analysis.breakdowns.thesis_tables import TOTAL, Scheme
 from corefscope.analysis.errors.filters import ErrorFilter, matching
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.documents import Corpus, Provenance
+from corefscope.documents import Corpus, Document, Provenance, Span
+from corefscope.documents.mentions import zero_of
 from corefscope.metrics import METRICS
 from corefscope.metrics.counts import CONLL
 from corefscope.problems import CorefscopeError
@@ -54,15 +56,40 @@ class Breakdown:
 
 def _table_4_3(evaluations: Sequence[Evaluation]) -> Scheme:
     scheme = thesis_tables.table_4_3()
-    if len(_errors(evaluations, span_text="both")):
-        return scheme
-    return replace(scheme, columns={k: v for k, v in scheme.columns.items() if k != "Both"})
+    shown = {"extra", "missing", *_errors(evaluations)["span_text"]}
+    return replace(scheme, columns={k: v for k, v in scheme.columns.items() if k.lower() in shown})
+
+
+def _more_types(evaluations: Sequence[Evaluation]) -> list[str]:
+    """Those of `zero` and `unknown` that the gold or an error has."""
+    first = evaluations[0]
+
+    def of_errors(evaluation: Evaluation) -> set[str]:
+        return set(evaluation.errors(entity_types=False)["mention_type"])
+
+    found = {
+        kind for e in evaluations for kind in e.remember("mention types", partial(of_errors, e))
+    }
+    if first.syntax.caveat:
+        found.add("unknown")
+    if first.remember("zeros", lambda: any(map(_zeros, first.gold.documents))):
+        found.add("zero")
+    return [kind for kind in ("zero", "unknown") if kind in found]
+
+
+def _zeros(document: Document) -> int:
+    return sum(zero_of(span) is not None for entity in document.entities for span in entity)
+
+
+def _with_singletons(evaluations: Sequence[Evaluation]) -> bool:
+    return evaluations[0].singletons == "keep"
 
 
 def _table_4_5(evaluations: Sequence[Evaluation]) -> Scheme:
     errors = _errors(evaluations, type=["extra_mention", "missing_mention"])
-    words = errors["text"][errors["start"] == errors["end"]]
-    return thesis_tables.table_4_5(_commonest(map(str.lower, words), _COMMONEST_WORDS))
+    plain = [type(spans[0]) is Span and spans[0].width == 1 for spans in errors["spans"]]
+    words = _commonest(map(str.lower, errors.loc[plain, "text"]), _COMMONEST_WORDS)
+    return thesis_tables.table_4_5(words, _more_types(evaluations))
 
 
 def _table_4_10(evaluations: Sequence[Evaluation]) -> Scheme:
@@ -80,10 +107,14 @@ _SCHEMES: dict[str, Callable[[Sequence[Evaluation]], Scheme]] = {
     "4.1": lambda _: thesis_tables.table_4_1(),
     "4.3": _table_4_3,
     "4.5": _table_4_5,
-    "4.6": lambda _: thesis_tables.table_4_6(),
-    "4.8": lambda runs: thesis_tables.table_4_8(singletons=runs[0].singletons == "keep"),
-    "single-type": lambda _: thesis_tables.single_type_entities(),
-    "4.9": lambda runs: thesis_tables.table_4_9(singletons=runs[0].singletons == "keep"),
+    "4.6": lambda runs: thesis_tables.table_4_6(_more_types(runs)),
+    "4.8": lambda runs: thesis_tables.table_4_8(
+        _more_types(runs), singletons=_with_singletons(runs)
+    ),
+    "single-type": lambda runs: thesis_tables.single_type_entities(_more_types(runs)),
+    "4.9": lambda runs: thesis_tables.table_4_9(
+        _more_types(runs), singletons=_with_singletons(runs)
+    ),
     "4.10": _table_4_10,
     "4.12": _table_4_12,
     "pronoun-pieces": lambda _: thesis_tables.pronoun_pieces(),
@@ -112,7 +143,7 @@ def breakdown(evaluations: Sequence[Evaluation], table: str) -> Breakdown:
         frame,
         pd.Series(totals, frame.columns),
         sum(len(entity) for entities in first.gold_entities.values() for entity in entities),
-        _sources(first, table),
+        f"{first.match_note} {_sources(first, table)}".strip(),
         _occurrences(first.gold, scheme),
     )
 
@@ -143,9 +174,12 @@ def table_3_1(corpus: Corpus) -> pd.DataFrame:
             "Links": sum(len(entity) - 1 for entity in document.entities),
             "Entities": len(document.entities),
             "Singletons": sum(len(entity) == 1 for entity in document.entities),
+            "Zeros": _zeros(document),
         }
         for document in corpus.documents
     )
+    if not frame["Zeros"].any():
+        del frame["Zeros"]
     groups = [(splits.get(d.key) if by_split else d.genre) or "unknown" for d in corpus.documents]
     table = frame.groupby(np.array(groups), sort=not by_split).sum()
     total = frame.sum().to_frame(TOTAL).T

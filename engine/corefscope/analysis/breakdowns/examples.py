@@ -1,6 +1,6 @@
 """The thesis's example tables (4.2, 4.4, 4.7 and 4.11), filled from a real run."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import pandas as pd
 
@@ -32,7 +32,7 @@ def examples(evaluation: Evaluation, table: str, *, each: int = 2) -> pd.DataFra
     for kind in EXAMPLES[table]:
         for key in evaluation.gold_entities:
             for row in evaluation.document_errors(key):
-                if row.type is kind and row.span_text != "both":
+                if row.type is kind and row.span_text not in ("both", "neither"):
                     label = f"{row.span_text.title()} text" if row.span_text else kind.label
                     groups.setdefault(label, []).append(row)
     rows = [
@@ -73,14 +73,14 @@ def _clearest(evaluation: Evaluation, rows: Sequence[ErrorRow], number: int) -> 
 
 def _describe(evaluation: Evaluation, row: ErrorRow) -> list[str]:
     document = evaluation.gold.by_key[row.document]
-    marked = row.spans if row.type in (*EXAMPLES["4.4"], *EXAMPLES["4.11"]) else ()
+    marked = set(row.spans if row.type in (*EXAMPLES["4.4"], *EXAMPLES["4.11"]) else ())
     return [
         "  |  ".join(_entity_text(document, entity, marked) for entity in side)
         for side in _entities(evaluation, row)
     ]
 
 
-def _entity_text(document: Document, entity: Entity, marked: Sequence[Span]) -> str:
+def _entity_text(document: Document, entity: Entity, marked: Container[Span]) -> str:
     shown = sorted(sorted(entity, key=lambda span: span not in marked)[:_MENTIONS_SHOWN])
     texts = (f"[{document.text(s)}]" if s in marked else document.text(s) for s in shown)
     more = f" (and {len(entity) - len(shown):,} more)" if len(entity) > len(shown) else ""

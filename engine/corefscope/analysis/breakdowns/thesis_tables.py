@@ -57,6 +57,10 @@ TYPE_TERMS = {
     "Nominal": "A mention that is neither a name nor a pronoun: “the harbour master”.",
     "Pronoun": "A one-word pronoun or demonstrative: “she”, “its”, “that”.",
 }
+_OTHER_TERMS = {
+    "Zero": "A mention that is understood but not written, such as a dropped subject.",
+    "Unknown": "There are no tags in its language to tell by, or it has no place in the text.",
+}
 _SPAN_LABELS = {
     "NP": "A noun phrase.",
     "POS": "A possessive ending: ’s.",
@@ -110,6 +114,7 @@ def table_4_3() -> Scheme:
         "Extra": "The system's mention has words that the gold's lacks.",
         "Missing": "The gold's mention has words that the system's lacks.",
         "Both": "Too long at one end and too short at the other.",
+        "Neither": "The same written words, but another head or another unwritten word.",
     }
     names = {label: label[0].upper() + label[1:] for label in _SPAN_LABELS}
     return Scheme(
@@ -126,23 +131,25 @@ def table_4_3() -> Scheme:
     )
 
 
-def table_4_5(words: Sequence[str]) -> Scheme:
+def table_4_5(words: Sequence[str], more_types: Sequence[str] = ()) -> Scheme:
+    """`more_types` are those of `zero` and `unknown` that occur."""
+    kinds = (*_TYPES, *more_types)
     return Scheme(
         "4.5",
         "Mention errors, by type and word",
         "The words are the one-word mentions most often in error, whatever their case.",
         ("By", "Mention"),
         [
-            *(Category(("Type", kind.title()), {"mention_type": [kind]}) for kind in _TYPES),
+            *(Category(("Type", kind.title()), {"mention_type": [kind]}) for kind in kinds),
             Category(("Type", TOTAL), {}, adds_up=False),
             *(Category(("Word", word), {"text": [word]}, adds_up=False) for word in words),
         ],
         _MENTIONS,
-        terms=TYPE_TERMS,
+        terms=_type_terms(more_types),
     )
 
 
-def table_4_6() -> Scheme:
+def table_4_6(more_types: Sequence[str] = ()) -> Scheme:
     properties: dict[str, tuple[ErrorFilter, str]] = {
         "Text match": ({"match": ["text"]}, "Another mention of the entity has the same words."),
         "Head match": (
@@ -164,9 +171,9 @@ def table_4_6() -> Scheme:
         ),
     }
     rows = []
-    for kind in _TYPES:
+    for kind in (*_TYPES, *more_types):
         of_type = {"mention_type": [kind]}
-        for label, (conditions, _) in properties.items() if kind != "pronoun" else ():
+        for label, (conditions, _) in properties.items() if kind in ("name", "nominal") else ():
             rows.append(Category((kind.title(), label), {**of_type, **conditions}, adds_up=False))
         rows.append(Category((kind.title(), "All"), of_type))
     return Scheme(
@@ -177,12 +184,13 @@ def table_4_6() -> Scheme:
         [*rows, _total(2)],
         _MENTIONS,
         totals=("All", TOTAL),
-        terms=TYPE_TERMS | {k: v[1] for k, v in properties.items()},
+        terms=_type_terms(more_types) | {k: v[1] for k, v in properties.items()},
     )
 
 
-def table_4_8(*, singletons: bool = False) -> Scheme:
+def table_4_8(more_types: Sequence[str] = (), *, singletons: bool = False) -> Scheme:
     compositions = _COMPOSITIONS | (_SINGLETONS if singletons else {})
+    also = "".join(f", or any {kind} mention" for kind in more_types)
     return Scheme(
         "4.8",
         "Entity errors, by composition",
@@ -194,30 +202,36 @@ def table_4_8(*, singletons: bool = False) -> Scheme:
             _total(),
         ],
         _ENTITIES,
-        terms={OTHERS: "Three or more mentions, of more than one type."},
+        terms={OTHERS: f"Three or more mentions, of more than one type{also}."},
     )
 
 
-def single_type_entities() -> Scheme:
+def single_type_entities(more_types: Sequence[str] = ()) -> Scheme:
     """The share that section 4.2.3 quotes."""
     return Scheme(
         "4.8",
         "Entities of a single mention type",
         "Only names, only nominals or only pronouns.",
         ("Entities",),
-        [Category(("Of a single type",), {"mention_type": list(_TYPES)})],
+        [
+            Category(
+                ("Of a single type",), {"mention_type": [*_TYPES, *({"zero"} & set(more_types))]}
+            )
+        ],
         _ENTITIES,
         shares_only=True,
     )
 
 
-def table_4_9(*, singletons: bool = False) -> Scheme:
+def table_4_9(more_types: Sequence[str] = (), *, singletons: bool = False) -> Scheme:
     matches = {"Same text": ["text"], "Same head": ["text", "head"], "Neither": ["neither"]}
     rows = [
         Category((kind.title(), label), {"mention_type": [kind], "match": match}, match != ["text"])
         for kind in _TYPES
         for label, match in matches.items()
     ]
+    for kind in more_types:
+        rows.append(Category((kind.title(), "Any"), {"mention_type": [kind], "size": ["2+"]}))
     rows.append(Category((OTHERS, "Several types"), {"mention_type": ["mixed"]}))
     if singletons:
         rows.append(Category((OTHERS, "One mention"), {"size": ["1"]}))
@@ -233,7 +247,7 @@ def table_4_9(*, singletons: bool = False) -> Scheme:
         ("Type", "Likeness"),
         [*rows, _total(2)],
         _ENTITIES,
-        terms=TYPE_TERMS | terms,
+        terms=_type_terms(more_types) | terms,
     )
 
 
@@ -289,5 +303,10 @@ def pronoun_pieces() -> Scheme:
 
 def _holding(counts: str) -> str:
     """ "0 1+ 1+" is "Nominals, pronouns"."""
-    held = [f"{kind}s" for kind, count in zip(_TYPES, counts.split(), strict=True) if count != "0"]
+    kinds = "names", "nominals", "pronouns", "zeros", "unknown"
+    held = [kind for kind, count in zip(kinds, counts.split(), strict=False) if count != "0"]
     return ", ".join(held).capitalize()
+
+
+def _type_terms(more_types: Sequence[str]) -> dict[str, str]:
+    return TYPE_TERMS | {kind.title(): _OTHER_TERMS[kind.title()] for kind in more_types}

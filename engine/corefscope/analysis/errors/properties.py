@@ -276,4 +276,5 @@ def _match(error: Error, own: _Tally, whole: _Tally) -> str:
 
 def _lone_pronoun(mentions: Sequence[MentionSyntax]) -> str:
     pronouns = [mention.text.lower() for mention in mentions if mention.type == "pronoun"]
-    return pronouns[0] if len(mentions) == 2 and len(pronouns) == 1 else ""
+    with_a_phrase = any(mention.type in ("name", "nominal") for mention in mentions)
+    return pronouns[0] if len(mentions) == 2 and pronouns and with_a_phrase else ""

@@ -62,12 +62,13 @@ def match_mentions(
         return Matching(gold, system)
     gold_head, system_head = (_head_finder(side) for side in heads)
     golds = set(chain.from_iterable(gold))
+    equals = {span: span for span in golds}
     system_heads: dict[Span, float] = {}
 
     def told_apart(span: Span) -> Span:
         """The gold's words with another head are another mention."""
         head = system_head(span) if is_placed(span) else -1
-        span = _unmatched(span) if span in golds and gold_head(span) != head else span
+        span = _unmatched(span) if span in golds and gold_head(equals[span]) != head else span
         system_heads[span] = head
         return span
 

@@ -6,7 +6,13 @@ from typing import Any
 
 from corefscope.analysis.breakdowns.counting import Breakdown, Measure
 from corefscope.analysis.errors.filters import ErrorFilter
-from corefscope.report.breakdowns.tables import FORMATS, breakdown_note, breakdown_title, run_labels
+from corefscope.report.breakdowns.tables import (
+    FORMATS,
+    breakdown_note,
+    breakdown_title,
+    breakdown_unit,
+    run_labels,
+)
 from corefscope.report.elements import palette
 from corefscope.report.elements.chart_parts import bars, label_at, row_axis, small
 from corefscope.report.elements.charts import Chart, plotly_text
@@ -68,6 +74,7 @@ def breakdown_chart(
         {"data": traces, "layout": figure},
         note=breakdown_note(found, measure),
         name=f"Table {scheme.number}",
+        unit=breakdown_unit(found, measure),
     )
 
 

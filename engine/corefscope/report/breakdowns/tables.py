@@ -12,11 +12,13 @@ from corefscope.analysis.breakdowns.counting import (
     table_3_1,
 )
 from corefscope.analysis.breakdowns.examples import EXAMPLES, examples
+from corefscope.analysis.breakdowns.slices import SLICINGS
 from corefscope.analysis.breakdowns.thesis_tables import TOTAL
 from corefscope.analysis.errors.filters import ErrorFilter
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.metrics.counts import DEFINITIONS, METRICS
+from corefscope.report.breakdowns.slices import slice_table
 from corefscope.report.elements.runs import marked, run_label
 from corefscope.report.elements.tables import Cell, Table
 
@@ -30,6 +32,7 @@ _CORPUS_TERMS: dict[Hashable, str] = {
     "Links": "The fewest that hold every entity together: mentions less entities.",
     "Entities": "Sets of mentions that refer to one thing.",
     "Singletons": "Entities with one mention.",
+    "Zeros": "Mentions that are understood but not written.",
 }
 _DOTS = "Dots separate an entity's mentions"
 _EXAMPLE_WORDS = {
@@ -44,7 +47,7 @@ _EXAMPLE_WORDS = {
 
 
 def breakdown_tables(evaluations: Sequence[Evaluation], measure: Measure = "count") -> list[Table]:
-    """Table 3.1, then Tables 4.2 to 4.12 in the thesis's order, with examples from every run."""
+    """Table 3.1, Tables 4.2 to 4.12 with examples from every run, and then the slices."""
     tables = [corpus_table(table_3_1(evaluations[0].gold))]
     shown_first = {"4.3": "4.2", "4.5": "4.4", "4.8": "4.7", "4.12": "4.11"}
     for name in BREAKDOWNS[1:]:
@@ -52,7 +55,7 @@ def breakdown_tables(evaluations: Sequence[Evaluation], measure: Measure = "coun
             frames = {run_label(e.run): examples(e, number) for e in evaluations}
             tables.append(examples_table(frames, number))
         tables.append(breakdown_table(breakdown(evaluations, name), measure))
-    return tables
+    return [*tables, *(slice_table(sliced(evaluations)) for sliced in SLICINGS.values())]
 
 
 def breakdown_table(found: Breakdown, measure: Measure = "count") -> Table:
@@ -77,6 +80,7 @@ def breakdown_table(found: Breakdown, measure: Measure = "count") -> Table:
         explanations=terms,
         missing="",
         name=f"Table {scheme.number}{' shares' if scheme.shares_only else ''}",
+        unit=breakdown_unit(found, measure),
     )
 
 
@@ -93,6 +97,12 @@ def breakdown_note(found: Breakdown, measure: Measure) -> str:
         "rate": f"Per 1,000 of the {found.gold_mentions:,} gold mentions.",
     }[measure]
     return " ".join(filter(None, (found.scheme.note, unit, found.note)))
+
+
+def breakdown_unit(found: Breakdown, measure: Measure) -> str:
+    whole = "all errors" if found.scheme.number == "4.1" else "the errors of that type"
+    rate = "errors per 1,000 gold mentions"
+    return {"count": "errors", "share": f"shares of {whole}", "rate": rate}[measure]
 
 
 def run_labels(found: Breakdown) -> dict[str, str]:
@@ -135,6 +145,7 @@ def conll_table(frame: pd.DataFrame) -> Table:
         totals=(METRICS["conll"],),
         explanations=terms,
         name="Table 3.2",
+        unit="points out of 100",
     )
 
 

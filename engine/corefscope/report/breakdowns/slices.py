@@ -1,0 +1,91 @@
+"""Scores by distance, entity type and entity size, as tables and bars."""
+
+from collections.abc import Hashable, Sequence
+from math import isnan
+from typing import Any
+
+from corefscope.analysis.breakdowns.slices import ERRORS, UNKNOWN, Slices
+from corefscope.analysis.errors.filters import TYPES_BEHIND, ErrorFilter
+from corefscope.metrics.counts import PARTS
+from corefscope.report.elements import palette
+from corefscope.report.elements.chart_parts import bars, label_at, row_axis, small
+from corefscope.report.elements.charts import Chart, plotly_text
+from corefscope.report.elements.runs import marked
+from corefscope.report.elements.tables import Cell, Table
+
+_BY_ENTITY = "CoNLL scores: recall of the gold's entities in a row, and precision of the system's."
+_WORDING = {
+    "distance": (
+        "Recall by distance",
+        "By the words between a mention and its entity's previous one: the share that the system"
+        " puts with any earlier mention of that entity. One error can lose several.",
+    ),
+    "entity-type": ("Scores by entity type", f"An entity has its commonest type. {_BY_ENTITY}"),
+    "entity-size": ("Scores by entity size", _BY_ENTITY),
+}
+_TERMS: dict[Hashable, str] = {
+    UNKNOWN: "No mention has a type, as in most entities that only the system has.",
+    ERRORS: "The errors behind the row's scores.",
+}
+_UNIT = "points out of 100"
+
+
+def slice_table(found: Slices) -> Table:
+    title, note = _WORDING[found.name]
+    frame = found.table()
+    shares = [column for column in frame.columns if column[1] in PARTS.values()]
+    frame[shares] *= 100
+    frame = frame.rename(columns={run: _label(found, run) for run in found.runs}, level=0)
+    return Table(title, frame, note=f"{note} {found.note}".strip(), explanations=_TERMS, unit=_UNIT)
+
+
+def slice_chart(found: Slices, slots: Sequence[int] | None = None) -> Chart:
+    """F1, or recall where there is nothing else. `slice_filter` reads a `customdata`."""
+    title, note = _WORDING[found.name]
+    part = PARTS["recall" if found.name == "distance" else "f1"]
+    rows = list(found.conditions)
+    labels = [f"{plotly_text(row)}  {small(f'({found.sizes[row]:,})')}" for row in rows]
+    traces = []
+    for position, run in enumerate(found.runs):
+        values, name = 100 * found.scores[run, part], plotly_text(_label(found, run))
+        texts = ["–" if isnan(value) else f"{value:.1f}" for value in values]
+        traces.append(
+            bars(name, values.fillna(0).tolist(), texts)
+            | {
+                "marker": {"color": palette.run_colour(slots[position] if slots else position)},
+                "customdata": [[run, row, part] for row in rows],
+                "hovertext": [f"{name}: {part} {text}" for text in texts],
+            }
+        )
+    key = small(f"{found.sizes.index.name} (gold {str(found.sizes.name).lower()})")
+    layout: dict[str, Any] = {
+        "height": 84 + len(rows) * max(26, 10 + 14 * len(found.runs)),
+        "margin": {"t": 54},
+        "legend": {"x": 0, "xref": "container", "y": 1, "yref": "container", "yanchor": "top"},
+        "showlegend": True,
+        "xaxis": {"range": [0, 112], "visible": False},
+        "yaxis": {**row_axis(labels), "showgrid": False, "zeroline": False},
+        "annotations": [label_at(f"<b>{part}</b>  {key}", 0, 1, "left", "bottom")],
+    }
+    figure = {"data": traces, "layout": layout}
+    return Chart(title, figure, note=f"{note} {found.note}".strip(), unit=_UNIT)
+
+
+def slice_filter(found: Slices, run: str, row: str, column: str) -> ErrorFilter:
+    """The filter, run included, that lists the errors behind a figure."""
+    part = next((key for key, label in PARTS.items() if label == column), "f1")
+    kinds = TYPES_BEHIND[part]
+    return {"run": [run], **found.conditions[row], **({"type": kinds} if kinds else {})}
+
+
+def slice_cell_filter(found: Slices, cell: Cell) -> ErrorFilter | None:
+    """None for the gold's column, and where there is no error."""
+    label, column = cell.column
+    run = next((run for run in found.runs if _label(found, run) == label), None)
+    if run is None or column == found.sizes.name or not found.scores[run, ERRORS][cell.row]:
+        return None
+    return None if cell.value is None else slice_filter(found, run, cell.row, column)
+
+
+def _label(found: Slices, run: str) -> str:
+    return marked(run, found.runs[run])
