@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarking import commands, corefud, dashboard, growth
+from benchmarking import answers, commands, corefud, dashboard, growth
 from benchmarking.timing import HEADER, Bench
 from benchmarking.work import COPIES, Work
 from corefscope.problems import CorefscopeError
@@ -22,6 +22,7 @@ ROWS = {
     "dashboard": dashboard.actions,
     "scaling": commands.scaling,
     "corefud": corefud.score,
+    "answers": answers.score,
     "ceaf": growth.ceaf,
     "export": growth.export,
     "runs": growth.runs,

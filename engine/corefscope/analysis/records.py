@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from corefscope.analysis.alignment import alignment_record
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping, group_totals
 from corefscope.metrics.counts import metrics_record
@@ -60,5 +61,6 @@ def _context(evaluation: Evaluation) -> dict[str, Any]:
         "system": evaluation.run.name,
         **scoring_record([evaluation]),
         "heads": evaluation.head_sources,
+        "alignment": alignment_record(evaluation),
         **notices_record(evaluation.notices),
     }

@@ -35,6 +35,10 @@ def open_evaluations(
 
 
 def say_what_was_scored(evaluation: "Evaluation") -> None:
+    from corefscope.analysis.alignment import form_summary
+
     documents = counted(len(evaluation.gold.documents), "document")
     say(f"{evaluation.run.name} against {evaluation.gold.label}, {documents}")
     say(f"{evaluation.singletons_note} {evaluation.match_note}".rstrip())
+    if summary := form_summary(evaluation):
+        say(summary)

@@ -63,6 +63,7 @@ def command(
 
 
 def _say_scores(evaluation: "Evaluation", record: dict[str, Any], by: str | None) -> None:
+    from corefscope.analysis.alignment import COLUMNS, form_rows
     from corefscope.metrics import METRICS
 
     say_what_was_scored(evaluation)
@@ -74,6 +75,9 @@ def _say_scores(evaluation: "Evaluation", record: dict[str, Any], by: str | None
     if "official_conll_f1" in record:
         official = _percent(record["official_conll_f1"])
         say(f"\nThe official CorefUD score is {official} (--match head --singletons drop).")
+    if of_form := form_rows(evaluation):
+        say()
+        print_table(COLUMNS, of_form)
     if by:
         say()
         shown = ["muc", "b_cubed", "ceaf_e", "lea"]
