@@ -104,6 +104,8 @@ def _building(path: Path) -> Iterator[None]:
         raise InputError(path, None, "is too large for the memory at hand. Split it.") from None
     finally:
         if collecting:
+            gc.freeze()  # With `unfreeze`, makes all that was built old without a look at it.
+            gc.unfreeze()
             gc.enable()
 
 
@@ -200,7 +202,7 @@ def _document(draft: Draft, key: str, reading: Reading) -> Document:
         genre=document.genre or genre_of(key),
         language=language or language_of_file(place.file),
     )
-    mentions = [mention for mention in draft.mentions if reading.within(place, mention, len(words))]
+    mentions = reading.all_within(place, draft.mentions, len(words))
     return replace(document, entities=reading.entities(mentions, document, draft.shaped))
 
 

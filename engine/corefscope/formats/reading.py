@@ -4,9 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import groupby, repeat
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from corefscope.documents import Clustering, Document, Mention, Span, clustering
+from corefscope.documents import Clustering, Document, Mention, Span
 from corefscope.formats import limits
 from corefscope.options import ReadOptions
 from corefscope.problems import InputError, Notice, counted
@@ -14,6 +16,7 @@ from corefscope.problems import InputError, Notice, counted
 Side = Literal["gold", "system"]
 Listed = tuple[int, int, str]
 """A mention as its file lists it: first word, last word, and the file's name for its entity."""
+_Named = tuple[Span, str]
 
 
 class Place(NamedTuple):
@@ -132,6 +135,9 @@ class Reading(Tally):
         self.broken(place, entity, f"has a mention ({unit}s {start} to {end}) that {fault}")
         return False
 
+    def all_within(self, place: Place, mentions: Iterable[Listed], length: int) -> list[Listed]:
+        return [m for m in mentions if 0 <= m[0] <= m[1] < length or self.within(place, m, length)]
+
     def entities(
         self,
         mentions: Iterable[Listed],
@@ -141,22 +147,42 @@ class Reading(Tally):
         """Groups checked mentions. Of equal spans, the first listed stays."""
         owners: dict[tuple[int, int], str] = {}
         for start, end, entity in mentions:
-            if (start, end) not in owners:
-                owners[start, end] = entity
+            if (pair := (start, end)) not in owners:
+                owners[pair] = entity
             else:
                 self.count(REPEATED, "" if REPEATED in self._counts else cite(document, start, end))
+        # Plain tuples sort, and become spans, many times as fast as spans do.
+        pairs = sorted(owners)
+        named = list(
+            zip(
+                map(tuple.__new__, repeat(Span), pairs), map(owners.__getitem__, pairs), strict=True
+            )
+        )
+        if shaped:
+            named = self._with_shaped(named, shaped, document)
         groups: defaultdict[str, list[Span]] = defaultdict(list)
-        new = tuple.__new__  # Three times as fast as Span().
-        for pair in sorted(owners):
-            groups[owners[pair]].append(new(Span, pair))
-        seen: set[Mention] = set()
-        for mention, entity in shaped:
-            if mention in seen:
-                self.count(REPEATED, cite(document, *mention))
-            else:
-                seen.add(mention)
-                groups[entity].append(mention)
-        return clustering(groups.values()) if seen else tuple(map(tuple, groups.values()))
+        for span, owner in named:
+            groups[owner].append(span)
+        return tuple(map(tuple, groups.values()))
+
+    def _with_shaped(
+        self, named: list[_Named], shaped: Iterable[_Named], document: Document
+    ) -> list[_Named]:
+        """In canonical order. Only mentions among the same words need a closer look."""
+        merged: list[_Named] = []
+        for _, among in groupby(sorted([*named, *shaped], key=_words), _words):
+            same = list(among)
+            if len(same) > 1:
+                firsts = dict(reversed(same))
+                if len(firsts) < len(same):
+                    self.count(REPEATED, cite(document, *same[0][0]), len(same) - len(firsts))
+                same = sorted(firsts.items(), key=itemgetter(0))
+            merged += same
+        return merged
+
+
+def _words(named: _Named) -> tuple[int, ...]:
+    return named[0][:]
 
 
 def without_blanks(draft: Draft, reading: Reading) -> Draft:

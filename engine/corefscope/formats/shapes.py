@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import pairwise
 
 from corefscope.documents import Clustering, Document, EmptyNode, Mention, Span, clustering
 from corefscope.formats.reading import Draft, Oddity, Tally, cite
@@ -16,9 +16,12 @@ UNPLACED = Oddity("unplaced_mention", "mention", "left out {} with no place in t
 
 def runs(numbers: Iterable[int]) -> tuple[Span, ...]:
     """The stretches of consecutive numbers."""
-    stretches = groupby(enumerate(sorted(set(numbers))), lambda pair: pair[1] - pair[0])
-    groups = ([number for _, number in stretch] for _, stretch in stretches)
-    return tuple(Span(group[0], group[-1]) for group in groups)
+    if not (ordered := sorted(set(numbers))):
+        return ()
+    if ordered[-1] - ordered[0] < len(ordered):
+        return (Span(ordered[0], ordered[-1]),)
+    edges = [edge for pair in pairwise(ordered) if pair[1] - pair[0] > 1 for edge in pair]
+    return tuple(map(Span, [ordered[0], *edges[1::2]], [*edges[::2], ordered[-1]]))
 
 
 def shaped(

@@ -7,6 +7,8 @@ import json
 import lzma
 import re
 import zlib
+from codecs import BOM_UTF8, iterdecode
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,7 +19,8 @@ from typing import IO, Any
 from corefscope.formats import limits
 from corefscope.problems import InputError, Notice
 
-_CHUNK = 1 << 20
+_CHUNK = 1 << 16
+_OPENING = 1 << 20
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
@@ -46,9 +49,9 @@ class Source:
     def encoding(self) -> str:
         unicode = json.detect_encoding(self.data)
         if unicode != "utf-8" or b"\0" not in self.data[:100]:
-            with suppress(UnicodeError), io.TextIOWrapper(io.BytesIO(self.data), unicode) as text:
-                while text.read(_CHUNK):
-                    pass
+            chunks = (self.data[at : at + _CHUNK] for at in range(0, len(self.data), _CHUNK))
+            with suppress(UnicodeError):
+                deque(iterdecode(chunks, unicode), 0)
                 return unicode
         import chardet  # Dear to load, and it mistakes the byte order of JSON in UTF-16.
 
@@ -73,7 +76,7 @@ class Source:
     @cached_property
     def opening(self) -> str:
         """The first text, for detection."""
-        return self.tidy(self.text().read(_CHUNK).replace("\ufeff", ""))
+        return self.tidy(self.text().read(_OPENING).replace("\ufeff", ""))
 
     def passages(self) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each with the number of its first and without its last line end.
@@ -91,6 +94,18 @@ class Source:
             passage = (passage + rest).replace("\ufeff", "").rstrip("\x1a").removesuffix("\n")
             yield number, self.tidy(passage)
             number += passage.count("\n") + 1
+
+    @cached_property
+    def utf8(self) -> bytes:
+        """What `passages` gives, as a whole. An ordinary file is that already."""
+        data, half = self.data, limits.LINE_CHARACTERS // 2
+        short = all(data.find(b"\n", at, at + half) >= 0 for at in range(0, len(data) - half, half))
+        marked = b"\r" in data or b"\x1a" in data or (b"\xef" in data and BOM_UTF8 in data)
+        if short and not marked and self.encoding == "utf-8" and self.tidy is str:
+            return data
+        whole = io.BytesIO()
+        whole.writelines(f"{passage}\n".encode() for _, passage in self.passages())
+        return whole.getvalue()
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Those that are not blank, with their numbers and without the white space around them."""
@@ -138,7 +153,8 @@ def open_file(path: Path) -> Source:
     try:
         limits.check_bytes(name, path.stat().st_size, limit)
         with path.open("rb") as file:
-            return replace(open_bytes(name, _read(file, limit), limit), path=path)
+            data = file.read() if path.is_file() else _read(file, limit)
+        return replace(open_bytes(name, data, limit), path=path)
     except FileNotFoundError:
         raise InputError(path, None, "there is no such file or folder.") from None
     except OSError as error:

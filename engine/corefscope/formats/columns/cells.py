@@ -1,13 +1,13 @@
 """The columns of a CoNLL document: cutting its lines into cells, and finding the words."""
 
 import re
-from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
-from math import inf
+from itertools import compress, pairwise
+from operator import gt, ne
 from typing import NamedTuple
 
 from corefscope.formats.columns.brackets import parse_cell
+from corefscope.formats.columns.grid import Grid
 
 EMPTY = frozenset({"-", "_", "", "–", "—"})
 NUMBER = re.compile(r"\d+(?:[-.]\d+)?(?:E\+\d+)?")
@@ -29,7 +29,15 @@ class Columns(NamedTuple):
     """How many leading columns are known not to hold coreference."""
 
 
-def split_rows(lines: list[str]) -> list[Row]:
+def grid_of(text: bytes, first_line: int) -> Grid:
+    if b" " not in text and not (grid := Grid(text, first_line)).has_empty_cell:
+        return grid
+    lines = list(map(str.rstrip, text.decode().split("\n")))
+    rows = map("\t".join, _split_rows(list(filter(None, lines))))
+    return Grid("\n".join([line and next(rows) for line in lines]).encode(), first_line)
+
+
+def _split_rows(lines: list[str]) -> list[Row]:
     """On tabs, which let a cell be empty or hold a space; else on runs of white space."""
     text = "\n".join(lines)
     if "\t" not in text and (text.isascii() or not _WIDE_SPACE.search(text)):
@@ -51,12 +59,12 @@ def _split_mixed(line: str) -> Row:
     return cells
 
 
-def columns_of(rows: Sequence[Row]) -> Columns:
-    sample = rows[:_SAMPLE]
-    width = max(map(len, rows))
+def columns_of(grid: Grid) -> Columns:
+    width = int(grid.widths.max())
 
+    @cache
     def column(index: int) -> list[str]:
-        return [row[index] for row in sample if len(row) > index]
+        return grid.column(index, (grid.widths[:_SAMPLE] > index).nonzero()[0])
 
     @cache
     def counts(index: int) -> bool:
@@ -77,7 +85,7 @@ def columns_of(rows: Sequence[Row]) -> Columns:
     elif counts(0):
         index, word = 0, 1
     else:
-        repeats_id = width > 2 and len(sample) > 1 and len(set(column(0))) == 1
+        repeats_id = width > 2 and len(grid) > 1 and len(set(column(0))) == 1
         index, word = None, int(repeats_id)
     if not is_running_text(column(word)):  # ECB+ has a topic, a subtopic and a file before it.
         later = range(word + 1, min(width - 1, 8))
@@ -90,12 +98,15 @@ def columns_of(rows: Sequence[Row]) -> Columns:
 
 def _counts(cells: list[str]) -> bool:
     """Whether a column numbers the words, sentences or parts. Words may be numbers, too."""
+    if cells and cells.count(cells[0]) == len(cells):
+        return bool(_number(cells[0]))
     numbers = list(filter(None, map(_number, cells)))
     if len(numbers) <= 0.8 * len(cells):
         return False
-    # A column of nothing but numbers may skip some, as offsets do.
-    step = inf if len(numbers) == len(cells) else 1
-    in_order = sum(b[-1] <= 1 or (a <= b and b[0] <= a[0] + step) for a, b in pairwise(numbers))
+    if len(numbers) == len(cells):  # A column of nothing but numbers may skip some, as offsets do.
+        falls = compress(numbers[1:], map(gt, numbers, numbers[1:]))
+        return sum(b[-1] > 1 for b in falls) <= 0.2 * (len(numbers) - 1)
+    in_order = sum(b[-1] <= 1 or (a <= b and b[0] <= a[0] + 1) for a, b in pairwise(numbers))
     return in_order >= 0.8 * (len(numbers) - 1)
 
 
@@ -109,5 +120,6 @@ def _number(cell: str) -> tuple[float, ...]:
 
 def is_running_text(cells: list[str]) -> bool:
     """An id stays the same from row to row, or has a digit."""
-    changes = sum(a != b and not re.search(r"\d", b) for a, b in pairwise(cells))
+    changed = "\t".join(compress(cells[1:], map(ne, cells, cells[1:])))
+    changes = changed.count("\t") + 1 - len(re.findall(r"\d[^\t]*", changed))
     return changes > max(2, len(cells) / 2)

@@ -1,15 +1,15 @@
 """CoNLL-2012 and its relatives: a word on each line, brackets in the last column."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import compress, count, groupby
-from operator import itemgetter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import compress, count
 from string import ascii_lowercase
 from sys import intern
 
+import numpy as np
+
 from corefscope.documents import Document, Span
-from corefscope.formats.align.keys import key_of_header
 from corefscope.formats.columns import conllu
 from corefscope.formats.columns.brackets import Bracket, paired, parse_cell
 from corefscope.formats.columns.cells import (
@@ -21,23 +21,22 @@ from corefscope.formats.columns.cells import (
     TREE,
     WORD,
     Columns,
-    Row,
     columns_of,
-    is_running_text,
-    split_rows,
+    grid_of,
 )
+from corefscope.formats.columns.conll_blocks import MARKER, Block, blocks
+from corefscope.formats.columns.grid import Grid
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
 from corefscope.formats.shapes import add_shaped, shaped
 from corefscope.formats.source import Source
 from corefscope.problems import InputError
 
-_MARKER = re.compile(r"\s*#\s*(begin|end)\s+document(.*)", re.I)
+FROM_CORENLP = "If CoreNLP wrote it: its CoNLL holds no coreference; give its JSON output instead."
 _NO_WORD = frozenset({"-", "_", "", "[WORD]"})
 _OTHERS = ("(EntityID=", "#FORMAT=WebAnno")
 _PIECE = re.compile(r"(\d+)[a-z]{1,2}")
 _BARE = re.compile(r"(?<![^|])([^()|]+)(?![^|])")
-FROM_CORENLP = "If CoreNLP wrote it: its CoNLL holds no coreference; give its JSON output instead."
 _LABEL = re.compile(r"\(([^()*]+)")
 
 TOUCHING = Oddity(
@@ -51,25 +50,7 @@ NOT_LAST = Oddity(
     "document",
     "only the last column is read, and in {} the brackets are all in the one before",
 )
-UNENDED = Oddity(
-    "unended_document",
-    "document",
-    "no “#end document” follows {}, as if cut off; check that the file is whole",
-)
-PIECES = Oddity(
-    "mention_in_pieces", "mention", "joined the pieces of {}, as CRAFT marks them: (1a)"
-)
-
-
-@dataclass
-class _Block:
-    """The lines of one document."""
-
-    place: Place
-    lines: list[str] = field(default_factory=list)
-    numbers: list[int] = field(default_factory=list)
-    cut: bool = False
-    """Whether the file ends before its `#end document`."""
+PIECES = Oddity("joined_pieces", "mention", "joined the pieces of {}, as CRAFT marks them: (1a)")
 
 
 def recognises(opening: str) -> bool:
@@ -77,7 +58,7 @@ def recognises(opening: str) -> bool:
     if conllu.recognises(opening) or any(mark in opening for mark in _OTHERS):
         return False
     lines = opening.split("\n", 2000)[:2000]
-    if any(_MARKER.match(line) for line in lines):
+    if any(MARKER.match(line) for line in lines):
         return True
     rows = [row for line in lines if not line.startswith("#") and len(row := line.split()) > 1]
     fitting = [row for row in rows if row[-1] in EMPTY or parse_cell(row[-1])]
@@ -94,7 +75,7 @@ def is_from_corenlp(opening: str) -> bool:
 
 
 def read(source: Source, reading: Reading) -> Iterator[Draft]:
-    for block in _blocks(as_plain_columns(source), reading):
+    for block in blocks(as_plain_columns(source), reading):
         try:
             yield _draft(block, reading)
         except InputError as error:
@@ -102,158 +83,65 @@ def read(source: Source, reading: Reading) -> Iterator[Draft]:
             raise InputError(error.file, error.line, error.cause + cut, error.flags) from None
 
 
-def _blocks(source: Source, reading: Reading) -> Iterator[_Block]:
-    headed = re.search(r"#\s*begin\s+document", source.opening, re.I) is not None
-    block = None if headed else _Block(Place(source.name, 1))
-    for number, text, marker in _pieces(source):
-        if marker:
-            begins = marker[1].lower() == "begin"
-            if block is not None:
-                yield from [block] if headed else _without_headers(block)
-                if begins and headed:
-                    reading.count(UNENDED, f"line {block.place.line}")
-            place = Place(source.name, number, key_of_header(marker[2]))
-            block = _Block(place) if begins or not headed else None
-            headed = headed or begins
-        elif block is not None:
-            lines = list(map(str.rstrip, text.split("\n")))
-            block.lines += filter(None, lines)
-            block.numbers += compress(count(number), lines)
-            check_length(block.place, len(block.lines))
-        else:
-            for stray in compress(count(number), map(_is_row, text.split("\n"))):
-                if stray > 1:  # A title may end in brackets.
-                    cause = "this row is outside any document: a “#begin document” line is missing."
-                    raise Place(source.name, stray).error(cause)
-    if block is not None:
-        block.cut = headed
-        yield from [block] if headed else _without_headers(block)
-        if headed:
-            reading.count(UNENDED, f"line {block.place.line}")
-
-
-def _pieces(source: Source) -> Iterator[tuple[int, str, re.Match[str] | None]]:
-    """Each marker, and the runs of lines between markers and comments, with their line numbers."""
-    for number, passage in source.passages():
-        done = stop = 0
-        while (found := passage.find("#", stop)) >= 0:
-            start = passage.rfind("\n", 0, found) + 1
-            stop = passage.find("\n", found) + 1 or len(passage)
-            line = passage[start:stop].rstrip()
-            marker = _MARKER.match(line)
-            if marker or (line[0] == "#" and not _is_row(line)):
-                yield number, passage[done:start], None
-                number += passage.count("\n", done, start) + 1
-                done = stop
-                if marker:
-                    yield number - 1, line, marker
-                    # Files that lack a final newline were joined.
-                    if joined := _MARKER.match(marker[2]):
-                        yield number - 1, line, joined
-        yield number, passage[done:], None
-
-
-def _is_row(line: str) -> bool:
-    """Tells the word `#` from a comment, and a stray row from a title."""
-    cells = line.split()
-    if len(cells) < 2 or not (cells[-1] in EMPTY or parse_cell(cells[-1])):
-        return False
-    return "\t" in line or len(cells) == 2 or (cells[1].isdecimal() and cells[2].isdecimal())
-
-
-def _without_headers(block: _Block) -> Iterator[_Block]:
-    """Splits rows into documents by their first two columns, where these are id and part."""
-
-    def key(row: tuple[str, int]) -> str:
-        cells = row[0].split(None, 4)
-        keyed = (
-            not words_first and len(cells) == 5 and cells[1].isdecimal() and cells[2].isdecimal()
-        )
-        return key_of_header(f"({cells[0]}); part {cells[1]}") if keyed else ""
-
-    words_first = is_running_text([line.split()[0] for line in block.lines[:200]])
-    rows = list(zip(block.lines, block.numbers, strict=True))
-    if len(rows) > 1 and not _is_row(rows[0][0]) and _is_row(rows[1][0]):
-        del rows[0]  # A title.
-    for name, group in groupby(rows, key):
-        lines, numbers = zip(*group, strict=True)
-        yield _Block(Place(block.place.file, numbers[0], name), list(lines), list(numbers))
-
-
-def _draft(block: _Block, reading: Reading) -> Draft:
-    place, rows = block.place, split_rows(block.lines)
-    if not rows:
+def _draft(block: Block, reading: Reading) -> Draft:
+    place, grid = block.place, grid_of(block.text, block.first_line)
+    check_length(place, len(grid))
+    if not grid:
         return Draft(place, Document(place.key, ()), [])
-    columns = columns_of(rows)
-    narrowest = min(map(len, rows))
-    _check_rows(block, rows, columns, narrowest)
+    columns, narrowest = columns_of(grid), int(grid.widths.min())
+    counter = columns.counter
+    numbers = grid.column(counter) if counter is not None and narrowest > counter else []
+    _check_rows(place, grid, columns, numbers)
 
     def layer(index: int) -> tuple[str, ...] | None:
         if reading.words_only or columns.word != WORD:
             return None
         if narrowest <= index + (index + 1 > columns.fixed):
             return None
-        if EMPTY.issuperset(map(itemgetter(index), rows)):
-            return None
-        return tuple(map(intern, map(itemgetter(index), rows)))
+        return None if EMPTY.issuperset(cells := grid.column(index)) else tuple(map(intern, cells))
 
-    words = () if columns.word is None else tuple(map(intern, map(itemgetter(columns.word), rows)))
-    worded = not _NO_WORD.issuperset(words)
+    words = () if columns.word is None else tuple(map(intern, grid.column(columns.word)))
     trees = layer(TREE)
     document = Document(
         place.key,
-        words if worded else (),
-        _sentence_starts(block.numbers, rows, columns.counter if narrowest > 2 else None),
+        () if _NO_WORD.issuperset(words) else words,
+        _sentence_starts(grid, numbers if narrowest > 2 else []),
         speakers=layer(SPEAKER),
         tags=layer(TAG),
         tree_bits=trees if trees and _are_trees(trees) else None,
         named_entities=_named_entities(layer(NAMED) or ()),
     )
-    mentions = _mentions(block, rows, columns, reading)
-    return _with_pieces_joined(Draft(place, document, mentions, len(rows)), reading)
+    mentions = _mentions(place, grid, columns, reading)
+    return _with_pieces_joined(Draft(place, document, mentions, len(grid)), reading)
 
 
-def _with_pieces_joined(draft: Draft, reading: Reading) -> Draft:
-    """Among numbered entities, all that is marked `1a` is one mention of entity 1."""
-    names = {entity for _, _, entity in draft.mentions}
-    pieces = {name: list[int]() for name in sorted(filter(_PIECE.fullmatch, names))}
-    if not pieces or {name.isdecimal() for name in names - pieces.keys()} != {True}:
-        return draft
-    for start, end, entity in draft.mentions:
-        pieces.get(entity, []).extend(range(start, end + 1))
-    draft.mentions = [mention for mention in draft.mentions if mention[2] not in pieces]
-    for name, words in pieces.items():
-        add_shaped(draft, shaped(words), name.rstrip(ascii_lowercase))
-        reading.count(PIECES, f"{name} in {draft.place.key or 'the file'}")
-    return draft
-
-
-def _check_rows(block: _Block, rows: list[Row], columns: Columns, narrowest: int) -> None:
+def _check_rows(place: Place, grid: Grid, columns: Columns, numbers: list[str]) -> None:
     """A stray line would pass for a word, and move every mention after it."""
 
-    def fault(is_odd: Callable[[Row], bool], cause: str) -> InputError:
-        line = next(compress(block.numbers, map(is_odd, rows)))
-        return block.place._replace(line=line).error(cause)
+    def fault(row: int | np.intp, cause: str) -> InputError:
+        return place._replace(line=int(grid.lines[row])).error(cause)
 
-    if columns.word is not None and narrowest <= columns.word:
+    if columns.word is not None and grid.widths.min() <= columns.word:
         cause = f"the row has no column {columns.word + 1}, where the other rows have their word."
-        raise fault(lambda row: len(row) == narrowest, cause)
-    if (counter := columns.counter) is not None and narrowest > counter:
-        if odd := {c for c in set(map(itemgetter(counter), rows)) if not NUMBER.fullmatch(c)}:
-            cause = f"the row has no number in column {counter + 1}, where the other rows have one."
-            raise fault(lambda row: row[counter] in odd, cause)
-    elif len(rows) > 2 and any(all(len(r) == 1 and m in r[0][1:] for r in rows) for m in ",;"):
-        raise fault(bool, "commas or semicolons part these columns, but not the whole file's.")
+        raise fault(grid.widths.argmin(), cause)
+    if columns.counter is not None and numbers:
+        if odd := {n for n in set(numbers) if not (n.isdecimal() or NUMBER.fullmatch(n))}:
+            cause = f"no number in column {columns.counter + 1}, where the other rows have one."
+            raise fault(min(map(numbers.index, odd)), f"the row has {cause}")
+    elif len(grid) > 2 and grid.widths.max() == 1:
+        cells = grid.column(0)
+        if any(all(mark in cell[1:] for cell in cells) for mark in ",;"):
+            raise fault(0, "commas or semicolons part these columns, but not the whole file's.")
 
 
-def _sentence_starts(numbers: list[int], rows: list[Row], index: int | None) -> tuple[int, ...]:
+def _sentence_starts(grid: Grid, numbers: list[str]) -> tuple[int, ...]:
     """After a blank line, unless the word numbers show that the line is a stray one."""
-    starts = [i for i in range(1, len(numbers)) if numbers[i] - numbers[i - 1] > 1]
-    if index is not None:
-        first = rows[0][index]
-        starts = [start for start in starts if rows[start][index] == first] or starts
-        if not starts and len(rows) > 1 and rows[1][index] != first:
-            starts = [i for i in range(1, len(rows)) if rows[i][index] == first]
+    starts = ((grid.lines[1:] - grid.lines[:-1] > 1).nonzero()[0] + 1).tolist()
+    if numbers:
+        first = numbers[0]
+        starts = [start for start in starts if numbers[start] == first] or starts
+        if not starts and len(numbers) > 1 and numbers[1] != first:
+            starts = [i for i in range(1, len(numbers)) if numbers[i] == first]
     return (0, *starts)
 
 
@@ -266,56 +154,60 @@ def _named_entities(cells: tuple[str, ...]) -> dict[Span, str]:
     """From `(GPE)`, or `(ORG*` to `*)`."""
     labels: dict[Span, str] = {}
     stack: list[tuple[int, str]] = []
-    for word, cell in compress(enumerate(cells), map("*".__ne__, cells)):
-        stack.extend((word, label) for label in _LABEL.findall(cell))
-        for _ in range(min(cell.count(")"), len(stack))):
+    for word in [word for word, cell in enumerate(cells) if cell != "*"]:
+        stack += [(word, label) for label in _LABEL.findall(cells[word])]
+        for _ in range(min(cells[word].count(")"), len(stack))):
             start, label = stack.pop()
             labels[Span(start, word)] = label
     return labels
 
 
-def _mentions(block: _Block, rows: list[Row], columns: Columns, reading: Reading) -> list[Listed]:
+def _mentions(place: Place, grid: Grid, columns: Columns, reading: Reading) -> list[Listed]:
+    cells, widths = grid.column(-1), grid.widths
     # An empty last cell leaves another column at the end of its row.
-    marked = [
-        (word, row, parse_cell(cell))
-        for word, row in enumerate(rows)
-        if (cell := row[-1]) not in EMPTY
-        and "*" not in cell
-        and (len(row) > columns.fixed or (len(row) > WORD + 1 and _is_numbered(cell)))
-    ]
-    if not marked and any(len(row) > columns.fixed + 1 and _is_numbered(row[-2]) for row in rows):
-        reading.count(NOT_LAST, f"line {block.place.line}")
-    full_width = min((len(row) for _, row, brackets in marked if brackets), default=None)
-
-    def is_full(row: Row) -> object:
-        return len(row) >= full_width if full_width else re.search(r"\d", row[-1])
+    for word in (widths <= columns.fixed).nonzero()[0].tolist():
+        if widths[word] <= WORD + 1 or not _is_numbered(cells[word]):
+            cells[word] = ""
+    parsed = {cell: _parse(cell) for cell in set(cells) - EMPTY if "*" not in cell}
+    marked = list(compress(count(), map(parsed.__contains__, cells)))
+    if not marked and any(
+        map(_is_numbered, grid.column(-2, (widths > columns.fixed + 1).nonzero()[0]))
+    ):
+        reading.count(NOT_LAST, f"line {place.line}")
 
     def fault(word: int, entity: str, cause: str) -> None:
-        reading.broken(block.place._replace(line=block.numbers[word]), entity, cause)
+        reading.broken(place._replace(line=int(grid.lines[word])), entity, cause)
 
-    def bracketed() -> Iterator[tuple[int, tuple[Bracket, ...]]]:
-        for word, row, brackets in marked:
-            if brackets is None and (ids := _BARE.findall(row[-1])):
-                brackets = parse_cell("|".join(filter(None, _BARE.sub("", row[-1]).split("|"))))
-                inside.extend((word, id) for id in ids if brackets is not None)
-            if brackets and len(brackets) > 1:
-                brackets, touching = _opening_first(brackets)
-                if touching:
-                    reading.count(TOUCHING, f"line {block.numbers[word]}", touching)
-            if brackets is not None:
-                yield word, brackets
-            elif is_full(row):
-                fault(word, "", _not_brackets(row[-1]))
-
-    inside: list[tuple[int, str]] = []
-    mentions = [(start, end, entity) for start, end, entity, _, _ in paired(bracketed(), fault)]
-    # Some tools put an entity's bare id on the words inside its mention.
-    wanted = {id for _, id in inside}
-    covered = {(w, id) for a, b, id in mentions if id in wanted for w in range(a + 1, b)}
-    for word, id in inside:
-        if (word, id) not in covered and is_full(rows[word]):
-            fault(word, "", _not_brackets(rows[word][-1]))
+    brackets = {cell: own for cell, (own, _, _) in parsed.items()}
+    found = paired(zip(marked, [brackets[cells[word]] for word in marked], strict=True), fault)
+    mentions = [(start, end, entity) for start, end, entity, _, _ in found]
+    if any(touching or bare for _, touching, bare in parsed.values()):
+        full_width = min((widths[word] for word in marked if brackets[cells[word]]), default=None)
+        wanted = {id for _, _, bare in parsed.values() for id in bare}
+        inside = {(w, id) for a, b, id in mentions if id in wanted for w in range(a + 1, b)}
+        for word in marked:
+            _, touching, bare = parsed[cells[word]]
+            if touching:
+                reading.count(TOUCHING, f"line {grid.lines[word]}", touching)
+            is_full = widths[word] >= full_width if full_width else re.search(r"\d", cells[word])
+            if is_full and not all((word, id) in inside for id in bare):
+                fault(word, "", _not_brackets(cells[word]))
     return mentions
+
+
+@lru_cache(maxsize=1 << 14)
+def _parse(cell: str) -> tuple[tuple[Bracket, ...], int, tuple[str, ...]]:
+    """The brackets, opening before closing as in the reference scorer; how many that reorders
+    within an entity; and the rest. Some tools put a bare id on the words inside a mention."""
+    brackets, bare = parse_cell(cell), tuple[str, ...]()
+    if brackets is None:
+        brackets = parse_cell("|".join(filter(None, _BARE.sub("", cell).split("|"))))
+        bare = (brackets is not None and tuple(_BARE.findall(cell))) or (cell,)
+    closed, touching = set(), 0
+    for entity, _, _, shut, closing in brackets or ():
+        touching += bool(entity) and not shut and entity in closed
+        closed.add(closing)
+    return tuple(sorted(brackets or (), key=lambda bracket: not bracket[0])), touching, bare
 
 
 def _not_brackets(cell: str) -> str:
@@ -325,16 +217,22 @@ def _not_brackets(cell: str) -> str:
     return cause
 
 
-def _opening_first(brackets: tuple[Bracket, ...]) -> tuple[tuple[Bracket, ...], int]:
-    """As the reference scorer orders a word's brackets, and how many that pairs otherwise."""
-    closed: set[str] = set()
-    touching = 0
-    for entity, _, _, shut, closing in brackets:
-        touching += bool(entity) and not shut and entity in closed
-        closed.add(closing)
-    return tuple(sorted(brackets, key=lambda bracket: not bracket[0])), touching
-
-
 def _is_numbered(cell: str) -> bool:
     brackets = parse_cell(cell) or ()
     return bool(brackets) and all((bracket[0] or bracket[4]).isdecimal() for bracket in brackets)
+
+
+def _with_pieces_joined(draft: Draft, reading: Reading) -> Draft:
+    """Among numbered entities, all that is marked `1a` is one mention of entity 1."""
+    names = {entity for _, _, entity in draft.mentions}
+    others = sorted(name for name in names if not name.isdecimal())
+    if not 0 < len(others) < len(names) or not all(map(_PIECE.fullmatch, others)):
+        return draft
+    pieces = {name: list[int]() for name in others}
+    for start, end, entity in draft.mentions:
+        pieces.get(entity, []).extend(range(start, end + 1))
+    draft.mentions = [mention for mention in draft.mentions if mention[2] not in pieces]
+    for name, words in pieces.items():
+        add_shaped(draft, shaped(words), name.rstrip(ascii_lowercase))
+        reading.count(PIECES, f"{name} in {draft.place.key or 'the file'}")
+    return draft

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 from corefscope.formats.columns.brackets import Bracket, Fault, Marked, bracket, paired, parse_cell
+from corefscope.formats.columns.nodes import Nodes
 
-STANZA_CHAINS = re.compile(r"(?:coref_chains|ner)=((?:start|middle|end|unit)-[^|\s]*)")
+_CHAINS = re.compile(r"(?:coref_chains|ner)=((?:start|middle|end|unit)-[^|\s]*)")
 """Stanza 1.11 to 1.13 write the chains as a second `ner`."""
 _CHAIN = re.compile(r"(start|middle|end|unit)-(?:repr-)?id(\d+)")
 _OLD_SPAN = re.compile(r"MentionSpan(\[\d+\])?=([^|\s]*)")
@@ -15,18 +16,16 @@ _USUAL = ("eid", "etype", "head")
 _JUNK: Bracket = ("", "", "", "", "")
 
 
-def marked(
-    miscs: Sequence[str], fields: Sequence[str], row_of: Callable[[int, str], int], fault: Fault
-) -> list[Marked]:
-    """`fields` is the file's `global.Entity`. `row_of` finds an id in the sentence of a row."""
-    if rows := [row for row, misc in enumerate(miscs) if "Entity=" in misc]:
-        cells = [f"|{miscs[row]}".partition("|Entity=")[2].partition("|")[0] for row in rows]
+def marked(nodes: Nodes, fields: Sequence[str], fault: Fault) -> list[Marked]:
+    """`fields` is the file's `global.Entity`."""
+    if miscs := nodes.miscs(b"Entity="):
+        cells = [f"|{misc}".partition("|Entity=")[2].partition("|")[0] for misc in miscs.values()]
         # GUM declared no fields before version 2.8, and put the type first.
         fields = fields or (("etype", "eid") if _TYPE_FIRST.match(cells[0]) else _USUAL)
-        return paired(zip(rows, map(_parser(tuple(fields)), cells), strict=True), fault)
-    if any("MentionSpan" in misc for misc in miscs):
-        return list(_listed_on_heads(miscs, row_of, fault))
-    chains = ((row, STANZA_CHAINS.search(misc)) for row, misc in enumerate(miscs) if "-" in misc)
+        return paired(zip(miscs, map(_parser(tuple(fields)), cells), strict=True), fault)
+    if miscs := nodes.miscs(b"MentionSpan"):
+        return list(_listed_on_heads(miscs, nodes.row_of, fault))
+    chains = ((row, _CHAINS.search(misc)) for row, misc in nodes.miscs(b"-id").items())
     return paired(((row, _stanza_brackets(match[1])) for row, match in chains if match), fault)
 
 
@@ -58,10 +57,10 @@ def _stanza_brackets(cell: str) -> Iterator[Bracket]:
 
 
 def _listed_on_heads(
-    miscs: Sequence[str], row_of: Callable[[int, str], int], fault: Fault
+    miscs: dict[int, str], row_of: Callable[[int, str], int], fault: Fault
 ) -> Iterator[Marked]:
     """CorefUD 0.x gives each mention on its head: `ClusterId[2]=c7|MentionSpan[2]=3-5,8`."""
-    for row, misc in enumerate(miscs):
+    for row, misc in miscs.items():
         for layer, span in _OLD_SPAN.findall(misc):
             values = dict(pair.partition("=")[::2] for pair in misc.strip().split("|"))
             entity, kind = (values.get(name + layer, "") for name in ("ClusterId", "ClusterType"))

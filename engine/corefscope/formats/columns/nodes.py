@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate, compress, count, pairwise
 
-from corefscope.documents import EmptyNode, Span
+from corefscope.documents import EmptyNode, Mention, Span
 from corefscope.formats.columns.brackets import Fault, Marked
+from corefscope.formats.columns.grid import Grid, Indices
 from corefscope.formats.reading import Draft
 from corefscope.formats.shapes import add_shaped, shaped
 
@@ -17,24 +17,34 @@ _PIECE = re.compile(r"(.*)\[(\d{1,4})/(\d{1,4})\]")
 _NUMBERS = {str(number): number for number in range(1, 1000)}
 
 
+ID, FORM, UPOS, XPOS, HEAD, DEPREL, DEPS, MISC = 0, 1, 3, 4, 6, 7, 8, 9
+
+
 class Nodes:
     """The rows of a document, without those of multiword tokens."""
 
-    def __init__(self, ids: Sequence[str], forms: Sequence[str], deps: Sequence[str]) -> None:
-        self.ids, self._forms, self._deps = ids, forms, deps
-        self.is_word = list(map(str.isdecimal, ids))
-        self.before = list(accumulate(self.is_word, initial=0))
+    def __init__(self, grid: Grid, ids: list[str], numbers: Indices) -> None:
+        """`numbers` has each word's id, and 0 for an empty node."""
+        self.grid, self.ids = grid, ids
+        self.words = numbers.nonzero()[0]
+        """The row of each."""
+        self.before: list[int] = [0, *(numbers > 0).cumsum().tolist()]
         """The number of words before each row."""
-        self.starts = list(compress(count(), map("1".__eq__, ids)))
+        self.starts: list[int] = (numbers == 1).nonzero()[0].tolist()
         """The row of each sentence's first word."""
-        self._empty: dict[int, EmptyNode] = {}
+        self._empty_rows = (numbers == 0).nonzero()[0]
+
+    def miscs(self, mark: bytes) -> dict[int, str]:
+        """By row, where the row has that mark."""
+        rows = self.grid.rows_with(mark)
+        return dict(zip(rows.tolist(), self.grid.column(MISC, rows), strict=True))
 
     @cached_property
     def _sentences(self) -> list[int]:
         """The first row of each, which may be an empty node's, and the number of rows."""
         firsts = []
         for row in self.starts:
-            while row and self.ids[row - 1].startswith("0."):
+            while row and self.ids[row - 1][0] == "0":
                 row -= 1
             firsts.append(row)
         return [0, *firsts[1:], len(self.ids)]
@@ -47,35 +57,47 @@ class Nodes:
         except ValueError:
             return -1
 
-    def _bare(self, row: int) -> EmptyNode:
-        anchor, _, number = self.ids[row].partition(".")
-        follows = anchor != "0" or self.before[row] == self.before[-1]
-        return EmptyNode(self.before[row] - follows, follows, int(number), self._forms[row])
+    @cached_property
+    def _empty(self) -> dict[int, EmptyNode]:
+        """By row."""
+        forms, deps = (self.grid.column(index, self._empty_rows) for index in (FORM, DEPS))
+        rows, before = self._empty_rows.tolist(), self.before
 
-    def _dependencies(self, row: int) -> Iterator[tuple[int | EmptyNode, str]]:
-        for id, _, relation in (pair.partition(":") for pair in self._deps[row].split("|")):
-            if id == "0":
-                yield -1, relation
-            elif (at := self.row_of(row, id)) >= 0:
-                yield self.before[at] if self.is_word[at] else self._bare(at), relation
+        def node(row: int, form: str = "", cell: str = "") -> EmptyNode:
+            anchor, _, number = self.ids[row].partition(".")
+            follows = anchor != "0" or before[row] == before[-1]
+            dependencies: list[tuple[int | EmptyNode, str]] = []
+            for pair in cell.split("|") if ":" in cell else ():
+                id, _, relation = pair.partition(":")
+                if id == "0":
+                    dependencies.append((-1, relation))
+                elif (at := self.row_of(row, id)) >= 0:
+                    dependencies.append((node(at) if "." in id else before[at], relation))
+            word = max(0, before[row] - follows)
+            return EmptyNode(word, follows, int(number), form, tuple(dependencies))
 
-    def _node(self, row: int) -> EmptyNode:
-        if row not in self._empty:
-            self._empty[row] = replace(self._bare(row), dependencies=tuple(self._dependencies(row)))
-        return self._empty[row]
+        return dict(zip(rows, map(node, rows, forms, deps), strict=True))
 
     def place(self, marked: list[Marked], draft: Draft, fault: Fault) -> None:
         """Gives the draft its mentions, and its document their heads and types."""
         before, mentions, new = self.before, draft.mentions, tuple.__new__
         heads: dict[Span, int] = {}
         types: dict[Span, str] = {}
-        others = []
+        others, empty = [], self._empty if marked and self._empty_rows.size else {}
         for mention in marked:
             first, last, entity, kind, head = mention
             start = before[first]
             end = start + last - first
             if before[last + 1] <= end or entity[-1] == "]":
-                others.append(mention)
+                if first < last or entity[-1] == "]":
+                    others.append(mention)
+                    continue
+                node = empty[first]
+                draft.shaped.append(
+                    (bare := Mention(node.word, node.word, (), (node,), node), entity)
+                )
+                if kind:
+                    types.setdefault(bare, kind)
                 continue
             mentions.append((start, end, entity))
             span = new(Span, (start, end))
@@ -86,9 +108,9 @@ class Nodes:
 
         for rows, entity, kind, head in _joined(others, fault):
             at = rows[_NUMBERS[head] - 1] if _NUMBERS.get(head, len(rows) + 1) <= len(rows) else -1
-            zero = self._node(at) if at >= 0 and not self.is_word[at] else None
-            words = [before[row] for row in rows if self.is_word[row]]
-            span = shaped(words, [self._node(row) for row in rows if not self.is_word[row]], zero)
+            zero = empty.get(at)
+            words = [before[row] for row in rows if row not in empty]
+            span = shaped(words, [empty[row] for row in rows if row in empty], zero)
             add_shaped(draft, span, entity)
             if at >= 0 and not zero:
                 heads.setdefault(span, before[at])
@@ -96,25 +118,16 @@ class Nodes:
                 types.setdefault(span, kind)
         draft.document = replace(draft.document, heads=heads, named_entities=types)
 
-    def first_out_of_order(self) -> int | None:
-        """The row of the first word whose number does not follow the one before."""
-        numbers = list(compress(self.ids, self.is_word))
-        bounds = [0, *(self.before[row] for row in self.starts), len(numbers)]
-        expected = list(map(str, range(1, max(b - a for a, b in pairwise(bounds)) + 1)))
-        for start, stop in pairwise(bounds):
-            if numbers[start:stop] != expected[: stop - start]:
-                word = next(w for w in range(start, stop) if numbers[w] != expected[w - start])
-                return bisect_right(self.before, word) - 1
-        return None
-
 
 def _joined(marked: list[Marked], fault: Fault) -> Iterator[tuple[list[int], str, str, str]]:
     """Each mention's rows, entity, type and head. `e1[1/2]` and `e1[2/2]` are pieces of one."""
     waiting: defaultdict[tuple[str, int, int], list[tuple[list[int], str]]] = defaultdict(list)
     for first, last, label, kind, head in marked:
         rows = list(range(first, last + 1))
-        piece = _PIECE.fullmatch(label)
-        entity, number, total = (piece[1], int(piece[2]), int(piece[3])) if piece else (label, 1, 1)
+        if not (piece := label[-1] == "]" and _PIECE.fullmatch(label)):
+            yield rows, label, kind, head
+            continue
+        entity, number, total = piece[1], int(piece[2]), int(piece[3])
         if number != 1:
             queue = waiting[entity, number - 1, total]
             ended = (begun for begun in queue if begun[0][-1] < first)

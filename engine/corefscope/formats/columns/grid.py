@@ -1,0 +1,71 @@
+"""Tab-separated lines, kept as bytes. Only the cells that are asked for become strings."""
+
+import re
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefscope.formats import limits
+from corefscope.formats.reading import Place, check_length
+
+Indices = NDArray[np.intp]
+_TAB, _NEWLINE = 9, 10
+
+
+class Grid:
+    """Each line that is not empty is a row."""
+
+    def __init__(self, text: bytes, first_line: int) -> None:
+        self._text = text if text.endswith(b"\n") else text + b"\n"
+        self._bytes = np.frombuffer(self._text, np.uint8)
+        # Cell k is the bytes from _bounds[k] up to _bounds[k + 1], with its tab or line end.
+        ends = (self._bytes - _TAB <= 1).nonzero()[0]
+        self._bounds = np.concatenate(([0], ends + 1))
+        stops = (self._bytes[ends] == _NEWLINE).nonzero()[0] + 1
+        firsts = np.concatenate(([0], stops[:-1]))
+        self.initials = self._bytes[self._bounds[firsts]]
+        """Each row's first byte."""
+        self.widths = stops - firsts
+        self.lines = np.arange(first_line, first_line + len(firsts))
+        self._firsts = firsts
+        self.keep(self.initials != _NEWLINE)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def keep(self, rows: NDArray[np.bool_]) -> None:
+        self.initials, self.widths = self.initials[rows], self.widths[rows]
+        self.lines, self._firsts = self.lines[rows], self._firsts[rows]
+
+    @property
+    def has_empty_cell(self) -> bool:
+        empty_lines = len(self._bounds) - 1 - self.widths.sum()
+        return bool(np.count_nonzero(self._bounds[1:] - self._bounds[:-1] == 1) > empty_lines)
+
+    def column(self, index: int, rows: Indices | slice = slice(None)) -> list[str]:
+        """Every one of `rows` must have it. A negative index counts from each row's end."""
+        cells = self._firsts[rows] + (self.widths[rows] + index if index < 0 else index)
+        starts, stops = self._bounds[cells], self._bounds[cells + 1]
+        lengths = stops - starts
+        reached = lengths.cumsum()
+        places = (stops - reached).repeat(lengths)
+        places += np.arange(len(places))
+        picked = self._bytes[places]
+        picked[reached - 1] = _TAB
+        return picked.tobytes().decode().split("\t")[:-1]
+
+    def rows_with(self, pattern: bytes) -> Indices:
+        places = [match.start() for match in re.finditer(pattern + rb".*", self._text)]
+        rows = self._bounds[self._firsts].searchsorted(places, "right") - 1
+        # Some may lie in lines that were not kept.
+        return rows[(rows >= 0) & (self._bounds[(self._firsts + self.widths)[rows]] > places)]
+
+
+def check_rows(place: Place, text: bytes, start: int, stop: int, row: bytes) -> None:
+    """Refuses a document of too many words, before any memory is spent on it."""
+    if stop - start > limits.DOCUMENT_WORDS < (lines := text.count(b"\n", start, stop) + 1):
+        rows = re.compile(row, re.M).finditer(text, start, stop)
+        check_length(
+            place, max(lines // 8, sum(1 for _ in islice(rows, limits.DOCUMENT_WORDS + 1)))
+        )
