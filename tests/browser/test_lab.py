@@ -30,7 +30,7 @@ def test_every_part_is_there_with_no_corpus_fetched(page, sample_dashboard, stud
     for title in ("Span width L", "Spans per word λ", "by threshold", "Kinds of conflation"):
         expect(chart(page, title).locator(".cs-note")).not_to_be_empty()
     expect(chart(page, "Confusion index by width")).to_contain_text(re.compile("chance.*ideal"))
-    expect(page.get_by_role("link", name="Fetch ontogum:dev")).to_be_visible()
+    expect(page.get_by_text("Some need ontogum:dev and gum:dev")).to_be_visible()
     expect(page.locator(".cs-table a, [data-testid=stAlert]")).to_have_count(0)
 
     saved = download(table(page, "F1 to gain").get_by_role("button", name="CSV"))
@@ -40,13 +40,15 @@ def test_every_part_is_there_with_no_corpus_fetched(page, sample_dashboard, stud
     expected = [100 * gain for gain in impact.values()] + [1.6, 3.1, 1.3, 3.1, 2.6, 2.1, 4.5]
     assert list(map(float, original[2:16])) == pytest.approx(expected, abs=0.051)
 
+    click_point(ladder, 1)
+    expect(page.get_by_role("button", name="Fetch ontogum:dev")).to_be_in_viewport()
+
 
 def test_with_the_text_numbers_open_their_examples(
     page, start_dashboard, studies, shared, monkeypatch
 ):
     monkeypatch.setenv("COREFSCOPE_MIRROR", str(shared("data")))
-    for corpus in studies:
-        fetch(corpus, store=Store())
+    fetch("ontogum:dev", store=Store())
     visit(page, f"{start_dashboard().url}/lab")
     examples = page.locator(".st-key-lab-examples")
 
@@ -54,6 +56,14 @@ def test_with_the_text_numbers_open_their_examples(
     links = studies["ontogum:dev"].conflations[1].counts["pronoun_nominal"]
     expect(examples).to_contain_text(f"Pronoun with a nominal: {links} wrong links")
     expect(examples.get_by_text("which is another entity").first).to_be_visible()
+    expect(examples).to_be_in_viewport(ratio=0.9)
+
+    settle(page)
+    click_point(chart(page, "Confusion index by width"), 0)
+    examples.get_by_role("button", name="Fetch gum:dev").click()
+    recalled = by_name(studies["gum:dev"].confusion_index)["classifier"].overall.singletons_recalled
+    expect(examples).to_contain_text(f"All: {recalled:,} recalled singletons", timeout=120_000)
+    expect(examples).to_be_in_viewport(ratio=0.9)
 
     follow(page, "./lab?gold=gum:dev&systems=roberta-base.lab")
     recalled = by_name(studies["gum:dev"].confusion_index)["linker"].overall.singletons_recalled

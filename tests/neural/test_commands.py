@@ -15,7 +15,7 @@ from corefscope.neural import catalog
 from corefscope.neural.catalog import find_model, read_card
 from corefscope.neural.coarse_to_fine.network import CoarseToFine
 from corefscope.neural.model import WEIGHTS, load_model
-from corefscope.neural.prediction import predict_run
+from corefscope.neural.prediction import predict_run, run_f1
 from corefscope.store import Store
 from support.tiny_models import toy_corpus
 
@@ -51,7 +51,34 @@ def test_one_command_trains_two_presets_and_opens_their_test_runs(
     names = ["bert-base-data", "spanbert-base-128-data"]
     assert (opened["gold"], opened["system"]) == ("data:test", names)
     for split in ("dev", "test"):
-        assert sorted(run.name for run in Store().runs(f"data:{split}")) == names
+        whole = [run for run in Store().runs(f"data:{split}") if run.provenance.step is None]
+        assert sorted(run.name for run in whole) == names
+
+
+def test_each_epochs_dev_run_is_kept_with_its_step_and_system(cli, toy_file, tiny_options):
+    def train(*options):
+        outcome = cli("train", toy_file, "--name", "mine", *tiny_options(), *options)
+        assert outcome.status == 0, outcome.err
+        return {r.name: (r.provenance.system, r.provenance.step) for r in Store().runs("toy")}
+
+    epochs = {f"mine.epoch-{n}": ("toys", n) for n in (1, 2, 3, 4)}
+    assert train("--epochs", 4, "--system", "toys") == {"mine": ("toys", None), **epochs}
+    dev, card = Store().load_corpus("toy:held-out-0"), find_model("mine")
+    assert card.provenance.system == "toys"
+    assert len({epoch.dev_f1 for epoch in card.history}) > 1
+    for epoch in card.history:
+        run = Store().load_run(f"mine.epoch-{epoch.epoch}", dev.label)
+        assert run_f1(run, dev) == pytest.approx(epoch.dev_f1)
+        assert not any(found.detection for found in run.predictions.values())
+    assert train("--epochs", 1, "--overwrite") == {"mine": ("", None), "mine.epoch-1": ("mine", 1)}
+
+
+def test_another_run_is_not_replaced_by_an_epochs(cli, compact, toy_file, tiny_options):
+    options = ("--dev", toy_file, "--name", "mine", *tiny_options())
+    write_corpus(toy_corpus(2, seed=3, name="other"), other := toy_file.with_stem("other"))
+    assert cli("predict", toy_file, "--model", compact, "--name", "mine.epoch-2").status == 0
+    outcome = cli("train", other, *options)
+    assert (outcome.status, "mine.epoch-2" in outcome.err, outcome.out) == (2, True, "")
 
 
 def test_a_written_file_scores_as_the_cached_run(cli, compact, toy_file, tmp_path):
@@ -226,7 +253,7 @@ def test_a_damaged_model_is_named(cli, compact, toy_file, tmp_path, file, old, n
         (["--set", "head.width=3"], "[head] has no 'width'"),
         (["--set", "head.dropout=1"], "below 1"),
         (["--set", "encoder.layers=[7]"], "asks for layer 7"),
-        (["--preset", "gpu"], "The presets: bert-base, cpu"),
+        (["--preset", "gpu"], "The presets: bert-base, "),
         (["--name", "../up"], "cannot name a model"),
         (["--device", "tpu"], "Choose from: auto, cpu"),
     ],

@@ -52,8 +52,8 @@ def test_a_converted_checkpoint_gives_coref_hois_own_output(case, tmp_path):
         passage = model.passage(document)
         assert list(passage.sizes) == expected["segment_lengths"]
         with torch.no_grad():
-            features = torch.cat(model.encoder.encode(passage.segments))
-            spans = model.head(passage, features).spans
+            features = model.encoder.encode(passage.segments)
+            spans = model.head([passage], features).spans
             settings = model.card.recipe.training
             loss = passage_loss(model.head, passage, features, document.entities, settings)
         assert spans.tolist() == expected["top_spans"]

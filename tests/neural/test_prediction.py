@@ -4,10 +4,11 @@ from dataclasses import replace
 import pytest
 
 from corefscope.documents import Candidate, Corpus, Document, Span
+from corefscope.neural.batching import span_scores
 from corefscope.neural.coarse_to_fine.decoding import decide, entities_of
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.model import load_model
-from corefscope.neural.prediction import predict_run, span_scores
+from corefscope.neural.prediction import predict_run
 from corefscope.neural.training.loop import train
 from corefscope.problems import CorefscopeError
 from support.tiny_models import tiny_encoder, tiny_recipe, toy_corpus, toy_document

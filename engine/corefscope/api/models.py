@@ -53,7 +53,7 @@ def lab_results(
         advice = choose_from(EXPERIMENTS, experiment)
         raise CorefscopeError(f"Unknown experiment {experiment!r}. {advice}")
     studies, problems = storage.load_studies(open_store(store))
-    warn(problems)
+    warn(map(str, problems))
     chosen = storage.choose_studies(studies, corpus=corpus, model=model)
     return _flat(storage.studies_record(chosen, [experiment])[experiment])
 

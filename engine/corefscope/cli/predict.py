@@ -121,11 +121,11 @@ def _check_writable(out: Path, source: Path, overwrite: bool) -> None:
 
     format_to_write(out)
     if out.is_dir():
-        raise CorefscopeError(f"--out needs a file, and {out} is a folder.")
+        raise CorefscopeError(f"{out} is a folder.", "--out needs a file.")
     if out.resolve() == source.resolve():
-        raise CorefscopeError(f"{out} is the input. Choose another name for --out.")
+        raise CorefscopeError(f"{out} is the input.", "Choose another name for --out.")
     if out.exists() and not overwrite:
-        raise CorefscopeError(f"{out} exists already. Choose another name, or pass --overwrite.")
+        raise CorefscopeError(f"{out} exists already.", "Choose another name, or pass --overwrite.")
 
 
 def _say_what_was_found(corpus: Corpus, run: Run) -> None:

@@ -10,7 +10,7 @@ from corefscope.cli import dashboard as dashboard_
 from corefscope.cli import model_options, options
 from corefscope.cli.console import say, warn
 from corefscope.cli.predict import dashboard_command, with_command
-from corefscope.documents import Corpus
+from corefscope.documents import Corpus, Run
 from corefscope.problems import CorefscopeError, counted
 
 if TYPE_CHECKING:
@@ -32,8 +32,8 @@ def command(
         list[str] | None,
         Option(
             metavar="NAME|FILE",
-            help="cpu (the default), bert-base, spanbert-base, spanbert-base-128, spanbert-large, "
-            "or a TOML file. Repeat it to train several models.",
+            help="cpu (the default), bert-base, spanbert-base, another preset or a TOML file. "
+            "Repeat it to train several models.",
         ),
     ] = None,
     name: Annotated[
@@ -42,6 +42,10 @@ def command(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The model's folder. Default: in the store.")
     ] = None,
+    system: Annotated[
+        str,
+        Option(metavar="NAME", help="The system that this is a run of. Give each seed the same."),
+    ] = "",
     dev: Annotated[
         str,
         Option(
@@ -88,7 +92,7 @@ def command(
 ) -> None:
     """Train a model, and cache its runs on the dev and test documents.
 
-    Stop it whenever you like: the same command resumes, and ends where an unbroken run would.
+    Stop it whenever you like: the same command resumes. Each epoch's dev run is kept too.
 
     Example: corefscope train litbank --preset cpu --name my-head
     """
@@ -100,8 +104,9 @@ def command(
 
     require_models()
     presets = list(dict.fromkeys(preset or ["cpu"]))
-    if presets[1:] and (name or out):
-        raise CorefscopeError("--name and --out are for one model. Give one --preset, or neither.")
+    if presets[1:] and (name or out or system):
+        flags = "Give one --preset, or none of --name, --out and --system."
+        raise CorefscopeError("Several models cannot share a name, a folder or a system.", flags)
     numbers = {"training.epochs": epochs, "training.seed": seed}
     changes = [*(changes or []), *(f"{k}={n}" for k, n in numbers.items() if n is not None)]
     changes += ["training.gradient_checkpointing=true"] if gradient_checkpointing else []
@@ -117,7 +122,7 @@ def command(
     ]
     with model_options.resumable("To resume", overwrite):
         _check_encoders(plans[1:], device)
-        reports = [_carry_out(plan, store, device, precision, overwrite) for plan in plans]
+        reports = [_carry_out(plan, store, system, device, precision, overwrite) for plan in plans]
     gold, names = plans[0].scored[-1].label, [plan.name for plan in plans]
     if all(reports) and dashboard:
         dashboard_.command(gold=gold, system=names, runs=runs)
@@ -139,6 +144,7 @@ def _check_encoders(plans: "list[Plan]", device: str) -> None:
 def _carry_out(
     plan: "Plan",
     store: "Store",
+    system: str,
     device: str,
     precision: model_options.TrainingPrecision,
     overwrite: bool,
@@ -149,6 +155,7 @@ def _carry_out(
     from corefscope.neural.model import load_model
     from corefscope.neural.prediction import predict_run, run_f1
     from corefscope.neural.training.loop import STATE, Observer, train
+    from corefscope.neural.training.plans import epoch_name
 
     runtime = choose_runtime(device, precision, frozen=plan.recipe.encoder.frozen)
     first = runtime.rank == 0
@@ -156,6 +163,12 @@ def _carry_out(
     doing = "Resuming" if (plan.folder / STATE).exists() and not overwrite else "Training"
     tell(f"{doing} {plan.name} on {_sized(plan.training)}; dev is {_sized(plan.dev)}.")
     tell(f"{plan.recipe.encoder.name} on {runtime.hardware()}")
+
+    def keep(run: Run) -> None:
+        about = replace(run.provenance, system=system or plan.name)
+        run = replace(run, name=epoch_name(plan.name, about.step or 0), provenance=about)
+        store.save(plan.to_store(plan.dev, store), [run], overwrite=True)
+
     with model_options.progress_bar(first) as progress:
         card = train(
             plan.recipe,
@@ -165,10 +178,12 @@ def _carry_out(
             device=device,
             precision=precision,
             overwrite=overwrite,
-            observer=Observer(progress, lambda epoch: tell(_line(epoch))),
+            observer=Observer(progress, lambda epoch: tell(_line(epoch)), keep),
         )
         tell(f"Kept epoch {card.best_epoch}, in {plan.folder}.")
-        model = load_model(plan.folder, device=device, precision=precision)
+        if system:
+            card = replace(card, provenance=replace(card.provenance, system=system))
+        model = replace(load_model(plan.folder, device=device, precision=precision), card=card)
         found = [
             predict_run(model, part, name=plan.name, cache=True, progress=progress)
             for part in plan.scored
@@ -181,6 +196,9 @@ def _carry_out(
     for part, run in zip(plan.scored, found, strict=True):
         store.save(plan.to_store(part, store), [with_command(run, part, plan.name)], overwrite=True)
         say(f"Stored the run {run.name} on {part.label}: CoNLL F1 {100 * scores[part.label]:.2f}")
+    earlier, epoch = plan.own_runs(plan.dev, store), len(card.history)
+    while (stale := epoch_name(plan.name, epoch := epoch + 1)) in earlier:  # Of a longer training.
+        store.remove_run(stale, plan.dev.label)
     return True
 
 

@@ -15,7 +15,7 @@ from corefscope.lab.measures.conflations import KINDS
 from corefscope.lab.measures.confusion import SOURCES, WIDTHS
 from corefscope.lab.study.arms import ARMS
 from corefscope.lab.study.results import EXPERIMENTS, ConfusionRow, Study
-from corefscope.problems import CorefscopeError, InputError, notices_record
+from corefscope.problems import CorefscopeError, InputError, Notice, notices_record
 from corefscope.store import Store
 from corefscope.store.files.envelope import check_version, decode_notices, encode_notices
 from corefscope.store.files.listings import SPLIT_MARK
@@ -100,14 +100,16 @@ def _strange_names(study: Study) -> set[str]:
 
 
 def _damaged(path: Path, line: int | None, cause: str) -> InputError:
-    advice = "Remove the file, or repeat `corefscope lab run` with --overwrite."
-    return InputError(path, line, f"these lab results are damaged ({cause}). {advice}")
+    flags = "Or repeat `corefscope lab run` with --overwrite."
+    return InputError(
+        path, line, f"these lab results are damaged ({cause}). Remove the file.", flags
+    )
 
 
 def load_studies(
     store: Store | None = None, *, shipped_only: bool = False
-) -> tuple[list[Study], list[str]]:
-    """Every study that can be read, and a message for each that cannot.
+) -> tuple[list[Study], list[Notice]]:
+    """Every study that can be read, and a notice for each that cannot.
 
     The user's come first, and hide shipped ones of the same name. Of the shipped ones, those that
     share the lab's schedule come first. Otherwise the fullest do.
@@ -120,7 +122,9 @@ def load_studies(
             try:
                 found[path.relative_to(home)] = home == store.shipped, read_study(path)
             except CorefscopeError as error:
-                problems.append(str(error))
+                problems.append(
+                    Notice("unreadable_study", error.message, 1, path.name, flags=error.flags)
+                )
 
     def place(entry: tuple[bool, Study]) -> tuple[bool, bool, int]:
         shipped, study = entry
@@ -147,7 +151,7 @@ def choose_studies(
         )
         known = "; ".join(study.label for study in studies) or "none"
         raise CorefscopeError(
-            f"There are no lab results{asked}. `corefscope lab run` makes them. Stored: {known}."
+            f"There are no lab results{asked}. Stored: {known}.", "`corefscope lab run` makes them."
         )
     return chosen
 

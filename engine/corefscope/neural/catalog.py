@@ -109,12 +109,11 @@ def find_model(model: str | Path, store: Store | None = None) -> ModelCard:
         return read_card(Path(model))
     if Path(model).exists():
         raise CorefscopeError(
-            f"{model} is not a corefscope model: that is a folder with a {CARD}. "
-            + _HOW_TO_MAKE_ONE
+            f"{model} is not a corefscope model: that is a folder with a {CARD}.", _HOW_TO_MAKE_ONE
         )
     known = ", ".join(folders) or "none"
     raise CorefscopeError(
-        f"There is no model or folder {str(model)!r}. The models: {known}. {_HOW_TO_MAKE_ONE}"
+        f"There is no model or folder {str(model)!r}. The models: {known}.", _HOW_TO_MAKE_ONE
     )
 
 
@@ -141,7 +140,7 @@ def read_card(folder: Path) -> ModelCard:
     except InputError:
         raise
     except CorefscopeError as error:
-        raise InputError(path, None, str(error)) from error
+        raise InputError(path, None, error.message, error.flags) from error
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         cause = f"it is not a model's description ({error!r}). Train or convert the model again."
         raise InputError(path, None, cause) from error

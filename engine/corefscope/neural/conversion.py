@@ -14,8 +14,8 @@ from corefscope.neural.devices import Runtime, memory_advice
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.encoding.pretrained import blank_network, short_name
 from corefscope.neural.model import blank_card, check_harmless, fill, new_model, save_model
-from corefscope.neural.settings import Recipe, recipe_from
-from corefscope.problems import CorefscopeError, InputError
+from corefscope.neural.settings import Recipe, SettingError, recipe_from
+from corefscope.problems import CorefscopeError, InputError, Notice
 
 Weights = Mapping[str, Tensor]
 
@@ -65,10 +65,10 @@ def convert_checkpoint(
     settings: Path | None = None,
     *,
     overwrite: bool = False,
-) -> tuple[ModelCard, list[str]]:
+) -> tuple[ModelCard, list[Notice]]:
     """Writes the model. Also returns what had to be assumed, because weights do not show it."""
     if (folder / CARD).exists() and not overwrite:
-        raise CorefscopeError(f"{folder} holds a model. Choose another, or pass --overwrite.")
+        raise CorefscopeError(f"{folder} holds a model.", "Choose another, or pass --overwrite.")
     check_harmless(folder)
     stated = _read_settings(settings) if settings else {}
     with memory_advice("Converting takes about four times the checkpoint's size."):
@@ -143,7 +143,7 @@ def _check_kind(checkpoint: Path, weights: Weights, stated: Mapping[str, Any]) -
 
 def _recipe(
     weights: Weights, stated: Mapping[str, Any], encoder: str, settings: Path | None
-) -> tuple[Recipe, list[str]]:
+) -> tuple[Recipe, list[Notice]]:
     """Sizes come from the weights; the rest from the settings, or from coref-hoi's defaults."""
     max_width, feature_size = weights["emb_span_width.weight"].shape
     n_segments = len(weights.get("emb_segment_distance.weight", ()))
@@ -180,13 +180,15 @@ def _recipe(
     }
     try:
         recipe = recipe_from("coref-hoi", tables)
-    except CorefscopeError as error:
-        ours, _, rest = str(error).partition(" ")
-        raise InputError(settings or encoder, None, f"{_KEYS.get(ours, ours)} {rest}") from error
-    note = f"The weights do not show these, so they were assumed: {assumed}. --settings sets them."
+    except SettingError as error:
+        cause = f"{_KEYS.get(error.setting, error.setting)} {error.fault}"
+        raise InputError(settings or encoder, None, cause) from error
+    note = f"The weights do not show these, so they were assumed: {assumed}."
     if refined and "higher_order" not in stated:
         note += " Models with entity_equalization or max_antecedent look the same, but do not work."
-    return recipe, [note] if assumed else []
+    return recipe, [
+        Notice("assumed_settings", note, flags="--settings sets them.")
+    ] if assumed else []
 
 
 def _upper_layers(weights: Weights, scorer: str) -> list[str]:

@@ -88,8 +88,13 @@ def _device(name: str, precision: Precision) -> torch.device:
             f"torch sees no device {name!r} here. Choose from: auto, {', '.join(usable)}."
         )
     if precision == "int8" and name != "cpu":
-        raise CorefscopeError("int8 runs on a CPU only. On a GPU use --precision mixed.")
+        raise CorefscopeError("int8 runs on a CPU only.", "On a GPU use --precision mixed.")
     return torch.device(name)
+
+
+def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """From the CPU. A plain `to` would wait until the device has finished all its earlier work."""
+    return tensor if device.type == "cpu" else tensor.pin_memory().to(device, non_blocking=True)
 
 
 def _processor() -> str:
@@ -100,12 +105,12 @@ def _processor() -> str:
 
 
 @contextmanager
-def memory_advice(advice: str) -> Iterator[None]:
+def memory_advice(advice: str, flags: str = "") -> Iterator[None]:
     """Turns running out of memory, on a GPU or a CPU, into a message."""
     try:
         yield
     except (MemoryError, RuntimeError) as error:
         signs = ("allocate memory", "not enough memory", "out of memory", "bad_alloc")
         if isinstance(error, MemoryError) or any(sign in str(error) for sign in signs):
-            raise CorefscopeError(f"Out of memory. {advice}") from error
+            raise CorefscopeError(f"Out of memory. {advice}", flags) from error
         raise

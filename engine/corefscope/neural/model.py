@@ -31,7 +31,10 @@ from corefscope.version import VERSION
 
 WEIGHTS = "weights.safetensors"
 ENCODER = "encoder"
-TO_PREDICT_IN_LESS_MEMORY = "Close other programs, or use --device cpu or a smaller model."
+TO_PREDICT_IN_LESS_MEMORY = (
+    "Close other programs, or use a smaller model.",
+    "On a GPU, try --device cpu.",
+)
 _FROZEN_HEADS = torch.float16  # Half the size, for a change in the scores of about a thousandth.
 
 
@@ -91,7 +94,7 @@ def new_model(card: ModelCard, encoder: Encoder) -> Model:
     return Model(card, encoder, head.to(encoder.runtime.device).eval())
 
 
-@memory_advice(TO_PREDICT_IN_LESS_MEMORY)
+@memory_advice(*TO_PREDICT_IN_LESS_MEMORY)
 def load_model(
     model: str | Path,
     *,
@@ -104,7 +107,9 @@ def load_model(
     card = find_model(model, store)
     frozen = card.recipe.encoder.frozen
     if encoder and not frozen:
-        raise CorefscopeError(f"{card.name} holds its own fine-tuned encoder: leave out --encoder.")
+        raise CorefscopeError(
+            f"{card.name} holds its own fine-tuned encoder.", "Leave out --encoder."
+        )
     if not frozen and not (card.folder / ENCODER).is_dir():
         raise InputError(card.folder, None, f"{ENCODER}/ is missing. Copy the whole model folder.")
     runtime = choose_runtime(device, precision, frozen=frozen)
@@ -113,7 +118,8 @@ def load_model(
     if encoder and card.provenance.encoder_parameters != loaded.encoder.n_parameters:
         raise CorefscopeError(
             f"{encoder} is another encoder than {card.provenance.encoder}, which {card.name} was "
-            "trained over. Give a copy of that one, or leave out --encoder."
+            "trained over. Give a copy of that one.",
+            "Or leave out --encoder.",
         )
 
     path = card.folder / WEIGHTS
@@ -133,7 +139,7 @@ def _to_int8(model: Model) -> None:
     """The compact head is left as it is: it takes a small share of the time."""
     passage = model.passage(calibration_text())
     parts = model.encoder.network if model.frozen else model.trained_parts()
-    quantise(parts, lambda: model.head(passage, torch.cat(model.encoder.encode(passage.segments))))
+    quantise(parts, lambda: model.head([passage], model.encoder.encode(passage.segments)))
 
 
 def fill(parts: nn.Module, weights: dict[str, Tensor], source: Path) -> None:
@@ -159,7 +165,7 @@ def check_harmless(folder: Path) -> None:
     """Before a model is saved there: the folder `encoder` in it may be the user's own."""
     if (folder / ENCODER).exists() and not (folder / WEIGHTS).exists():
         raise CorefscopeError(
-            f"A model in {folder} could write over {folder / ENCODER}. Choose another --out."
+            f"A model in {folder} could write over {folder / ENCODER}.", "Choose another --out."
         )
 
 

@@ -11,6 +11,12 @@ from typing import Any, TypeVar, get_args, get_origin
 from corefscope.problems import CorefscopeError, InputError
 
 
+class SettingError(CorefscopeError):
+    def __init__(self, setting: str, fault: str) -> None:
+        super().__init__(f"{setting} {fault}")
+        self.setting, self.fault = setting, fault
+
+
 @dataclass(frozen=True)
 class EncoderSettings:
     name: str = ""
@@ -117,7 +123,7 @@ class Recipe:
         """Over another encoder, if one is named. A folder is made absolute, to be found later."""
         name = encoder or self.encoder.name
         if not name:
-            raise CorefscopeError(f"{self.name} names no encoder. Add one with --encoder.")
+            raise CorefscopeError(f"{self.name} names no encoder.", "Add one with --encoder.")
         name = str(Path(name).resolve()) if Path(name).is_dir() else name
         return replace(self, encoder=replace(self.encoder, name=name))
 
@@ -179,7 +185,7 @@ def _section(kind: type[_Section], section: str, tables: Mapping[str, Any]) -> _
         elif isinstance(value, list | tuple):
             values[key] = tuple(_value(section, key, v, get_args(types[key])[0]) for v in value)
         else:
-            raise CorefscopeError(f"{section}.{key} must be a list, not {value!r}.")
+            raise SettingError(f"{section}.{key}", f"must be a list, not {value!r}.")
     return kind(**values)
 
 
@@ -197,13 +203,13 @@ def _value(section: str, key: str, value: Any, kind: Any) -> Any:
         wanted = "at least 0"
     else:
         return value
-    raise CorefscopeError(f"{section}.{key} must be {wanted}, not {value!r}.")
+    raise SettingError(f"{section}.{key}", f"must be {wanted}, not {value!r}.")
 
 
 def _check_together(recipe: Recipe) -> None:
     encoder, training = recipe.encoder, recipe.training
     if encoder.segment_length < encoder.context + 8:
-        raise CorefscopeError(f"encoder.segment_length must be at least {encoder.context + 8}.")
+        raise SettingError("encoder.segment_length", f"must be at least {encoder.context + 8}.")
     if not encoder.frozen and (encoder.layers or encoder.context or recipe.head.similarities):
         raise CorefscopeError(
             "encoder.layers, encoder.context and head.similarities need encoder.frozen = true."

@@ -164,7 +164,7 @@ def test_mean_link_scores_leave_out_what_is_no_pair(prepared):
     model, gold = load_model("tiny", store=prepared), prepared.load_corpus("toy:dev")
     document = replace(gold.documents[0], entities=((Span(0, 0), Span(4, 4)),))
     passage = model.passage(document)
-    encoded = model.head.read(passage, torch.cat(list(model.encoder.stream(passage.segments))))
+    encoded = model.head.read([passage], model.encoder.features(passage.segments).clone())
     candidates = model.head.detector(encoded, torch.tensor([[0, 0], [2, 2], [4, 4]]))
     scores = torch.tensor([[-torch.inf, -torch.inf], [-4.0, -torch.inf], [3.0, -2.0]])
     probe = Probe(Corpus("c", (document,)))
@@ -237,7 +237,7 @@ def test_a_corpus_without_splits_is_divided_only_if_something_is_trained(prepare
         (["nobody", "toy"], "There is no model"),
         (["tiny", "nowhere"], "not a file, a folder or a stored corpus"),
         (["tiny", "toy", "--only", "oracle"], "Choose from: detector, oracles"),
-        (["tiny", "toy", "--only", "classifiers", "--post-hoc"], "leave out --post-hoc"),
+        (["tiny", "toy", "--only", "classifiers", "--post-hoc"], "Leave out --post-hoc"),
         (["tiny", "toy:train"], "Keep each text on one side only"),
         (["tiny", "toy", "--train", "nowhere"], "--post-hoc"),
         (["tiny", "toy", "--name", "../up"], "cannot name a study"),

@@ -27,7 +27,7 @@ def _random_pass(encoder, *changes, frozen):
     for weight in model.head.parameters():
         nn.init.normal_(weight, std=0.1)
     passage = model.passage(corpus.documents[0])
-    return model.head, model.head(passage, torch.cat(reader.encode(passage.segments)))
+    return model.head, model.head([passage], reader.encode(passage.segments))
 
 
 @pytest.mark.parametrize("frozen", [True, False])
@@ -36,7 +36,7 @@ def test_the_scan_gives_each_span_the_score_of_its_whole_vector(encoder, monkeyp
     monkeypatch.setattr(detector, "rows_per_chunk", lambda *_: 7)
     head, found = _random_pass(encoder, frozen=frozen)
     encoded = found.encoded
-    sentence, n_units = encoded.passage.sentence.tolist(), len(encoded.passage)
+    sentence, n_units = encoded.batch.sentence.tolist(), len(encoded.vectors)
     spans = torch.tensor(
         [
             (start, end)
@@ -61,7 +61,7 @@ def test_refined_links_follow_the_equations(encoder, monkeypatch):
     index = torch.arange(n)
     distances = index[:, None] - index
     features = net.features(
-        encoded.passage, candidates.spans[:, 0], index[:, None], index.expand(n, n)
+        encoded.batch, candidates.spans[:, 0], index[:, None], index.expand(n, n)
     )
     weight = torch.cat([net.anaphor.weight, net.antecedent.weight, net.pair.weight], dim=1)
 

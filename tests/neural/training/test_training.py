@@ -1,5 +1,8 @@
+import errno
+import io
 import itertools
 import os
+import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +17,13 @@ from corefscope.neural.model import WEIGHTS, load_model
 from corefscope.neural.prediction import predict_run, run_f1
 from corefscope.neural.settings import load_recipe
 from corefscope.neural.training import loop
-from corefscope.neural.training.learner import Learner, new_card, read_state, seeded_model
+from corefscope.neural.training.learner import (
+    Learner,
+    _write_state,
+    new_card,
+    read_state,
+    seeded_model,
+)
 from corefscope.neural.training.loop import STATE, train
 from corefscope.neural.training.splits import training_and_dev
 from corefscope.problems import CorefscopeError
@@ -82,6 +91,26 @@ def test_a_float32_job_resumes_in_float16(encoder, tmp_path, monkeypatch):
     second.restore(read_state(tmp_path / STATE))
     assert second.scaler.is_enabled()
     assert second.steps_done == 1
+
+
+def test_the_state_is_written_a_tensor_at_a_time_and_a_full_disk_is_named(encoder, tmp_path):
+    learner = _learner(tiny_recipe(encoder, "head.hidden_size=500", frozen=False), "float32")
+    learner.step()
+    learner.save(tmp_path / STATE, {})
+    tracemalloc.start()
+    learner.save(tmp_path / STATE, {})
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < (tmp_path / STATE).stat().st_size / 2
+
+    class Full(io.BytesIO):
+        def write(self, data):
+            if self.tell() > 50_000:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(data)
+
+    with pytest.raises(OSError, match="No space left"):
+        _write_state(read_state(tmp_path / STATE), Full())
 
 
 def test_a_diverged_training_is_an_error_and_not_a_loss_of_0(encoder, tmp_path):

@@ -13,13 +13,11 @@ from corefscope.lab.study.results import Study
 from corefscope.report.elements import palette
 from corefscope.report.elements.runs import colour_slots
 from corefscope.report.lab.parts import Slots, study_description
-from corefscope.store.names import split_label
-from corefscope.store.public.corpora import PUBLIC
 from corefscope_dashboard import address, controls, sources, widgets
 from corefscope_dashboard.messages import show_warnings
 from corefscope_dashboard.sources import Offer
 
-EXAMPLES = ("conflation", "singletons_of", "example")
+EXAMPLES = ("conflation", "singletons_of", "errors_of", "example")
 """The parameters that name a list of examples, and one in it."""
 
 _DEFAULT_MODELS = 3
@@ -82,7 +80,7 @@ def choose(stored: Sequence[Study]) -> Choice:
     )
     if models:
         _describe(choice)
-        show_warnings(warning for study in choice.here for warning in study.warnings)
+        show_warnings(notice for study in choice.here for notice in study.notices)
     return choice
 
 
@@ -104,12 +102,9 @@ def _describe(choice: Choice) -> None:
         for s in choice.here
     ]
     lines.append(line("SpanBERT-large", "neutral", f"fine-tuned; published by {CITATION}"))
-    if choice.corpus not in choice.texts:
-        public = split_label(choice.corpus)[0] in PUBLIC
-        action = f"{'Fetch' if public else 'Add'} {choice.corpus} to open the numbers' examples"
-        lines.append(f"<span>{widgets.link(action, address.url('data'))}</span>")
-    else:
-        lines.append(
-            "<span>Click a point, a bar or a number to read the examples behind it.</span>"
-        )
+    lacking = " and ".join(
+        label for label in by_corpus(choice.studies) if label not in choice.texts
+    )
+    needs = f" Some need {lacking}, which you have yet to add." if lacking else ""
+    lines.append(f"<span>Click a point, a bar or a number for its examples.{escape(needs)}</span>")
     widgets.show_html(f'<div class="cs-summary cs-studies">{"".join(lines)}</div>', key="studies")

@@ -1,6 +1,7 @@
 """The parts of the lab page that read a corpus: examples, and the confusion index of any run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
 import streamlit as st
@@ -15,16 +16,25 @@ from corefscope.report.elements.runs import marked
 from corefscope.report.elements.tables import Cell
 from corefscope.report.lab import confusion as lab_confusion
 from corefscope.report.viewer import Passage
-from corefscope_dashboard import address, controls, selection, sources, widgets
+from corefscope.store.names import split_label
+from corefscope.store.public.corpora import PUBLIC
+from corefscope_dashboard import address, controls, fetching, selection, sources, widgets
 from corefscope_dashboard.evidence import evidence_list
-from corefscope_dashboard.messages import notice, problems_shown, show_warnings
+from corefscope_dashboard.messages import problems_shown, show_warnings
 from corefscope_dashboard.selection import Selection
+from corefscope_dashboard.views.compare.parts import revealed
 from corefscope_dashboard.views.lab.choice import EXAMPLES, Choice
 
 
 def examples_address(name: str, *values: str) -> str:
     """This page, with one list of examples open in place of any other."""
     return address.here(**{**dict.fromkeys(EXAMPLES), name: values})
+
+
+def asked_for(name: str) -> list[str]:
+    """The values of one of `EXAMPLES`. Of several in one address, the first is open."""
+    first = next((each for each in EXAMPLES if each in st.query_params), None)
+    return st.query_params.get_all(name) if name == first else []
 
 
 def show_conflations(choice: Choice, study: Study, row: ConflationsRow, kind: str) -> None:
@@ -90,7 +100,7 @@ def _indices(opened: Selection) -> None:
     widgets.show_table(lab_confusion.runs_table(opened.gold, rows), link=link)
     for run, row in rows:
         for part in lab_confusion.parts_of(row):
-            if st.query_params.get_all("singletons_of") == ["run", run.name, part]:
+            if asked_for("singletons_of") == ["run", run.name, part]:
                 alone = selection.select(opened.source, [run.name], Scoring("keep"))
                 _singletons(alone, row, part, confusion.SOURCES["linker"].recalled)
 
@@ -109,16 +119,39 @@ def _open(choice: Choice, study: Study, arm: Arm, singletons: Singletons) -> Sel
         opened = selection.select(choice.texts[study.corpus], [run], Scoring(singletons))
         if opened.systems and opened.gold.fingerprint == study.setup.gold_fingerprint:
             return opened
-    notice(f"These examples need {study.corpus} and the lab's run on it, as they were scored.")
+    show_lack(choice, study)
     return None
 
 
+def show_lack(choice: Choice, study: Study) -> None:
+    """Why a study's examples cannot be shown, and the way to get them."""
+    label = study.corpus
+    if label in choice.texts:
+        note = f"They need {label} and the lab's run on it, as they were scored."
+        with _panel("These examples are not stored", note):
+            return
+    with _panel(f"These examples need {label}", "The results hold positions only, and no text."):
+        if split_label(label)[0] in PUBLIC:
+            busy = fetching.is_running(label)
+            st.button(f"Fetch {label}", on_click=fetching.start, args=(label,), disabled=busy)
+        else:
+            widgets.show_html(widgets.link(f"Add {label}", address.url("data")), key="add")
+
+
 def _list(opened: Selection, passages: Sequence[Passage], title: str, note: str) -> None:
-    with st.container(border=True, key="lab-examples"):
+    with _panel(title, note):
+        if passages:
+            evidence_list(opened.evaluations, passages, key="example", linked=False, height="480px")
+
+
+@contextmanager
+def _panel(title: str, note: str) -> Iterator[None]:
+    """It scrolls into view when it opens."""
+    asked = str([title, *(address.read_all(name) for name in EXAMPLES if name != "example")])
+    with revealed(asked), st.container(border=True, key="lab-examples"):
         with st.container(horizontal=True, vertical_alignment="center"):
             widgets.heading(title, note)
             closed = address.here(**dict.fromkeys(EXAMPLES))
             with st.container(width=70):
                 widgets.show_html(widgets.link("Close", closed), key="close")
-        if passages:
-            evidence_list(opened.evaluations, passages, key="example", linked=False, height="480px")
+        yield

@@ -20,7 +20,7 @@ from corefscope_dashboard import controls, widgets
 from corefscope_dashboard.messages import show_warnings
 from corefscope_dashboard.views.lab import examples
 from corefscope_dashboard.views.lab.choice import EXAMPLES, Choice, choose
-from corefscope_dashboard.views.lab.examples import examples_address
+from corefscope_dashboard.views.lab.examples import asked_for, examples_address
 
 
 def render() -> None:
@@ -28,8 +28,9 @@ def render() -> None:
     stored, problems = load_studies()
     show_warnings(problems)
     if not stored:
-        advice = "Make some with: corefscope lab run MODEL CORPUS"
-        widgets.empty_state("There are no lab results", advice)
+        widgets.empty_state(
+            "There are no lab results", "The manual's lab.md says how to make some."
+        )
         return
     choice = choose(stored)
     if not choice.studies:
@@ -62,6 +63,10 @@ def _errors_of_arm(choice: Choice, cell: Cell) -> str | None:
 
 
 def _ladder(choice: Choice) -> None:
+    def of_point(point: Any) -> str | None:
+        lack = examples_address("errors_of", *point) if choice.study(point[0]) else None
+        return choice.errors(point[0], ARMS[point[1]]) or lack
+
     if not (studies := choice.having("oracles")):
         return
     note = (
@@ -74,7 +79,11 @@ def _ladder(choice: Choice) -> None:
         widgets.show_table(table, link=lambda cell: _errors_of_arm(choice, cell))
     else:
         chart = ladder_chart(studies, choice.slots)
-        widgets.show_chart(chart, link=lambda point: choice.errors(point[0], ARMS[point[1]]))
+        widgets.show_chart(chart, link=of_point)
+    match asked_for("errors_of"):
+        case [label, arm] if arm in ARMS and (study := choice.study(label)):
+            if not choice.run(study, ARMS[arm]):
+                examples.show_lack(choice, study)
 
 
 def _detector(choice: Choice) -> None:
@@ -134,7 +143,7 @@ def _anaphoricity(choice: Choice) -> None:
 
 def _confusion(choice: Choice, source: str, as_table: bool) -> None:
     def of_point(point: Any) -> str | None:
-        opens = choice.run(choice.study(point[0]), ORIGINAL)
+        opens = choice.study(point[0])
         return examples_address("singletons_of", source, *point) if opens else None
 
     def of_cell(cell: Cell) -> str | None:
@@ -155,7 +164,7 @@ def _confusion(choice: Choice, source: str, as_table: bool) -> None:
     for study in studies[:-1]:
         row = by_name(study.confusion_index).get(source)
         for part in lab_confusion.parts_of(row) if row else ():
-            if row and st.query_params.get_all("singletons_of") == [source, study.label, part]:
+            if row and asked_for("singletons_of") == [source, study.label, part]:
                 examples.show_singletons(choice, study, row, part)
     if as_table and thresholds:
         widgets.show_table(lab_confusion.threshold_table(studies))
@@ -168,7 +177,7 @@ def _conflations(choice: Choice) -> None:
 
     def of_bar(point: Any) -> str | None:
         study, row = series[point[0]]
-        opens = row.counts.get(point[1]) and choice.run(study, ARMS[row.name])
+        opens = row.counts.get(point[1]) and not study.published
         return examples_address("conflation", *point) if opens else None
 
     def of_cell(cell: Cell) -> str | None:
@@ -182,7 +191,7 @@ def _conflations(choice: Choice) -> None:
         widgets.show_table(conflations.conflation_table(studies), link=of_cell)
     else:
         widgets.show_chart(conflations.conflation_chart(studies, choice.slots), link=of_bar)
-    match st.query_params.get_all("conflation"):
+    match asked_for("conflation"):
         case [name, kind] if name in series and kind in KINDS:
             examples.show_conflations(choice, *series[name], kind)
 

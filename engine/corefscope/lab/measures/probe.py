@@ -37,11 +37,11 @@ class Probe:
 
     def __call__(self, linker: nn.Module, inputs: tuple[Any, ...], links: Links) -> None:
         encoded, candidates = inputs[:2]
-        passage = encoded.passage
-        entity_of = owners(self._gold.by_key[passage.key].entities)
-        entities = candidates.spans.new_tensor(
-            [entity_of.get(span, -1) for span in passage.in_words(candidates.spans)]
-        )
+        numbers = []
+        for passage, _, spans in encoded.batch.divide(candidates.spans):
+            entity_of = owners(self._gold.by_key[passage.key].entities)
+            numbers += [entity_of.get(span, -1) for span in passage.in_words(spans)]
+        entities = links.antecedents.new_tensor(numbers)
         own = entities[len(entities) - len(links.scores) :, None]  # A window's first have no row.
         scored = links.scores.isfinite()
         self.scores.add(links.scores[scored])
@@ -51,8 +51,9 @@ class Probe:
             self._keep_vectors(encoded)
 
     def _keep_vectors(self, encoded: Encoded) -> None:
-        passage = encoded.passage
         units = encoded.vectors if encoded.layers is None else encoded.layers[:, 0]
-        shape = len(self._gold.by_key[passage.key].words), units.shape[1]
-        words = self.vectors.setdefault(passage.key, np.zeros(shape, dtype=np.float32))
-        np.add.at(words, passage.word.cpu().numpy(), units.float().cpu().numpy())
+        parts = np.split(units.float().cpu().numpy(), encoded.batch.offsets[1:])
+        for passage, own in zip(encoded.batch.passages, parts, strict=True):
+            shape = len(self._gold.by_key[passage.key].words), own.shape[1]
+            words = self.vectors.setdefault(passage.key, np.zeros(shape, dtype=np.float32))
+            np.add.at(words, passage.word.numpy(), own)

@@ -66,7 +66,7 @@ def plan_job(
     original = recipe if scope.from_scratch else card.recipe
     chosen = [step for step in steps(original, recipe, scope) if step.experiment in wanted]
     if not chosen:
-        raise CorefscopeError(f"{' and '.join(wanted)} must train models: leave out --post-hoc.")
+        raise CorefscopeError(f"{' and '.join(wanted)} must train models.", "Leave out --post-hoc.")
     trains = scope.from_scratch or any(step.needs != (BASELINE,) for step in chosen)
     dev, taught = _corpora(_open(corpus, store), training, trains, store)
     as_trained = None if scope.from_scratch else card
@@ -96,8 +96,9 @@ def _corpora(
         try:
             taught = part_of(_open(training, store), "train")
         except CorefscopeError as error:
-            advice = "The lab needs documents to train on: name them with --train"
-            raise CorefscopeError(f"{error}\n{advice}, or train nothing: --post-hoc.") from error
+            flags = f"{error.flags} Name some with --train, or train nothing: --post-hoc.".strip()
+            message = f"The lab needs documents to train on. {error.message}"
+            raise CorefscopeError(message, flags) from error
     check_usable(taught, dev)
     return dev, taught
 

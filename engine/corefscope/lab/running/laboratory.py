@@ -16,9 +16,10 @@ from corefscope.lab.study.mentions import GoldMentions, Target, gold_mentions
 from corefscope.lab.study.oracles import oracle_candidates, oracle_links
 from corefscope.lab.study.results import Setup
 from corefscope.lab.study.trainings import BASELINE, Training, for_arm, for_classifier
+from corefscope.neural.batching import span_scores
 from corefscope.neural.catalog import CARD
 from corefscope.neural.model import Model, load_model
-from corefscope.neural.prediction import predict_run, span_scores
+from corefscope.neural.prediction import predict_run
 from corefscope.neural.training.loop import STATE, Observer, train
 from corefscope.options import Scoring
 from corefscope.problems import counted

@@ -77,8 +77,8 @@ def _stored_or_new(job: Job, store: Store, overwrite: bool) -> Study:
         old = replace(old, recipe=recipe_from("", old.recipe).tables())
     if stored.setup != study.setup or (old and new and old != new):
         raise CorefscopeError(
-            f"The lab has results for {stored.label} from other settings, weights or data."
-            " Choose another --name, or replace them all with --overwrite."
+            f"The lab has results for {stored.label} from other settings, weights or data.",
+            "Choose another --name, or replace them all with --overwrite.",
         )
     return replace(stored, schedule=old or new)
 

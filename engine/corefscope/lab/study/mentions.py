@@ -101,8 +101,8 @@ def _with_dependencies(document: Document) -> Document:
         return document
     if spacy_parser.model_version() is None:
         raise CorefscopeError(
-            f"The document {document.key} has neither singletons nor syntax to derive them from."
-            f" Install spaCy's parser: {spacy_parser.INSTALL}"
+            f"The document {document.key} has neither singletons nor syntax to derive them from.",
+            f"Install spaCy's parser: {spacy_parser.INSTALL}",
         )
     return spacy_parser.parse(document)
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from corefscope.documents import Span
 from corefscope.lab.study.mentions import MentionSource, Target
-from corefscope.problems import CorefscopeError, Notice, choose_from, worded
+from corefscope.problems import CorefscopeError, Notice, choose_from
 
 EXPERIMENTS = {
     "detector": "precision and recall of the candidates",
@@ -199,10 +199,6 @@ class Study:
     @property
     def label(self) -> str:
         return f"{self.model} on {self.corpus}" + (" (published)" if self.published else "")
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        return worded(self.notices)
 
     @property
     def seed_scores(self) -> list[float]:

@@ -1,12 +1,14 @@
 """Step 2: scores every span of up to L units, and keeps the best that do not cross."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from corefscope.neural.coarse_to_fine.spans import Encoded, SpanEmbedder
+from corefscope.neural.coarse_to_fine.spans import Encoded, Members, SpanEmbedder
 from corefscope.neural.kernels.layers import Dense, Scorer, rows_per_chunk, take
 from corefscope.neural.settings import HeadSettings
 
@@ -15,7 +17,7 @@ from corefscope.neural.settings import HeadSettings
 class Candidates:
     """The detector's output and the linker's input, earliest first."""
 
-    spans: Tensor  # [n_spans, 2], first and last unit
+    spans: Tensor  # [n_spans, 2], first and last unit, on the CPU
     vectors: Tensor  # [n_spans, span_size]
     scores: Tensor  # [n_spans]
 
@@ -37,10 +39,11 @@ class Detector(nn.Module):
 
     def forward(self, encoded: Encoded, spans: Tensor) -> Candidates:
         """Describes and scores the given spans, whatever their width."""
-        vectors = self.embed(encoded, spans)
+        members = Members(spans, encoded.batch.device)
+        vectors = self.embed(encoded, members)
         first, last, width, attended = vectors.split(self.embed.parts, dim=1)
         hidden = self.first(first) + self.last(last) + self.width(width) + self.attended(attended)
-        prior = take(self._width_prior(), self._known(spans[:, 1] - spans[:, 0]))
+        prior = take(self._width_prior(), self._known(members.widths - 1))
         return Candidates(spans, vectors, self.scorer(hidden) + prior)
 
     @torch.no_grad()
@@ -50,10 +53,9 @@ class Detector(nn.Module):
         A span that leaves its sentence has -inf. Each unit is projected once and the pieces are
         added per span, since projecting a weighted sum is weighting the projections.
         """
-        n_units, device = len(encoded.passage), encoded.vectors.device
+        n_units, device = len(encoded.vectors), encoded.batch.device
         extents = torch.arange(max_width, device=device)
-        sentences = _bands(encoded.passage.sentence, max_width, fill=-2)
-        inside = sentences == sentences[:, :1]  # [n_units, max_width]
+        inside = extents < encoded.batch.room[:, None]  # [n_units, max_width]
         attention = _bands(encoded.attention, max_width)
         beyond = extents > extents[:, None]  # [span, unit within it]
         by_width = self.width(self.embed.width(self._known(extents)))
@@ -68,7 +70,7 @@ class Detector(nn.Module):
             for offset in range(0, min(stride, n_units - start), step):
                 here = slice(offset, offset + step)
                 rows = slice(start + offset, start + offset + step)
-                n = int(inside[rows].sum(1).max())
+                n = min(max_width, int(encoded.batch.room_on_cpu[rows].max()))
                 weights = attention[rows, None, :n].masked_fill(beyond[:n, :n], -torch.inf)
                 hidden = torch.bmm(weights.softmax(2).to(attended.dtype), attended[here, :n])
                 hidden.add_(first[here, None]).add_(last[here, :n]).add_(by_width[:n])
@@ -86,37 +88,45 @@ class Detector(nn.Module):
         return extents.clamp(max=self.prior_width.num_embeddings - 1)
 
 
-def _bands(values: Tensor, width: int, fill: int = 0) -> Tensor:
+def _bands(values: Tensor, width: int) -> Tensor:
     """A view [n, width, ...] of the `width` values that begin at each row."""
-    padding = values.new_full((width - 1, *values.shape[1:]), fill)
+    padding = values.new_zeros(width - 1, *values.shape[1:])
     return torch.cat([values, padding]).unfold(0, width, 1).movedim(-1, 1)
 
 
-def ranked_spans(scores: Tensor) -> Tensor:
-    """The spans of a scan, best first, as [n_spans, 2]."""
-    cells = scores.isfinite().nonzero()
-    order = scores[cells[:, 0], cells[:, 1]].argsort(descending=True, stable=True)
-    return cells[order].cumsum(1)
+def ranked_spans(scores: Tensor, lengths: Sequence[int]) -> list[Tensor]:
+    """Of a scan: each passage's spans, best first, as [n_spans, 2] on the CPU. One wait."""
+    width = scores.shape[1]
+    sizes = [length * width for length in lengths]
+    parts = [
+        part.sort(descending=True, stable=True) for part in torch.split(scores.view(-1), sizes)
+    ]
+    cells = torch.cat([order.masked_fill(~values.isfinite(), -1) for values, order in parts]).cpu()
+    ranked = (own[own >= 0] for own in torch.split(cells, sizes))
+    return [torch.stack([own // width, own % width], dim=1).cumsum(1) for own in ranked]
 
 
 def prune(ranked: Tensor, count: int) -> Tensor:
     """The first `count` spans that cross no better one, earliest first. Spans may nest."""
-    furthest_end: dict[int, int] = {}  # by start
-    earliest_start: dict[int, int] = {}  # by end
+    n_units = int(ranked.max()) + 1 if len(ranked) else 0
+    # By unit, given what is kept: how far a span may reach that starts there, or ends there.
+    last_end, first_start = [n_units] * n_units, [0] * n_units
     kept: list[tuple[int, int]] = []
     for start, end in _rows(ranked):
         if len(kept) == count:
             break
-        if not any(
-            furthest_end.get(unit + 1, end) > end or earliest_start.get(unit, start) < start
-            for unit in range(start, end)
-        ):
+        if end <= last_end[start] and start >= first_start[end]:
             kept.append((start, end))
-            furthest_end[start] = max(end, furthest_end.get(start, end))
-            earliest_start[end] = min(start, earliest_start.get(end, start))
-    return ranked.new_tensor(sorted(kept)).view(-1, 2)
+            for unit in range(start, end):
+                if end < last_end[unit + 1]:
+                    last_end[unit + 1] = end
+                if start > first_start[unit]:
+                    first_start[unit] = start
+    return torch.from_numpy(np.array(sorted(kept), dtype=np.int64).reshape(-1, 2))
 
 
-def _rows(table: Tensor) -> Iterator[list[int]]:
-    for chunk in torch.split(table, 1024):
-        yield from chunk.tolist()
+def _rows(table: Tensor) -> Iterator[tuple[int, int]]:
+    """Most of the table is never reached."""
+    return chain.from_iterable(
+        zip(*part.T.tolist(), strict=True) for part in torch.split(table, 1024)
+    )

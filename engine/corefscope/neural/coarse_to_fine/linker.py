@@ -9,7 +9,8 @@ from torch import Tensor, nn
 from corefscope.neural.coarse_to_fine.detector import Candidates
 from corefscope.neural.coarse_to_fine.similarities import N_SIMILARITIES, Similarities
 from corefscope.neural.coarse_to_fine.spans import Encoded
-from corefscope.neural.encoding.passage import Passage
+from corefscope.neural.devices import send
+from corefscope.neural.encoding.passage import Batch
 from corefscope.neural.kernels.layers import (
     N_BUCKETS,
     Dense,
@@ -27,7 +28,7 @@ class Links:
     """The linker's output. The dummy antecedent, at score 0, is left out."""
 
     antecedents: Tensor  # [n_spans, n_ants], indices of candidates
-    scores: Tensor  # [n_spans, n_ants]; -inf where the antecedent does not come earlier
+    scores: Tensor  # [n_spans, n_ants]; -inf where the antecedent is not earlier in the passage
 
     def with_dummy(self) -> Tensor:
         """[n_spans, 1 + n_ants]"""
@@ -52,12 +53,12 @@ class PairFeatures(nn.Module):
         self.last_segment = max(0, settings.segment_distances - 1)
         self.dropout = Dropout(settings.dropout)
 
-    def forward(self, passage: Passage, starts: Tensor, own: Tensor, other: Tensor) -> Tensor:
+    def forward(self, batch: Batch, starts: Tensor, own: Tensor, other: Tensor) -> Tensor:
         """Candidates `own`, [n_rows, 1], and their antecedents `other`, [n_rows, n_ants]."""
-        speaker, segment = passage.speaker[starts], passage.segment[starts]
+        speaker, segment = batch.speaker[starts], batch.segment[starts]
         values = {
             "speaker": (speaker[own] == speaker[other]).long(),
-            "genre": torch.full_like(other, passage.genre),
+            "genre": batch.genre[starts[own]].expand_as(other),
             "segments": (segment[own] - segment[other]).clamp(0, self.last_segment),
             "distance": bucket(own - other),
         }
@@ -90,15 +91,22 @@ class Linker(nn.Module):
         """At most `limit` antecedents for each candidate but the first `skip`. There are some."""
         vectors = self.reduce(candidates.vectors).float()
         first = 0 if self.refinements else skip  # Refinement needs the antecedents' own links.
-        coarse, similarities = self._coarse(encoded, candidates, vectors, limit, first)
-        links = self._fine(encoded.passage, candidates.spans, vectors, coarse, similarities)
+        starts = send(candidates.spans[:, 0].contiguous(), vectors.device)
+        coarse, similarities = self._coarse(encoded, candidates, starts, vectors, limit, first)
+        links = self._fine(encoded.batch, starts, vectors, coarse, similarities)
         for _ in range(self.refinements):
             vectors = self._refine(vectors, links)
-            links = self._fine(encoded.passage, candidates.spans, vectors, coarse, similarities)
+            links = self._fine(encoded.batch, starts, vectors, coarse, similarities)
         return Links(links.antecedents[skip - first :], links.scores[skip - first :])
 
     def _coarse(
-        self, encoded: Encoded, candidates: Candidates, vectors: Tensor, limit: int, first: int
+        self,
+        encoded: Encoded,
+        candidates: Candidates,
+        starts: Tensor,
+        vectors: Tensor,
+        limit: int,
+        first: int,
     ) -> tuple[Links, Tensor]:
         n_spans, device = len(vectors), vectors.device
         n_ants = min(n_spans, limit)
@@ -107,24 +115,30 @@ class Linker(nn.Module):
         prior = self.prior_output(self.dropout(self.prior_distance.weight)).squeeze(1).float()
         compare = Similarities(encoded, candidates.spans) if self.similarity else None
 
+        owner = encoded.batch.owner[starts]
+        openings = [rows.start for _, rows, _ in encoded.batch.divide(candidates.spans)]
+
         chunks = []
         step = max(n_ants, rows_per_chunk(4 * n_spans, device))
         for rows in _slices(first, n_spans, step):
-            columns = slice(rows.stop)
+            opening = max(row for row in openings if row <= rows.start)
+            columns = slice(min(opening, rows.stop - n_ants), rows.stop)
             distances = index[rows, None] - index[columns]  # [n_rows, n_columns]
             scores = candidates.scores[rows, None] + candidates.scores[columns]
             scores = scores + sources[rows] @ targets[columns].T + take(prior, bucket(distances))
             compared = scores.new_zeros(*scores.shape, 0)
             if compare and self.similarity:
-                compared = compare.between(rows)
+                compared = compare.between(rows, columns)
                 scores = scores + self.similarity(compared).squeeze(2)
-            best, antecedents = scores.masked_fill(distances < 1, -torch.inf).topk(n_ants)
-            chunks.append((antecedents, best, compared.take_along_dim(antecedents[..., None], 1)))
+            barred = (distances < 1) | (owner[rows, None] != owner[columns])
+            best, chosen = scores.masked_fill(barred, -torch.inf).topk(n_ants)
+            compared = compared.take_along_dim(chosen[..., None], 1)
+            chunks.append((chosen + columns.start, best, compared))
         antecedents, best, compared = (torch.cat(parts) for parts in zip(*chunks, strict=True))
         return Links(antecedents, best), compared
 
     def _fine(
-        self, passage: Passage, spans: Tensor, vectors: Tensor, coarse: Links, similarities: Tensor
+        self, batch: Batch, starts: Tensor, vectors: Tensor, coarse: Links, similarities: Tensor
     ) -> Links:
         n_rows, n_ants = coarse.antecedents.shape
         index = torch.arange(len(vectors), device=vectors.device)[-n_rows:, None]
@@ -133,7 +147,7 @@ class Linker(nn.Module):
         scores = []
         for rows in _slices(0, n_rows, rows_per_chunk(n_ants * widest, vectors.device)):
             own, other = index[rows], coarse.antecedents[rows]
-            features = self.features(passage, spans[:, 0], own, other)
+            features = self.features(batch, starts, own, other)
             product = take(vectors, own) * take(vectors, other)  # [n_rows, n_ants, size]
             hidden = self.pair(torch.cat([product, features, similarities[rows]], dim=2))
             scores.append(self.scorer(hidden + take(as_anaphor, own) + take(as_antecedent, other)))

@@ -17,16 +17,16 @@ _PRIME = 2**31 - 1
 class Similarities:
     def __init__(self, encoded: Encoded, spans: Tensor) -> None:
         assert encoded.layers is not None
-        form, members = encoded.passage.form, Members(spans)
+        form, members = encoded.batch.form, Members(spans, encoded.batch.device)
         weights = members.softmax(encoded.attention)  # [n_members]
         heaviest = weights == members.reduce(weights.detach(), "amax")[members.owner]
         head_word = members.reduce(members.unit * heaviest, "amax")
         content = form[members.unit]
         bag = members.reduce((content * 48271 % _PRIME) ** 2 % _PRIME, "sum")
 
-        self.spans = spans
-        self.sentence = encoded.passage.sentence[spans[:, 0]]
-        self.forms = torch.stack([bag, form[head_word], form[spans[:, 1]]], dim=1)  # [n_spans, 3]
+        self.first, self.last = members.first, members.last
+        self.sentence = encoded.batch.sentence[members.first]
+        self.forms = torch.stack([bag, form[head_word], form[members.last]], dim=1)  # [n_spans, 3]
         n_layers = encoded.layers.shape[1]
         low, middle, high = (encoded.layers[:, i] for i in (0, n_layers // 2, -1))
         evenly, fixed = (content > 0).float(), weights.detach()
@@ -35,11 +35,10 @@ class Similarities:
             nn.functional.normalize(members.weighted_sum(layer, by), dim=1) for layer, by in pooled
         ]
 
-    def between(self, rows: slice) -> Tensor:
-        """Of these spans with all spans up to the last of them: [n_rows, n_columns, 9]."""
-        columns = slice(rows.stop)
+    def between(self, rows: slice, columns: slice) -> Tensor:
+        """[n_rows, n_columns, 9]"""
         same = (self.forms[rows, None] == self.forms[columns]) & (self.forms[columns] > 0)
-        nested = self.spans[rows, None, 0] <= self.spans[columns, 1]
+        nested = self.first[rows, None] <= self.last[columns]
         sentences = bucket(self.sentence[rows, None] - self.sentence[columns])
         cosines = [3 * (vectors[rows] @ vectors[columns].T) for vectors in self.directions]
         parts = (*same.unbind(2), nested, 2 / (1 + sentences), *cosines)

@@ -5,24 +5,27 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from corefscope.neural.encoding.passage import Passage
+from corefscope.neural.devices import send
+from corefscope.neural.encoding.passage import Batch
 from corefscope.neural.kernels.layers import Dense, Dropout, take
 from corefscope.neural.settings import HeadSettings
 
 
 @dataclass(frozen=True)
 class Encoded:
-    """A passage as the head has read it: what both the detector and the linker start from."""
+    """A batch as the network has read it: what both the detector and the linker start from."""
 
-    passage: Passage
+    batch: Batch
     vectors: Tensor  # [n_units, size]
     attention: Tensor  # [n_units], before the softmax within a span
     layers: Tensor | None = None  # [n_units, n_layers, encoder_size], of a frozen encoder
 
     def joined(self, following: "Encoded") -> "Encoded":
+        """Each holds one passage, and both are of one document."""
+        (own,), (other,) = self.batch.passages, following.batch.passages
         layers = [part.layers for part in (self, following) if part.layers is not None]
         return Encoded(
-            self.passage.joined(following.passage),
+            Batch([own.joined(other)], self.batch.device),
             torch.cat([self.vectors, following.vectors]),
             torch.cat([self.attention, following.attention]),
             torch.cat(layers) if layers else None,
@@ -32,12 +35,13 @@ class Encoded:
 class Members:
     """The units of each span, end to end, so that spans of any width cost only their own units."""
 
-    def __init__(self, spans: Tensor) -> None:
-        self.widths = spans[:, 1] - spans[:, 0] + 1  # [n_spans]
+    def __init__(self, spans: Tensor, device: torch.device) -> None:
+        n_members = int(spans.diff().sum()) + len(spans)
+        self.first, self.last = send(spans.T.contiguous(), device)  # [n_spans]
+        self.widths = self.last - self.first + 1
         self.offsets = self.widths.cumsum(0) - self.widths
-        self.owner = torch.repeat_interleave(self.widths)  # [n_members]
-        positions = torch.arange(len(self.owner), device=spans.device)
-        self.unit = positions + (spans[:, 0] - self.offsets)[self.owner]
+        self.owner = torch.repeat_interleave(self.widths, output_size=n_members)  # [n_members]
+        self.unit = torch.arange(n_members, device=device) + (self.first - self.offsets)[self.owner]
 
     def reduce(self, values: Tensor, how: str) -> Tensor:
         """One value per member to one per span."""
@@ -63,13 +67,12 @@ class SpanEmbedder(nn.Module):
         self.dropout = Dropout(settings.dropout)
         self.parts = (unit_size, unit_size, settings.feature_size, unit_size)
 
-    def forward(self, encoded: Encoded, spans: Tensor) -> Tensor:
-        """[n_spans, 2] to [n_spans, span_size]. A span wider than L has the widest embedding."""
-        members = Members(spans)
+    def forward(self, encoded: Encoded, members: Members) -> Tensor:
+        """[n_spans, span_size]. A span wider than L has the widest embedding."""
         widths = members.widths.clamp(max=self.width.num_embeddings) - 1
         parts = (
-            take(encoded.vectors, spans[:, 0]),
-            take(encoded.vectors, spans[:, 1]),
+            take(encoded.vectors, members.first),
+            take(encoded.vectors, members.last),
             self.dropout(self.width(widths)),
             members.weighted_sum(encoded.vectors, members.softmax(encoded.attention)),
         )

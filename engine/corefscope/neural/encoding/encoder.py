@@ -3,20 +3,26 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 from transformers import PreTrainedModel
 
 from corefscope.documents import Document
-from corefscope.neural.devices import Runtime
+from corefscope.neural.devices import Runtime, send
 from corefscope.neural.encoding import pretrained
 from corefscope.neural.encoding.segments import Segment, split_document
+from corefscope.neural.kernels.layers import take
 from corefscope.neural.settings import EncoderSettings
 from corefscope.problems import CorefscopeError
 
+# On a GPU, attention is planned anew for each shape, so a batch is padded to multiples of these.
+_LENGTH_STEP, _ROWS_STEP = 64, 8
+
 
 class Encoder:
-    """Gives the *features* of each segment.
+    """Gives the *features* of segments, end to end.
 
     Fine-tuned, they are the last layer's vectors: [n_subtokens, size]. Frozen, they are the chosen
     layers, averaged within each word: [n_words, n_layers, size], in float16 whether or not they
@@ -32,6 +38,7 @@ class Encoder:
         self.tokenizer = pretrained.load_tokenizer(self.source, self.config)
         self.size: int = self.config.hidden_size
         self.layers = settings.layers or (self.config.num_hidden_layers,)
+        self._known: dict[str, list[int]] = {}
         self._check()
         self.config.num_hidden_layers = max(1, *self.layers)
         self.config.use_cache = False
@@ -39,12 +46,13 @@ class Encoder:
     def _check(self) -> None:
         depth = self.config.num_hidden_layers
         if max(self.layers) > depth:
-            advice = f"Choose others, as in --set 'encoder.layers=[1,{depth}]'."
+            cause = (
+                f"encoder.layers asks for layer {max(self.layers)}, but {self.source} has {depth}."
+            )
             if self.source != self.settings.name:
-                advice = f"Give a copy of {self.settings.name}."
+                raise CorefscopeError(f"{cause} Give a copy of {self.settings.name}.")
             raise CorefscopeError(
-                f"encoder.layers asks for layer {max(self.layers)}, but {self.source} has {depth}. "
-                + advice
+                cause, f"Choose others, as in --set 'encoder.layers=[1,{depth}]'."
             )
         positions = getattr(self.config, "max_position_embeddings", 0) or float("inf")
         longest = min(positions, self.tokenizer.model_max_length)
@@ -77,54 +85,64 @@ class Encoder:
             length=self.settings.segment_length,
             context=self.settings.context,
             detokenise=self.settings.frozen,
+            known=self._known,
         )
 
-    def encode(self, segments: Sequence[Segment]) -> list[Tensor]:
+    def encode(self, segments: Sequence[Segment]) -> Tensor:
         """One batch."""
-        longest = max(len(segment.ids) for segment in segments)
-        padding = [longest - len(segment.ids) for segment in segments]
-        pad = self.tokenizer.pad_token_id or 0
-        ids = [segment.ids + (pad,) * n for segment, n in zip(segments, padding, strict=True)]
-        mask = [[1] * (longest - n) + [0] * n for n in padding]
+        device = self.runtime.device
+        rows, length = len(segments), max(len(segment.ids) for segment in segments)
+        if device.type != "cpu":
+            length = min(length + -length % _LENGTH_STEP, self.settings.segment_length)
+            rows += 0 if self.network.training else -rows % _ROWS_STEP
+        ids = np.full((rows, length), self.tokenizer.pad_token_id or 0, dtype=np.int64)
+        mask, wanted = np.zeros_like(ids), np.zeros(ids.shape, dtype=bool)
+        mask[:, 0] = 1  # A row of padding must attend to something.
+        for row, segment in enumerate(segments):
+            n = len(segment.ids)
+            ids[row, :n], mask[row, :n] = segment.ids, 1
+            wanted[row, slice(1 + segment.context, n - 1) if self.settings.frozen else slice(n)] = 1
+
+        def sent(array: ArrayLike) -> Tensor:
+            return send(torch.as_tensor(array), device)
+
         output = self.network(
-            input_ids=torch.tensor(ids, device=self.runtime.device),
-            attention_mask=torch.tensor(mask, device=self.runtime.device),
+            input_ids=sent(ids),
+            attention_mask=sent(mask),
             output_hidden_states=self.settings.frozen,
         )
+        places = sent(np.flatnonzero(wanted))
         if not self.settings.frozen:
-            return [output.last_hidden_state[i, : len(s.ids)] for i, s in enumerate(segments)]
+            return take(output.last_hidden_state.flatten(0, 1), places)
         states = torch.stack([output.hidden_states[layer] for layer in self.layers], dim=2)
-        return [_by_word(states[i].float(), segment) for i, segment in enumerate(segments)]
+        own = take(states.flatten(0, 1), places).float()  # [n_subtokens, n_layers, size]
+        lengths = np.concatenate([segment.word_lengths for segment in segments])
+        sums = own.new_zeros(len(lengths), *own.shape[1:])
+        sums.index_add_(0, sent(np.arange(len(lengths)).repeat(lengths)), own)
+        return sums.div_(sent(lengths)[:, None, None]).half()
 
-    def stream(self, segments: Iterable[Segment]) -> Iterator[Tensor]:
-        """The features of each segment in turn, computed in batches that run across documents."""
-        for batch in _batches(segments, self._batch_subtokens()):
-            self.network  # noqa: B018  # Weights loaded under inference mode could not be trained.
-            with torch.inference_mode(), self.runtime.autocast():
-                features = self.encode(batch)
-            yield from features
+    def features(self, segments: Iterable[Segment]) -> Tensor:
+        """Of any number of segments, without gradients."""
+        self.network  # noqa: B018  # Weights loaded under inference mode could not be trained.
+        with torch.inference_mode(), self.runtime.autocast():
+            parts = list(map(self.encode, _batches(segments, self._batch_subtokens())))
+        return torch.cat(parts)
 
     def _batch_subtokens(self) -> int:
         if self.runtime.device.type != "cpu":
-            return 16384
+            return 2**15
         # One at a time, a frozen segment's features do not depend on its neighbours in a batch.
         return 0 if self.settings.frozen else 1024
 
 
-def _by_word(states: Tensor, segment: Segment) -> Tensor:
-    lengths = torch.tensor(segment.word_lengths, device=states.device)
-    own = states[1 + segment.context : len(segment.ids) - 1]  # [n_subtokens, n_layers, size]
-    sums = own.new_zeros(len(lengths), *own.shape[1:])
-    sums.index_add_(0, torch.repeat_interleave(lengths), own)
-    return sums.div_(lengths[:, None, None]).half()
-
-
 def _batches(segments: Iterable[Segment], subtokens: int) -> Iterator[list[Segment]]:
     batch: list[Segment] = []
+    longest = 0
     for segment in segments:
-        if batch and max(len(s.ids) for s in (*batch, segment)) * (len(batch) + 1) > subtokens:
+        longest = max(longest, len(segment.ids))
+        if batch and longest * (len(batch) + 1) > subtokens:
             yield batch
-            batch = []
+            batch, longest = [], len(segment.ids)
         batch.append(segment)
     if batch:
         yield batch

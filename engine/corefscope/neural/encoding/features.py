@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor
@@ -23,7 +22,7 @@ def cached_features(encoder: Encoder, passage: Passage) -> Tensor:
     try:
         return load_file(path)["features"]
     except (OSError, SafetensorError, KeyError):
-        features = torch.cat([part.cpu() for part in encoder.stream(passage.segments)])
+        features = encoder.features(passage.segments).cpu()
     write_atomic(path, save({"features": features}))
     return features
 

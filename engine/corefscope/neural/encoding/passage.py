@@ -4,15 +4,17 @@ The head counts in *units*: words under a frozen encoder; subtokens, with each s
 and closing token among them, under a fine-tuned one.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from corefscope.documents import Document, Span
+from corefscope.neural.devices import send
 from corefscope.neural.encoding.segments import Segment
 
 _FRAME = -1
@@ -21,7 +23,7 @@ _DETERMINERS = frozenset(("the", "a", "an", "this", "that", "these", "those", "'
 
 @dataclass(frozen=True)
 class Passage:
-    """Consecutive segments of one document. Each tensor has one value per unit."""
+    """Consecutive segments of one document. Each tensor has one value per unit, on the CPU."""
 
     key: str
     segments: tuple[Segment, ...]
@@ -43,26 +45,26 @@ class Passage:
         """The units of segments `start` up to `stop`."""
         return slice(sum(self.sizes[:start]), sum(self.sizes[:stop]))
 
-    def part(self, start: int, stop: int, device: torch.device) -> "Passage":
-        """Segments `start` up to `stop`, on a device."""
+    def part(self, start: int, stop: int) -> "Passage":
+        """Segments `start` up to `stop`."""
         units = self.units(start, stop)
-        columns = (column[units].to(device) for column in self._columns)
+        columns = (column[units] for column in self.columns)
         return Passage(
             self.key, self.segments[start:stop], self.sizes[start:stop], self.genre, *columns
         )
 
     def joined(self, following: "Passage") -> "Passage":
         segments, sizes = self.segments + following.segments, self.sizes + following.sizes
-        columns = map(torch.cat, zip(self._columns, following._columns, strict=True))
+        columns = map(torch.cat, zip(self.columns, following.columns, strict=True))
         return Passage(self.key, segments, sizes, self.genre, *columns)
 
     @property
-    def _columns(self) -> tuple[Tensor, ...]:
+    def columns(self) -> tuple[Tensor, ...]:
         return self.word, self.sentence, self.speaker, self.segment, self.form
 
     def in_words(self, spans: Tensor) -> list[Span]:
         """Spans of units, [n_spans, 2], as spans of the document's words."""
-        return [Span(start, end) for start, end in self.word[spans].tolist()]
+        return list(map(Span, *self.word[spans].T.tolist()))
 
     def in_units(self, span: Span) -> tuple[int, int] | None:
         """The units of a span of words, or None if it is not all in the passage."""
@@ -79,36 +81,61 @@ class Passage:
         return extents
 
 
+class Batch:
+    """Passages end to end, as one forward pass reads them. Its tensors are on the device.
+
+    Spans stay on the CPU, and count their units from the start of the batch. So every shape is
+    known without asking the device, which would have to finish its work to answer.
+    """
+
+    def __init__(self, passages: Sequence[Passage], device: torch.device) -> None:
+        self.passages, self.device = passages, device
+        self.lengths = [len(passage) for passage in passages]
+        self.offsets = [0, *accumulate(self.lengths)][:-1]
+        tables = []
+        for number, passage in enumerate(passages):
+            sentence = passage.sentence
+            room = torch.searchsorted(sentence, sentence, right=True) - torch.arange(len(passage))
+            own = (torch.full_like(room, number), torch.full_like(room, passage.genre))
+            tables.append(torch.stack([room, *own, *passage.columns[1:]]))
+        table = torch.cat(tables, dim=1)
+        self.room_on_cpu = table[0]
+        """Units from each one to the end of its sentence."""
+        self.room, self.owner, self.genre, *others = send(table, device)
+        self.sentence, self.speaker, self.segment, self.form = others
+
+    def divide(self, spans: Tensor) -> Iterator[tuple[Passage, slice, Tensor]]:
+        """Of spans in order: each passage, its rows, and its spans counted from its own start."""
+        starts = spans[:, 0].contiguous()
+        firsts = torch.searchsorted(starts, torch.tensor(self.offsets)).tolist()
+        rows = map(slice, firsts, [*firsts[1:], len(spans)])
+        for passage, own, offset in zip(self.passages, rows, self.offsets, strict=True):
+            yield passage, own, spans[own] - offset
+
+
 def passage_of(
     document: Document, segments: tuple[Segment, ...], *, by_word: bool, genres: Sequence[str]
 ) -> Passage:
     """A whole document."""
     n_words = len(document.words)
-    sentences = [document.sentence_of(word) for word in range(n_words)]
-    sentences.append(len(document.sentence_starts))
-    speakers = _numbered(document.speakers or [""] * n_words)
+    sentences = np.searchsorted(document.sentence_starts, np.arange(n_words + 1), side="right") - 1
+    sentences[-1] = len(document.sentence_starts)
+    speakers = np.array(_numbered(document.speakers or [""] * n_words))
     lowered = [word.lower() for word in document.words]
-    forms = [
-        0 if w in _DETERMINERS else n for w, n in zip(lowered, _numbered(lowered), strict=True)
-    ]
+    forms = np.array(_numbered(lowered)) * [word not in _DETERMINERS for word in lowered]
 
-    rows: list[tuple[int, int, int, int, int]] = []
-    sizes = []
+    tables = [np.zeros((5, 0), dtype=np.int64)]
     for index, segment in enumerate(segments):
-        lengths = [1] * len(segment.words) if by_word else segment.word_lengths
-        units = [
-            (word, sentences[word], speakers[word], index, forms[word])
-            for word, length in zip(segment.words, lengths, strict=True)
-            for _ in range(length)
-        ]
+        start, stop = segment.words.start, segment.words.stop
+        word = np.arange(start, stop).repeat(1 if by_word else segment.word_lengths)
+        table = np.stack([word, sentences[word], speakers[word], 0 * word + index, forms[word]])
         if not by_word:
             # As coref-hoi places them: both count as the word before and the sentence after.
-            start, stop = segment.words.start, segment.words.stop
-            units.insert(0, (max(0, start - 1), sentences[start], _FRAME, index, 0))
-            units.append((stop - 1, sentences[stop], _FRAME, index, 0))
-        rows += units
-        sizes.append(len(units))
-    columns = torch.tensor(rows, dtype=torch.long).view(-1, 5).T.contiguous()
+            opening = (max(0, start - 1), sentences[start], _FRAME, index, 0)
+            table = np.column_stack([opening, table, (stop - 1, sentences[stop], _FRAME, index, 0)])
+        tables.append(table)
+    columns = torch.from_numpy(np.concatenate(tables, axis=1))
+    sizes = [table.shape[1] for table in tables[1:]]
     genre = next((genres.index(g) for g in (document.genre, document.key[:2]) if g in genres), 0)
     return Passage(document.key, segments, tuple(sizes), genre, *columns)
 

@@ -1,7 +1,12 @@
-"""Loads an encoder's configuration, tokenizer and weights from the Hugging Face hub or a folder."""
+"""Loads an encoder's configuration, tokenizer and weights from the Hugging Face hub or a folder.
 
+No code is ever fetched: neither a model's own, nor the hub's kernels.
+"""
+
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from logging import ERROR
 from pathlib import Path
 
@@ -10,6 +15,7 @@ from transformers import (
     AutoConfig,
     AutoModel,
     AutoTokenizer,
+    BertConfig,
     PretrainedConfig,
     PreTrainedModel,
     PreTrainedTokenizerBase,
@@ -25,7 +31,12 @@ _BERT_CASED_VOCABULARY = 28996
 
 def load_config(name: str) -> PretrainedConfig:
     with _loading(name):
-        config: PretrainedConfig = AutoConfig.from_pretrained(name)
+        stated, _ = PretrainedConfig.get_config_dict(name)
+        # SpanBERT's own release is older than `model_type`.
+        is_old_bert = "model_type" not in stated and "type_vocab_size" in stated
+        kind = BertConfig if is_old_bert else AutoConfig
+        config: PretrainedConfig = kind.from_pretrained(name, trust_remote_code=False)
+    config._attn_implementation = None  # A configuration can name a kernel on the hub here.
     if getattr(config, "is_encoder_decoder", False) or not hasattr(config, "num_hidden_layers"):
         raise CorefscopeError(f"{name} is not a text encoder like BERT or RoBERTa.")
     return config
@@ -33,21 +44,32 @@ def load_config(name: str) -> PretrainedConfig:
 
 def load_tokenizer(name: str, config: PretrainedConfig) -> PreTrainedTokenizerBase:
     """SpanBERT's folders do not say that their vocabulary is cased, and some copies have none."""
+    load = partial(AutoTokenizer.from_pretrained, config=config, trust_remote_code=False)
     with _loading(name):
-        tokenizer: PreTrainedTokenizerBase = AutoTokenizer.from_pretrained(name)
-        if len(tokenizer) <= len(tokenizer.all_special_ids):
-            if config.vocab_size != _BERT_CASED_VOCABULARY:
-                raise CorefscopeError(f"{name} has no tokenizer. Put its vocabulary beside it.")
-            tokenizer = AutoTokenizer.from_pretrained(_BERT_CASED)
-        elif getattr(tokenizer, "do_lower_case", False) and "The" in tokenizer.get_vocab():
-            tokenizer = AutoTokenizer.from_pretrained(name, do_lower_case=False)
+        tokenizer: PreTrainedTokenizerBase = load(name)
+        if getattr(tokenizer, "do_lower_case", False) and "The" in tokenizer.get_vocab():
+            tokenizer = load(name, do_lower_case=False)
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        advice = f"{name} has no tokenizer. Put its vocabulary beside it"
+        if config.vocab_size != _BERT_CASED_VOCABULARY:
+            raise CorefscopeError(f"{advice}.")
+        try:
+            return load_tokenizer(_BERT_CASED, load_config(_BERT_CASED))
+        except CorefscopeError as error:
+            cause = f"vocab.txt of {_BERT_CASED}, which could not be downloaded"
+            raise CorefscopeError(f"{advice}: {cause}.") from error
     return tokenizer
 
 
 def load_network(name: str, config: PretrainedConfig) -> PreTrainedModel:
     with _loading(name):
         network, report = AutoModel.from_pretrained(
-            name, config=config, dtype=torch.float32, output_loading_info=True
+            name,
+            config=config,
+            dtype=torch.float32,
+            output_loading_info=True,
+            use_kernels=False,
+            trust_remote_code=False,
         )
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         raise CorefscopeError(f"The weights of {name} do not fit it: they lack {missing[0]}.")
@@ -57,7 +79,8 @@ def load_network(name: str, config: PretrainedConfig) -> PreTrainedModel:
 def blank_network(config: PretrainedConfig) -> PreTrainedModel:
     """An encoder that is about to be given a checkpoint's weights."""
     with _loading(config.name_or_path or ""):
-        return _trimmed(AutoModel.from_config(config, dtype=torch.float32))  # type: ignore[no-untyped-call]
+        network = AutoModel.from_config(config, dtype=torch.float32, trust_remote_code=False)  # type: ignore[no-untyped-call]
+    return _trimmed(network)
 
 
 def save_description(
@@ -92,6 +115,8 @@ def _loading(name: str) -> Iterator[None]:
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity(ERROR)
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    # Or loading an older format asks the hub to open a pull request on the encoder's repository.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
     try:
         yield
     except (OSError, ValueError) as error:
@@ -100,12 +125,12 @@ def _loading(name: str) -> Iterator[None]:
             raise CorefscopeError(f"The encoder in {name} cannot be loaded: {cause}") from error
         if name.startswith((".", "~")) or Path(name).is_absolute() or Path(name).is_file():
             raise CorefscopeError(
-                f"There is no folder {name}. Pass the encoder's folder as --encoder."
+                f"There is no folder {name}.", "Pass the encoder's folder as --encoder."
             ) from error
         raise CorefscopeError(
             f"The encoder {name} is not a folder here and could not be downloaded ({cause}) "
-            "Check its name and your connection, or copy it from huggingface.co into a folder "
-            "and pass that as --encoder."
+            "Check its name and your connection, or copy it from huggingface.co into a folder.",
+            "Pass that as --encoder.",
         ) from error
     finally:
         logging.set_verbosity(verbosity)

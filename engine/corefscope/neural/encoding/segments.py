@@ -1,8 +1,9 @@
 """Cuts a document into the segments of subtokens that an encoder reads one by one."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import TYPE_CHECKING
 
 from corefscope.documents import Document
@@ -68,55 +69,52 @@ def split_document(
     length: int,
     context: int = 0,
     detokenise: bool = False,
+    known: dict[str, list[int]] | None = None,
 ) -> tuple[Segment, ...]:
     """Segments of at most `length` subtokens that end with a sentence where they can.
 
-    Every word is in exactly one segment, with at least one subtoken.
+    Every word is in exactly one segment, with at least one subtoken. `known` keeps each
+    word's subtokens for the next document.
     """
     texts = list((as_written if detokenise else as_tokenised)(document.words))
-    subtokens = _subtokens(texts, tokenizer, limit=length - 2 - context)
+    known = {} if known is None else known
+    known |= _subtokens(set(texts).difference(known), tokenizer, limit=length - 2 - context)
+    subtokens = [known[text] for text in texts]
     offsets = [0, *accumulate(map(len, subtokens))]
-    boundaries = {*document.sentence_starts, len(texts)}
+    boundaries = [*document.sentence_starts, len(texts)]
     opening, closing = _frame(tokenizer)
 
     segments = []
     start = 0
     while start < len(texts):
-        first = _reach(offsets, boundaries, start, step=-1, room=context)
+        # Each way, to the furthest sentence boundary in reach, or else to the furthest word.
+        first = bisect_left(offsets, offsets[start] - context)
+        if (boundary := boundaries[bisect_left(boundaries, first)]) < start:
+            first = boundary
         repeated = offsets[start] - offsets[first]
-        stop = _reach(offsets, boundaries, start, step=1, room=length - 2 - repeated)
-        ids = (opening, *(id_ for word in subtokens[first:stop] for id_ in word), closing)
+        stop = bisect_right(offsets, offsets[first] + length - 2) - 1
+        if start < (boundary := boundaries[bisect_right(boundaries, stop) - 1]) <= stop:
+            stop = boundary
+        ids = (opening, *chain.from_iterable(subtokens[first:stop]), closing)
         lengths = tuple(map(len, subtokens[start:stop]))
         segments.append(Segment(ids, range(start, stop), lengths, repeated))
         start = stop
     return tuple(segments)
 
 
-def _reach(offsets: list[int], boundaries: set[int], start: int, *, step: int, room: int) -> int:
-    """The furthest sentence boundary within `room` subtokens of `start`, else the furthest word."""
-    word = sentence = start
-    while 0 <= word + step < len(offsets) and abs(offsets[word + step] - offsets[start]) <= room:
-        word += step
-        if word in boundaries:
-            sentence = word
-    return word if sentence == start else sentence
-
-
 def _subtokens(
-    texts: list[str], tokenizer: "PreTrainedTokenizerBase", *, limit: int
-) -> list[list[int]]:
-    distinct = list(dict.fromkeys(texts))
-    if not distinct:
-        return []
+    texts: Iterable[str], tokenizer: "PreTrainedTokenizerBase", *, limit: int
+) -> dict[str, list[int]]:
+    if not (distinct := list(texts)):
+        return {}
     # Lone surrogates stop the tokenizer, and a word such as "[SEP]" is only a word.
     clean = [text.encode("utf-8", "replace").decode("utf-8") for text in distinct]
     encoded = tokenizer(clean, add_special_tokens=False, split_special_tokens=True, verbose=False)
     unknown = tokenizer.unk_token_id or 0
-    known = {
+    return {
         text: ids[:limit] or [unknown]
         for text, ids in zip(distinct, encoded["input_ids"], strict=True)
     }
-    return [known[text] for text in texts]
 
 
 def _frame(tokenizer: "PreTrainedTokenizerBase") -> tuple[int, int]:

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from corefscope.neural.devices import send
 from corefscope.neural.settings import HeadSettings
 
 N_BUCKETS = 10
@@ -101,7 +102,7 @@ class Scorer(nn.Module):
 
 def bucket(distances: Tensor) -> Tensor:
     """0, 1, 2, 3, 4, 5-7, 8-15, 16-31, 32-63, 64 and more (Clark and Manning 2016)."""
-    bounds = torch.tensor([1, 2, 3, 4, 5, 8, 16, 32, 64], device=distances.device)
+    bounds = send(torch.tensor([1, 2, 3, 4, 5, 8, 16, 32, 64]), distances.device)
     return torch.bucketize(distances, bounds, right=True)
 
 

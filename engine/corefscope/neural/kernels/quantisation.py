@@ -116,4 +116,4 @@ def _check_support() -> None:
     except (AttributeError, RuntimeError):
         works = False
     if not works:
-        raise CorefscopeError("This build of torch cannot run int8 here. Leave out --precision.")
+        raise CorefscopeError("This build of torch cannot run int8 here.", "Leave out --precision.")

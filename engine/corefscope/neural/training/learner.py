@@ -1,13 +1,13 @@
 """One step of training, and the state that a stopped job resumes from."""
 
 import copy
-import io
 import math
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import torch
 from torch import Tensor, nn
@@ -58,7 +58,7 @@ class Objective(nn.Module):
 
     def forward(self, passage: Passage, features: Tensor | None, entities: Clustering) -> Tensor:
         if features is None:
-            features = torch.cat(self.model.encoder.encode(passage.segments))
+            features = self.model.encoder.encode(passage.segments)
         settings = self.model.card.recipe.training
         return passage_loss(self.model.head, passage, features, entities, settings, self.oracle)
 
@@ -82,9 +82,7 @@ class Learner:
         self.steps_done = 0
         self.passages: dict[str, Passage] = {}
         if settings.gradient_checkpointing and not model.frozen:
-            if not model.encoder.network.supports_gradient_checkpointing:
-                raise CorefscopeError(f"{model.encoder.source} has no gradient checkpointing.")
-            model.encoder.network.activation_checkpointing_enable({"use_reentrant": False})
+            _checkpoint_layers(model.encoder)
         self.optimizers = optimizers(self.objective.parts, settings, n_steps)
         runtime = model.runtime
         underflows = runtime.precision == "mixed" and runtime.half_type == torch.float16
@@ -122,9 +120,7 @@ class Learner:
 
         self.objective.train()
         with runtime.autocast():
-            loss = self.forward(
-                whole.part(start, stop, runtime.device), features, document.entities
-            )
+            loss = self.forward(whole.part(start, stop), features, document.entities)
         self.scaler.scale(weight * loss).backward()
         self.objective.eval()
         self._update()
@@ -159,9 +155,8 @@ class Learner:
 
     def save(self, path: Path, notes: dict[str, Any]) -> None:
         state = {name: part.state_dict() for name, part in self._stateful().items()}
-        buffer = io.BytesIO()
-        torch.save(state | {"steps": self.steps_done, "notes": notes}, buffer)
-        write_atomic(path, buffer.getvalue())
+        state |= {"steps": self.steps_done, "notes": notes}
+        write_atomic(path, partial(_write_state, state))
 
     def restore(self, state: dict[str, Any]) -> None:
         for name, part in self._stateful().items():
@@ -170,10 +165,27 @@ class Learner:
         self.steps_done = state["steps"]
 
 
+def _checkpoint_layers(encoder: Encoder) -> None:
+    network = encoder.network
+    if not network.supports_gradient_checkpointing:
+        raise CorefscopeError(f"{encoder.source} has no gradient checkpointing.")
+    # transformers has renamed it, and warns of the old name.
+    enable = getattr(network, "activation_checkpointing_enable", None)
+    (enable or network.gradient_checkpointing_enable)({"use_reentrant": False})
+
+
+def _write_state(state: dict[str, Any], file: BinaryIO) -> None:
+    """A tensor at a time, so that no second copy of the state is held in memory."""
+    try:
+        torch.save(state, file)
+    except RuntimeError as error:  # torch hides a full disk behind its failure to end the archive.
+        raise error.__context__ or error from None
+
+
 def read_state(path: Path) -> dict[str, Any]:
     try:
         state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
     except Exception as error:  # What a damaged archive raises is not documented.
-        cause = "the state of the earlier training is damaged. Start again with --overwrite."
-        raise InputError(path, None, cause) from error
+        cause = "the state of the earlier training is damaged."
+        raise InputError(path, None, cause, "Start again with --overwrite.") from error
     return state

@@ -7,9 +7,10 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from corefscope.documents import Corpus, Document, fingerprint, without_singletons
+from corefscope.documents import Corpus, Document, Prediction, Run, fingerprint, without_singletons
 from corefscope.formats.atomic import UNFINISHED
 from corefscope.metrics import conll_f1
+from corefscope.neural.batching import best_links
 from corefscope.neural.catalog import CARD, Epoch, ModelCard, read_card, write_card
 from corefscope.neural.coarse_to_fine.decoding import decide, entities_of
 from corefscope.neural.coarse_to_fine.network import DIVERGED, Oracle
@@ -17,17 +18,18 @@ from corefscope.neural.devices import Precision, choose_runtime, memory_advice
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.encoding.features import cached_features, feature_file
 from corefscope.neural.model import Model, check_harmless, save_model
-from corefscope.neural.prediction import Progress, best_links, ignore
+from corefscope.neural.prediction import Progress, ignore
 from corefscope.neural.settings import Recipe
 from corefscope.neural.training.learner import Learner, new_card, read_state, seeded_model
+from corefscope.neural.training.plans import epoch_name
 from corefscope.neural.training.splits import check_usable
 from corefscope.problems import CorefscopeError
 
 STATE = "training-state.pt"
 _SECONDS_BETWEEN_SAVES = 300
 _LESS_MEMORY = (
-    "Add --gradient-checkpointing, train on fewer segments (--set training.segments=2 "
-    "--overwrite), or use --preset cpu."
+    "Train on fewer segments at a time.",
+    "Use --set training.segments=2 --overwrite, add --gradient-checkpointing, or use --preset cpu.",
 )
 
 
@@ -35,6 +37,8 @@ _LESS_MEMORY = (
 class Observer:
     progress: Progress = ignore
     epoch: Callable[[Epoch], object] = ignore
+    dev_run: Callable[[Run], object] = ignore
+    """Given each epoch's entities on dev, before the epoch counts as done."""
 
 
 _UNOBSERVED = Observer()
@@ -68,7 +72,7 @@ def train(
             observer.epoch(epoch)
         return finished
 
-    with memory_advice(_LESS_MEMORY):
+    with memory_advice(*_LESS_MEMORY):
         model = seeded_model(card, Encoder(recipe.encoder, runtime))
         if model.frozen:
             _fill_cache(model, (*training.documents, *(dev.documents if dev else ())), observer)
@@ -105,8 +109,8 @@ def _earlier_work(card: ModelCard) -> tuple[ModelCard | None, dict[str, Any] | N
     elif (earlier := read_card(folder)).signature == card.signature:
         return None if earlier.unfinished else earlier, None
     raise CorefscopeError(
-        f"{folder} holds a model with other settings, data or number of processes. "
-        "Repeat its command to resume it, choose another name, or add --overwrite."
+        f"{folder} holds a model with other settings, data or number of processes.",
+        "Repeat its command to resume it, choose another name, or add --overwrite.",
     )
 
 
@@ -161,7 +165,7 @@ class _Job:
             self.loss += sum(self.runtime.gather([loss]))
             self.seconds += time.monotonic() - started
             if not math.isfinite(self.loss):
-                raise CorefscopeError(DIVERGED)
+                raise CorefscopeError(*DIVERGED)
             if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
                 self._save_state()
                 saved = time.monotonic()
@@ -169,7 +173,7 @@ class _Job:
 
     def _finish_epoch(self, number: int) -> None:
         """The model is written before the state: a kill between the two repeats the same work."""
-        f1, bias = self._score_dev(self.dev) if self.dev else (None, 0.0)
+        f1, bias = self._score_dev(self.dev, number) if self.dev else (None, 0.0)
         epoch = Epoch(
             number, self.loss / len(self.learner.documents), f1, bias, round(self.seconds, 1)
         )
@@ -188,19 +192,30 @@ class _Job:
         self._save_state()
         self.observer.epoch(epoch)
 
-    def _score_dev(self, dev: Corpus) -> tuple[float, float]:
+    def _score_dev(self, dev: Corpus, epoch: int) -> tuple[float, float]:
         """The best CoNLL F1 over the link biases, and its bias."""
         own = dev.documents[self.runtime.rank :: self.runtime.n_processes]
         model, oracle = self.learner.result.as_saved(), self.learner.objective.oracle
         detections = best_links(model, own, oracle=oracle, cache=True)
-        links = [(d.key, found.candidates) for d, found in zip(own, detections, strict=True)]
-        links = self.runtime.gather(links)
+        links = self.runtime.gather([(key, found.candidates) for key, found in detections])
         gold = {document.key: without_singletons(document.entities) for document in dev.documents}
-        scores = {
-            bias: conll_f1(gold=gold, system={k: entities_of(decide(c, bias)) for k, c in links})
+        found = {
+            bias: {key: entities_of(decide(candidates, bias)) for key, candidates in links}
             for bias in self.learner.settings.link_biases
         }
+        scores = {bias: conll_f1(gold=gold, system=system) for bias, system in found.items()}
         bias = max(scores, key=scores.__getitem__)
+        if self.writes:
+            name, hardware = self.card.name, self.runtime.hardware()
+            about = replace(
+                self.card.provenance, model=name, system=name, step=epoch, hardware=hardware
+            )
+            predictions = {
+                d.key: Prediction(found[bias][d.key], d.fingerprint) for d in dev.documents
+            }
+            self.observer.dev_run(
+                Run(epoch_name(name, epoch), predictions, dev.name, dev.split, about)
+            )
         return float(scores[bias]), bias
 
     def _save_state(self) -> None:

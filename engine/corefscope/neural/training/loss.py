@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from corefscope.documents import Clustering
 from corefscope.neural.coarse_to_fine.linker import Links
 from corefscope.neural.coarse_to_fine.network import CoarseToFine, Oracle
+from corefscope.neural.devices import send
 from corefscope.neural.encoding.passage import Passage
 from corefscope.neural.settings import TrainingSettings
 
@@ -37,10 +38,10 @@ def passage_loss(
 
     oracle = oracle if settings.link_weight else {passage.key: ()}
     found = head(
-        passage, features, oracle, also=for_mention_loss if settings.mention_weight else None
+        [passage], features, oracle, also=for_mention_loss if settings.mention_weight else None
     )
     spans = [*map(tuple, found.spans.tolist()), *others]
-    labels = found.spans.new_tensor([gold.get(span, _NO_ENTITY) for span in spans])
+    labels = send(found.spans.new_tensor([gold.get(s, _NO_ENTITY) for s in spans]), features.device)
     mentions = nn.functional.binary_cross_entropy_with_logits(
         found.scores, (labels != _NO_ENTITY).float(), reduction="sum"
     )

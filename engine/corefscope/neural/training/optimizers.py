@@ -1,7 +1,5 @@
 """The optimizers and their schedule: a linear rise, then a linear fall to 0."""
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 from torch.optim import AdamW, Optimizer
@@ -9,12 +7,10 @@ from torch.optim import AdamW, Optimizer
 from corefscope.neural.settings import TrainingSettings
 
 _SMALLEST_MATRIX = 64
+_EPSILON = 1e-6
 
 
 def optimizers(parts: nn.ModuleDict, settings: TrainingSettings, n_steps: int) -> list[Optimizer]:
-    def group(weights: list[Any], rate: float, warmup: float, decay: float) -> dict[str, Any]:
-        return {"params": weights, "peak": rate, "rise": warmup * n_steps, "weight_decay": decay}
-
     def by_muon(weight: Tensor) -> bool:
         large = weight.ndim == 2 and min(weight.shape) >= _SMALLEST_MATRIX
         return large and settings.matrix_rate > 0
@@ -23,26 +19,32 @@ def optimizers(parts: nn.ModuleDict, settings: TrainingSettings, n_steps: int) -
     matrices = [weight for weight in parts["head"].parameters() if by_muon(weight)]
     others = [weight for weight in parts["head"].parameters() if not by_muon(weight)]
     encoder = list(parts["encoder"].parameters()) if "encoder" in parts else []
+    head = {"rise": s.head_warmup * n_steps, "weight_decay": s.head_weight_decay}
+    rise = int(s.encoder_warmup * n_steps)
+    tuned = {"rise": rise, "of_encoder": True, "weight_decay": s.encoder_weight_decay}
     groups = []
-    for weights, rate, warmup, decay in (
-        (others, s.head_rate, s.head_warmup, s.head_weight_decay),
-        (encoder, s.encoder_rate, s.encoder_warmup, s.encoder_weight_decay),
+    for weights, own in (
+        (others, head | {"peak": s.head_rate}),
+        (encoder, tuned | {"peak": s.encoder_rate}),
     ):
-        groups.append(group([w for w in weights if w.ndim > 1], rate, warmup, decay))
-        groups.append(group([w for w in weights if w.ndim <= 1], rate, warmup, 0.0))
-    chosen: list[Optimizer] = [AdamW(groups, eps=1e-6, fused=True)]
+        groups.append({**own, "params": [w for w in weights if w.ndim > 1]})
+        groups.append({**own, "params": [w for w in weights if w.ndim <= 1], "weight_decay": 0.0})
+    chosen: list[Optimizer] = [AdamW(groups, eps=_EPSILON, fused=True)]
     if matrices:
-        chosen.append(
-            Muon([group(matrices, s.matrix_rate, s.head_warmup, s.head_weight_decay)], {})
-        )
+        chosen.append(Muon([{**head, "params": matrices, "peak": s.matrix_rate}], {}))
     return chosen
 
 
 def set_rates(optimizer: Optimizer, steps_done: int, n_steps: int) -> None:
     for group in optimizer.param_groups:
-        rising = (steps_done + 1) / max(1, group["rise"])
+        # As in coref-hoi, the encoder's rate rises from 0 over a whole number of steps.
+        from_0 = group.get("of_encoder") and group["rise"]
+        rising = (steps_done if from_0 else steps_done + 1) / max(1, group["rise"])
         falling = (n_steps - steps_done) / max(1, n_steps - group["rise"])
         group["lr"] = group["peak"] * min(rising, falling)
+        if group.get("of_encoder"):
+            # The papers' AdamW adds its epsilon before the bias correction, and torch's after.
+            group["eps"] = _EPSILON / (1 - group["betas"][1] ** (steps_done + 1)) ** 0.5
 
 
 class Muon(Optimizer):

@@ -13,6 +13,11 @@ from corefscope.store.names import check_name, folded, suggest_name
 from corefscope.store.opening.texts import unless_stored
 
 
+def epoch_name(model: str, epoch: int) -> str:
+    """Of an epoch's dev run."""
+    return f"{model}.epoch-{epoch}"
+
+
 @dataclass(frozen=True)
 class Plan:
     name: str
@@ -31,6 +36,11 @@ class Plan:
         whole = next(source for source in self.sources if source.name == part.name)
         return unless_stored(whole, store)
 
+    def own_runs(self, part: Corpus, store: Store) -> set[str]:
+        """The runs that this model made earlier."""
+        model = self.folder.resolve().name
+        return {run.name for run in store.runs(part.name) if run.provenance.model == model}
+
 
 def plan_training(
     recipe: Recipe,
@@ -47,7 +57,7 @@ def plan_training(
     if folded(name) in {folded(shipped.name) for shipped in store.shipped.glob("models/*")}:
         raise CorefscopeError(f"A model called {name} comes with corefscope. Choose another name.")
     if folder and folder.exists() and not folder.is_dir():
-        raise CorefscopeError(f"--out needs a folder, and {folder} is a file.")
+        raise CorefscopeError(f"{folder} is a file.", "--out needs a folder.")
 
     training, dev = training_and_dev(corpus, other_dev, recipe.training.seed)
     check_usable(training, dev)
@@ -55,13 +65,12 @@ def plan_training(
     scored = (dev, corpus.select("test")) if tested else (dev,)
     sources = (other_dev, corpus) if other_dev else (corpus,)
     plan = Plan(name, folder or model_folder(name, store), recipe, training, dev, scored, sources)
+    epochs = [epoch_name(name, n + 1) for n in range(recipe.training.epochs)]
+    check_name(epochs[-1], "run")
     for part in scored:
         plan.to_store(part, store)
         # A run that this model made earlier is made again; any other is kept.
-        own = any(
-            run.name == name and run.provenance.model == plan.folder.resolve().name
-            for run in store.runs(part.name)
-        )
-        if not (own or overwrite):
-            store.check_free(name, part.label)
+        for run in {name, *(epochs if part is dev else ())}.difference(plan.own_runs(part, store)):
+            if not overwrite:
+                store.check_free(run, part.label)
     return plan

@@ -1,0 +1,128 @@
+"""Feeds documents to the network so that a GPU seldom waits for the CPU, or the CPU for it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from corefscope.documents import Candidate, Detection, Document, Span
+from corefscope.neural.coarse_to_fine.network import Oracle, Pass
+from corefscope.neural.devices import send
+from corefscope.neural.encoding.features import cached_features
+from corefscope.neural.encoding.passage import Passage, blocks
+from corefscope.neural.model import Model
+
+# On a CPU a batch gains nothing, and a document alone cannot be rounded by its neighbours.
+_BATCH_UNITS = {"cpu": 0, "cuda": 2**14}
+
+
+class Block(NamedTuple):
+    """A document, or a part of a long one. Its antecedents are in it or in the block before."""
+
+    passage: Passage
+    whole: Passage
+    segments: range
+    cached: Tensor | None
+
+
+def best_links(
+    model: Model,
+    documents: Sequence[Document],
+    *,
+    oracle: Oracle | None = None,
+    cache: bool = False,
+    advance: Callable[[int], object] = lambda words: None,
+) -> Iterator[tuple[str, Detection]]:
+    """By key, in no set order: the candidates with their best antecedents, the dummy aside."""
+
+    def detection(candidates: Iterable[Candidate], whole: Passage) -> tuple[str, Detection]:
+        lengths = None if model.frozen else tuple(n for s in whole.segments for n in s.word_lengths)
+        return whole.key, Detection(tuple(candidates), model.head.settings.max_width, lengths)
+
+    yield from (detection((), model.passage(doc)) for doc in documents if not doc.words)
+    candidates: list[Candidate] = []
+    first = 0  # The place in the document of the first candidate that a block could link to.
+    for batch, found, table in _passes(model, documents, oracle, cache, advance):
+        divided = found.encoded.batch.divide(found.spans)
+        for block, (passage, rows, spans) in zip(batch, divided, strict=True):
+            mention_scores, link_scores, antecedents = table[:, rows]
+            places = (antecedents.long() + first - rows.start).masked_fill(link_scores.isinf(), -1)
+            columns = (column.tolist() for column in (mention_scores, places, link_scores))
+            first = len(candidates)
+            candidates += map(Candidate, passage.in_words(spans), *columns)
+            if block.segments.stop == len(block.whole.segments):
+                yield detection(candidates, block.whole)
+                candidates, first = [], 0
+
+
+def _passes(
+    model: Model,
+    documents: Iterable[Document],
+    oracle: Oracle | None,
+    cache: bool,
+    advance: Callable[[int], object],
+) -> Iterator[tuple[list[Block], Pass, Tensor]]:
+    """A batch is tokenised while the one before is linked, and decoded while the next is read."""
+    last: tuple[list[Block], Pass] | None = None
+    for batch in _batches(model, documents, cache):
+        done = [(*last, _best(last[1]))] if last else []
+        features = _features(model, batch)
+        yield from done
+        earlier = last[1] if last and batch[0].segments.start else None
+        with torch.inference_mode(), model.runtime.autocast():
+            last = batch, model.head([b.passage for b in batch], features, oracle, earlier=earlier)
+        advance(sum(len(segment.words) for block in batch for segment in block.passage.segments))
+    if last:
+        yield *last, _best(last[1])
+
+
+def _best(found: Pass) -> Tensor:
+    """Mention score, best link's score and its antecedent: [3, n_spans] on the CPU. One wait."""
+    scores, choices = found.links.scores.max(1)
+    antecedents = found.links.antecedents.gather(1, choices[:, None])[:, 0]
+    return torch.stack([found.scores, scores, antecedents.float()]).cpu()
+
+
+def span_scores(
+    model: Model, documents: Sequence[Document], *, cache: bool = False
+) -> Iterator[dict[Span, float]]:
+    """The detector alone: the score of every span of up to L units, for each document."""
+    for document in documents:
+        scores: dict[Span, float] = {}
+        for (block,) in _batches(model, [document], cache):
+            features = _features(model, [block])
+            with torch.inference_mode(), model.runtime.autocast():
+                encoded = model.head.read([block.passage], features)
+                table = model.head.detector.scan(encoded, model.head.settings.max_width).cpu()
+            cells = table.isfinite()
+            spans = block.passage.in_words(cells.nonzero().cumsum(1))
+            for span, score in zip(spans, table[cells].tolist(), strict=True):
+                scores[span] = max(score, scores.get(span, score))
+        yield scores
+
+
+def _batches(model: Model, documents: Iterable[Document], cache: bool) -> Iterator[list[Block]]:
+    """Whole documents share a batch. Each block of a long one has a batch to itself."""
+    settings, limit = model.head.settings, _BATCH_UNITS[model.runtime.device.type]
+    batch: list[Block] = []
+    for whole in (model.passage(document) for document in documents if document.words):
+        runs = blocks(whole, int(settings.window / settings.spans_per_word))
+        if batch and (runs[1:] or len(whole) + sum(len(block.passage) for block in batch) > limit):
+            yield batch
+            batch = []
+        cached = cached_features(model.encoder, whole) if cache and model.frozen else None
+        for run in runs:
+            own = None if cached is None else cached[whole.units(run.start, run.stop)]
+            batch.append(Block(whole.part(run.start, run.stop), whole, run, own))
+            if runs[1:]:
+                yield batch
+                batch = []
+    if batch:
+        yield batch
+
+
+def _features(model: Model, batch: Sequence[Block]) -> Tensor:
+    if cached := [block.cached for block in batch if block.cached is not None]:
+        return send(torch.cat(cached), model.runtime.device)
+    return model.encoder.features(s for block in batch for s in block.passage.segments)
