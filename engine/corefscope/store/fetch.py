@@ -89,7 +89,7 @@ def summary(label: str, added: int, store: Store) -> str:
 
 
 def _downloaded(public: Public, wanted: list[RemoteFile], progress: Progress) -> Path:
-    folder = cache_folder("downloads") / f"{public.name}-{public.commit[:7]}"
+    folder = cache_folder("downloads") / public.commit[:7] / public.name
     download(public, wanted, folder, progress)
     return folder
 
@@ -127,8 +127,8 @@ def _fetch_run(public: PublishedRun, store: Store, overwrite: bool, progress: Pr
     _fetch_corpus(corpus, of_gold, store, False, progress)
     progress(0, 1, "Aligning")
     run = read_run(folder, gold=store.load_corpus(public.corpus))
-    # It was run on some documents of each split, and its gold may lack the train split.
-    expected = ("missing_documents", "extra_documents")
+    # It was run on some documents of each split, in subtokens, and its gold may lack a split.
+    expected = ("missing_documents", "extra_documents", "aligned_by_characters")
     run = replace(
         run,
         name=public.name,
