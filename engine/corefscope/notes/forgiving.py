@@ -7,7 +7,9 @@ from corefscope.analysis.errors.diagnosis import Diagnosis, owners
 from corefscope.analysis.errors.taxonomy import Error, ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Clustering, Span, clustering, without_singletons
-from corefscope.metrics import conll_f1
+from corefscope.metrics import scores
+from corefscope.metrics.corefud import matched_counts
+from corefscope.metrics.matching import Matching
 from corefscope.notes.judgements import GOLD_IS_WRONG, Judgements
 from corefscope.notes.subjects import mistakes
 
@@ -30,14 +32,14 @@ def tagged_as_gold_faults(now: Judgements, judge: str = "") -> frozenset[str]:
 def forgive(evaluation: Evaluation, ids: Container[str]) -> Forgiven:
     """`ids` name mistakes."""
     policy = without_singletons if evaluation.singletons == "drop" else tuple
-    system, number = {}, 0
+    matchings, number = dict(evaluation.matchings), 0
     for key, diagnosis in evaluation.diagnoses.items():
         pairs = zip(diagnosis.errors, mistakes(evaluation, key).values(), strict=True)
-        errors = [error for error, mistake in pairs if mistake.id in ids]
-        system[key] = policy(_without(diagnosis, errors))
-        number += len(errors)
-    score = conll_f1(gold=evaluation.gold_entities, system=system) if number else None
-    return Forgiven(number, evaluation.conll_f1, evaluation.conll_f1 if score is None else score)
+        if errors := [error for error, mistake in pairs if mistake.id in ids]:
+            matchings[key] = Matching(diagnosis.gold, policy(_without(diagnosis, errors)))
+            number += len(errors)
+    score = float(scores(matched_counts(matchings).totals)["conll"].f1)
+    return Forgiven(number, evaluation.conll_f1, score)
 
 
 def _without(diagnosis: Diagnosis, errors: Sequence[Error]) -> Clustering:
