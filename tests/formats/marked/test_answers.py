@@ -44,6 +44,7 @@ def test_each_form_as_gold(format, saved):
     [
         "Sure! Here is the text:\n\n```text\n{}```\n\nLet me know if the marks need a change.",
         "<think>She is <e9>Zoë</e9>, [it](#cluster_4) the ferry.</think>\n{}",
+        "\x1b[32m{}\x1b[0m",
         "Input: Zoë Lindqvist sold her ferry. She misses it.\nOutput: {}",
     ],
 )
@@ -160,6 +161,37 @@ def test_strings_are_placed_in_order(saved):
         [[(2, 2), (4, 4), (8, 8)], [(0, 0), Mention(0, 0, unplaced=1)]]
     )
     assert codes(run) == {"ambiguous_mention": 2, "unplaced_mention": 1}
+
+
+def test_a_string_is_not_placed_inside_the_one_before_it(saved):
+    gold = read_corpus(saved(record("d", "Tom Berg left and Tom came back", [[[0, 0]]])))
+    run = read_run(saved({"id": "d", "output": '[["Tom Berg", "Tom"]]'}), gold=gold)
+    assert (run.entities("d"), run.notices) == (clustering([[(0, 1), (4, 4)]]), ())
+
+
+def test_an_empty_list_is_no_refusal(three, saved):
+    lines = {"id": "a", "clusters": []}, {"id": "b", "clusters": [["Bo"]]}
+    run = read_run(saved(*lines, {"id": "c", "output": "[]"}), gold=three)
+    assert [(len(p.entities), p.alignment) for p in run.predictions.values()] == [
+        (0, None),
+        (1, None),
+        (0, None),
+    ]
+
+
+def test_a_failed_request_is_not_answered_by_its_own_prompt(three, saved):
+    failed = {"id": "b", "text": "Bo sails far", "clusters": [["Bo"]], "response": None}
+    answered = {"id": "c", "response": "<e1>Cy</e1> swims as he can"}
+    run = read_run(saved({"id": "a", "error": "timeout"}, failed, answered), gold=three)
+    assert codes(run) == {"refused": 2}
+
+
+def test_a_batchs_own_keys(three, saved):
+    answers = "<e1>Ida</e1> rows hom and she sings", SORRY, "<e1>Cy</e1> swims as he can"
+    lines = ({"custom_id": f"request-{n}", "output": text} for n, text in enumerate(answers))
+    run = read_run(saved(*lines), gold=three)
+    assert [len(run.entities(key)) for key in "abc"] == [1, 0, 1]
+    assert run.predictions["b"].alignment.refused
 
 
 def test_strings_are_no_gold(saved):

@@ -45,7 +45,8 @@ class _Matcher:
         self.pairs: dict[int, int] = {}
         self._drafts = drafts
         self._gold = gold
-        self._are_lines = all(d.answer is not None and not d.document.key for d in drafts)
+        self._are_lines = False
+        """Whether they are answers whose keys, if they have any, are not the gold's."""
         self._keys = Counter(draft.document.key for draft in drafts)
         self._system_text = cache(lambda i: "".join(map(letters, drafts[i].document.words)))
         self._gold_text = cache(lambda i: "".join(map(letters, gold[i].words)))
@@ -72,6 +73,7 @@ class _Matcher:
         for ours, theirs in ((1, 1), (2, 2), (2, 1), (3, 3)):
             self._pair(lambda i: system(i)[ours], lambda i: gold(i)[theirs])  # noqa: B023
         self._undo_coincidences()
+        self._are_lines = not self.pairs and all(d.answer is not None for d in self._drafts)
 
     def _undo_coincidences(self) -> None:
         """Keys such as 0, 1, 2 can agree by chance: the text then belongs to another document."""
@@ -93,6 +95,8 @@ class _Matcher:
         texts = set(map(self._gold_text, range(len(self._gold))))
         for index, gold in enumerate(self._gold):
             text, grams = self._system_text(index), _grams(gold.words)
+            if not text:
+                continue
             if text in texts:
                 agrees = text == self._gold_text(index)
             else:

@@ -40,17 +40,18 @@ def place_quoted(
     taken: dict[tuple[int, int], str] = {}
     unplaced: list[tuple[Mention, str]] = []
     for entity, strings in enumerate(entities):
-        last = 0
+        start, end = 0, -1
         for string in strings:
             free = [span for span in as_written(string) if span not in taken] or [
                 span for span in places(letters(string)) if span not in taken
             ]
             if not free:
-                unplaced.append((Mention(last, last, unplaced=len(unplaced) + 1), str(entity)))
+                unplaced.append((Mention(start, start, unplaced=len(unplaced) + 1), str(entity)))
                 continue
-            later = free[bisect_left(free, (last, 0)) :] or free
+            after, within = bisect_left(free, (end + 1, 0)), bisect_left(free, (start, 0))
+            later = free[after:] or free[within:] or free
             if len(later) > 1:
                 reading.count(AMBIGUOUS, cite(gold, *later[0]))
             taken[later[0]] = str(entity)
-            last = later[0][0]
+            start, end = later[0]
     return [(*span, entity) for span, entity in taken.items()], unplaced

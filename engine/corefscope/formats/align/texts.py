@@ -71,7 +71,7 @@ def _in_gold_words(
 ) -> tuple[Carried, Alignment]:
     words = draft.document.words
     as_given = Carried(draft.mentions, draft.shaped, dict(draft.document.heads))
-    if draft.quoted is not None:
+    if draft.quoted is not None and gold.words:
         return Carried(*place_quoted(draft.quoted, gold, reading)), Alignment()
     if words == gold.words:
         return as_given, Alignment()

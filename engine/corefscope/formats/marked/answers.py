@@ -12,7 +12,7 @@ from corefscope.documents import Document
 from corefscope.formats.marked import envelopes
 from corefscope.formats.marked.grammar import CRAC, Notation, notation_of, parse
 from corefscope.formats.marked.zeros import ZERO, draft_with_zeros
-from corefscope.formats.reading import Draft, Oddity, Place, Reading, check_length
+from corefscope.formats.reading import Draft, Oddity, Place, Reading, Side, check_length
 from corefscope.formats.records.fields import (
     encodable,
     keyed,
@@ -31,8 +31,10 @@ _SAMPLE = 50
 """Answers that are looked at to tell the notation. The first may well be refusals."""
 _OPENING = 50_000
 _ASIDE = re.compile(
-    r"\A\s*+<(think|thinking)>.*?(?:</\1>|\Z)|^[ \t]*+```+[\w-]*+[ \t]*$", re.S | re.M
+    r"\A\s*+<(think|thinking)>.*?(?:</\1>|\Z)|^[ \t]*+```+[\w-]*+[ \t]*$|\x1b\[[\d;?]*+[A-Za-z]",
+    re.S | re.M,
 )
+"""A model's reasoning, the lines of a code fence, and a terminal's colours."""
 _NO_LISTS = re.compile(r"\s*+(?:\{\s*+\"\w++\"\s*+:\s*+)?\[\s*+\]\s*+\}?\s*+")
 
 
@@ -40,12 +42,12 @@ def has_answer(fields: dict[str, Any]) -> bool:
     return bool(envelopes.answer_in({name: fields.get(name) for name in envelopes.ANSWER_FIELDS}))
 
 
-def sample(source: Source, fields: dict[str, Any]) -> str:
+def sample(source: Source, fields: dict[str, Any], side: Side = "system") -> str:
     """The first answers of a file whose first JSON object, if any, has `fields`."""
     if not fields:
         opening = source.opening[:_OPENING]
         return "" if opening.count("\t") > 2 * opening.count("\n") + 2 else _ASIDE.sub("", opening)
-    if not envelopes.may_hold_answer(fields):
+    if not envelopes.may_hold_answer(fields, side):
         return ""
     answers = []
     with suppress(InputError):  # The reader says what is wrong.
@@ -58,7 +60,10 @@ def read(source: Source, reading: Reading, notation: Notation | None = None) -> 
     """Without `notation`, each answer tells its own."""
     if _is_json(source):
         for place, fields in map(envelopes.with_key, records(source)):
-            yield draft_of(place, envelopes.answer_in(fields), reading, notation)
+            draft = draft_of(place, envelopes.answer_in(fields), reading, notation)
+            if envelopes.lists_nothing(fields):
+                draft.quoted = []
+            yield draft
         return
     text = source.text().read().replace("\ufeff", "").rstrip("\x1a")
     lines = list(enumerate(text.rstrip().split("\n"), 1))
@@ -79,11 +84,12 @@ def _is_json(source: Source) -> bool:
         first = next(records(source), None)
     except InputError:
         return source.opening.lstrip().startswith("{")
-    return first is not None and "```" not in source.opening[: start_of_json(source.opening)]
+    fenced = "```" in source.opening[: start_of_json(source.opening)]
+    return first is not None and (not fenced or bool(envelopes.with_key(first).place.key))
 
 
 def draft_of(place: Place, answer: str, reading: Reading, notation: Notation | None) -> Draft:
-    text = _ASIDE.sub("", answer) if "```" in answer or "<think" in answer else answer
+    text = _ASIDE.sub("", answer)
     notation = notation or notation_of(text)
     if notation is None and (envelopes.has_lists(text) or _NO_LISTS.fullmatch(text)):
         if reading.side == "gold":

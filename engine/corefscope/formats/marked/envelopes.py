@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from corefscope.formats.reading import Side
 from corefscope.formats.records.fields import encodable, keyed
 from corefscope.formats.records.objects import Record
 
@@ -27,8 +28,9 @@ def with_key(record: Record) -> Record:
 
 
 def answer_in(fields: dict[str, Any]) -> str:
-    """Empty for a request that failed."""
-    return encodable(_text(fields) or _as_json(fields))
+    """Empty for a request that failed, though its line may still hold the prompt or the gold."""
+    own = {name: fields[name] for name in ANSWER_FIELDS if name in fields}
+    return encodable(_text(own or fields))
 
 
 def _text(value: Any) -> str:
@@ -42,13 +44,15 @@ def _text(value: Any) -> str:
         return ""
     if value.get("thought") or value.get("type") in ("reasoning", "thinking"):
         return ""
+    if _is_lists(entities := _entities(value)):
+        return _text(entities)
     for name in _INNER_FIELDS:
         inner = value.get(name)
         if isinstance(inner, list) and name in (*_ALTERNATIVES, "messages"):
             inner = inner[-1:] if name == "messages" else inner[:1]
-        if text := _as_json(value) if name == "text" and _as_json(value) else _text(inner):
+        if text := _text(inner):
             return text
-    return _as_json(value)
+    return ""
 
 
 def _is_lists(value: Any) -> bool:
@@ -59,10 +63,23 @@ def _is_lists(value: Any) -> bool:
     )
 
 
-def _as_json(fields: dict[str, Any]) -> str:
-    """The first field of entities decides: fastcoref's strings come after its offsets."""
-    value = next((fields[name] for name in _LISTS if name in fields), None)
-    return json.dumps(value, ensure_ascii=False) if _is_lists(value) else ""
+def _entities(fields: dict[str, Any]) -> Any:
+    """The first such field decides: fastcoref's strings come after its offsets."""
+    return next((fields[name] for name in _LISTS if name in fields), None)
+
+
+def lists_nothing(fields: dict[str, Any]) -> bool:
+    """An empty list of entities is an answer, and no refusal."""
+    answers = [fields[name] for name in ANSWER_FIELDS if name in fields]
+    return (answers or [_entities(fields)]) == [[]]
+
+
+def may_hold_answer(fields: dict[str, Any], side: Side) -> bool:
+    """Offsets beside an answer are the gold's."""
+    if (entities := _entities(fields)) and not _is_lists(entities):
+        return side == "system" and not fields.keys().isdisjoint(ANSWER_FIELDS)
+    only_a_key = not any(isinstance(value, list) and value for value in fields.values())
+    return only_a_key or bool(entities) or not fields.keys().isdisjoint(_INNER_FIELDS)
 
 
 def has_lists(answer: str) -> bool:
@@ -79,9 +96,3 @@ def _unquoted(string: str) -> str:
         return encodable(json.loads(string))
     except ValueError:
         return re.sub(r"\\(.)", r"\1", string[1:-1])
-
-
-def may_hold_answer(fields: dict[str, Any]) -> bool:
-    """Cheap enough to ask of any JSON."""
-    entities = next((fields[name] for name in _LISTS if name in fields), None)
-    return entities == [] or _is_lists(entities) or not fields.keys().isdisjoint(_INNER_FIELDS)
