@@ -62,7 +62,7 @@ class Offer:
             gold, runs = _open_files(self.stamp)[self.label.removeprefix(_FILES)]
             by_name = {run.name: run for run in runs}
             return gold, [by_name[name] for name in names], []
-        store = Store()
+        store = Store().as_listed()
         gold = _opened.get((self.label, self.stamp), lambda: store.load_corpus(self.label))
         sound, problems = [], []
         for name in names:
@@ -77,7 +77,7 @@ class Offer:
 
 def stored_sources() -> list[Offer]:
     """Those with runs come first."""
-    store = Store()
+    store = Store().as_listed()
     stamp = (store.home, store.stamp())
 
     def listed() -> list[Offer]:

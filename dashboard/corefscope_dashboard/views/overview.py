@@ -7,7 +7,9 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from corefscope.analysis.alignment import alignments, form_groups
 from corefscope.analysis.errors.faults import DETECTOR_AND_LINKER
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
@@ -65,7 +67,8 @@ def render() -> None:
         with st.spinner("Finding the errors…"):
             detail = prepare(chosen)
         if detail.ranking:
-            _standings(detail.ranking, detail)
+            with st.container(gap="xsmall", key="standings"):
+                _standings(detail.ranking, detail)
         _headline(chosen, detail)
         if not (detail.ranking or sources.launch.gold or SPANBERT.name in detail.names):
             fetching.offer_spanbert()
@@ -73,10 +76,12 @@ def render() -> None:
         _seven_errors(detail)
         _example(chosen, detail)
         _scores(detail)
+        _form(detail)
         _groups(detail)
     else:
         widgets.no_errors()
         _scores(detail)
+        _form(detail)
 
 
 def _detail(chosen: Selection) -> _Detail:
@@ -99,7 +104,7 @@ def _standings(ranking: Ranking, detail: _Detail) -> None:
     rest = len(ranking.systems) - _RANKED
     label = f"{counted(rest, 'more system')} on the Leaderboard" if rest > 0 else "Leaderboard"
     more = widgets.link(label, address.url("leaderboard"))
-    widgets.show_html(f"{cards.verdict(ranking.verdict)}{more}", key="verdict")
+    widgets.show_html(cards.verdict(ranking.verdict, more), key="verdict")
     chart = standings_chart(ranking, most=_RANKED)
     widgets.show_chart(chart, link=lambda runs: address.url("overview", runs=runs))
     if ranking.curves:
@@ -156,7 +161,7 @@ def _seven_errors(detail: _Detail) -> None:
         widgets.show_table(tables.error_table(detail.evaluations), link=errors_of_cell)
         return
     builders = (charts.error_count_chart, charts.error_gain_chart)
-    for build, column in zip(builders, st.columns([3, 2], gap="large"), strict=True):
+    for build, column in zip(builders, _halves("errors"), strict=True):
         with column:
             widgets.show_chart(build(detail.evaluations, detail.slots), link=errors_of_bar)
 
@@ -196,12 +201,30 @@ def _scores(detail: _Detail) -> None:
     widgets.show_table(table, link=errors_behind_score)
 
 
+def _form(detail: _Detail) -> None:
+    changed = [each for each in detail.evaluations if alignments(each)]
+    if changed:
+        note = "A run that changes the text, or stops early, loses points for its form alone."
+        widgets.heading("Form and coreference", f"{note} Click a row for those documents' errors.")
+    for each in changed:
+        widgets.show_table(tables.form_table(each), link=partial(_errors_in_state, each))
+
+
+def _errors_in_state(evaluation: Evaluation, cell: Cell) -> str | None:
+    (keys,) = (group.keys for group in form_groups(evaluation) if group.state == cell.row.lower())
+    if len(keys) == len(evaluation.gold.documents):
+        return errors_address(evaluation.run.name)
+    return (
+        errors_address(evaluation.run.name, document=keys) if len(keys) <= _LONGEST_LIST else None
+    )
+
+
 def _groups(detail: _Detail) -> None:
     if len(detail.gold.documents) == 1:
         return
     widgets.heading("Where it is hard", "Click a point for the errors in those documents.")
     shown = tables.groupings(detail.gold)
-    columns = st.columns(2, gap="large")
+    columns = _halves("groups")
     for by, column in zip(shown, columns, strict=False):
         with column:
             chart = charts.group_chart(detail.evaluations, detail.slots, by)
@@ -212,6 +235,12 @@ def _groups(detail: _Detail) -> None:
             tables.hardest_table(detail.evaluations),
             link=lambda cell: document_address(cell.row, run=names[cell.column]),
         )
+
+
+def _halves(name: str) -> list[DeltaGenerator]:
+    """Side by side, or one under the other where the window is too narrow for their labels."""
+    row = st.container(horizontal=True, gap="large", key=f"halves-{name}")
+    return [row.container(), row.container()]
 
 
 def _errors_in_group(detail: _Detail, by: Grouping) -> Callable[[Any], str | None]:

@@ -108,7 +108,7 @@ def _say_ranking(ranking: "Ranking") -> None:
 
 def _say_table(table: "Table") -> None:
     """A column that qualifies its neighbour joins it."""
-    say(f"\n{table.title}. {table.note.replace(' The best is in bold.', '')}".rstrip())
+    say(f"\n{table.title}. {table.note}".rstrip())
     header = list(table.row_titles)
     rows = [table.row_heading(row) for row in range(len(table.values))]
     for column, (label,) in enumerate(table.column_labels):

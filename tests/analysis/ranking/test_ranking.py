@@ -4,7 +4,7 @@ import corefscope
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.ranking.checkpoints import contenders, find_series
 from corefscope.documents import Provenance
-from support.many_runs import JOINED, NO_BOB, RIGHT, SHORT_ANN, write
+from support.many_runs import ANN, BOB, JOINED, NO_BOB, RIGHT, SHORT_ANN, write
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefscope.CorefscopeWarning")
 
@@ -61,6 +61,13 @@ def test_an_error_was_right_earlier_only_if_its_mentions_had_no_error(rank):
     assert listed(board.lost_errors("a", 3)) == [("d2", "missing_mention")]
     assert list(board.lost_errors("a", 3, "any")["document"]) == ["d0", "d2"]
     assert (board.curves[0].best_step, board.systems[0].runs) == (1, ["epoch3"])
+
+
+def test_an_anchor_that_was_missed_was_not_right(rank):
+    without_bob, bob_as_ann = [ANN, BOB[1:]], [[*ANN, BOB[0]], BOB[1:]]
+    board = rank([RIGHT], a={"epoch1": [without_bob], "epoch2": [bob_as_ann]})
+    assert board.curves[0].checkpoints[2].error_counts["conflated_entities"] == 1
+    assert board.lost_errors("a", 2).empty
 
 
 def test_ties_are_the_longest_stretches_in_which_no_pair_differs(rank):

@@ -31,35 +31,36 @@ def render() -> None:
         widgets.empty_state(f"{chosen.gold.label} has no system to rank", advice, links)
         return
     parts.style()
+    st.html(f"<style>{widgets.static('leaderboard.css')}</style>")
     widgets.expect_charts()
     bar = st.container(horizontal=True, vertical_alignment="bottom", key="sections")
-    tabs, settings = bar.container(), bar.container(horizontal=True, width="content")
-    with settings:
-        names, numbered = _choose_systems(runs)
+    sections = {
+        "systems": "Systems",
+        **({"datasets": "Datasets"} if chosen.source.suite else {}),
+        "errors": "Errors",
+        "checkpoints": "Checkpoints",
+    }
+    with bar.container():
+        section = controls.segments("Section", "section", sections, clears=EVIDENCE, **parts.HIDDEN)
+    with bar.container(horizontal=True, width="content", key="systems"):
+        names, numbered = _choose_systems(runs, section)
     with st.spinner("Scoring every run…"):
         ranking, problems = chosen.remember(
             ("leaderboard", names, numbered), lambda: _rank(chosen, offers, names, numbered)
         )
     board = Board(ranking, offers)
     widgets.sign_with(ranking.signature, ranking.notices)
-    sections = {
-        "systems": "Systems",
-        **({"datasets": "Datasets"} if ranking.is_suite else {}),
-        "errors": "Errors",
-        "checkpoints": "Checkpoints",
-    }
-    with tabs:
-        section = controls.segments("Section", "section", sections, clears=EVIDENCE, **parts.HIDDEN)
     if line := caution_line([*problems, *ranking.notices]):
         st.html(line)
     shown = {"systems": _systems, "datasets": _datasets, "errors": errors.persistence}
     shown.get(section, errors.checkpoints)(board)
 
 
-def _choose_systems(runs: Mapping[str, Provenance]) -> tuple[tuple[str, ...], bool]:
+def _choose_systems(runs: Mapping[str, Provenance], section: str) -> tuple[tuple[str, ...], bool]:
     """The runs of the chosen systems, and whether any number in a name is a step."""
     numbered = False
-    if find_series(runs, numbered=True) != find_series(runs):
+    at_issue = section == "checkpoints" or address.read("steps") == "yes"
+    if at_issue and find_series(runs, numbered=True) != find_series(runs):
         meaning = "Otherwise a number may be a seed, and is a step only after a word like “epoch”."
         numbered = controls.toggle(
             "Numbers in names are steps", "steps", help=meaning, clears=("systems", *EVIDENCE)
@@ -117,7 +118,8 @@ def _systems(board: Board) -> None:
         widgets.heading("Ties", "Click a pair to compare the middle runs of its two systems.")
         widgets.show_table(tables.gap_table(ranking), link=pair, height=_TABLE_HEIGHT)
     widgets.heading("Every metric", "Save a table as LaTeX for a paper.")
-    for table in (tables.score_table(ranking), tables.paper_table(ranking))[: 2 - ranking.is_suite]:
+    for_paper = [] if ranking.is_suite else [tables.paper_table(ranking)]
+    for table in (tables.score_table(ranking), *for_paper):
         widgets.show_table(
             table,
             link=lambda cell: board.url("overview", board.systems[cell.row].runs),

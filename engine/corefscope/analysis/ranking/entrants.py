@@ -61,10 +61,11 @@ class Entrant:
         return type_counts(self.errors)
 
     def newly_wrong(self, earlier: "Entrant") -> Codes:
-        """Its errors on whose mentions the other run has no error of any type."""
+        """Its errors on mentions that the other run neither misses, invents nor has an error on."""
         found = []
         for name, own in self.tallies.items():
-            troubled = np.isin(own.mentions, earlier.tallies[name].mentions)
+            before = earlier.tallies[name]
+            troubled = np.isin(own.mentions, np.concatenate([before.mentions, before.unmatched]))
             found.append(np.delete(self.errors_on(name), own.owners[troubled]))
         return np.concatenate(found)
 

@@ -227,6 +227,16 @@ class Ranking:
 
     @cached_property
     def verdict(self) -> str:
+        """Who leads, and what that rests on where some run lacks something."""
+        every = [each for entrant in self.entrants for each in entrant.evaluations.values()]
+        sentences = [self._lead()]
+        if any(len(each.gold.documents) < len(each.whole.documents) for each in every):
+            sentences.append("Documents that some run lacks are left out.")
+        if any(each.gold.by_key.keys() - each.run.predictions.keys() for each in every):
+            sentences.append("What a run lacks counts against it.")
+        return " ".join(sentences)
+
+    def _lead(self) -> str:
         first, *others = self.systems
         score = f"{100 * first.conll_f1.mean:.1f} {'macro ' * self.is_suite}CoNLL F1"
         if len(first.entrants) > 1:

@@ -8,6 +8,7 @@ import json
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import fields
+from functools import cache
 from hashlib import blake2b
 from itertools import chain
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from numpy.typing import NDArray
 from corefscope.analysis.compare.same_errors import error_identity
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
+from corefscope.analysis.matched import is_corefud
 from corefscope.documents import Mention, Prediction
 from corefscope.folders import cache_folder
 from corefscope.formats.atomic import write_atomic
@@ -47,6 +49,8 @@ class Tally(NamedTuple):
     """One for each mention of each error, whatever its type."""
     owners: Codes
     """For each of `mentions`, its error's position."""
+    unmatched: Codes
+    """The mentions that only one side has. An entity's anchor among them is in no error."""
 
 
 def tally(evaluation: Evaluation) -> Tally:
@@ -83,33 +87,41 @@ def _cached(evaluation: Evaluation) -> Tally:
 
 def _count(evaluation: Evaluation) -> Tally:
     errors: list[int] = []
-    documents, mentions, owners = [], [], []
+    documents, mentions, owners, unmatched = [], [], [], []
     for position, (key, diagnosis) in enumerate(evaluation.diagnoses.items()):
+        one_sided = set(chain(*diagnosis.gold)) ^ set(chain(*diagnosis.repaired))
+        unmatched += [code_of((key, span)) for span in one_sided]
         for error in diagnosis.errors:
             same = error_identity(error)
             mentions += [code_of((key, span)) for span in same[1]]
             owners += [len(errors)] * len(same[1])
             documents.append(position)
             errors.append(code_of((key, same)) + _TYPE_NUMBERS[error.type])
-    columns = (np.array(each, np.int64) for each in (errors, documents, mentions, owners))
-    return Tally(evaluation.counts.values, *columns)
+    columns = errors, documents, mentions, owners, unmatched
+    return Tally(evaluation.counts.values, *(np.array(each, np.int64) for each in columns))
 
 
 def _key(evaluation: Evaluation) -> str:
     syntax, predictions = evaluation.syntax, evaluation.run.predictions
-    parser = "spacy" in syntax.source and spacy_parser.model_version()
     # Whether the documents were narrowed shows in the documents themselves.
-    scoring = evaluation.scoring.signature(documents="", syntax=syntax.source)
-    key = blake2b(ascii((_FORMAT_VERSION, scoring, parser, evaluation.gold.format)).encode())
+    scoring = evaluation.scoring.signature(documents="")
+    key = blake2b(ascii((_FORMAT_VERSION, scoring, is_corefud(evaluation.gold))).encode())
     # Runs that are evaluated together share their syntax, and so digest the gold once.
     digests = _gold_digests.setdefault(syntax, {})
     for document in evaluation.gold.documents:
         if document.key not in digests:
             layers = [getattr(document, field.name) for field in fields(document)]
+            layers += [syntax.source_of(document.key), _parser(syntax.language(document.key))]
             digests[document.key] = blake2b(ascii(layers).encode()).digest()
         found = predictions.get(document.key)
         key.update(digests[document.key] + (_spelt(found).encode() if found else b"none"))
     return key.hexdigest()[:32]
+
+
+@cache
+def _parser(language: str) -> tuple[str, str, str | None]:
+    model = spacy_parser.installed_model(language or "en")
+    return language, model, model and spacy_parser.model_version(model)
 
 
 def _spelt(prediction: Prediction) -> str:

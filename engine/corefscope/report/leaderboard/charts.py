@@ -76,10 +76,15 @@ def standings_chart(ranking: Ranking, key: str = "conll", most: int | None = Non
         "showlegend": False,
         "margin": {"t": 22},
         "xaxis": {"title": {"text": title}, "zeroline": False},
-        "yaxis": {**row_axis(labels), "showgrid": False, "zeroline": False},
+        "yaxis": {
+            **row_axis(labels),
+            "ticklabelstandoff": 14,
+            "showgrid": False,
+            "zeroline": False,
+        },
     }
     notes = ["A dot is a run, and a stroke is their mean."]
-    notes += ["The band is its 95% interval, over runs and documents."] * any(intervals)
+    notes += ["The band is its 95% interval."] * any(intervals)
     ties = [range(tie.start, min(tie.stop, len(rows))) for tie in ranking.ties]
     if key == "conll" and (lanes := _lanes([tie for tie in ties if len(tie) > 1])):
         ends = [((lane, tie[0] - 0.2), (lane, tie[-1] + 0.2)) for tie, lane in lanes.items()]
@@ -88,8 +93,9 @@ def standings_chart(ranking: Ranking, key: str = "conll", most: int | None = Non
         bounds = [-0.7, max(lanes.values()) + 0.7]
         layout["xaxis"]["domain"] = [width + 0.02, 1]
         layout["xaxis2"] = {"domain": [0, width], "range": bounds, "visible": False}
+        layout["yaxis"]["anchor"] = "x2"
         layout["annotations"] = [label_at(small("Tied"), width / 2, 1, "center", "bottom")]
-        notes.append("A bar joins systems that are tied: no two of them really differ.")
+        notes.append("A bar joins neighbours that are all tied.")
     figure = {"data": traces, "layout": layout}
     return Chart(f"{title}, run by run", figure, note=" ".join(notes), name=f"Standings, {title}")
 

@@ -128,8 +128,8 @@ def gap_table(ranking: Ranking) -> Table:
         (
             100 * gap.difference,
             None if gap.margin is None else f"± {100 * gap.margin:.2f}",
-            gap.p_value,
-            gap.p_corrected,
+            _p(gap.p_value),
+            _p(gap.p_corrected),
             "differ" if gap.differs else "tied",
         )
         for gap in ranking.gaps.values()
@@ -139,7 +139,7 @@ def gap_table(ranking: Ranking) -> Table:
         "Which systems differ",
         pd.DataFrame(rows, index, ["Difference", "95% margin", "p", "Corrected p", "Verdict"]),
         note=f"In points of CoNLL F1. {TEST_NOTE}",
-        formats={"Difference": ".2f", "p": ".4f", "Corrected p": ".4f"},
+        number_format=".2f",
         asides={"95% margin": "95%"},
         tones={"differ": "good", "tied": "open"},
         name="Pairs",
@@ -189,7 +189,7 @@ def dataset_table(ranking: Ranking) -> Table:
     return Table(
         "CoNLL F1 by dataset",
         pd.DataFrame(columns, pd.Index([name or MACRO for name in datasets], name="Dataset")),
-        note=" ".join([*[_SPREAD_NOTE] * _has_spread(ranking), "The best is in bold.", *lacking]),
+        note=" ".join([*[_SPREAD_NOTE] * _has_spread(ranking), *lacking]),
         number_format=".2f",
         totals=(MACRO,),
         best=best,
@@ -236,7 +236,8 @@ def paper_table(ranking: Ranking) -> Table:
 
 
 def paper_latex(ranking: Ranking) -> str:
-    return latex_table(Stamp.of(ranking.signature, ranking.notices).on(paper_table(ranking)))
+    table = Stamp.of(ranking.signature, ranking.notices).on(paper_table(ranking))
+    return latex_table(replace(table, note=f"{table.note} The best is in bold.".strip()))
 
 
 def every_table(ranking: Ranking) -> list[Table]:
@@ -276,7 +277,7 @@ def _means(
     return Table(
         "",
         pd.DataFrame(columns, _names(ranking)),
-        note=f"{_SPREAD_NOTE * _has_spread(ranking)} The best is in bold.".strip(),
+        note=_SPREAD_NOTE * _has_spread(ranking),
         number_format=specification,
         best=best,
         asides={label: "" for label in columns if label not in shown},
@@ -297,6 +298,10 @@ def _points(metric: str, part: str, system: Standing, dataset: str | None = None
 def _described(spread: Spread) -> dict[str, object]:
     bounds = {"Lowest": min(spread.values), "Highest": max(spread.values)}
     return {"Runs": len(spread.values), "Mean": spread.mean, "SD": spread.sd, **bounds}
+
+
+def _p(p_value: float | None) -> str | None:
+    return None if p_value is None else "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"
 
 
 def _plus_minus(spread: Spread, specification: str) -> str | None:

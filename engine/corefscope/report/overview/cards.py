@@ -62,8 +62,9 @@ def headline(
     )
 
 
-def verdict(sentence: str) -> str:
-    return f'<div class="cs-section"><h2>{escape(sentence)}</h2></div>'
+def verdict(sentence: str, link: str) -> str:
+    """Of many runs. `link` is HTML."""
+    return f'<div class="cs-leader"><h2>{escape(sentence)}</h2>{link}</div>'
 
 
 class Example(NamedTuple):

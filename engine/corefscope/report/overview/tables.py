@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 
 import pandas as pd
 
+from corefscope.analysis.alignment import COLUMNS, form_groups, form_summary
 from corefscope.analysis.breakdowns.counting import breakdown
 from corefscope.analysis.errors.filters import TYPES_BEHIND
 from corefscope.analysis.errors.taxonomy import ErrorType
@@ -60,7 +61,11 @@ def score_table(evaluations: Sequence[Evaluation], *, intervals: bool = False) -
                 columns[run, f"{label}, 95% interval"] = list(bounds)
     first = evaluations[0]
     size = counted(len(first.gold.documents), "document")
-    notes = [f"Out of 100, on {size} of {first.gold.label}.", first.singletons_note]
+    notes = [
+        f"Out of 100, on {size} of {first.gold.label}.",
+        first.singletons_note,
+        first.match_note,
+    ]
     notes += [INTERVAL_NOTE, first.few_documents_note] if intervals else []
     return Table(
         "Scores under every metric",
@@ -138,6 +143,19 @@ def hardest_table(evaluations: Sequence[Evaluation], size: int = 5) -> Table:
     real = [run_label(e.run) for e in evaluations if not e.run.provenance.oracle]
     lowest = frame[real or frame.columns].mean(axis="columns").nsmallest(size).index
     return Table("The hardest documents", frame.loc[lowest], note="CoNLL F1.", missing="undefined")
+
+
+def form_table(evaluation: Evaluation) -> Table:
+    """Of a run whose text was not the gold's: its score by the state that documents came in."""
+    groups = form_groups(evaluation)
+    rows = [(len(g.keys), g.words_changed, g.mentions_unplaced, 100 * g.conll_f1) for g in groups]
+    index = pd.Index([group.state.capitalize() for group in groups], name=COLUMNS[0])
+    return Table(
+        f"The text that {run_label(evaluation.run)} gave back",
+        pd.DataFrame(rows, index, list(COLUMNS[1:])),
+        note=form_summary(evaluation),
+        totals=("All",),
+    )
 
 
 def run_table(evaluations: Sequence[Evaluation]) -> Table:

@@ -33,7 +33,7 @@ def open_systems(
     The name of a stored system stands for all its runs. With no system and no group, the runs are
     all that are stored on the gold, less the oracles.
     """
-    store = store or Store()
+    store = (store or Store()).as_listed()
     corpus = open_gold(gold, store=store, options=options, alone=not (systems or groups))
     is_stored = isinstance(gold, Corpus) or (isinstance(gold, str) and not _exists(gold))
     listed = store.runs(corpus.label) if is_stored else []

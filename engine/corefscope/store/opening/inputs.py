@@ -1,12 +1,13 @@
 """From what a user types (names, files, folders) to a gold corpus and its runs."""
 
 import os
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from corefscope.documents import Corpus, Run
 from corefscope.formats import ReadOptions, Upload, read_corpus, read_run
+from corefscope.formats.languages import language_asked
 from corefscope.formats.reading import some
 from corefscope.options import DEFAULT_READING
 from corefscope.problems import CorefscopeError, InputError, Notice, counted
@@ -36,13 +37,11 @@ def open_inputs(
     split of the corpus, that split is the gold. The runs come back with distinct names, and with
     only the gold's documents.
     """
-    store = store or Store()
+    store = (store or Store()).as_listed()
     corpus = open_gold(gold, store=store, options=options, alone=not systems)
     if corpus.holds_predictions and not systems and not isinstance(gold, Corpus):
         systems = [gold]
-    named = any(isinstance(system, str | Path) for system in systems)
-    stored = {folded(info.name) for info in store.runs(corpus.label)} if named else set()
-    runs = [_open_system(system, corpus, store, stored, options) for system in systems]
+    runs = [_open_system(system, corpus, store, options) for system in systems]
     if split := _split_covered(corpus, runs, store):
         label = f"{corpus.name}:{split}"
         narrowed = corpus.select(split) if split in corpus.splits else store.load_corpus(label)
@@ -50,10 +49,10 @@ def open_inputs(
             text = f"Only documents of the {split} split were predicted, so {label} is the gold."
             notice = Notice("one_split", text, len(narrowed.documents), split)
             narrowed = replace(narrowed, notices=(*narrowed.notices, notice))
-        corpus = narrowed
+        corpus = _in_language(narrowed, options)
         # Read again, so that the other splits' documents are not reported as missing.
         runs = [
-            run if run.split == split else _open_system(system, corpus, store, stored, options)
+            run if run.split == split else _open_system(system, corpus, store, options)
             for run, system in zip(runs, systems, strict=True)
         ]
     fitted = [_fitted(run, corpus) for run in runs]
@@ -73,7 +72,7 @@ def open_gold(
     A file that is given `alone` may be the system's too, so the system's options apply to it.
     """
     if isinstance(gold, Corpus):
-        return gold
+        return _in_language(gold, options)
     reading = replace(
         options,
         format=options.gold_format or options.format,
@@ -84,7 +83,7 @@ def open_gold(
         return read_corpus(gold, reading)
     store = store or Store()
     if _is_path(gold):
-        corpus = gather_corpus(Path(gold), {}, reading)
+        corpus = _in_language(gather_corpus(Path(gold), {}, reading), options)
         if isinstance(gold, str) and store.find_corpus(gold):
             text = f"{gold} is both a path and a stored corpus. The path was read."
             notice = Notice("path_and_name", text, example=gold)
@@ -96,7 +95,16 @@ def open_gold(
         raise CorefscopeError(
             f"{gold} is not a file, a folder or a stored corpus. Stored corpora: {known}."
         )
-    return store.load_corpus(str(gold))
+    return _in_language(store.load_corpus(str(gold)), options)
+
+
+def _in_language(corpus: Corpus, options: ReadOptions) -> Corpus:
+    """A reader sets the language that was asked for, but a stored corpus passes through none."""
+    language = language_asked(options.language)
+    if not language or all(document.language == language for document in corpus.documents):
+        return corpus
+    documents = tuple(replace(document, language=language) for document in corpus.documents)
+    return replace(corpus, documents=documents)
 
 
 def _is_path(source: str | Path) -> bool:
@@ -104,14 +112,12 @@ def _is_path(source: str | Path) -> bool:
     return isinstance(source, Path) or os.path.exists(source)  # noqa: PTH110
 
 
-def _open_system(
-    system: System, gold: Corpus, store: Store, stored: Container[str], options: ReadOptions
-) -> Run:
+def _open_system(system: System, gold: Corpus, store: Store, options: ReadOptions) -> Run:
     if isinstance(system, Run):
         return _rekeyed(system, gold)
     if isinstance(system, Upload):
         return read_run(system, gold=gold, options=options)
-    listed = folded(str(system)) in stored
+    listed = any(folded(info.name) == folded(str(system)) for info in store.runs(gold.label))
     # A trained model's folder often has the name of its run.
     if _is_path(system) and not (listed and isinstance(system, str) and Path(system).is_dir()):
         path = Path(system)

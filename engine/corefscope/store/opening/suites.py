@@ -42,7 +42,7 @@ def open_suite(
     options: ReadOptions = DEFAULT_READING,
 ) -> dict[str, tuple[Corpus, list[Run]]]:
     """Each dataset with the runs that have it. A run has its folder's name on every dataset."""
-    store = store or Store()
+    store = (store or Store()).as_listed()
     found = members(systems, groups or {})
     if not found:
         raise CorefscopeError("Name a folder of a system's files, with one file for each dataset.")
