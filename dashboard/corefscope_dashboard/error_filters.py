@@ -13,7 +13,6 @@ from corefscope.problems import CorefscopeError, counted
 from corefscope.report.elements.runs import run_label, run_letter
 from corefscope.report.errors.facets import choices, describe, tag_choices
 from corefscope.report.viewer.assets import script
-from corefscope_dashboard import address
 from corefscope_dashboard.judged_errors import JudgedErrors
 from corefscope_dashboard.messages import notice
 from corefscope_dashboard.selection import Selection
@@ -153,10 +152,7 @@ def bar_data(chosen: Selection, errors: JudgedErrors, *, sums_up: bool) -> dict[
             "saved": errors.saved_samples(chosen.source.label),
         },
         "summary": (f"{len(errors.listed):,} of " if active else "") + counted(len(table), "error"),
-        "turn": {
-            "label": "Back to the list" if sums_up else "Sum up the tags",
-            "href": address.here(show=None if sums_up else "tags"),
-        },
+        "sumsUp": sums_up,
         "word": " ".join(conditions.get("word", ())[:1]),
         "active": active,
     }

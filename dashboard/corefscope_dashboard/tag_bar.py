@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import streamlit as st
 from streamlit.components.v2 import component
 
+from corefscope.documents import Corpus
 from corefscope.notes.judgements import STARTING_TAGS, SavedSample
 from corefscope.notes.notebook import Notebook
 from corefscope.notes.subjects import LINK, Subject, mistakes
 from corefscope.problems import CorefscopeError
+from corefscope.report.viewer import View
 from corefscope.report.viewer.assets import script
-from corefscope_dashboard import selection
+from corefscope.report.viewer.cards import is_named
+from corefscope_dashboard import address, controls, selection
 from corefscope_dashboard.messages import problems_shown
 from corefscope_dashboard.widgets import static
 
@@ -82,6 +85,27 @@ def tag_bar(evaluations: Sequence["Evaluation"], judging: Judging | None = None)
         js = script("wording.js") + "".join(own)
         bar = component("corefscope_tag_bar", js=js, css=static("tag-bar.css"))
         bar(data=data, key=_KEY, on_asked_change=serve)
+
+
+def choose_tag(corpus: Corpus) -> str | None:
+    """A list of the tags in use on this corpus, if there are any."""
+    now, texts = notebook().read(), {document.fingerprint for document in corpus.documents}
+    used = {tag for s in now.subjects if s.fingerprint in texts for tag in now.of(s.id).tags}
+    tags = [tag for tag in now.tags if tag in used or tag == address.read("tag")]
+    looks: dict[str, Any] = {"placeholder": "Tag", "label_visibility": "collapsed", "width": 150}
+    return controls.select("Tag", "tag", tags, clears=("error",), **looks) if tags else None
+
+
+def only_tagged(view: View, tag: str) -> View:
+    """A document's view with the errors that have the tag, and the one that the address names."""
+    now, scene = notebook().read(), view.payload["scene"]
+    cards = [
+        card
+        for card in scene["cards"]
+        if tag in now.of(card.get("mistake", "")).tags or is_named(card, address.read("error"))
+    ]
+    narrowed = {**scene, "cards": cards, "empty": f"None in this document has the tag “{tag}”."}
+    return View(view.title, {**view.payload, "scene": narrowed})
 
 
 def _reply(

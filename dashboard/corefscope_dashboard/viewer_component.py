@@ -13,7 +13,7 @@ DOCUMENT_STATE = {name: name for name in ("error", "entity", "show", "tab", "fol
 """All that a view of a whole document keeps in the address."""
 
 REST_OF_WINDOW = "max(480px, 100vh - 264px)"
-TO_THE_BOTTOM = "max(460px, 100vh - var(--viewer-top, 250px) - 16px)"
+TO_THE_BOTTOM = "max(400px, 100vh - var(--viewer-top, 250px) - 16px)"
 """For the view that a page ends with, whatever warnings and filters stand above it."""
 
 

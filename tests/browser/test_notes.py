@@ -98,6 +98,8 @@ def test_own_tags_and_notes_stay_text_and_show_on_every_run_and_page(page, book)
     page.keyboard.press("Shift+Digit9")
     expect(page.locator(".card .own")).to_have_text(["ambiguous"])
 
+    follow(page, f"./documents?{BOTH}&document=harbour&tag=ambiguous")
+    expect(page.locator(".card")).to_have_count(1)
     follow(page, f"./errors?{BOTH}&tag=ambiguous")
     expect(page.locator(".filters .summary")).to_contain_text("2 of ")
     saved = download(page.get_by_role("button", name="CSV")).decode("utf-8-sig")
@@ -131,7 +133,7 @@ def test_a_sample_shows_its_progress_resumes_and_sums_up(page, book):
     expect_place(page, "4 of 4")
 
     settle(page)
-    page.get_by_role("link", name="Sum up the tags").click()
+    page.get_by_role("button", name="Sum up the tags").click()
     shares = table(page, "Shares of the tags")
     expect(shares.locator("tbody tr").first).to_have_text(re.compile(r"pronoun2.*66.7.*20.8.*93.9"))
     expect(table(page, "Proposed corrections").locator("tbody tr")).to_have_count(1)

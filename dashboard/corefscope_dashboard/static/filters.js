@@ -8,7 +8,7 @@ const MOST_CHOICES = 200;
 /** Sets parameters to lists of values. The chosen error belongs to the list that is being left. */
 function setParameters(changes) {
   const target = new URL(location.href);
-  for (const [name, values] of Object.entries({ ...changes, error: [] })) {
+  for (const [name, values] of Object.entries({ error: [], ...changes })) {
     target.searchParams.delete(name);
     for (const value of values) target.searchParams.append(name, value);
   }
@@ -140,7 +140,7 @@ function drawWord(word) {
   return input;
 }
 
-function drawActive({ active, summary, turn }) {
+function drawActive({ active, summary, sumsUp }) {
   const remove = (names) => () => setParameters(Object.fromEntries(names.map((n) => [n, []])));
   const tags = active.map(([name, text]) => {
     const attributes = { type: "button", title: "Remove this filter", onclick: remove([name]) };
@@ -149,7 +149,10 @@ function drawActive({ active, summary, turn }) {
   const all = { type: "button", onclick: remove(active.map(([name]) => name)) };
   const clear = active.length > 0 && el("button.plain", all, "Clear all");
   const count = el("b.summary", { role: "status" }, summary);
-  const link = el("a.plain.turn", { href: turn.href }, turn.label);
+  const error = () => new URLSearchParams(location.search).getAll("error");
+  const onclick = () => setParameters({ show: sumsUp ? [] : ["tags"], error: error() });
+  const label = sumsUp ? "Back to the list" : "Sum up the tags";
+  const link = el("button.plain.turn", { type: "button", onclick }, label);
   const attributes = { role: "group", "aria-label": "Filters in use" };
   return el("div.line.last", attributes, count, tags, clear, link);
 }
@@ -173,7 +176,6 @@ export default function ({ parentElement: root, data }) {
     );
     bar.drawnFrom = text;
     bar.addEventListener("toggle", keepInWindow, true);
-    followLinks(bar);
     bar.onkeydown = (event) => {
       if (event.key !== "Escape" || !openMenu()) return;
       openMenu().firstChild.focus();

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 from html import escape
+from itertools import count
 
 import streamlit as st
 
@@ -27,7 +28,8 @@ def switch(chosen: Selection, clears: Iterable[str]) -> None:
 
 def side_by_side(chosen: Selection, key: str) -> View:
     """Says how far the two agree in all, and returns one document's view."""
-    run, slot = chosen.systems[0], chosen.slots[0]
+    run = chosen.systems[0]
+    slots = [chosen.slots[0], next(slot for slot in count() if slot not in chosen.slots)]
     agreement = chosen.remember(
         "annotators", partial(Agreement.between, chosen.gold, run, chosen.scoring)
     )
@@ -40,6 +42,6 @@ def side_by_side(chosen: Selection, key: str) -> View:
         first = agreement.sides.a
         entities = agreement.sides.entities(key)[::-1]
         columns = dict(zip((run.name, first.name), entities, strict=True))
-        return entities_view(chosen.gold.by_key[key], columns, slots=[slot, slot + 1])
+        return entities_view(chosen.gold.by_key[key], columns, slots=slots)
 
     return chosen.remember(("annotators", key), draw)

@@ -30,7 +30,7 @@ from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.evidence import errors_address
 from corefscope_dashboard.pair_controls import choose_pair
 from corefscope_dashboard.selection import Selection
-from corefscope_dashboard.tag_bar import JUDGING_KEYS, tag_bar
+from corefscope_dashboard.tag_bar import JUDGING_KEYS, choose_tag, only_tagged, tag_bar
 from corefscope_dashboard.viewer_component import DOCUMENT_STATE, TO_THE_BOTTOM, show_view
 from corefscope_dashboard.views import annotators
 
@@ -63,6 +63,7 @@ def render() -> None:
     listing = table is not None and address.read("list") == "yes"
     with bar:
         _controls(chosen, labels, key, places, order if table else None, listing)
+        tag = choose_tag(chosen.gold) if evaluations and not listing else None
         annotators.switch(chosen, clears=(*_OF_ONE_DOCUMENT, "list"))
     if table and listing:
         widgets.show_table(table, link=partial(_link, evaluations, list(labels)))
@@ -75,13 +76,14 @@ def render() -> None:
             draw = partial(_view, chosen, places, key, passage)
             view = chosen.remember(("documents.view", places, key, passage), draw)
         _check_error(view)
+        view = only_tagged(view, tag) if tag else view
     keys = _KEYS + JUDGING_KEYS if evaluations else _KEYS
     with st.container(gap="xsmall"):
         if evaluations:
             tag_bar(evaluations)
         show_view(view, key="document", parameters=DOCUMENT_STATE, height=TO_THE_BOTTOM, keys=keys)
     with bar:
-        _exports(evaluations, key, view)
+        _exports(evaluations, key, view, tag)
 
 
 def _drawn_runs(chosen: Selection) -> tuple[int, ...]:
@@ -186,7 +188,9 @@ def _link(evaluations: Sequence[Evaluation], keys: Sequence[str], cell: Cell) ->
     )
 
 
-def _exports(evaluations: Sequence[Evaluation], key: str, view: viewer.View) -> None:
+def _exports(
+    evaluations: Sequence[Evaluation], key: str, view: viewer.View, tag: str | None
+) -> None:
     """The tables are built only while the menu is open."""
     menu = st.popover("Export document", key="documents-export", on_change="rerun")
     if not menu.open:
@@ -195,7 +199,9 @@ def _exports(evaluations: Sequence[Evaluation], key: str, view: viewer.View) -> 
     with menu:
         if evaluations:
             kinds = [kind for kind in ErrorType if kind in state["show"].split(",")]
-            errors = [e.errors(entity_types=False, document=key, type=kinds) for e in evaluations]
+            errors = [
+                e.errors(entity_types=False, document=key, type=kinds, tag=tag) for e in evaluations
+            ]
             st.caption("This document's errors, as filtered")
             widgets.export_buttons(error_list_table(pd.concat(errors)), key="errors")
             st.caption("What became of each gold entity")

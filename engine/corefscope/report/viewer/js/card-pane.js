@@ -24,7 +24,7 @@ export class CardPane {
     const empty = scene.hasGold
       ? "None in this document: every mention and every link agrees with the gold."
       : "None in this document: the two agree on every mention and every link.";
-    const body = scene.cards.length ? this.scroller : el("p.empty", {}, empty);
+    const body = scene.cards.length ? this.scroller : el("p.empty", {}, scene.empty ?? empty);
     this.node = el("div.side", {}, head, body);
   }
 
