@@ -65,6 +65,7 @@ class Selection:
 
     def _evaluate(self) -> list["Evaluation"]:
         from corefscope.analysis.evaluation import evaluate_runs
+        from corefscope.notes.columns import attach_notes
 
         if not (self.systems and self.has_gold):
             return []
@@ -74,6 +75,7 @@ class Selection:
             (self.source.label, self.source.stamp, frozenset(names), self.scoring),
             lambda: evaluate_runs(gold=self.gold, systems=self.systems, scoring=self.scoring),
         )
+        attach_notes(found, store().home)
         return sorted(found, key=lambda evaluation: names.index(evaluation.run.name))
 
 

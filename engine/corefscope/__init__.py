@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
     from corefscope.api.inputs import compare, evaluate, evaluate_all, load_corpus
     from corefscope.api.models import confusion_index, lab_results, predict
+    from corefscope.api.notes import agree, open_notes
     from corefscope.api.ranking import Leaderboard, rank
     from corefscope.api.results import breakdown, export, show, show_entities, tables
     from corefscope.documents import Corpus, Run
@@ -30,6 +31,7 @@ __all__ = [
     "Leaderboard",
     "Run",
     "Scorer",
+    "agree",
     "breakdown",
     "compare",
     "confusion_index",
@@ -38,6 +40,7 @@ __all__ = [
     "export",
     "lab_results",
     "load_corpus",
+    "open_notes",
     "predict",
     "rank",
     "show",
@@ -50,6 +53,7 @@ _HOMES = {
     "analysis.evaluation": ("Evaluation",),
     "api.inputs": ("compare", "evaluate", "evaluate_all", "load_corpus"),
     "api.models": ("confusion_index", "lab_results", "predict"),
+    "api.notes": ("agree", "open_notes"),
     "api.ranking": ("Leaderboard", "rank"),
     "api.results": ("breakdown", "export", "show", "show_entities", "tables"),
     "documents": ("Corpus", "Run"),

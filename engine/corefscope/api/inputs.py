@@ -13,6 +13,7 @@ from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.evaluation import Evaluation, evaluate_runs
 from corefscope.documents import Corpus, Run
 from corefscope.formats import Upload, text_document
+from corefscope.notes.columns import attach_notes
 from corefscope.options import from_keywords
 from corefscope.problems import CorefscopeError, CorefscopeWarning, InputError
 from corefscope.store import Store, open_inputs
@@ -49,12 +50,14 @@ def evaluate_all(
         raise CorefscopeError("`systems` takes a list or a dictionary of one or more systems.")
     scoring, reading = from_keywords(options)
     sources = systems.values() if isinstance(systems, Mapping) else systems
+    shelf = open_store(store)
     corpus, runs = open_inputs(
-        _gold(gold), list(map(_system, sources)), store=open_store(store), options=reading
+        _gold(gold), list(map(_system, sources)), store=shelf, options=reading
     )
     if isinstance(systems, Mapping):
         runs = [replace(run, name=str(name)) for run, name in zip(runs, systems, strict=True)]
     evaluations = evaluate_runs(gold=corpus, systems=runs, scoring=scoring)
+    attach_notes(evaluations, shelf.home)
     warn(note for evaluation in evaluations for note in evaluation.warnings)
     return evaluations
 

@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 
 from corefscope.cli import options
 from corefscope.cli.console import say, warn
+from corefscope.cli.remove import say_notes_are_kept
 from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import CorefscopeError, counted
 
@@ -63,11 +64,14 @@ def corpus(
         credit=credit or read.credit,
     )
     store = Store(runs)
+    old = store.find_corpus(gold.name)
     store.save_corpus(gold, overwrite)
     warn([*gold.warnings, *(run.problem for run in store.runs(gold.name) if run.problem)])
     say(f"Stored the corpus {gold.name}: {counted(len(gold.documents), 'document')}.")
     for part, keys in gold.splits.items():
         say(f"  {gold.name}:{part}  {counted(len(keys), 'document')}")
+    if old:
+        say_notes_are_kept(store.home, old.fingerprints.values())
 
 
 def _splits(arguments: list[str]) -> dict[str, Path]:
@@ -172,3 +176,5 @@ def run(
     warn(named.notices)
     size = counted(len(named.predictions), "document")
     say(f"Stored the run {named.name} on {gold.label}: {size}.")
+    if overwrite:
+        say_notes_are_kept(store.home, (found.fingerprint for found in named.predictions.values()))

@@ -18,6 +18,8 @@ _MODULES = {
     "errors": "errors",
     "compare": "compare",
     "rank": "rank",
+    "agree": "agree",
+    "notes": "notes",
     "export": "export",
     "convert": "convert",
     "fetch": "fetch",

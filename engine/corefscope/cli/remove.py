@@ -1,5 +1,7 @@
 """`corefscope remove corpus` and `corefscope remove run`."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
@@ -29,9 +31,12 @@ def corpus(
     """
     from corefscope.store import Store
 
-    for gone in Store(runs).remove_corpus(name, with_runs):
+    store = Store(runs)
+    info = store.find_corpus(name)
+    for gone in store.remove_corpus(name, with_runs):
         say(f"Removed the run {gone.name} on {gone.corpus_label}.")
     say(f"Removed the corpus {name}.")
+    say_notes_are_kept(store.home, info.fingerprints.values() if info else ())
 
 
 @command.command()
@@ -61,3 +66,12 @@ def run(
         corpus = places[0] if places else named[0].corpus_label
     gone = store.remove_run(name, corpus)
     say(f"Removed the run {gone.name} on {gone.corpus_label}.")
+    say_notes_are_kept(store.home, gone.fingerprints.values())
+
+
+def say_notes_are_kept(home: Path, fingerprints: Iterable[str]) -> None:
+    """Of the documents of what was removed or replaced."""
+    from corefscope.notes.notebook import Notebook
+
+    if sentence := Notebook(home).kept(fingerprints):
+        say(sentence)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from corefscope.analysis.cautions import cautions
 from corefscope.neural.catalog import ModelCard, available_models
+from corefscope.notes.notebook import Notebook
 from corefscope.problems import CorefscopeError, Notice, counted
 from corefscope.report.data import stored
 from corefscope.store import CorpusInfo, RunInfo, Store, open_inputs
@@ -79,7 +80,12 @@ def _corpus(store: Store, info: CorpusInfo) -> None:
     if not info.shipped:
         own = [run.name for run in store.runs(info.name) if not run.shipped]
         also = f" and your {counted(len(own), 'run')} on it ({', '.join(own)})" if own else ""
-        _removal(f"the corpus {info.name}{also}", lambda: store.remove_corpus(info.name, bool(own)))
+        _removal(
+            f"the corpus {info.name}{also}",
+            store,
+            info,
+            lambda: store.remove_corpus(info.name, bool(own)),
+        )
 
 
 def _run(store: Store, info: RunInfo) -> None:
@@ -106,7 +112,7 @@ def _run(store: Store, info: RunInfo) -> None:
             )
         if not info.shipped:
             what = f"the run {info.name} on {info.corpus_label}"
-            _removal(what, lambda: store.remove_run(info.name, info.corpus_label))
+            _removal(what, store, info, lambda: store.remove_run(info.name, info.corpus_label))
 
 
 def _warnings_of(store: Store, info: RunInfo) -> list[Notice]:
@@ -131,11 +137,14 @@ def _model_behind(store: Store, run: RunInfo) -> ModelCard | None:
     return None
 
 
-def _removal(what: str, remove: Callable[[], object]) -> None:
+def _removal(
+    what: str, store: Store, info: CorpusInfo | RunInfo, remove: Callable[[], object]
+) -> None:
     with st.popover("Remove", key=f"remove {what}"):
         st.markdown(markdown_text(f"Remove {what}? This cannot be undone."))
         confirmed = st.button("Yes, remove", type="primary", key=f"confirm {what}")
     if confirmed:
         remove()
+        notes = Notebook(store.home).kept(info.fingerprints.values())
         address.update(of=None, show=None, corpus=None, runs=None)
-        parts.announce(f"Removed {what}.")
+        parts.announce(f"Removed {what}. {notes}")

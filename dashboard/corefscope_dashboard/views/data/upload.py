@@ -10,6 +10,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from corefscope.documents import Corpus, Provenance, Run
 from corefscope.formats import FORMATS, Description, ReadOptions, Upload, describe
+from corefscope.notes.notebook import Notebook
 from corefscope.problems import counted
 from corefscope.report.data.stored import file_facts, provenance_facts
 from corefscope.store import Store, open_inputs
@@ -180,6 +181,10 @@ def _storing(store: Store, corpus: Corpus | None, runs: list[Run], *, complete: 
         )
     overwrite = bool(taken) and st.checkbox(question)
     if st.button("Store", type="primary", disabled=not complete or bool(taken and not overwrite)):
+        old = store.find_corpus(corpus.name) if corpus else None
+        texts = [found.fingerprint for run in runs for found in run.predictions.values()]
+        texts += old.fingerprints.values() if old else ()
+        kept = Notebook(store.home).kept(texts) if taken else ""
         store.save(corpus, runs, overwrite)
         st.session_state[_ROUND] += 1
         what = [f"the corpus {corpus.name}"] if corpus else []
@@ -191,4 +196,4 @@ def _storing(store: Store, corpus: Corpus | None, runs: list[Run], *, complete: 
         links = {f"Open the scores on {at}": parts.opening(at, on) for at, on in places.items()}
         if corpus and not runs:
             links = {"Read the documents": parts.opening(corpus.name, page="documents")}
-        parts.announce(f"Stored {' and '.join(what)}.", links)
+        parts.announce(f"Stored {' and '.join(what)}. {kept}", links)
