@@ -8,20 +8,25 @@ import json
 import sys
 import tempfile
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import atheris
 
-from support.format_samples import CONLL, RECORDS, SAMPLES
+from support.answer_samples import ANSWERS
+from support.format_samples import CONLL, IN_TWO_FILES, RECORDS, SAMPLES, ZEROS
 
 with atheris.instrument_imports(include=["corefscope"]):
-    from corefscope.formats import Upload, read_corpus, read_run, text_document
+    from corefscope.formats import ReadOptions, Upload, read_corpus, read_run, text_document
     from corefscope.formats.columns.ptb import parse_trees
     from corefscope.formats.table import WRITABLE
     from corefscope.formats.writing import corpus_text
+    from corefscope.options import DEFAULT_READING
     from corefscope.problems import CorefscopeError
 
 GOLD = read_corpus(Upload("gold", CONLL.encode()))
+EXACT = [format for format in WRITABLE if format not in ANSWERS]
+FOLDER = Path(tempfile.mkdtemp())
 ODD_VALUES = [
     None,
     True,
@@ -49,12 +54,17 @@ def check_spans(entities, document):
     assert all(0 <= start <= end < len(document.words) for start, end in spans)
 
 
-def file(data):
+def has_empty_nodes(document):
+    return any(getattr(span, "nodes", ()) for entity in document.entities for span in entity)
+
+
+def file(data, path=None, options=DEFAULT_READING):
+    path = path or Upload("f", data)
     with suppress(CorefscopeError):
-        for key, found in read_run(Upload("f", data), gold=GOLD).predictions.items():
+        for key, found in read_run(path, gold=GOLD, options=options).predictions.items():
             check_spans(found.entities, GOLD.by_key[key])
     try:
-        corpus = read_corpus(Upload("f", data))
+        corpus = read_corpus(path, options)
     except CorefscopeError as error:
         str(error).encode()
         return
@@ -62,18 +72,27 @@ def file(data):
         check_spans(document.entities, document)
         starts = document.sentence_starts
         assert starts == tuple(sorted({0, *starts})) and starts[-1] < max(1, len(document.words))
-    format = WRITABLE[len(data) % len(WRITABLE)]
+    format = EXACT[len(data) % len(EXACT)]
     text, warnings = corpus_text(corpus, format)
-    again = read_corpus(Upload("f", text.encode()))
-    if not warnings:
+    if not warnings and not any(map(has_empty_nodes, corpus.documents)):
+        again = read_corpus(Upload("f", text.encode()))
         assert [d.entities for d in again.documents] == [d.entities for d in corpus.documents]
+
+
+def two_files(format, data):
+    """The first form feed parts them."""
+    for name, content in zip(IN_TWO_FILES[format], data.partition(b"\f")[::2], strict=True):
+        (FOLDER / name).write_bytes(content)
+    file(data, FOLDER)
 
 
 def fields(data):
     """Valid JSON with odd values in it, which changing bytes seldom makes."""
     choices = atheris.FuzzedDataProvider(data)
     samples = [json.dumps(record) for record in RECORDS.values()]
-    text = choices.PickValueInList([*samples, SAMPLES["s2e"]])
+    text = choices.PickValueInList(
+        [*samples, SAMPLES["s2e"], " ".join(SAMPLES["stanza-json"].split())]
+    )
     records = [json.loads(line) for line in text.splitlines()]
     for _ in range(choices.ConsumeIntInRange(1, 4)):
         node, key = records, choices.ConsumeIntInRange(0, len(records) - 1)
@@ -88,7 +107,9 @@ def fields(data):
             del node[key]
         else:
             node[key] = json.loads(json.dumps(choices.PickValueInList(ODD_VALUES)))
-    file("\n".join(map(json.dumps, records)).encode())
+    data = "\n".join(map(json.dumps, records)).encode()
+    file(data)
+    file(data, options=ReadOptions(fields=choices.PickValueInList(["end=excluded", "unit=words"])))
 
 
 def trees(data):
@@ -108,9 +129,16 @@ TARGETS = {
             CONLL,
             *(CONLL.replace(" ", mark) for mark in "\t,;"),
             "# begin document\n0\ta\t(x-1\n1\tb\tx-1)\n",
+            "#begin document\na\t(1a)|(2\nb\t2\nc\t(1a)|2)\n",
         ],
     ),
-    "conllu": (file, [SAMPLES["corefud"], SAMPLES["stanza"]]),
+    "conllu": (file, [SAMPLES["corefud"], SAMPLES["stanza"], *ZEROS]),
+    **{name: (file, [SAMPLES[name]]) for name in ("conll-ua", "webanno", "stanza-json")},
+    **{
+        name: (partial(two_files, name), ["\f".join(files.values())])
+        for name, files in IN_TWO_FILES.items()
+    },
+    "answers": (file, list(ANSWERS.values())),
     "json": (file, [text for text in SAMPLES.values() if text.startswith("{")]),
     "fields": (fields, []),
     "trees": (trees, ["( (S (NP-SBJ (-NONE- *)) (VP (VB Go))))"]),

@@ -66,6 +66,13 @@ STANZA = _CONLLU.split("\n", 3)[3].format(
     "coref_chains=unit-id0",
     "coref_chains=unit-id1",
 )
+_ZERO = "0.1\tø\t_\t_\t_\t_\t_\t_\t2:obj\t{}\n1\tShe"
+ZEROS = [
+    COREFUD.replace("1\tShe", _ZERO.format("Entity=(e2[1/2]--2)")).replace(
+        "(e2-object-1)", "(e2[2/2]--1)"
+    ),
+    _CONLLU.format(*"______").replace("1\tShe", _ZERO.format("ClusterId=c1|MentionSpan=0.1,2-3")),
+]
 WEBANNO = """\
 #FORMAT=WebAnno TSV 3.3
 #T_SP=webanno.custom.Referent|entity

@@ -11,7 +11,8 @@ from pathlib import Path
 from corefscope.documents import Corpus, Document, Provenance, Run
 from corefscope.formats import limits
 from corefscope.formats.align.keys import genre_of
-from corefscope.formats.align.words import align, placeholders
+from corefscope.formats.align.texts import placeholders
+from corefscope.formats.align.words import align
 from corefscope.formats.detection import UnknownFormatError, drafts_of
 from corefscope.formats.languages import language_asked, language_of_file
 from corefscope.formats.marked import answers

@@ -16,7 +16,7 @@ NUMBER = re.compile(r"\d+(?:[-.]\d+)?(?:E\+\d+)?")
 WORD, TAG, TREE, SPEAKER, NAMED = 3, 4, 5, 9, 10
 
 _WIDE_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")
-_SAMPLE = 200
+SAMPLE = 200
 
 Row = list[str]
 
@@ -59,12 +59,10 @@ def _split_mixed(line: str) -> Row:
     return cells
 
 
-def columns_of(grid: Grid) -> Columns:
-    width = int(grid.widths.max())
-
+def columns_of(grid: Grid, width: int) -> Columns:
     @cache
     def column(index: int) -> list[str]:
-        return grid.column(index, (grid.widths[:_SAMPLE] > index).nonzero()[0])
+        return grid.column(index, (grid.widths[:SAMPLE] > index).nonzero()[0])
 
     @cache
     def counts(index: int) -> bool:

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import compress, count
 from string import ascii_lowercase
-from sys import intern
 
 import numpy as np
 
@@ -16,6 +14,7 @@ from corefscope.formats.columns.cells import (
     EMPTY,
     NAMED,
     NUMBER,
+    SAMPLE,
     SPEAKER,
     TAG,
     TREE,
@@ -25,7 +24,7 @@ from corefscope.formats.columns.cells import (
     grid_of,
 )
 from corefscope.formats.columns.conll_blocks import MARKER, Block, blocks
-from corefscope.formats.columns.grid import Grid
+from corefscope.formats.columns.grid import Grid, unless_absent
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
 from corefscope.formats.shapes import add_shaped, shaped
@@ -75,41 +74,46 @@ def is_from_corenlp(opening: str) -> bool:
 
 
 def read(source: Source, reading: Reading) -> Iterator[Draft]:
+    known: dict[int, Columns] = {}
     for block in blocks(as_plain_columns(source), reading):
         try:
-            yield _draft(block, reading)
+            yield _draft(block, known, reading)
         except InputError as error:
             cut = " The file is cut off: “#end document” is missing." if block.cut else ""
             raise InputError(error.file, error.line, error.cause + cut, error.flags) from None
 
 
-def _draft(block: Block, reading: Reading) -> Draft:
+def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
+    """`known` has the columns that a long document of the same file and width had."""
     place, grid = block.place, grid_of(block.text, block.first_line)
     check_length(place, len(grid))
     if not grid:
         return Draft(place, Document(place.key, ()), [])
-    columns, narrowest = columns_of(grid), int(grid.widths.min())
+    narrowest, width = int(grid.widths.min()), int(grid.widths.max())
+    columns = known.get(width) or columns_of(grid, width)
+    if len(grid) >= SAMPLE and None not in columns:
+        known[width] = columns
     counter = columns.counter
     numbers = grid.column(counter) if counter is not None and narrowest > counter else []
     _check_rows(place, grid, columns, numbers)
 
-    def layer(index: int) -> tuple[str, ...] | None:
-        if reading.words_only or columns.word != WORD:
-            return None
-        if narrowest <= index + (index + 1 > columns.fixed):
-            return None
-        return None if EMPTY.issuperset(cells := grid.column(index)) else tuple(map(intern, cells))
+    def has(index: int) -> bool:
+        full = columns.word == WORD and narrowest > index + (index + 1 > columns.fixed)
+        return full and not reading.words_only
 
-    words = () if columns.word is None else tuple(map(intern, grid.column(columns.word)))
+    def layer(index: int) -> tuple[str, ...] | None:
+        return unless_absent(grid.column(index), EMPTY) if has(index) else None
+
+    words = () if columns.word is None else tuple(grid.column(columns.word))
     trees = layer(TREE)
     document = Document(
         place.key,
-        () if _NO_WORD.issuperset(words) else words,
+        () if all(map(_NO_WORD.__contains__, words)) else words,
         _sentence_starts(grid, numbers if narrowest > 2 else []),
         speakers=layer(SPEAKER),
         tags=layer(TAG),
         tree_bits=trees if trees and _are_trees(trees) else None,
-        named_entities=_named_entities(layer(NAMED) or ()),
+        named_entities=_named_entities(grid.filled(NAMED, "*")) if has(NAMED) else {},
     )
     mentions = _mentions(place, grid, columns, reading)
     return _with_pieces_joined(Draft(place, document, mentions, len(grid)), reading)
@@ -150,26 +154,26 @@ def _are_trees(bits: tuple[str, ...]) -> bool:
     return text.count("*") == len(bits) and text.count("(") == text.count(")") > 0
 
 
-def _named_entities(cells: tuple[str, ...]) -> dict[Span, str]:
+def _named_entities(cells: dict[int, str]) -> dict[Span, str]:
     """From `(GPE)`, or `(ORG*` to `*)`."""
     labels: dict[Span, str] = {}
     stack: list[tuple[int, str]] = []
-    for word in [word for word, cell in enumerate(cells) if cell != "*"]:
-        stack += [(word, label) for label in _LABEL.findall(cells[word])]
-        for _ in range(min(cells[word].count(")"), len(stack))):
+    for word, cell in cells.items():
+        stack += [(word, label) for label in _LABEL.findall(cell)]
+        for _ in range(min(cell.count(")"), len(stack))):
             start, label = stack.pop()
             labels[Span(start, word)] = label
     return labels
 
 
 def _mentions(place: Place, grid: Grid, columns: Columns, reading: Reading) -> list[Listed]:
-    cells, widths = grid.column(-1), grid.widths
+    cells, widths = grid.filled(-1, "-"), grid.widths
     # An empty last cell leaves another column at the end of its row.
     for word in (widths <= columns.fixed).nonzero()[0].tolist():
-        if widths[word] <= WORD + 1 or not _is_numbered(cells[word]):
-            cells[word] = ""
-    parsed = {cell: _parse(cell) for cell in set(cells) - EMPTY if "*" not in cell}
-    marked = list(compress(count(), map(parsed.__contains__, cells)))
+        if widths[word] <= WORD + 1 or not _is_numbered(cells.get(word, "")):
+            cells.pop(word, None)
+    parsed = {cell: _parse(cell) for cell in set(cells.values()) - EMPTY if "*" not in cell}
+    marked = [word for word, cell in cells.items() if cell in parsed]
     if not marked and any(
         map(_is_numbered, grid.column(-2, (widths > columns.fixed + 1).nonzero()[0]))
     ):

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain, compress, pairwise, repeat
-from sys import intern
 
 import numpy as np
 
 from corefscope.documents import Document
 from corefscope.formats.columns import misc
 from corefscope.formats.columns.brackets import parse_cell
-from corefscope.formats.columns.grid import Grid, Indices, check_rows
+from corefscope.formats.columns.grid import Grid, Indices, check_rows, unless_absent
 from corefscope.formats.columns.nodes import DEPREL, FORM, HEAD, ID, MISC, UPOS, XPOS, Nodes
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.languages import language_code
@@ -176,17 +175,16 @@ def _drafts(block: _Block, data: bytes, start: int, stop: int, reading: Reading)
         return
 
     def layer(index: int) -> tuple[str, ...] | None:
-        cells = grid.column(index, nodes.words)
-        return None if _ABSENT.issuperset(cells) else tuple(map(intern, cells))
+        return unless_absent(grid.column(index, nodes.words), _ABSENT)
 
     def fault(row: int, entity: str, cause: str) -> None:
         cut = "; the file is cut off" if block.cut and row >= nodes.starts[-1] else ""
         reading.broken(block.at(grid.lines[row]), entity, cause + cut)
 
     starts = tuple(map(nodes.before.__getitem__, nodes.starts))
-    document = Document(
-        block.place.key, layer(FORM) or (), starts, genre=block.genre, language=block.language
-    )
+    words = tuple(grid.column(FORM, nodes.words))
+    words = () if all(map(_ABSENT.__contains__, words)) else words
+    document = Document(block.place.key, words, starts, genre=block.genre, language=block.language)
     if not reading.words_only:
         relations, bounds = layer(DEPREL), [*starts, length]
         governors = _governors(grid.column(HEAD, nodes.words), bounds) if relations else None

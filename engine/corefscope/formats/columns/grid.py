@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from sys import intern
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,10 +44,19 @@ class Grid:
         empty_lines = len(self._bounds) - 1 - self.widths.sum()
         return bool(np.count_nonzero(self._bounds[1:] - self._bounds[:-1] == 1) > empty_lines)
 
+    def _cells(self, index: int, rows: Indices | slice) -> tuple[Indices, Indices]:
+        cells = self._firsts[rows] + (self.widths[rows] + index if index < 0 else index)
+        return self._bounds[cells], self._bounds[cells + 1]
+
+    def filled(self, index: int, blank: str) -> dict[int, str]:
+        """By row, the cells that are not just that one character."""
+        starts, stops = self._cells(index, slice(None))
+        rows = ((stops - starts != 2) | (self._bytes[starts] != ord(blank))).nonzero()[0]
+        return dict(zip(rows.tolist(), self.column(index, rows), strict=True))
+
     def column(self, index: int, rows: Indices | slice = slice(None)) -> list[str]:
         """Every one of `rows` must have it. A negative index counts from each row's end."""
-        cells = self._firsts[rows] + (self.widths[rows] + index if index < 0 else index)
-        starts, stops = self._bounds[cells], self._bounds[cells + 1]
+        starts, stops = self._cells(index, rows)
         lengths = stops - starts
         reached = lengths.cumsum()
         places = (stops - reached).repeat(lengths)
@@ -60,6 +70,11 @@ class Grid:
         rows = self._bounds[self._firsts].searchsorted(places, "right") - 1
         # Some may lie in lines that were not kept.
         return rows[(rows >= 0) & (self._bounds[(self._firsts + self.widths)[rows]] > places)]
+
+
+def unless_absent(cells: list[str], absent: frozenset[str]) -> tuple[str, ...] | None:
+    """None if no word has a value. The few values of a layer are each held once."""
+    return None if all(map(absent.__contains__, cells)) else tuple(map(intern, cells))
 
 
 def check_rows(place: Place, text: bytes, start: int, stop: int, row: bytes) -> None:

@@ -87,7 +87,7 @@ def whole_numbers(value: Any, size: int) -> list[int] | None:
     """A mention's offsets. Tables turn 3 into 3.0 or "3"."""
     if not isinstance(value, list) or len(value) != size:
         return None
-    if all(type(item) is int for item in value):
+    if set(map(type, value)) <= {int}:
         return value
     matches = [re.fullmatch(r"(-?\d{1,12})(?:\.0+)?", str(item)) for item in value]
     return [int(match[1]) for match in matches if match] if all(matches) else None

@@ -1,5 +1,6 @@
 """The objects of a JSON file: one to a line, run together, pretty-printed or in an array."""
 
+import gc
 import json
 import re
 from collections.abc import Iterator
@@ -120,14 +121,10 @@ class _Scanner:
 
 
 def _is_too_deep(value: object) -> bool:
-    level = [value]
+    level: list[Any] = [value]
     for _ in range(limits.JSON_DEPTH):
-        level = [
-            child
-            for node in level
-            for child in (node.values() if isinstance(node, dict) else node)  # type: ignore[attr-defined]
-            if type(child) is list or type(child) is dict
-        ]
-        if not level:
+        children = gc.get_referents(*level)  # A string or a number refers to nothing.
+        if not children:
             return False
-    return True
+        level = children
+    return any(isinstance(node, list | dict) for node in level)

@@ -42,7 +42,8 @@ def _read(
         if isinstance(ids := fields.get("sent_id"), list) and len(ids) == len(words):
             starts = starts_of_ids(ids)
         genre = encodable(genre) if isinstance(genre := fields.get("genre"), str) else ""
-        speakers = layer_of(fields.get("speakers") or fields.get("speaker"), len(words))
+        named = None if reading.words_only else fields.get("speakers") or fields.get("speaker")
+        speakers = layer_of(named, len(words))
         name = side_field(record, reading, predicted)
         unannotated = name not in fields and reading.side == "gold"
         mentions = [] if unannotated else listed(record, name, reading, end_excluded)
