@@ -1,16 +1,20 @@
 """The Compare and Breakdowns pages. Nothing here rests on the shipped runs' exact figures."""
 
 import csv
+import html
 import io
+import json
 import re
+import zipfile
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
 
 import corefscope
 from corefscope.store import Store
-from support.dashboard import chart, click_point, download, follow, settle, table, visit
+from support.dashboard import PATIENCE, chart, click_point, download, follow, settle, table, visit
 from support.pairs import damaged
 
 RUNS = "corpus=sample&runs=bert-base&runs=roberta-base"
@@ -47,7 +51,8 @@ def test_the_walk_from_significance_to_a_pronoun_to_table_4_8(tab):
     assert all(part in latex for part in (r"\toprule", score, "paired bootstrap", "corefscope:"))
 
     press(tab, "Links")
-    click_point(chart(tab, "By mention type"), 2)
+    press(tab, "Charts")
+    click_point(chart(tab, "by mention type"), 2)
     expect(tab).to_have_url(re.compile("group=pronoun"))
     expect(tab.locator(".stage")).to_contain_text(re.compile(r"Only \S+-base is right"))
     for column in ("Gold", "bert-base", "roberta-base"):
@@ -106,6 +111,139 @@ def test_the_address_holds_the_weights_of_task_fit(tab):
     size = number(cell)
     cell.click()
     expect_list_of(tab, size)
+
+
+def test_weights_outlive_a_swap_and_other_tabs_and_reach_the_export(tab):
+    follow(tab, f"./compare?{RUNS}&section=tasks&task=named&weight=0.25&muc=4")
+    tab.get_by_role("link", name="Swap A and B").click()
+    expect(tab).to_have_url(re.compile("a=roberta-base"))
+    settle(tab)
+    press(tab, "Errors")
+    press(tab, "Task fit")
+    assert "task=named" in tab.url
+    said = tab.locator(".cs-callout").all_inner_texts()
+    assert said[0].startswith("At a weight of 0.25,")
+    assert said[1].startswith("bert-base minus roberta-base")
+    tab.get_by_role("link", name="Errors", exact=True).click()
+    settle(tab)
+    tab.get_by_role("button", name="Export").first.click()
+    report = download(tab.get_by_role("button", name="HTML report")).decode()
+    assert all(sentence in html.unescape(report) for sentence in said)
+    tab.keyboard.press("Escape")
+
+
+def test_the_figure_beside_a_mark_and_its_label_open_its_errors(tab):
+    def click(text):
+        text.scroll_into_view_if_needed()
+        box = text.bounding_box()
+        tab.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    for axis in ("y2", "y"):
+        follow(tab, f"./compare?{RUNS}")
+        click(chart(tab, "Difference in errors").locator(f".{axis}tick text").first)
+        expect(tab).to_have_url(re.compile("section=errors.*type=span_error"))
+        settle(tab)
+    follow(tab, f"./breakdowns?{RUNS}&section=pieces&form=bars")
+    figure = chart(tab, "Table 4.12").first.locator(".trace").last.locator(".bartext").last
+    size = figure.text_content()
+    click(figure)
+    expect_list_of(tab, size)
+    assert "run=roberta-base" in tab.url
+
+
+def test_a_saved_chart_has_its_title_and_unit_and_cuts_off_nothing(tab, page):
+    follow(tab, f"./compare?{RUNS}")
+    svg = download(chart(tab, "Difference in errors").get_by_role("button", name="SVG"))
+    text = "".join(ElementTree.fromstring(svg).itertext())
+    assert "Difference in errors (bert-base vs roberta-base)" in text
+    assert "Unit: errors, roberta-base minus bert-base" in text
+    page.set_content(svg.decode())
+    frame = page.locator("svg").bounding_box()
+    boxes = page.locator("text").evaluate_all("all => all.map(e => e.getBoundingClientRect())")
+    assert len(boxes) > 20
+    assert all(
+        frame["x"] < box["left"] and box["right"] < frame["x"] + frame["width"] for box in boxes
+    )
+    assert all(box["bottom"] < frame["y"] + frame["height"] for box in boxes)
+
+
+def test_a_small_window_holds_every_section_and_the_menu(tab):
+    tab.set_viewport_size({"width": 420, "height": 700})
+    for section in ("result", "errors", "links", "documents", "tasks", "published"):
+        follow(tab, f"./compare?{RUNS}&section={section}")
+        assert tab.get_by_test_id("stMain").evaluate("e => e.scrollWidth - e.clientWidth") == 0
+    tab.get_by_role("button", name="Export").first.click()
+    expect(tab.get_by_test_id("stPopoverBody")).to_be_in_viewport(ratio=1)
+    tab.keyboard.press("Escape")
+    tab.set_viewport_size({"width": 1280, "height": 900})
+
+
+def test_three_runs_keep_their_letters_and_their_pair(page, home, start_dashboard):
+    store = Store(home)
+    sample = store.load_corpus("sample")
+    mine = replace(sample, name="mine", documents=sample.documents[:2], splits={})
+    store.save_corpus(mine)
+    for seed, name in enumerate(("one", "two", "three")):
+        store.save_run(damaged(mine, name, 0.4, seed, corpus="mine"))
+    runs = "corpus=mine&runs=one&runs=two&runs=three&syntax=words"
+    visit(page, f"{start_dashboard().url}/compare?{runs}&a=three&section=links")
+    page.get_by_role("combobox", name="Run B").click()
+    page.get_by_role("option", name="B: three").click()
+    expect(page).to_have_url(re.compile("a=one&.*b=three"))
+    settle(page)
+
+    page.get_by_role("button", name="Export").first.click()
+    archive = zipfile.ZipFile(io.BytesIO(download(page.get_by_role("button", name="CSV files"))))
+    assert "A: one,B: three" in archive.read("a-vs-b-difference-in-f1.csv").decode()
+    page.keyboard.press("Escape")
+
+    page.get_by_role("link", name="Open in the document").click()
+    expect(page).to_have_url(re.compile(r"/documents\?"))
+    settle(page)
+    for letter, name in (("A", "one"), ("B", "three")):
+        expect(page.locator(".run-tag", has_text=letter).first.locator("..")).to_contain_text(name)
+
+
+def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(
+    page, shared, start_dashboard, tmp_path
+):
+    env = {"COREFSCOPE_MIRROR": shared("data"), "COREFSCOPE_CACHE": tmp_path / "cache"}
+    visit(page, f"{start_dashboard(env=env).url}/compare")
+    page.get_by_role("button", name="BERT against SpanBERT").click()
+    expect(page).to_have_url(re.compile("runs=spanbert"), timeout=PATIENCE * 2000)
+    settle(page)
+    expected = json.loads(shared("cases/spanbert/expected.json").read_bytes())
+    verdict, cautions = page.locator(".cs-verdict"), page.locator(".cs-before")
+    expect(verdict).to_contain_text(f"{100 * expected['dev_and_test']['conll_f1']:.2f}")
+    expect(cautions).to_contain_text(["the 31 that every run has", "tuned on 17 of these"])
+    assert cautions.last.bounding_box()["y"] < verdict.bounding_box()["y"]
+    expect(page.get_by_text("published by Yilun Zhu")).to_be_attached()
+
+    finding = table(page, "findings").locator("tr", has_text="fewer conflated entities")
+    expect(finding.locator("td")).to_contain_text(["1,103", "1,048", "263", "163", "Holds"])
+    finding.get_by_role("link", name="163").click()
+    expect_list_of(page, "163")
+    page.go_back()
+    settle(page)
+    page.get_by_role("link", name="The test documents alone").click()
+    expect(verdict).to_contain_text(f"{100 * expected['test']['conll_f1']:.2f}")
+    settle(page)
+
+    press(page, "Links")
+    page.get_by_role("radio", name="Only spanbert").click()
+    expect(page.locator(".stage")).to_contain_text("Only spanbert is right")
+    settle(page)
+    page.get_by_role("link", name="Open in the document").click()
+    expect(page).to_have_url(re.compile(r"/documents\?"))
+    settle(page)
+
+
+def test_without_a_network_the_published_tables_remain(page, start_dashboard):
+    visit(page, f"{start_dashboard().url}/compare")  # Its mirror is an empty folder.
+    page.get_by_role("button", name="BERT against SpanBERT").click()
+    expect(page.get_by_text("spanbert was not fetched")).to_be_visible()
+    page.get_by_role("link", name="published tables").click()
+    expect(table(page, "Scores (published)")).to_contain_text("76.06")
 
 
 def test_the_published_comparison_needs_no_run(tab):

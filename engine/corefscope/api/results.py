@@ -8,6 +8,7 @@ import pandas as pd
 
 from corefscope.analysis.breakdowns import counting
 from corefscope.analysis.breakdowns.examples import EXAMPLES, examples
+from corefscope.analysis.breakdowns.slices import SLICINGS
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.task_fit import Weights
 from corefscope.analysis.evaluation import Evaluation
@@ -22,7 +23,7 @@ from corefscope.report.writers.parts import Focus
 
 Evaluated = Evaluation | Comparison | Sequence[Evaluation]
 
-_THESIS_TABLES = ("3.1", "3.2", *EXAMPLES, *counting.BREAKDOWNS)
+_THESIS_TABLES = ("3.1", "3.2", *EXAMPLES, *counting.BREAKDOWNS, *SLICINGS)
 
 
 def breakdown(
@@ -40,6 +41,8 @@ def breakdown(
     if table in EXAMPLES:
         found = [examples(each, table).assign(run=each.run.name) for each in evaluations]
         return pd.concat(found, ignore_index=True)
+    if table in SLICINGS:
+        return SLICINGS[table](evaluations).table()
     return counting.breakdown(evaluations, table).table(measure)
 
 

@@ -130,7 +130,7 @@ def _say_comparison(comparison: "Comparison", record: dict[str, Any]) -> None:
     from corefscope.metrics import METRICS
 
     a, b = comparison.a, comparison.b
-    say(f"{a.singletons_note}\n")
+    say("\n".join([a.singletons_note, *basis.form_faults([a, b]), ""]))
     if unlike := basis.unlikeness(a.run, b.run, a.gold):
         offer = f" For the test documents alone, name {unlike.test_split}."
         say(f"{basis.NOT_ALIKE} {unlike.text}{offer if unlike.test_split else ''}\n")

@@ -45,11 +45,14 @@ def command(
     Example: corefscope export sample bert-base roberta-base --out report.html
     """
     from corefscope.analysis.compare.task_fit import Weights
+    from corefscope.notes.columns import attach_notes
     from corefscope.report.writers.parts import Focus
     from corefscope.report.writers.whole import check_target, export
+    from corefscope.store import Store
 
     check_target(out, overwrite=overwrite)
     evaluations = open_evaluations(gold, systems or [], scoring, reading, runs)
+    attach_notes(evaluations, Store(runs).home)
     focus = Focus(Weights(weight, *metric_weights))
     written = export(evaluations, out, overwrite=overwrite, focus=focus)
     files = f"{counted(len(written), 'CSV file')} in " if out.is_dir() else ""

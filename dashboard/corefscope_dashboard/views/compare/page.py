@@ -12,7 +12,15 @@ from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.fetching import offer_spanbert
 from corefscope_dashboard.pair_controls import choose_pair
 from corefscope_dashboard.selection import Selection
-from corefscope_dashboard.views.compare import documents, errors, links, published, result, tasks
+from corefscope_dashboard.views.compare import (
+    choosing,
+    documents,
+    errors,
+    links,
+    published,
+    result,
+    tasks,
+)
 from corefscope_dashboard.views.compare.parts import HIDDEN, ITEM, Rivals, note, style, wants_tables
 
 Sections = dict[str, tuple[str, Callable[[Rivals], None]]]
@@ -23,8 +31,12 @@ _WITH_GOLD: Sections = {
     "links": ("Links", links.render),
     "documents": ("Documents", documents.render),
     "tasks": ("Task fit", tasks.render),
+    "choose": ("Choose without gold", choosing.render),
 }
-_WITHOUT_GOLD: Sections = {"disagreement": ("Disagreement", documents.render_without_gold)}
+_WITHOUT_GOLD: Sections = {
+    "disagreement": ("Disagreement", documents.render_without_gold),
+    "choose": _WITH_GOLD["choose"],
+}
 _KEPT = (*address.CARRIED, "section", "task", "form", "part", "criterion")
 """What a change of section keeps."""
 _MIRRORED = {"made": ("only_a", "only_b", "only_a_clear", "only_b_clear"), "right": ("a", "b")}

@@ -44,7 +44,8 @@ def render(rivals: Rivals) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         note(
             "A difference is significant when chance would give one as large less than 5% of the"
-            " time (p < 0.05). Click one to read the errors behind it."
+            " time (p < 0.05). Click one to read the errors behind it.",
+            lead="The thesis's findings are tested below." if roles(comparison) else "",
         )
         part = controls.segments("Part of the score", "part", _PARTS, **HIDDEN)
         as_table = wants_tables()

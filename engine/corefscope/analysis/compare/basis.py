@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from corefscope.analysis.alignment import form_summary
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Corpus, Run
 from corefscope.problems import Notice, counted
@@ -50,8 +51,8 @@ def left_out_of(
     ]
     if size < total:
         opening = (
-            f"Left out: {total - size:,} of the {total:,} documents. Only the {size:,} that every"
-            " run has count."
+            f"Left out: {total - size:,} of the {total:,} documents. The figures rest on the"
+            f" {size:,} that every run has."
         )
         return " ".join([opening, *sentences])
     opening = f"Of the {counted(total, 'document')}, those that a run lacks count as empty."
@@ -118,6 +119,11 @@ def unlikeness(a: Run, b: Run, gold: Corpus) -> Unlikeness | None:
 
 def parameters(number: int) -> str:
     return f"{number / 1e6:,.{0 if number >= 1e7 else 2}f}M parameters"
+
+
+def form_faults(evaluations: Sequence[Evaluation]) -> list[str]:
+    """For each run whose text was not the gold's, what that did to its score."""
+    return list(filter(None, map(form_summary, evaluations)))
 
 
 def credits_of(runs: Sequence[Run]) -> list[str]:

@@ -132,7 +132,7 @@ def claims(comparison: Comparison) -> list[Claim]:
         return []
     found = list(_between(comparison, 1 if pair[0] is comparison.a else -1))
     tables = [each.errors(entity_types=False) for each in pair]
-    typed = not any((table["mention_type"] == "unknown").any() for table in tables)
+    typed = not comparison.a.syntax.caveat
     patterns = (p for p in _PATTERNS if typed or "mention_type" not in p.kind)
     return found + [_in_both(comparison, tables, pattern) for pattern in patterns]
 

@@ -1,6 +1,6 @@
 """Two runs on a text with no gold. Neither is right or wrong here: they agree, or they differ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,11 +8,13 @@ import numpy as np
 
 from corefscope.analysis.compare.basis import about_lacking, lacking, left_out_of
 from corefscope.analysis.coverage import documents_to_score
+from corefscope.analysis.matched import MatchedRun
 from corefscope.documents import Clustering, Corpus, Run, without_singletons
-from corefscope.metrics import CountTable, count_table, scores
+from corefscope.metrics import scores
 from corefscope.metrics.counts import CONLL
 from corefscope.options import DEFAULT_SCORING, Scoring
 from corefscope.problems import Notice
+from corefscope.syntax import CorpusSyntax
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,9 +76,10 @@ class Disagreement:
     def signature(self) -> str:
         policy = "keep" if self.keeps_singletons else "drop"
         documents = self.scoring.documents if self.corpus is self.whole else "common"
-        return Scoring(documents=documents).signature(
-            singletons=policy, text=self.corpus.fingerprint
-        )
+        scoring = replace(self.scoring, singletons="auto", documents=documents)
+        if scoring.match == "exact":  # Only other matches use the syntax, for its heads.
+            scoring = replace(scoring, syntax="auto")
+        return scoring.signature(singletons=policy, text=self.corpus.fingerprint)
 
     def entities(self, key: str) -> tuple[Clustering, Clustering]:
         """A's and B's, after the singleton policy."""
@@ -85,14 +88,17 @@ class Disagreement:
 
     @cached_property
     def agreement(self) -> float:
-        return float(_agreement(self._counts.totals))
+        return float(_agreement(self._matched.counts.totals))
 
     @cached_property
     def ranked(self) -> list[DocumentAgreement]:
         """The documents on which they differ most come first."""
         rows = []
-        for document, counts in zip(self.corpus.documents, self._counts.values, strict=True):
-            a, b = map(set, self.entities(document.key))
+        for document, counts in zip(
+            self.corpus.documents, self._matched.counts.values, strict=True
+        ):
+            matching = self._matched.matchings[document.key]
+            a, b = set(matching.gold), set(matching.matched)
             x, y = ({span for entity in side for span in entity} for side in (a, b))
             sizes = (len(part) for part in (a & b, a - b, b - a, x & y, x - y, y - x))
             rows.append(
@@ -106,12 +112,21 @@ class Disagreement:
         return pd.DataFrame(self.ranked).set_index("document")
 
     @cached_property
-    def _counts(self) -> CountTable:
-        sides = {key: self.entities(key) for key in self.corpus.by_key}
-        return count_table(
-            gold={key: a for key, (a, _) in sides.items()},
-            system={key: b for key, (_, b) in sides.items()},
+    def _matched(self) -> MatchedRun:
+        """B's mentions against A's, which stand in for the gold."""
+        documents = tuple(
+            replace(
+                document,
+                entities=self.a.entities(key),
+                heads=self.a.predictions[key].heads if key in self.a.predictions else {},
+            )
+            for key, document in self.corpus.by_key.items()
         )
+        of_a = replace(self.corpus, name=self.a.name, split=None, documents=documents)
+        scoring = replace(self.scoring, singletons="keep" if self.keeps_singletons else "drop")
+        matched = MatchedRun(of_a, self.b, scoring, CorpusSyntax(of_a, scoring.syntax))
+        matched.require_heads()
+        return matched
 
 
 def _agreement(totals: "np.typing.NDArray[np.float64]") -> float:

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from typing import Any
 
+from corefscope.analysis.alignment import alignment_record
 from corefscope.analysis.cautions import few_documents
 from corefscope.analysis.compare import basis, verdicts
 from corefscope.analysis.compare.claims import Claim, claims
@@ -39,6 +40,7 @@ def comparison_record(comparison: Comparison) -> dict[str, Any]:
         "not_like_for_like": unlike and unlike.text,
         "gold": a.gold.label,
         **_runs(a.run, b.run),
+        "alignment": {side.run.name: alignment_record(side) for side in (a, b)},
         "samples": comparison.samples,
         "seed": comparison.seed,
         **scoring_record([a, b]),

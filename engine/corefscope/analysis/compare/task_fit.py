@@ -176,6 +176,8 @@ class TradeOff:
         self._a, self._b = a.mistakes(proxy), b.mistakes(proxy)
         self.more_wrong, self.more_missing = (int(x) for x in (self._b - self._a).sum(axis=0)[:2])
         """B's less A's."""
+        self.size = int(self._a[:, 2].sum())
+        """The gold pronouns or mentions."""
 
     @property
     def break_even(self) -> float | None:

@@ -80,10 +80,14 @@ def _figures(comparison: Comparison, found: Difference, score: str) -> str:
 
 
 def method(comparison: Comparison) -> str:
+    a, b = comparison.a, comparison.b
+    match = a.match_note
+    if b.match_note != match:
+        match = " ".join(f"For {side.run.name}: {side.match_note}" for side in (a, b))
     return (
         "Intervals come from a paired bootstrap over documents, and p-values from paired"
-        f" randomisation: {comparison.samples:,} samples, seed {comparison.seed}."
-    )
+        f" randomisation: {comparison.samples:,} samples, seed {comparison.seed}. {match}"
+    ).strip()
 
 
 def settings(a: Run, b: Run) -> list[Setting]:

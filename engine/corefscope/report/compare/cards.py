@@ -3,6 +3,7 @@
 from html import escape
 
 from corefscope.analysis.compare import verdicts
+from corefscope.analysis.compare.basis import form_faults
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.documents import Run
 from corefscope.report.compare.pair import Pair
@@ -51,6 +52,7 @@ def verdict_card(comparison: Comparison, pair: Pair) -> str:
     caveats = verdicts.SCOPE
     if not comparison.too_few_documents:  # Else the evidence says so, and more exactly.
         caveats += f" {comparison.a.few_documents_note}"
+    caveats = " ".join([*form_faults([comparison.a, comparison.b]), caveats])
     return (
         f'<section class="cs-verdict"><dl>{scores}</dl><div>'
         f"<h2>{escape(verdicts.headline(comparison))}</h2>"

@@ -22,7 +22,8 @@ def markdown_summary(comparison: Comparison) -> str:
     a, b = comparison.a, comparison.b
     pair, found = Pair.compared(comparison), comparison.conll_f1
     unlike = basis.unlikeness(a.run, b.run, a.gold)
-    cautions = basis.left_out([a, b]), unlike and f"{basis.NOT_ALIKE} {unlike.text}"
+    cautions = [basis.left_out([a, b]), unlike and f"{basis.NOT_ALIKE} {unlike.text}"]
+    cautions += basis.form_faults([a, b])
     paired = paired_errors(a, b)
     scores = f"{pair.a} {100 * found.a:.2f}, {pair.b} {100 * found.b:.2f}"
     blocks = [

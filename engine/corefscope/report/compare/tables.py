@@ -36,6 +36,11 @@ _RIGHT_WHEN: dict[Criterion, str] = {
     "antecedent": "The share of mentions linked right: the one before it in the run's entity is in"
     " its gold entity.",
 }
+_SAME = {
+    "exact": "with exactly the same words.",
+    "partial": "B's mentions lying within A's and covering their heads.",
+    "head": "with the same heads.",
+}
 _TEST_TERMS: dict[Hashable, str] = {
     "95% interval": "Where the difference falls in 95% of resamplings of the documents.",
     "p": "How often swapping the two runs' documents at random gives as large a difference.",
@@ -118,6 +123,8 @@ def linked_differences(
     note = _RIGHT_WHEN[criterion]
     if by == "distance":
         note += " Distance is back to the gold entity's last mention."
+    elif caveat := comparison.a.syntax.caveat:
+        note += f" {caveat}"
     return Differences(
         f"{'By' if criterion == 'antecedent' else 'In the right entity, by'} {heading.lower()}",
         note,
@@ -231,7 +238,7 @@ def disagreement_table(found: Disagreement) -> Table:
         "Documents, from most disagreement to least",
         frame.rename_axis("Document"),
         note=f"A is {pair.a} and B is {pair.b}. {DEFINITION}",
-        explanations={"Both": "Both runs have it, with exactly the same words."},
+        explanations={"Both": "Both runs have it, " + _SAME[found.scoring.match]},
         name="Disagreement",
         signature=found.signature,
         caution=found.left_out,

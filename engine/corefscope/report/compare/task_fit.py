@@ -1,6 +1,7 @@
 """Task fit as tables, a chart and a sentence."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -69,7 +70,9 @@ _CHAIN_TERMS: dict[Hashable, str] = {
 
 
 def proxy_table(fits: Sequence[TaskFit], proxy: Proxy) -> Table:
-    return _pronoun_table(fits) if proxy == "pronouns" else _chain_table(fits, proxy)
+    table = _pronoun_table(fits) if proxy == "pronouns" else _chain_table(fits, proxy)
+    caveat = "" if proxy == "largest" else fits[0].evaluation.syntax.caveat
+    return replace(table, note=f"{table.note} {caveat}".strip())
 
 
 def row_labels(proxy: Proxy) -> dict[str, str]:
@@ -121,6 +124,8 @@ def trade_off_table(trade_offs: Sequence[TradeOff], pair: Pair, weight: float = 
         (cost,) = each.costs([weight])
         crossing = None if pair.unranked else each.break_even
         rows[USES[each.proxy][0]] = cost.a, cost.b, cost.difference, cost.p_value, crossing
+        if not each.size:
+            rows[USES[each.proxy][0]] = np.nan, np.nan, np.nan, np.nan, None
     ranking = (
         "Fewer is better. The better run changes where one wrong link is worth the break-even"
         " weight in missing ones."
@@ -129,7 +134,8 @@ def trade_off_table(trade_offs: Sequence[TradeOff], pair: Pair, weight: float = 
         "Cost for each task" + ("" if weight == 1 else f", at a weight of {weight:g}"),
         pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="Task"), columns, dtype=float),
         note="Wrong and missing links per 100 gold pronouns or mentions."
-        f" {_not_ranked(pair) if pair.unranked else ranking} {PROXY_NOTE}",
+        f" {_not_ranked(pair) if pair.unranked else ranking} {PROXY_NOTE}"
+        f" {trade_offs[0].comparison.a.syntax.caveat}".rstrip(),
         formats=dict(zip(columns[2:], ("+.1f", ".4f", ".2f"), strict=True)),
         missing="none",
         name="Task fit",
@@ -138,6 +144,8 @@ def trade_off_table(trade_offs: Sequence[TradeOff], pair: Pair, weight: float = 
 
 
 def break_even_sentence(trade_off: TradeOff, pair: Pair) -> str:
+    if not trade_off.size:
+        return _nothing_to_weigh(trade_off)
     if pair.unranked:
         return _not_ranked(pair)
     wrong, missing = trade_off.more_wrong, trade_off.more_missing
@@ -164,6 +172,8 @@ def weight_sentence(trade_off: TradeOff, pair: Pair, weight: float) -> str:
 
 def _costs(trade_off: TradeOff, pair: Pair, weight: float) -> str:
     (cost,) = trade_off.costs([weight])
+    if not trade_off.size:
+        return _nothing_to_weigh(trade_off)
     if pair.unranked:
         return (
             f"{_at(weight)}, {pair.a} costs {cost.a:.1f} and {pair.b} costs {cost.b:.1f}"
@@ -250,6 +260,11 @@ def trade_off_chart(trade_off: TradeOff, pair: Pair, weight: float = 1.0) -> Cha
         note=f"{_COST} {break_even_sentence(trade_off, pair)}"
         + ("" if np.isnan(band[0]) else " The band is the 95% interval."),
     )
+
+
+def _nothing_to_weigh(trade_off: TradeOff) -> str:
+    what = PROXY_LABELS[trade_off.proxy].lower()
+    return f"No {what} were found in the gold, so there is no cost to compare."
 
 
 def _not_ranked(pair: Pair) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from corefscope.analysis.alignment import alignments
 from corefscope.analysis.breakdowns.counting import breakdown, table_3_2
 from corefscope.analysis.compare.basis import credits_of, left_out
 from corefscope.analysis.evaluation import Evaluation
@@ -83,7 +84,10 @@ def _scores(evaluations: Sequence[Evaluation], slots: Sequence[int] | None) -> P
     varied = tables.groupings(evaluations[0].gold)
     return Part(
         paragraphs=[tables.PARTS_NOTE],
-        tables=[tables.score_table(evaluations)],
+        tables=[
+            tables.score_table(evaluations),
+            *(tables.form_table(each) for each in evaluations if alignments(each)),
+        ],
         panels=[charts.group_chart(evaluations, slots, by) for by in varied if slots],
         appendix=[
             tables.interval_table(evaluations),
