@@ -1,12 +1,12 @@
 """Choosing without gold, in words and tables."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from html import escape
 
 import pandas as pd
 
-from corefscope.documents import Document, Span
+from corefscope.documents import Document, Mention, Span
 from corefscope.notes.disputes import Dispute
 from corefscope.notes.simulation import ANSWERS, Simulation
 from corefscope.notes.verdict import Verdict
@@ -89,23 +89,24 @@ def simulation_table(found: Simulation, names: Sequence[str]) -> Table:
 
 def dispute_html(document: Document, dispute: Dispute) -> str:
     """The mention and its numbered options, each with its sentence and those next to it."""
-    marks = {dispute.mention: ("mention", "?")}
-    marks |= {s: ("option", str(n)) for n, s in enumerate(dispute.options, 1) if s is not None}
-    shown = sorted({word for span in marks for word in _around(document, span)})
+    signs = {span: str(n) for n, span in enumerate(dispute.options, 1) if span is not None}
+    signs[dispute.mention] = "?"
+    # Word by word, since the three may nest or cross, and have gaps.
+    kinds: dict[int, str] = {}
+    ends: defaultdict[int, str] = defaultdict(str)
+    for span, sign in signs.items():
+        for start, end in span.parts if isinstance(span, Mention) else [span]:
+            kinds |= dict.fromkeys(range(start, end + 1), "mention" if sign == "?" else "option")
+        zero = isinstance(span, Mention) and span.zero is not None
+        ends[span.end] += f"{' ∅' if zero else ''}<sup>{sign}</sup>"
+    shown = sorted({word for span in signs for word in _around(document, span)})
     parts = []
     for last, word in zip([None, *shown], shown, strict=False):
         parts.append('</p><p dir="auto">… ' if last not in (None, word - 1) else "")
-        # Word by word, since the three may nest or cross.
-        kinds = [kind for span, (kind, _) in marks.items() if span.start <= word <= span.end]
-        ends = "".join(
-            f"<sup>{sign}</sup>" for span, (_, sign) in marks.items() if span.end == word
-        )
-        text = escape(document.words[word]) + ends
-        inside = any(span.start <= word < span.end for span in marks)
-        marked = (
-            f'<mark class="cs-{kinds[0]}">{text}{" " if inside else ""}</mark>' if kinds else text
-        )
-        parts.append(marked if inside else f"{marked} ")
+        text, gap = escape(document.words[word]), f"{ends.get(word, '')} "
+        if word + 1 in kinds and word not in ends:
+            text, gap = text + gap, ""
+        parts += [f'<mark class="cs-{kinds[word]}">{text}</mark>' if word in kinds else text, gap]
     return f'<div class="cs-dispute"><p dir="auto">{"".join(parts)}</p></div>'
 
 
