@@ -98,3 +98,9 @@ def test_the_arabic_treebank_has_its_own_tags_and_heads(tags):
 def test_another_treebanks_tags_are_not_taken_for_penns(only_english):
     document = Document("doc", ("Anna", "mag", "Tee"), tags=("NE", "VVFIN", "NN"), language="de")
     assert syntax_of(document)["doc"].mention(Span(0, 0)).type == "unknown"
+
+
+@pytest.mark.parametrize("text", ["Ida slept . She dreamt .", "Bo saw Al . He waved at Al .", "a b"])
+def test_a_few_plain_words_are_not_taken_for_another_language(text):
+    syntax = syntax_of(document_of(text), choice="words")
+    assert syntax.source == "words" and not syntax.notices

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 
-from corefscope.documents import Clustering, Corpus, Document, Run, Span, without_singletons
+from corefscope.documents import Clustering, Corpus, Document, Mention, Run, Span, without_singletons
 from corefscope.documents.mentions import zero_of
 from corefscope.metrics import CountTable
 from corefscope.metrics.corefud import corefud_counts, matched_counts
@@ -144,7 +144,8 @@ def _phrases(entities: Clustering) -> Iterable[Span]:
 def _zeros(side: Mapping[str, Clustering]) -> list[tuple[str, bool]]:
     """For each zero, its document and whether it has dependencies."""
     return [
-        (key, bool(zero.dependencies))
+        (key, bool(span.zero.dependencies))
         for key, entities in side.items()
-        for zero in filter(None, map(zero_of, chain.from_iterable(entities)))
+        for span in chain.from_iterable(entities)
+        if isinstance(span, Mention) and span.zero
     ]

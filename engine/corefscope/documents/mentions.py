@@ -47,6 +47,10 @@ class Mention(Span):
     unmatched: bool
     """Set by matching, on a system's mention that has a gold mention's words and yet is not it."""
 
+    _identity: tuple[object, ...]
+
+    __hash__ = tuple.__hash__
+
     def __new__(
         cls,
         start: int,
@@ -60,32 +64,26 @@ class Mention(Span):
         self = super().__new__(cls, start, end)
         self.parts, self.nodes, self.zero, self.unplaced = parts, nodes, zero, unplaced
         self.unmatched = unmatched
+        places = tuple((node.word, node.follows, node.number) for node in nodes)
+        self._identity = (start, end, parts, places, unplaced, unmatched)
         return self
 
     def __repr__(self) -> str:
-        more = "".join(f", {name}={value!r}" for name, value in vars(self).items() if value)
+        shown = {name: value for name, value in vars(self).items() if value and name[0] != "_"}
+        more = "".join(f", {name}={value!r}" for name, value in shown.items())
         return f"Mention({self.start}, {self.end}{more})"
 
-    def __hash__(self) -> int:
-        return hash((*self, len(self.parts), len(self.nodes), self.unplaced))
-
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Mention) and _identity(self) == _identity(other)
+        return isinstance(other, Mention) and self._identity == other._identity
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     def __lt__(self, other: tuple[int, ...]) -> bool:
-        return _identity(self) < _identity(other)
+        return self._identity < getattr(other, "_identity", other)
 
     def __gt__(self, other: tuple[int, ...]) -> bool:
-        return _identity(self) > _identity(other)
-
-
-def _identity(span: tuple[int, ...]) -> tuple[object, ...]:
-    if isinstance(span, Mention):
-        return (*span, span.parts, span.nodes, span.unplaced, span.unmatched)
-    return tuple(span)
+        return self._identity > getattr(other, "_identity", other)
 
 
 def parts_of(span: Span) -> tuple[Span, ...]:
@@ -95,6 +93,10 @@ def parts_of(span: Span) -> tuple[Span, ...]:
 
 def zero_of(span: Span) -> EmptyNode | None:
     return span.zero if isinstance(span, Mention) else None
+
+
+def zeros_among(spans: Iterable[Span]) -> list[Span]:
+    return [span for span in spans if isinstance(span, Mention) and span.zero]
 
 
 def mention_id(span: Span) -> str:

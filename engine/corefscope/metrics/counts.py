@@ -99,12 +99,16 @@ class CountTable:
 
 def count_table(*, gold: Mapping[str, Clustering], system: Mapping[str, Clustering]) -> CountTable:
     """Both sides by document key. A gold document that the system lacks counts as empty."""
-    return CountTable(tuple(gold), _count(gold, system, ROWS))
+    return CountTable(tuple(gold), _count(_overlaps(gold, system), ROWS))
 
 
 def conll_f1(*, gold: Mapping[str, Clustering], system: Mapping[str, Clustering]) -> float:
     """CoNLL F1 alone, of the entities as they are given."""
-    totals = _count(gold, system, CONLL).sum(axis=0)
+    return conll_f1_of(_overlaps(gold, system))
+
+
+def conll_f1_of(cells: Overlaps) -> float:
+    totals = _count(cells, CONLL).sum(axis=0)
     return float(_score(totals, undefined=0.0).f1.mean())
 
 
@@ -136,22 +140,22 @@ def conll_by_group(cells: Overlaps) -> Score:
 
     A metric that has nothing to count there, as MUC among singletons, is left out of the mean.
     """
-    counts = np.array([_COUNTERS[row](cells) for row in CONLL]).reshape(len(CONLL), 4, -1)
-    found = np.array(_score(counts.transpose(0, 2, 1), np.nan))  # [PARTS, CONLL, n_groups]
-    defined = (~np.isnan(found)).sum(axis=1).astype(float)
-    return Score(*_ratio(np.nansum(found, axis=1), defined, np.nan))
+    found = np.array(_score(_count(cells, CONLL), np.nan))  # [PARTS, n_groups, CONLL]
+    defined = (~np.isnan(found)).sum(axis=-1).astype(float)
+    return Score(*_ratio(np.nansum(found, axis=-1), defined, np.nan))
 
 
 def _rows(counts: Floats) -> tuple[str, ...]:
     return (*ROWS, *COREFUD_ROWS)[: counts.shape[-2]]
 
 
-def _count(
-    gold: Mapping[str, Clustering], system: Mapping[str, Clustering], rows: Sequence[str]
-) -> Floats:
-    cells = overlaps(gold=gold.values(), system=(system.get(key, ()) for key in gold))
+def _overlaps(gold: Mapping[str, Clustering], system: Mapping[str, Clustering]) -> Overlaps:
+    return overlaps(gold=gold.values(), system=(system.get(key, ()) for key in gold))
+
+
+def _count(cells: Overlaps, rows: Sequence[str]) -> Floats:
     counted = np.array([_COUNTERS[row](cells) for row in rows])
-    return np.ascontiguousarray(counted.reshape(len(rows), 4, len(gold)).transpose(2, 0, 1))
+    return np.ascontiguousarray(counted.reshape(len(rows), 4, cells.n_documents).transpose(2, 0, 1))
 
 
 def _ratio(numerator: Floats, denominator: Floats, otherwise: float) -> Floats:

@@ -4,13 +4,12 @@ Mentions are paired afresh, so that they share the most words. No choice of matc
 """
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
 from corefscope.metrics.assignment import best_pairing
 from corefscope.metrics.matching import Matching
-from corefscope.metrics.matching.places import extent, shared, touching
+from corefscope.metrics.matching.places import shared, size, touching
 from corefscope.metrics.overlaps import Floats
 
 
@@ -20,10 +19,10 @@ def mention_overlap(matchings: Sequence[Matching]) -> Floats:
     cells = []
     n_gold = n_system = 0
     for number, matching in enumerate(matchings):
-        gold, system = (set(chain.from_iterable(side)) for side in (matching.gold, matching.system))
+        gold, system = matching.mentions
         # Some best pairing has every pair of equal mentions.
         sides = gold & system, list(gold - system), list(system - gold)
-        equal, only_gold, only_system = (sum(extent(span)[2] for span in side) for side in sides)
+        equal, only_gold, only_system = map(size, sides)
         counts[number] = equal, equal + only_system, equal, equal + only_gold
         _, rows, columns = sides
         cells += [

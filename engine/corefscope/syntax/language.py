@@ -9,9 +9,13 @@ import pycld2
 from corefscope.documents import Document
 from corefscope.syntax import tag_sets
 
-_SAMPLE_WORDS = 400
-_ISO_CODES = {"iw": "he", "jw": "jv", "un": "", "xx": ""}
-_NAMES = {code: name.replace("_", " ").title() for name, code in reversed(pycld2.LANGUAGES)}
+_FEW_WORDS, _SAMPLE_WORDS = 10, 200
+_ISO_CODES = {"iw": "he", "jw": "jv", "un": "", "xx": "", "sco": "en"}
+"""The detector takes terse English for Scots."""
+_NAMES = {
+    _ISO_CODES.get(code, code): name.replace("_", " ").title()
+    for name, code in reversed(pycld2.LANGUAGES)
+}
 
 
 def languages(documents: Sequence[Document]) -> dict[str, str]:
@@ -29,14 +33,17 @@ def languages(documents: Sequence[Document]) -> dict[str, str]:
 
 
 def language_name(code: str) -> str:
-    old_codes = {new: old for old, new in _ISO_CODES.items()}
-    return _NAMES.get(old_codes.get(code, code), code)
+    return _NAMES.get(code, code)
 
 
 def _detect(words: Iterable[str], *, guess: bool = False) -> str:
-    """A guess needs a letter that English lacks: a few plain words fit many languages."""
-    text = " ".join(filter(str.isprintable, islice(words, _SAMPLE_WORDS)))
-    guess = guess and any(letter.isalpha() and not letter.isascii() for letter in text)
-    reliable, _, found = pycld2.detect(text, isPlainText=True, bestEffort=guess)
+    """A few plain words fit many languages, so only a letter that English lacks makes them tell."""
+    sample = list(filter(str.isprintable, islice(words, _SAMPLE_WORDS)))
+    text = " ".join(sample)
+    doubtful = guess or len(sample) < _FEW_WORDS
+    foreign = doubtful and any(letter.isalpha() and not letter.isascii() for letter in text)
+    reliable, _, found = pycld2.detect(text, isPlainText=True, bestEffort=guess and foreign)
     code: str = found[0][1].partition("-")[0]
-    return _ISO_CODES.get(code, code) if reliable or guess else ""
+    code = _ISO_CODES.get(code, code)
+    told = reliable and (len(sample) >= _FEW_WORDS or foreign or code == "en")
+    return code if told or (guess and foreign) else ""

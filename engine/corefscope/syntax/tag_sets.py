@@ -7,6 +7,7 @@ from functools import cache
 from corefscope.documents import Document
 from corefscope.syntax.collins import Node
 
+_SAMPLE_TAGS = 200
 _CHINESE_TELLTALES = frozenset({"NR", "PN", "VV", "DEG"})
 _CHINESE = {
     "NR": "PROPN",
@@ -38,7 +39,7 @@ _HEADED_BY = {"NP": _NOUNS, "PP": {"PP", "ADP"}, "VP": _VERBS, "IP": _VERBS, "S"
 
 def language(document: Document) -> str:
     """`zh` or `ar` where the tags can be no other language's, and else ""."""
-    tags = set(document.tags or ())
+    tags = set() if document.universal_tags else set((document.tags or ())[:_SAMPLE_TAGS])
     if "PU" in tags and not _CHINESE_TELLTALES.isdisjoint(tags):
         return "zh"
     return "ar" if any(map(_ARABIC_TELLTALE.match, tags)) else ""

@@ -6,6 +6,7 @@ only the side that it looks from changes.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import repeat
 from typing import NamedTuple
 
 from corefscope.analysis.errors.span_repair import pair_spans
@@ -13,6 +14,7 @@ from corefscope.analysis.errors.taxonomy import Error, ErrorType, Operation, Ope
 from corefscope.documents import Clustering, Document, Entity, Span
 from corefscope.metrics.matching import Matching
 from corefscope.metrics.matching.places import is_placed
+from corefscope.metrics.overlaps import Owners
 from corefscope.syntax import DocumentSyntax
 
 
@@ -60,8 +62,7 @@ _GOLD = _Direction(
 _RANK = {kind: rank for rank, kind in enumerate((*ErrorType, *OperationType))}
 
 
-def owners(entities: Clustering) -> dict[Span, int]:
-    """The index of each mention's entity."""
+def owners(entities: Clustering) -> Owners:
     return {span: index for index, entity in enumerate(entities) for span in entity}
 
 
@@ -93,15 +94,17 @@ def diagnose(document: Document, syntax: DocumentSyntax, matching: Matching) -> 
         operations.append(Operation(OperationType.ALTER_SPAN, (wrong,), right))
     for direction, entities, other in ((_SYSTEM, repaired, in_gold), (_GOLD, gold, in_system)):
         for index, entity in enumerate(entities):
+            homes = list(map(other.get, entity, repeat(-1)))
+            if homes[0] >= 0 and homes.count(homes[0]) == len(homes):
+                continue
             groups: dict[int, list[Span]] = {}
-            for span in entity:
-                groups.setdefault(other.get(span, -1), []).append(span)
+            for home, span in zip(homes, entity, strict=True):
+                groups.setdefault(home, []).append(span)
             unmatched = groups.pop(-1, [])
-            if unmatched or len(groups) > 1:
-                pieces = {owner: tuple(piece) for owner, piece in groups.items()}
-                parts = _Parts(index, entity, anchor_of(entity, syntax), pieces, tuple(unmatched))
-                errors += _errors(parts, direction, syntax)
-                operations += _operations(parts, direction)
+            pieces = {owner: tuple(piece) for owner, piece in groups.items()}
+            parts = _Parts(index, entity, anchor_of(entity, syntax), pieces, tuple(unmatched))
+            errors += _errors(parts, direction, syntax)
+            operations += _operations(parts, direction)
     errors.sort(key=lambda error: (error.spans[0], _RANK[error.type]))
     operations.sort(key=lambda operation: _RANK[operation.type])
     written = {**matching.written, **{right: wrong for wrong, right in pairs.items()}}

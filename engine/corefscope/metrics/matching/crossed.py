@@ -4,7 +4,6 @@ It looks partners up by place, in one table for both sides. If a zero is matched
 place that its own side uses too, one entry overwrites another. The official figure includes that.
 """
 
-from itertools import chain
 from typing import NamedTuple
 
 from corefscope.documents import Clustering
@@ -23,8 +22,10 @@ class Crossed(NamedTuple):
 def crossed(matching: Matching) -> Crossed | None:
     if not matching.partners:
         return None
+    gold, system = matching.mentions
+    if gold.isdisjoint(matching.partners) and system.isdisjoint(matching.written):
+        return None
     table = {**matching.written, **matching.partners}
-    gold, system = (set(chain.from_iterable(side)) for side in (matching.gold, matching.system))
     wrong = sum(
         (found if found in other else None) != partners.get(span)
         for own, other, partners in (

@@ -20,9 +20,17 @@ def places(span: Span) -> Collection[float]:
 
 def extent(span: Span) -> tuple[float, float, int]:
     """Its first place, its last, and how many it has: the CorefUD scorer's order of mentions."""
-    if isinstance(span, Mention) and (covered := places(span)):
-        return min(covered), max(covered), len(covered)
-    return span.start, span.end, span.end - span.start + 1
+    if not isinstance(span, Mention) or span.unplaced:
+        return span.start, span.end, span.end - span.start + 1
+    if not span.parts:
+        return place_of(span.nodes[0]), place_of(span.nodes[-1]), len(span.nodes)
+    covered = places(span)
+    return min(covered), max(covered), len(covered)
+
+
+def size(spans: Iterable[Span]) -> int:
+    """How many places they have in all."""
+    return sum(extent(s)[2] if isinstance(s, Mention) else s[1] - s[0] + 1 for s in spans)
 
 
 def shared(a: Span, b: Span) -> int:

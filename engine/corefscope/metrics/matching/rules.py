@@ -1,14 +1,15 @@
 """The CorefUD scorer's three steps: zeros by their dependencies, equal mentions, then the rest."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from corefscope.documents import Clustering, Document, EmptyNode, Mention, Span
-from corefscope.documents.mentions import parts_of, zero_of
+from corefscope.documents.mentions import parts_of, zero_of, zeros_among
 from corefscope.metrics.matching.places import extent, is_placed, place_of, places, shared, touching
 from corefscope.metrics.matching.ties import Weights, heaviest
 from corefscope.options import Scoring
@@ -34,6 +35,11 @@ class Matching:
     """The gold mention that a system mention matches without being equal to it."""
 
     @cached_property
+    def mentions(self) -> tuple[frozenset[Span], frozenset[Span]]:
+        """The gold's and the system's."""
+        return frozenset(chain(*self.gold)), frozenset(chain(*self.system))
+
+    @cached_property
     def written(self) -> Mapping[Span, Span]:
         """What the system wrote for a gold mention, where that differs."""
         return {gold: system for system, gold in self.partners.items()}
@@ -47,7 +53,11 @@ class Matching:
         def as_gold(span: Span) -> Span:
             return self.partners.get(span) or (_unmatched(span) if span in self.written else span)
 
-        return tuple(tuple(sorted(map(as_gold, entity))) for entity in self.system)
+        changing = {*self.partners, *self.written}
+        return tuple(
+            entity if changing.isdisjoint(entity) else tuple(sorted(map(as_gold, entity)))
+            for entity in self.system
+        )
 
 
 def match_mentions(
@@ -62,27 +72,27 @@ def match_mentions(
         return Matching(gold, system)
     gold_head, system_head = (_head_finder(side) for side in heads)
     golds = set(chain.from_iterable(gold))
-    equals = {span: span for span in golds}
     system_heads: dict[Span, float] = {}
-
-    def told_apart(span: Span) -> Span:
-        """The gold's words with another head are another mention."""
-        head = system_head(span) if is_placed(span) else -1
-        span = _unmatched(span) if span in golds and gold_head(equals[span]) != head else span
-        system_heads[span] = head
-        return span
-
     if scoring.match == "head":
-        system = tuple(tuple(map(told_apart, entity)) for entity in system)
-    systems = set(filter(is_placed, chain.from_iterable(system)))
+        # The gold's words with another head are another mention. One word has only one head.
+        equals, apart = {span: span for span in golds}, {}
+        for span in chain.from_iterable(system):
+            is_a_word = span.start == span.end and type(span) is Span
+            if span in golds and not is_a_word and gold_head(equals[span]) != system_head(span):
+                apart[span] = _unmatched(span)
+                system_heads[apart[span]] = system_head(span)
+        if apart:
+            system = tuple(tuple(apart.get(span, span) for span in entity) for entity in system)
+    systems = {s for s in chain.from_iterable(system) if type(s) is Span or is_placed(s)}
     pairs: dict[Span, Span] = {}
     if scoring.zeros == "dependent":
-        zeros = filter(zero_of, golds), filter(zero_of, systems)
+        zeros = zeros_among(golds), zeros_among(systems)
         pairs = _pair(*zeros, lambda a, b: _by_dependencies(document, a, b))
     golds.difference_update(pairs.values())
     systems.difference_update(pairs)
     golds, systems = golds - systems, systems - golds
     if scoring.match == "head":
+        system_heads |= {span: system_head(span) for span in systems.difference(system_heads)}
         pairs |= _pair(golds, systems, lambda a, b: _by_head(a, b, gold_head, system_heads))
     elif scoring.match == "partial":
         pairs |= _pair(golds, systems, lambda a, b: _by_part(a, b, gold_head))
@@ -104,7 +114,7 @@ def _unmatched(span: Span) -> Mention:
 
 
 def _pair(gold: Iterable[Span], system: Iterable[Span], weigh: _Weigh) -> dict[Span, Span]:
-    rows, columns = (sorted(sorted(side), key=extent) for side in (gold, system))
+    rows, columns = (sorted(side, key=lambda span: (extent(span), span)) for side in (gold, system))
     return {
         columns[column]: rows[row]
         for row, column in heaviest(weigh(rows, columns), len(rows), len(columns))
@@ -148,14 +158,14 @@ def _by_dependencies(document: Document, gold: Sequence[Span], system: Sequence[
     weights = {}
     for row, zero in enumerate(filter(None, map(zero_of, gold))):
         for column, other in in_sentence[document.sentence_of(zero.word)]:
-            both = zero.dependencies, other.dependencies
-            if governors := _f1(*({governor for governor, _ in each} for each in both)):
-                weights[row, column] = _LABELLED_WEIGHT * _f1(*map(set, both)) + governors
+            own, others = zero.dependencies, other.dependencies
+            if governors := _f1(dict(own).keys(), dict(others).keys()):
+                weights[row, column] = _LABELLED_WEIGHT * _f1(set(own), set(others)) + governors
     return weights
 
 
-def _f1(a: Collection[Hashable], b: Collection[Hashable]) -> float:
-    if not (common := sum(each in b for each in a)):
+def _f1(a: AbstractSet[Hashable], b: AbstractSet[Hashable]) -> float:
+    if not (common := len(a & b)):
         return 0.0
     precision, recall = common / len(a), common / len(b)
     return 2 * precision * recall / (precision + recall)
