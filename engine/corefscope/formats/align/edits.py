@@ -36,7 +36,8 @@ class Edits:
         self._ours, self._gold = ours, gold
         sentences = {gold.bounds[word] for word in sentence_starts}
         passages = shared_passages(ours, gold, sentences, start)
-        self._ends = Link(*[len(ours.letters)] * 2, *[len(gold.letters)] * 2)
+        end, gold_end = len(ours.letters), len(gold.letters)
+        self._ends = Link(end, end, gold_end, gold_end)
         self.links: list[Link] = []
         for before, after in pairwise([Link(start, start, 0, 0), *passages, self._ends]):
             self.links.extend(self._between(before, after))
@@ -153,10 +154,11 @@ def _replaced(ours: Sequence[_Word], gold: Sequence[_Word]) -> Iterator[Link]:
     elif len(ours) == len(gold) <= _REPLACED:
         yield from map(_link, ours, gold)
     elif a and b and Levenshtein.normalized_similarity(a.letters, b.letters) >= 0.75:
-        for tag, i, next_i, j, next_j in Levenshtein.opcodes(a.letters, b.letters):
-            if tag in ("equal", "replace"):
-                ends = a.start + i, a.start + next_i, b.start + j, b.start + next_j
-                yield Link(*ends, same=tag == "equal")
+        for edit in Levenshtein.opcodes(a.letters, b.letters):
+            if edit.tag in ("equal", "replace"):
+                start, stop = a.start + edit.src_start, a.start + edit.src_end
+                low, high = b.start + edit.dest_start, b.start + edit.dest_end
+                yield Link(start, stop, low, high, same=edit.tag == "equal")
     else:
         yield from _respelt(ours, gold)
 

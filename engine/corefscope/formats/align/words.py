@@ -8,12 +8,10 @@ from corefscope.documents import Corpus, Prediction
 from corefscope.formats.align.documents import match_documents
 from corefscope.formats.align.keys import spellings
 from corefscope.formats.align.shifts import mismatch_notice
-from corefscope.formats.align.texts import placeholders, prediction_of
+from corefscope.formats.align.texts import prediction_of
 from corefscope.formats.marked.answers import BROKEN_MARK, as_one
 from corefscope.formats.reading import Draft, Oddity, Reading, shorten, some
 from corefscope.problems import InputError, Notice, counted
-
-__all__ = ["align", "placeholders"]
 
 REPEATED_DOCUMENT = Oddity(
     "repeated_document", "repeated document", "left out {}, scoring the first of each"
