@@ -63,8 +63,8 @@ def random_corpus(n_words: int, words_each: int) -> Corpus:
 def with_random_encoder(recipe: Recipe, root: Path, *, tiny: bool) -> Recipe:
     """A BERT of the same shape as the recipe's encoder."""
     kind = next(word for word in SHAPES if word in recipe.encoder.name.lower())
-    depth, size, heads = (max((1, *recipe.encoder.layers)), 16, 2) if tiny else SHAPES[kind]
-    folder = root / f"{depth}-layers-of-{size}"
+    depth, size, heads = (1, 16, 2) if tiny else SHAPES[kind]
+    folder = root / f"depth-{depth}-width-{size}"
     if not folder.exists():
         pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "##s", *VOCABULARY]
         ids = {piece: number for number, piece in enumerate(pieces)}
@@ -75,7 +75,8 @@ def with_random_encoder(recipe: Recipe, root: Path, *, tiny: bool) -> Recipe:
         )
         torch.manual_seed(0)
         transformers.BertModel(config).save_pretrained(folder)  # type: ignore[no-untyped-call]
-    return recipe.changed(TINY if tiny else ()).over(str(folder))
+    layers = ["encoder.layers=[0,1]"] if recipe.encoder.frozen else []
+    return recipe.changed([*TINY, *layers] if tiny else ()).over(str(folder))
 
 
 def random_model(recipe: Recipe, corpus: Corpus, device: str, precision: Precision) -> Model:
@@ -133,9 +134,11 @@ def check(recipe: Recipe, device: str, n_words: int, n_steps: int) -> bool:
         if precision == "mixed":
             print(f"  mixed: {agreement(predict_run(model, few), reference)[1]}")
         predict_run(model, replace(many, documents=many.documents[: len(many.documents) // 5 + 1]))
+        gc.freeze()  # As `corefscope predict` does.
         started = time.perf_counter()
         predict_run(model, many)
         speed = n_words / (time.perf_counter() - started)
+        gc.unfreeze()
         print(f"  predicts in {precision}: {speed:,.0f} words/s{peak_memory(model.runtime.device)}")
 
     model = random_model(recipe, few, device, "auto")

@@ -1,5 +1,6 @@
 """`corefscope predict`."""
 
+import gc
 import shlex
 from dataclasses import replace
 from pathlib import Path
@@ -83,6 +84,7 @@ def command(
     from corefscope.neural.prediction import predict_run
 
     loaded = load_model(card.folder, device=device, precision=precision, encoder=encoder)
+    gc.freeze()  # Looking through torch's objects again and again would keep a GPU waiting.
     first = loaded.runtime.rank == 0
     with model_options.progress_bar(first) as progress:
         run = predict_run(loaded, corpus, name=name, progress=progress)
