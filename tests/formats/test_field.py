@@ -78,6 +78,14 @@ def test_brat_counts_carriage_returns_and_has_gaps(saved):
     assert [notice.code for notice in corpus.notices] == ["other_relation"]
 
 
+def test_brat_may_name_the_entity_in_the_label(saved):
+    ann = "T1\tPER 0 1\ta\nT2\tPER 2 3\tb\nT3\tAl-0 0 1\ta\nT4\tAl-0 2 3\tb\n"
+    corpus = read_corpus(in_a_folder(saved, {"x.ann": ann, "x.txt": "a b"}))
+    assert (texts(corpus.documents[0]), corpus.notices) == ([["a", "b"]], ())
+    corpus = read_corpus(saved(ann[: ann.index("T3")], name="dev/x.ann"))
+    assert [notice.code for notice in corpus.notices] == ["unlinked_document"]
+
+
 def test_webanno_bridging_escapes_and_parts_of_words(saved):
     text = WEBANNO.replace("ana|ana", "ana|bridge:def").replace("\tsold", "\t\\[a\\_b")
     text = text.replace("\n2-3\t", "\n2-2.1\t34-38\tmiss\tevent\t_\t_\n2-3\t")

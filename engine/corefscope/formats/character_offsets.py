@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from pathlib import Path
 
 from corefscope.documents import Document
 from corefscope.formats import limits
@@ -38,7 +39,7 @@ def cut_into_words(
         check_length(place, len(bounds))
 
     starts = [start for start, _ in bounds]
-    in_words = []
+    in_words, where = [], f"line {place.line}" if place.line else Path(place.file).name
     for start, end, entity in mentions:
         first, last = bisect_left(starts, start), bisect_right(starts, end) - 1
         own = text[start : end + 1]
@@ -50,7 +51,7 @@ def cut_into_words(
         else:
             in_words.append((first, last, entity))
             if not strings and (_cuts_word(text, start) or _cuts_word(text, end + 1)):
-                reading.count(CUTTING, f"“{shorten(own)}”, line {place.line}")
+                reading.count(CUTTING, f"“{shorten(own)}”, {where}")
     words = tuple(text[start:stop] for start, stop in bounds)
     sentences = set(sentence_starts(text, bounds))
     if lines_end_sentences:

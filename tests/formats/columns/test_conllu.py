@@ -77,6 +77,12 @@ def test_gums_older_labels_have_the_type_first(header, saved):
     assert texts(read_corpus(path).documents[0]) == [["a b", "d"], ["c"]]
 
 
+def test_gum_once_put_a_bar_between_brackets(saved):
+    text = sentence("1 a (event-8", "2 b (place-3|event-8)|SpaceAfter=No", "3 c place-3)")
+    path = saved(text.replace("# global", "# no"))
+    assert texts(read_corpus(path).documents[0]) == [["a b"], ["b c"]]
+
+
 def test_stanzas_chains_under_the_name_ner(saved):
     corpus = read_corpus(saved(STANZA.replace("coref_chains=", "ner=O|ner=")))
     assert (corpus.format, texts(corpus.documents[0])) == ("stanza", TEXTS)

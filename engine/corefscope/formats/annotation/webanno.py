@@ -60,7 +60,7 @@ class _Sheet:
         self.width = columns.stop
 
     def add_row(self, line: str, number: int) -> None:
-        cells = line.split("\t") if "\t" in line else line.split()
+        cells = [cell.strip(" ") for cell in line.split("\t")] if "\t" in line else line.split()
         place = self.place._replace(line=number)
         if not (id := _ID.fullmatch(cells[0])) or (id[2] and not self.words):
             raise place.error(f"expected a row that starts such as 1-1, not “{shorten(line)}”.")

@@ -92,7 +92,8 @@ def _draft(
         else:
             covers[name, entity] += (row for _, row, _ in rows[first : last + 1])
             minimal.setdefault(name, least)
-    draft, heads = Draft(place, Document(place.key, tuple(words), tuple(starts)), []), {}
+    document = Document(place.key, () if set(words) == {"_"} else tuple(words), tuple(starts))
+    draft, heads = Draft(place, document, [], len(words)), {}
     for (name, entity), cover in covers.items():
         own = [row for row in cover if isinstance(row, int)]
         nodes = [row for row in cover if isinstance(row, EmptyNode) and row.word < len(words)]

@@ -12,6 +12,8 @@ _CHAINS = re.compile(r"(?:coref_chains|ner)=((?:start|middle|end|unit)-[^|\s]*)"
 _CHAIN = re.compile(r"(start|middle|end|unit)-(?:repr-)?id(\d+)")
 _OLD_SPAN = re.compile(r"MentionSpan(\[\d+\])?=([^|\s]*)")
 _TYPE_FIRST = re.compile(r"\([a-z]+-\d+(?![^-()])")
+_BARRED = re.compile(r"(?<![^|])Entity=([^|]*+(?:\|[^|=]++(?!=))*+)")
+"""Up to the next attribute: `(place-3|person-8)` opens one mention and closes another."""
 _USUAL = ("eid", "etype", "head")
 _JUNK: Bracket = ("", "", "", "", "")
 
@@ -20,9 +22,10 @@ def marked(nodes: Nodes, fields: Sequence[str], fault: Fault) -> list[Marked]:
     """`fields` is the file's `global.Entity`."""
     if miscs := nodes.miscs(b"Entity="):
         cells = [f"|{misc}".partition("|Entity=")[2].partition("|")[0] for misc in miscs.values()]
-        # GUM declared no fields before version 2.8, and put the type first.
-        fields = fields or (("etype", "eid") if _TYPE_FIRST.match(cells[0]) else _USUAL)
-        return paired(zip(miscs, map(_parser(tuple(fields)), cells), strict=True), fault)
+        if not fields and _TYPE_FIRST.match(cells[0]):  # GUM before version 2.8.
+            fields = ("etype", "eid")
+            cells = ["".join(_BARRED.findall(misc)[:1]) for misc in miscs.values()]
+        return paired(zip(miscs, map(_parser(tuple(fields) or _USUAL), cells), strict=True), fault)
     if miscs := nodes.miscs(b"MentionSpan"):
         return list(_listed_on_heads(miscs, nodes.row_of, fault))
     chains = ((row, _CHAINS.search(misc)) for row, misc in nodes.miscs(b"-id").items())
@@ -44,7 +47,11 @@ def _parser(fields: tuple[str, ...]) -> Callable[[str], list[Bracket]]:
         entity = values.get("eid", label or closed)
         return bracket(entity, label, shut, values.get("etype", ""), values.get("head", ""))
 
-    return lambda cell: [parse(b[0], b[3], b[4]) for b in parse_cell(cell.strip()) or [_JUNK]]
+    return lambda cell: [parse(b[0], b[3], b[4]) for b in _or_junk(parse_cell(cell.strip()))]
+
+
+def _or_junk(brackets: Sequence[Bracket] | None) -> Sequence[Bracket]:
+    return [_JUNK] if brackets is None else brackets
 
 
 def _stanza_brackets(cell: str) -> Iterator[Bracket]:
