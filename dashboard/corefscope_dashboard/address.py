@@ -13,7 +13,9 @@ from corefscope_dashboard.messages import notice
 Value = str | int | float | Iterable[str] | None
 
 WEIGHTS = ("weight", "muc", "b_cubed", "ceaf_e")
-CARRIED = ("corpus", "runs", "a", "b", *WEIGHTS, *(option.name for option in fields(Scoring)))
+SCORING = {option.name: option.name for option in fields(Scoring)} | {"match": "matching"}
+"""Each option's parameter. On the Errors page, `match` is a filter."""
+CARRIED = ("corpus", "runs", "a", "b", *WEIGHTS, *SCORING.values())
 """What follows the user from page to page."""
 
 _PAGE, _CHOICE = "address.page", "address.choice"

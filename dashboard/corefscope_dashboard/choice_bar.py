@@ -36,7 +36,7 @@ def choose(*, picks_runs: bool) -> None:
         names = _valid("runs", source.runs, "a run", list(source.default_runs))
         scoring = _scoring()
         usual = asdict(sources.launch.scoring)
-        other = {name: value for name, value in asdict(scoring).items() if value != usual[name]}
+        other = {address.SCORING[n]: v for n, v in asdict(scoring).items() if v != usual[n]}
         pair = {side: name for side in "ab" if (name := address.read(side)) in names}
         weights = {name: address.read_all(name) for name in address.WEIGHTS}
         address.carry(corpus=source.label, runs=names or None, **other, **pair, **weights)
@@ -91,7 +91,7 @@ def _corpus_control(offered: dict[str, Offer], source: Offer) -> None:
         label: f"{each.title} · {counted(len(each.runs), 'run')}" for label, each in offered.items()
     }
     # What the rest of the address names belongs to the corpus that is being left.
-    kept = (*(option.name for option in fields(Scoring)), *address.WEIGHTS)
+    kept = (*address.SCORING.values(), *address.WEIGHTS)
     stale = [name for name in st.query_params if name not in kept]
     st.selectbox(
         "Corpus",
@@ -134,8 +134,12 @@ def _scoring_controls(scoring: Scoring) -> None:
 
 def _scoring() -> Scoring:
     usual = asdict(sources.launch.scoring)
+    if address.page() != "errors" and (match := address.read("match")):
+        address.update(match=None, matching=match)  # Where it is no filter, it can mean only this.
     asked: dict[str, Any] = {
-        o.name: _valid(o.name, choices(o), f"the {o.metadata['noun']}", [usual[o.name]])[0]
+        o.name: _valid(
+            address.SCORING[o.name], choices(o), f"the {o.metadata['noun']}", [usual[o.name]]
+        )[0]
         for o in fields(Scoring)
     }
     return Scoring(**asked)
@@ -148,7 +152,9 @@ def _scoring_control(option: Field[Any], scoring: Scoring) -> None:
         format_func=lambda choice: "spaCy" if choice == "spacy" else choice.capitalize(),
         required=True,
         help=option.metadata["help"],
-        **controls.bound(option.name, getattr(scoring, option.name), clears=("error", "entity")),
+        **controls.bound(
+            address.SCORING[option.name], getattr(scoring, option.name), clears=("error", "entity")
+        ),
     )
 
 
@@ -180,7 +186,7 @@ def _official(chosen: Selection) -> str:
     if not found or None in found:
         return ""
     figures = ", ".join(f"{100 * (f1 or 0):.2f}" for f1 in found)
-    there = address.here(match="head", singletons="drop", zeros=None, error=None, entity=None)
+    there = address.here(matching="head", singletons="drop", zeros=None, error=None, entity=None)
     return f"<span>{widgets.link(f'Official CorefUD score, by head: {figures}', there)}</span>"
 
 

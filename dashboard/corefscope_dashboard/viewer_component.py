@@ -9,7 +9,7 @@ from corefscope.report.viewer import View
 from corefscope.report.viewer.assets import script, styles
 from corefscope_dashboard.widgets import static
 
-DOCUMENT_STATE = {name: name for name in ("error", "entity", "show", "tab", "fold")}
+DOCUMENT_STATE = {name: name for name in ("error", "entity", "show", "tab", "fold", "find")}
 """All that a view of a whole document keeps in the address."""
 
 REST_OF_WINDOW = "max(480px, 100vh - 264px)"

@@ -1,17 +1,20 @@
 """The document view on a page of its own, as in a saved file, a report or a notebook."""
 
+import re
 from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
+import corefscope
 from corefscope.analysis.evaluation import evaluate_runs
-from corefscope.documents import clustering
+from corefscope.documents import Corpus, Document, Prediction, Run, clustering
 from corefscope.options import Scoring
 from corefscope.report import viewer
 from corefscope.store import open_inputs
 from support.awkward import KEYS, RUN_NAMES, TEXTS, awkward_evaluations
 from support.clusterings import document_of, evaluations_of
+from support.corefud import conllu, evaluation_of
 from support.scenes import GOLD, A, B
 
 SIGNS = """(box) => [
@@ -101,8 +104,8 @@ def test_the_keyboard_reaches_every_mention(harbour):
     expect(cell(harbour, 1, 0).locator(".mention:not(.dimmed)")).to_have_text("the harbour master")
     expect(focused).to_have_text("he")
     harbour.get_by_role("group", name="Errors. ").focus()
-    press(harbour, "ArrowDown ArrowDown")
-    expect(harbour.locator(".chosen")).to_have_text("She")
+    press(harbour, "ArrowDown ArrowDown")  # On from “he”, where the reader is.
+    expect(harbour.locator(".chosen")).to_have_text("the old vessel")
 
 
 def test_the_entity_view_says_when_it_leaves_wordings_out(page, show):
@@ -198,3 +201,65 @@ def test_an_oracle_is_marked_for_what_it_is_and_not_for_its_name(page, show):
     show(viewer.entities_view(document, runs, oracles=["helped"]))
     expect(page.locator(".head .name:visible")).to_have_text(["helped", "plain (oracle)"])
     expect(page.locator(".head .name + b:visible")).to_have_text([" (oracle)"])
+
+
+def test_a_zero_stands_at_its_place_and_a_mention_with_a_gap_is_one(page, show):
+    gold = conllu(
+        "Eva/(e1--1) knihu/(e2[1/2]--1) má novou/(e2[2/2]--1)",
+        "_1:nsubj/(e1--1) Čte ji/(e2--1) _1:obl/(e1--1)",
+    )
+    system = gold.replace("Entity=(e1--1)\n1\tČte", "Entity=(e2--1)\n1\tČte")
+    assert system != gold
+    show(viewer.document_view([evaluation_of(gold, system, match="head")], "doc").at(fold="no"))
+    expect(cell(page, 2, 0)).to_have_text(re.compile(r"^∅\S* Čte ji ∅\S*$"))
+    expect(cell(page, 2, 1).locator(".mention.flagged .zero")).to_have_count(1)
+    parts = cell(page, 1, 0).locator('.mention[data-entity="2"]')
+    expect(parts).to_have_text(["knihu", "novou"])
+    expect(parts).to_have_class([re.compile("open-end"), re.compile("open-start")])
+    assert len({part.get_attribute("data-span") for part in parts.all()}) == 1
+    press(page, "j")
+    expect(cell(page, 2, 1).locator(".chosen .zero")).to_have_count(1)
+
+
+def test_changed_words_are_marked_and_the_raw_answer_is_text(page, show):
+    words = "Ada met Tom at the old mill by the river . She liked him a lot that day .".split()
+    gold = [{"doc_key": "d", "sentences": [words], "clusters": [[[0, 0], [11, 11]]]}]
+    answer = (
+        "<b>Sure</b>:\n[Ada](#1) met Tom at the odd mill by the river. "
+        "[She](#1) liked him a lot that day."
+    )
+    with pytest.warns(corefscope.CorefscopeWarning):
+        found = corefscope.evaluate(gold=gold, system=[{"doc_key": "d", "response": answer}])
+    show(corefscope.show(found))
+    expect(cell(page, 1, 1).locator(".changed")).to_have_text(["old"])
+    expect(cell(page, 1, 0).locator(".changed")).to_have_count(0)
+    page.get_by_role("button", name="Raw answer").click()
+    assert page.locator(".answers pre").inner_text() == answer
+
+
+def test_white_space_shows_where_it_is_the_error(page, show):
+    words = ("Go", "\n", "Ada", "and", "she", "went")
+    gold = Corpus("c", (Document("d", words, entities=clustering([[(2, 2), (4, 4)]])),))
+    found = Prediction(clustering([[(1, 2), (4, 4)]]), gold.documents[0].fingerprint)
+    runs = evaluate_runs(
+        gold=gold, systems=[Run("r", {"d": found})], scoring=Scoring(syntax="words")
+    )
+    show(viewer.document_view(runs, "d"))
+    expect(page.locator(".surplus")).to_have_text(["↵"])
+    expect(page.locator(".card q")).to_have_text(["↵Ada"])
+
+
+def test_entities_are_on_one_scale_open_in_full_and_can_be_found(page, show):
+    def text(entity_of):
+        anns = (f"[Ann{n}]{entity_of(n)} ." for n in range(200))
+        return " ".join([*anns, *["[Bob - by]999 ."] * 20])
+
+    runs = evaluations_of(text(lambda n: 1), text(lambda n: 1 + n // 2))
+    show(viewer.document_view(runs, "doc"))
+    page.get_by_role("button", name="Entities").click()
+    widths = [bar.bounding_box()["width"] for bar in page.locator(".bar").all()[:4]]
+    assert widths == pytest.approx([widths[0] * share for share in (1, 1, 0.1, 0.1)], abs=1)
+    page.get_by_role("button", name="and 94 more pieces").click()
+    expect(page.locator(".fate").first.locator(".piece")).to_have_count(1 + 100)
+    page.get_by_role("searchbox").press_sequentially("BOB-by")
+    expect(page.locator(".fate .verdict bdi")).to_have_text(["Bob-by"])

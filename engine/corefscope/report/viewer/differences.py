@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from corefscope.analysis.errors.diagnosis import anchor_of
 from corefscope.documents import Span
+from corefscope.documents.mentions import mention_id
 from corefscope.report.viewer.cards import placed
 from corefscope.report.viewer.lineup import Lineup
 from corefscope.report.viewer.view import Payload
@@ -58,7 +59,7 @@ def _card(lineup: Lineup, in_a: str, in_b: str, spans: list[Span]) -> Payload:
     else:
         kind, text = "only_second", f"Only B has {what}, {place(1, in_b)}."
     return {
-        "ids": [f"{kind}:{spans[0].start}-{spans[0].end}"],
+        "ids": [f"{kind}:{mention_id(spans[0])}"],
         "kinds": [kind],
         "text": text,
         **placed(lineup, 1, spans, brief=False),

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from corefscope.analysis.errors.properties import ErrorRow, context
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.documents import Document, Span
+from corefscope.documents import Document, Mention, Span
+from corefscope.documents.mentions import mention_id
 from corefscope.notes.subjects import mistakes
 from corefscope.problems import CorefscopeError
 from corefscope.report.viewer.cards import ERROR_KINDS, error_card, placed
@@ -139,14 +140,23 @@ def _typed(item: Item) -> Passage | ErrorRow:
     return ErrorRow._make(fields[name] for name in ErrorRow._fields)
 
 
+def _span(pair: tuple[int, int]) -> Span:
+    """A table may hold NumPy's numbers, which JSON does not take."""
+    return pair if isinstance(pair, Mention) else Span(*map(int, pair))
+
+
 def _passage_id(passage: Passage) -> str:
-    return ":".join([passage.document, *(f"{start}-{end}" for start, end in passage.spans[:2])])
+    return ":".join([passage.document, *(mention_id(_span(span)) for span in passage.spans[:2])])
 
 
 def passage_named(document: Document, id: str) -> Passage | None:
     """The mentions that a passage's id names, if the document has those words."""
-    pairs = re.fullmatch(r"(?::\d{1,9}-\d{1,9})+", id.removeprefix(document.key))
-    spans = [Span(*map(int, pair.split("-"))) for pair in pairs[0].split(":")[1:]] if pairs else []
+    ids = re.fullmatch(r"(?::\d{1,9}-\d{1,9}(?:_[\w.-]+)?)+", id.removeprefix(document.key))
+    marked = {mention_id(span): span for entity in document.entities for span in entity}
+    spans = [
+        marked.get(name) or Span(*map(int, name.partition("_")[0].split("-")))
+        for name in (ids[0].split(":")[1:] if ids else ())
+    ]
     if not (spans and all(start <= end < len(document.words) for start, end in spans)):
         return None
     text = " and ".join(f"“{document.text(span)}”" for span in spans)
@@ -155,7 +165,7 @@ def passage_named(document: Document, id: str) -> Passage | None:
 
 def passage_card(lineup: Lineup, passage: Passage) -> Payload:
     card = {"ids": [_passage_id(passage)], "kinds": ["passage"], "title": passage.title}
-    spans = [Span(int(start), int(end)) for start, end in passage.spans]
+    spans = list(map(_span, passage.spans))
     tied = placed(lineup, None, spans, brief=True)
     return {**card, "text": passage.text, **tied, **({"context": []} if spans[1:] else {})}
 
@@ -178,14 +188,14 @@ def _scene(
         raise CorefscopeError(f"The error {item.id} is of {item.run}, which is not drawn.")
     shown = [*card["spans"][:_MOST_MENTIONS], *card["context"][:_MOST_MENTIONS]]
     rows = lineup.rows_around([*shown, card.get("goldSpan", shown[0])])
-    scene = lineup.payload([""] * len(lineup.columns), slots, rows)
+    scene = lineup.payload([""] * len(lineup.columns), slots, rows, [card])
     for column, place in zip(scene["columns"][1:], letters or (), strict=False):
         column["letter"] = lineup.letter(place + 1)
-    return scene | {"cards": [card]}
+    return scene
 
 
 def _line(evaluation: Evaluation, item: Passage | ErrorRow) -> tuple[str, str, str]:
     """The first mention between the words before and after it."""
-    document, span = evaluation.gold.by_key[item.document], Span(*item.spans[0])
+    document, span = evaluation.gold.by_key[item.document], _span(item.spans[0])
     before, after = context(document, span)
     return before, document.text(span), after

@@ -69,10 +69,16 @@ def fates(lineup: Lineup) -> list[Payload]:
             "entity": label,
             "size": len(gold.entities.get(label, ())),
             "words": _wordings(lineup, gold.entities.get(label, ())),
+            "texts": list(dict.fromkeys(map(lineup.short_text, _mentions(lineup, label)))),
             "outcomes": [_drawn(lineup, column, label) for column in systems],
         }
         for label in labels
     ]
+
+
+def _mentions(lineup: Lineup, label: str) -> Sequence[Span]:
+    """In the first column that has the entity."""
+    return next(column.entities[label] for column in lineup.columns if label in column.entities)
 
 
 def _drawn(lineup: Lineup, column: Column, label: str) -> Payload | None:

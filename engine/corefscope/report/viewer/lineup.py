@@ -15,12 +15,13 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from corefscope.analysis.errors.diagnosis import anchor_of
-from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.documents import Clustering, Document, Entity, Span
+from corefscope.documents import Alignment, Clustering, Document, Entity, Span
+from corefscope.documents.mentions import parts_of
 from corefscope.metrics import align_entities
 from corefscope.problems import CorefscopeError
 from corefscope.report.elements.palette import RUNS
+from corefscope.report.viewer import places
 from corefscope.report.viewer.hues import NO_HUE, assign_hues
 from corefscope.report.viewer.view import Payload
 from corefscope.syntax import DocumentSyntax
@@ -38,8 +39,7 @@ _MOST_ROWS = 4
 class Drawn(NamedTuple):
     """A mention's box."""
 
-    start: int
-    end: int
+    span: Span
     label: str
     state: str
     """Beside the reference: "" (the same), "astray" (in another entity), "unmatched" or "ghost"."""
@@ -53,6 +53,7 @@ class Column:
     oracle: bool
     entities: Mapping[str, Entity]
     written: Mapping[Span, Span]
+    alignment: Alignment | None = None
 
     @cached_property
     def labels(self) -> dict[Span, str]:
@@ -73,8 +74,10 @@ class Lineup:
         *,
         has_gold: bool,
         oracle: bool = False,
+        language: str = "",
     ) -> None:
         self.document = document
+        self.language = language
         self.syntax = syntax
         self.has_gold = has_gold
         self.reference = Column(name, oracle, {str(i): e for i, e in enumerate(entities, 1)}, {})
@@ -83,7 +86,13 @@ class Lineup:
         self._entities = dict(self.reference.entities)
 
     def add(
-        self, name: str, entities: Clustering, written: Mapping[Span, Span], *, oracle: bool
+        self,
+        name: str,
+        entities: Clustering,
+        written: Mapping[Span, Span],
+        *,
+        oracle: bool,
+        alignment: Alignment | None = None,
     ) -> None:
         labels = _aligned(self.reference.entities, entities)
         spare = {k: e for k, e in self._entities.items() if k not in self.reference.entities}
@@ -91,7 +100,7 @@ class Lineup:
         unused = (f"+{number}" for number in count(len(spare) + 1))
         labelled = {labels.get(entity) or next(unused): entity for entity in entities}
         self._entities = labelled | self._entities
-        self.columns.append(Column(name, oracle, labelled, written))
+        self.columns.append(Column(name, oracle, labelled, written, alignment))
 
     @cached_property
     def rows(self) -> list[Span]:
@@ -102,7 +111,7 @@ class Lineup:
         ]
 
     def short_text(self, span: Span) -> str:
-        if span.width <= _NAME_WORDS:
+        if span.width <= _NAME_WORDS or len(parts_of(span)) > 1:
             return self.document.text(span)
         return self.document.text(Span(span.start, span.start + _NAME_WORDS - 2)) + " …"
 
@@ -126,7 +135,11 @@ class Lineup:
         return cropped
 
     def payload(
-        self, notes: Sequence[str], slots: Sequence[int] | None, rows: Sequence[Span]
+        self,
+        notes: Sequence[str],
+        slots: Sequence[int] | None,
+        rows: Sequence[Span],
+        cards: Sequence[Payload],
     ) -> Payload:
         """What scene.js reads, for some rows. `slots` are the systems' places in the palette."""
         boxes = [
@@ -135,7 +148,7 @@ class Lineup:
                     box
                     for row in rows
                     for box in by_row.get(bisect_right(self._starts, row.start) - 1, ())
-                    if box.start <= row.end and row.start <= box.end
+                    if box.span.start <= row.end and row.start <= box.span.end
                 }
             )
             for by_row in self._boxes_by_row
@@ -144,6 +157,7 @@ class Lineup:
         return {
             "key": self.document.key,
             "length": len(self.document.words),
+            "language": self.language,
             "hasGold": self.has_gold,
             "reference": "the gold" if self.has_gold else "A",
             "rows": [self._row(row) for row in rows],
@@ -158,10 +172,12 @@ class Lineup:
                     "letter": self.letter(index),
                     "position": positions[index] % len(RUNS),
                     "note": notes[index],
-                    "mentions": boxes[index],
+                    "mentions": [places.box(*box) for box in boxes[index]],
+                    **_differences(column.alignment, rows),
                 }
                 for index, column in enumerate(self.columns)
             ],
+            "cards": list(map(places.placed_card, cards)),
         }
 
     def _rows_of(self, start: int, end: int) -> range:
@@ -177,17 +193,17 @@ class Lineup:
         expected = self.reference.labels
         for column in self.columns:
             boxes = [
-                Drawn(*column.as_written(span), label, _state(label, expected.get(span)))
+                Drawn(column.as_written(span), label, _state(label, expected.get(span)))
                 for span, label in column.labels.items()
             ]
             boxes += [
-                Drawn(*span, label, "ghost")
+                Drawn(span, label, "ghost")
                 for span, label in expected.items()
                 if span not in column.labels
             ]
             columns.append(defaultdict(list))
             for box in boxes:
-                for row in self._rows_of(box.start, box.end):
+                for row in self._rows_of(*box.span):
                     columns[-1][row].append(box)
         return columns
 
@@ -216,6 +232,19 @@ class Lineup:
         return self.short_text(anchor_of(self._entities[label], self.syntax))
 
 
+def _differences(alignment: Alignment | None, rows: Sequence[Span]) -> Payload:
+    """The words in these rows that a system changed, and the first that it did not reach."""
+    if alignment is None:
+        return {}
+    changed = set(alignment.changed)
+    return {
+        "changed": [
+            word for start, end in rows for word in range(start, end + 1) if word in changed
+        ],
+        "stopsAt": 0 if alignment.refused else alignment.stops_at,
+    }
+
+
 def _aligned(labelled: Mapping[str, Entity], entities: Clustering) -> dict[Entity, str]:
     """The label of the entity that each aligns with, where there is one."""
     if not (labelled and entities):
@@ -240,7 +269,8 @@ def against_gold(evaluations: Sequence[Evaluation], key: str) -> Lineup:
 def _lined_up(evaluations: Sequence[Evaluation], key: str) -> Lineup:
     first = evaluations[0]
     gold = first.diagnosis(key).gold
-    lineup = Lineup(first.gold.by_key[key], first.syntax[key], "Gold", gold, has_gold=True)
+    document, language = first.gold.by_key[key], first.syntax.language(key)
+    lineup = Lineup(document, first.syntax[key], "Gold", gold, has_gold=True, language=language)
     for evaluation in evaluations:
         run, diagnosis = evaluation.run, evaluation.diagnosis(key)
         if diagnosis.gold != gold:
@@ -248,7 +278,12 @@ def _lined_up(evaluations: Sequence[Evaluation], key: str) -> Lineup:
                 f"{first.run.name} and {run.name} were scored against different gold entities."
                 " Evaluate them together, so that they share a singleton policy."
             )
-        pairs = (e.spans for e in diagnosis.errors if e.type is ErrorType.SPAN_ERROR)
-        written = {right: wrong for wrong, right in pairs}
-        lineup.add(run.name, diagnosis.repaired, written, oracle=bool(run.provenance.oracle))
+        found = run.predictions.get(key)
+        lineup.add(
+            run.name,
+            diagnosis.repaired,
+            diagnosis.written,
+            oracle=bool(run.provenance.oracle),
+            alignment=found.alignment if found else None,
+        )
     return lineup

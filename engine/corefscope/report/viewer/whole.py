@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.documents import Clustering, Corpus, Document
+from corefscope.documents import Alignment, Clustering, Corpus, Document, Prediction
 from corefscope.notes.subjects import mistakes
 from corefscope.problems import CorefscopeError, counted
 from corefscope.report.elements.runs import run_label, run_letter
@@ -36,7 +36,8 @@ def document_view(
     lineup = against_gold(evaluations, key)
     errors = [evaluation.document_errors(key) for evaluation in evaluations]
     notes = [_size(lineup.reference)]
-    notes += [counted(len(rows), "error") if rows else "no errors" for rows in errors]
+    found = [evaluation.run.predictions.get(key) for evaluation in evaluations]
+    notes += map(_outcome, found, map(len, errors))
     cards = error_cards(lineup, errors)
     if error and not any(is_named(card, error) for card in cards):
         raise CorefscopeError(f"{key} has no error {error!r}. Take an id from the error table.")
@@ -45,8 +46,12 @@ def document_view(
     if passage:
         cards = sorted([passage_card(lineup, passage), *cards], key=lambda card: card["spans"][0])
     view = _view(lineup, notes, slots, cards, ERROR_KINDS | (PASSAGE_KIND if passage else {}))
-    for column, place in zip(view.payload["scene"]["columns"][1:], places, strict=False):
+    columns = view.payload["scene"]["columns"][1:]
+    for column, place in zip(columns, places, strict=False):
         column["letter"] = run_letter(place)
+    for column, prediction in zip(columns, found, strict=True):
+        if prediction and prediction.answer:
+            column["answer"] = prediction.answer
     return view.at(error=error or "")
 
 
@@ -62,7 +67,15 @@ def entities_view(
         raise CorefscopeError(f"Without gold, draw one system or two, not {len(clusterings)}.")
     (name, entities), *others = clusterings.items()
     syntax = CorpusSyntax(Corpus("", (document,)), "words")[document.key]
-    lineup = Lineup(document, syntax, name, entities, has_gold=False, oracle=name in oracles)
+    lineup = Lineup(
+        document,
+        syntax,
+        name,
+        entities,
+        has_gold=False,
+        oracle=name in oracles,
+        language=document.language,
+    )
     for name, entities in others:
         lineup.add(name, entities, {}, oracle=name in oracles)
     notes = [_size(column) for column in lineup.columns]
@@ -93,9 +106,20 @@ def _view(
     cards: list[Payload],
     kinds: Mapping[str, Mapping[str, str]],
 ) -> View:
-    scene = lineup.payload(notes, slots, lineup.rows) | {"cards": cards, "fates": fates(lineup)}
+    scene = lineup.payload(notes, slots, lineup.rows, cards) | {"fates": fates(lineup)}
     payload = {"view": "document", "kinds": kinds, "scene": scene}
     return View(lineup.document.key, payload)
+
+
+def _outcome(prediction: Prediction | None, errors: int) -> str:
+    """The number of errors, and what in the output's form may explain them."""
+    text = counted(errors, "error") if errors else "no errors"
+    if prediction is None:
+        return f"no output, {text}"
+    form = prediction.alignment or Alignment()
+    if form.refused or form.stops_at is not None:
+        return f"{'refused' if form.refused else 'cut off'}, {text}"
+    return f"{text}, {counted(len(form.changed), 'word')} changed" if form.changed else text
 
 
 def _size(column: Column) -> str:

@@ -4,10 +4,11 @@ import { CardPane } from "./card-pane.js";
 import { el } from "./dom.js";
 import { EntityPane } from "./entity-pane.js";
 import { describeMention, entityKey, textKey } from "./legend.js";
+import { drawAnswers } from "./rows.js";
 import { Scene, cardName } from "./scene.js";
 import { lookAt } from "./sentence.js";
 import { TextPane } from "./text-pane.js";
-import { Toolbar } from "./toolbar.js";
+import { Toolbar, tabsOf } from "./toolbar.js";
 
 export class DocumentView {
   constructor(payload, host) {
@@ -28,18 +29,20 @@ export class DocumentView {
         this.change({ entity, card: null, tab: "" });
         this.text.scroller.focus({ preventScroll: true });
       },
+      onFind: (find) => this.change({ find }),
     });
+    this.answers = drawAnswers(scene);
     this.legend = el("div.legend");
     this.spoken = el("span.spoken", { "aria-live": "polite" });
     const onclick = () => this.change({ card: null, entity: null });
     this.release = el("button.step", { type: "button", onclick }, el("kbd", {}, "Esc"), "Show all");
     const foot = el("div.foot", {}, this.legend, this.spoken, this.release);
-    const sheet = el("div.sheet", {}, this.text.node, this.entities.node, foot);
+    const sheet = el("div.sheet", {}, this.text.node, this.entities.node, this.answers, foot);
     const panes = el("div.panes", {}, sheet, scene.columns.length > 1 && this.cards.node);
     this.node = el("div.document", { "--columns": scene.columns.length }, this.toolbar.node, panes);
   }
 
-  /** Takes its state from an address: `{error, entity, show, tab, fold}`, each a string or absent. */
+  /** Takes its state from an address: `{error, entity, show, tab, fold, find}`, each a string or absent. */
   restore(address) {
     const { scene } = this;
     const card = scene.findCard(address.error);
@@ -49,7 +52,8 @@ export class DocumentView {
       card,
       entity: card ? null : scene.findEntity(address.entity),
       show: hidesCard ? [] : show,
-      tab: address.tab === "entities" ? "entities" : "",
+      tab: tabsOf(scene).some(([tab]) => tab === address.tab) ? address.tab : "",
+      find: address.find ?? "",
       fold: address.fold !== "no",
     };
     const same = JSON.stringify(addressOf(state)) === JSON.stringify(addressOf(this.state));
@@ -80,13 +84,14 @@ export class DocumentView {
     const target = lit && spans.length ? scene.rowOf(spans[0][0]) : refiltered ? 0 : null;
 
     this.toolbar.show(state);
-    this.text.node.hidden = state.tab === "entities";
-    this.entities.node.hidden = !this.text.node.hidden;
+    this.text.node.hidden = state.tab !== "";
+    this.entities.node.hidden = state.tab !== "entities";
+    this.answers.hidden = state.tab !== "answer";
     this.cards.node.hidden = this.text.node.hidden;
     this.release.hidden = !lit || this.text.node.hidden;
     this.cards.show(this.listed, card);
     this.text.show(look, kept, target);
-    this.entities.list.update();
+    this.entities.show(state.find);
     this.explain(null);
     this.host.chose?.(card);
   }
@@ -134,7 +139,7 @@ export class DocumentView {
   }
 
   explain(mention) {
-    const key = this.state.tab === "entities" ? entityKey : textKey;
+    const key = { entities: entityKey, answer: () => ["As the system gave it."] }[this.state.tab] ?? textKey;
     const content = mention ? describeMention(this.scene, mention) : key(this.scene);
     this.legend.replaceChildren(...content);
     const byKeyboard = mention && this.text.node.querySelector(".mention:focus-visible");
@@ -168,6 +173,7 @@ function addressOf(state) {
     entity: state.entity ?? "",
     show: state.show.join(","),
     tab: state.tab,
+    find: state.find,
     fold: state.fold ? "" : "no",
   };
 }

@@ -9,14 +9,38 @@ import { counted, figure, typeset } from "./wording.js";
 const MOST_LINES = 7;
 
 export class EntityPane {
-  constructor(scene, { onPick }) {
+  constructor(scene, { onPick, onFind }) {
     Object.assign(this, { scene, onPick });
-    this.largest = scene.fates.reduce((most, fate) => Math.max(most, fate.size), 1);
+    const longest = (fate) => Math.max(fate.size, ...fate.outcomes.map((o) => total(o?.pieces ?? [])));
+    this.unit = 1 / scene.fates.reduce((most, fate) => Math.max(most, longest(fate)), 1);
+    this.opened = new Set();
     const scroller = el("div.scroller", { tabindex: 0, role: "group", "aria-label": "Entities" });
     const empty = el("p.empty", {}, "This document has no entities.");
-    this.node = el("div.entities", {}, drawHead(scene), scene.fates.length ? scroller : empty);
+    this.search = el("input", {
+      type: "search",
+      placeholder: "Find an entity",
+      "aria-label": "Find an entity by its words or its number",
+      oninput: () => onFind(this.search.value),
+      onkeydown: (event) => event.stopPropagation(),
+    });
+    this.count = el("span.note", { "aria-live": "polite" });
+    const parts = scene.fates.length ? scroller : empty;
+    const finder = scene.fates.length > 0 && el("div.finder", {}, this.search, this.count);
+    this.node = el("div.entities", {}, finder, drawHead(scene), parts);
     this.list = new VirtualList(scroller, { draw: (fate) => this.draw(fate), estimate: () => 96 });
-    this.list.setItems(scene.fates);
+  }
+
+  /** Lists the entities with this number, or with these letters in a mention. */
+  show(find) {
+    if (find === this.find) return this.list.update();
+    this.find = this.search.value = find;
+    const wanted = bare(find);
+    const found = this.scene.fates.filter((fate) => {
+      return fate.entity === wanted || fate.texts.some((text) => bare(text).includes(wanted));
+    });
+    const all = counted(this.scene.fates.length, "entity", "entities");
+    this.count.textContent = wanted ? `${figure(found.length)} of ${all}` : all;
+    this.list.setItems(found);
   }
 
   draw(fate) {
@@ -28,41 +52,44 @@ export class EntityPane {
     );
     const note = fate.size ? counted(fate.size, "mention") : `not in ${this.scene.reference}`;
     const own = { entity: fate.entity, count: fate.size, role: "held" };
-    // Lengths compare exactly within a row, and by their square roots between rows.
-    const longest = Math.max(fate.size, ...fate.outcomes.map((one) => total(one?.pieces ?? [])));
-    const unit = 1 / Math.max(longest, Math.sqrt(longest * this.largest));
     const first = el(
       "div.cell",
       {},
       el("div.verdict", {}, open, el("span.note", {}, note)),
-      fate.size > 0 && [this.drawBar([own], unit), el("div.piece", {}, drawWords(fate.words, fate.size))],
+      fate.size > 0 && [this.drawBar([own]), el("div.piece", {}, drawWords(fate.words, fate.size))],
     );
     const gutter = el("div.gutter", {}, entityTag(entity));
-    const outcomes = fate.outcomes.map((outcome) => this.drawOutcome(outcome, unit));
+    const outcomes = fate.outcomes.map((outcome) => this.drawOutcome(fate, outcome));
     return el("div.row.fate", {}, gutter, first, outcomes);
   }
 
-  drawOutcome(outcome, unit) {
+  drawOutcome(fate, outcome) {
     if (!outcome) return el("div.cell");
     const { verdict, whole, pieces } = outcome;
-    const listed = pieces.length > MOST_LINES ? pieces.slice(0, MOST_LINES - 1) : pieces;
+    const cut = pieces.length > MOST_LINES && !this.opened.has(fate);
+    const listed = cut ? pieces.slice(0, MOST_LINES - 1) : pieces;
     const lines = whole ? [] : listed.map((piece) => this.drawPiece(piece));
     const unlisted = whole ? 0 : pieces.length - lines.length;
+    const onclick = () => {
+      this.opened.add(fate);
+      this.list.redraw(this.list.items.indexOf(fate));
+    };
+    const more = `and ${counted(unlisted, "more piece")}`;
     return el(
       "div.cell",
       {},
       el(whole ? "div.verdict.whole" : "div.verdict", {}, verdict),
-      this.drawBar(pieces, unit),
+      this.drawBar(pieces),
       lines,
-      unlisted > 0 && el("div.piece.note", {}, `and ${counted(unlisted, "more piece")}`),
+      unlisted > 0 && el("button.piece.link.more", { type: "button", onclick }, more),
     );
   }
 
-  drawBar(pieces, unit) {
+  drawBar(pieces) {
     const parts = pieces.map((piece) => {
       return el(`span.part.${piece.role}`, { "--count": piece.count, ...this.colour(piece) });
     });
-    return el("div.bar", { "--share": total(pieces) * unit, "aria-hidden": "true" }, parts);
+    return el("div.bar", { "--share": total(pieces) * this.unit, "aria-hidden": "true" }, parts);
   }
 
   drawPiece(piece) {
@@ -81,6 +108,11 @@ export class EntityPane {
     const entity = this.scene.entities[piece.entity];
     return { "--entity": entity ? entityColour(entity) : "var(--unaligned)" };
   }
+}
+
+/** Without case or spaces, so that words are found as they are displayed. */
+function bare(text) {
+  return text.replace(/\s/g, "").toLowerCase();
 }
 
 function total(pieces) {

@@ -4,7 +4,7 @@ import { el } from "./dom.js";
 import { textKey } from "./legend.js";
 import { badge, cardText, cardTitle } from "./marks.js";
 import { drawFold, drawHead, drawRow, lightOnPointing } from "./rows.js";
-import { Scene, keyOf } from "./scene.js";
+import { Scene, keyAt } from "./scene.js";
 import { lookAt, mentionOfBox } from "./sentence.js";
 import { counted } from "./wording.js";
 
@@ -42,9 +42,8 @@ export class ExcerptView {
 
   /** Scrolls its own box, and never the page, until the error is in it. */
   revealError() {
-    const [start, end] = this.card.spans[0];
     const find = (selector) => this.scroller.querySelector(selector);
-    const box = find(`.chosen[data-span="${keyOf({ start, end })}"]`) ?? find(".pointed");
+    const box = find(`.chosen[data-span="${keyAt(this.card.spans[0])}"]`) ?? find(".pointed");
     if (!box) return;
     const frame = this.scroller.getBoundingClientRect();
     const { bottom } = box.getBoundingClientRect();

@@ -30,7 +30,8 @@ export function textKey(scene) {
       sample("", "entity", "+1", "var(--unaligned)"),
       ` with no counterpart in ${scene.reference}`,
     ),
-  ];
+    scene.columns.some((column) => column.changed.size) && el("span.changed", {}, "changed word"),
+  ].filter(Boolean);
 }
 
 export function entityKey(scene) {
@@ -42,6 +43,7 @@ export function entityKey(scene) {
     part("held", "its mentions, coloured by the entity that holds them"),
     part("missed", scene.hasGold ? "missed" : "absent"),
     part("added", "other mentions merged in"),
+    el("span", {}, "Lengths count mentions"),
   ];
 }
 

@@ -21,6 +21,16 @@ export function drawHead(scene, extra = () => null) {
   return el("div.row.head", {}, el("div.gutter"), cells);
 }
 
+/** What each language model wrote, before it was aligned. */
+export function drawAnswers(scene) {
+  const cells = scene.columns.filter((column) => column.answer).map((column) => {
+    const title = el("div.title", {}, runTag(column), el("bdi.name", {}, runLabel(column)));
+    return el("div.cell", {}, title, el("pre", {}, column.answer));
+  });
+  const attributes = { tabindex: 0, role: "group", "aria-label": "Raw answers" };
+  return el("div.answers", {}, el("div.scroller", attributes, el("div.row", {}, cells)));
+}
+
 export function drawRow(scene, index, look) {
   const { sentence, speaker } = scene.rows[index];
   const previous = scene.rows[index - 1];

@@ -1,4 +1,4 @@
-// A document's payload (see layout.py), indexed for drawing.
+// A document's payload (see lineup.py and places.py), indexed for drawing.
 
 import { floorIndex } from "./virtual-list.js";
 
@@ -21,33 +21,34 @@ export class Scene {
     const byRow = this.rows.map(() => []);
     const bySpan = new Map();
     const byEntity = new Map();
-    const mentions = column.mentions.map(([start, end, entity, state]) => {
-      const mention = { start, end, entity, state, column: index, cards: [] };
+    const mentions = column.mentions.map(([start, end, entity, state, more]) => {
+      const mention = { start, end, entity, state, ...more, column: index, cards: [] };
       for (const row of this.rowsOf([[start, end]])) byRow[row].push(mention);
       bySpan.set(keyOf(mention), mention);
       if (!byEntity.has(entity)) byEntity.set(entity, []);
       byEntity.get(entity).push(mention);
       return mention;
     });
-    return { ...column, mentions, byRow, bySpan, byEntity };
+    return { ...column, changed: new Set(column.changed), mentions, byRow, bySpan, byEntity };
   }
 
   attach(card) {
-    for (const [start, end] of card.spans) {
+    for (const place of card.spans) {
       for (const column of card.columns) {
-        this.columns[column].bySpan.get(keyOf({ start, end }))?.cards.push(card);
+        this.columns[column].bySpan.get(keyAt(place))?.cards.push(card);
       }
     }
   }
 
   rowOf(word) {
-    return floorIndex(this.starts, word);
+    return floorIndex(this.starts, Math.round(word));
   }
 
   /** The rows that some spans touch. An excerpt lacks most rows. */
   rowsOf(spans) {
     const rows = new Set();
-    for (const [start, end] of spans) {
+    for (const place of spans) {
+      const [start, end] = [Math.round(place[0]), Math.round(place[1])];
       for (let row = this.rowOf(start); this.rows[row]?.start <= end; row++) {
         if (this.rows[row].end >= start) rows.add(row);
       }
@@ -89,8 +90,13 @@ export class Scene {
   }
 }
 
-export function keyOf({ start, end }) {
-  return `${start}-${end}`;
+export function keyOf({ start, end, id }) {
+  return id ?? `${start}-${end}`;
+}
+
+/** Of the mention at one of a card's places. */
+export function keyAt([start, end, id]) {
+  return keyOf({ start, end, id });
 }
 
 export function cardName(card) {

@@ -2,16 +2,23 @@
 //
 // Boxes nest as elements do. Of two mentions that cross, the later one is cut where the earlier
 // ends and goes on in a second box; a mention that leaves the row is cut at its edge. A cut side is
-// drawn open.
+// drawn open, and so is each side of a gap in a mention.
 
 import { el } from "./dom.js";
 import { badge, entityColour } from "./marks.js";
-import { keyOf } from "./scene.js";
-import { directionOf, gapsBefore, widthOf } from "./wording.js";
+import { keyAt, keyOf } from "./scene.js";
+import { directionOf, gapsBefore, visibly, widthOf } from "./wording.js";
 
 const DEEPEST_PADDING = 3;
 const LONG = 10; // Words.
 const UNBROKEN = 18; // Letters. A mention up to this long stays on one line.
+
+const FORMS = {
+  zero: "A zero: a word that is understood and not written",
+  unplaced: "A mention whose words are not in the gold's text",
+  changed: "The system changed or skipped this word, or put others beside it",
+  unreached: "The system's text stops before this word",
+};
 
 /** The mention that each box stands for. */
 export const mentionOfBox = new WeakMap();
@@ -25,56 +32,89 @@ export function lookAt({ card = null, entity = null, kinds = [] }) {
     wanted,
     shows: (one) => (card ? one === card : wanted(one)),
     lit: card ? new Set(card.entities) : entity ? new Set([entity]) : null,
-    marked: new Set(card?.spans.map(([start, end]) => keyOf({ start, end }))),
+    marked: new Set(card?.spans.map(keyAt)),
   };
 }
 
 export function drawSentence(scene, rowIndex, column, look) {
   const row = scene.rows[rowIndex];
   const dir = directionOf(row.words);
-  const cell = el("div.cell", { dir }, row.cutBefore && "… ");
+  const cell = el("div.cell", { dir, lang: scene.language || null }, row.cutBefore && "… ");
   const mentions = column.byRow[rowIndex];
-  const starting = Map.groupBy(mentions, (mention) => Math.max(mention.start, row.start));
+  const tokens = tokensOf(row, mentions);
+  const [first, last] = [tokens[0].at, tokens.at(-1).at];
+  const stretches = mentions.flatMap(stretchesOf).filter((s) => s.start <= last && first <= s.end);
+  const starting = Map.groupBy(stretches, (stretch) => Math.max(stretch.start, first));
+  const edges = new Set(stretches.flatMap(({ start, end }) => [start, end]));
   const amended = amendedWords(mentions, look);
-  const gaps = gapsBefore(row.words);
+  const gaps = gapsBefore(tokens.map((token) => token.text));
   const open = [];
   const inside = () => open.at(-1)?.box ?? cell;
   let resuming = [];
 
-  row.words.forEach((word, i) => {
-    const offset = row.start + i;
+  tokens.forEach(({ at, text }, i) => {
     inside().append(gaps[i]);
-    const opening = [...resuming, ...(starting.get(offset) ?? [])].sort((a, b) => b.end - a.end);
-    for (const mention of opening) {
-      const box = drawBox(scene, mention, look);
-      if (mention.start < offset) box.classList.add("open-start");
+    const opening = [...resuming, ...(starting.get(at) ?? [])].sort((a, b) => b.end - a.end);
+    for (const stretch of opening) {
+      const box = drawBox(scene, stretch.mention, look);
+      if (stretch.mention.start < at) box.classList.add("open-start");
       inside().append(box);
-      open.push({ mention, box, height: 0 });
+      open.push({ stretch, box, height: 0 });
     }
-    inside().append(amended.has(offset) ? el(`span.${amended.get(offset)}`, {}, word) : word);
+    // White space is shown where it alone may tell one mention from another.
+    const shown = amended.has(at) || edges.has(at) ? visibly(text) : text;
+    inside().append(drawToken(shown, at, column, amended.get(at)));
 
     resuming = [];
-    while (open.some(({ mention }) => Math.min(mention.end, row.end) === offset)) {
-      const { mention, box, height } = open.pop();
+    while (open.some(({ stretch }) => Math.min(stretch.end, last) === at)) {
+      const { stretch, box, height } = open.pop();
+      const { mention } = stretch;
       box.style.setProperty("--height", Math.min(height, DEEPEST_PADDING));
       if (open.length) open.at(-1).height = Math.max(open.at(-1).height, height + 1);
-      if (mention.end > offset) {
-        box.classList.add("open-end");
-        resuming.push(mention);
-      }
+      if (mention.end > at) box.classList.add("open-end");
+      if (stretch.end > at) resuming.push(stretch);
       if (widthOf(box.textContent) <= UNBROKEN) box.classList.add("unbroken");
       const number = el("span.number", { "data-text": scene.entities[mention.entity].label });
-      const badges = mention.end === offset ? drawBadges(scene, mention, look) : [];
+      const badges = mention.end === at ? drawBadges(scene, mention, look) : [];
       box.append(number);
       inside().append(...badges);
       // In a stretch that runs against its sentence, the signs must run with the stretch.
-      const own = /\p{L}/u.test(word) ? directionOf([word]) : dir;
+      const own = /\p{L}/u.test(text) && Number.isInteger(at) ? directionOf([text]) : dir;
       if (own !== dir) for (const sign of [number, ...badges]) sign.classList.add(`in-${own}`);
     }
   });
   if (row.cutAfter) cell.append(" …");
   cell.normalize(); // One text node for each run of words lays out much faster.
   return cell;
+}
+
+/** A row's words, with the signs that stand between them for this column's zeros. */
+function tokensOf(row, mentions) {
+  const signs = new Map(mentions.map((mention) => mention.sign).filter(Boolean));
+  const inRow = ([at]) => row.start <= Math.round(at) && Math.round(at) <= row.end;
+  return [...row.words.map((word, i) => [row.start + i, word]), ...[...signs].filter(inRow)]
+    .sort(([a], [b]) => a - b)
+    .map(([at, text]) => ({ at, text }));
+}
+
+/** One for each unbroken part of a mention. */
+function stretchesOf(mention) {
+  return (mention.parts ?? [[]]).map(([start, end], i, parts) => ({
+    mention,
+    start: i === 0 ? mention.start : start,
+    end: i === parts.length - 1 ? mention.end : end,
+  }));
+}
+
+function drawToken(text, at, column, amendment) {
+  const form = Number.isInteger(at) ? formOf(at, column) : text === "?" ? "unplaced" : "zero";
+  if (!form) return amendment ? el(`span.${amendment}`, {}, text) : text;
+  return el(["span", form, amendment].filter(Boolean).join("."), { title: FORMS[form] }, text);
+}
+
+function formOf(word, column) {
+  if (word >= (column.stopsAt ?? Infinity)) return "unreached";
+  return column.changed.has(word) ? "changed" : null;
 }
 
 function drawBox(scene, mention, look) {
@@ -108,7 +148,7 @@ function isChosen(mention, card) {
 }
 
 function begins(card, mention) {
-  return card.spans[0][0] === mention.start && card.spans[0][1] === mention.end;
+  return keyAt(card.spans[0]) === keyOf(mention);
 }
 
 /**
@@ -136,14 +176,14 @@ function amendedWords(mentions, look) {
   for (const card of mentions.flatMap((mention) => mention.cards)) {
     if (!card.goldSpan || !look.shows(card)) continue;
     const [system, gold] = [card.spans[0], card.goldSpan];
-    for (let word = Math.min(system[0], gold[0]); word <= Math.max(system[1], gold[1]); word++) {
+    for (let word = Math.ceil(Math.min(system[0], gold[0])); word <= Math.max(system[1], gold[1]); word++) {
       if (within(word, system) === within(word, gold)) continue;
       amended.set(word, within(word, system) ? "surplus" : "lacking");
     }
   }
   for (const [start, end] of look.card?.columns.length === 0 ? look.card.spans : []) {
     if (mentions.some((mention) => mention.start === start && mention.end === end)) continue;
-    for (let word = start; word <= end; word++) amended.set(word, "pointed");
+    for (let word = Math.ceil(start); word <= end; word++) amended.set(word, "pointed");
   }
   return amended;
 }

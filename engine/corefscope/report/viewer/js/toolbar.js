@@ -5,11 +5,17 @@ import { keysMenu } from "./keys.js";
 import { icon, kindColour } from "./marks.js";
 import { figure } from "./wording.js";
 
+/** Each one's name in the address, and its label. */
+export function tabsOf(scene) {
+  const answered = scene.columns.some((column) => column.answer);
+  return [["", "Text"], ["entities", "Entities"], ...(answered ? [["answer", "Raw answer"]] : [])];
+}
+
 export class Toolbar {
   /** `change(patch)` asks for a new state. `moreKeys` are those of the page around the view. */
   constructor(scene, change, moreKeys) {
     this.toggles = [];
-    const tabs = [["", "Text"], ["entities", "Entities"]].map(([tab, label]) => {
+    const tabs = tabsOf(scene).map(([tab, label]) => {
       return this.toggle("button.tab", {}, (s) => s.tab === tab, () => change({ tab }), label);
     });
     const counts = Map.groupBy(
@@ -58,7 +64,7 @@ export class Toolbar {
 
   show(state) {
     this.state = state;
-    this.fold.disabled = state.tab === "entities";
+    this.fold.disabled = state.tab !== "";
     for (const [node, pressed] of this.toggles) node.setAttribute("aria-pressed", pressed(state));
   }
 }

@@ -4,7 +4,7 @@ import { el } from "./dom.js";
 
 const JOINS_LEFT = /^(?:[.,;:!?%)\]}…”»،؛؟।॥]+|['’](?:s|re|ve|ll|d|m)|n['’]t|'')$/i;
 const JOINS_RIGHT = /^(?:[(\[{“«¿¡$£]|``)$/;
-const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303f\uff00-\uff65]/u;
+const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\u3000-\u303f\uff00-\uff65]/u;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{1e800}-\u{1efff}]/u;
 const NUMBERS = new Intl.NumberFormat("en");
 
@@ -24,9 +24,14 @@ export function gapsBefore(words) {
   });
 }
 
-/** Tokens that were joined by spaces, as they would be typed. */
+/** A token of nothing but white space as a sign, and any other as it is. */
+export function visibly(token) {
+  return token.trim() ? token : /[\n\r]/.test(token) ? "↵" : "␣";
+}
+
+/** Tokens that were joined by spaces, as they would be typed. White space at an end is shown. */
 export function typeset(text) {
-  const words = text.split(" ");
+  const words = text.replace(/^\s+|\s+$/g, visibly).split(" ");
   return gapsBefore(words).map((gap, i) => gap + words[i]).join("");
 }
 
@@ -54,6 +59,6 @@ export function counted(number, singular, plural = `${singular}s`) {
  * hold quotation marks as words of their own. */
 export function quoting(sentence) {
   return sentence
-    .split(/“(.*?\S)”/)
+    .split(/“(.*?[^ ])”/s)
     .map((part, i) => (i % 2 ? el("q", {}, el("bdi", {}, typeset(part))) : part));
 }
