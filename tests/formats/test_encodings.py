@@ -47,6 +47,12 @@ def test_one_accent_far_into_a_file(saved):
         assert read_corpus(saved(text.encode(encoding))).documents[0].words[-1] == "café"
 
 
+def test_a_file_that_is_cut_inside_a_letter_is_called_cut_off(saved):
+    data = "#begin document\nДом\t(1\nмой".encode()[:-1]
+    with pytest.raises(InputError, match="cut off"):
+        read_corpus(saved(data))
+
+
 def test_a_file_in_two_encodings_is_pointed_out(saved):
     row = "café\t(1)\n"
     (notice,) = read_corpus(saved(row.encode() + row.encode("cp1252"))).notices

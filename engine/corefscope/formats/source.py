@@ -46,19 +46,25 @@ class Source:
     """Applied to `opening` and `passages`, line for line."""
 
     @cached_property
-    def encoding(self) -> str:
-        unicode = json.detect_encoding(self.data)
-        if unicode != "utf-8" or b"\0" not in self.data[:100]:
+    def _unicode(self) -> str | None:
+        """The form of Unicode that the first bytes tell, if the whole file is valid in it."""
+        form = json.detect_encoding(self.data)
+        with suppress(UnicodeError):
             chunks = (self.data[at : at + _CHUNK] for at in range(0, len(self.data), _CHUNK))
-            with suppress(UnicodeError):
-                deque(iterdecode(chunks, unicode), 0)
-                return unicode
+            deque(iterdecode(chunks, form), 0)
+            return form
+        return None
+
+    @cached_property
+    def encoding(self) -> str:
+        if self._unicode and (self._unicode != "utf-8" or b"\0" not in self.data[:100]):
+            return self._unicode
         import chardet  # Dear to load, and it mistakes the byte order of JSON in UTF-16.
 
         # One or two kinds of accent say too little: “naïve” would pass for Czech “naďve”.
         pages = _CODE_PAGES if len(set(self.data.translate(None, _ASCII))) > 2 else _CODE_PAGES[:1]
         found = chardet.detect(self.data, max_bytes=self.limit, include_encodings=pages + _UNICODE)
-        return found["encoding"] or unicode
+        return found["encoding"] or self._unicode or pages[0]
 
     @cached_property
     def doubt(self) -> Notice | None:
@@ -101,7 +107,7 @@ class Source:
         data, half = self.data, limits.LINE_CHARACTERS // 2
         short = all(data.find(b"\n", at, at + half) >= 0 for at in range(0, len(data) - half, half))
         marked = b"\r" in data or b"\x1a" in data or (b"\xef" in data and BOM_UTF8 in data)
-        if short and not marked and self.encoding == "utf-8" and self.tidy is str:
+        if short and not marked and self.encoding == self._unicode == "utf-8" and self.tidy is str:
             return data
         whole = io.BytesIO()
         whole.writelines(f"{passage}\n".encode() for _, passage in self.passages())
