@@ -37,7 +37,7 @@ def findings(evaluations: Sequence[Evaluation]) -> list[Finding]:
         )
     if not any(best.error_counts.values()):
         return [_largest_gain(best)]
-    return _defined_once([_balance(best), _largest_gain(best), _commonest(best)])
+    return _defined_once([_balance(best), _largest_gain(best), _zeros(best) or _commonest(best)])
 
 
 def typical_error(
@@ -156,6 +156,25 @@ def _balance(evaluation: Evaluation) -> Finding:
         f"{evaluation.run.name} scores {f1:.1f} CoNLL F1, and {habit} (precision {precision:.1f},"
         f" recall {recall:.1f}).",
         evaluation.run.name,
+    )
+
+
+def _zeros(evaluation: Evaluation) -> Finding | None:
+    """None unless some zero is wrongly linked."""
+    found = scores(evaluation.counts.totals)
+    if "zeros" not in found:
+        return None
+    rows = (row for key in evaluation.gold_entities for row in evaluation.document_errors(key))
+    kind = ErrorType.CONFLATED_ENTITIES
+    wrong = [row for row in rows if row.type is kind and row.mention_type == "zero"]
+    if not wrong:
+        return None
+    return Finding(
+        f"It scores {100 * float(found['zeros'].f1):.1f} on zeros, the mentions that are understood"
+        f" but not written (∅), and joins some to the wrong entity {counted(len(wrong), 'time')}.",
+        evaluation.run.name,
+        {"type": [kind.value], "mention_type": ["zero"]},
+        min(wrong, key=lambda row: (row.size, not row.twin, abs(row.start - row.anchor.end - 8))),
     )
 
 

@@ -143,7 +143,7 @@ def breakdown(evaluations: Sequence[Evaluation], table: str) -> Breakdown:
         frame,
         pd.Series(totals, frame.columns),
         sum(len(entity) for entities in first.gold_entities.values() for entity in entities),
-        f"{first.match_note} {_sources(first, table)}".strip(),
+        _sources(first, table),
         _occurrences(first.gold, scheme),
     )
 

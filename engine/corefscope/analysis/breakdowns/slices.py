@@ -34,7 +34,7 @@ class Slices:
     """What the gold has in each slice."""
     conditions: Mapping[str, ErrorFilter]
     """The filter that lists each slice's errors."""
-    note: str
+    note: str = ""
 
     def table(self) -> pd.DataFrame:
         frame = self.scores.copy()
@@ -95,7 +95,7 @@ def _by_entity_type(evaluations: Sequence[Evaluation]) -> Slices:
         for label in sorted(labels, key=lambda x: (x == UNKNOWN, -sizes.get(x, 0), x))
     }
     found = _slices("entity-type", evaluations, frames, sizes.rename_axis("Type"), conditions)
-    return replace(found, note=f"{syntax.entity_type_note} {found.note}".strip())
+    return replace(found, note=syntax.entity_type_note)
 
 
 SLICINGS: Mapping[str, Callable[[Sequence[Evaluation]], Slices]] = {
@@ -120,6 +120,7 @@ def _by_entity(
             system=(each.system for each in found.values()),
         )
         score = conll_by_group(cells.regrouped(groups[: len(gold)], groups[len(gold) :]))
+        score.f1[np.isnan(score.recall)] = np.nan
         frames.append(pd.DataFrame(dict(zip(PARTS.values(), score, strict=True)), labels.tolist()))
     return frames, pd.Series(Counter(gold), name="Entities")
 
@@ -140,6 +141,4 @@ def _slices(
         counts = [int(matching(errors, each).sum()) for each in kept.values()]
         columns[run] = frame.reindex(rows).assign(**{ERRORS: counts})
     scores = pd.concat(columns, axis="columns")
-    return Slices(
-        name, runs, scores, sizes.reindex(rows, fill_value=0), kept, evaluations[0].match_note
-    )
+    return Slices(name, runs, scores, sizes.reindex(rows, fill_value=0), kept)

@@ -34,7 +34,6 @@ CONDITIONS = {
     "names": "Names",
     "nominals": "Nominals",
     "pronouns": "Pronouns",
-    "zeros": "Zeros",
     "rest_names": "Names in the rest",
     "rest_nominals": "Nominals in the rest",
     "rest_pronouns": "Pronouns in the rest",
