@@ -13,6 +13,7 @@ from corefscope.problems import counted
 from corefscope.report.elements.tables import Cell
 from corefscope.report.errors.listing import error_list_table
 from corefscope.report.leaderboard import charts, tables
+from corefscope.report.leaderboard.measures import ALL_ERRORS
 from corefscope.report.viewer import list_view
 from corefscope.report.viewer.excerpts import Entry
 from corefscope_dashboard import address, controls, widgets
@@ -91,7 +92,7 @@ def checkpoints(board: Board) -> None:
             return None
         if cell.column in ways:
             return _listing(of=name, made=ways[cell.column], step=str(cell.row))
-        if cell.column in (*_TYPES, tables.ALL_ERRORS):
+        if cell.column in (*_TYPES, ALL_ERRORS):
             return board.url("errors", runs, type=_TYPES.get(cell.column))
         return board.url("overview", runs)
 

@@ -11,6 +11,7 @@ from corefscope.documents import Corpus, Provenance, Run
 from corefscope.problems import Notice, counted
 from corefscope.report.elements.tables import Cell
 from corefscope.report.leaderboard import charts, tables
+from corefscope.report.leaderboard.measures import measures
 from corefscope_dashboard import address, controls, selection, sources, widgets
 from corefscope_dashboard.messages import caution_line
 from corefscope_dashboard.selection import Selection
@@ -96,12 +97,12 @@ def _rank(
 
 def _systems(board: Board) -> None:
     ranking = board.ranking
-    measures = tables.measures(ranking)
+    known = measures(ranking)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         widgets.heading(ranking.verdict, f"On {tables.scope(ranking)}.")
-        labels = {key: measure.label for key, measure in measures.items()}
+        labels = {key: measure.label for key, measure in known.items()}
         key = controls.select("Measure", "measure", labels, "conll", width=220) or "conll"
-    page = "overview" if measures[key].is_score else "errors"
+    page = "overview" if known[key].is_score else "errors"
     conditions = {"type": key} if key in list(ErrorType) else {}
     chart = charts.standings_chart(ranking, key)
     widgets.show_chart(chart, link=lambda runs: board.url(page, runs, **conditions), key="dots")

@@ -115,11 +115,11 @@ def locate(entrants: Sequence[Entrant], errors: Codes) -> dict[str, list[tuple[E
     found: dict[str, list[tuple[int, int, Entrant]]] = {}
     for entrant in entrants:
         for dataset, own in entrant.tallies.items():
-            places = np.flatnonzero(np.isin(entrant.errors_on(dataset), errors))
+            places = np.flatnonzero(np.isin(entrant.errors_on(dataset), errors)).tolist()
             found.setdefault(dataset, []).extend((own.documents[i], i, entrant) for i in places)
         errors = np.setdiff1d(errors, entrant.errors)
     return {
-        dataset: [(entrant, int(i)) for _, i, entrant in sorted(places, key=lambda p: p[0])]
+        dataset: [(entrant, i) for _, i, entrant in sorted(places, key=lambda p: p[0])]
         for dataset, places in found.items()
         if places
     }

@@ -168,7 +168,7 @@ class Ranking:
         """The errors that every run of every system makes."""
         made = np.concatenate([system.persistence["every_run"] for system in self.systems])
         errors, systems = np.unique(made, return_counts=True)
-        return errors[systems == len(self.systems)]
+        return np.asarray(errors[systems == len(self.systems)])
 
     @cached_property
     def _bootstrap(self) -> MultiBootstrap | None:

@@ -64,7 +64,7 @@ def code_of(value: Hashable) -> int:
 
 
 def of_type(errors: Codes, kind: ErrorType) -> Codes:
-    return errors[errors % (1 << _TYPE_BITS) == _TYPE_NUMBERS[kind]]
+    return errors.compress(errors % (1 << _TYPE_BITS) == _TYPE_NUMBERS[kind])
 
 
 def type_counts(errors: Codes) -> dict[ErrorType, int]:

@@ -11,7 +11,7 @@ from corefscope.problems import counted
 from corefscope.report.elements import palette
 from corefscope.report.elements.chart_parts import label_at, row_axis, small
 from corefscope.report.elements.charts import Chart, plotly_text
-from corefscope.report.leaderboard.tables import measures, place_text
+from corefscope.report.leaderboard.measures import measures, place_text
 
 _LONGEST_NAME = 36
 _DASHES = {"muc": "dash", "b_cubed": "dot", "ceaf_e": "dashdot", "mentions": "solid"}

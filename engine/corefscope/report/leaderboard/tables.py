@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
-from functools import partial
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -16,9 +14,10 @@ from corefscope.problems import counted
 from corefscope.report.breakdowns.tables import ERROR_TERMS
 from corefscope.report.elements.signing import Stamp
 from corefscope.report.elements.tables import Table
+from corefscope.report.leaderboard.measures import ALL_ERRORS, measures, place_text, points
 from corefscope.report.writers.latex import latex_table
 
-ALL_ERRORS, ALL_SYSTEMS, MACRO = "All errors", "All systems", "Macro average"
+ALL_SYSTEMS, MACRO = "All systems", "Macro average"
 PERSISTENCE = {"every_run": "In every run", "some_runs": "In some runs"}
 LOST = {"previous": "Right one step before", "any": "Right at some earlier step"}
 TEST_NOTE = (
@@ -26,36 +25,6 @@ TEST_NOTE = (
     "for the number of pairs. Otherwise they are tied."
 )
 _SPREAD_NOTE = "Means over each system's runs, ± their sample standard deviation."
-
-
-class Measure(NamedTuple):
-    """Something that each run has a figure for."""
-
-    label: str
-    of: Callable[[Standing], Spread]
-    is_score: bool
-
-    @property
-    def specification(self) -> str:
-        return ".2f" if self.is_score else ",.1f"
-
-
-def measures(ranking: Ranking) -> dict[str, Measure]:
-    """By a metric's key for its F1, `muc_recall` and the like, `errors`, or an error type."""
-    found = {}
-    for metric in ranking.entrants[0].scores:
-        for part in ("f1", "precision", "recall"):
-            key, word = (metric, "F1") if part == "f1" else (f"{metric}_{part}", part)
-            found[key] = Measure(f"{METRICS[metric]} {word}", partial(_points, metric, part), True)
-    found["errors"] = Measure(ALL_ERRORS, Standing.error_count, False)
-    for kind in ErrorType:
-        found[kind.value] = Measure(kind.label, partial(Standing.error_count, kind=kind), False)
-    return found
-
-
-def place_text(ranking: Ranking, system: Standing) -> str:
-    best, worst = ranking.places(system)
-    return str(best) if best == worst else f"{best}–{worst}"
 
 
 def standings_table(ranking: Ranking, key: str = "conll") -> Table:
@@ -85,8 +54,8 @@ def standings_table(ranking: Ranking, key: str = "conll") -> Table:
 def score_table(ranking: Ranking) -> Table:
     shown = {METRICS[key]: measures(ranking)[key] for key in ranking.entrants[0].scores}
     table = _means(ranking, {label: each.of for label, each in shown.items()}, ".2f", max)
-    meanings = {METRICS[key]: text for key, text in DEFINITIONS.items()}
-    return replace(table, title="F1 under every metric", explanations={**meanings}, name="Scores")
+    meanings: dict[Hashable, str] = {METRICS[key]: text for key, text in DEFINITIONS.items()}
+    return replace(table, title="F1 under every metric", explanations=meanings, name="Scores")
 
 
 def error_table(ranking: Ranking) -> Table:
@@ -174,7 +143,7 @@ def dataset_table(ranking: Ranking) -> Table:
     datasets = [*ranking.datasets, None]
     columns: dict[str, list[object]] = {}
     places = []
-    spreads = [[_points("conll", "f1", s, name) for name in datasets] for s in ranking.systems]
+    spreads = [[points("conll", "f1", s, name) for name in datasets] for s in ranking.systems]
     for system, own in zip(ranking.systems, spreads, strict=True):
         places.append(len(columns))
         columns[system.name] = [spread.mean for spread in own]
@@ -289,10 +258,6 @@ def _best(means: list[float], better: Callable[[list[float]], float]) -> list[in
     """None where there is nothing to choose between."""
     found = [at for at, mean in enumerate(means) if abs(mean - better(means)) < 1e-9]
     return found if len(found) < len(means) else []
-
-
-def _points(metric: str, part: str, system: Standing, dataset: str | None = None) -> Spread:
-    return Spread([100 * value for value in system.score(metric, part, dataset).values])
 
 
 def _described(spread: Spread) -> dict[str, object]:

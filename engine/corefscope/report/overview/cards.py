@@ -10,6 +10,7 @@ from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.findings import Finding, typical_error
 from corefscope.documents import Corpus, Run, Span
+from corefscope.documents.mentions import mention_text, parts_of, zero_of
 from corefscope.problems import counted
 from corefscope.report.elements import palette
 from corefscope.report.elements.runs import run_badge
@@ -143,8 +144,13 @@ def _quoted(words: Sequence[str], tags: Mapping[Span, str]) -> str:
         for at in range(max(0, start - _CONTEXT_WORDS), min(len(words), end + 1 + _CONTEXT_WORDS))
     }
     shown = {at: escape(words[at], quote=False) for at in sorted(near)}
-    for (start, end), tag in tags.items():
-        shown[start] = f"<{tag}>{shown[start]}"
-        shown[end] += f"</{tag}>"
+    for span, tag in tags.items():
+        for start, end in parts_of(span):
+            shown[start] = f"<{tag}>{shown[start]}"
+            shown[end] += f"</{tag}>"
+        if (zero := zero_of(span)) and not parts_of(span):
+            drawn = f"<{tag}>{escape(mention_text(words, span))}</{tag}>"
+            word = shown[zero.word]
+            shown[zero.word] = f"{word} {drawn}" if zero.follows else f"{drawn} {word}"
     text = " ".join(w if at == 0 or at - 1 in near else f"… {w}" for at, w in shown.items())
     return _LOOSE_SPACE.sub("", text) + ("" if len(words) - 1 in near else " …")

@@ -1,0 +1,45 @@
+"""The figures that a system has for each of its runs, as tables and charts name them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.ranking.systems import Ranking, Spread, Standing
+from corefscope.metrics import METRICS
+
+ALL_ERRORS = "All errors"
+
+
+class Measure(NamedTuple):
+    """Something that each run has a figure for."""
+
+    label: str
+    of: Callable[[Standing], Spread]
+    is_score: bool
+
+    @property
+    def specification(self) -> str:
+        return ".2f" if self.is_score else ",.1f"
+
+
+def measures(ranking: Ranking) -> dict[str, Measure]:
+    """By a metric's key for its F1, `muc_recall` and the like, `errors`, or an error type."""
+    found = {}
+    for metric in ranking.entrants[0].scores:
+        for part in ("f1", "precision", "recall"):
+            key, word = (metric, "F1") if part == "f1" else (f"{metric}_{part}", part)
+            found[key] = Measure(f"{METRICS[metric]} {word}", partial(points, metric, part), True)
+    found["errors"] = Measure(ALL_ERRORS, Standing.error_count, False)
+    for kind in ErrorType:
+        found[kind.value] = Measure(kind.label, partial(Standing.error_count, kind=kind), False)
+    return found
+
+
+def place_text(ranking: Ranking, system: Standing) -> str:
+    best, worst = ranking.places(system)
+    return str(best) if best == worst else f"{best}–{worst}"
+
+
+def points(metric: str, part: str, system: Standing, dataset: str | None = None) -> Spread:
+    return Spread([100 * value for value in system.score(metric, part, dataset).values])
