@@ -210,3 +210,18 @@ def test_a_passage_opens_lit_in_its_document(page):
     name = "harbour:14-14:0-1"
     follow(page, f"./documents?{BOTH}&document=harbour&passage={name}&error={name}")
     expect(page.locator('.card[aria-pressed="true"]')).to_contain_text("Mara Lind")
+
+
+def test_choosing_without_gold_is_blind_until_asked_and_can_be_undone(page, book):
+    follow(page, f"./compare?{BOTH}&section=choose")
+    expect(page.locator(".cs-standing b")).to_have_text("0 of 5 answered")
+    first = page.locator(".cs-question").inner_text()
+    page.keyboard.press("4")
+    expect(page.locator(".cs-standing b")).to_have_text("1 of 5 answered")
+    assert [book.read().of(s.id).answer for s in book.read().subjects] == ["neither"]
+    expect(table(page, "Whose antecedent")).to_have_count(0)
+    page.get_by_text("Show the shares as they stand now").click()
+    expect(table(page, "Whose antecedent").get_by_role("row", name="Neither")).to_contain_text("1")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".cs-question")).to_have_text(first, use_inner_text=True)
+    assert book.read().subjects == []

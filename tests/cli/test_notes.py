@@ -71,6 +71,7 @@ def test_shares_the_forgiven_score_and_corrections(cli, runs, notes, tmp_path):
     cli("notes", "corrections", "harbour", "a", "b", "--out", tmp_path / "c.csv", *WORDS)
     (row,) = rows(tmp_path / "c.csv")
     assert row["Correction"] == "Remove the entity of “a licence”, “the paper”."
+    assert list(notes.corrections(runs[0])["Correction"]) == [row["Correction"]]
 
 
 def test_an_export_names_its_judge_and_holds_text_only_if_asked(cli, notes, tmp_path):
@@ -104,6 +105,8 @@ def test_the_verdict_counts_the_answers_given(cli, home, runs):
         Notebook(home).answer(dispute.subject, answer_that([dispute.b]))
     record = json.loads(cli("notes", "verdict", "harbour", "a", "b", "--json").out)
     assert (record["only_b"], record["share_a"]) == (len(found), 0)
+    in_python = corefscope.open_notes().verdict(runs[0].gold, runs[0].run, runs[1].run)
+    assert list(in_python["interval_a"]) == record["interval_a"]
     assert cli("notes", "verdict", "harbour", "a", "b").out.startswith("Too close to call")
     assert "A simulation" in cli("notes", "verdict", "harbour", "a", "b", "--simulate", *WORDS).out
 

@@ -1,5 +1,7 @@
 """Choosing without gold."""
 
+import re
+from html import unescape
 from random import Random
 
 import pytest
@@ -7,7 +9,7 @@ from hypothesis import given, settings
 from scipy.stats import binomtest
 
 from corefscope.analysis.compare.disagreement import Disagreement
-from corefscope.documents import Corpus, Document, without_singletons
+from corefscope.documents import Corpus, Document, clustering, without_singletons
 from corefscope.notes.disputes import Outcome, answer_that, answered, disputes, shuffled
 from corefscope.notes.notebook import Notebook
 from corefscope.notes.simulation import gold_outcomes, simulate
@@ -117,3 +119,12 @@ def test_the_simulation_names_a_perfect_run():
     found = simulate(sides(*texts), f1_gap=0.2, trials=40)
     assert (found.preferred, found.disputes, found.ahead, found.called_right) == ("b", 52, 1, 1)
     assert found.false_alarms <= 0.05
+
+
+def test_a_dispute_keeps_the_corpus_as_text_and_names_who_speaks():
+    words, speakers = ("<i>", "saw", "me", "&", "you"), ("<A>", "<A>", "<A>", "B", "B")
+    document = Document("doc", words, speakers=speakers)
+    a, b = (run_of(document, clustering([[(n, n), (4, 4)]])) for n in (0, 2))
+    (dispute,) = disputes(Disagreement(Corpus("c", (document,)), a, b))
+    text = re.sub("<[^>]*>", "", dispute_html(document, dispute))
+    assert unescape(text).strip() == "<A>: <i>1 saw me2 B: & you?"

@@ -5,20 +5,24 @@ from typing import Any
 
 import pandas as pd
 
+from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.api.inputs import Gold, Location, System, _gold, _system, open_store, warn
-from corefscope.documents import Corpus
+from corefscope.documents import Corpus, Run
 from corefscope.formats.atomic import write_atomic
 from corefscope.formats.source import open_file
 from corefscope.notes import exchange
 from corefscope.notes.annotators import Agreement, open_annotators
-from corefscope.notes.columns import sample_of
+from corefscope.notes.columns import errors_of, sample_of, with_notes
+from corefscope.notes.disputes import disputes, shuffled
 from corefscope.notes.forgiving import Forgiven, forgive, tagged_as_gold_faults
 from corefscope.notes.notebook import Notebook
 from corefscope.notes.subjects import Subject, mistakes
 from corefscope.notes.tallies import JudgePair, Share, judge_pairs, shares
+from corefscope.notes.verdict import verdict_on, verdict_record
 from corefscope.options import from_keywords
 from corefscope.problems import CorefscopeError, worded
+from corefscope.report.errors.judged import corrections_table
 from corefscope.report.viewer.cards import document_of
 
 
@@ -61,6 +65,17 @@ class Notes:
         """CoNLL F1 if the errors tagged "the gold is wrong" did not count."""
         now = self._notebook.read()
         return forgive(evaluation, tagged_as_gold_faults(now, now.known(judge)))
+
+    def corrections(self, evaluation: Evaluation, judge: str = "") -> pd.DataFrame:
+        """What those errors ask of the corpus's keepers."""
+        now = self._notebook.read()
+        errors = with_notes(errors_of([evaluation], typed=False), now, now.known(judge))
+        return corrections_table(errors, evaluation.gold, now).frame
+
+    def verdict(self, corpus: Corpus, a: Run, b: Run, seed: int = 0) -> dict[str, object]:
+        """Which run links better, by the answers given on the Compare page."""
+        order = shuffled(disputes(Disagreement(corpus, a, b)), seed)
+        return verdict_record(verdict_on(order, self._notebook.read()))
 
     def agreement(self) -> list[JudgePair]:
         """Cohen's kappa for every two judges, and the mistakes on which they differ."""

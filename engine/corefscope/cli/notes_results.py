@@ -70,8 +70,9 @@ def shares(
         name.endswith(("entity_type", "entity_type_match", "main_type")) for name in conditions
     )
     table = columns.with_notes(columns.errors_of(evaluations, typed=typed), now, now.known(judge))
+    by_tag = {name: conditions.pop(name, []) for name in ("tag", "not_tag")}
     errors = columns.distinct_mistakes(filter_errors(table, **conditions))
-    errors = columns.sample_of(errors, sample, seed) if sample else errors
+    errors = filter_errors(columns.sample_of(errors, sample, seed) if sample else errors, **by_tag)
     faults = forgiving.tagged_as_gold_faults(now, judge)
     scores = [forgiving.forgive(evaluation, faults) for evaluation in evaluations]
     if json:

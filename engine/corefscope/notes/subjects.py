@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
 
 LINK = "link"
+_MOST_LISTED = 12
 
 
 class Subject(NamedTuple):
@@ -26,6 +27,7 @@ class Subject(NamedTuple):
     """Where it was first judged. This and `document` are for people: nothing is found by them."""
     document: str
     mentions: str
+    """The offsets of the first few."""
 
     @property
     def fingerprint(self) -> str:
@@ -41,8 +43,9 @@ def subject_of(
     corpus: Corpus, key: str, kind: str, spans: Sequence[Span], partner: Span | None = None
 ) -> Subject:
     # In brackets, since a spreadsheet would take 3-4 for a date.
-    mentions = " ".join(f"[{mention_id(span)}]" for span in spans)
-    digest = fingerprint([mentions, "" if partner is None else mention_id(partner)])
+    names = [f"[{mention_id(span)}]" for span in spans]
+    digest = fingerprint([" ".join(names), "" if partner is None else mention_id(partner)])
+    mentions = " ".join(names[:_MOST_LISTED]) + (" …" if names[_MOST_LISTED:] else "")
     return Subject(f"{corpus.by_key[key].fingerprint}:{kind}:{digest}", corpus.name, key, mentions)
 
 

@@ -1,5 +1,6 @@
 """Compare, without gold: a person says which antecedent is right, not knowing whose it is."""
 
+from dataclasses import replace
 from html import escape
 
 import streamlit as st
@@ -41,7 +42,7 @@ def render(rivals: Rivals) -> None:
         if failure := st.session_state.pop(_FAILURE, ""):
             st.error(markdown_text(f"Not saved. {failure}"), icon=":material/error:")
     with right:
-        _standing(found, names, sides.signature)
+        _standing(found, names, f"{sides.signature}|seed:{seed}")
         if order and chosen.has_gold and controls.toggle("Simulate it with the gold", "simulate"):
             first, second = rivals.evaluations
             gap = second.conll_f1 - first.conll_f1
@@ -74,6 +75,7 @@ def _ask(document: Document, dispute: Dispute, number: int) -> None:
                 on_click=_answer,
                 args=(dispute, answer_that(right)),
                 shortcut=str(key),
+                disabled=len(right) == 2 and second is None,
             )
     st.html(choosing.dispute_html(document, dispute))
 
@@ -92,8 +94,8 @@ def _standing(found: Verdict, names: list[str], signature: str) -> None:
         "Show the shares as they stand now", "live", help=caution
     )
     if live or found.checkpoint:
-        widgets.sign_with(signature)
-        widgets.show_table(choosing.verdict_table(found, names, None if live else found.checkpoint))
+        table = choosing.verdict_table(found, names, None if live else found.checkpoint)
+        widgets.show_table(replace(table, signature=signature))
 
 
 def _answer(dispute: Dispute, answer: str) -> None:

@@ -1,7 +1,7 @@
 """Choosing without gold, in words and tables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
 import pandas as pd
@@ -15,6 +15,7 @@ from corefscope.report.elements.tables import Table
 
 _MARGIN = 60
 """Words, at most, on each side of a mention."""
+_EARLIER = 1500
 
 
 def verdict_sentences(found: Verdict, names: Sequence[str]) -> tuple[str, str]:
@@ -79,7 +80,7 @@ def simulation_table(found: Simulation, names: Sequence[str]) -> Table:
     }
     return Table(
         "A simulation: the gold answers",
-        100 * pd.DataFrame({"Trials (%)": rates}).rename_axis("Outcome"),
+        100 * pd.DataFrame({"Simulated trials (%)": rates}).rename_axis("Outcome"),
         note=f"No person judged. {found.trials:,} random samples of {found.disputes:,} disputed"
         f" links. The whole gold prefers {preferred}, by {100 * found.f1_gap:.2f} CoNLL F1. Equal"
         " runs are these two, swapped on a random half of the documents.",
@@ -88,7 +89,22 @@ def simulation_table(found: Simulation, names: Sequence[str]) -> Table:
 
 
 def dispute_html(document: Document, dispute: Dispute) -> str:
-    """The mention and its numbered options, each with its sentence and those next to it."""
+    """The mention and its numbered options, with the sentences next to each, and more in a fold."""
+    near = {
+        word
+        for span in (dispute.mention, *dispute.options)
+        if span is not None
+        for word in _around(document, span)
+    }
+    earlier = range(max(0, dispute.mention.start - _EARLIER), dispute.mention.start)
+    html = _marked(document, dispute, near)
+    if not near.issuperset(earlier):
+        more = _marked(document, dispute, near.union(earlier))
+        html += f"<details><summary>Read more of the text before it</summary>{more}</details>"
+    return f'<div class="cs-dispute">{html}</div>'
+
+
+def _marked(document: Document, dispute: Dispute, words: Iterable[int]) -> str:
     signs = {span: str(n) for n, span in enumerate(dispute.options, 1) if span is not None}
     signs[dispute.mention] = "?"
     # Word by word, since the three may nest or cross, and have gaps.
@@ -99,15 +115,19 @@ def dispute_html(document: Document, dispute: Dispute) -> str:
             kinds |= dict.fromkeys(range(start, end + 1), "mention" if sign == "?" else "option")
         zero = isinstance(span, Mention) and span.zero is not None
         ends[span.end] += f"{' ∅' if zero else ''}<sup>{sign}</sup>"
-    shown = sorted({word for span in signs for word in _around(document, span)})
+    shown, speakers = sorted(words), document.speakers or ()
+    has_turns = len(set(speakers) - {"", "-", "_"}) > 1
     parts = []
     for last, word in zip([None, *shown], shown, strict=False):
-        parts.append('</p><p dir="auto">… ' if last not in (None, word - 1) else "")
+        if last != word - 1:
+            parts += ["" if last is None else '</p><p dir="auto">', "… " if word else ""]
+        if has_turns and (last != word - 1 or speakers[word] != speakers[word - 1]):
+            parts.append(f"<small>{escape(speakers[word])}:</small> ")
         text, gap = escape(document.words[word]), f"{ends.get(word, '')} "
         if word + 1 in kinds and word not in ends:
             text, gap = text + gap, ""
         parts += [f'<mark class="cs-{kinds[word]}">{text}</mark>' if word in kinds else text, gap]
-    return f'<div class="cs-dispute"><p dir="auto">{"".join(parts)}</p></div>'
+    return f'<p dir="auto">{"".join(parts)}</p>'
 
 
 def _around(document: Document, span: Span) -> range:

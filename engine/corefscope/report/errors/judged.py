@@ -29,6 +29,7 @@ _CORRECTIONS = {
     ErrorType.MISSING_ENTITY: "Remove the entity of {all}.",
 }
 _MOST_QUOTED = 5
+_WHAT_IF = "What-if: F1 if forgiven"
 
 
 def share_table(errors: pd.DataFrame, scope: str, *, sampled: bool) -> Table:
@@ -40,8 +41,9 @@ def share_table(errors: pd.DataFrame, scope: str, *, sampled: bool) -> Table:
     return Table(
         "Shares of the tags",
         pd.DataFrame(rows, columns=["Tag", "Errors", "Share (%)", *_INTERVAL]).set_index("Tag"),
-        note=f"{scope}: {judged:,} of {len(tag_sets):,} judged. A mistake counts once, however many"
-        f" runs make it, and may have several tags. The intervals are Wilson's.{holds}",
+        note=f"{scope}: {judged:,} of {len(tag_sets):,} mistakes judged. Each counts once,"
+        f" however many runs make it, and may have several tags."
+        f" The intervals are Wilson's.{holds}",
         explanations=dict(STARTING_TAGS.items()),
     )
 
@@ -51,12 +53,12 @@ def forgiven_table(evaluations: Sequence[Evaluation], found: Sequence[Forgiven])
         run_label(evaluation.run): (errors, 100 * before, 100 * after, 100 * (after - before))
         for evaluation, (errors, before, after) in zip(evaluations, found, strict=True)
     }
-    columns = ["Errors forgiven", "CoNLL F1", "If forgiven", "Change"]
+    columns = ["Errors forgiven", "CoNLL F1", _WHAT_IF, "Change"]
     return Table(
         "If the gold's faults were forgiven",
         pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("Run"),
         note=CAVEAT,
-        formats={"CoNLL F1": ".2f", "If forgiven": ".2f", "Change": "+.2f"},
+        formats={"CoNLL F1": ".2f", _WHAT_IF: ".2f", "Change": "+.2f"},
     )
 
 
