@@ -235,15 +235,15 @@ def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(
     settle(page)
     page.get_by_role("link", name="Open in the document").click()
     expect(page).to_have_url(re.compile(r"/documents\?"))
-    settle(page)
+    expect(page.get_by_text("From the list").first).to_be_in_viewport()
 
 
-def test_without_a_network_the_published_tables_remain(page, start_dashboard):
-    visit(page, f"{start_dashboard().url}/compare")  # Its mirror is an empty folder.
-    page.get_by_role("button", name="BERT against SpanBERT").click()
-    expect(page.get_by_text("spanbert was not fetched")).to_be_visible()
-    page.get_by_role("link", name="published tables").click()
-    expect(table(page, "Scores (published)")).to_contain_text("76.06")
+def test_without_a_network_the_published_tables_remain(tab):
+    follow(tab, f"./compare?{RUNS}")  # The dashboard's mirror is an empty folder.
+    tab.get_by_role("button", name="BERT against SpanBERT").click()
+    expect(tab.get_by_text("spanbert was not fetched")).to_be_visible()
+    tab.get_by_role("link", name="published tables").click()
+    expect(table(tab, "Scores (published)")).to_contain_text("76.06")
 
 
 def test_the_published_comparison_needs_no_run(tab):

@@ -118,9 +118,9 @@ def test_a_gate_that_could_not_see_says_so(cli, write):
 @pytest.mark.parametrize(
     ("flags", "opening"),
     [
-        ((), "Left out: 3 of the 9 documents."),
-        (("--markdown",), "> Left out: 3 of the 9 documents."),
-        (("--no-gold",), "Left out: 3 of the 9 documents."),
+        ((), "Left out: 3 of the 9 documents,"),
+        (("--markdown",), "> Left out: 3 of the 9 documents,"),
+        (("--no-gold",), "Left out: 3 of the 9 documents,"),
         (("--documents", "all"), "Of the 9 documents, those that a run lacks count as empty."),
     ],
 )

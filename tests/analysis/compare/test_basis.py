@@ -37,7 +37,7 @@ def test_what_is_left_out_is_said_with_the_score_as_empty():
     comparison = unequal("auto")
     # Precision 1 and recall 7/20 under every metric: F1 is 14/27.
     assert basis.left_out([comparison.a, comparison.b]) == (
-        "Left out: 13 of the 20 documents. The figures rest on the 7 that every run has."
+        "Left out: 13 of the 20 documents, leaving the 7 that every run has."
         " b lacks 13, and would score 51.9 with them as empty."
     )
     assert verdicts.headline(comparison).startswith("b is ahead of a")
@@ -61,7 +61,7 @@ def test_without_gold_too():
         for s in (Scoring(), Scoring(documents="all"))
     )
     assert (common.agreement, everything.agreement) == pytest.approx((1, 14 / 27))
-    assert common.left_out.startswith("Left out: 13 of the 20 documents.")
+    assert common.left_out.startswith("Left out: 13 of the 20 documents,")
     assert everything.left_out.endswith("count as empty. b lacks 13.")
     assert [found.notices[0].count for found in (common, everything)] == [13, 13]
     assert "documents:common" in common.signature

@@ -33,7 +33,7 @@ def test_each_verdict_and_either_order():
             (24, 12),
             7 * 2 / 4096,
             "holds",
-            {"type": ["conflated_entities"]},
+            {"type": ("conflated_entities",)},
         )
         verdicts = [each[key].verdict for key in ("f1", "precision", "span_error")]
         assert verdicts == ["holds", "does not hold", "too close to tell"]

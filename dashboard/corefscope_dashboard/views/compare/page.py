@@ -54,7 +54,7 @@ def render() -> None:
         stale = [name for name in st.query_params if name not in _KEPT]
         section = controls.segments("Section", "section", labels, clears=stale, **HIDDEN)
         st.space("stretch")
-        if section == "published" or not _shows_spanbert(chosen):
+        if section == "published" or _has_room_for_offer(chosen):
             offer_spanbert()
     if section == "published":
         with bar:
@@ -72,8 +72,10 @@ def render() -> None:
         note(credit)
 
 
-def _shows_spanbert(chosen: Selection | None) -> bool:
-    return chosen is not None and SPANBERT.name in [run.name for run in chosen.systems]
+def _has_room_for_offer(chosen: Selection | None) -> bool:
+    """Not where it is taken up already, nor beside the lists of A and B."""
+    names = [run.name for run in chosen.systems] if chosen else []
+    return len(names) <= 2 and SPANBERT.name not in names
 
 
 def _swapped(rivals: Rivals) -> str:

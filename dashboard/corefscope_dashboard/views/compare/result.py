@@ -33,9 +33,9 @@ def render(rivals: Rivals) -> None:
     a, b = rivals.runs
     if unlike := unlikeness(a, b, comparison.a.gold):
         offered = unlike.test_split in [source.label for source in stored_sources()]
-        link = widgets.link("The test documents alone", address.here(corpus=unlike.test_split))
+        offer = widgets.link("The test documents alone", address.here(corpus=unlike.test_split))
         widgets.show_html(
-            caution_card(NOT_ALIKE, unlike.text, link if offered else ""), key="unlike"
+            caution_card(NOT_ALIKE, unlike.text, offer if offered else ""), key="unlike"
         )
     widgets.show_html(settings_card(a, b, pair, folded=bool(unlike)), key="settings")
     with st.container(gap=None), st.spinner("Testing the difference…"):
@@ -43,8 +43,7 @@ def render(rivals: Rivals) -> None:
     widgets.show_html(verdict, key="verdict")
     with st.container(horizontal=True, vertical_alignment="center"):
         note(
-            "A difference is significant when chance would give one as large less than 5% of the"
-            " time (p < 0.05). Click one to read the errors behind it.",
+            "Significant: chance gives as much under 5% of the time. Click a row for its errors.",
             lead="The thesis's findings are tested below." if roles(comparison) else "",
         )
         part = controls.segments("Part of the score", "part", _PARTS, **HIDDEN)
@@ -82,6 +81,6 @@ def _findings(rivals: Rivals) -> None:
         (group, run), claim = cell.column, by_text[cell.row]
         if group == HERE:
             return errors_address(run, **claim.errors) if cell.value else None
-        return errors_address(**claim.errors) if run == "Verdict" else None
+        return errors_address(None, **claim.errors) if run == "Verdict" else None
 
     widgets.show_table(claims_table(found, models), link=errors_behind)

@@ -51,8 +51,8 @@ def left_out_of(
     ]
     if size < total:
         opening = (
-            f"Left out: {total - size:,} of the {total:,} documents. The figures rest on the"
-            f" {size:,} that every run has."
+            f"Left out: {total - size:,} of the {total:,} documents, leaving the {size:,} that"
+            " every run has."
         )
         return " ".join([opening, *sentences])
     opening = f"Of the {counted(total, 'document')}, those that a run lacks count as empty."

@@ -151,7 +151,7 @@ def _between(comparison: Comparison, order: int) -> Iterator[Claim]:
         ("precision", "BERT has the higher precision", -1),
     ):
         rows = [("conll", part)] if part == "f1" else [(metric, part) for metric in CONLL]
-        bert, spanbert = scores.loc[rows, ["a", "b"]].mean().tolist()
+        bert, spanbert = scores[scores.index.isin(rows)][["a", "b"]].mean().tolist()
         found = comparison.metrics["conll", part]
         verdict, errors = _verdict([found], sign * order), {"type": TYPES_BEHIND[part]}
         yield Claim(
@@ -163,7 +163,7 @@ def _between(comparison: Comparison, order: int) -> Iterator[Claim]:
         bert, spanbert = counts[kind.label]
         sign = 1 if spanbert > bert else -1
         text = f"SpanBERT has {'more' if sign == 1 else 'fewer'} {kind.plural}"
-        verdict, errors = _verdict([found], sign * order), {"type": [kind.value]}
+        verdict, errors = _verdict([found], sign * order), {"type": (kind.value,)}
         yield Claim(
             kind.value,
             text,

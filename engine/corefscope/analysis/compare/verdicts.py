@@ -57,10 +57,11 @@ def headline(comparison: Comparison) -> str:
 
 def evidence(comparison: Comparison, found: Difference, score: str = "CoNLL F1") -> str:
     """The figures behind a difference in a score, and the documents that they rest on."""
-    return _figures(comparison, found, score) + footing(comparison.a, comparison.b)
+    return figures(comparison, found, score) + footing(comparison.a, comparison.b)
 
 
-def _figures(comparison: Comparison, found: Difference, score: str) -> str:
+def figures(comparison: Comparison, found: Difference, score: str = "CoNLL F1") -> str:
+    """`evidence`, for where what was left out stands just above."""
     documents = len(comparison.a.gold.documents)
     text = (
         f"{comparison.b.run.name} minus {comparison.a.run.name} is"

@@ -56,6 +56,6 @@ def verdict_card(comparison: Comparison, pair: Pair) -> str:
     return (
         f'<section class="cs-verdict"><dl>{scores}</dl><div>'
         f"<h2>{escape(verdicts.headline(comparison))}</h2>"
-        f"<p>{escape(verdicts.evidence(comparison, found))}</p>"
+        f"<p>{escape(verdicts.figures(comparison, found))}</p>"
         f'<p class="cs-note">{escape(caveats)}</p></div></section>'
     )

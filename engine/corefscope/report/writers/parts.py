@@ -27,6 +27,7 @@ class Part:
     title: str = ""
     paragraphs: Sequence[str] = ()
     cautions: Sequence[str] = ()
+    """The report also has them at its top, before any verdict."""
     tables: Sequence[Table] = ()
     panels: Sequence[Chart | Table] = ()
     """What the report sets side by side."""
