@@ -74,7 +74,7 @@ def with_random_encoder(recipe: Recipe, root: Path, *, tiny: bool) -> Recipe:
             {"vocab_size": len(ids), "num_hidden_layers": depth, **shape}
         )
         torch.manual_seed(0)
-        transformers.BertModel(config).save_pretrained(folder)  # type: ignore[no-untyped-call]
+        transformers.BertModel(config).save_pretrained(folder)
     layers = ["encoder.layers=[0,1]"] if recipe.encoder.frozen else []
     return recipe.changed([*TINY, *layers] if tiny else ()).over(str(folder))
 

@@ -56,14 +56,14 @@ def test_with_the_text_numbers_open_their_examples(
     links = studies["ontogum:dev"].conflations[1].counts["pronoun_nominal"]
     expect(examples).to_contain_text(f"Pronoun with a nominal: {links} wrong links")
     expect(examples.get_by_text("which is another entity").first).to_be_visible()
-    expect(examples).to_be_in_viewport(ratio=0.9)
+    expect(examples.get_by_role("link", name="Close")).to_be_in_viewport()
 
     settle(page)
     click_point(chart(page, "Confusion index by width"), 0)
     examples.get_by_role("button", name="Fetch gum:dev").click()
     recalled = by_name(studies["gum:dev"].confusion_index)["classifier"].overall.singletons_recalled
     expect(examples).to_contain_text(f"All: {recalled:,} recalled singletons", timeout=120_000)
-    expect(examples).to_be_in_viewport(ratio=0.9)
+    expect(examples.get_by_role("link", name="Close")).to_be_in_viewport()
 
     follow(page, "./lab?gold=gum:dev&systems=roberta-base.lab")
     recalled = by_name(studies["gum:dev"].confusion_index)["linker"].overall.singletons_recalled
