@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from corefscope.analysis.cautions import cautions, few_documents
 from corefscope.analysis.coverage import Shortfall, documents_to_score, run_notices
@@ -59,7 +59,7 @@ class Evaluation:
         self.gold_entities = self._matched.gold_entities
         self.system_entities = self._matched.system_entities
         """As the system wrote them. `matchings` has them in the gold's terms."""
-        self.more_columns: Callable[[Evaluation], Mapping[str, Sequence[object]]] | None = None
+        self.more_columns: Callable[[Evaluation], Mapping[str, Sequence[Any]]] | None = None
         """Columns that may change between calls, such as a reader's tags: a value per error."""
         self._diagnoses: dict[str, Diagnosis] = {}
         self._rows: dict[str, list[ErrorRow]] = {}

@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 
-from corefscope.documents import Clustering, Corpus, Document, Mention, Run, Span, without_singletons
+from corefscope.documents import (
+    Clustering,
+    Corpus,
+    Document,
+    Mention,
+    Run,
+    Span,
+    without_singletons,
+)
 from corefscope.documents.mentions import zero_of
 from corefscope.metrics import CountTable
 from corefscope.metrics.corefud import corefud_counts, matched_counts
@@ -95,6 +103,8 @@ class MatchedRun:
     def note(self) -> str:
         """Empty under exact match."""
         notes = [_RULES.get(self._scoring.match, "")]
+        if list(self.head_sources.values()) == [_FILE, _FILE]:
+            return f"{notes[0]} Each side's heads come from its file."
         for side, sources in self.head_sources.items():
             each = (
                 "its file" if s == _FILE else self._syntax.described(s) for s in sources.split("+")

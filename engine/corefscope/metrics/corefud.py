@@ -32,7 +32,7 @@ def matched_counts(matchings: Mapping[str, Matching]) -> CountTable:
         ).values
         from_gold[:, _FROM_EACH_SIDE, :2] = from_system[:, _FROM_EACH_SIDE, :2]
         documents = np.flatnonzero([key in found for key in matchings])
-        rows = _FROM_EACH_SIDE + _FROM_THE_GOLD
+        rows = np.array(_FROM_EACH_SIDE + _FROM_THE_GOLD)
         table.values[np.ix_(documents, rows)] = from_gold[:, rows]
     return table
 

@@ -12,7 +12,7 @@ from corefscope.syntax import tag_sets
 _FEW_WORDS, _SAMPLE_WORDS = 10, 200
 _ISO_CODES = {"iw": "he", "jw": "jv", "un": "", "xx": "", "sco": "en"}
 """The detector takes terse English for Scots."""
-_NAMES = {
+_NAMES: dict[str, str] = {
     _ISO_CODES.get(code, code): name.replace("_", " ").title()
     for name, code in reversed(pycld2.LANGUAGES)
 }

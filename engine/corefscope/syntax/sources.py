@@ -12,7 +12,7 @@ from corefscope.syntax import english, spacy_parser, tag_sets
 from corefscope.syntax.language import language_name, languages
 from corefscope.syntax.mentions import HEAD_RULES, DocumentSyntax, SyntaxSource
 
-_DESCRIPTIONS: dict[SyntaxSource, str] = {
+_DESCRIPTIONS = {
     "trees": "the corpus's constituency trees",
     "dependencies": "the corpus's dependencies and tags",
     "words": "English word lists and capitalisation",
@@ -77,7 +77,7 @@ class CorpusSyntax:
     def described(self, source: str) -> str:
         """A `SyntaxSource` in words."""
         parsed = (d for d in self._corpus.documents if self._sources[d.key] == "spacy")
-        return self._spacy(parsed) if source == "spacy" else _DESCRIPTIONS[source]  # type: ignore[index]
+        return self._spacy(parsed) if source == "spacy" else _DESCRIPTIONS[source]
 
     @cached_property
     def note(self) -> str:
