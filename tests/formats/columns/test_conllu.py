@@ -84,7 +84,7 @@ def test_gum_once_put_a_bar_between_brackets(saved):
 
 
 def test_stanzas_chains_under_the_name_ner(saved):
-    corpus = read_corpus(saved(STANZA.replace("coref_chains=", "ner=O|ner=")))
+    corpus = read_corpus(saved(STANZA.replace("coref_chains=", "NamedEntity=No|ner=O|ner=")))
     assert (corpus.format, texts(corpus.documents[0])) == ("stanza", TEXTS)
 
 

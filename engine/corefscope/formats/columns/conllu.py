@@ -123,7 +123,7 @@ def _grid(block: _Block, text: bytes) -> Grid:
     grid.keep(grid.initials != ord("#"))
     if (grid.widths == 10).all() and (grid.initials - ord("0") < 10).all():
         return grid
-    lines, rows, begun = text.decode().rstrip().split("\n"), [], False
+    lines, rows, begun = text.decode().rstrip().split("\n"), list[str](), False
     for number, line in enumerate((line.strip(" \t") for line in lines), first_line):
         # A title may start with a number.
         is_row = line[:1].isdecimal() and (begun or _FIRST_ROW.match(line.encode()))

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from corefscope.documents import Clustering, Corpus, Document, EmptyNode, Mention, Run, Span
+from corefscope.documents.mentions import parts_of
 from corefscope.formats.columns.brackets import CROSSING, cells_of, crossing
 from corefscope.formats.columns.conll_writer import (
     ANY_SPACE,
@@ -78,8 +79,7 @@ def _rows(document: Document, entities: Clustering) -> Sequence[Row]:
 
 
 def _written_words(span: Span) -> list[int]:
-    parts = span.parts if isinstance(span, Mention) else (span,)
-    return [word for start, end in parts for word in range(start, end + 1)]
+    return [word for start, end in parts_of(span) for word in range(start, end + 1)]
 
 
 def _sayable(
@@ -92,7 +92,8 @@ def _sayable(
         if isinstance(span, Mention) and span.unplaced:
             tally.count(UNPLACED, cite(document, *span))
         else:
-            covers[span] = sorted(map(row_of.__getitem__, [*_written_words(span), *nodes]))
+            own: list[Row] = [*_written_words(span), *nodes]
+            covers[span] = sorted(map(row_of.__getitem__, own))
     crossed = crossing(Span(rows[0], rows[-1]) for rows in covers.values())
     for span, rows in covers.items():
         if Span(rows[0], rows[-1]) in crossed:

@@ -63,11 +63,11 @@ class Grid:
         places += np.arange(len(places))
         picked = self._bytes[places]
         picked[reached - 1] = _TAB
-        return picked.tobytes().decode().split("\t")[:-1]
+        return str(picked.tobytes(), "utf-8").split("\t")[:-1]
 
     def rows_with(self, pattern: bytes) -> Indices:
         places = [match.start() for match in re.finditer(pattern + rb".*", self._text)]
-        rows = self._bounds[self._firsts].searchsorted(places, "right") - 1
+        rows: Indices = self._bounds[self._firsts].searchsorted(places, "right") - 1
         # Some may lie in lines that were not kept.
         return rows[(rows >= 0) & (self._bounds[(self._firsts + self.widths)[rows]] > places)]
 

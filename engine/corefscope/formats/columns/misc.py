@@ -7,7 +7,7 @@ from functools import lru_cache
 from corefscope.formats.columns.brackets import Bracket, Fault, Marked, bracket, paired, parse_cell
 from corefscope.formats.columns.nodes import Nodes
 
-_CHAINS = re.compile(r"(?:coref_chains|ner)=((?:start|middle|end|unit)-[^|\s]*)")
+_CHAINS = re.compile(r"(?<![^|])(?:coref_chains=|ner=(?=(?:start|middle|end|unit)-))([^|\s]*)")
 """Stanza 1.11 to 1.13 write the chains as a second `ner`."""
 _CHAIN = re.compile(r"(start|middle|end|unit)-(?:repr-)?id(\d+)")
 _OLD_SPAN = re.compile(r"MentionSpan(\[\d+\])?=([^|\s]*)")
@@ -20,15 +20,18 @@ _JUNK: Bracket = ("", "", "", "", "")
 
 def marked(nodes: Nodes, fields: Sequence[str], fault: Fault) -> list[Marked]:
     """`fields` is the file's `global.Entity`."""
-    if miscs := nodes.miscs(b"Entity="):
-        cells = [f"|{misc}".partition("|Entity=")[2].partition("|")[0] for misc in miscs.values()]
-        if not fields and _TYPE_FIRST.match(cells[0]):  # GUM before version 2.8.
+    miscs = nodes.miscs(b"Entity=")
+    cells = [f"|{misc}".partition("|Entity=")[2].partition("|")[0] for misc in miscs.values()]
+    if first := next(filter(None, cells), ""):  # `NamedEntity=` is another attribute.
+        if not fields and _TYPE_FIRST.match(first):  # GUM before version 2.8.
             fields = ("etype", "eid")
             cells = ["".join(_BARRED.findall(misc)[:1]) for misc in miscs.values()]
         return paired(zip(miscs, map(_parser(tuple(fields) or _USUAL), cells), strict=True), fault)
     if miscs := nodes.miscs(b"MentionSpan"):
         return list(_listed_on_heads(miscs, nodes.row_of, fault))
-    chains = ((row, _CHAINS.search(misc)) for row, misc in nodes.miscs(b"-id").items())
+    chains = (
+        (row, _CHAINS.search(misc)) for row, misc in nodes.miscs(b"(?:coref_chains|ner)=").items()
+    )
     return paired(((row, _stanza_brackets(match[1])) for row, match in chains if match), fault)
 
 

@@ -21,7 +21,7 @@ def fits(fields: dict[str, Any]) -> bool:
 
 
 def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
-    drafts, unconfirmed = [], []
+    drafts, unconfirmed = list[Draft](), list[Draft]()
     for record in records:
         place, fields = record
         if "tokens" in fields and _STRINGS not in fields:  # As LingMess's own repository writes.
