@@ -204,7 +204,7 @@ def _scores(detail: _Detail) -> None:
 def _form(detail: _Detail) -> None:
     changed = [each for each in detail.evaluations if alignments(each)]
     if changed:
-        note = "A run that changes the text, or stops early, loses points for its form alone."
+        note = "A run that changes the text, or stops early, can lose points for its form alone."
         widgets.heading("Form and coreference", f"{note} Click a row for those documents' errors.")
     for each in changed:
         widgets.show_table(tables.form_table(each), link=partial(_errors_in_state, each))

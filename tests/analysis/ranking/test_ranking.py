@@ -80,6 +80,14 @@ def test_ties_are_the_longest_stretches_in_which_no_pair_differs(rank):
     assert [board.places(system) for system in board.systems] == [(1, 2), (1, 3), (2, 3)]
 
 
+def test_two_runs_have_the_p_value_of_their_comparison(rank, tmp_path):
+    one, two = [NO_BOB] * 4 + [RIGHT] * 16, [RIGHT] * 18 + [SHORT_ANN] * 2
+    (gap,) = rank([RIGHT] * 20, a={"one": one}, b={"two": two}).gaps.values()
+    files = {"a": tmp_path / "a/one.jsonl", "b": tmp_path / "b/two.jsonl"}
+    compared = corefscope.compare(gold=tmp_path / "gold.jsonl", syntax="words", **files)
+    assert gap.p_value == compared.conll_f1.p_value
+
+
 def test_a_second_ranking_analyses_nothing(rank, monkeypatch):
     first = rank(a={"one": [NO_BOB, JOINED, RIGHT]}).to_dict()
     for name in ("diagnosis", "counts"):

@@ -19,7 +19,14 @@ from corefscope.analysis.ranking.entrants import Entrant, Suite, enter, suite_si
 from corefscope.analysis.ranking.tallies import Codes
 from corefscope.formats.reading import some
 from corefscope.metrics import scores
-from corefscope.metrics.significance import CONFIDENCE, MultiBootstrap, holm, multi_bootstrap
+from corefscope.metrics.overlaps import Floats
+from corefscope.metrics.significance import (
+    CONFIDENCE,
+    MultiBootstrap,
+    holm,
+    multi_bootstrap,
+    randomisation_p_value,
+)
 from corefscope.options import DEFAULT_SCORING, Scoring
 from corefscope.problems import CorefscopeError, Notice, counted, worded
 
@@ -177,7 +184,7 @@ class Ranking:
         return multi_bootstrap(
             [np.stack([e.tallies[name].counts for e in self.entrants], 1) for name in self._suite],
             [len(system.entrants) for system in self.systems],
-            lambda totals: scores(totals)["conll"].f1,
+            _conll,
             samples=self.samples,
             seed=self.seed,
         )
@@ -197,6 +204,10 @@ class Ranking:
         if pairs and (found := self._bootstrap):
             upper = np.triu_indices(len(self.systems), 1)
             p_values = found.p_values[upper]
+            if len(self.entrants) == 2 and not self.is_suite:
+                # With no seeds and no other pair, this is a comparison, and must agree with one.
+                of_a, of_b = (own.counts for e in self.entrants for own in e.tallies.values())
+                p_values = np.atleast_1d(randomisation_p_value(of_a, of_b, _conll, seed=self.seed))
             tests = np.stack(
                 [found.difference_margins[upper], p_values, holm(p_values)], 1
             ).tolist()
@@ -279,3 +290,7 @@ class Ranking:
     @property
     def warnings(self) -> tuple[str, ...]:
         return worded(self.notices)
+
+
+def _conll(totals: Floats) -> Floats:
+    return scores(totals)["conll"].f1
