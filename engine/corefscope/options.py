@@ -104,7 +104,10 @@ class ReadOptions(_Options):
     )
     gold_fields: str | None = _option(None, "fields", "The same, for the gold file.")
     language: str | None = _option(
-        None, "language", "The text's language, such as cs or chinese. Default: detected."
+        None,
+        "language",
+        "The text's language, as a code such as cs or a name. Default: detected. Of a CoNLL-2012 "
+        "folder that has several, it takes english, chinese or arabic.",
     )
 
     @property

@@ -95,11 +95,14 @@ def _alignment(record: Record) -> Alignment | None:
 def _detection(record: Record) -> Detection | None:
     if not (stored := record.get("detection")):
         return None
+    rows = stored["candidates"]
+    # A named tuple's own constructor takes three times as long, and a run has many thousands.
+    new = tuple.__new__
     candidates = tuple(
-        Candidate(Span(start, end), mention, antecedent, link)
-        for start, end, mention, antecedent, link in stored["candidates"]
+        new(Candidate, (new(Span, (start, end)), mention, antecedent, link))
+        for start, end, mention, antecedent, link in rows
     )
-    if not all(-1 <= candidate.antecedent < len(candidates) for candidate in candidates):
+    if not all(-1 <= row[3] < len(rows) for row in rows):
         raise ValueError(f"an antecedent in {record['key']} is not a candidate")
     units = stored["word_units"]
     return Detection(candidates, stored["max_width"], None if units is None else tuple(units))
