@@ -15,9 +15,12 @@ Singletons = Literal["auto", "keep", "drop"]
 SyntaxChoice = Literal["auto", "trees", "dependencies", "spacy", "words"]
 
 
-def _option(default: object, noun: str, help: str) -> Any:
-    """`noun` names it in messages. `help` serves commands and pages, so it names no flag."""
-    return field(default=default, metadata={"noun": noun, "help": help})
+def _option(default: object, noun: str, help: str, shape: str = "NAME") -> Any:
+    """`noun` names it in messages. `help` serves commands and pages, so it names no flag.
+
+    `shape` stands for a value that is free text.
+    """
+    return field(default=default, metadata={"noun": noun, "help": help, "shape": shape})
 
 
 def choices(option: Field[Any]) -> tuple[str, ...]:
@@ -101,13 +104,15 @@ class ReadOptions(_Options):
         "fields",
         "For a system's JSON with names of its own: words=NAME,clusters=NAME,key=NAME,"
         "unit=words|characters,end=included|excluded. Any may be left out.",
+        "FIELDS",
     )
-    gold_fields: str | None = _option(None, "fields", "The same, for the gold file.")
+    gold_fields: str | None = _option(None, "fields", "The same, for the gold file.", "FIELDS")
     language: str | None = _option(
         None,
         "language",
-        "The text's language, as a code such as cs or a name. Default: detected. Of a CoNLL-2012 "
-        "folder that has several, it takes english, chinese or arabic.",
+        "The text's language, by name or by a code such as cs. It also chooses among those of a "
+        "CoNLL-2012 folder. Default: detected.",
+        "<english|chinese|arabic|...>",
     )
 
     @property

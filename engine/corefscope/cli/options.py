@@ -69,7 +69,7 @@ def _flag(option: Field[Any]) -> inspect.Parameter:
     free_text = not (choices(option) or option.type is bool)
     flag = Option(
         f"--{option.name.replace('_', '-')}",
-        metavar="NAME" if free_text else None,
+        metavar=option.metadata["shape"] if free_text else None,
         help=option.metadata["help"],
     )
     return inspect.Parameter(

@@ -29,6 +29,6 @@ def writing(home: Path) -> Iterator[None]:
         ) from error
     except OSError as error:
         raise CorefscopeError(
-            f"Cannot write to the store {home}: {error.strerror or error}. "
-            "COREFSCOPE_HOME or --runs chooses another folder."
+            f"Cannot write to the store {home}: {error.strerror or error}.",
+            "COREFSCOPE_HOME or --runs chooses another folder.",
         ) from error
