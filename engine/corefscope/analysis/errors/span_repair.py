@@ -33,11 +33,18 @@ def pair_spans(
     for key, spans in _group(system_only, core).items():
         pairs.update(zip(spans, gold_by_core[key], strict=False))
 
-    gold_by_head = _group(gold_only.difference(pairs.values()), head)
-    for key, spans in _group(system_only.difference(pairs), head).items():
+    gold_only, system_only = gold_only.difference(pairs.values()), system_only.difference(pairs)
+    gold_by_head = _group(_near(gold_only, system_only), head)
+    for key, spans in _group(_near(system_only, gold_only), head).items():
         if len(spans) == len(gold_by_head[key]) == 1:
             pairs[spans[0]] = gold_by_head[key][0]
     return pairs
+
+
+def _near(spans: Iterable[Span], others: Iterable[Span]) -> list[Span]:
+    """Those that could share a head with one of the others. Finding heads is what takes time."""
+    covered = set[int]().union(*(range(start, end + 1) for start, end in others))
+    return [s for s in spans if zero_of(s) or not covered.isdisjoint(range(s.start, s.end + 1))]
 
 
 def _group(spans: Iterable[Span], key: Callable[[Span], Hashable]) -> dict[Hashable, list[Span]]:
