@@ -50,9 +50,9 @@ def _format_of_file(source: Source, reading: Reading) -> Format:
             raise UnknownFormatError(source.name, None, f"unknown format: this is {kind}.")
     if start_of_json(source.opening) is not None and (first := next(records(source), None)):
         reading.advice = suggestion(first.fields, reading)
-        return _format_of_record(source, first, reading, sample(source, first.fields))
+        return _format_of_record(source, first, reading, sample(source, first.fields, reading.side))
     columns = as_plain_columns(source).opening
-    if format := _sniff(Clues(source, columns, {}, sample(source, {}))):
+    if format := _sniff(Clues(source, columns, {}, sample(source, {}, reading.side))):
         return format
     if not (text := source.opening.lstrip()):
         raise UnknownFormatError(source.name, None, "the file is empty.")
