@@ -140,7 +140,7 @@ def _open_files(stamp: Hashable) -> dict[str, tuple[Corpus, list[Run]]]:
 
 def _one_of_each(runs: Mapping[str, Provenance]) -> tuple[str, ...]:
     """A run of each system. The Leaderboard is the page for all of them."""
-    from corefscope.analysis.ranking.checkpoints import contenders, find_series
+    from corefscope.analysis.ranking.steps import contenders, find_series
 
     chosen = {names[0] for names in contenders(runs, find_series(runs).values()).values()}
     return tuple(name for name in runs if name in chosen)

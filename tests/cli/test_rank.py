@@ -143,6 +143,7 @@ def test_a_suite_is_ranked_and_set_for_a_paper(cli, ranked, tmp_path):
     [
         ([], "There is no system to rank"),
         (["--group", "out/*.jsonl"], "is not a group"),
+        (["--group", "out/epoch=*"], "is not a group"),
         (["--group", "a=nowhere/*"], "The group a is empty"),
         (["whole/fr.jsonl", "--group", "fr=partial/en*"], "names both a group and a system"),
         (["whole", "--by", "dataset"], "fr.jsonlines is not a folder"),
@@ -150,13 +151,38 @@ def test_a_suite_is_ranked_and_set_for_a_paper(cli, ranked, tmp_path):
 )
 def test_a_wrong_request_is_explained(cli, tmp_path, monkeypatch, arguments, message):
     write_suite(tmp_path)
+    for epoch in (1, 2):
+        write(tmp_path / "out" / f"epoch={epoch}.jsonl", [RIGHT] * 4)
     monkeypatch.chdir(tmp_path)
     outcome = cli("rank", "gold/fr.jsonlines", *arguments)
     assert outcome.status == 2
     assert message in outcome.err
 
 
+@pytest.mark.parametrize("has_text", [True, False])
+def test_a_folder_of_seeds_is_pointed_to_group(cli, tmp_path, monkeypatch, has_text):
+    monkeypatch.chdir(tmp_path)
+    for seed in ("1", "2"):
+        file = write(tmp_path / "out" / seed / "dev.jsonl", [RIGHT])
+        if not has_text:
+            file.write_text(json.dumps({"doc_key": "d0", "clusters": RIGHT}))
+    outcome = cli("rank", write(tmp_path / "gold.jsonl", [RIGHT]), "out", "--syntax", "words")
+    assert "give --group 'out=out/*'" in outcome.err
+
+
 def test_two_files_for_one_dataset_are_refused(cli, tmp_path):
     gold, whole, _ = write_suite(tmp_path)
     write(whole / "fr.old.jsonl", [JOINED] * 4)
-    assert "fr.jsonl and fr.old.jsonl" in cli("score", gold, whole, "--by", "dataset").err
+    assert "fr.jsonl, fr.old.jsonl" in cli("score", gold, whole, "--by", "dataset").err
+
+
+@pytest.mark.parametrize(
+    ("of_gold", "of_system"),
+    [(".gold", ".pred"), ("-corefud-dev", ""), ("-corefud-dev", "-corefud-dev_predictions")],
+)
+def test_files_pair_whatever_role_their_names_end_in(tmp_path, of_gold, of_system):
+    for name, found in (("en", RIGHT), ("en_gum", NO_BOB)):
+        write(tmp_path / "gold" / f"{name}{of_gold}.jsonl", [RIGHT])
+        write(tmp_path / "mine" / f"{name}{of_system}.jsonl", [found])
+    board = corefscope.rank(gold=tmp_path / "gold", systems=[tmp_path / "mine"], by="dataset")
+    assert board.systems[0].conll_f1.mean == pytest.approx((1 + 2 / 3) / 2)

@@ -190,8 +190,8 @@ def _scores(detail: _Detail) -> None:
 
     def errors_behind_score(cell: Cell) -> str | None:
         run = cell.column[0]
-        types = tables.types_behind(cell)
-        return None if types is None else errors_address(names[run], type=types)
+        found = tables.errors_behind(cell, detail.evaluations[0].singletons)
+        return None if found is None else errors_address(names[run], **found)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         advice = "Click a number for the errors that lower it."

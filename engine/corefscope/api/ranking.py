@@ -50,7 +50,7 @@ class Leaderboard(Ranking):
         return _rows(found.entrants, _chosen(found.persistence, made, "persistence"))
 
     def lost_errors(
-        self, curve: str, step: int, since: Literal["previous", "any"] = "previous"
+        self, curve: str, step: float, since: Literal["previous", "any"] = "previous"
     ) -> "pd.DataFrame":
         """A checkpoint's errors on mentions that were right at the step before, or at any."""
         found = _chosen({each.name: each for each in self.curves}, curve, "curve")

@@ -2,7 +2,7 @@ import pytest
 
 import corefscope
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.ranking.checkpoints import contenders, find_series
+from corefscope.analysis.ranking.steps import contenders, find_series
 from corefscope.documents import Provenance
 from support.many_runs import ANN, BOB, JOINED, NO_BOB, RIGHT, SHORT_ANN, write
 
@@ -128,11 +128,42 @@ def test_a_damaged_or_unwritable_cache_changes_nothing(rank, tmp_path, monkeypat
         ("run_1 run_2 deep1 deep2", False, {}),
         ("bert-epoch3 roberta-epoch5", False, {}),
         ("v2-model_100 v2-model_200", True, {"v2-model": [100, 200]}),
+        ("epoch=0-step=50 epoch=0-step=90 epoch=1-step=99", False, {"checkpoints": [50, 90, 99]}),
+        ("epoch_0.5 epoch_1.0 epoch_1.5", False, {"checkpoints": [0.5, 1, 1.5]}),
+        ("step500 step1.5k", False, {"checkpoints": [500, 1500]}),
+        ("bert_dev_e5.pred bert_dev_e10.pred", False, {"bert_dev_pred": [5, 10]}),
+        ("lr_1e5 lr_1e6 e1 e2", False, {}),
+        ("bertEpoch1 bertEpoch2 dev_1epoch dev_2epochs", False, {"bert": [1, 2], "dev": [1, 2]}),
+        ("model_1_v2 model_3_v2 seed1 seed2", True, {"model_v2": [1, 3]}),
     ],
 )
 def test_a_number_in_a_name_is_a_step_only_where_it_says_so(names, numbered, steps):
     found = find_series(dict.fromkeys(names.split(), Provenance()), numbered=numbered)
     assert {name: list(series.runs) for name, series in found.items()} == steps
+
+
+@pytest.mark.parametrize(
+    ("files", "ranked", "curves"),
+    [
+        ("1/ep1 1/ep2 1/ep3 2/ep1 2/ep2", "1-ep3 2-ep2", [[1, 2, 3], [1, 2]]),
+        ("1/ckpt-577/dev 2/ckpt-910/dev", "1-ckpt-577-dev 2-ckpt-910-dev", []),
+        ("ep3-seed1 ep5-seed2", "ep3-seed1 ep5-seed2", []),
+        ("1/ep1 1/ep2 2/ep1", "1-ep2 2-ep1", [[1, 2]]),
+        ("epoch=1-f1=0.9 epoch=2-f1=0.8", "epoch=2-f1=0.8", [[1, 2]]),
+        ("ckpt1 ckpt2 ckpt_best ckpt_last", "ckpt_last", [[1, 2]]),
+    ],
+)
+def test_each_training_in_a_trainers_folders_counts_once(rank, files, ranked, curves):
+    board = rank(a=dict.fromkeys(files.split(), (RIGHT,) * 3))
+    assert board.systems[0].runs == ranked.split()
+    assert [list(curve.checkpoints) for curve in board.curves] == curves
+
+
+def test_runs_that_do_not_count_are_named(rank):
+    files = ["1/ep1", "1/ep2", "1/best", "1/last", "2/ep1", "2/ep2"]
+    notices = rank(a=dict.fromkeys(files, (RIGHT,) * 3)).notices
+    said = {notice.code: notice.example for notice in notices}
+    assert (said["unfinished_trainings"], said["unranked_checkpoints"]) == ("1-last", "1-best")
 
 
 def test_a_system_stands_by_its_finished_runs_or_each_seeds_last_checkpoint():

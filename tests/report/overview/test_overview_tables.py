@@ -2,7 +2,7 @@ import pytest
 
 import corefscope
 from corefscope.report.elements.tables import Cell
-from corefscope.report.overview.tables import form_table, types_behind
+from corefscope.report.overview.tables import errors_behind, form_table
 from support.many_runs import RIGHT, WORDS, write
 
 
@@ -14,14 +14,23 @@ def test_the_mentions_score_opens_only_errors_with_a_mention_that_lowers_it(part
         for side in (evaluation.gold_entities, evaluation.system_entities)
     )
     wrong = {"Precision": system - gold, "Recall": gold - system, "F1": gold ^ system}[part]
-    types = types_behind(Cell("Mentions", ("bert-base", part), 90.0))
-    errors = evaluation.errors(entity_types=False, type=types)
+    found = errors_behind(Cell("Mentions", ("bert-base", part), 90.0), "drop")
+    errors = evaluation.errors(entity_types=False, **found)
     assert len(errors) > 20
     assert all(any((row.document, s) in wrong for s in row.spans) for row in errors.itertuples())
 
 
 def test_a_perfect_score_opens_nothing():
-    assert types_behind(Cell("MUC", ("a", "Precision"), 100.0)) is None
+    assert errors_behind(Cell("MUC", ("a", "Precision"), 100.0), "drop") is None
+
+
+@pytest.mark.parametrize(("metric", "listed"), [("MUC", ["d1"]), ("B³", ["d0", "d1"])])
+def test_muc_opens_no_error_on_a_singleton(tmp_path, metric, listed):
+    gold = write(tmp_path / "gold.jsonl", [[*RIGHT, [[1, 1]]], RIGHT])
+    system = write(tmp_path / "out.jsonl", [[*RIGHT, [[5, 5]]], RIGHT[:1]])
+    evaluation = corefscope.evaluate(gold=gold, system=system, singletons="keep", syntax="words")
+    found = errors_behind(Cell(metric, ("out", "Recall"), 50.0), "keep")
+    assert list(evaluation.errors(entity_types=False, **found)["document"]) == listed
 
 
 @pytest.mark.filterwarnings("ignore::corefscope.CorefscopeWarning")

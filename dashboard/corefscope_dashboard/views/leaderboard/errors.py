@@ -91,15 +91,15 @@ def checkpoints(board: Board) -> None:
         if not cell.value:
             return None
         if cell.column in ways:
-            return _listing(of=name, made=ways[cell.column], step=str(cell.row))
+            return _listing(of=name, made=ways[cell.column], step=f"{cell.row:.15g}")
         if cell.column in (*_TYPES, ALL_ERRORS):
             return board.url("errors", runs, type=_TYPES.get(cell.column))
         return board.url("overview", runs)
 
     widgets.show_table(tables.curve_table(curve), link=evidence, height=_TABLE_HEIGHT + 60)
     when = [*address.read_known("made", tables.LOST, "the earlier step"), "previous"][0]
-    later = list(map(str, steps[1:]))
-    step = int([*address.read_known("step", later, "the step"), later[-1]][0])
+    later = {f"{step:.15g}": step for step in steps[1:]}
+    step = [*map(later.__getitem__, address.read_known("step", later, "the step")), steps[-1]][0]
     now, before = curve.checkpoints[step], curve.checkpoints[steps[steps.index(step) - 1]]
     title = f"{tables.LOST[when]}, and wrong at step {step:,}"
     _show_errors(

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from corefscope.analysis.errors.taxonomy import ErrorType
-from corefscope.analysis.ranking.checkpoints import find_series
+from corefscope.analysis.ranking.steps import find_series
 from corefscope.analysis.ranking.systems import Ranking
 from corefscope.documents import Corpus, Provenance, Run
 from corefscope.problems import Notice, counted

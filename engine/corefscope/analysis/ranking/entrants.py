@@ -75,12 +75,16 @@ class Entrant:
             number = f"{len(self.lacks):,} of {counted(len(self.evaluations), 'dataset')}"
             text = f"{self.name} lacks {number}, counted as 0: {some(self.lacks, 50)}."
             yield Notice("missing_datasets", text, len(self.lacks), self.lacks[0])
+        datasets: dict[Notice, list[str]] = {}
         for name, each in self.evaluations.items():
             for notice in each.gold.notices if name in self.lacks else each.notices:
-                unplaced = len(self.evaluations) > 1 and name not in notice.text
-                whole_folder = notice.code == "skipped_files"
-                text = f"{name}: {notice.text}" if unplaced and not whole_folder else notice.text
-                yield replace(notice, text=text)
+                datasets.setdefault(notice, []).append(name)
+        for notice, names in datasets.items():
+            everywhere = len(names) == len(self.evaluations) or notice.code == "skipped_files"
+            if everywhere or all(name in notice.text for name in names):
+                yield notice
+            else:
+                yield replace(notice, text=f"{some(names, 3)}: {notice.text}")
 
     def errors_on(self, dataset: str) -> Codes:
         """Keys may repeat between datasets, so the dataset is part of the code."""

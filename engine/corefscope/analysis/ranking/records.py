@@ -84,7 +84,7 @@ def _spread(spread: Spread) -> dict[str, Any]:
 
 
 def _curve(curve: Curve) -> dict[str, Any]:
-    def point(step: int, entrant: Entrant) -> dict[str, Any]:
+    def point(step: float, entrant: Entrant) -> dict[str, Any]:
         lost = {when: type_counts(at[step]) for when, at in curve.lost.items() if step in at}
         return {
             "step": step,

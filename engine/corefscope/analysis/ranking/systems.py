@@ -14,8 +14,9 @@ from corefscope.analysis.compare.comparison import FEWEST_TO_TELL
 from corefscope.analysis.compare.verdicts import p_text
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.ranking.checkpoints import Curve, contenders, find_series
+from corefscope.analysis.ranking.checkpoints import Curve
 from corefscope.analysis.ranking.entrants import Entrant, Suite, enter, suite_signature
+from corefscope.analysis.ranking.steps import choice_notices, contenders, find_series
 from corefscope.analysis.ranking.tallies import Codes
 from corefscope.formats.reading import some
 from corefscope.metrics import scores
@@ -129,6 +130,7 @@ class Ranking:
         self._suite, self._scoring = suite, scoring
         self._series = find_series(real, numbered=numbered)
         members = contenders(real, self._series.values())
+        self._choices = list(choice_notices(real, self._series.values(), members))
         names = list(chain(*members.values()))
         entered = {each.name: each for each in enter(suite, names, dict.fromkeys(suite, scoring))}
         systems = [Standing(name, [entered[run] for run in own]) for name, own in members.items()]
@@ -272,10 +274,7 @@ class Ranking:
         if self._oracles:
             text = f"An oracle is never ranked, so {some(self._oracles, 3)} had no place."
             found.append(Notice("oracle", text, len(self._oracles), self._oracles[0]))
-        for name, series in self._series.items():
-            if (last := series.runs[max(series.runs)]) in (each.name for each in self.entrants):
-                text = f"{name} is ranked by its last checkpoint, {last}."
-                found.append(Notice("last_checkpoint", text, len(series.runs), last))
+        found += self._choices
         single = [system.name for system in self.systems if len(system.entrants) == 1]
         if single and len(self.systems) > 1:
             text = (

@@ -6,7 +6,7 @@ import pandas as pd
 
 from corefscope.analysis.alignment import COLUMNS, form_groups, form_summary
 from corefscope.analysis.breakdowns.counting import breakdown
-from corefscope.analysis.errors.filters import TYPES_BEHIND
+from corefscope.analysis.errors.filters import TYPES_BEHIND, ErrorFilter
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping, document_groups
@@ -78,17 +78,18 @@ def score_table(evaluations: Sequence[Evaluation], *, intervals: bool = False) -
     )
 
 
-def types_behind(cell: Cell) -> Sequence[str] | None:
-    """The error types that lower a figure of `score_table`: empty for all, and None for no list.
-
-    The score of zeros goes by each zero's own antecedent, which no type of error singles out.
-    """
+def errors_behind(cell: Cell, singletons: str) -> ErrorFilter | None:
+    """The filter for the errors that lower a figure of `score_table`. None where there is none."""
     types = TYPES_BEHIND.get(cell.column[1].lower())
-    if types is None or cell.value > 100 - 1e-9 or cell.row == METRICS.get("zeros"):
+    if types is None or cell.value > 100 - 1e-9:
         return None
-    if cell.row in (METRICS["mentions"], METRICS.get("mention_overlap")):
-        return [str(kind) for kind in types or ErrorType if kind not in _OF_LINKS]
-    return types
+    if cell.row == METRICS["zeros"]:  # A wrong antecedent lowers both precision and recall.
+        return {"mention_type": ["zero"]}
+    if cell.row in (METRICS["mentions"], METRICS["mention_overlap"]):
+        return {"type": [str(kind) for kind in types or ErrorType if kind not in _OF_LINKS]}
+    if cell.row == METRICS["muc"] and singletons == "keep":  # A singleton has no link to count.
+        return {"type": types, "not_entity_size": ["1"]}
+    return {"type": types}
 
 
 def interval_table(evaluations: Sequence[Evaluation]) -> Table:

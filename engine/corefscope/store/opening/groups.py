@@ -9,8 +9,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from corefscope.documents import Corpus, Run
+from corefscope.formats.source import stem_of
 from corefscope.options import DEFAULT_READING, ReadOptions
-from corefscope.problems import CorefscopeError, Notice
+from corefscope.problems import CorefscopeError, InputError, Notice
 from corefscope.store.catalog import Store
 from corefscope.store.files.listings import RunInfo
 from corefscope.store.names import folded
@@ -47,8 +48,22 @@ def open_systems(
         damaged = (Notice("unopened_run", info.problem) for info in stored if info.problem)
         corpus = replace(corpus, notices=(*corpus.notices, *damaged))
     found = members(named, groups or {}, [info.name for info in stored])
-    corpus, runs = open_inputs(corpus, [run for _, run in found], store=store, options=options)
-    return corpus, in_groups(runs, [group for group, _ in found])
+    names, sources = [group for group, _ in found], [source for _, source in found]
+    try:
+        corpus, runs = open_inputs(corpus, sources, store=store, options=options, groups=names)
+    except InputError as error:
+        for system in systems:
+            if isinstance(system, str | Path) and Path(system) in Path(error.file).parents:
+                error.flags = error.flags or _group_advice(system)
+        raise
+    for at, (system, run) in enumerate(zip(named, runs, strict=False)):
+        if isinstance(system, str | Path) and os.path.isdir(system):  # noqa: PTH112
+            notices = (
+                replace(n, flags=_group_advice(system)) if n.code == "repeated_document" else n
+                for n in run.notices
+            )
+            runs[at] = replace(run, notices=tuple(notices))
+    return corpus, in_groups(runs, names)
 
 
 def members(
@@ -82,7 +97,8 @@ def parse_groups(arguments: Iterable[str]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for argument in arguments:
         name, _, pattern = argument.partition("=")
-        if not (name.strip() and pattern):
+        # A bare glob may hold the sign too, as `out/epoch=*` does.
+        if not (name.strip() and pattern) or files_of(argument):
             raise CorefscopeError(
                 f"{argument!r} is not a group.", "Write --group NAME=GLOB, as in 'big=big/*.conll'."
             )
@@ -106,6 +122,12 @@ def _matches(group: str, pattern: str, stored: Sequence[str]) -> Sequence[System
     if not paths:
         raise CorefscopeError(f"The group {group} is empty: {pattern} matches no file and no run.")
     return paths
+
+
+def _group_advice(folder: str | Path) -> str:
+    """For one that does not read as one run, and may be a folder of seeds."""
+    group = f"--group '{stem_of(Path(folder))}={Path(folder, '*')}'"
+    return f"The folder was read as one run. If it holds several, give {group}."
 
 
 def _runs_of(system: System, stored: Sequence[RunInfo]) -> Sequence[System]:

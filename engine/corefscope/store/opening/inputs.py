@@ -29,13 +29,14 @@ def open_inputs(
     *,
     store: Store | None = None,
     options: ReadOptions = DEFAULT_READING,
+    groups: Sequence[str] = (),
 ) -> tuple[Corpus, list[Run]]:
     """The one way in, for commands, the API and the dashboard.
 
     A string is a path if there is such a file, and a stored name otherwise. With no system, a gold
     file that holds predictions too gives them as its run. If the systems' documents all lie in one
     split of the corpus, that split is the gold. The runs come back with distinct names, and with
-    only the gold's documents.
+    only the gold's documents. `groups` has each system's group, whose runs are named alike.
     """
     store = (store or Store()).as_listed()
     corpus = open_gold(gold, store=store, options=options, alone=not systems)
@@ -56,7 +57,7 @@ def open_inputs(
             for run, system in zip(runs, systems, strict=True)
         ]
     fitted = [_fitted(run, corpus) for run in runs]
-    names = names_apart([run.name for run in fitted], systems)
+    names = names_apart([run.name for run in fitted], systems, groups)
     return corpus, [replace(run, name=name) for run, name in zip(fitted, names, strict=True)]
 
 

@@ -2,22 +2,33 @@
 
 import os
 from collections.abc import Sequence
+from itertools import takewhile, zip_longest
 from pathlib import Path
 
 
-def names_apart(names: Sequence[str], sources: Sequence[object]) -> list[str]:
+def names_apart(
+    names: Sequence[str], sources: Sequence[object], groups: Sequence[str] = ()
+) -> list[str]:
     """`a/out.conll` and `b/out.conll` become `a-out` and `b-out`, with as many folders as it takes.
 
-    Twins that no folder tells apart get a number.
+    The files of one group, or else of one folder, are named alike, and keep each folder in which
+    they differ: it may be the seed or the step. Twins that no folder tells apart get a number.
     """
     folders = list(map(_folders, sources))
-    found: dict[str, None] = {}
-    for name, own in zip(names, folders, strict=True):
+    kin = [group or own for own, group in zip_longest(folders, groups)]
+    depths: dict[object, int] = {}
+    for name, family in zip(names, kin, strict=True):
         twins = {each for other, each in zip(names, folders, strict=True) if other == name and each}
-        depth = 0
+        depth = depths.get(family, 0)
         while len({each[:depth] for each in twins}) < len(twins):
             depth += 1
-        distinct = base = "-".join([*reversed(own[:depth]), name])
+        theirs = [own[::-1] for own, of in zip(folders, kin, strict=True) if own and of == family]
+        levels = map(set, zip(*theirs, strict=False))
+        shared = len(list(takewhile(lambda level: len(level) == 1, levels)))
+        depths[family] = max([depth, *(len(own) - shared for own in theirs)])
+    found: dict[str, None] = {}
+    for name, own, family in zip(names, folders, kin, strict=True):
+        distinct = base = "-".join([*reversed(own[: depths[family]]), name])
         number = 1
         while distinct in found:
             number += 1

@@ -1,7 +1,8 @@
 """A suite: a folder of gold files, each a dataset, and folders whose files pair with them."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +16,11 @@ from corefscope.store.catalog import Store
 from corefscope.store.opening.groups import Groups, in_groups, members, open_systems
 from corefscope.store.opening.inputs import Gold, System, open_gold, open_inputs
 from corefscope.store.opening.naming import names_apart
+
+_ROLE = re.compile(
+    r"[-_.](?:gold|key|pred(?:s|ictions?|icted)?|sys(?:tem)?|out(?:put)?|response)(?=\.|$)"
+)
+_COREFUD = re.compile(r"-corefud-\w+$")
 
 
 def open_datasets(
@@ -49,7 +55,7 @@ def open_suite(
     folders = [_folder(source) for _, source in found]
     datasets = _datasets(_folder(gold), store, options)
     suite: dict[str, tuple[Corpus, list[Run]]] = {name: (c, []) for name, c in datasets.items()}
-    names = names_apart(list(map(stem_of, folders)), folders)
+    names = names_apart(list(map(stem_of, folders)), folders, [group for group, _ in found])
     opened = [
         (dataset, replace(run, name=name), group)
         for (group, _), folder, name in zip(found, folders, names, strict=True)
@@ -97,11 +103,13 @@ def _paired(
 ) -> dict[str, Run]:
     candidates: dict[str, list[Path]] = {}
     unused = []
+    called = _spellings(datasets)
     for file in files_in(folder):
-        spellings = (f"{_place(file, folder)}.", f"{file.name}.")
-        fitting = (name for name in datasets if any(s.startswith(f"{name}.") for s in spellings))
+        own = [f"{place}." for place in (_place(file, folder), file.name)]
+        own += [_ROLE.sub("", place) for place in own]
+        fitting = (name for name in called if any(place.startswith(f"{name}.") for place in own))
         if name := max(fitting, key=len, default=""):
-            candidates.setdefault(name, []).append(file)
+            candidates.setdefault(called[name], []).append(file)
         else:
             unused.append(file)
     if not candidates:
@@ -117,13 +125,24 @@ def _paired(
         if not read:
             raise failures[0]
         if len(read) > 1:
-            both = " and ".join(file.name for file in read)
+            both = some([str(file.relative_to(folder)) for file in read], 3)
             raise InputError(folder, None, f"has several files for the dataset {name}: {both}.")
         unused += [file for file in files if file not in read]
         (runs[name],) = read.values()
     first = next(iter(runs))
     said = _passed_over(folder, unused, "that no dataset pairs with")
     return runs | {first: replace(runs[first], notices=(*said, *runs[first].notices))}
+
+
+def _spellings(datasets: Collection[str]) -> dict[str, str]:
+    """What a system may call each dataset: its name, less the gold's endings if that is clear."""
+    shorter = {
+        (spelling, name)
+        for name in datasets
+        for spelling in (_ROLE.sub("", name), _COREFUD.sub("", _ROLE.sub("", name)))
+    }
+    uses = Counter(spelling for spelling, _ in shorter)
+    return {s: name for s, name in shorter if uses[s] == 1} | {name: name for name in datasets}
 
 
 def _place(file: Path, folder: Path) -> str:
