@@ -25,7 +25,7 @@ def files(words):
     ("texts", "encodings", "warned"),
     [
         (WESTERN + CZECH + RUSSIAN, UNICODE, False),
-        ([*WESTERN, "Il était une fois un garçon très âgé"], ["cp1252"], False),
+        (["Zoë left", "Tom ’s dog", "Il était une fois un garçon très âgé"], ["cp1252"], False),
         (CZECH, ["cp1250"], True),
         (RUSSIAN, ["cp1251"], True),
         (["他 说 他 明天 会 来 北京 看 我们"], ["gb18030"], True),
@@ -39,6 +39,17 @@ def test_short_files(texts, encodings, warned, saved):
             assert [notice.code for notice in corpus.notices] == ["encoding"] * int(warned)
         plain = read_text(saved(text.encode(encoding))).documents[0]
         assert "".join(plain.words) == text.replace(" ", ""), encoding
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [*((text, "cp1252") for text in WESTERN), ("On to řekl", "cp1250")]
+)
+def test_one_kind_of_accent_reads_as_western_and_is_never_silently_wrong(text, encoding, saved):
+    for content in files(text.split()):
+        corpus = read_corpus(saved(content.encode(encoding)))
+        right = corpus.documents[0].words == tuple(text.split())
+        warned = [notice.code for notice in corpus.notices] == ["encoding"]
+        assert right if encoding == "cp1252" else warned
 
 
 def test_one_accent_far_into_a_file(saved):

@@ -61,16 +61,24 @@ class Source:
             return self._unicode
         import chardet  # Dear to load, and it mistakes the byte order of JSON in UTF-16.
 
-        # One or two kinds of accent say too little: “naïve” would pass for Czech “naďve”.
-        pages = _CODE_PAGES if len(set(self.data.translate(None, _ASCII))) > 2 else _CODE_PAGES[:1]
+        pages = _CODE_PAGES[:1] if self._few_accents else _CODE_PAGES
         found = chardet.detect(self.data, max_bytes=self.limit, include_encodings=pages + _UNICODE)
         return found["encoding"] or self._unicode or pages[0]
 
     @cached_property
+    def _few_accents(self) -> bytes:
+        """Its bytes beyond ASCII, if too few to tell “naïve” from Czech “naďve”."""
+        kinds = bytes(set(self.data.translate(None, _ASCII)))
+        return kinds if len(kinds) <= 2 else b""
+
+    @cached_property
     def doubt(self) -> Notice | None:
-        """Unless the file is Unicode, or Western with no UTF-8 mixed in."""
+        """Unless the file is Unicode, or surely Western with no UTF-8 mixed in."""
         page = self.encoding.lower()
-        if "utf" in page or ("1252" in page and self.data.decode(errors="ignore").isascii()):
+        if "utf" in page:
+            return None
+        readings = {self._few_accents.decode(other, "replace") for other in _CODE_PAGES[:2]}
+        if "1252" in page and len(readings) == 1 and self.data.decode(errors="ignore").isascii():
             return None
         word = re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", self.opening)
         text = f"is not UTF-8, and was read as {self.encoding}. Save it as UTF-8 if that is wrong."
