@@ -78,7 +78,7 @@ class MatchedRun:
             entities = self.gold_entities[key], self.system_entities[key]
             named = document.heads, self._named(key)
             for side, own, heads in zip(sides, entities, named, strict=False):
-                found[side].update(_FILE if span in heads else source for span in _phrases(own))
+                found[side].update([_FILE if span in heads else source for span in _phrases(own)])
         return {
             side: "+".join(source for source, _ in sources.most_common()) or _FILE
             for side, sources in found.items()
@@ -103,13 +103,14 @@ class MatchedRun:
     def note(self) -> str:
         """Empty under exact match."""
         notes = [_RULES.get(self._scoring.match, "")]
-        if list(self.head_sources.values()) == [_FILE, _FILE]:
-            return f"{notes[0]} Each side's heads come from its file."
-        for side, sources in self.head_sources.items():
+        sides = {f"The {side}": sources for side, sources in self.head_sources.items()}
+        if len(sides) > len(set(sides.values())):
+            sides = {"Each side": self.head_sources["gold"]}
+        for side, sources in sides.items():
             each = (
                 "its file" if s == _FILE else self._syntax.described(s) for s in sources.split("+")
             )
-            notes.append(f"The {side}'s heads come from {' and '.join(each)}.")
+            notes.append(f"{side}'s heads come from {' and '.join(each)}.")
         return " ".join(notes)
 
     def notices(self) -> Iterator[Notice]:
@@ -148,7 +149,11 @@ class MatchedRun:
 def _phrases(entities: Clustering) -> Iterable[Span]:
     """The mentions whose head is not obvious."""
     spans = chain.from_iterable(entities)
-    return (s for s in spans if s.start != s.end and not zero_of(s) and is_placed(s))
+    return [s for s in spans if s[0] != s[1] and (type(s) is Span or _is_written(s))]
+
+
+def _is_written(span: Span) -> bool:
+    return is_placed(span) and not zero_of(span)
 
 
 def _zeros(side: Mapping[str, Clustering]) -> list[tuple[str, bool]]:

@@ -7,7 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
-from corefscope.documents.mentions import Clustering, Entity, Mention, Span, mention_text
+from corefscope.documents.mentions import (
+    Clustering,
+    Entity,
+    Mention,
+    Span,
+    mention_id,
+    mention_text,
+)
 from corefscope.problems import CorefscopeError, Notice, counted, worded
 
 
@@ -115,6 +122,11 @@ class Corpus:
         return replace(self, documents=documents, splits={split: self.splits[split]}, split=split)
 
 
-def _spelt(entity: Entity) -> list[tuple[int, ...]]:
+def _spelt(entity: Entity) -> list[tuple[object, ...]]:
     """Printed, a `Span` is a bare pair, as it is in the signatures that users have noted."""
-    return [span if isinstance(span, Mention) else tuple(span) for span in entity]
+    return [
+        (mention_id(span), span.zero and span.zero.dependencies)
+        if isinstance(span, Mention)
+        else tuple(span)
+        for span in entity
+    ]

@@ -28,7 +28,6 @@ class CorpusSyntax:
         self._choice = choice
         self._documents: dict[str, DocumentSyntax] = {}
         self._entity_types: dict[str, Mapping[Span, str]] = {}
-        self._languages = languages(corpus.documents)
         self._sources = {document.key: self._choose(document) for document in corpus.documents}
 
     def __getitem__(self, key: str) -> DocumentSyntax:
@@ -56,6 +55,11 @@ class CorpusSyntax:
         for document in to_type:
             found = spacy_parser.named_entities(document, self._model(document), advance)
             self._entity_types[document.key] = found
+
+    @cached_property
+    def _languages(self) -> Mapping[str, str]:
+        """A score on a gold with UD's layers never asks."""
+        return languages(self._corpus.documents)
 
     def language(self, key: str) -> str:
         """An ISO 639 code, or "" for a text that is too short to tell."""
@@ -162,8 +166,9 @@ class CorpusSyntax:
         return document.universal_tags or tag_sets.as_universal(tags, language)
 
     def _has_types(self, document: Document) -> bool:
-        in_english = self._rules(document) == "en"
-        return bool(in_english or self._own_tags(document) or self._model(document))
+        if document.universal_tags or self._rules(document) == "en":
+            return True
+        return bool(self._own_tags(document) or self._model(document))
 
     def _is_parsed(self, document: Document) -> bool:
         if self._sources[document.key] == "spacy":
@@ -181,20 +186,18 @@ class CorpusSyntax:
         return DocumentSyntax(tagged if source == "spacy" else document, source, language, tags)
 
     def _choose(self, document: Document) -> SyntaxSource:
-        language = self._rules(document)
         has_trees = document.tags and any("(" in bit for bit in document.tree_bits or ())
-        at_hand: dict[SyntaxSource, bool] = {
-            "trees": bool(has_trees) and language in HEAD_RULES,
-            "dependencies": bool(document.governors),
-            "spacy": bool(self._model(document)),
-            "words" if language == "en" else "none": True,
+        at_hand: dict[SyntaxSource, Callable[[], object]] = {
+            "trees": lambda: has_trees and self._rules(document) in HEAD_RULES,
+            "dependencies": lambda: document.governors,
+            "spacy": lambda: self._model(document),
         }
-        if self._choice == "auto":
-            return next(source for source, there in at_hand.items() if there)
-        if self._choice == "words":
+        for source, is_there in at_hand.items():
+            if self._choice in ("auto", source) and is_there():
+                return source
+        language = self._rules(document)
+        if self._choice in ("auto", "words"):
             return "words" if language == "en" else "none"
-        if at_hand[self._choice]:
-            return self._choice
         name = language_name(language)
         if self._choice == "spacy":
             advice = f"Run: {spacy_parser.INSTALL}" if language == "en" else "See spacy.io/models."

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -31,6 +30,8 @@ Progress = Callable[[int], object] | None
 @cache
 def model_version(model: str = MODEL) -> str | None:
     """None where the model is not installed. Asking does not import spaCy."""
+    from importlib.metadata import PackageNotFoundError, version  # Slow, and seldom needed.
+
     try:
         return version(model)
     except PackageNotFoundError:

@@ -23,6 +23,8 @@ def extent(span: Span) -> tuple[float, float, int]:
     if not isinstance(span, Mention) or span.unplaced:
         return span.start, span.end, span.end - span.start + 1
     if not span.parts:
+        if len(span.nodes) == 1:
+            return (place := place_of(span.nodes[0])), place, 1
         return place_of(span.nodes[0]), place_of(span.nodes[-1]), len(span.nodes)
     covered = places(span)
     return min(covered), max(covered), len(covered)

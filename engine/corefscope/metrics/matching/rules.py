@@ -1,7 +1,7 @@
 """The CorefUD scorer's three steps: zeros by their dependencies, equal mentions, then the rest."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -113,7 +113,9 @@ def _unmatched(span: Span) -> Mention:
     return Mention(span.start, span.end, parts_of(span), nodes, zero_of(span), unmatched=True)
 
 
-def _pair(gold: Iterable[Span], system: Iterable[Span], weigh: _Weigh) -> dict[Span, Span]:
+def _pair(gold: Collection[Span], system: Collection[Span], weigh: _Weigh) -> dict[Span, Span]:
+    if not gold or not system:
+        return {}
     rows, columns = (sorted(side, key=lambda span: (extent(span), span)) for side in (gold, system))
     return {
         columns[column]: rows[row]
@@ -159,7 +161,9 @@ def _by_dependencies(document: Document, gold: Sequence[Span], system: Sequence[
     for row, zero in enumerate(filter(None, map(zero_of, gold))):
         for column, other in in_sentence[document.sentence_of(zero.word)]:
             own, others = zero.dependencies, other.dependencies
-            if governors := _f1(dict(own).keys(), dict(others).keys()):
+            if own and own == others:
+                weights[row, column] = _LABELLED_WEIGHT + 1.0
+            elif governors := _f1(dict(own).keys(), dict(others).keys()):
                 weights[row, column] = _LABELLED_WEIGHT * _f1(set(own), set(others)) + governors
     return weights
 

@@ -42,7 +42,16 @@ def _as_scipy(weights: Weights, n_rows: int, n_columns: int) -> list[tuple[int, 
         cells[row][column] = weight
     row_prices, column_prices = [0.0] * n_rows, np.zeros(n_columns)
     column_of, row_of = [-1] * n_rows, np.full(n_columns, -1)
+    first_free, no_price_rose = 0, True
     for start in range(n_rows):
+        while row_of[first_free] >= 0:
+            first_free += 1
+        # Most paths end at their first step. No column outside the row's cells is nearer than 0.
+        steps = [(-w - column_prices[c], row_of[c] >= 0, c) for c, w in cells[start].items()]
+        price, is_taken, column = min([*steps, (0.0, False, first_free)])
+        if no_price_rose and not is_taken:
+            row_prices[start], row_of[column], column_of[start] = price, start, column
+            continue
         remaining = np.arange(n_columns - 1, -1, -1)
         distances, reached_from = np.full(n_columns, np.inf), np.full(n_columns, -1)
         visited: list[int] = []
@@ -66,6 +75,7 @@ def _as_scipy(weights: Weights, n_rows: int, n_columns: int) -> list[tuple[int, 
         for column in visited[:-1]:
             row_prices[row_of[column]] += nearest - distances[column]
             column_prices[column] -= nearest - distances[column]
+            no_price_rose &= bool(column_prices[column] <= 0)  # Only by a rounding error.
         column = visited[-1]
         while row != start:
             row = row_of[column] = int(reached_from[column])
