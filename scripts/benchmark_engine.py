@@ -63,7 +63,7 @@ _engine: list[Engine] = []
 """In a worker process, the engine that it holds."""
 
 
-class Measure(NamedTuple):
+class Trial(NamedTuple):
     candidates: Sequence[Candidate]
     seconds: float
     megabytes: float
@@ -134,7 +134,7 @@ def _load(make: Callable[..., Engine], *arguments: object) -> None:
     _engine[0](Document("warm-up", tuple("Ada said that she had read it .".split())))
 
 
-def _measure(document: Document) -> Measure:
+def _measure(document: Document) -> Trial:
     process, finished = psutil.Process(), threading.Event()
     sizes = [process.memory_info().rss]
 
@@ -147,7 +147,7 @@ def _measure(document: Document) -> Measure:
     candidates = _engine[0](document)
     seconds = time.thread_time() - started
     finished.set()
-    return Measure(candidates, seconds, (max(sizes) - sizes[0]) / 1e6)
+    return Trial(candidates, seconds, (max(sizes) - sizes[0]) / 1e6)
 
 
 def worker(make: Callable[..., Engine], *arguments: object) -> ProcessPoolExecutor:
@@ -158,12 +158,12 @@ def worker(make: Callable[..., Engine], *arguments: object) -> ProcessPoolExecut
 
 def in_turns(
     workers: Mapping[str, ProcessPoolExecutor], documents: Sequence[Document]
-) -> dict[str, list[Measure]]:
-    measures: dict[str, list[Measure]] = {name: [] for name in workers}
+) -> dict[str, list[Trial]]:
+    trials: dict[str, list[Trial]] = {name: [] for name in workers}
     for document in documents:
         for name, pool in workers.items():
-            measures[name].append(pool.submit(_measure, document).result())
-    return measures
+            trials[name].append(pool.submit(_measure, document).result())
+    return trials
 
 
 def links(candidates: Sequence[Candidate]) -> set[tuple[Span, Span | None]]:
@@ -173,11 +173,11 @@ def links(candidates: Sequence[Candidate]) -> set[tuple[Span, Span | None]]:
     }
 
 
-def report(title: str, measures: Mapping[str, list[Measure]], n_words: int) -> None:
+def report(title: str, trials: Mapping[str, list[Trial]], n_words: int) -> None:
     """Each engine beside the first."""
     print(f"\n{title}, {n_words:,} words")
-    reference = next(iter(measures.values()))
-    for name, own in measures.items():
+    reference = next(iter(trials.values()))
+    for name, own in trials.items():
         seconds = sum(m.seconds for m in own)
         speed = sum(m.seconds for m in reference) / seconds
         line = f"  {name:<14}{n_words / seconds:6.0f} words/s {speed:6.2f} ×"

@@ -3,8 +3,8 @@
     python scripts/check_gpu.py
 
 It compares the GPU's entities with the CPU's, times prediction, and takes training steps. It needs
-torch, transformers, Accelerate, safetensors, platformdirs and filelock, and neither a network nor a
-corpus, nor corefscope installed. The exit status is 1 if a check fails.
+torch, transformers, Accelerate, safetensors and platformdirs, and neither a network nor a corpus,
+nor corefscope installed. The exit status is 1 if a check fails.
 """
 
 import argparse
@@ -27,7 +27,7 @@ import torch
 import transformers
 
 from corefscope.documents import Corpus, Document, Run, clustering
-from corefscope.neural.devices import Precision, choose_runtime
+from corefscope.neural.devices import Precision, choose_runtime, memory_advice
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.model import Model
 from corefscope.neural.prediction import predict_run
@@ -181,7 +181,12 @@ def main(words: Sequence[str] | None = None) -> int:
         for name in asked.preset or preset_names():
             recipe = with_random_encoder(load_recipe(name), Path(scratch), tiny=asked.tiny)
             print(f"\n{name}: {Path(recipe.encoder.name).name.replace('-', ' ')}", flush=True)
-            passed.append(check(recipe, asked.device, asked.words, asked.steps))
+            try:
+                with memory_advice("This preset needs a larger card."):
+                    passed.append(check(recipe, asked.device, asked.words, asked.steps))
+            except CorefscopeError as error:
+                print(f"  {error.message}  FAILED")
+                passed.append(False)
     print("\nAll checks passed." if all(passed) else "\nSome checks FAILED.")
     return 0 if all(passed) else 1
 

@@ -30,7 +30,7 @@ CHANGES = ("head.spans_per_word=0.4", "training.segments=2")
 ORACLES = ("detector", "oracles", "impact", "operations")
 
 
-class Part(NamedTuple):
+class ShippedStudy(NamedTuple):
     model: str
     corpus: str
     experiments: Sequence[str]
@@ -44,13 +44,13 @@ class Part(NamedTuple):
 IN_FULL = Scope(from_scratch=True, sweeps="largest")
 POST_HOC = Scope(from_scratch=True, post_hoc=True)
 PARTS = (
-    Part("roberta-base", "ontogum", (*ORACLES, "conflations", "sweeps"), IN_FULL),
-    Part("roberta-base", "gum", (*ORACLES, "classifiers", "confusion_index"), IN_FULL),
-    Part("bert-base", "ontogum", (*ORACLES, "conflations"), POST_HOC),
-    Part("bert-base", "gum", ORACLES, POST_HOC),
-    Part("bert-base", "gum", ("confusion_index",), IN_FULL),
-    Part("roberta-base", "ontogum", (*ORACLES, "conflations"), Scope(post_hoc=True)),
-    Part("bert-base", "ontogum", (*ORACLES, "conflations"), Scope(post_hoc=True)),
+    ShippedStudy("roberta-base", "ontogum", (*ORACLES, "conflations", "sweeps"), IN_FULL),
+    ShippedStudy("roberta-base", "gum", (*ORACLES, "classifiers", "confusion_index"), IN_FULL),
+    ShippedStudy("bert-base", "ontogum", (*ORACLES, "conflations"), POST_HOC),
+    ShippedStudy("bert-base", "gum", ORACLES, POST_HOC),
+    ShippedStudy("bert-base", "gum", ("confusion_index",), IN_FULL),
+    ShippedStudy("roberta-base", "ontogum", (*ORACLES, "conflations"), Scope(post_hoc=True)),
+    ShippedStudy("bert-base", "ontogum", (*ORACLES, "conflations"), Scope(post_hoc=True)),
 )
 
 

@@ -5,10 +5,13 @@ import runpy
 import subprocess
 import sys
 from dataclasses import replace
+from importlib import metadata
 from pathlib import Path
 
 import pytest
 import torch
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from corefscope.documents import Corpus, Document
 from corefscope.lab.measures.probe import Probe
@@ -16,6 +19,7 @@ from corefscope.neural.batching import span_scores
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run
 from corefscope.neural.training import loop
+from corefscope.neural.training.learner import Learner
 from support.simulated_gpu import simulated_gpu
 from support.tiny_models import tiny_recipe, toy_corpus, toy_document
 
@@ -141,8 +145,40 @@ def test_the_gpu_check_runs_each_preset_and_fails_on_other_entities(capsys, monk
         assert check["main"]([*arguments, "--preset", "cpu"]) == 1
 
 
-def test_the_gpu_check_needs_none_of_the_dashboards_or_the_readers_libraries():
-    absent = "pandas pydantic spacy scipy plotly streamlit chardet rapidfuzz pycld2".split()
+def test_the_gpu_check_goes_on_after_a_preset_that_is_too_large(capsys, monkeypatch):
+    def step(learner):
+        if not learner.model.frozen:
+            raise torch.OutOfMemoryError("CUDA out of memory.")
+        return original(learner)
+
+    original = Learner.step
+    monkeypatch.setattr(Learner, "step", step)
+    arguments = "--tiny --words 100 --steps 1 --device cpu --preset minilm --preset cpu".split()
+    assert runpy.run_path(str(SCRIPT))["main"](arguments) == 1
+    first, second = capsys.readouterr().out.split("\ncpu: ")
+    assert "Out of memory" in first and "trains in float32" in second
+
+
+def _with_requirements(*names):
+    """Distributions, and all that installing them brings."""
+    found, waiting = set(), list(names)
+    while waiting:
+        if (name := canonicalize_name(waiting.pop())) not in found:
+            found.add(name)
+            needs = map(Requirement, metadata.requires(name) or ())
+            waiting += [n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""})]
+    return found
+
+
+def test_the_gpu_check_needs_only_the_libraries_that_it_names():
+    named = _with_requirements("torch", "transformers", "accelerate", "safetensors", "platformdirs")
+    absent = [
+        module
+        for module, owners in metadata.packages_distributions().items()
+        if not {*named, "corefscope"} & set(map(canonicalize_name, owners))
+        and module not in sys.stdlib_module_names
+    ]
+    assert {"scipy", "rapidfuzz", "pycld2", "chardet", "pydantic", "pandas"} <= set(absent)
     code = f"import runpy, sys; sys.modules |= dict.fromkeys({absent}); "
     code += f"runpy.run_path({str(SCRIPT)!r}, run_name='__main__')"
     arguments = "--tiny --words 100 --steps 1 --preset cpu --device cpu".split()

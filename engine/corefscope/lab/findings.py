@@ -17,7 +17,7 @@ _NEAR_PERFECT = 0.95
 _SHORT, _LONG = 2, 5
 
 
-class Verdict(NamedTuple):
+class Replication(NamedTuple):
     outcome: Outcome
     figures: str
 
@@ -26,9 +26,9 @@ class PaperFinding(NamedTuple):
     claim: str
     compares: str
     """What the verdict's figures are, in their order."""
-    rule: Callable[[Study], Verdict]
+    rule: Callable[[Study], Replication]
 
-    def verdict(self, study: Study) -> Verdict | None:
+    def verdict(self, study: Study) -> Replication | None:
         """None where the study lacks a figure that the rule needs."""
         try:
             return self.rule(study)
@@ -42,20 +42,20 @@ def _known(value: float | None) -> float:
     return value
 
 
-def _above(a: float, b: float, form: str, noise: float = 0, *, factor: float = 1) -> Verdict:
+def _above(a: float, b: float, form: str, noise: float = 0, *, factor: float = 1) -> Replication:
     """The claim that `a` is more than `factor` times `b`."""
     lead = a - factor * b
     outcome: Outcome = "holds" if lead > 0 else "does not hold"
     shown = [signed(x, 1) if form == _GAIN else format(x, form) for x in (a, b)]
-    return Verdict("within noise" if abs(lead) < noise else outcome, " vs ".join(shown))
+    return Replication("within noise" if abs(lead) < noise else outcome, " vs ".join(shown))
 
 
 def _gain(study: Study, arm: str) -> float:
     return 100 * _known(by_name(study.oracles)[arm].gain)
 
 
-def _gains_more(first: str, second: str, factor: float = 1) -> Callable[[Study], Verdict]:
-    def rule(study: Study) -> Verdict:
+def _gains_more(first: str, second: str, factor: float = 1) -> Callable[[Study], Replication]:
+    def rule(study: Study) -> Replication:
         # Two post-hoc arms share one trained model, so the seed is no part of their difference.
         noise = 100 * study.noise * ("re-trained" in first + second)
         return _above(_gain(study, first), _gain(study, second), _GAIN, noise, factor=factor)
@@ -63,19 +63,19 @@ def _gains_more(first: str, second: str, factor: float = 1) -> Callable[[Study],
     return rule
 
 
-def _favours_recall(study: Study) -> Verdict:
+def _favours_recall(study: Study) -> Replication:
     found = study.detector[0].anaphoric
     return _above(100 * _known(found.recall), 100 * _known(found.precision), ".1f", factor=2)
 
 
-def _noise_makes_extras(study: Study) -> Verdict:
+def _noise_makes_extras(study: Study) -> Replication:
     impact = by_name(study.impact)["original"].impact
     extras = 100 * (impact[ErrorType.EXTRA_MENTION] + impact[ErrorType.EXTRA_ENTITY])
     return _above(extras, _gain(study, _POST_HOC), _GAIN, factor=0.5)
 
 
-def _higher_without_noise(measure: str, form: str) -> Callable[[Study], Verdict]:
-    def rule(study: Study) -> Verdict:
+def _higher_without_noise(measure: str, form: str) -> Callable[[Study], Replication]:
+    def rule(study: Study) -> Replication:
         rows = by_name(study.oracles)
         precise, full = (_known(getattr(rows[arm], measure)) for arm in (_PRECISION, _RECALL))
         return _above(precise, full, form)
@@ -83,20 +83,20 @@ def _higher_without_noise(measure: str, form: str) -> Callable[[Study], Verdict]
     return rule
 
 
-def _fewer_missing_entities(study: Study) -> Verdict:
+def _fewer_missing_entities(study: Study) -> Replication:
     rows = by_name(study.impact)
     full, precise = (rows[arm].impact[ErrorType.MISSING_ENTITY] for arm in (_RECALL, _PRECISION))
     return _above(100 * full, 100 * precise, ".1f")
 
 
-def _recall_per_operation(study: Study) -> Verdict:
+def _recall_per_operation(study: Study) -> Replication:
     rows = by_name(study.operations)
     added, removed = (100 * _known(rows[arm].effect) for arm in (_RECALL, _PRECISION))
     return _above(added, removed, ".3f", 100 * study.noise / rows[_RECALL].per_document)
 
 
-def _more_spans_do_not_help(parameter: Parameter) -> Callable[[Study], Verdict]:
-    def rule(study: Study) -> Verdict:
+def _more_spans_do_not_help(parameter: Parameter) -> Callable[[Study], Replication]:
+    def rule(study: Study) -> Replication:
         rows = [row for row in study.sweeps if row.parameter == parameter and row.retrained]
         own = {row.original: row for row in rows}[True]
         larger = max((row.conll_f1 for row in rows if row.value > own.value), default=None)
@@ -105,40 +105,40 @@ def _more_spans_do_not_help(parameter: Parameter) -> Callable[[Study], Verdict]:
     return rule
 
 
-def _anaphoricity_is_harder(study: Study) -> Verdict:
+def _anaphoricity_is_harder(study: Study) -> Replication:
     rows = by_name(study.classifiers)
     return _above(100 * rows["all"].f1, 100 * rows["anaphoric"].f1, ".1f")
 
 
-def _nearer_chance(study: Study) -> Verdict:
+def _nearer_chance(study: Study) -> Replication:
     index = _known(by_name(study.confusion_index)["classifier"].overall.index)
     return _above(index, 0.5, ".2f")._replace(figures=f"{index:.2f}")
 
 
-def _worse_on_shared_text(study: Study) -> Verdict:
+def _worse_on_shared_text(study: Study) -> Replication:
     row = by_name(study.confusion_index)["classifier"]
     return _above(_known(row.shared_text.index), _known(row.overall.index), ".3g")
 
 
-def _worse_on_short_spans(study: Study) -> Verdict:
+def _worse_on_short_spans(study: Study) -> Replication:
     bands = by_name(study.confusion_index)["classifier"].by_width
     short = pooled(bands[band] for band, least in WIDTHS.items() if least <= _SHORT)
     long = pooled(bands[band] for band, least in WIDTHS.items() if least >= _LONG)
     return _above(_known(short), _known(long), ".2f")
 
 
-def _linker_would_suffice(study: Study) -> Verdict:
+def _linker_would_suffice(study: Study) -> Replication:
     f1 = by_name(study.oracles)["oracle-linker"].conll_f1
     return _above(f1, _NEAR_PERFECT, "")._replace(figures=f"{100 * f1:.1f}")
 
 
-def _conflation_is_what_is_left(study: Study) -> Verdict:
+def _conflation_is_what_is_left(study: Study) -> Replication:
     others = dict(by_name(study.impact)[_PERFECT].impact)
     conflated = others.pop(ErrorType.CONFLATED_ENTITIES)
     return _above(100 * conflated, 100 * max(others.values()), ".1f")
 
 
-def _pronouns_lead(study: Study) -> Verdict:
+def _pronouns_lead(study: Study) -> Replication:
     counts = by_name(study.conflations)[_PERFECT].counts
     pronouns = sum(counts[kind] for kind in PRONOUN_KINDS)
     return _above(pronouns, sum(counts.values()) - pronouns, ",.0f")

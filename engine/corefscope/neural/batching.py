@@ -1,6 +1,7 @@
 """Feeds documents to the network so that a GPU seldom waits for the CPU, or the CPU for it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import torch
@@ -10,18 +11,18 @@ from corefscope.documents import Candidate, Detection, Document, Span
 from corefscope.neural.coarse_to_fine.network import Oracle, Pass
 from corefscope.neural.devices import send
 from corefscope.neural.encoding.features import cached_features
-from corefscope.neural.encoding.passage import Passage, blocks
+from corefscope.neural.encoding.passage import TokenisedPassage, blocks
 from corefscope.neural.model import Model
 
 # On a CPU a batch gains nothing, and a document alone cannot be rounded by its neighbours.
 _BATCH_UNITS = {"cpu": 0, "cuda": 2**14}
 
 
-class Block(NamedTuple):
+class PassageBlock(NamedTuple):
     """A document, or a part of a long one. Its antecedents are in it or in the block before."""
 
-    passage: Passage
-    whole: Passage
+    passage: TokenisedPassage
+    whole: TokenisedPassage
     segments: range
     cached: Tensor | None
 
@@ -36,8 +37,11 @@ def best_links(
 ) -> Iterator[tuple[str, Detection]]:
     """By key, in no set order: the candidates with their best antecedents, the dummy aside."""
 
-    def detection(candidates: Iterable[Candidate], whole: Passage) -> tuple[str, Detection]:
-        lengths = None if model.frozen else tuple(n for s in whole.segments for n in s.word_lengths)
+    def detection(
+        candidates: Iterable[Candidate], whole: TokenisedPassage
+    ) -> tuple[str, Detection]:
+        units = chain.from_iterable(segment.word_lengths for segment in whole.segments)
+        lengths = None if model.frozen else tuple(units)
         return whole.key, Detection(tuple(candidates), model.head.settings.max_width, lengths)
 
     yield from (detection((), model.passage(doc)) for doc in documents if not doc.words)
@@ -62,9 +66,9 @@ def _passes(
     oracle: Oracle | None,
     cache: bool,
     advance: Callable[[int], object],
-) -> Iterator[tuple[list[Block], Pass, Tensor]]:
+) -> Iterator[tuple[list[PassageBlock], Pass, Tensor]]:
     """A batch is tokenised while the one before is linked, and decoded while the next is read."""
-    last: tuple[list[Block], Pass] | None = None
+    last: tuple[list[PassageBlock], Pass] | None = None
     for batch in _batches(model, documents, cache):
         done = [(*last, _best(last[1]))] if last else []
         features = _features(model, batch)
@@ -102,10 +106,12 @@ def span_scores(
         yield scores
 
 
-def _batches(model: Model, documents: Iterable[Document], cache: bool) -> Iterator[list[Block]]:
+def _batches(
+    model: Model, documents: Iterable[Document], cache: bool
+) -> Iterator[list[PassageBlock]]:
     """Whole documents share a batch. Each block of a long one has a batch to itself."""
     settings, limit = model.head.settings, _BATCH_UNITS[model.runtime.device.type]
-    batch: list[Block] = []
+    batch: list[PassageBlock] = []
     for whole in (model.passage(document) for document in documents if document.words):
         runs = blocks(whole, int(settings.window / settings.spans_per_word))
         if batch and (runs[1:] or len(whole) + sum(len(block.passage) for block in batch) > limit):
@@ -114,7 +120,7 @@ def _batches(model: Model, documents: Iterable[Document], cache: bool) -> Iterat
         cached = cached_features(model.encoder, whole) if cache and model.frozen else None
         for run in runs:
             own = None if cached is None else cached[whole.units(run.start, run.stop)]
-            batch.append(Block(whole.part(run.start, run.stop), whole, run, own))
+            batch.append(PassageBlock(whole.part(run.start, run.stop), whole, run, own))
             if runs[1:]:
                 yield batch
                 batch = []
@@ -122,7 +128,7 @@ def _batches(model: Model, documents: Iterable[Document], cache: bool) -> Iterat
         yield batch
 
 
-def _features(model: Model, batch: Sequence[Block]) -> Tensor:
+def _features(model: Model, batch: Sequence[PassageBlock]) -> Tensor:
     if cached := [block.cached for block in batch if block.cached is not None]:
         return send(torch.cat(cached), model.runtime.device)
     return model.encoder.features(s for block in batch for s in block.passage.segments)

@@ -21,7 +21,7 @@ from corefscope.neural.catalog import ModelCard, find_model, write_card
 from corefscope.neural.coarse_to_fine.network import CoarseToFine
 from corefscope.neural.devices import Precision, Runtime, choose_runtime, memory_advice
 from corefscope.neural.encoding.encoder import Encoder
-from corefscope.neural.encoding.passage import Passage, passage_of
+from corefscope.neural.encoding.passage import TokenisedPassage, passage_of
 from corefscope.neural.encoding.pretrained import blank_network, save_description, short_name
 from corefscope.neural.kernels.quantisation import calibration_text, quantise
 from corefscope.neural.settings import Recipe
@@ -52,7 +52,7 @@ class Model:
     def frozen(self) -> bool:
         return self.encoder.settings.frozen
 
-    def passage(self, document: Document) -> Passage:
+    def passage(self, document: Document) -> TokenisedPassage:
         segments = self.encoder.split(document)
         return passage_of(document, segments, by_word=self.frozen, genres=self.head.settings.genres)
 

@@ -85,6 +85,32 @@ def _changed(encoder, tmp_path, **changes):
     return folder
 
 
+@pytest.mark.parametrize("name", ["model.safetensors", "pytorch_model.bin"])
+@pytest.mark.parametrize("kept", [0, 5000, "a pointer"])
+def test_damaged_weights_are_refused(encoder, tmp_path, name, kept):
+    folder = tmp_path / "damaged"
+    if name == "model.safetensors":
+        shutil.copytree(encoder, folder)
+    else:
+        _spanbert(folder, own_release=True, vocabulary=True)
+    whole = (folder / name).read_bytes()
+    (folder / name).write_bytes(b"version 1\nsize 3\n" if kept == "a pointer" else whole[:kept])
+    with pytest.raises(CorefscopeError, match="damaged cannot be read: the file is cut short"):
+        _ = _encoder(folder).network
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"intermediate_size": 10}, r"gives encoder\.layer\.0\.intermediate\.dense\.bias another"),
+        ({"vocab_size": 10}, "vocabulary in .* is another encoder's"),
+    ],
+)
+def test_files_of_two_encoders_in_one_folder_are_refused(encoder, tmp_path, change, cause):
+    with pytest.raises(CorefscopeError, match=cause):
+        _ = _encoder(_changed(encoder, tmp_path, **change)).network
+
+
 def test_an_encoders_own_code_is_refused_without_asking(encoder, tmp_path, monkeypatch):
     monkeypatch.setattr("builtins.input", lambda *_: "y")
     folder = _changed(encoder, tmp_path, model_type="own", auto_map={"AutoConfig": "own.Config"})

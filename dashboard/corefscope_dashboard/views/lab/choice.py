@@ -24,7 +24,7 @@ _DEFAULT_MODELS = 3
 
 
 @dataclass(frozen=True)
-class Choice:
+class LabChoice:
     corpus: str
     studies: Sequence[Study]
     """Of the chosen models, on every corpus."""
@@ -59,7 +59,7 @@ class Choice:
         return address.url("errors", corpus=study.corpus, runs=run, singletons="drop", **conditions)
 
 
-def choose(stored: Sequence[Study]) -> Choice:
+def choose(stored: Sequence[Study]) -> LabChoice:
     """Draw the choice of corpus and models, and say what each study is."""
     groups = by_corpus(stored)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
@@ -72,7 +72,7 @@ def choose(stored: Sequence[Study]) -> Choice:
     models = [model for model in offered if model in models]
     # By the length of the name, as the other pages order runs, so that a model keeps its colour.
     known = sorted({study.model for study in stored}, key=lambda name: (len(name), name))
-    choice = Choice(
+    choice = LabChoice(
         corpus,
         [study for study in stored if study.model in models],
         dict(zip(models, colour_slots(models, known), strict=True)),
@@ -92,7 +92,7 @@ def _usual(models: Sequence[str]) -> list[str]:
     return list(first.values())[:_DEFAULT_MODELS]
 
 
-def _describe(choice: Choice) -> None:
+def _describe(choice: LabChoice) -> None:
     def line(name: str, colour: str, text: str) -> str:
         badge = f'<b class="cs-badge" style="--colour:var(--cs-{colour})">{escape(name)}</b>'
         return f"<span>{badge} {escape(text)}</span>"

@@ -23,7 +23,7 @@ from corefscope_dashboard.evidence import evidence_list
 from corefscope_dashboard.messages import problems_shown, show_warnings
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.views.compare.parts import revealed
-from corefscope_dashboard.views.lab.choice import EXAMPLES, Choice
+from corefscope_dashboard.views.lab.choice import EXAMPLES, LabChoice
 
 
 def examples_address(name: str, *values: str) -> str:
@@ -37,7 +37,7 @@ def asked_for(name: str) -> list[str]:
     return st.query_params.get_all(name) if name == first else []
 
 
-def show_conflations(choice: Choice, study: Study, row: ConflationsRow, kind: str) -> None:
+def show_conflations(choice: LabChoice, study: Study, row: ConflationsRow, kind: str) -> None:
     if not (opened := _open(choice, study, ARMS[row.name], "drop")):
         return
     passages = []
@@ -51,12 +51,12 @@ def show_conflations(choice: Choice, study: Study, row: ConflationsRow, kind: st
     _list(opened, passages, title, KINDS[kind].rule)
 
 
-def show_singletons(choice: Choice, study: Study, row: ConfusionRow, part: str) -> None:
+def show_singletons(choice: LabChoice, study: Study, row: ConfusionRow, part: str) -> None:
     if opened := _open(choice, study, ORIGINAL, "keep"):
         _singletons(opened, row, part, confusion.SOURCES[row.name].recalled)
 
 
-def any_run(choice: Choice) -> None:
+def any_run(choice: LabChoice) -> None:
     """The confusion index of runs that the user picks. Nothing is read until then."""
     launched = sources.launched_source()
     offered = {s.label: s for s in filter(None, (launched, *choice.texts.values())) if s.runs}
@@ -114,7 +114,7 @@ def _singletons(opened: Selection, row: ConfusionRow, part: str, recalled: str) 
     _list(opened, passages, f"{part}: {counted(len(passages), 'recalled singleton')}", "")
 
 
-def _open(choice: Choice, study: Study, arm: Arm, singletons: Singletons) -> Selection | None:
+def _open(choice: LabChoice, study: Study, arm: Arm, singletons: Singletons) -> Selection | None:
     if run := choice.run(study, arm):
         opened = selection.select(choice.texts[study.corpus], [run], Scoring(singletons))
         if opened.systems and opened.gold.fingerprint == study.setup.gold_fingerprint:
@@ -123,7 +123,7 @@ def _open(choice: Choice, study: Study, arm: Arm, singletons: Singletons) -> Sel
     return None
 
 
-def show_lack(choice: Choice, study: Study) -> None:
+def show_lack(choice: LabChoice, study: Study) -> None:
     """Why a study's examples cannot be shown, and the way to get them."""
     label = study.corpus
     if label in choice.texts:

@@ -19,7 +19,7 @@ from corefscope.report.lab.tables import confusion_sources, findings_table
 from corefscope_dashboard import controls, widgets
 from corefscope_dashboard.messages import show_warnings
 from corefscope_dashboard.views.lab import examples
-from corefscope_dashboard.views.lab.choice import EXAMPLES, Choice, choose
+from corefscope_dashboard.views.lab.choice import EXAMPLES, LabChoice, choose
 from corefscope_dashboard.views.lab.examples import asked_for, examples_address
 
 
@@ -55,14 +55,14 @@ def _as_table(title: str, note: str, name: str) -> bool:
     return form == "table"
 
 
-def _errors_of_arm(choice: Choice, cell: Cell) -> str | None:
+def _errors_of_arm(choice: LabChoice, cell: Cell) -> str | None:
     label, column = cell.column
     kind = oracles.TYPE_OF_COLUMN.get(column)
     wanted = cell.value and (kind or column == "CoNLL F1")
     return choice.errors(label, oracles.ARM_OF_ROW[cell.row], type=kind) if wanted else None
 
 
-def _ladder(choice: Choice) -> None:
+def _ladder(choice: LabChoice) -> None:
     def of_point(point: Any) -> str | None:
         lack = examples_address("errors_of", *point) if choice.study(point[0]) else None
         return choice.errors(point[0], ARMS[point[1]]) or lack
@@ -86,7 +86,7 @@ def _ladder(choice: Choice) -> None:
                 examples.show_lack(choice, study)
 
 
-def _detector(choice: Choice) -> None:
+def _detector(choice: LabChoice) -> None:
     def missed(cell: Cell) -> str | None:
         fault = oracles.FAULT_OF_ROW.get(cell.row, list(FAULTS))
         wanted = cell.value and cell.column[1] == "Errors"
@@ -98,7 +98,7 @@ def _detector(choice: Choice) -> None:
         widgets.show_table(oracles.fault_table(studies), link=missed)
 
 
-def _impact(choice: Choice) -> None:
+def _impact(choice: LabChoice) -> None:
     if studies := choice.having("impact"):
         own = {study.model: study for study in studies[:-1]}
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -115,7 +115,7 @@ def _impact(choice: Choice) -> None:
             widgets.show_table(oracles.link_table(studies))
 
 
-def _sweeps(choice: Choice) -> None:
+def _sweeps(choice: LabChoice) -> None:
     if not (studies := choice.having("sweeps")):
         return
     if _as_table("Do more candidates help?", sweeps.LIMITS, "sweeps"):
@@ -127,7 +127,7 @@ def _sweeps(choice: Choice) -> None:
             widgets.show_chart(sweeps.sweep_chart(studies, parameter, choice.slots))
 
 
-def _anaphoricity(choice: Choice) -> None:
+def _anaphoricity(choice: LabChoice) -> None:
     studies = choice.having("confusion_index")
     title = "Can a span alone tell whether it is anaphoric?"
     if studies:
@@ -141,7 +141,7 @@ def _anaphoricity(choice: Choice) -> None:
         widgets.show_table(lab_confusion.classifier_table(classified))
 
 
-def _confusion(choice: Choice, source: str, as_table: bool) -> None:
+def _confusion(choice: LabChoice, source: str, as_table: bool) -> None:
     def of_point(point: Any) -> str | None:
         opens = choice.study(point[0])
         return examples_address("singletons_of", source, *point) if opens else None
@@ -170,7 +170,7 @@ def _confusion(choice: Choice, source: str, as_table: bool) -> None:
         widgets.show_table(lab_confusion.threshold_table(studies))
 
 
-def _conflations(choice: Choice) -> None:
+def _conflations(choice: LabChoice) -> None:
     if not (studies := choice.having("conflations")):
         return
     series = conflations.series(studies)
@@ -196,7 +196,7 @@ def _conflations(choice: Choice) -> None:
             examples.show_conflations(choice, *series[name], kind)
 
 
-def _findings(choice: Choice) -> None:
+def _findings(choice: LabChoice) -> None:
     if table := findings_table(choice.here):
         others = " or ".join(c for c in by_corpus(choice.studies) if c != choice.corpus)
         note = f"Choose {others} at the top of the page for the verdicts there." if others else ""

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from corefscope.neural.coarse_to_fine.spans import Encoded, Members, SpanEmbedder
-from corefscope.neural.kernels.layers import Dense, Scorer, rows_per_chunk, take
+from corefscope.neural.kernels.layers import Dense, FeedForward, rows_per_chunk, take
 from corefscope.neural.settings import HeadSettings
 
 
@@ -32,10 +32,10 @@ class Detector(nn.Module):
         self.last = Dense(unit_size, hidden, bias=False)
         self.width = Dense(settings.feature_size, hidden)
         self.attended = Dense(unit_size, hidden, bias=False)
-        self.scorer = Scorer(settings)
+        self.scorer = FeedForward(settings)
         self.prior_width = nn.Embedding(settings.max_width, settings.feature_size)
         self.prior_first = Dense(settings.feature_size, hidden)
-        self.prior_scorer = Scorer(settings)
+        self.prior_scorer = FeedForward(settings)
 
     def forward(self, encoded: Encoded, spans: Tensor) -> Candidates:
         """Describes and scores the given spans, whatever their width."""
@@ -98,12 +98,14 @@ def ranked_spans(scores: Tensor, lengths: Sequence[int]) -> list[Tensor]:
     """Of a scan: each passage's spans, best first, as [n_spans, 2] on the CPU. One wait."""
     width = scores.shape[1]
     sizes = [length * width for length in lengths]
-    parts = [
-        part.sort(descending=True, stable=True) for part in torch.split(scores.view(-1), sizes)
-    ]
-    cells = torch.cat([order.masked_fill(~values.isfinite(), -1) for values, order in parts]).cpu()
-    ranked = (own[own >= 0] for own in torch.split(cells, sizes))
-    return [torch.stack([own // width, own % width], dim=1).cumsum(1) for own in ranked]
+    parts = torch.split(scores.view(-1).nan_to_num(-torch.inf, -torch.inf, -torch.inf), sizes)
+    cells = torch.cat([part.argsort(descending=True, stable=True) for part in parts])
+    counts = torch.stack([part.isfinite().sum() for part in parts])
+    starts = cells // width
+    spans = torch.stack([starts, starts + cells % width], dim=1)
+    fetched = torch.cat([counts, spans.view(-1)]).cpu()
+    counts, ranked = fetched[: len(sizes)], torch.split(fetched[len(sizes) :].view(-1, 2), sizes)
+    return [own[:count] for own, count in zip(ranked, counts.tolist(), strict=True)]
 
 
 def prune(ranked: Tensor, count: int) -> Tensor:

@@ -15,7 +15,7 @@ from corefscope.neural.kernels.layers import (
     N_BUCKETS,
     Dense,
     Dropout,
-    Scorer,
+    FeedForward,
     bucket,
     rows_per_chunk,
     take,
@@ -82,7 +82,7 @@ class Linker(nn.Module):
         self.anaphor = Dense(size, hidden)
         self.antecedent = Dense(size, hidden, bias=False)
         self.pair = Dense(size + self.features.size + n_similarities, hidden, bias=False)
-        self.scorer = Scorer(settings)
+        self.scorer = FeedForward(settings)
         self.gate = Dense(2 * size, size) if settings.refinements else None
         self.refinements = settings.refinements
         self.dropout = Dropout(settings.dropout)

@@ -11,7 +11,7 @@ from corefscope.neural.coarse_to_fine.detector import Candidates, Detector, prun
 from corefscope.neural.coarse_to_fine.linker import Linker, Links
 from corefscope.neural.coarse_to_fine.reader import WordReader
 from corefscope.neural.coarse_to_fine.spans import Encoded
-from corefscope.neural.encoding.passage import Batch, Passage
+from corefscope.neural.encoding.passage import Batch, TokenisedPassage
 from corefscope.neural.settings import HeadSettings
 from corefscope.problems import CorefscopeError
 
@@ -52,7 +52,7 @@ class CoarseToFine(nn.Module):
 
     def forward(
         self,
-        passages: Sequence[Passage],
+        passages: Sequence[TokenisedPassage],
         features: Tensor,
         oracle: Oracle | None = None,
         *,
@@ -85,7 +85,7 @@ class CoarseToFine(nn.Module):
             links = self.linker(window, candidates, self.settings.max_antecedents, skip)
         return Pass(encoded, spans, scored.scores[skip:], links)
 
-    def read(self, passages: Sequence[Passage], features: Tensor) -> Encoded:
+    def read(self, passages: Sequence[TokenisedPassage], features: Tensor) -> Encoded:
         batch = Batch(passages, self.link_bias.device)
         layers, vectors = None, features
         if self.reader is not None:
@@ -104,7 +104,7 @@ class CoarseToFine(nn.Module):
             raise CorefscopeError(*DIVERGED)
         return ranked
 
-    def _select(self, passage: Passage, ranked: Tensor, oracle: Oracle | None) -> Tensor:
+    def _select(self, passage: TokenisedPassage, ranked: Tensor, oracle: Oracle | None) -> Tensor:
         if oracle is not None:
             given = {units for units in map(passage.in_units, oracle[passage.key]) if units}
             return ranked.new_tensor(sorted(given)).view(-1, 2)

@@ -11,12 +11,12 @@ from corefscope.documents import fingerprint
 from corefscope.folders import cache_folder
 from corefscope.formats.atomic import write_atomic
 from corefscope.neural.encoding.encoder import Encoder
-from corefscope.neural.encoding.passage import Passage
+from corefscope.neural.encoding.passage import TokenisedPassage
 
 _VERSION = 1
 
 
-def cached_features(encoder: Encoder, passage: Passage) -> Tensor:
+def cached_features(encoder: Encoder, passage: TokenisedPassage) -> Tensor:
     """[n_words, n_layers, size], on the CPU. Computed and stored if they are not there yet."""
     path = feature_file(encoder, passage)
     try:
@@ -27,7 +27,7 @@ def cached_features(encoder: Encoder, passage: Passage) -> Tensor:
     return features
 
 
-def feature_file(encoder: Encoder, passage: Passage) -> Path:
+def feature_file(encoder: Encoder, passage: TokenisedPassage) -> Path:
     """Named after the encoder's input, so two annotations of one text share a file."""
     settings = replace(encoder.settings, name=_identity(encoder.source), layers=encoder.layers)
     folder = fingerprint([repr((_VERSION, settings, encoder.runtime.precision))])

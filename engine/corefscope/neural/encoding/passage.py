@@ -4,13 +4,14 @@ The head counts in *units*: words under a frozen encoder; subtokens, with each s
 and closing token among them, under a fine-tuned one.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, count
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from corefscope.documents import Document, Span
@@ -22,7 +23,7 @@ _DETERMINERS = frozenset(("the", "a", "an", "this", "that", "these", "those", "'
 
 
 @dataclass(frozen=True)
-class Passage:
+class TokenisedPassage:
     """Consecutive segments of one document. Each tensor has one value per unit, on the CPU."""
 
     key: str
@@ -45,18 +46,18 @@ class Passage:
         """The units of segments `start` up to `stop`."""
         return slice(sum(self.sizes[:start]), sum(self.sizes[:stop]))
 
-    def part(self, start: int, stop: int) -> "Passage":
+    def part(self, start: int, stop: int) -> "TokenisedPassage":
         """Segments `start` up to `stop`."""
         units = self.units(start, stop)
         columns = (column[units] for column in self.columns)
-        return Passage(
+        return TokenisedPassage(
             self.key, self.segments[start:stop], self.sizes[start:stop], self.genre, *columns
         )
 
-    def joined(self, following: "Passage") -> "Passage":
+    def joined(self, following: "TokenisedPassage") -> "TokenisedPassage":
         segments, sizes = self.segments + following.segments, self.sizes + following.sizes
         columns = map(torch.cat, zip(self.columns, following.columns, strict=True))
-        return Passage(self.key, segments, sizes, self.genre, *columns)
+        return TokenisedPassage(self.key, segments, sizes, self.genre, *columns)
 
     @property
     def columns(self) -> tuple[Tensor, ...]:
@@ -88,7 +89,7 @@ class Batch:
     known without asking the device, which would have to finish its work to answer.
     """
 
-    def __init__(self, passages: Sequence[Passage], device: torch.device) -> None:
+    def __init__(self, passages: Sequence[TokenisedPassage], device: torch.device) -> None:
         self.passages, self.device = passages, device
         self.lengths = [len(passage) for passage in passages]
         self.offsets = [0, *accumulate(self.lengths)][:-1]
@@ -104,7 +105,7 @@ class Batch:
         self.room, self.owner, self.genre, *others = send(table, device)
         self.sentence, self.speaker, self.segment, self.form = others
 
-    def divide(self, spans: Tensor) -> Iterator[tuple[Passage, slice, Tensor]]:
+    def divide(self, spans: Tensor) -> Iterator[tuple[TokenisedPassage, slice, Tensor]]:
         """Of spans in order: each passage, its rows, and its spans counted from its own start."""
         starts = spans[:, 0].contiguous()
         firsts = torch.searchsorted(starts, torch.tensor(self.offsets)).tolist()
@@ -115,14 +116,13 @@ class Batch:
 
 def passage_of(
     document: Document, segments: tuple[Segment, ...], *, by_word: bool, genres: Sequence[str]
-) -> Passage:
+) -> TokenisedPassage:
     """A whole document."""
     n_words = len(document.words)
     sentences = np.searchsorted(document.sentence_starts, np.arange(n_words + 1), side="right") - 1
     sentences[-1] = len(document.sentence_starts)
-    speakers = np.array(_numbered(document.speakers or [""] * n_words))
-    lowered = [word.lower() for word in document.words]
-    forms = np.array(_numbered(lowered)) * [word not in _DETERMINERS for word in lowered]
+    speakers = _numbered(document.speakers) if document.speakers else np.ones(n_words, np.int64)
+    forms = _numbered(list(map(str.lower, document.words)), zero=_DETERMINERS)
 
     tables = [np.zeros((5, 0), dtype=np.int64)]
     for index, segment in enumerate(segments):
@@ -137,10 +137,10 @@ def passage_of(
     columns = torch.from_numpy(np.concatenate(tables, axis=1))
     sizes = [table.shape[1] for table in tables[1:]]
     genre = next((genres.index(g) for g in (document.genre, document.key[:2]) if g in genres), 0)
-    return Passage(document.key, segments, tuple(sizes), genre, *columns)
+    return TokenisedPassage(document.key, segments, tuple(sizes), genre, *columns)
 
 
-def blocks(passage: Passage, limit: int) -> list[range]:
+def blocks(passage: TokenisedPassage, limit: int) -> list[range]:
     """One run of segments if there are at most `limit` units; else runs of about half that."""
     if len(passage) <= limit:
         return [range(len(passage.sizes))] if passage.sizes else []
@@ -150,6 +150,7 @@ def blocks(passage: Passage, limit: int) -> list[range]:
     return [range(*bounds) for bounds in zip(starts, [*starts[1:], len(owners)], strict=True)]
 
 
-def _numbered(values: Iterable[Hashable]) -> list[int]:
-    numbers: dict[Hashable, int] = {}
-    return [numbers.setdefault(value, len(numbers) + 1) for value in values]
+def _numbered(values: Sequence[str], zero: Iterable[str] = ()) -> NDArray[np.int64]:
+    """From 1, with the same number for equal values."""
+    numbers = dict(zip(dict.fromkeys(values), count(1))) | dict.fromkeys(zero, 0)
+    return np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))

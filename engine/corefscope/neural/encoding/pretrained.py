@@ -22,6 +22,7 @@ from transformers import (
 )
 from transformers.utils import logging
 
+from corefscope.neural.devices import memory_advice
 from corefscope.neural.kernels.layers import Dense
 from corefscope.problems import CorefscopeError
 
@@ -58,21 +59,31 @@ def load_tokenizer(name: str, config: PretrainedConfig) -> PreTrainedTokenizerBa
         except CorefscopeError as error:
             cause = f"vocab.txt of {_BERT_CASED}, which could not be downloaded"
             raise CorefscopeError(f"{advice}: {cause}.") from error
+    if tokenizer.vocab_size > getattr(config, "vocab_size", tokenizer.vocab_size):
+        raise CorefscopeError(
+            f"The vocabulary in {name} is another encoder's: it has {tokenizer.vocab_size:,} "
+            f"subtokens, and config.json says {config.vocab_size:,}."
+        )
     return tokenizer
 
 
 def load_network(name: str, config: PretrainedConfig) -> PreTrainedModel:
-    with _loading(name):
+    with _loading(name), _reading_weights(name):
         network, report = AutoModel.from_pretrained(
             name,
             config=config,
             dtype=torch.float32,
             output_loading_info=True,
+            ignore_mismatched_sizes=True,  # So that the report names them.
             use_kernels=False,
             trust_remote_code=False,
         )
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         raise CorefscopeError(f"The weights of {name} do not fit it: they lack {missing[0]}.")
+    if misfits := sorted(key for key, *_ in report["mismatched_keys"]):
+        raise CorefscopeError(
+            f"The weights of {name} do not fit it: config.json gives {misfits[0]} another size."
+        )
     return _trimmed(network)
 
 
@@ -107,6 +118,20 @@ def _trimmed(network: PreTrainedModel) -> PreTrainedModel:
             network.set_submodule(path, Dense.sharing(layer))
     network.train(False)
     return network
+
+
+@contextmanager
+def _reading_weights(name: str) -> Iterator[None]:
+    try:
+        with memory_advice("Close other programs, or use a smaller encoder."):
+            yield
+    except (OSError, ValueError, CorefscopeError):
+        raise
+    except Exception as error:  # What a damaged archive raises is not documented.
+        raise CorefscopeError(
+            f"The weights of {name} cannot be read: the file is cut short, or holds something "
+            "else, such as a Git LFS pointer. Download it again."
+        ) from error
 
 
 @contextmanager

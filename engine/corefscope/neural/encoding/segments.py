@@ -59,7 +59,7 @@ def as_written(words: Sequence[str]) -> Iterator[str]:
 
 
 def as_tokenised(words: Sequence[str]) -> Iterator[str]:
-    return (" " + _ONTONOTES_ESCAPES.get(word, word) for word in words)
+    return map(" ".__add__, map(_ONTONOTES_ESCAPES.get, words, words))
 
 
 def split_document(
@@ -109,7 +109,14 @@ def _subtokens(
         return {}
     # Lone surrogates stop the tokenizer, and a word such as "[SEP]" is only a word.
     clean = [text.encode("utf-8", "replace").decode("utf-8") for text in distinct]
-    encoded = tokenizer(clean, add_special_tokens=False, split_special_tokens=True, verbose=False)
+    encoded = tokenizer(
+        clean,
+        add_special_tokens=False,
+        split_special_tokens=True,
+        return_attention_mask=False,
+        return_token_type_ids=False,
+        verbose=False,
+    )
     unknown = tokenizer.unk_token_id or 0
     return {
         text: ids[:limit] or [unknown]

@@ -80,7 +80,7 @@ class Dropout(nn.Dropout):
         return input * kept.to(input.dtype).div_(1 - self.p)
 
 
-class Scorer(nn.Module):
+class FeedForward(nn.Module):
     """A feed-forward scorer from its first activation on.
 
     The first layer is left to the caller: it is linear, so the caller can apply it piece by piece.

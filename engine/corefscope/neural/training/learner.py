@@ -18,7 +18,7 @@ from corefscope.neural.catalog import ModelCard
 from corefscope.neural.coarse_to_fine.network import Oracle
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.encoding.features import cached_features
-from corefscope.neural.encoding.passage import Passage
+from corefscope.neural.encoding.passage import TokenisedPassage
 from corefscope.neural.model import Model, blank_card, new_model
 from corefscope.neural.settings import Recipe
 from corefscope.neural.training.loss import passage_loss
@@ -56,7 +56,9 @@ class Objective(nn.Module):
         self.model, self.oracle = model, oracle
         self.parts = model.trained_parts()
 
-    def forward(self, passage: Passage, features: Tensor | None, entities: Clustering) -> Tensor:
+    def forward(
+        self, passage: TokenisedPassage, features: Tensor | None, entities: Clustering
+    ) -> Tensor:
         if features is None:
             features = self.model.encoder.encode(passage.segments)
         settings = self.model.card.recipe.training
@@ -80,7 +82,7 @@ class Learner:
             model.head.reader.calibrate(cached_features(model.encoder, p)[:1000] for p in passages)
         self.objective = Objective(model, oracle)
         self.steps_done = 0
-        self.passages: dict[str, Passage] = {}
+        self.passages: dict[str, TokenisedPassage] = {}
         if settings.gradient_checkpointing and not model.frozen:
             _checkpoint_layers(model.encoder)
         self.optimizers = optimizers(self.objective.parts, settings, n_steps)

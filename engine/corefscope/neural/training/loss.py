@@ -7,7 +7,7 @@ from corefscope.documents import Clustering
 from corefscope.neural.coarse_to_fine.linker import Links
 from corefscope.neural.coarse_to_fine.network import CoarseToFine, Oracle
 from corefscope.neural.devices import send
-from corefscope.neural.encoding.passage import Passage
+from corefscope.neural.encoding.passage import TokenisedPassage
 from corefscope.neural.settings import TrainingSettings
 
 _NO_ENTITY = -1
@@ -15,7 +15,7 @@ _NO_ENTITY = -1
 
 def passage_loss(
     head: CoarseToFine,
-    passage: Passage,
+    passage: TokenisedPassage,
     features: Tensor,
     entities: Clustering,
     settings: TrainingSettings,
