@@ -101,7 +101,7 @@ def launched_sources() -> list[Offer]:
     inputs = (launch.gold, *launch.systems, *(str(file) for found in globbed for file in found))
     stored = not all(map(os.path.exists, inputs)) or not all(globbed)
     name, split = split_label(launch.gold)
-    alone = not (launch.systems or launch.groups or launch.by)
+    alone = not (launch.systems or launch.groups or launch.by or launch.reading.language)
     if stored and alone and (info := store.find_corpus(name)) and not info.problem:
         label = join_label(store.corpus_info(launch.gold).name, split)
         return [source for source in stored_sources() if source.label == label]

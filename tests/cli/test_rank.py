@@ -170,6 +170,15 @@ def test_a_folder_of_seeds_is_pointed_to_group(cli, tmp_path, monkeypatch, has_t
     assert "give --group 'out=out/*'" in outcome.err
 
 
+def test_checkpoints_of_one_file_name_are_imported_as_a_curve(cli, ranked, home, tmp_path):
+    cli("import", "corpus", write(tmp_path / "mine.jsonl", [RIGHT]))
+    for step, found in ((0, NO_BOB), (500, RIGHT)):
+        file = write(tmp_path / str(step) / "dev.jsonl", [found])
+        cli("import", "run", file, "--corpus", "mine", "--system", "big", "--step", step)
+    (curve,) = ranked("mine")["curves"]
+    assert [point["run"] for point in curve["checkpoints"]] == ["big-step0", "big-step500"]
+
+
 def test_two_files_for_one_dataset_are_refused(cli, tmp_path):
     gold, whole, _ = write_suite(tmp_path)
     write(whole / "fr.old.jsonl", [JOINED] * 4)

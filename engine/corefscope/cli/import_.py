@@ -125,7 +125,8 @@ def run(
         str,
         Option(
             metavar="NAME",
-            help="What it is one run of. Seeds and checkpoints with this name are ranked as one.",
+            help="What it is one run of. Seeds and checkpoints with this name are ranked as one, "
+            "and by default are named after it.",
             rich_help_panel=_ABOUT,
         ),
     ] = "",
@@ -168,7 +169,10 @@ def run(
         system=system,
         step=step,
     )
-    named = replace(with_provenance(read, stated, store), name=name or suggest_name(read.name))
+    # The files of a system's seeds and checkpoints tend to have one name.
+    marks = [f"{word}{n}" for word, n in (("seed", seed), ("step", step)) if n is not None]
+    name = name or suggest_name("-".join([system, *marks]) if system and marks else read.name)
+    named = replace(with_provenance(read, stated, store), name=name)
     if documents == "common":
         notices = tuple(n for n in named.notices if n.code != "missing_documents")
         named = replace(named, declares_documents=True, notices=notices)

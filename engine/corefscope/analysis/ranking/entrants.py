@@ -9,7 +9,7 @@ import numpy as np
 from corefscope.analysis.errors.properties import ErrorRow
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation, evaluate_runs
-from corefscope.analysis.ranking.tallies import Codes, Tally, code_of, tally, type_counts
+from corefscope.analysis.ranking.tallies import Codes, RunTally, code_of, tally, type_counts
 from corefscope.documents import Corpus, Run, fingerprint
 from corefscope.formats.reading import some
 from corefscope.metrics import Score, scores
@@ -31,7 +31,7 @@ class Entrant:
         return [name for name, each in self.evaluations.items() if not each.run.predictions]
 
     @cached_property
-    def tallies(self) -> dict[str, Tally]:
+    def tallies(self) -> dict[str, RunTally]:
         return {name: tally(each) for name, each in self.evaluations.items()}
 
     @cached_property

@@ -37,7 +37,7 @@ _TYPE_NUMBERS = {kind: number for number, kind in enumerate(ErrorType)}
 _gold_digests: WeakKeyDictionary[CorpusSyntax, dict[str, bytes]] = WeakKeyDictionary()
 
 
-class Tally(NamedTuple):
+class RunTally(NamedTuple):
     counts: Floats
     """The values of the count table."""
     errors: Codes
@@ -53,7 +53,7 @@ class Tally(NamedTuple):
     """The mentions that only one side has. An entity's anchor among them is in no error."""
 
 
-def tally(evaluation: Evaluation) -> Tally:
+def tally(evaluation: Evaluation) -> RunTally:
     return evaluation.remember("tally", lambda: _cached(evaluation))
 
 
@@ -71,13 +71,13 @@ def type_counts(errors: Codes) -> dict[ErrorType, int]:
     return {kind: len(of_type(errors, kind)) for kind in ErrorType}
 
 
-def _cached(evaluation: Evaluation) -> Tally:
+def _cached(evaluation: Evaluation) -> RunTally:
     path = cache_folder("tallies") / f"{_key(evaluation)}.npz"
     with (
         suppress(OSError, ValueError, KeyError, EOFError, BadZipFile),
         np.load(io.BytesIO(path.read_bytes())) as stored,
     ):
-        return Tally(*(stored[name] for name in Tally._fields))
+        return RunTally(*(stored[name] for name in RunTally._fields))
     found, data = _count(evaluation), io.BytesIO()
     np.savez(data, **found._asdict())
     with suppress(CorefscopeError):  # A cache that cannot be written only costs time.
@@ -85,7 +85,7 @@ def _cached(evaluation: Evaluation) -> Tally:
     return found
 
 
-def _count(evaluation: Evaluation) -> Tally:
+def _count(evaluation: Evaluation) -> RunTally:
     errors: list[int] = []
     documents, mentions, owners, unmatched = [], [], [], []
     for position, (key, diagnosis) in enumerate(evaluation.diagnoses.items()):
@@ -98,7 +98,7 @@ def _count(evaluation: Evaluation) -> Tally:
             documents.append(position)
             errors.append(code_of((key, same)) + _TYPE_NUMBERS[error.type])
     columns = errors, documents, mentions, owners, unmatched
-    return Tally(evaluation.counts.values, *(np.array(each, np.int64) for each in columns))
+    return RunTally(evaluation.counts.values, *(np.array(each, np.int64) for each in columns))
 
 
 def _key(evaluation: Evaluation) -> str:

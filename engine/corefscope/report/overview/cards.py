@@ -68,7 +68,7 @@ def verdict(sentence: str, link: str) -> str:
     return f'<div class="cs-leader"><h2>{escape(sentence)}</h2>{link}</div>'
 
 
-class Example(NamedTuple):
+class ShownError(NamedTuple):
     evaluation: Evaluation
     error: ErrorRow
     view: View
@@ -76,7 +76,7 @@ class Example(NamedTuple):
 
 def example_of(
     evaluations: Sequence[Evaluation], slots: Sequence[int], kind: ErrorType
-) -> Example | None:
+) -> ShownError | None:
     """A typical error of the real system that makes most of this type, drawn beside the gold."""
     worst = max(
         evaluations,
@@ -88,7 +88,7 @@ def example_of(
         return None
     shown = range(len(evaluations)) if len(evaluations) <= 2 else [evaluations.index(worst)]
     view = excerpt_view([evaluations[at] for at in shown], error, slots=[slots[at] for at in shown])
-    return Example(worst, error, view)
+    return ShownError(worst, error, view)
 
 
 def _score_card(evaluation: Evaluation, slot: int, test_score: float | None, href: str) -> str:
