@@ -117,7 +117,8 @@ TABLE = (
     Format("spacy", "spaCy DocBin", lambda c: docbin.recognises(c.source.data), docbin.read,
            aliases=("docbin",), unmarked="It has no span group called coref_clusters_1."),
     Format("answers", "answers without marks", lambda c: answers.has_answer(c.fields),
-           answers.read),
+           answers.read,
+           unmarked="No answer has marks such as [Tom](#cluster_0) or <e1>Tom</e1>."),
 )
 # fmt: on
 FORMATS = {format.name: format.title for format in TABLE}

@@ -29,6 +29,7 @@ def match_documents(drafts: Sequence[Draft], gold: Sequence[Document]) -> dict[i
     matcher.by_text()
     matcher.by_likeness()
     matcher.by_neighbours()
+    matcher.by_elimination()
     return matcher.pairs
 
 
@@ -168,6 +169,14 @@ class _Matcher:
             if len(gap) == high - low - 1 and taken.isdisjoint(gap):
                 self.pairs.update(zip(range(low + 1, high), gap, strict=True))
                 taken.update(gap)
+
+    def by_elimination(self) -> None:
+        """As many answers without marks as documents are left: all score alike in any order."""
+        left = [i for i in range(len(self._drafts)) if i not in self.pairs]
+        free = sorted(set(range(len(self._gold))) - set(self.pairs.values()))
+        bare = not any(self._drafts[i].mentions or self._drafts[i].quoted for i in left)
+        if self._are_lines and self.pairs and bare and len(left) == len(free):
+            self.pairs.update(zip(left, free, strict=True))
 
 
 def _grams(words: Sequence[str]) -> set[str]:

@@ -15,6 +15,8 @@ _ALIKE = 0.6
 _REPLACED = 3
 """So many words in the place of as many others stand for them, however they are spelt."""
 _SLACK = 3
+_STRAY = 20
+"""Letters. After the last passage, words so far from the one before agree by chance."""
 _MOST_WORDS = 20_000
 """A longer stretch without one shared passage is another text."""
 _RESPELT_WORDS = 30
@@ -40,7 +42,9 @@ class Edits:
         self._ends = Link(end, end, gold_end, gold_end)
         self.links: list[Link] = []
         for before, after in pairwise([Link(start, start, 0, 0), *passages, self._ends]):
-            self.links.extend(self._between(before, after))
+            between = self._between(before, after)
+            last = before.length and not after.length
+            self.links.extend(_unbroken(before, between) if last else between)
             if after.length:
                 self.links.append(after)
         self._starts = [link.start for link in self.links]
@@ -116,6 +120,15 @@ class Edits:
     def rest(self) -> int:
         """The first of our letters after all that stands for the gold's."""
         return self.links[-1].stop if self.links else 0
+
+
+def _unbroken(last: Link, links: Iterable[Link]) -> Iterator[Link]:
+    """Else the chat after a text that is cut off would pass for more of it."""
+    for link in links:
+        if min(link.start - last.stop, link.gold_start - last.gold_stop) > _STRAY:
+            return
+        yield link
+        last = link if link.same and link.length > _SLACK else last
 
 
 def _words(text: Text, start: int, stop: int, near: int, closed: bool) -> list[_Word]:

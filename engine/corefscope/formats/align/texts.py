@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 SHARED = 0.5
 """A text is another text unless this share of its letters is the gold's, in order."""
+_BARE = 0.9
+"""An answer without marks that is so much the gold's text was cut off, and is no refusal."""
 _QUOTATION = 40
 """Letters in a row. An answer with marks that shares so many is an attempt at this text."""
 
@@ -104,16 +106,20 @@ def _in_gold_words(
 def _by_edits(
     draft: Draft, gold: Document, ours: Text, theirs: Text, reading: Reading
 ) -> tuple[Carried, Alignment]:
-    from corefscope.formats.align.edits import Edits  # Clean files start without its library.
+    from corefscope.formats.align import chat  # Clean files start without the edits' library.
+    from corefscope.formats.align.edits import Edits
 
-    edits = Edits(ours, theirs, gold.sentence_starts, _after_echo(draft, ours, theirs))
     if draft.answer is None:
+        edits = Edits(ours, theirs, gold.sentence_starts)
         if not edits.shared or edits.shared < SHARED * len(ours.letters):
             raise _another_text(draft, ours, theirs, edits.shared)
-    elif not _is_an_attempt(draft, edits, min(len(ours.letters), len(theirs.letters))):
-        if draft.mentions:
-            reading.count(OTHER_TEXT, gold.key)
-        return Carried([]), Alignment(refused=True)
+    else:
+        edits = chat.edits_of_answer(draft, gold, ours, theirs)
+        if not _is_an_attempt(draft, edits, len(ours.letters), len(theirs.letters)):
+            if draft.mentions:
+                reading.count(OTHER_TEXT, gold.key)
+            return Carried([]), Alignment(refused=True)
+        draft = chat.without_chat(draft, ours, edits, reading)
 
     rest = ours.letters[edits.rest : edits.rest + _QUOTATION // 2]
     loops = len(rest) == _QUOTATION // 2 and rest in ours.letters[: edits.rest]
@@ -124,20 +130,12 @@ def _by_edits(
     return carried, Alignment(changed, stops_at=edits.stops_at())
 
 
-def _after_echo(draft: Draft, ours: Text, theirs: Text) -> int:
-    """Where the marked text begins, in an answer that first repeats its prompt."""
-    if draft.answer is None or not draft.mentions:
-        return 0
-    unmarked = ours.bounds[min(draft.mentions)[0]]
-    echo = ours.letters.find(theirs.letters, 0, unmarked)
-    return echo + len(theirs.letters) if echo >= 0 else 0
-
-
-def _is_an_attempt(draft: Draft, edits: "Edits", shorter: int) -> bool:
-    """Chat and loops can outweigh the text itself, so an answer has two ways to pass."""
-    if edits.shared and edits.shared >= SHARED * shorter:
-        return True
-    return bool(draft.mentions) and edits.longest_passage >= _QUOTATION
+def _is_an_attempt(draft: Draft, edits: "Edits", letters: int, gold_letters: int) -> bool:
+    """Chat and loops can outweigh the text itself, and a refusal may quote a little of it."""
+    if not (draft.mentions or draft.shaped):
+        return bool(edits.shared) and edits.shared >= min(SHARED * gold_letters, _BARE * letters)
+    alike = edits.shared >= SHARED * min(letters, gold_letters)
+    return bool(edits.shared) and (alike or edits.longest_passage >= _QUOTATION)
 
 
 def _another_text(draft: Draft, ours: Text, theirs: Text, shared: int) -> InputError:

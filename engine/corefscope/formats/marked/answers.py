@@ -4,14 +4,14 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from corefscope.documents import Document
 from corefscope.formats.marked import envelopes
 from corefscope.formats.marked.grammar import CRAC, Notation, notation_of, parse
-from corefscope.formats.marked.zeros import ZERO, draft_with_zeros
+from corefscope.formats.marked.zeros import ZERO, draft_with_zeros, in_lines
 from corefscope.formats.reading import Draft, Oddity, Place, Reading, Side, check_length
 from corefscope.formats.records.fields import (
     encodable,
@@ -21,7 +21,7 @@ from corefscope.formats.records.fields import (
     whole_numbers,
     words_of,
 )
-from corefscope.formats.records.objects import records, start_of_json
+from corefscope.formats.records.objects import Record, records, start_of_json
 from corefscope.formats.source import Source, open_file, stem_of
 from corefscope.problems import InputError
 
@@ -31,15 +31,16 @@ _SAMPLE = 50
 """Answers that are looked at to tell the notation. The first may well be refusals."""
 _OPENING = 50_000
 _ASIDE = re.compile(
-    r"\A\s*+<(think|thinking)>.*?(?:</\1>|\Z)|^[ \t]*+```+[\w-]*+[ \t]*$|\x1b\[[\d;?]*+[A-Za-z]",
+    r"\A(?:\s*+<(think|thinking|reasoning)>.*?(?:</\1>|\Z)|.*?(?:</think>|<\|channel\|>final))"
+    r"|<\|\w{1,20}\|>|^[ \t]*+```+[\w-]*+[ \t]*$|\x1b\[[\d;?]*+[A-Za-z]",
     re.S | re.M,
 )
-"""A model's reasoning, the lines of a code fence, and a terminal's colours."""
+"""A model's reasoning and special tokens, the lines of a code fence, and a terminal's colours."""
 _NO_LISTS = re.compile(r"\s*+(?:\{\s*+\"\w++\"\s*+:\s*+)?\[\s*+\]\s*+\}?\s*+")
 
 
 def has_answer(fields: dict[str, Any]) -> bool:
-    return bool(envelopes.answer_in({name: fields.get(name) for name in envelopes.ANSWER_FIELDS}))
+    return bool(envelopes.answer_fields(fields, "system") and envelopes.answer_in(fields, "system"))
 
 
 def sample(source: Source, fields: dict[str, Any], side: Side = "system") -> str:
@@ -51,16 +52,20 @@ def sample(source: Source, fields: dict[str, Any], side: Side = "system") -> str
         return ""
     answers = []
     with suppress(InputError):  # The reader says what is wrong.
-        for record in islice(records(source), _SAMPLE):
-            answers.append(_ASIDE.sub("", envelopes.answer_in(record.fields))[:_OPENING])
+        for _, own in islice(_records(source), _SAMPLE):
+            answers.append(_ASIDE.sub("", envelopes.answer_in(own, side))[:_OPENING])
     return "\n".join(answers)
 
 
+def _records(source: Source) -> Iterator[Record]:
+    return chain.from_iterable(map(envelopes.opened, records(source)))
+
+
 def read(source: Source, reading: Reading, notation: Notation | None = None) -> Iterator[Draft]:
-    """Without `notation`, each answer tells its own."""
+    """An answer with no sign of `notation` tells its own."""
     if _is_json(source):
-        for place, fields in map(envelopes.with_key, records(source)):
-            draft = draft_of(place, envelopes.answer_in(fields), reading, notation)
+        for place, fields in _records(source):
+            draft = draft_of(place, envelopes.answer_in(fields, reading.side), reading, notation)
             if envelopes.lists_nothing(fields):
                 draft.quoted = []
             yield draft
@@ -81,30 +86,37 @@ def _is_json(source: Source) -> bool:
     if start_of_json(source.opening) is None:
         return False
     try:
-        first = next(records(source), None)
+        first = next(_records(source), None)
     except InputError:
         return source.opening.lstrip().startswith("{")
     fenced = "```" in source.opening[: start_of_json(source.opening)]
-    return first is not None and (not fenced or bool(envelopes.with_key(first).place.key))
+    return first is not None and (not fenced or bool(first.place.key))
 
 
 def draft_of(place: Place, answer: str, reading: Reading, notation: Notation | None) -> Draft:
     text = _ASIDE.sub("", answer)
-    notation = notation or notation_of(text)
+    written = envelopes.object_in(text)
+    if "clusters_token_offsets" in written and isinstance(written.get("tokens"), list):
+        with suppress(InputError):  # It is then an answer without marks.
+            return _crac_json(Record(place, written), answer, reading)
+    if written and notation_of(inner := envelopes.answer_in(written, "system")):
+        text = inner
+    if notation is None or (reading.side == "system" and not notation.sign.search(text)):
+        notation = notation_of(text) or (None if envelopes.has_lists(text) else notation)
     if notation is None and (envelopes.has_lists(text) or _NO_LISTS.fullmatch(text)):
         if reading.side == "gold":
             raise place.error("mention strings have no text, so they can only be a system's.")
         quoted = envelopes.lists_in(text)
         return Draft(place, Document(place.key, ()), [], answer=answer, quoted=quoted)
-    words, mentions, broken = parse(text, notation) if notation else (text.split(), [], [])
+    words, mentions, broken, line_starts = parse(text, notation)
     check_length(place, len(words))
     if broken:
-        where = place.key or f"line {place.line}"
+        where = place.key or (Path(place.file).name if reading.in_folder else f"line {place.line}")
         reading.count(BROKEN_MARK, f"“{' '.join(broken[0].split())}”, in {where}", len(broken))
     if notation is CRAC and ZERO in text:
-        draft = draft_with_zeros(place, words, mentions)
+        draft = draft_with_zeros(place, words, mentions, line_starts)
     else:
-        draft = Draft(place, Document(place.key, tuple(words)), mentions)
+        draft = Draft(place, in_lines(place.key, words, line_starts), mentions)
     draft.answer = answer
     return draft
 
@@ -136,16 +148,21 @@ def is_crac_json(fields: dict[str, Any]) -> bool:
 
 
 def read_crac_json(source: Source, reading: Reading) -> Iterator[Draft]:
-    for place, fields in map(keyed, records(source)):
-        tokens, _ = words_of(place, fields.get("tokens") or [], "tokens")
-        name, mentions = "clusters_token_offsets", []
-        for entity, listed in enumerate(list_of(place, fields.get(name) or [], list, name)):
-            for mention in listed:
-                start, end = whole_numbers(mention, 2) or (-1, -1)
-                if 0 <= start <= end < len(tokens):
-                    mentions.append((start, end, str(entity)))
-                else:
-                    reading.count(BROKEN_MARK, f"{show(mention)}, line {place.line}")
-        draft = draft_with_zeros(place, tokens, mentions)
-        draft.answer = encodable(json.dumps(fields, ensure_ascii=False))
-        yield draft
+    for record in map(keyed, records(source)):
+        yield _crac_json(record, encodable(json.dumps(record.fields, ensure_ascii=False)), reading)
+
+
+def _crac_json(record: Record, answer: str, reading: Reading) -> Draft:
+    place, fields = record
+    tokens, _ = words_of(place, fields.get("tokens") or [], "tokens")
+    name, mentions = "clusters_token_offsets", []
+    for entity, listed in enumerate(list_of(place, fields.get(name) or [], list, name)):
+        for mention in listed:
+            start, end = whole_numbers(mention, 2) or (-1, -1)
+            if 0 <= start <= end < len(tokens):
+                mentions.append((start, end, str(entity)))
+            else:
+                reading.count(BROKEN_MARK, f"{show(mention)}, line {place.line}")
+    draft = draft_with_zeros(place, tokens, mentions)
+    draft.answer = answer
+    return draft

@@ -2,57 +2,140 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
+from corefscope.formats.marked.grammar import notation_of
 from corefscope.formats.reading import Side
 from corefscope.formats.records.fields import encodable, keyed
 from corefscope.formats.records.objects import Record
 
-ANSWER_FIELDS = (
-    *("response", "output", "answer", "completion", "generated_text", "generation", "prediction"),
-    *("model_output", "output_text", "result", "choices", "candidates", "message", "messages"),
+_MODELS = re.compile(
+    r"(?:(?:raw|model|llm|final|filtered)_)?(?:resps|(?:response|completion|generation|prediction"
+    r"|pred)s?|generated|predict(?:ed)?)(?:_(?:text|output|answer))?"
+    r"|(?:raw|model|llm|system)_(?:output|answer)|choices|candidates",
+    re.I,
 )
-_INNER_FIELDS = (*ANSWER_FIELDS, "body", "content", "parts", "text", "refusal")
+_EITHER = re.compile(r"(?:outputs?|answer|result|annotated|marked)(?:_text)?|messages?", re.I)
+"""In a set of training data these hold the right answer, and the model's may stand beside it."""
+_GOLDS = re.compile(r"(?:gold|label|target|reference|expected)(?:_(?:text|output|answer))?", re.I)
+_NO_ANSWER = re.compile(
+    r"(?:^|_)(?:gold|label|target|ref|reference|expected|true|truth|prompt|input|instruction"
+    r"|system|example|question|source|error)s?(?:_|$)",
+    re.I,
+)
+_INNER_FIELDS = (
+    *("body", "content", "parts", "text", "refusal"),
+    *("tool_calls", "function", "arguments"),
+)
 _LISTS = ("predicted_clusters", "clusters", "entities", "chains", "clusters_text_mentions")
-_ALTERNATIVES = ("choices", "candidates")
+_ALTERNATIVES = re.compile(r"(?:choice|candidate|output|resp|response|\w+ion)s")
+_PROVIDERS_ID = re.compile(r"(?:chatcmpl-|cmpl-|msg_|resp_|batch_req_)")
+_OBJECT_START = re.compile(r'\{\s*+"')
 _STRING = r'"(?:[^"\\\n]|\\.)*+"|\'(?:[^\'\\\n]|\\.)*+\''
 _ENTITY = re.compile(rf"\[\s*+((?:(?:{_STRING})\s*+,?\s*+)++)(?:\]|(?:[\"'][^\n]*+)?\Z)")
+_ALL_LISTS = re.compile(r"""\[\s*+\[\s*+["']""")
 _LISTS_START = re.compile(r"""[\[:]\s*+\[\s*+["']""")
 
 
-def with_key(record: Record) -> Record:
-    """In a batch result, `id` is the provider's and `custom_id` the user's."""
-    if (own := record.fields.get("custom_id")) is not None:
-        return Record(keyed(Record(record.place, {"doc_key": own})).place, record.fields)
-    return keyed(record)
+def opened(record: Record) -> Iterator[Record]:
+    """With its key in its place; or a record for each, if it holds answers by their keys."""
+    fields = record.fields
+    if _is_by_key(record):
+        for key, answer in fields.items():
+            yield keyed(Record(record.place, {"doc_key": key, "response": answer}))
+    elif (own := fields.get("custom_id")) is not None:
+        yield Record(keyed(Record(record.place, {"doc_key": own})).place, fields)
+    else:
+        yield record if _PROVIDERS_ID.match(keyed(record).place.key) else keyed(record)
 
 
-def answer_in(fields: dict[str, Any]) -> str:
+def _is_by_key(record: Record) -> bool:
+    fields = record.fields
+    if keyed(record).place.key or answer_fields(fields, "system") or "custom_id" in fields:
+        return False
+    named = any(name in _INNER_FIELDS or _NO_ANSWER.search(name) for name in fields)
+    return not named and len(_marked_strings(fields)) > 1
+
+
+def _marked_strings(fields: dict[str, Any]) -> list[str]:
+    """Fields of any name, in an object without lists, but for the prompt and the gold."""
+    if any(isinstance(value, list) for value in fields.values()):
+        return []
+    strings = (name for name, value in fields.items() if isinstance(value, str))
+    return [name for name in strings if not _NO_ANSWER.search(name) and notation_of(fields[name])]
+
+
+def answer_fields(fields: dict[str, Any], side: Side) -> list[str]:
+    """Those of the likeliest kind alone: where a request failed, the gold must not stand in."""
+    if side == "gold":
+        marked = [name for name in filter(_GOLDS.fullmatch, fields) if _has_marks(fields[name])]
+        either = [name for name in filter(_EITHER.fullmatch, fields) if _has_marks(fields[name])]
+        if marked or either:
+            return marked or either
+    if named := [*filter(_MODELS.fullmatch, fields)] or [*filter(_EITHER.fullmatch, fields)]:
+        return named
+    others = _marked_strings(fields)
+    return others if len(others) == 1 else []
+
+
+def _has_marks(value: Any) -> bool:
+    return notation_of(_text(value)) is not None
+
+
+def answer_in(fields: dict[str, Any], side: Side) -> str:
     """Empty for a request that failed, though its line may still hold the prompt or the gold."""
-    own = {name: fields[name] for name in ANSWER_FIELDS if name in fields}
-    return encodable(_text(own or fields))
+    names = answer_fields(fields, side)
+    return encodable(_first_text(fields, names) if names else _text(fields))
 
 
 def _text(value: Any) -> str:
     if isinstance(value, str):
         return value
+    if _is_lists(lists := _as_lists(value)):
+        lone = lists[0][0] if len(lists) == len(lists[0]) == 1 else ""
+        return lone if notation_of(lone) else json.dumps(lists, ensure_ascii=False)
     if isinstance(value, list):
-        if _is_lists(value):
-            return json.dumps(value, ensure_ascii=False)
-        return "".join(map(_text, value))
+        turns = value and all(isinstance(item, dict) and "role" in item for item in value)
+        return "".join(map(_text, value[-1:] if turns else value))
     if not isinstance(value, dict) or value.get("role") in ("system", "developer", "user"):
         return ""
     if value.get("thought") or value.get("type") in ("reasoning", "thinking"):
         return ""
-    if _is_lists(entities := _entities(value)):
+    if value.get("type") == "tool_use":
+        return _text(value.get("input"))
+    if _is_lists(entities := _as_lists(_entities(value))):
         return _text(entities)
-    for name in _INNER_FIELDS:
-        inner = value.get(name)
-        if isinstance(inner, list) and name in (*_ALTERNATIVES, "messages"):
-            inner = inner[-1:] if name == "messages" else inner[:1]
-        if text := _text(inner):
-            return text
-    return ""
+    return _first_text(value, [*answer_fields(value, "system"), *_INNER_FIELDS])
+
+
+def _first_text(fields: dict[str, Any], names: list[str]) -> str:
+    """The first that has marks, or else any text."""
+    texts = []
+    for name in names:
+        inner = fields.get(name)
+        if isinstance(inner, list) and not _is_lists(inner) and _ALTERNATIVES.fullmatch(name):
+            inner = inner[:1]
+        texts += filter(None, [_text(inner)])
+    return next(filter(notation_of, texts), texts[0]) if texts[1:] else "".join(texts)
+
+
+def _as_lists(value: Any) -> Any:
+    """Entities may be named, `{"e1": […]}`, or be objects with their `mentions`."""
+    if isinstance(value, dict) and all(re.search(r"\d$", name) for name in value):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [item.get("mentions", item) if isinstance(item, dict) else item for item in value]
+    return value
+
+
+def object_in(answer: str) -> dict[str, Any]:
+    """The JSON object that a model wrote as its answer, if it did."""
+    try:
+        start = _OBJECT_START.search(answer)
+        return json.JSONDecoder(strict=False).raw_decode(answer, start.start())[0] if start else {}
+    except (ValueError, RecursionError):
+        return {}
 
 
 def _is_lists(value: Any) -> bool:
@@ -70,24 +153,33 @@ def _entities(fields: dict[str, Any]) -> Any:
 
 def lists_nothing(fields: dict[str, Any]) -> bool:
     """An empty list of entities is an answer, and no refusal."""
-    answers = [fields[name] for name in ANSWER_FIELDS if name in fields]
+    answers = [fields[name] for name in answer_fields(fields, "system")]
     return (answers or [_entities(fields)]) == [[]]
 
 
 def may_hold_answer(fields: dict[str, Any], side: Side) -> bool:
-    """Offsets beside an answer are the gold's."""
+    """Offsets beside an answer are the gold's, unless they are called predicted."""
     if (entities := _entities(fields)) and not _is_lists(entities):
-        return side == "system" and not fields.keys().isdisjoint(ANSWER_FIELDS)
+        of_gold = side == "system" and not fields.get("predicted_clusters")
+        listed = _is_lists(_as_lists(entities))
+        return listed or (of_gold and bool(answer_fields(fields, side)))
     only_a_key = not any(isinstance(value, list) and value for value in fields.values())
-    return only_a_key or bool(entities) or not fields.keys().isdisjoint(_INNER_FIELDS)
+    named = answer_fields(fields, side) or fields.keys() & _INNER_FIELDS
+    return only_a_key or bool(entities or named)
 
 
 def has_lists(answer: str) -> bool:
-    return _LISTS_START.search(answer) is not None
+    """The `tokens` of the shared task's JSON are no entity."""
+    return _LISTS_START.search(answer) is not None and '"tokens":' not in answer
 
 
 def lists_in(answer: str) -> list[list[str]]:
-    """Each list of strings, in JSON's quotes or Python's, as far as the answer goes."""
+    """Each list of strings, in JSON's quotes or Python's, as far as the answer goes.
+
+    Of a draft and a final list, the last.
+    """
+    start = max((match.start() for match in _ALL_LISTS.finditer(answer)), default=0)
+    answer = answer[start:]
     return [list(map(_unquoted, re.findall(_STRING, found))) for found in _ENTITY.findall(answer)]
 
 

@@ -1,5 +1,6 @@
 """One grammar for marked text: a mark opens a mention or closes it, and may name its entity."""
 
+import html
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -25,7 +26,11 @@ class Notation(NamedTuple):
     """Whether both marks name the entity. Mentions may then cross."""
     after_word: bool = False
     """Whether an opening mark follows the mention's first word."""
-    escape: re.Pattern[str] | None = None
+    unescape: Callable[[str], str] | None = None
+
+
+_BOLD = re.compile(r"\*\*(?:(?=[\[<])|(?<=[)>]..)|(?<=\[..)(?=\S)|(?<=\S..)(?=\]))")
+"""Around a mention, or just inside its marks."""
 
 
 class Parsed(NamedTuple):
@@ -33,17 +38,32 @@ class Parsed(NamedTuple):
     mentions: list[Listed]
     broken: list[str]
     """Each mark that lacks its partner, its entity or its words, with the text before it."""
+    line_starts: list[int]
+    """The first word of each line."""
 
 
-def parse(text: str, notation: Notation) -> Parsed:
+def parse(text: str, notation: Notation | None) -> Parsed:
     """Words end at white space and at marks."""
-    parsed = Parsed([], [], [])
+    parsed = Parsed([], [], [], [0])
     words = parsed.words
+
+    def add(piece: str) -> None:
+        first, *others = piece.split("\n")
+        words.extend(first.split())
+        for line in others:
+            parsed.line_starts.append(len(words))
+            words.extend(line.split())
+
+    if notation is None:
+        add(text)
+        return parsed
+    if "**" in text and not notation.after_word:
+        text = _BOLD.sub("", text)
     unclosed: dict[str, list[tuple[int, Mark]]] = defaultdict(list)
     broken: list[Mark] = []
     position = 0
     for mark in notation.marks(text):
-        words += text[position : mark.start].split()
+        add(text[position : mark.start])
         position = mark.stop
         stack = unclosed[mark.entity if notation.named_twice else ""]
         if mark.opens:
@@ -52,17 +72,12 @@ def parse(text: str, notation: Notation) -> Parsed:
             parsed.mentions.append((start, len(words) - 1, mark.entity))
         else:
             broken.append(mark)
-    words += text[position:].split()
-    if notation.escape and "\\" in text:
-        words[:] = [notation.escape.sub(r"\1", word) for word in words]
+    add(text[position:])
+    if notation.unescape and ("\\" in text or "&" in text):
+        words[:] = map(notation.unescape, words)
     broken += (mark for stack in unclosed.values() for _, mark in stack)
     parsed.broken.extend(text[max(0, mark.start - 20) : mark.stop] for mark in sorted(broken))
     return parsed
-
-
-def _tags(pattern: re.Pattern[str], text: str) -> Iterator[Mark]:
-    for match in pattern.finditer(text):
-        yield Mark(*match.span(), not match["closes"], (match["entity"] or "").lower())
 
 
 _NAME = r"[\w.#]{0,40}\d"
@@ -80,7 +95,9 @@ def _crac(text: str) -> Iterator[Mark]:
                 yield Mark(*match.span(), False, entity if closes else "")
 
 
-_TARGET = r"\] ?\((?:#|(?=cluster|entity))(?:[\w-]{0,40}?)(\d{1,9})\)"
+_TARGET = (
+    r"\](?: ?\((?:#|(?=(?i:cluster|entity)))[\w\\ -]{0,40}?|\([ecEC]?(?=\d{1,3}\)))(\d{1,9})\)"
+)
 _BRACKETS = re.compile(rf"\\[][\\]|\[|{_TARGET}|(\]\(#[\w-]{{0,40}}\)?)|\]")
 
 
@@ -111,15 +128,40 @@ def _links(text: str) -> list[Mark]:
 
 
 _TAG = r"(?!h[1-6]>)[a-z]{1,12}[_-]?\d{1,9}"
-_XML = re.compile(rf"<(?P<closes>/)?(?P<entity>{_TAG}) ?>", re.I)
+_ELEMENT = "(?:e|m|entity|mention|cluster|coref)"
+_ATTRIBUTE = rf"""<{_ELEMENT} (?:id|entity|cluster)(?:_id)?=["']?(?P<id>\w{{1,40}})["']?>"""
+_XML = re.compile(rf"<(?P<closes>/)?(?P<entity>{_TAG}) ?>|{_ATTRIBUTE}|</{_ELEMENT}>", re.I)
 _SEQ2SEQ = re.compile(r"<m>|(?:\| {0,3}(?P<entity>\w{0,20}) {0,3})?(?P<closes></m>)")
 
+
+def _tags(text: str) -> Iterator[Mark]:
+    """A closing tag without a number, such as `</entity>`, closes the innermost."""
+    opened: list[str] = []
+    for match in _XML.finditer(text):
+        entity = (match["entity"] or match["id"] or "").lower()
+        if opens := bool(entity) and not match["closes"]:
+            opened.append(entity)
+        elif opened and entity in ("", opened[-1]):
+            entity = opened.pop()
+        yield Mark(*match.span(), opens, entity)
+
+
+def _seq2seq(text: str) -> Iterator[Mark]:
+    for match in _SEQ2SEQ.finditer(text):
+        yield Mark(*match.span(), not match["closes"], (match["entity"] or "").lower())
+
+
 CRAC = Notation(re.compile(rf"\|\[{_NAME}"), _crac, named_twice=True, after_word=True)
-MARKDOWN = Notation(re.compile(_TARGET), _links, escape=re.compile(r"\\([][\\])"))
-XML = Notation(
-    re.compile(rf"<({_TAG})>.{{1,500}}?</\1>", re.I), partial(_tags, _XML), named_twice=True
+MARKDOWN = Notation(
+    re.compile(_TARGET), _links, unescape=partial(re.compile(r"\\([][\\*])").sub, r"\1")
 )
-SEQ2SEQ = Notation(re.compile(r"\| {0,3}\w{1,20} {0,3}</m>"), partial(_tags, _SEQ2SEQ))
+XML = Notation(
+    re.compile(rf"<({_TAG})>.{{1,500}}?</(?:\1|{_ELEMENT})>|{_ATTRIBUTE}", re.I),
+    _tags,
+    named_twice=True,
+    unescape=partial(re.compile(r"&#?\w{2,8};").sub, lambda match: html.unescape(match[0])),
+)
+SEQ2SEQ = Notation(re.compile(r"\| {0,3}\w{1,20} {0,3}</m>"), _seq2seq)
 NOTATIONS = (CRAC, MARKDOWN, XML, SEQ2SEQ)
 
 

@@ -15,6 +15,8 @@ CROSSING = Oddity("crossing_mention", "mention", "left out {} whose marks would 
 SHORTENED = Oddity("shortened_mention", "discontinuous mention", "wrote only the head's part of {}")
 LIKE_A_ZERO = Oddity("word_like_a_zero", "word", "wrote {} whose ## will be read as a zero")
 
+_MARKDOWNS_OWN = re.compile(r"[][\\]|(?<=\*)\*")
+
 
 class _Marked(NamedTuple):
     tokens: list[str]
@@ -84,7 +86,7 @@ def _uncrossed(
 def _markdown(document: Document, run: Run | None, tally: Tally) -> str:
     own = run.entities(document.key) if run else document.entities
     entities = plain_entities(document, own, tally)
-    tokens = [re.sub(r"[][\\]", r"\\\g<0>", _one_token(word)) for word in document.words]
+    tokens = [_MARKDOWNS_OWN.sub(r"\\\g<0>", _one_token(word)) for word in document.words]
     spans = {span: number for number, entity in enumerate(entities) for span in entity}
     kept = list(_uncrossed(spans, lambda span: cite(document, *span), tally))
     for (start, end), number in reversed(kept):

@@ -9,8 +9,16 @@ from corefscope.formats.shapes import add_shaped, shaped
 ZERO = "##"
 
 
-def draft_with_zeros(place: Place, tokens: Sequence[str], listed: Iterable[Listed]) -> Draft:
-    """`listed` counts the tokens, zeros among them."""
+def in_lines(key: str, words: Sequence[str], line_starts: Iterable[int]) -> Document:
+    """An answer's lines are its sentences."""
+    starts = {0, *(start for start in line_starts if start < len(words))}
+    return Document(key, tuple(words), tuple(sorted(starts)))
+
+
+def draft_with_zeros(
+    place: Place, tokens: Sequence[str], listed: Iterable[Listed], line_starts: Iterable[int] = ()
+) -> Draft:
+    """`listed` and `line_starts` count the tokens, zeros among them."""
     words: list[str] = []
     nodes: dict[int, EmptyNode] = {}
     before = [0]
@@ -23,7 +31,7 @@ def draft_with_zeros(place: Place, tokens: Sequence[str], listed: Iterable[Liste
         else:
             words.append(token)
         before.append(len(words))
-    draft = Draft(place, Document(place.key, tuple(words)), [])
+    draft = Draft(place, in_lines(place.key, words, (before[at] for at in line_starts)), [])
     for start, end, entity in listed if words else ():
         first, last = before[start], before[end + 1] - 1
         if last - first == end - start:
