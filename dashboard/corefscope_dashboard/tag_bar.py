@@ -57,9 +57,11 @@ def tag_bar(evaluations: Sequence["Evaluation"], judging: Judging | None = None)
 
     def serve() -> None:
         old = st.session_state.get(_REPLIES, {})
+        # A change of page can empty the bar's state, which counts as a change too.
+        asked = (st.session_state.get(_KEY) or {}).get("asked") or {"requests": []}
         st.session_state[_REPLIES] = {
             request["id"]: old.get(request["id"]) or _reply(request, evaluations, sample)
-            for request in st.session_state[_KEY]["asked"]["requests"]
+            for request in asked["requests"]
         }
 
     with problems_shown():

@@ -116,6 +116,20 @@ def test_a_note_that_is_being_typed_survives_a_change_of_page(page, book):
     assert on_disk(book) == [("span_error", (), "half a thought")]
 
 
+def test_a_request_that_crosses_a_change_of_page_breaks_nothing(page):
+    follow(page, f"./errors?{BOTH}")
+    page.evaluate(
+        """() => {
+          const { setState } = corefscopeJudging.bar.requests;
+          document.querySelector('.cs-nav a[href^="./documents"]').click();
+          setTimeout(() => setState("asked", { requests: [], time: 0 }));
+        }"""
+    )
+    page.locator(".card").first.wait_for()
+    settle(page)
+    expect(page.get_by_text("encountered an error")).to_have_count(0)
+
+
 def test_a_sample_shows_its_progress_resumes_and_sums_up(page, book):
     follow(page, f"./errors?{BOTH}")
     page.locator("summary", has_text="Sample").click()

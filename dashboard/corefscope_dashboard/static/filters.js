@@ -126,6 +126,7 @@ function keepInWindow({ target }) {
   body.style.left = "0";
   const { left, right } = body.getBoundingClientRect();
   body.style.left = `${-Math.max(0, Math.min(right + 16 - innerWidth, left - 8))}px`;
+  body.scrollIntoView({ block: "nearest" });
 }
 
 function drawWord(word) {

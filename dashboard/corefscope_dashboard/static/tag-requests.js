@@ -10,7 +10,7 @@ const unanswered = (window.corefscopeUnanswered ??= new Map());
 class Requests {
   /** `onAnswer(request, reply)` hears of each once; `onSilence()` when an answer is overdue. */
   constructor(onAnswer, onSilence) {
-    Object.assign(this, { onAnswer, onSilence });
+    Object.assign(this, { onAnswer, onSilence, page: location.pathname });
   }
 
   /** `sent` goes to the server, and `kept` stays with the request. */
@@ -25,7 +25,8 @@ class Requests {
     clearTimeout(this.timer);
     if (!unanswered.size) return;
     const requests = [...unanswered.values()].map((request) => request.sent);
-    this.setState("asked", { requests, time: Date.now() });
+    // While another page is being drawn, a rerun of this bar would land in it. Its own bar sends them.
+    if (location.pathname === this.page) this.setState("asked", { requests, time: Date.now() });
     this.timer = setTimeout(() => (this.onSilence(), this.send()), RESEND);
   }
 
