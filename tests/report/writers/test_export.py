@@ -180,3 +180,21 @@ def test_every_file_says_what_was_left_out():
     assert latex.count(said) == latex.count(r"\caption")
     header = whole_file(both, ".html").decode().partition("</h1>")[2]
     assert header.lstrip().startswith(f'<p class="cs-warning">{said}')
+
+
+def test_a_report_gives_each_of_three_runs_one_letter_and_files_keep_a_and_b():
+    gold, runs = awkward_inputs()
+    perfect = {d.key: Prediction(d.entities, d.fingerprint) for d in gold.documents}
+    systems = [Run("one", runs[0].predictions), Run("two", runs[1].predictions)]
+    evaluations = evaluate_runs(
+        gold=gold, systems=[*systems, Run("best", perfect)], scoring=EVERY_DOCUMENT
+    )
+    report = whole_file(evaluations, ".html").decode()
+    assert set(re.findall(r"\b([ABC]): (one|two|best)\b", report)) == {
+        ("A", "one"),
+        ("B", "two"),
+        ("C", "best"),
+    }
+    assert set(re.findall(r"\b[ABC] − [ABC]\b", report)) == {"C − A", "C − B"}
+    archive = zipfile.ZipFile(io.BytesIO(whole_file(evaluations, ".zip")))
+    assert "A: two,B: best,B − A" in archive.read("difference-in-f1-two-vs-best.csv").decode()

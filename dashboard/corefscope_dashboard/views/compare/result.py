@@ -64,7 +64,7 @@ def render(rivals: Rivals) -> None:
         with place:
             show_differences(found, rivals, link, as_table=as_table, rows=len(metrics.frame))
     if as_table:
-        widgets.show_table(settings_table(a, b))
+        widgets.show_table(settings_table(a, b, pair))
     else:
         note(verdicts.method(comparison))
     _findings(rivals)

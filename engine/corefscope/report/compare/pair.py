@@ -7,7 +7,7 @@ from corefscope.analysis.compare.basis import why_unranked
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.documents import Run
 from corefscope.report.elements import palette
-from corefscope.report.elements.runs import run_label
+from corefscope.report.elements.runs import run_label, run_letter
 
 
 class Pair(NamedTuple):
@@ -16,6 +16,8 @@ class Pair(NamedTuple):
     slots: tuple[int, int] = (0, 1)
     unranked: str = ""
     """Why neither may be called the better: "the gold helped x"."""
+    places: tuple[int, int] = (0, 1)
+    """Among the runs of a report, which gives each its letter."""
 
     @classmethod
     def of(cls, a: Run, b: Run, slots: Sequence[int] | None = None) -> "Pair":
@@ -25,6 +27,12 @@ class Pair(NamedTuple):
     def compared(cls, comparison: Comparison, slots: Sequence[int] | None = None) -> "Pair":
         a, b = comparison.a.run, comparison.b.run
         return cls.of(a, b, slots)._replace(unranked=why_unranked(a, b, comparison.a.gold))
+
+    @property
+    def headings(self) -> tuple[str, str, str]:
+        """Of the columns for each run and for their difference."""
+        first, second = map(run_letter, self.places)
+        return f"{first}: {self.a}", f"{second}: {self.b}", f"{second} − {first}"
 
     @property
     def colours(self) -> tuple[str, str]:

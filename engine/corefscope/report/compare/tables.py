@@ -30,6 +30,7 @@ from corefscope.report.breakdowns.tables import ERROR_TERMS
 from corefscope.report.compare.pair import Pair
 from corefscope.report.elements.tables import Table
 
+_COMPARED = ("a", "b", "difference")
 _CLEAR = "Other run is clear"
 _RIGHT_WHEN: dict[Criterion, str] = {
     "entity": "The share of mentions that a run links to their gold entity, or has in it.",
@@ -142,9 +143,7 @@ def difference_table(found: Differences, pair: Pair, method: str = "") -> Table:
     frame, digits = found.frame, found.digits
     names = {
         found.sizes: ("", found.sizes.capitalize()),
-        "a": ("", f"A: {pair.a}"),
-        "b": ("", f"B: {pair.b}"),
-        "difference": ("", "B − A"),
+        **{key: ("", heading) for key, heading in zip(_COMPARED, pair.headings, strict=True)},
         "low": ("95% interval", "From"),
         "high": ("95% interval", "To"),
         "p_value": ("", "p"),
@@ -169,12 +168,12 @@ def difference_table(found: Differences, pair: Pair, method: str = "") -> Table:
     )
 
 
-def settings_table(a: Run, b: Run) -> Table:
-    pair, rows = Pair.of(a, b), verdicts.settings(a, b)
+def settings_table(a: Run, b: Run, pair: Pair) -> Table:
+    rows = verdicts.settings(a, b)
     frame = pd.DataFrame(
         [(row.a or "not recorded", row.b or "not recorded", row.status) for row in rows],
         pd.Index([row.name for row in rows], name="Setting"),
-        [f"A: {pair.a}", f"B: {pair.b}", "Same or not"],
+        [*pair.headings[:2], "Same or not"],
     )
     note = "Any setting that differs could explain a difference in the results."
     return Table("What else differs", frame, note=note)
@@ -214,13 +213,13 @@ def overlap_table(counts: pd.DataFrame, pair: Pair) -> Table:
 def document_table(frame: pd.DataFrame, pair: Pair) -> Table:
     """`frame` is `Comparison.by_document`'s. The largest differences come first."""
     ranked = frame.sort_values("difference", key=abs, ascending=False, kind="stable")
-    scores = {f"A: {pair.a}": "a", f"B: {pair.b}": "b", "B − A": "difference"}
+    scores = dict(zip(pair.headings, _COMPARED, strict=True))
     columns = {"Words": ranked["words"], **{k: 100 * ranked[v] for k, v in scores.items()}}
     return Table(
         "CoNLL F1 of each document",
         pd.DataFrame(columns).rename_axis("Document"),
         note="The largest differences come first.",
-        formats={"B − A": "+.1f"},
+        formats={pair.headings[2]: "+.1f"},
         missing="undefined",
         name="Difference by document",
         unit="CoNLL F1 out of 100",
@@ -263,9 +262,9 @@ def all_differences(
     return [differences for differences in found if len(differences.frame)]
 
 
-def comparison_tables(comparison: Comparison) -> list[Table]:
+def comparison_tables(comparison: Comparison, pair: Pair | None = None) -> list[Table]:
     a, b = comparison.a, comparison.b
-    pair, method = Pair.compared(comparison), verdicts.method(comparison)
+    pair, method = pair or Pair.compared(comparison), verdicts.method(comparison)
     unlike = unlikeness(a.run, b.run, a.gold)
     scope = f"{verdicts.SCOPE} {NOT_ALIKE} {unlike.text}" if unlike else verdicts.SCOPE
     f1, *others = all_differences(comparison)

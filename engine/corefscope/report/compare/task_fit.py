@@ -118,7 +118,7 @@ def _chain_table(fits: Sequence[TaskFit], proxy: Proxy) -> Table:
 
 def trade_off_table(trade_offs: Sequence[TradeOff], pair: Pair, weight: float = 1.0) -> Table:
     """Each task's costs at a weight, and the weight at which the better run changes."""
-    columns = [f"A: {pair.a}", f"B: {pair.b}", "B − A", "p", "Break-even weight"]
+    columns = [*pair.headings, "p", "Break-even weight"]
     rows = {}
     for each in trade_offs:
         (cost,) = each.costs([weight])

@@ -54,21 +54,22 @@ class Pairs:
 
     def comparison_parts(self) -> Iterator[Part]:
         for comparison in self.compared:
-            a, b = comparison.a.run, comparison.b.run
+            a, b, pair = comparison.a.run, comparison.b.run, self._pair(comparison)
+            settings = self._named(tables.settings_table(a, b, pair), comparison)
             recorded = any(setting.a or setting.b for setting in verdicts.settings(a, b))
             unlike = basis.unlikeness(a, b, comparison.a.gold)
             yield Part(
                 f"{a.name} against {b.name}" if len(self.compared) > 1 else "",
                 [] if recorded else [verdicts.settings_summary(a, b)],
                 cautions=[f"{basis.NOT_ALIKE} {unlike.text}"] if unlike else [],
-                tables=[self._named(tables.settings_table(a, b), comparison)] if recorded else [],
+                tables=[settings] if recorded else [],
             )
-            slots = self._pair(comparison).slots
+            compared = tables.comparison_tables(comparison, pair)
             yield Part(
                 verdicts.headline(comparison),
                 [verdicts.evidence(comparison, comparison.conll_f1), verdicts.SCOPE],
-                panels=comparison_charts(comparison, slots) if self.slots else (),
-                appendix=[self._named(t, comparison) for t in tables.comparison_tables(comparison)],
+                panels=comparison_charts(comparison, pair.slots) if self.slots else (),
+                appendix=[self._named(table, comparison) for table in compared],
             )
             if models := roles(comparison):
                 table = claims_table(claims(comparison), models)
@@ -120,8 +121,12 @@ class Pairs:
         )
 
     def _pair(self, comparison: Comparison) -> Pair:
-        sides = (comparison.a, comparison.b) if self.slots else ()
-        return Pair.compared(comparison, [self.slots[side] for side in sides])
+        """In a report a run has one letter. Files keep A and B, so that all pairs read alike."""
+        if not self.slots:
+            return Pair.compared(comparison)
+        a, b = comparison.a, comparison.b
+        pair = Pair.compared(comparison, (self.slots[a], self.slots[b]))
+        return pair._replace(places=(self.evaluations.index(a), self.evaluations.index(b)))
 
     def _named(self, table: Table, comparison: Comparison) -> Table:
         """Among sheets or files, a table has to say which runs it compares."""
