@@ -7,7 +7,7 @@ import pytest
 
 from corefscope import CorefscopeError, Scorer
 
-GOLD, SYSTEM = ["abc", "defg"], ["ab", "cd", "fghi"]  # Pradhan et al. (2014).
+GOLD, SYSTEM = [[*"abc"], [*"defg"]], [[*"ab"], [*"cd"], [*"fghi"]]  # Pradhan et al. (2014).
 
 
 def scorer_of(gold, system, **options):
@@ -38,20 +38,26 @@ def test_scorers_add_and_pickle():
 
 
 def test_singletons_count_unless_they_are_dropped():
-    assert scorer_of(["ab", "c"], ["ab"]).compute()["conll_f1"] < 1
-    assert scorer_of(["ab", "c"], ["ab"], singletons="drop").compute()["conll_f1"] == 1
+    assert scorer_of([[*"ab"], [*"c"]], [[*"ab"]]).compute()["conll_f1"] < 1
+    assert scorer_of([[*"ab"], [*"c"]], [[*"ab"]], singletons="drop").compute()["conll_f1"] == 1
     with pytest.raises(CorefscopeError, match="keeps singletons"):
         Scorer() + Scorer(singletons="drop")
 
 
 def test_a_mention_in_two_clusters_is_refused():
     with pytest.raises(CorefscopeError, match="system has the mention 'b' in two clusters"):
-        scorer_of(GOLD, ["ab", "bc"])
+        scorer_of(GOLD, [[*"ab"], [*"bc"]])
 
 
 def test_it_imports_neither_pandas_nor_torch():
     program = (
-        "import corefscope, sys; s = corefscope.Scorer(); s.update(gold=['ab'], system=['ab']);"
+        "import corefscope, sys; s = corefscope.Scorer(); s.update(gold=[[1]], system=[[1]]);"
         "s.compute(); assert not {'pandas', 'torch'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("system", [{(0, 1): ((0, 1), (3, 3))}, None, ["ab", "cd"], [1, 2]])
+def test_what_is_no_list_of_clusters_is_refused(system):
+    with pytest.raises(CorefscopeError, match="`system` takes one document's clusters"):
+        Scorer().update(gold=GOLD, system=system)

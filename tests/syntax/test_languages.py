@@ -5,11 +5,13 @@ from corefscope.analysis.breakdowns.counting import breakdown
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.analysis.records import errors_record
 from corefscope.documents import Corpus, Document, Span
+from corefscope.options import Scoring
 from corefscope.problems import CorefscopeError
 from corefscope.report.breakdowns.tables import breakdown_table
 from corefscope.syntax import CorpusSyntax, spacy_parser
 from support.clusterings import document_of, run_of
 
+KEEP = Scoring(singletons="keep")
 FRENCH = "[Marie]1 a vendu le vieux bateau . [Elle]1 me dit qu' [elle]1 le regrette beaucoup ."
 ENGLISH = "[Mara]1 sold the old boat . [She]1 tells me that [she]1 is sorry about it ."
 
@@ -46,6 +48,10 @@ def test_unknown_types_are_said_in_the_tables_and_in_the_json(only_english):
     table = breakdown_table(breakdown(evaluations, "4.5"))
     assert table.frame.loc[("Type", "Unknown"), ("system", "Missing")] == 1
     assert "the text is French" in table.note
+    apart = run_of(gold, tuple((span,) for span in gold.entities[0]))
+    divided = evaluate_runs(gold=Corpus("gold", (gold,)), systems=[apart], scoring=KEEP)
+    pieces = breakdown(divided, "pronoun-pieces")
+    assert divided[0].errors(type="divided_entity").size and pieces.table().isna().all(axis=None)
     with pytest.raises(CorefscopeError, match="model for French is not installed"):
         syntax_of(gold, choice="spacy")
 
@@ -95,12 +101,24 @@ def test_the_arabic_treebank_has_its_own_tags_and_heads(tags):
     assert found == [(0, "nominal"), (1, "name"), (3, "nominal"), (4, "pronoun")]
 
 
+def test_arabic_ontonotes_words_are_shown_without_their_analysis():
+    gold = document_of("[مصر#miSor#mSr#miSor+u]1 باعت#bAE#bAEt#bAE+at [هي#clitics#hy#hiya]1")
+    run = run_of(gold, tuple((span,) for span in gold.entities[0]))
+    (evaluation,) = evaluate_runs(gold=Corpus("gold", (gold,)), systems=[run], scoring=KEEP)
+    (error,) = evaluation.document_errors("doc")
+    assert (error.left, error.text) == ("مصر باعت", "هي")
+    assert error.explanation == "“هي” was cut off from “مصر”."
+    assert Document("doc", ("Try", "a#b#c#d", "now")).forms == ("Try", "a#b#c#d", "now")
+
+
 def test_another_treebanks_tags_are_not_taken_for_penns(only_english):
     document = Document("doc", ("Anna", "mag", "Tee"), tags=("NE", "VVFIN", "NN"), language="de")
     assert syntax_of(document)["doc"].mention(Span(0, 0)).type == "unknown"
 
 
-@pytest.mark.parametrize("text", ["Ida slept . She dreamt .", "Bo saw Al . He waved at Al .", "a b"])
+@pytest.mark.parametrize(
+    "text", ["Ida slept . She dreamt .", "Bo saw Al . He waved at Al .", "a b"]
+)
 def test_a_few_plain_words_are_not_taken_for_another_language(text):
     syntax = syntax_of(document_of(text), choice="words")
     assert syntax.source == "words" and not syntax.notices

@@ -12,7 +12,12 @@ from corefscope.problems import notices_record
 
 
 def score_record(evaluation: Evaluation, by: Grouping | None = None) -> dict[str, Any]:
-    record = metrics_record(evaluation.counts.totals) | _context(evaluation)
+    return figures_record(evaluation, by) | _context(evaluation)
+
+
+def figures_record(evaluation: Evaluation, by: Grouping | None = None) -> dict[str, Any]:
+    """The scores alone, without how they were made."""
+    record = metrics_record(evaluation.counts.totals)
     if by:
         groups, totals, undefined = group_totals(evaluation.gold, evaluation.counts, by)
         record[f"by_{by}"] = {

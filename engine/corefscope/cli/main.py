@@ -1,5 +1,6 @@
 """The `corefscope` entry point."""
 
+import atexit
 import gc
 import sys
 from importlib import import_module
@@ -73,6 +74,7 @@ def _summarise(command: Any) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(100_000, 20, 100)  # A corpus is millions of objects, and has no cycles.
+    atexit.register(gc.freeze)  # Python's last collections would take a tenth of `score`.
     escape_unprintable_output()
     arguments = sys.argv[1:] if arguments is None else arguments
     root = typer.main.get_command(build_app(arguments))

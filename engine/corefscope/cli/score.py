@@ -37,7 +37,7 @@ def command(
 
     Example: corefscope score sample roberta-base --by genre
     """
-    from corefscope.analysis.records import score_record
+    from corefscope.analysis.records import figures_record, score_record
 
     if minimum is not None and not 0 <= minimum <= 1:
         raise CorefscopeError(f"--min takes a fraction from 0 to 1, such as 0.65, not {minimum:g}.")
@@ -48,7 +48,8 @@ def command(
     else:
         systems = [] if system is None else [system]
         (evaluation,) = open_evaluations(gold, systems, scoring, reading, runs)
-        record, found = score_record(evaluation, by), evaluation.conll_f1
+        record = (score_record if json else figures_record)(evaluation, by)
+        found = evaluation.conll_f1
         origin = context.get_parameter_source("match")
         if origin and origin.name == "DEFAULT" and evaluation.official_conll_f1 is not None:
             record["official_conll_f1"] = evaluation.official_conll_f1

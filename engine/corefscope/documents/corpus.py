@@ -1,6 +1,7 @@
 """A text with its gold entities, and a corpus of them."""
 
 import hashlib
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,9 @@ from corefscope.documents.mentions import (
     mention_text,
 )
 from corefscope.problems import CorefscopeError, Notice, counted, worded
+
+ANALYSIS = re.compile(r"(?<=[^#])(?:#[^#]*+){3}\Z")
+"""Arabic OntoNotes follows a word with its lemma and two transliterations."""
 
 
 def fingerprint(words: Iterable[str]) -> str:
@@ -59,6 +63,12 @@ class Document:
         return fingerprint(self.words)
 
     @cached_property
+    def forms(self) -> tuple[str, ...]:
+        """The words as a reader should see them, without any `ANALYSIS`."""
+        analysed = sum(map(bool, map(ANALYSIS.search, self.words[:10]))) > len(self.words[:10]) / 2
+        return tuple(ANALYSIS.sub("", word) for word in self.words) if analysed else self.words
+
+    @cached_property
     def sentences(self) -> tuple[Span, ...]:
         bounds = pairwise((*self.sentence_starts, len(self.words)))
         return tuple(Span(start, stop - 1) for start, stop in bounds if stop > start)
@@ -68,7 +78,7 @@ class Document:
         return bisect_right(self.sentence_starts, word) - 1
 
     def text(self, span: Span) -> str:
-        return mention_text(self.words, span)
+        return mention_text(self.forms, span)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 
@@ -28,6 +29,9 @@ class EmptyNode:
     form: str = field(default="", compare=False)
     dependencies: tuple[tuple["int | EmptyNode", str], ...] = field(default=(), compare=False)
     """DEPS: each governor with its relation. A word is an offset, and a root is -1."""
+
+
+_PLACE = attrgetter("word", "follows", "number")
 
 
 class Mention(Span):
@@ -61,10 +65,10 @@ class Mention(Span):
         unplaced: int = 0,
         unmatched: bool = False,
     ) -> "Mention":
-        self = super().__new__(cls, start, end)
+        self = tuple.__new__(cls, (start, end))
         self.parts, self.nodes, self.zero, self.unplaced = parts, nodes, zero, unplaced
         self.unmatched = unmatched
-        places = tuple((node.word, node.follows, node.number) for node in nodes)
+        places = tuple(map(_PLACE, nodes))
         self._identity = (start, end, parts, places, unplaced, unmatched)
         return self
 

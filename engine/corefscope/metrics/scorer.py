@@ -1,6 +1,6 @@
 """Scores for a training loop: clusters in, figures out. It needs only NumPy."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, cast
 
 import numpy as np
@@ -64,8 +64,8 @@ class Scorer:
     def _entities(self, clusters: Clusters, side: str) -> Clustering:
         owners: dict[Hashable, int] = {}
         entities = []
-        for number, cluster in enumerate(clusters):
-            entity = tuple(dict.fromkeys(map(_hashable, cluster)))
+        for number, cluster in enumerate(_listed(clusters, side)):
+            entity = tuple(dict.fromkeys(map(_hashable, _listed(cluster, side))))
             for mention in entity:
                 if owners.setdefault(mention, number) != number:
                     raise CorefscopeError(
@@ -75,6 +75,16 @@ class Scorer:
             if len(entity) > (1 if self.singletons == "drop" else 0):
                 entities.append(entity)
         return cast(Clustering, tuple(entities))
+
+
+def _listed(values: object, side: str) -> Iterable[Any]:
+    """A mapping would give its keys and a string its letters, and either would score."""
+    if isinstance(values, Mapping | str) or not isinstance(values, Iterable):
+        raise CorefscopeError(
+            f"`{side}` takes one document's clusters, each a list of mentions."
+            f" Found {type(values).__name__} in place of a list."
+        )
+    return values
 
 
 def _hashable(mention: Any) -> Hashable:

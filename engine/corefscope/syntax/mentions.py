@@ -84,7 +84,7 @@ class DocumentSyntax:
             head, text = self.head(span), self._document.text(span)
             kind = self._type(span, head)
             worded = kind != "zero" and self.source != "none" and parts_of(span)
-            word = self._document.words[self._head_word(span, head)] if worded else text
+            word = self._document.forms[self._head_word(span, head)] if worded else text
             known = self._mentions[span] = MentionSyntax(head, kind, text, word.lower())
         return known
 
@@ -94,7 +94,7 @@ class DocumentSyntax:
             return phrases.label_from_tree(self._trees.label(span))
         words = slice(span.start, span.end + 1)
         return phrases.label_from_tags(
-            self._document.words[words], self._tags[words], in_english=self.in_english
+            self._document.forms[words], self._tags[words], in_english=self.in_english
         )
 
     def _head_word(self, span: Span, head: int) -> int:

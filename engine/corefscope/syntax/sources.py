@@ -98,6 +98,11 @@ class CorpusSyntax:
         return " ".join(filter(None, [*notes, self.caveat]))
 
     @property
+    def knows_types(self) -> bool:
+        """Whether any document's mentions have types."""
+        return any(map(self._has_types, self._corpus.documents))
+
+    @property
     def caveat(self) -> str:
         """For whatever goes by mention types, if some are unknown."""
         return " ".join(notice.message for notice in self.notices)

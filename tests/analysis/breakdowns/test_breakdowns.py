@@ -16,7 +16,7 @@ from corefscope.report.breakdowns.tables import breakdown_table, cell_filter
 from corefscope.report.elements.tables import Cell
 from corefscope.store import Store
 from support.clusterings import evaluations_of
-from support.corefud import evaluation_of, random_pair
+from support.corefud import conllu, evaluation_of, random_pair
 from support.pairs import damaged
 
 GOLD = "[Mara]1 saw [a boat]2 . [She]1 liked [it]2 . [Tom]3 waved [his]3 hat at [her]1 ."
@@ -137,6 +137,14 @@ def test_examples_show_both_sides():
     assert examples(a, "4.11")["system"][0] == "Tom · his · [her]"
     _, b = evaluations_of(GOLD, A, B)
     assert examples(b, "4.4")["gold"][0] == "Mara · [She] · her"
+
+
+def test_a_wrong_head_is_an_example_where_no_other_span_error_is():
+    gold, system = (conllu(f"old/(e1--{head} Ana/e1) left she/(e1--1)") for head in (2, 1))
+    found = examples(evaluation_of(gold, system, match="head"), "4.2")
+    assert found[["error", "system", "gold"]].to_numpy().tolist() == [
+        ["Span error", "“old Ana” has the wrong head.", "old Ana"]
+    ]
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -136,6 +136,8 @@ def breakdown(evaluations: Sequence[Evaluation], table: str) -> Breakdown:
             totals.append(matching(errors, {"type": column.get("type")}).sum())
     runs = runs_by_name(evaluations)
     first = evaluations[0]
+    if scheme.shares_only and not first.syntax.knows_types:
+        totals = [0] * len(totals)  # The share of pronouns is then unknown, and not 0.
     frame = count_frame(scheme, list(runs), np.array(counts).T)
     return Breakdown(
         scheme,
@@ -216,7 +218,7 @@ def _occurrences(corpus: Corpus, scheme: Scheme) -> dict[str, int]:
     words = [row.conditions["text"][0] for row in scheme.rows if "text" in row.conditions]
     if not words:
         return {}
-    found = Counter(word.lower() for document in corpus.documents for word in document.words)
+    found = Counter(word.lower() for document in corpus.documents for word in document.forms)
     return {word: found[word] for word in words}
 
 

@@ -16,6 +16,7 @@ EXAMPLES = {
     "4.7": (ErrorType.EXTRA_ENTITY, ErrorType.MISSING_ENTITY),
     "4.11": (ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY),
 }
+_SPAN_LABELS = {"extra": "Extra text", "missing": "Missing text"}
 _MENTIONS_SHOWN = 5
 _IDEAL_WORDS = 6
 
@@ -32,9 +33,10 @@ def examples(evaluation: Evaluation, table: str, *, each: int = 2) -> pd.DataFra
     for kind in EXAMPLES[table]:
         for key in evaluation.gold_entities:
             for row in evaluation.document_errors(key):
-                if row.type is kind and row.span_text not in ("both", "neither"):
-                    label = f"{row.span_text.title()} text" if row.span_text else kind.label
-                    groups.setdefault(label, []).append(row)
+                if row.type is kind:
+                    groups.setdefault(_SPAN_LABELS.get(row.span_text, kind.label), []).append(row)
+    if len(groups) > 1:
+        groups.pop(ErrorType.SPAN_ERROR.label, None)  # Those that are neither read less well.
     rows = [
         (label, *_describe(evaluation, row), row.document, row.sentence, row.id)
         for label in sorted(groups)
@@ -73,6 +75,8 @@ def _clearest(evaluation: Evaluation, rows: Sequence[ErrorRow], number: int) -> 
 
 def _describe(evaluation: Evaluation, row: ErrorRow) -> list[str]:
     document = evaluation.gold.by_key[row.document]
+    if row.span_text == "neither":  # Both sides may have the same words.
+        return [row.explanation, document.text(row.spans[1])]
     marked = set(row.spans if row.type in (*EXAMPLES["4.4"], *EXAMPLES["4.11"]) else ())
     return [
         "  |  ".join(_entity_text(document, entity, marked) for entity in side)

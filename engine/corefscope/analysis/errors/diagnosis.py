@@ -76,7 +76,7 @@ def anchor_of(entity: Entity, syntax: DocumentSyntax) -> Span:
 
 def diagnose(document: Document, syntax: DocumentSyntax, matching: Matching) -> Diagnosis:
     gold, system = matching.gold, matching.matched
-    pairs = pair_spans(document.words, syntax, gold=gold, system=system)
+    pairs = pair_spans(document.forms, syntax, gold=gold, system=system)
     repaired = tuple(
         entity
         if pairs.keys().isdisjoint(entity)

@@ -18,7 +18,7 @@ def explain(document: Document, error: Error, twin: Error | None, found: Contain
     """
 
     def quote(span: Span) -> str:
-        words: Sequence[str] = document.words[span.start : span.end + 1]
+        words: Sequence[str] = document.forms[span.start : span.end + 1]
         if isinstance(span, Mention):
             words = document.text(span).split(" ")
         shown = words if len(words) <= _MAX_WORDS else (*words[:5], "…", *words[-2:])

@@ -104,8 +104,8 @@ def context(document: Document, span: Span) -> tuple[str, str]:
     start, stop = span.start, span.end + 1
     if (zero := zero_of(span)) and not parts_of(span):
         start = stop = zero.word + zero.follows
-    before = document.words[max(0, start - _CONTEXT_WORDS) : start]
-    return " ".join(before), " ".join(document.words[stop : stop + _CONTEXT_WORDS])
+    before = document.forms[max(0, start - _CONTEXT_WORDS) : start]
+    return " ".join(before), " ".join(document.forms[stop : stop + _CONTEXT_WORDS])
 
 
 def error_rows(

@@ -58,25 +58,24 @@ class Nodes:
             return -1
 
     @cached_property
-    def _empty(self) -> dict[int, EmptyNode]:
-        """By row."""
+    def _empty(self) -> dict[int, tuple[str, str]]:
+        """Each empty node's form and DEPS, by row."""
         forms, deps = (self.grid.column(index, self._empty_rows) for index in (FORM, DEPS))
-        rows, before = self._empty_rows.tolist(), self.before
+        return dict(zip(self._empty_rows.tolist(), zip(forms, deps, strict=True), strict=True))
 
-        def node(row: int, form: str = "", cell: str = "") -> EmptyNode:
-            anchor, _, number = self.ids[row].partition(".")
-            follows = anchor != "0" or before[row] == before[-1]
-            dependencies: list[tuple[int | EmptyNode, str]] = []
-            for pair in cell.split("|") if ":" in cell else ():
-                id, _, relation = pair.partition(":")
-                if id == "0":
-                    dependencies.append((-1, relation))
-                elif (at := self.row_of(row, id)) >= 0:
-                    dependencies.append((node(at) if "." in id else before[at], relation))
-            word = max(0, before[row] - follows)
-            return EmptyNode(word, follows, int(number), form, tuple(dependencies))
-
-        return dict(zip(rows, map(node, rows, forms, deps), strict=True))
+    def _node(self, row: int, form: str = "", deps: str = "") -> EmptyNode:
+        before = self.before
+        anchor, _, number = self.ids[row].partition(".")
+        follows = anchor != "0" or before[row] == before[-1]
+        dependencies: list[tuple[int | EmptyNode, str]] = []
+        for pair in deps.split("|") if ":" in deps else ():
+            id, _, relation = pair.partition(":")
+            if id == "0":
+                dependencies.append((-1, relation))
+            elif (at := self.row_of(row, id)) >= 0:
+                dependencies.append((self._node(at) if "." in id else before[at], relation))
+        word = max(0, before[row] - follows)
+        return EmptyNode(word, follows, int(number), form, tuple(dependencies))
 
     def place(self, marked: list[Marked], draft: Draft, fault: Fault) -> None:
         """Gives the draft its mentions, and its document their heads and types."""
@@ -92,7 +91,7 @@ class Nodes:
                 if first < last or entity[-1] == "]":
                     others.append(mention)
                     continue
-                node = empty[first]
+                node = self._node(first, *empty[first])
                 draft.shaped.append(
                     (bare := Mention(node.word, node.word, (), (node,), node), entity)
                 )
@@ -108,9 +107,10 @@ class Nodes:
 
         for rows, entity, kind, head in _joined(others, fault):
             at = rows[_NUMBERS[head] - 1] if _NUMBERS.get(head, len(rows) + 1) <= len(rows) else -1
-            zero = empty.get(at)
+            nodes = {row: self._node(row, *empty[row]) for row in rows if row in empty}
+            zero = nodes.get(at)
             words = [before[row] for row in rows if row not in empty]
-            span = shaped(words, [empty[row] for row in rows if row in empty], zero)
+            span = shaped(words, [*nodes.values()], zero)
             add_shaped(draft, span, entity)
             if at >= 0 and not zero:
                 heads.setdefault(span, before[at])
