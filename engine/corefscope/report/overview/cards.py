@@ -131,7 +131,7 @@ def _example(gold: Corpus, error: ErrorRow | None) -> str:
     colour = f"var(--cs-{error.type.replace('_', '-')})"
     return (
         f'<blockquote style="--colour:{colour}"><span dir="auto">'
-        f"{_quoted(gold.by_key[error.document].words, tags)}</span><small>An error of "
+        f"{_quoted(gold.by_key[error.document].forms, tags)}</span><small>An error of "
         f"{escape(error.run)}: {escape(explanation)}</small></blockquote>"
     )
 
