@@ -143,6 +143,11 @@ def test_the_figure_beside_a_mark_and_its_label_open_its_errors(tab):
         click(chart(tab, "Difference in errors").locator(f".{axis}tick text").first)
         expect(tab).to_have_url(re.compile("section=errors.*type=span_error"))
         settle(tab)
+    follow(tab, f"./compare?{RUNS}")
+    click(chart(tab, "Difference in F1").locator(".ytick text", has_text="Mentions"))
+    expect(tab).to_have_url(re.compile("section=errors.*type=missing_mention"))
+    assert not re.search("conflated|divided", tab.url)  # A wrong link changes no mention.
+    settle(tab)
     follow(tab, f"./breakdowns?{RUNS}&section=pieces&form=bars")
     figure = chart(tab, "Table 4.12").first.locator(".trace").last.locator(".bartext").last
     size = figure.text_content()

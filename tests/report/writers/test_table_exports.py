@@ -133,6 +133,14 @@ def test_a_workbook_holds_numbers_with_their_formats():
     ]
 
 
+def test_a_spread_is_printed_with_its_sign_and_stays_a_number():
+    table = Table("Spread", pd.DataFrame({"SD": [0.157]}), formats={"SD": "± .2f"})
+    assert table.text(0, 0) == "± 0.16"
+    sheet = openpyxl.load_workbook(io.BytesIO(workbook_bytes([table]))).worksheets[-1]
+    (cell,) = (cell for row in sheet for cell in row if cell.value == 0.157)
+    assert cell.number_format == '"± "0.00'
+
+
 def test_sheets_get_valid_distinct_names():
     titles = ["A/B: [x]?", "a b x", "Contents", "History", "'", "y" * 40, "y" * 41]
     book = openpyxl.load_workbook(

@@ -59,6 +59,9 @@ def _conditions(paired: pd.DataFrame) -> dict[str, list[str]]:
     }
     if genres:
         chosen["genre"] = controls.select("Genre", "genre", genres, placeholder="Any genre", **more)
+    # What the score of MUC links to where singletons are kept.
+    if address.read("not_entity_size") == "1":
+        chosen["not_entity_size"] = "1"
     return {name: [value] for name, value in chosen.items() if value}
 
 

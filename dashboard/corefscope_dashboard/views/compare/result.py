@@ -7,12 +7,12 @@ import streamlit as st
 from corefscope.analysis.compare import verdicts
 from corefscope.analysis.compare.basis import NOT_ALIKE, unlikeness
 from corefscope.analysis.compare.claims import claims, roles
-from corefscope.analysis.errors.filters import TYPES_BEHIND
-from corefscope.metrics.counts import PARTS
+from corefscope.metrics.counts import METRICS, PARTS
 from corefscope.report.compare.cards import caution_card, settings_card, verdict_card
 from corefscope.report.compare.claims import HERE, claims_table
 from corefscope.report.compare.tables import error_differences, metric_differences, settings_table
 from corefscope.report.elements.tables import Cell
+from corefscope.report.overview.tables import errors_behind
 from corefscope_dashboard import address, controls, widgets
 from corefscope_dashboard.evidence import errors_address
 from corefscope_dashboard.sources import stored_sources
@@ -49,10 +49,13 @@ def render(rivals: Rivals) -> None:
         part = controls.segments("Part of the score", "part", _PARTS, **HIDDEN)
         as_table = wants_tables()
 
-    def errors_behind_score(key: Any) -> str:
-        b_is_worse = comparison.metrics[key[0], key[1]].difference < 0
-        made = "only_b" if b_is_worse else "only_a"
-        return address.url("compare", section="errors", made=made, type=TYPES_BEHIND[part])
+    def errors_behind_score(key: Any) -> str | None:
+        found = comparison.metrics[key[0], key[1]]
+        made, worse = ("only_b", pair.b) if found.difference < 0 else ("only_a", pair.a)
+        lower = Cell(METRICS[key[0]], (worse, PARTS[part]), 100 * min(found.a, found.b))
+        if (conditions := errors_behind(lower, comparison.a.singletons)) is None:
+            return None
+        return address.url("compare", section="errors", made=made, **conditions)
 
     def errors_of_type(kind: Any) -> str:
         made = "only_b" if by_type["difference"][kind] > 0 else "only_a"
@@ -77,10 +80,10 @@ def _findings(rivals: Rivals) -> None:
         found = rivals.remember("claims", lambda: claims(rivals.comparison))
     by_text = {claim.text: claim for claim in found}
 
-    def errors_behind(cell: Cell) -> str | None:
+    def evidence_of(cell: Cell) -> str | None:
         (group, run), claim = cell.column, by_text[cell.row]
         if group == HERE:
             return errors_address(run, **claim.errors) if cell.value else None
         return errors_address(None, **claim.errors) if run == "Verdict" else None
 
-    widgets.show_table(claims_table(found, models), link=errors_behind)
+    widgets.show_table(claims_table(found, models), link=evidence_of)

@@ -34,7 +34,7 @@ class Table:
     frame: pd.DataFrame
     note: str = ""
     formats: Mapping[Hashable, str] = field(default_factory=dict)
-    """Format specifications (",d", ".1f", "+.1f", ".1%") by column, or else by row."""
+    """Format specifications (",d", "+.1f", ".1%", "± .2f") by column, or else by row."""
     number_format: str = ""
     """For all other numbers. Default: ",d" for integers and ".1f" for the rest."""
     shading: Literal["none", "table"] = "none"
@@ -130,8 +130,10 @@ class Table:
         if not is_number(value):
             return plain(value)
         # A column of counts becomes one of floats as soon as one count is missing.
-        text = format(float(value), self.specification(row, column).replace("d", ".0f"))
-        return text.replace("-", "−") if text.strip("+-0.%") else text.lstrip("+-")
+        prefix, space, number = self.specification(row, column).rpartition(" ")
+        text = format(float(value), number.replace("d", ".0f"))
+        text = text.replace("-", "−") if text.strip("+-0.%") else text.lstrip("+-")
+        return prefix + space + text
 
     def header(self) -> list[str]:
         """The headings as one row, for formats that allow no more."""

@@ -65,11 +65,11 @@ def _fitted(text: str) -> str:
 
 def _number_format(specification: str) -> str:
     """Excel's spelling of a Python format specification."""
-    parts = re.fullmatch(r"(\+?)(,?)(?:\.(\d+))?([df%])", specification)
+    parts = re.fullmatch(r"(± )?(\+?)(,?)(?:\.(\d+))?([df%])", specification)
     if parts is None:
         return "General"
-    sign, comma, decimals, kind = parts.groups()
-    number = "#,##0" if comma else "0"
+    spread, sign, comma, decimals, kind = parts.groups()
+    number = (f'"{spread}"' if spread else "") + ("#,##0" if comma else "0")
     number += "." + "0" * int(decimals) if int(decimals or 0) else ""
     number += "%" if kind == "%" else ""
     return f"+{number};-{number};{number}" if sign else number

@@ -26,17 +26,19 @@ export class VirtualList {
     this.heights = new Float64Array(0);
     this.tops = new Float64Array(1);
     this.pending = null;
+    this.revealed = null;
     scroller.append(this.content);
     scroller.addEventListener("scroll", () => this.update(), { passive: true });
-    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.update()));
+    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.resized()));
     this.observer.observe(scroller);
-    document.fonts.ready.then(() => this.update());
+    document.fonts.ready.then(() => this.resized());
   }
 
   /** Replaces the rows, and puts row `index` at `offset` pixels from the top. */
   setItems(items, index = 0, offset = 0) {
     const width = this.scroller.clientWidth || 900;
     this.items = items;
+    this.revealed = null;
     this.heights = Float64Array.from(items, (item) => this.estimate(item, width));
     this.nodes.clear();
     this.content.replaceChildren();
@@ -68,11 +70,20 @@ export class VirtualList {
   /** Scrolls as little as shows the whole row. */
   reveal(index, margin = 0) {
     const room = this.scroller.clientHeight;
+    this.revealed = { index, margin, room };
     const lowest = () => Math.max(0, room - this.heights[index] - margin);
     if (!room || this.offsetOf(index) < margin) return this.settle(index, margin);
     if (this.offsetOf(index) <= lowest()) return;
     this.settle(index, lowest());
     this.settle(index, lowest()); // Its true height is known only now.
+  }
+
+  /** A revealed row stays whole when the list shrinks, unless it has been scrolled away from. */
+  resized() {
+    const { index, margin, room } = this.revealed ?? {};
+    const held = this.revealed && this.offsetOf(index) >= 0 && this.offsetOf(index) < room;
+    this.update();
+    if (held) this.reveal(index, margin);
   }
 
   update() {
