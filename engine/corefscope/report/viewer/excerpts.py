@@ -56,10 +56,17 @@ class Entry(NamedTuple):
 
 
 def excerpt_view(
-    evaluations: Sequence[Evaluation], item: Item, *, slots: Sequence[int] | None = None
+    evaluations: Sequence[Evaluation],
+    item: Item,
+    *,
+    slots: Sequence[int] | None = None,
+    letters: Sequence[int] | None = None,
 ) -> View:
-    """One row of the error table, or a passage, in the gold and each of the runs."""
-    scene = _scene(evaluations, _typed(item), slots)
+    """One row of the error table, or a passage, in the gold and each of the runs.
+
+    `letters` are the runs' places among all chosen, if they are not A, B and so on.
+    """
+    scene = _scene(evaluations, _typed(item), slots, letters)
     payload = {"view": "excerpt", "kinds": _KINDS, "scene": scene}
     return View(scene["cards"][0]["text"] or scene["key"], payload)
 

@@ -15,7 +15,7 @@ from corefscope.report.compare.evidence import telling_pronoun
 from corefscope.report.compare.pair import Pair
 from corefscope.report.elements.names import abbreviations
 from corefscope.report.elements.tables import Table
-from corefscope.report.viewer import excerpt_view
+from corefscope.report.viewer import Passage, View, excerpt_view
 from corefscope.report.writers.parts import Part
 
 _NAME_IN_SHEET = 9
@@ -100,7 +100,7 @@ class Pairs:
                     *(task_fit.trade_off_chart(f[proxy], p, weight) for f, p in weighed),
                 ],
                 examples=[
-                    excerpt_view((each.a, each.b), passage, slots=self._pair(each).slots)
+                    self._excerpt(each, passage)
                     for each, right, wrong in (sides if proxy == "pronouns" else ())
                     if (passage := telling_pronoun(fits[right], fits[wrong]))
                 ],
@@ -119,6 +119,10 @@ class Pairs:
             panels=[difference_chart(differences, pair)] if self.slots else (),
             appendix=[self._named(table, comparison)],
         )
+
+    def _excerpt(self, comparison: Comparison, passage: Passage) -> View:
+        pair, both = self._pair(comparison), (comparison.a, comparison.b)
+        return excerpt_view(both, passage, slots=pair.slots, letters=pair.places)
 
     def _pair(self, comparison: Comparison) -> Pair:
         """In a report a run has one letter. Files keep A and B, so that all pairs read alike."""
