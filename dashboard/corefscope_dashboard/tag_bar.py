@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.components.v2 import component
 
 from corefscope.documents import Corpus
-from corefscope.notes.judgements import STARTING_TAGS, SavedSample
+from corefscope.notes.judgements import STARTING_TAGS, Judgements, SavedSample
 from corefscope.notes.notebook import Notebook
 from corefscope.notes.subjects import LINK, Subject, mistakes
 from corefscope.problems import CorefscopeError
@@ -17,7 +17,7 @@ from corefscope.report.viewer import View
 from corefscope.report.viewer.assets import script
 from corefscope.report.viewer.cards import is_named
 from corefscope_dashboard import address, controls, selection
-from corefscope_dashboard.messages import problems_shown
+from corefscope_dashboard.messages import problems_shown, show_warnings
 from corefscope_dashboard.widgets import static
 
 if TYPE_CHECKING:
@@ -45,6 +45,11 @@ def notebook() -> Notebook:
     return _notebook(selection.store().home)
 
 
+def current_notes() -> Judgements:
+    """None of them if they cannot be read, which the tag bar then says in its place."""
+    return notebook().read_or_warn()[0]
+
+
 @cache
 def _notebook(home: Path) -> Notebook:
     return Notebook(home)
@@ -65,7 +70,10 @@ def tag_bar(evaluations: Sequence["Evaluation"], judging: Judging | None = None)
         }
 
     with problems_shown():
-        now = notebook().read()
+        now, unread = notebook().read_or_warn()
+        if unread:
+            show_warnings(unread)
+            return
         texts = {document.fingerprint for document in evaluations[0].gold.documents}
         said = {
             subject.id: [
@@ -91,7 +99,7 @@ def tag_bar(evaluations: Sequence["Evaluation"], judging: Judging | None = None)
 
 def choose_tag(corpus: Corpus) -> str | None:
     """A list of the tags in use on this corpus, if there are any."""
-    now, texts = notebook().read(), {document.fingerprint for document in corpus.documents}
+    now, texts = current_notes(), {document.fingerprint for document in corpus.documents}
     used = {tag for s in now.subjects if s.fingerprint in texts for tag in now.of(s.id).tags}
     tags = [tag for tag in now.tags if tag in used or tag == address.read("tag")]
     looks: dict[str, Any] = {"placeholder": "Tag", "label_visibility": "collapsed", "width": 150}
@@ -100,7 +108,7 @@ def choose_tag(corpus: Corpus) -> str | None:
 
 def only_tagged(view: View, tag: str) -> View:
     """A document's view with the errors that have the tag, and the one that the address names."""
-    now, scene = notebook().read(), view.payload["scene"]
+    now, scene = current_notes(), view.payload["scene"]
     cards = [
         card
         for card in scene["cards"]

@@ -13,6 +13,7 @@ from corefscope.report.viewer.excerpts import entries_of, position_of
 from corefscope_dashboard import address, error_filters, parsing, selection, widgets
 from corefscope_dashboard.evidence import evidence_list
 from corefscope_dashboard.judged_errors import JudgedErrors
+from corefscope_dashboard.messages import show_warnings
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.tag_bar import notebook
 from corefscope_dashboard.viewer_component import TO_THE_BOTTOM
@@ -30,7 +31,7 @@ def render() -> None:
         with st.spinner("Finding the errors…"):
             find = partial(errors_of, chosen.evaluations, typed=typed)
             bare = chosen.remember(("errors.table", typed), find)
-        now = notebook().read()
+        now, unread = notebook().read_or_warn()
         judge = next(iter(address.read_known("judge", now.judges, "the judge")), "")
         table = with_notes(bare, now, judge)
         errors = JudgedErrors.read(table, error_filters.usable(table, asked), now, judge)
@@ -45,6 +46,8 @@ def render() -> None:
             whole = chosen.remember(("errors.export", typed), partial(error_list_table, table))
             rows = whole.frame.loc[listed.index].assign(Tags=listed["tags"], Note=listed["note"])
             widgets.export_buttons(replace(whole, frame=rows.reset_index(drop=True)), key="errors")
+    if sums_up or listed.empty:  # Else the tag bar says it.
+        show_warnings(unread)
     if sums_up:
         tags.render(chosen, errors)
     elif listed.empty:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from corefscope.cli import options
-from corefscope.cli.console import print_json, print_table, say
+from corefscope.cli.console import print_json, print_table, say, warn
 from corefscope.cli.inputs import open_evaluations, say_what_was_scored
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError, choose_from, counted
@@ -82,7 +82,9 @@ def _listed(evaluation: "Evaluation", tags: list[str], runs: Path | None) -> lis
     from corefscope.cli.notes_results import open_notebook
     from corefscope.notes.columns import mistake_ids
 
-    now = open_notebook(runs).read()
+    notebook = open_notebook(runs)
+    now, unread = (notebook.read(), []) if tags else notebook.read_or_warn()
+    warn(unread)
     wanted = {tag.casefold() for tag in tags}
     for tag in wanted - {"", *map(str.casefold, now.tags)}:
         raise CorefscopeError(f"Unknown tag {tag!r}. {choose_from(now.tags, tag)}")

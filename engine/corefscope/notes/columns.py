@@ -1,6 +1,7 @@
 """Tags and notes as columns of the error table, and samples of its rows."""
 
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,19 +9,33 @@ from corefscope.analysis.evaluation import Evaluation
 from corefscope.notes.judgements import Judgements
 from corefscope.notes.notebook import Notebook
 from corefscope.notes.subjects import in_random_order, mistakes
-from corefscope.problems import CorefscopeError
+from corefscope.problems import CorefscopeError, CorefscopeWarning, worded
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def attach_notes(evaluations: Iterable[Evaluation], home: Path) -> None:
-    """From now on `errors()` has `mistake`, `tags` and `note`, as they stand at each call."""
-    notebook = Notebook(home)
+def _warn_in_python(texts: Iterable[str]) -> None:
+    for text in texts:
+        warnings.warn(text, CorefscopeWarning, stacklevel=4)  # At the call of `errors()`.
+
+
+def attach_notes(
+    evaluations: Iterable[Evaluation],
+    home: Path,
+    warn: Callable[[Iterable[str]], None] = _warn_in_python,
+) -> None:
+    """From now on `errors()` has `mistake`, `tags` and `note`, as they stand at each call.
+
+    While the notes cannot be read it lacks the last two, for empty cells would say "not judged".
+    """
+    notebook, warned = Notebook(home), set[str]()
 
     def columns(evaluation: Evaluation) -> dict[str, Sequence[object]]:
-        ids = mistake_ids(evaluation)
-        return {"mistake": ids, **note_columns(ids, notebook.read())}
+        ids, (now, unread) = mistake_ids(evaluation), notebook.read_or_warn()
+        warn(set(worded(unread)) - warned)
+        warned.update(worded(unread))
+        return {"mistake": ids, **({} if unread else note_columns(ids, now))}
 
     for evaluation in evaluations:
         evaluation.more_columns = columns

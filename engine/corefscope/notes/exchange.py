@@ -17,6 +17,7 @@ from corefscope.problems import CorefscopeError, InputError, Notice, counted
 
 FORMAT_VERSION = 1
 COLUMNS = ("judge", "corpus", "document", "type", "mentions", "tags", "note", "answer", "subject")
+_NEEDED = ("judge", "subject", "tags", "note")
 _TEXT_COLUMNS = ("before", "text", "after")
 _SUBJECT = re.compile(rf"[0-9a-f]{{16}}:({'|'.join([*ErrorType, LINK])}):[0-9a-f]{{16}}")
 _FIRST_MENTION = re.compile(r"\[(\d{1,9})-(\d{1,9})")
@@ -92,14 +93,15 @@ def _quotation(subject: Subject, document: Document | None) -> tuple[str, str, s
 
 
 def _read(source: Source) -> dict[tuple[Subject, str], Judgement]:
-    text = source.text().read().replace("\ufeff", "").lstrip("\n").rstrip("\x1a")
+    lines = io.StringIO(source.text().read().replace("\ufeff", "").rstrip("\x1a")).readlines()
+    above = _lines_above_heading(lines)
     # Spreadsheets save with the separator of their locale.
-    separator = max(",;\t", key=text.partition("\n")[0].count)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True)
+    separator = max(",;\t", key="".join(lines[above : above + 1]).count)
+    reader = csv.reader(lines[above:], delimiter=separator, strict=True)
     found: dict[tuple[str, str], tuple[Subject, Judgement]] = {}
     try:
         header = [cell.strip().lower() for cell in next(reader, [])]
-        if lacking := [c for c in ("judge", "subject", "tags", "note") if c not in header]:
+        if lacking := [c for c in _NEEDED if c not in header]:
             raise CorefscopeError(f"this is no file of notes: it lacks {', '.join(lacking)}.")
         for cells in reader:
             if not "".join(cells).strip() or [cell.strip().lower() for cell in cells] == header:
@@ -113,8 +115,20 @@ def _read(source: Source) -> dict[tuple[Subject, str], Judgement]:
                 raise CorefscopeError(f"{judge} judges this subject otherwise in an earlier row.")
     except (csv.Error, CorefscopeError) as error:
         cause = f"{str(error).removesuffix('.')}. Nothing was imported."
-        raise InputError(source.name, reader.line_num or None, cause) from error
+        raise InputError(source.name, above + reader.line_num or None, cause) from error
     return {(subject, judge): said for (_, judge), (subject, said) in found.items()}
+
+
+def _lines_above_heading(lines: Iterable[str]) -> int:
+    """Such as a title. A judgement is never passed over."""
+    for number, line in enumerate(lines):
+        if _SUBJECT.search(line):
+            break
+        if {"judge", "subject"} <= {
+            cell.strip('" \n') for cell in re.split("[,;\t]", line.lower())
+        }:
+            return number
+    return 0
 
 
 def _unguarded(cell: str) -> str:

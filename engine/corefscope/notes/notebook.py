@@ -21,7 +21,7 @@ from corefscope.notes.judgements import (
     login_name,
 )
 from corefscope.notes.subjects import LINK, Subject
-from corefscope.problems import CorefscopeError, counted
+from corefscope.problems import CorefscopeError, Notice, counted
 
 FILE_NAME = "notes.sqlite"
 NAME_CHARACTERS, NOTE_CHARACTERS = 60, 10_000
@@ -43,6 +43,14 @@ class Notebook:
         if self._last is None or self._last[0] != revision:
             self._last = revision, Judgements(*self.journal.read())
         return self._last[1]
+
+    def read_or_warn(self) -> tuple[Judgements, list[Notice]]:
+        """For what is of use without the notes: if they cannot be read, none, and the reason."""
+        try:
+            return self.read(), []
+        except CorefscopeError as error:
+            reason = Notice("unread_notes", f"Tags and notes are left out. {error.message}")
+            return Judgements([], []), [reason]
 
     def tag(
         self,

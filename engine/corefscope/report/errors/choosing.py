@@ -123,7 +123,7 @@ def _marked(document: Document, dispute: Dispute, words: Iterable[int]) -> str:
             parts += ["" if last is None else '</p><p dir="auto">', "… " if word else ""]
         if has_turns and (last != word - 1 or speakers[word] != speakers[word - 1]):
             parts.append(f"<small>{escape(speakers[word])}:</small> ")
-        text, gap = escape(document.words[word]), f"{ends.get(word, '')} "
+        text, gap = escape(document.forms[word]), f"{ends.get(word, '')} "
         if word + 1 in kinds and word not in ends:
             text, gap = text + gap, ""
         parts += [f'<mark class="cs-{kinds[word]}">{text}</mark>' if word in kinds else text, gap]
