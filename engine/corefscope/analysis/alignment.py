@@ -1,12 +1,16 @@
 """How much of a score is lost to the form of a system's output, and how much to its coreference."""
 
-from dataclasses import dataclass
-from typing import Any
+from __future__ import annotations
 
-from corefscope.analysis.evaluation import Evaluation
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
 from corefscope.documents import Alignment
 from corefscope.metrics import scores
 from corefscope.problems import counted
+
+if TYPE_CHECKING:
+    from corefscope.analysis.evaluation import Evaluation
 
 COLUMNS = ("Documents", "Number", "Words changed", "Mentions unplaced", "CoNLL F1")
 

@@ -157,3 +157,13 @@ def test_the_published_spanbert_run(shared):
     expected = read_run(shared("cases/spanbert/in-gold-words.jsonlines"), gold=gold)
     assert [run.entities(key) for key in keys] == [clustering(expected.entities(k)) for k in keys]
     assert [key for key in keys if run.predictions[key].alignment] == keys[:3]
+
+
+@pytest.mark.parametrize("word", ["xx", "o", "hmmm"])
+def test_a_substitution_in_a_run_of_one_word(word):
+    words = ["ha"] * 3000 + ["she", "laughed"]
+    gold = Document("laugh", tuple(words))
+    words[1000] = word
+    spans = [(5, 5), (2000, 2001), (3000, 3000)]
+    prediction = aligned(" ".join(words), *spans, gold=gold)
+    assert (spans_of(prediction), prediction.alignment.changed) == (spans, (1000,))

@@ -11,6 +11,8 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from corefscope.formats.align.characters import Text
 
+_SEED = 10
+"""The fewest letters in which two texts agree again."""
 _STEP = 512
 """Letters compared at a time."""
 
@@ -40,6 +42,8 @@ def shared_passages(
     passages: list[Link] = []
     here, there = start, 0
     while seed := _next_seed(ours.letters, gold.letters, here, there):
+        if seed[0] > here:
+            seed = _in_step(ours.letters, gold.letters, *seed, shift=there - here)
         grown = _grown(ours.letters, gold.letters, *seed, back=seed[0] - here + _STEP)
         passage = _whole_words(grown, ours, gold)
         if passage.stop > seed[0] and passage.length:
@@ -52,7 +56,7 @@ def shared_passages(
 
 def _next_seed(ours: str, gold: str, here: int, there: int) -> tuple[int, int] | None:
     """The nearest place where the texts agree again. The farther, the longer they must agree."""
-    reach, length = 48, 10
+    reach, length = 48, _SEED
     while True:
         last = min(there + reach, len(gold) - length)
         starts = range(there, last + 1, min(16, 1 + reach // 4096))
@@ -67,6 +71,19 @@ def _next_seed(ours: str, gold: str, here: int, there: int) -> tuple[int, int] |
         if nearest or reach >= max(len(ours) - here, len(gold) - there):
             return nearest
         reach, length = 4 * reach, min(length + 4, 30)
+
+
+def _in_step(ours: str, gold: str, here: int, there: int, shift: int) -> tuple[int, int]:
+    """In “ha ha ha” a seed fits often. The best goes on longest, or keeps the texts level."""
+    seed, near = ours[here : here + _SEED], gold[there : there + 4 * _SEED]
+    if near.find(seed, 1) < 0:
+        return here, there
+
+    def merit(at: int) -> tuple[int, int]:
+        return _grown(ours, gold, here, at, back=0).stop, -abs(at - here - shift)
+
+    places = (there + at for at in range(len(near)) if near.startswith(seed, at))
+    return here, max(places, key=merit)
 
 
 def _grown(ours: str, gold: str, here: int, there: int, back: int) -> Link:
