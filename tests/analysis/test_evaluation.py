@@ -127,6 +127,11 @@ def test_the_error_table_filters_and_is_the_callers_own():
         evaluation.errors(not_entity_type="person")
 
 
+def test_a_run_in_the_golds_own_words_needed_no_alignment():
+    (evaluation,) = evaluations_of("[Ada]1 says [she]1 left", "[Ada]1 says [she]1 left")
+    assert evaluation.alignment["documents_changed"] == evaluation.alignment["words_changed"] == 0
+
+
 def test_a_document_shows_its_size_and_not_its_words():
     assert repr(DOCUMENT) == "<Document doc: 6 words, 2 entities>"
 

@@ -114,6 +114,13 @@ class Evaluation:
     def head_sources(self) -> Mapping[str, str]:
         return self._matched.head_sources
 
+    @property
+    def alignment(self) -> dict[str, Any]:
+        """What aligning the run's text with the gold's did, as in `--json`."""
+        from corefscope.analysis.alignment import alignment_record
+
+        return alignment_record(self)
+
     @cached_property
     def counts(self) -> CountTable:
         return self._matched.counts
