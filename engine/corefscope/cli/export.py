@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from corefscope.cli import options
-from corefscope.cli.console import say
+from corefscope.cli.console import say, warn
 from corefscope.cli.inputs import open_evaluations
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import counted
@@ -52,7 +52,7 @@ def command(
 
     check_target(out, overwrite=overwrite)
     evaluations = open_evaluations(gold, systems or [], scoring, reading, runs)
-    attach_notes(evaluations, Store(runs).home)
+    attach_notes(evaluations, Store(runs).home, warn)
     focus = Focus(Weights(weight, *metric_weights))
     written = export(evaluations, out, overwrite=overwrite, focus=focus)
     files = f"{counted(len(written), 'CSV file')} in " if out.is_dir() else ""

@@ -47,12 +47,13 @@ def render(rivals: Rivals) -> None:
 
 def _conditions(paired: pd.DataFrame) -> dict[str, list[str]]:
     genres = sorted(set(paired["genre"]) - {""})
+    zeros = {"zero": "Zeros only"} if (paired["mention_type"] == "zero").any() else {}
     more = {"clears": (ITEM,), "width": 190, **HIDDEN}
     chosen = {
         "mention_type": controls.select(
             "Mention type",
             "mention_type",
-            MENTION_TYPE_LABELS,
+            MENTION_TYPE_LABELS | zeros,
             placeholder="Any mention type",
             **more,
         )

@@ -219,7 +219,7 @@ class Lineup:
         return (
             document.sentence_of(row.start) + 1,
             row.start,
-            document.words[row.start : row.end + 1],
+            document.forms[row.start : row.end + 1],
             "" if speaker in _NOBODY else speaker,
             row.start > whole.start,
             row.end < whole.end,
