@@ -19,8 +19,11 @@ def score(bench: Bench) -> Iterator[Row]:
     lines = corpus_text(read_corpus(clean), "markdown", name=answers.name)[0].splitlines()
     records = (r | {"response": _changed(r["response"], chance)} for r in map(json.loads, lines))
     answers.write_text("".join(json.dumps(r) + "\n" for r in records), encoding="utf-8")
-    ours, plain = bench.in_turn(*([[*COREFSCOPE, "score", gold, x]] for x in (answers, clean)))
-    check("CoNLL F1", *(figure(r"CoNLL F1 +([\d.]+)", x.output) for x in (ours, plain)), 1)
+    ours, plain = bench.in_turn(
+        [[*COREFSCOPE, "score", gold, answers]], [[*COREFSCOPE, "score", gold, clean]]
+    )
+    changed, whole = (figure(r"CoNLL F1 +([\d.]+)", cost.output) for cost in (ours, plain))
+    check("CoNLL F1", changed, whole, 1)
     yield time_row("`score` on changed answers", "`score` on clean files", ours, plain, most=3)
 
 

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from benchmarking.commands import check
 from benchmarking.dashboard import first_chart
-from benchmarking.timing import COREFSCOPE, Bench, Row, time_row
+from benchmarking.timing import COREFSCOPE, Bench, Command, Cost, Row, time_row
 from corefscope.documents import Clustering, Corpus, Document, Provenance, Run, clustering
 from corefscope.formats import write_corpus
 from corefscope.metrics import count_table, scores
@@ -75,15 +75,12 @@ def _seconds(work: Callable[[], object]) -> float:
 
 
 def export(bench: Bench) -> Iterator[Row]:
-    small, large = (
-        bench.cost(
-            [
-                *(*COREFSCOPE, "export", *_one_entity(bench.work.folder, size)),
-                *("--syntax", "words", "--out", bench.work.folder / f"export-{size}.zip"),
-            ]
-        )
-        for size in (_ENTITY, 10 * _ENTITY)
-    )
+    def cost(size: int) -> Cost:
+        gold, system = _one_entity(bench.work.folder, size)
+        out = bench.work.folder / f"export-{size}.zip"
+        return bench.cost([*COREFSCOPE, "export", gold, system, "--syntax", "words", "--out", out])
+
+    small, large = cost(_ENTITY), cost(10 * _ENTITY)
     name = f"`export`, an entity of {10 * _ENTITY:,} mentions"
     yield time_row(name, f"one of {_ENTITY:,}", large, small, most=10)
 
@@ -105,13 +102,17 @@ def runs(bench: Bench) -> Iterator[Row]:
     stores = [_store_of(bench, seeds) for seeds in (range(_RUNS), (0, 5))]
     beside = "the same with two"
     warm = [replace(bench, cache=store / "cache") for store in stores]
-    jobs = [[*COREFSCOPE, "rank", "work", "--json", "--runs", store] for store in stores]
-    cold = [each.cost(job) for each, job in zip(warm, jobs, strict=True)]
-    yield time_row(f"`rank` of {_RUNS} stored runs, the first time", beside, *cold, most=_RUNS / 2)
+    jobs: list[Command] = [
+        [*COREFSCOPE, "rank", "work", "--json", "--runs", store] for store in stores
+    ]
+    many, two = (each.cost(job) for each, job in zip(warm, jobs, strict=True))
+    yield time_row(
+        f"`rank` of {_RUNS} stored runs, the first time", beside, many, two, most=_RUNS / 2
+    )
     many, two = (each.in_turn([job])[0] for each, job in zip(warm, jobs, strict=True))
     yield time_row(f"`rank` of {_RUNS} stored runs", beside, many, two, most=3)
-    pages = [first_chart(each, store) for each, store in zip(warm, stores, strict=True)]
-    yield Row(f"Dashboard: first page with {_RUNS} stored runs", beside, *pages[:2], most=3)
+    of_many, of_two = map(first_chart, warm, stores)
+    yield Row(f"Dashboard: first page with {_RUNS} stored runs", beside, of_many, of_two, most=3)
 
 
 def _store_of(bench: Bench, seeds: range | tuple[int, ...]) -> Path:

@@ -89,7 +89,8 @@ def _alignment(record: Record) -> Alignment | None:
     if not (stored := record.get("alignment")):
         return None
     known: Record = {f.name: stored[f.name] for f in fields(Alignment) if f.name in stored}
-    return Alignment(**known | {"changed": tuple(stored["changed"])})
+    known["changed"] = tuple(stored["changed"])
+    return Alignment(**known)
 
 
 def _detection(record: Record) -> Detection | None:
