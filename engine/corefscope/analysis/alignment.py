@@ -115,7 +115,7 @@ def form_summary(evaluation: Evaluation) -> str:
             f"{'counts' if number == 1 else 'count'} against the system."
         )
     whole = _whole(evaluation)
-    if whole and len(whole) < len(total.keys):
+    if whole and groups.keys() & {"refused", "cut off"}:
         score = _conll_f1(evaluation, whole)
         sentences.append(
             f"On the {counted(len(whole), 'document')} that came back whole, CoNLL F1 is "

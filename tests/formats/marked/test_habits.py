@@ -31,6 +31,7 @@ def codes(run):
         re.sub(r"</e\d>", "</e>", XML),
         re.sub(r"</e\d>", "</entity>", re.sub(r"<e(\d)>", r'<entity id="\1">', XML)),
         XML.replace("ë", "&#235;"),
+        MARKED["seq2seq"].replace(" ", "\xa0"),
         f"Perhaps <e7>She</e7>.\n</think>\n{XML}",
         f"<|channel|>analysis<|message|>{OTHER}<|end|><|channel|>final<|message|>{XML}",
         f"Original: Zoë Lindqvist sold a ferry. She misses it.\nAnnotated: {XML}",

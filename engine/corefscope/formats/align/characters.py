@@ -8,13 +8,13 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from os.path import commonprefix
 
+from corefscope.documents.corpus import ANALYSIS
+
 _ESCAPES = {
     **{"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"},
     **{"\\/": "/", "\\*": "*", "&amp;": "&", "&lt;": "<", "&gt;": ">"},
 }
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
-# Arabic OntoNotes follows a word with its lemma and transliterations, which systems cut off.
-_ANALYSIS = re.compile(r"(?<=[^#])(?:#[^#]*+){3}\Z")
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys("`‘’‚", "'"),
@@ -30,7 +30,7 @@ _PLAIN = str.maketrans(
 @lru_cache(maxsize=1 << 16)
 def letters(word: str) -> str:
     """What is left of a word once the ways of writing it are set aside."""
-    word = unicodedata.normalize("NFKD", _ANALYSIS.sub("", word)).casefold()
+    word = unicodedata.normalize("NFKD", ANALYSIS.sub("", word)).casefold()
     return "".join(_ESCAPE.sub(lambda match: _ESCAPES[match[0]], word).translate(_PLAIN).split())
 
 

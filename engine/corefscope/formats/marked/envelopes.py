@@ -111,7 +111,7 @@ def _text(value: Any) -> str:
 
 def _first_text(fields: dict[str, Any], names: list[str]) -> str:
     """The first that has marks, or else any text."""
-    texts = []
+    texts: list[str] = []
     for name in names:
         inner = fields.get(name)
         if isinstance(inner, list) and not _is_lists(inner) and _ALTERNATIVES.fullmatch(name):

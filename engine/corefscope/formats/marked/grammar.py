@@ -131,7 +131,7 @@ _TAG = r"(?!h[1-6]>)[a-z]{1,12}[_-]?\d{1,9}"
 _ELEMENT = "(?:e|m|entity|mention|cluster|coref)"
 _ATTRIBUTE = rf"""<{_ELEMENT} (?:id|entity|cluster)(?:_id)?=["']?(?P<id>\w{{1,40}})["']?>"""
 _XML = re.compile(rf"<(?P<closes>/)?(?P<entity>{_TAG}) ?>|{_ATTRIBUTE}|</{_ELEMENT}>", re.I)
-_SEQ2SEQ = re.compile(r"<m>|(?:\| {0,3}(?P<entity>\w{0,20}) {0,3})?(?P<closes></m>)")
+_SEQ2SEQ = re.compile(r"<m>|(?:\|\s{0,3}(?P<entity>\w{0,20})\s{0,3})?(?P<closes></m>)")
 
 
 def _tags(text: str) -> Iterator[Mark]:
@@ -161,7 +161,7 @@ XML = Notation(
     named_twice=True,
     unescape=partial(re.compile(r"&#?\w{2,8};").sub, lambda match: html.unescape(match[0])),
 )
-SEQ2SEQ = Notation(re.compile(r"\| {0,3}\w{1,20} {0,3}</m>"), _seq2seq)
+SEQ2SEQ = Notation(re.compile(r"\|\s{0,3}\w{1,20}\s{0,3}</m>"), _seq2seq)
 NOTATIONS = (CRAC, MARKDOWN, XML, SEQ2SEQ)
 
 
