@@ -42,6 +42,14 @@ def test_published_seeds_have_the_reference_scorers_means(ranked, shared):
     assert found["curves"] == []
 
 
+@pytest.mark.filterwarnings("ignore::corefscope.CorefscopeWarning")
+def test_a_deviation_is_a_number_that_prints_with_its_sign(tmp_path):
+    runs = [write(tmp_path / f"{at}.jsonl", [found]) for at, found in enumerate((RIGHT, NO_BOB))]
+    board = corefscope.rank(gold=runs[0], groups={"a": runs}, syntax="words")
+    assert board.tables()["Scores"]["CoNLL, SD"]["a"] == pytest.approx(100 / 3 / 2**0.5)
+    assert r"83.33 & $\pm$ 23.57" in board.latex()
+
+
 def test_halves_of_one_systems_seeds_are_tied(ranked, shared):
     seeds = shared("cases/seeds")
     halves = [f"--group={n}={seeds}/c2f/run_[{n}]/*.jsonlines" for n in ("123", "456")]

@@ -96,7 +96,7 @@ def gap_table(ranking: Ranking) -> Table:
     rows = [
         (
             100 * gap.difference,
-            None if gap.margin is None else f"± {100 * gap.margin:.2f}",
+            None if gap.margin is None else 100 * gap.margin,
             _p(gap.p_value),
             _p(gap.p_corrected),
             "differ" if gap.differs else "tied",
@@ -109,6 +109,7 @@ def gap_table(ranking: Ranking) -> Table:
         pd.DataFrame(rows, index, ["Difference", "95% margin", "p", "Corrected p", "Verdict"]),
         note=f"In points of CoNLL F1. {TEST_NOTE}",
         number_format=".2f",
+        formats={"95% margin": "± .2f"},
         asides={"95% margin": "95%"},
         tones={"differ": "good", "tied": "open"},
         name="Pairs",
@@ -148,12 +149,13 @@ def dataset_table(ranking: Ranking) -> Table:
         places.append(len(columns))
         columns[system.name] = [spread.mean for spread in own]
         if len(system.entrants) > 1:
-            columns[f"{system.name}, SD"] = [_plus_minus(spread, ".2f") for spread in own]
+            columns[f"{system.name}, SD"] = [spread.sd for spread in own]
     best = [
         (row, places[at])
         for row, of_all in enumerate(zip(*spreads, strict=True))
         for at in _best([spread.mean for spread in of_all], max)
     ]
+    deviations = [label for at, label in enumerate(columns) if at not in places]
     lacking = [n.text for n in ranking.notices if n.code == "missing_datasets"]
     return Table(
         "CoNLL F1 by dataset",
@@ -162,7 +164,8 @@ def dataset_table(ranking: Ranking) -> Table:
         number_format=".2f",
         totals=(MACRO,),
         best=best,
-        asides={label: "" for at, label in enumerate(columns) if at not in places},
+        formats=dict.fromkeys(deviations, "± .2f"),
+        asides=dict.fromkeys(deviations, ""),
         missing="",
         name="By dataset",
     )
@@ -242,13 +245,14 @@ def _means(
         best += [(row, len(columns)) for row in _best([each.mean for each in spreads], better)]
         columns[label] = [each.mean for each in spreads]
         if _has_spread(ranking):
-            columns[f"{label}, SD"] = [_plus_minus(each, specification) for each in spreads]
+            columns[f"{label}, SD"] = [each.sd for each in spreads]
     return Table(
         "",
         pd.DataFrame(columns, _names(ranking)),
         note=_SPREAD_NOTE * _has_spread(ranking),
         number_format=specification,
         best=best,
+        formats={label: f"± {specification}" for label in columns if label not in shown},
         asides={label: "" for label in columns if label not in shown},
         missing="",
     )
@@ -267,10 +271,6 @@ def _described(spread: Spread) -> dict[str, object]:
 
 def _p(p_value: float | None) -> str | None:
     return None if p_value is None else "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"
-
-
-def _plus_minus(spread: Spread, specification: str) -> str | None:
-    return None if spread.sd is None else f"± {spread.sd:{specification}}"
 
 
 def _by_type(errors: Codes) -> dict[str, int]:

@@ -87,7 +87,8 @@ def example_of(
     if error is None:
         return None
     shown = range(len(evaluations)) if len(evaluations) <= 2 else [evaluations.index(worst)]
-    view = excerpt_view([evaluations[at] for at in shown], error, slots=[slots[at] for at in shown])
+    drawn, colours = [evaluations[at] for at in shown], [slots[at] for at in shown]
+    view = excerpt_view(drawn, error, slots=colours, letters=shown)
     return ShownError(worst, error, view)
 
 
