@@ -69,7 +69,10 @@ class Grid:
         places = [match.start() for match in re.finditer(pattern + rb".*", self._text)]
         rows: Indices = self._bounds[self._firsts].searchsorted(places, "right") - 1
         # Some may lie in lines that were not kept.
-        return rows[(rows >= 0) & (self._bounds[(self._firsts + self.widths)[rows]] > places)]
+        kept: NDArray[np.bool_] = (rows >= 0) & (
+            self._bounds[(self._firsts + self.widths)[rows]] > places
+        )
+        return rows[kept]
 
 
 def unless_absent(cells: list[str], absent: frozenset[str]) -> tuple[str, ...] | None:
