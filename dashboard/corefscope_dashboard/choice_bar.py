@@ -65,12 +65,13 @@ def choose(*, picks_runs: bool) -> None:
 
 
 def _offered() -> tuple[dict[str, Offer], Offer | None]:
-    stored = sources.stored_sources()
+    store = selection.store().as_listed()
+    stored = sources.stored_sources(store)
     offered = {source.label: source for source in stored}
     asked = address.read("corpus")
     try:
-        launched = sources.launched_sources()
-        default = sources.launched_source()
+        launched = sources.launched_sources(store)
+        default = sources.launched_source(store)
     except CorefscopeError:
         # A file that has gone bad must not be replaced by another corpus without a word.
         if asked not in offered:

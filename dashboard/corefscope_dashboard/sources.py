@@ -75,9 +75,9 @@ class Offer:
         return *open_inputs(gold, sound, store=store), problems
 
 
-def stored_sources() -> list[Offer]:
-    """Those with runs come first."""
-    store = Store().as_listed()
+def stored_sources(store: Store | None = None) -> list[Offer]:
+    """Those with runs come first. A `store` that is already listed saves listing it again."""
+    store = store or Store().as_listed()
     stamp = (store.home, store.stamp())
 
     def listed() -> list[Offer]:
@@ -89,14 +89,14 @@ def stored_sources() -> list[Offer]:
     return _opened.get(stamp, listed)
 
 
-def launched_sources() -> list[Offer]:
+def launched_sources(store: Store | None = None) -> list[Offer]:
     """What the command line names: one corpus, or each dataset of a suite.
 
     It raises if one of the files cannot be read.
     """
     if not launch.gold:
         return []
-    store = Store()
+    store = store or Store().as_listed()
     globbed = [files_of(pattern) for patterns in launch.groups.values() for pattern in patterns]
     inputs = (launch.gold, *launch.systems, *(str(file) for found in globbed for file in found))
     stored = not all(map(os.path.exists, inputs)) or not all(globbed)
@@ -104,7 +104,7 @@ def launched_sources() -> list[Offer]:
     alone = not (launch.systems or launch.groups or launch.by or launch.reading.language)
     if stored and alone and (info := store.find_corpus(name)) and not info.problem:
         label = join_label(store.corpus_info(launch.gold).name, split)
-        return [source for source in stored_sources() if source.label == label]
+        return [source for source in stored_sources(store) if source.label == label]
     stamp = (repr(launch), tuple(map(_state, inputs)), stored and store.stamp())
     suite = Path(launch.gold).resolve().name if launch.by else ""
     offers = []
@@ -117,9 +117,9 @@ def launched_sources() -> list[Offer]:
     return offers
 
 
-def launched_source() -> Offer | None:
+def launched_source(store: Store | None = None) -> Offer | None:
     """The one to open on: of a suite, the first dataset that has a run."""
-    return min(launched_sources(), key=lambda source: not source.runs, default=None)
+    return min(launched_sources(store), key=lambda source: not source.runs, default=None)
 
 
 def suite_of(source: Offer) -> dict[str, Offer]:

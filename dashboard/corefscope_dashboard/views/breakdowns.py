@@ -37,7 +37,7 @@ from corefscope_dashboard.views.compare.parts import HIDDEN, halves, note, style
 _MOST_IN_HALF_A_PAGE = 2  # Runs.
 
 
-class Section(NamedTuple):
+class Topic(NamedTuple):
     label: str
     introduction: str
     columns: tuple[tuple[str, ...], ...]
@@ -46,32 +46,32 @@ class Section(NamedTuple):
 
 
 _SECTIONS = {
-    "summary": Section(
+    "summary": Topic(
         "Summary",
         "The corpus, the scores and the seven errors, numbered as in Pani's thesis (2021).",
         (("4.1",), ("3.1",)),
     ),
-    "spans": Section("Spans", ErrorType.SPAN_ERROR.definition, (("4.3",),), "4.2"),
-    "mentions": Section(
+    "spans": Topic("Spans", ErrorType.SPAN_ERROR.definition, (("4.3",),), "4.2"),
+    "mentions": Topic(
         "Mentions",
         "An extra mention was added to a real entity, and a missing one was left out of it.",
         (("4.5",), ("4.6",)),
         "4.4",
     ),
-    "entities": Section(
+    "entities": Topic(
         "Entities",
         "An extra entity is not in the gold at all, and a missing one was not found at all.",
         (("4.8", "4.10"), ("4.9", "single-type")),
         "4.7",
     ),
-    "pieces": Section(
+    "pieces": Topic(
         "Conflated and divided",
         "A conflated piece was joined to the wrong entity, and a divided one was cut off from its"
         " own.",
         (("4.12", "pronoun-pieces"),),
         "4.11",
     ),
-    "slices": Section(
+    "slices": Topic(
         "Distance, type, size",
         "Where the score is lost: over long gaps, on some kinds of thing, or on large entities.",
         (("distance", "entity-size"), ("entity-type",)),

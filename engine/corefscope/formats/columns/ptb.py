@@ -11,7 +11,7 @@ from corefscope.problems import InputError
 _TOKEN = re.compile(r"\(\s*+([^\s()]++)\s++([^\s()]++)\s*+\)|\(\s*+([^\s()]*+)|(\))|\S")
 
 
-class Trees(NamedTuple):
+class TreeColumns(NamedTuple):
     """One value for each word."""
 
     words: tuple[str, ...]
@@ -19,12 +19,12 @@ class Trees(NamedTuple):
     tree_bits: tuple[str, ...]
 
 
-def read_trees(path: str | PathLike[str]) -> Trees:
+def read_trees(path: str | PathLike[str]) -> TreeColumns:
     """The trees of a file. Function tags and traces go, and each root is called TOP."""
     return parse_trees(open_file(Path(path)).text().read(), str(path))
 
 
-def parse_trees(text: str, file: str = "trees") -> Trees:
+def parse_trees(text: str, file: str = "trees") -> TreeColumns:
     words: list[str] = []
     tags: list[str] = []
     bits: list[str] = []
@@ -53,4 +53,4 @@ def parse_trees(text: str, file: str = "trees") -> Trees:
             raise InputError(file, line, f"“{token[0][:40]}” does not belong in a tree here.")
     if depth:
         raise InputError(file, text.count("\n") + 1, "the last tree is never closed.")
-    return Trees(tuple(words), tuple(tags), tuple(bits))
+    return TreeColumns(tuple(words), tuple(tags), tuple(bits))
