@@ -53,6 +53,21 @@ def test_a_tag_is_a_filter_and_a_column_on_every_run_that_makes_the_mistake(cli,
     assert "Unknown tag 'gold'" in cli("errors", "harbour", "b", "--tag", "gold", *WORDS).err
 
 
+def test_damaged_notes_cost_only_the_tags(cli, home, runs, notes, tmp_path):
+    (home / "notes.sqlite").write_bytes(b"something else " * 100)
+    with pytest.warns(corefscope.CorefscopeWarning, match="Tags and notes are left out"):
+        errors = runs[1].errors(entity_types=False)
+    assert (len(errors), "tags" in errors) == (3, False)
+    with pytest.raises(corefscope.CorefscopeError, match="without their notes"):
+        runs[1].errors(tag="", entity_types=False)
+
+    listed = cli("errors", "harbour", "b", "--list", *WORDS)
+    assert listed.out.count(", sentence ") == 3
+    assert "Warning: Tags and notes are left out" in listed.err
+    assert "Error: Cannot read" in cli("errors", "harbour", "b", "--tag", "", *WORDS).err
+    assert "Wrote" in cli("export", "harbour", "b", "--out", tmp_path / "all.xlsx", *WORDS).out
+
+
 def test_notes_outlast_their_corpus(cli, home, notes):
     assert "The notes on 1 error are kept" in cli("remove", "corpus", "harbour", "--with-runs").out
     Store(home).save(*harbour())

@@ -73,6 +73,17 @@ def test_a_spreadsheet_may_save_it_its_own_way(mara, bo, separator, encoding, en
     assert bo.read().by_subject == mara.read().by_subject
 
 
+def test_a_title_is_passed_over_and_a_judgement_never(mara, bo):
+    heading, *rows = exported(mara).decode("utf-8-sig").split("\r\n")
+    title = ['"Mara; her tags; by subject; March', ""]
+    with pytest.raises(InputError, match="line 4: the row has 2 cells"):
+        take(bo, "\n".join([*title, heading, "a,b"]).encode())
+    with pytest.raises(InputError, match="no file of notes"):
+        take(bo, "\n".join([rows[1], heading, rows[0]]).encode())
+    take(bo, "\n".join([*title, heading, *rows]).encode())
+    assert bo.read().by_subject == mara.read().by_subject
+
+
 def test_an_import_stands_beside_ones_own_and_a_later_one_replaces_it(mara, bo):
     bo.tag(TWO, "other")
     assert take(bo, exported(mara)).changed == 2

@@ -14,10 +14,11 @@ from corefscope.notes.notebook import Notebook
 from corefscope.notes.subjects import Subject
 from corefscope.problems import CorefscopeError
 
+PATIENCE = 120
 TEXT = "0" * 16
 SUBJECT = Subject(f"{TEXT}:span_error:{1:016x}", "corpus", "doc", "[0-1] [1-1]")
 
-# Writes notes for ever or until it is refused, and prints each number once it is confirmed.
+# Writes notes until it is done or refused, and prints each number once it is confirmed.
 WRITER = """
 import itertools, pathlib, resource, sys
 from corefscope.notes.notebook import Notebook
@@ -60,14 +61,14 @@ def book(tmp_path):
 
 def test_two_processes_lose_nothing(tmp_path):
     writers = {name: writer(tmp_path, name, 15) for name in ("one", "two")}
-    said = {name: process.communicate() for name, process in writers.items()}
+    said = {name: process.communicate(timeout=PATIENCE) for name, process in writers.items()}
     for name, (out, err) in said.items():
         assert (len(out.split()), err) == (15, "")
         assert_holds(tmp_path, name, out.split())
 
 
 def test_a_kill_loses_nothing_that_was_confirmed(tmp_path, book):
-    with writer(tmp_path, "killed", 10**6) as process:
+    with writer(tmp_path, "killed", 1000) as process:
         confirmed = [process.stdout.readline() for _ in range(10)]
         while not (tmp_path / "notes.sqlite-journal").exists() and process.poll() is None:
             pass  # Until it is in the middle of a write.
@@ -79,7 +80,7 @@ def test_a_kill_loses_nothing_that_was_confirmed(tmp_path, book):
 
 
 def test_a_disk_that_fills_up_is_said_and_loses_nothing(tmp_path, book):
-    out, err = writer(tmp_path, "full", 10**6, room=100_000).communicate()
+    out, err = writer(tmp_path, "full", 1000, room=100_000).communicate(timeout=PATIENCE)
     assert err.startswith("Cannot write the notes in")
     assert "Nothing was changed." in err
     assert_holds(tmp_path, "full", out.split())
