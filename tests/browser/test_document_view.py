@@ -249,6 +249,15 @@ def test_white_space_shows_where_it_is_the_error(page, show):
     expect(page.locator(".card q")).to_have_text(["↵Ada"])
 
 
+def test_a_line_break_in_the_text_breaks_no_line_of_a_list(page, show):
+    words = ("Go", "\n", "now", "Ada", "and", "she", "went")
+    gold = Corpus("c", (Document("d", words, entities=clustering([[(3, 3), (5, 5)]])),))
+    run = Run("r", {"d": Prediction((), gold.documents[0].fingerprint)})
+    runs = evaluate_runs(gold=gold, systems=[run], scoring=Scoring(syntax="words"))
+    show(viewer.list_view(runs, runs[0].errors()))
+    expect(page.locator(".context .before")).to_have_text("Go ↵ now")
+
+
 def test_entities_are_on_one_scale_open_in_full_and_can_be_found(page, show):
     def text(entity_of):
         anns = (f"[Ann{n}]{entity_of(n)} ." for n in range(200))

@@ -45,7 +45,8 @@ def document_view(
         card["mistake"] = mistakes(evaluations[card["columns"][0] - 1], key)[card["ids"][0]].id
     if passage:
         cards = sorted([passage_card(lineup, passage), *cards], key=lambda card: card["spans"][0])
-    view = _view(lineup, notes, slots, cards, ERROR_KINDS | (PASSAGE_KIND if passage else {}))
+    kinds = {**ERROR_KINDS, **(PASSAGE_KIND if passage else {})}
+    view = _view(lineup, notes, slots, cards, kinds)
     columns = view.payload["scene"]["columns"][1:]
     for column, place in zip(columns, places, strict=False):
         column["letter"] = run_letter(place)

@@ -29,9 +29,9 @@ export function visibly(token) {
   return token.trim() ? token : /[\n\r]/.test(token) ? "↵" : "␣";
 }
 
-/** Tokens that were joined by spaces, as they would be typed. White space at an end is shown. */
+/** Tokens that were joined by spaces, as they would be typed. End spaces and line breaks show. */
 export function typeset(text) {
-  const words = text.replace(/^\s+|\s+$/g, visibly).split(" ");
+  const words = text.replace(/^\s+|\s+$|[\n\r]+/g, visibly).split(" ");
   return gapsBefore(words).map((gap, i) => gap + words[i]).join("");
 }
 
