@@ -8,11 +8,13 @@ import streamlit as st
 from corefscope.analysis.compare.same_errors import chosen_errors, overlap_counts, paired_errors
 from corefscope.analysis.errors.filters import filter_errors
 from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.notes.columns import with_notes
 from corefscope.report.compare.tables import overlap_columns, overlap_table
 from corefscope.report.elements.tables import Cell
 from corefscope.report.errors.facets import MENTION_TYPE_LABELS, describe
 from corefscope.report.errors.listing import error_list_table
 from corefscope_dashboard import address, controls, widgets
+from corefscope_dashboard.tag_bar import choose_tag, current_notes
 from corefscope_dashboard.views.compare.parts import HIDDEN, ITEM, Rivals, note, show_evidence
 
 
@@ -22,7 +24,9 @@ def render(rivals: Rivals) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         note("Click a number to read its errors in the gold, A and B.")
         conditions = _conditions(paired)
-    paired = filter_errors(paired, **conditions)
+        if tag := choose_tag(rivals.chosen.gold):
+            conditions["tag"] = [tag]
+    paired = filter_errors(with_notes(paired, current_notes()), **conditions)
     narrowed = "".join(f" {describe(name, values)}." for name, values in conditions.items())
     columns = overlap_columns(rivals.pair)
     makers = {label: made for made, label in columns.items()}
