@@ -107,6 +107,19 @@ def test_own_tags_and_notes_stay_text_and_show_on_every_run_and_page(page, book)
     assert rows == [("a", "ambiguous", MARKUP), ("b", "ambiguous", MARKUP)]
 
 
+def test_compare_lists_by_tag_as_the_tags_now_stand(page, book):
+    shared = f"./compare?{BOTH}&section=errors&made=both"
+    follow(page, f"{shared}&type=missing_entity")
+    page.keyboard.press("8")
+    expect(page.locator(".line .own")).to_have_text(["ambiguous"])
+    follow(page, f"{shared}&tag=pronoun")
+    expect(page.get_by_text("There is none.")).to_be_visible()
+    follow(page, f"{shared}&tag=ambiguous")
+    button = page.locator(".st-key-evidence").get_by_role("button", name="CSV")
+    rows = csv.DictReader(io.StringIO(download(button).decode("utf-8-sig")))
+    assert [(row["Type"], row["Tags"]) for row in rows] == [("Missing entity", "ambiguous")]
+
+
 def test_a_note_that_is_being_typed_survives_a_change_of_page(page, book):
     follow(page, f"./errors?{BOTH}&type=span_error")
     page.keyboard.press("w")
