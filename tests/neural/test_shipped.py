@@ -1,5 +1,6 @@
 """What is kept in the repository: the shipped models and runs, and a version 1 checkpoint."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,13 +11,30 @@ from corefscope.metrics import conll_f1
 from corefscope.neural.catalog import find_model
 from corefscope.neural.encoding.pretrained import load_config
 from corefscope.neural.model import load_model
-from corefscope.neural.prediction import predict_run
+from corefscope.neural.prediction import predict_run, run_f1
 from corefscope.neural.settings import load_recipe
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 from corefscope.store.fetch import fetch
 
 TARGETS = {"roberta-base": 0.64, "bert-base": 0.60}
+FINE_TUNED = "minilm-fine-tuned"
+PAGE = (Path(__file__).parents[2] / "docs" / "shipped-models.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def ontogum(shared, tmp_path_factory):
+    """A store with OntoGUM's dev and test documents."""
+    store = Store(tmp_path_factory.mktemp("ontogum"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COREFSCOPE_MIRROR", str(shared("data")))
+        for split in ("dev", "test"):
+            fetch(f"ontogum:{split}", store=store)
+    return store
+
+
+def figures(scores):
+    return " | ".join(f"{100 * score:.1f}" for score in scores)
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -29,19 +47,41 @@ def test_a_shipped_model_is_the_cpu_presets_and_says_so(name):
     assert replace(about, model="", command="", hardware="") == card.provenance
 
 
-def test_the_stated_test_scores_are_those_of_the_shipped_runs(shared, home, monkeypatch):
-    monkeypatch.setenv("COREFSCOPE_MIRROR", str(shared("data")))
-    fetch("ontogum:test")
-    corpus = Store().load_corpus("ontogum:test")
+def test_the_stated_test_scores_are_those_of_the_shipped_runs(ontogum):
+    corpus = ontogum.load_corpus("ontogum:test")
     gold = {doc.key: doc.entities for doc in corpus.documents}
     for name, target in TARGETS.items():
-        run = Store().load_run(name, "ontogum:test")
+        run = ontogum.load_run(name, "ontogum:test")
         f1 = conll_f1(gold=gold, system={key: run.entities(key) for key in gold})
         assert find_model(name).scores["ontogum:test"] == pytest.approx(f1)
         assert f1 >= target
         assert not {d.fingerprint for d in corpus.documents} & {
             *run.provenance.training_fingerprints
         }
+
+
+def test_the_fine_tuned_models_runs_are_those_of_its_page(ontogum):
+    dev, test = (ontogum.load_corpus(f"ontogum:{split}") for split in ("dev", "test"))
+    epochs = load_recipe("minilm").training.epochs
+    runs = [ontogum.load_run(f"{FINE_TUNED}.epoch-{n + 1}", dev) for n in range(epochs)]
+    for step, run in enumerate(runs, start=1):
+        assert (run.provenance.system, run.provenance.step) == (FINE_TUNED, step)
+        assert not any(found.detection for found in run.predictions.values())
+    curve = [run_f1(run, dev) for run in runs]
+    assert f"| Dev | {figures(curve)} |" in PAGE
+
+    kept = [run_f1(ontogum.load_run(FINE_TUNED, corpus), corpus) for corpus in (dev, test)]
+    assert kept[0] == pytest.approx(max(curve), abs=1e-3)
+    assert kept[0] >= 0.5
+    assert re.search(rf"`{FINE_TUNED}` .* {re.escape(figures(kept))} ", PAGE)
+
+
+def test_list_tells_the_labs_short_training_from_the_shipped_head(ontogum, cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "400")
+    monkeypatch.setenv("COREFSCOPE_HOME", str(ontogum.home))
+    lines = {line.split()[0]: line for line in cli("list").out.splitlines() if ":dev" in line}
+    assert "2 epochs" in lines["roberta-base.lab"]
+    assert "2 epochs" not in lines["roberta-base"]
 
 
 def test_predict_reproduces_a_shipped_run():
