@@ -85,7 +85,8 @@ def test_the_examples_that_cannot_run_use_real_commands_and_options():
 
 @every_page
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:)([^)\s]+)\)", BLOCK.sub("", read(page))):
+    prose = re.sub(r"`[^`]+`", "", BLOCK.sub("", read(page)))
+    for target in re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose):
         file, _, anchor = target.partition("#")
         path = page.parent / file if file else page
         assert path.exists(), target

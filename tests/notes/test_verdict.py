@@ -10,7 +10,7 @@ from scipy.stats import binomtest
 
 from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.documents import Corpus, Document, clustering, without_singletons
-from corefscope.notes.disputes import Outcome, answer_that, answered, disputes, shuffled
+from corefscope.notes.disputes import Ruling, answer_that, answered, disputes, shuffled
 from corefscope.notes.notebook import Notebook
 from corefscope.notes.simulation import gold_outcomes, simulate
 from corefscope.notes.verdict import CHECKPOINTS, Lead, verdict
@@ -28,7 +28,7 @@ def sides(gold, a, b):
 
 def wins(pattern, documents=1000):
     """From a string of a and b."""
-    return [Outcome(str(i % documents), x == "a", x == "b") for i, x in enumerate(pattern)]
+    return [Ruling(str(i % documents), x == "a", x == "b") for i, x in enumerate(pattern)]
 
 
 def test_a_link_is_disputed_where_neither_run_holds_the_others():
@@ -108,7 +108,7 @@ def test_equal_runs_are_rarely_called_though_documents_take_sides():
         leanings = [random.betavariate(2, 2) for _ in range(20)]
         documents = random.choices(range(20), k=400)
         firsts = [random.random() < leanings[document] for document in documents]
-        outcomes = [Outcome(str(d), a, not a) for d, a in zip(documents, firsts, strict=True)]
+        outcomes = [Ruling(str(d), a, not a) for d, a in zip(documents, firsts, strict=True)]
         calls += verdict(outcomes, disputes=10_000, documents=20).winner is not None
         naive += Lead.of(outcomes, one_text=True).winner(0.05) is not None
     assert calls / trials <= 0.05 < naive / trials

@@ -31,8 +31,8 @@ from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.tables import Cell
 from corefscope_dashboard import address, controls, parsing, selection, widgets
 from corefscope_dashboard.evidence import document_address
+from corefscope_dashboard.layout import HIDDEN, halves, note, style
 from corefscope_dashboard.selection import Selection
-from corefscope_dashboard.views.compare.parts import HIDDEN, halves, note, style
 
 _MOST_IN_HALF_A_PAGE = 2  # Runs.
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from html import escape
+from threading import Timer
 from typing import Any
 
 import pandas as pd
@@ -73,8 +74,8 @@ def render() -> None:
             view = annotators.side_by_side(chosen, key)
         else:
             passage = passage_named(chosen.gold.by_key[key], address.read("passage"))
-            draw = partial(_view, chosen, places, key, passage)
-            view = chosen.remember(("documents.view", places, key, passage), draw)
+            view = _kept_view(chosen, places, key, passage)
+            _lay_out_next(chosen, places, list(labels), key)
         _check_error(view)
         view = only_tagged(view, tag) if tag else view
     keys = _KEYS + JUDGING_KEYS if evaluations else _KEYS
@@ -154,6 +155,21 @@ def _pager(keys: list[str], key: str, listing: bool | None) -> str:
         label = "Back to the text" if listing else "All documents"
         parts.append(widgets.link(label, address.here(list=None if listing else "yes")))
     return f'<div class="cs-pager">{"".join(parts)}</div>'
+
+
+def _kept_view(
+    chosen: Selection, places: tuple[int, ...], key: str, passage: Passage | None = None
+) -> viewer.View:
+    draw = partial(_view, chosen, places, key, passage)
+    return chosen.remember(("documents.view", places, key, passage), draw)
+
+
+def _lay_out_next(chosen: Selection, places: tuple[int, ...], keys: list[str], key: str) -> None:
+    """While this document is being read, and after it has been sent."""
+    for following in keys[keys.index(key) + 1 :][:1]:
+        timer = Timer(0.5, _kept_view, (chosen, places, following))
+        timer.daemon = True
+        timer.start()
 
 
 def _view(

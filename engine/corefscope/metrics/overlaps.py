@@ -100,7 +100,9 @@ def variants(gold: Sequence[Clustering]) -> Callable[[Sequence[Owners]], Overlap
     return of
 
 
-def _overlaps(n_documents: int, gold: Axis, system: Axis, rows: Indices, columns: Indices) -> Overlaps:
+def _overlaps(
+    n_documents: int, gold: Axis, system: Axis, rows: Indices, columns: Indices
+) -> Overlaps:
     """For each system mention, `rows` has its gold entity or -1, and `columns` its own."""
     room = max(1, len(system.sizes))
     cells, firsts, shared = np.unique(

@@ -16,7 +16,7 @@ Antecedent = Span | None
 _NO_ANTECEDENT, _NEITHER = "none", "neither"
 
 
-class Outcome(NamedTuple):
+class Ruling(NamedTuple):
     """Whose antecedent was found right."""
 
     document: str
@@ -36,9 +36,9 @@ class Dispute(NamedTuple):
         spans: list[Antecedent] = [*sorted(span for span in (self.a, self.b) if span is not None)]
         return [*spans, None][:2]
 
-    def outcome(self, answer: str) -> Outcome:
+    def outcome(self, answer: str) -> Ruling:
         right = answer.split()
-        return Outcome(self.subject.document, _name(self.a) in right, _name(self.b) in right)
+        return Ruling(self.subject.document, _name(self.a) in right, _name(self.b) in right)
 
 
 def answer_that(right: Iterable[Antecedent]) -> str:
@@ -67,7 +67,7 @@ def shuffled(found: Iterable[Dispute], seed: int) -> list[Dispute]:
     return [by_id[id] for id in in_random_order(by_id, seed)]
 
 
-def answered(order: Sequence[Dispute], judgements: Judgements) -> list[Outcome]:
+def answered(order: Sequence[Dispute], judgements: Judgements) -> list[Ruling]:
     """The owner's, up to the first that is open. A later one would not be a random sample's."""
     outcomes = []
     for dispute in order:

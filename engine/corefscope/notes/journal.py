@@ -31,7 +31,7 @@ _STANDING = (
 )
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     judge: str
     """Empty for the store's owner, whose name may change."""
     subject: str
@@ -42,7 +42,7 @@ class Entry(NamedTuple):
     """Empty to take it away."""
 
 
-Standing = Callable[[str], list[Entry]]
+Standing = Callable[[str], list[JournalEntry]]
 """Gives the entries that hold for a subject."""
 
 
@@ -55,7 +55,7 @@ class Journal:
         with self._transaction(writing=False) as db:
             return db.execute("SELECT count(*), sum(undone) FROM steps").fetchone() if db else ()
 
-    def read(self) -> tuple[list[Entry], list[Subject]]:
+    def read(self) -> tuple[list[JournalEntry], list[Subject]]:
         with self._transaction(writing=False) as db:
             if db is None:
                 return [], []
@@ -65,7 +65,7 @@ class Journal:
     def write(
         self,
         summary: str,
-        changes: Callable[[Standing], Iterable[Entry]],
+        changes: Callable[[Standing], Iterable[JournalEntry]],
         subjects: Iterable[Subject] = (),
         step: str = "",
     ) -> int:
@@ -131,8 +131,8 @@ class Journal:
             raise CorefscopeError(message.rstrip()) from error
 
 
-def _latest(rows: Iterable[tuple[str, ...]]) -> list[Entry]:
-    return [Entry._make(row) for row in {row[:-1]: row for row in rows}.values()]
+def _latest(rows: Iterable[tuple[str, ...]]) -> list[JournalEntry]:
+    return [JournalEntry._make(row) for row in {row[:-1]: row for row in rows}.values()]
 
 
 def _storable(*texts: str) -> list[str]:

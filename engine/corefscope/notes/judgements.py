@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from corefscope.notes.journal import Entry
+from corefscope.notes.journal import JournalEntry
 from corefscope.notes.subjects import Subject
 from corefscope.problems import CorefscopeError, choose_from
 
@@ -44,7 +44,7 @@ class SavedSample(NamedTuple):
     mistakes: Sequence[str]
 
 
-def judgements_in(entries: Iterable[Entry]) -> dict[str, dict[str, Judgement]]:
+def judgements_in(entries: Iterable[JournalEntry]) -> dict[str, dict[str, Judgement]]:
     """By subject, then by judge."""
     found: dict[str, dict[str, Judgement]] = {}
     for judge, subject, field, name, value in entries:
@@ -61,7 +61,7 @@ def judgements_in(entries: Iterable[Entry]) -> dict[str, dict[str, Judgement]]:
 class Judgements:
     """The notes at one moment. Judges go by name here, the owner too."""
 
-    def __init__(self, entries: Sequence[Entry], subjects: Iterable[Subject]) -> None:
+    def __init__(self, entries: Sequence[JournalEntry], subjects: Iterable[Subject]) -> None:
         settings = [entry for entry in entries if not entry.subject and entry.value]
         self.owner = next((e.value for e in settings if e.field == JUDGE), None) or login_name()
         self.by_subject = {

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from corefscope.notes.journal import Entry, Journal, Standing
+from corefscope.notes.journal import Journal, JournalEntry, Standing
 from corefscope.notes.judgements import (
     ANSWER,
     JUDGE,
@@ -64,12 +64,14 @@ class Notebook:
         """A new tag gets a button. `sample` is the one being judged, kept so that it can resume."""
         tag = spelling(tag, self.read().tags)
 
-        def changes(standing: Standing) -> Iterator[Entry]:
+        def changes(standing: Standing) -> Iterator[JournalEntry]:
             if (tag in _judgement(standing, subject, OWNER).tags) != on:
-                yield Entry(OWNER, subject.id, TAG, tag, _YES if on else "")
-                settings = [Entry(OWNER, "", OFFER, tag, _YES)] if on else []
+                yield JournalEntry(OWNER, subject.id, TAG, tag, _YES if on else "")
+                settings = [JournalEntry(OWNER, "", OFFER, tag, _YES)] if on else []
                 if sample:
-                    settings.append(Entry(OWNER, "", SAMPLE, sample[0], json.dumps(sample[1:])))
+                    settings.append(
+                        JournalEntry(OWNER, "", SAMPLE, sample[0], json.dumps(sample[1:]))
+                    )
                 held = standing("")
                 yield from (entry for entry in settings if entry not in held)
                 yield from _named(held)
@@ -81,17 +83,17 @@ class Notebook:
         """`seen` is the note as it stood when typing began. One written since is kept as well."""
         text = checked_note(text)
 
-        def changes(standing: Standing) -> Iterator[Entry]:
+        def changes(standing: Standing) -> Iterator[JournalEntry]:
             old = _judgement(standing, subject, OWNER).note
             new = text if seen in (None, old) else _joined(old, text)
             if new != old:
-                yield Entry(OWNER, subject.id, NOTE, "", new)
+                yield JournalEntry(OWNER, subject.id, NOTE, "", new)
                 yield from _named(standing(""))
 
         return self.journal.write(f"a note in {subject.document}", changes, [subject], step) > 0
 
     def answer(self, subject: Subject, answer: str, *, step: str = "") -> None:
-        entry = Entry(OWNER, subject.id, ANSWER, "", answer)
+        entry = JournalEntry(OWNER, subject.id, ANSWER, "", answer)
         summary = f"the answer on a link in {subject.document}"
         self.journal.write(
             summary, lambda standing: [entry, *_named(standing(""))], [subject], step
@@ -99,14 +101,14 @@ class Notebook:
 
     def withdraw(self, tag: str, *, step: str = "") -> bool:
         """Frees a tag's number key. Errors that have the tag keep it."""
-        entry = Entry(OWNER, "", OFFER, tag, WITHDRAWN)
+        entry = JournalEntry(OWNER, "", OFFER, tag, WITHDRAWN)
         return self.journal.write(f"hiding the button “{tag}”", lambda _: [entry], step=step) > 0
 
     def rename_owner(self, name: str) -> None:
         name = checked_name(name, "judge's name")
         if name in self.read().judges[1:]:
             raise CorefscopeError(f"Notes were imported from another judge called {name}.")
-        self.journal.write(f"the name {name}", lambda _: [Entry(OWNER, "", JUDGE, "", name)])
+        self.journal.write(f"the name {name}", lambda _: [JournalEntry(OWNER, "", JUDGE, "", name)])
 
     def merge(self, incoming: Mapping[tuple[Subject, str], Judgement], source: str) -> int:
         """Takes judgements by subject and judge, all or none. Returns how many changed anything.
@@ -116,7 +118,7 @@ class Notebook:
         now = self.read()
         known, changed = list(now.tags), 0
 
-        def changes(standing: Standing) -> Iterator[Entry]:
+        def changes(standing: Standing) -> Iterator[JournalEntry]:
             nonlocal changed
             for (subject, name), (tags, note, answer) in incoming.items():
                 judge = OWNER if name == now.owner else name
@@ -131,7 +133,7 @@ class Notebook:
                 values += [(NOTE, "", note)] if note != old.note else []
                 values += [(ANSWER, "", answer)] if answer != old.answer else []
                 changed += bool(values)
-                yield from (Entry(judge, subject.id, *value) for value in values)
+                yield from (JournalEntry(judge, subject.id, *value) for value in values)
             yield from _named(standing("")) if changed else ()
 
         self.journal.write(f"the import of {source}", changes, (subject for subject, _ in incoming))
@@ -184,10 +186,10 @@ def _judgement(standing: Standing, subject: Subject, judge: str) -> Judgement:
     return judgements_in(standing(subject.id)).get(subject.id, {}).get(judge, Judgement())
 
 
-def _named(settings: Sequence[Entry]) -> list[Entry]:
+def _named(settings: Sequence[JournalEntry]) -> list[JournalEntry]:
     """The owner's name is fixed with the first change, so that another login does not alter it."""
     is_named = any(entry.field == JUDGE for entry in settings)
-    return [] if is_named else [Entry(OWNER, "", JUDGE, "", login_name())]
+    return [] if is_named else [JournalEntry(OWNER, "", JUDGE, "", login_name())]
 
 
 def _joined(old: str, new: str) -> str:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.errors.diagnosis import owners
 from corefscope.documents import Corpus
-from corefscope.notes.disputes import Antecedent, Dispute, Outcome, disputes
+from corefscope.notes.disputes import Antecedent, Dispute, Ruling, disputes
 from corefscope.notes.verdict import CHECKPOINTS, verdict
 from corefscope.problems import CorefscopeError
 
@@ -32,7 +32,7 @@ class Simulation(NamedTuple):
     false_alarms_at_any_checkpoint: float
 
 
-def gold_outcomes(found: Sequence[Dispute], gold: Corpus) -> list[Outcome]:
+def gold_outcomes(found: Sequence[Dispute], gold: Corpus) -> list[Ruling]:
     in_gold = {document.key: owners(document.entities) for document in gold.documents}
 
     def is_right(dispute: Dispute, antecedent: Antecedent) -> bool:
@@ -42,7 +42,7 @@ def gold_outcomes(found: Sequence[Dispute], gold: Corpus) -> list[Outcome]:
             return entity is None or gold.by_key[key].entities[entity][0] == dispute.mention
         return entity is not None and in_gold[key].get(antecedent) == entity
 
-    return [Outcome(d.subject.document, is_right(d, d.a), is_right(d, d.b)) for d in found]
+    return [Ruling(d.subject.document, is_right(d, d.a), is_right(d, d.b)) for d in found]
 
 
 def simulate(runs: Disagreement, f1_gap: float, *, trials: int = 1000, seed: int = 0) -> Simulation:
@@ -67,7 +67,7 @@ def simulate(runs: Disagreement, f1_gap: float, *, trials: int = 1000, seed: int
         swapped = {key for key in keys if random.random() < 0.5}
         # One document cannot be halved, so there each link is swapped on its own.
         swaps = (o.document in swapped if keys[1:] else random.random() < 0.5 for o in drawn)
-        equal = [Outcome(o[0], o.b, o.a) if s else o for o, s in zip(drawn, swaps, strict=True)]
+        equal = [Ruling(o[0], o.b, o.a) if s else o for o, s in zip(drawn, swaps, strict=True)]
         found = verdict(equal, disputes=len(outcomes), documents=len(keys))
         counts["ever"] += found.winner is not None
         counts["alarm"] += found.winner is not None and found.checkpoint <= ANSWERS

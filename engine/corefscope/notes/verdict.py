@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from scipy.special import ndtri, stdtrit
 
-from corefscope.notes.disputes import Dispute, Outcome, answered
+from corefscope.notes.disputes import Dispute, Ruling, answered
 from corefscope.notes.judgements import Judgements
 from corefscope.notes.tallies import wilson
 
@@ -42,7 +42,7 @@ class Lead(NamedTuple):
     one_text: bool
 
     @classmethod
-    def of(cls, outcomes: Sequence[Outcome], *, one_text: bool) -> "Lead | None":
+    def of(cls, outcomes: Sequence[Ruling], *, one_text: bool) -> "Lead | None":
         sizes = Counter(o.document for o in outcomes if o.a != o.b)
         wins = Counter(o.document for o in outcomes if o.a and not o.b)
         if not sizes:
@@ -87,7 +87,7 @@ class Verdict(NamedTuple):
     disputes: int
     documents: int
     """That have a dispute."""
-    outcomes: Sequence[Outcome]
+    outcomes: Sequence[Ruling]
     winner: Literal["a", "b"] | None
     checkpoint: int
     """The one that made the call, or else the last that was reached; 0 before the first."""
@@ -107,7 +107,7 @@ def checkpoints(disputes: int) -> dict[int, float]:
     return reachable
 
 
-def verdict(outcomes: Sequence[Outcome], *, disputes: int, documents: int) -> Verdict:
+def verdict(outcomes: Sequence[Ruling], *, disputes: int, documents: int) -> Verdict:
     """`outcomes` are in the sample's order. A call, once made, stands."""
     risks = checkpoints(disputes)
     ahead = [answers for answers in risks if answers > len(outcomes)]

@@ -9,16 +9,9 @@ from corefscope.report.compare.charts import document_chart
 from corefscope.report.compare.tables import disagreement_table, document_table, genre_differences
 from corefscope.report.viewer import View, entities_view
 from corefscope_dashboard import address, widgets
+from corefscope_dashboard.layout import halves, note, revealed, title
 from corefscope_dashboard.viewer_component import DOCUMENT_STATE, REST_OF_WINDOW, show_view
-from corefscope_dashboard.views.compare.parts import (
-    Rivals,
-    halves,
-    note,
-    revealed,
-    show_differences,
-    title,
-    wants_tables,
-)
+from corefscope_dashboard.views.compare.parts import Rivals, show_differences, wants_tables
 
 
 def render(rivals: Rivals) -> None:

@@ -14,8 +14,9 @@ from corefscope.report.elements.tables import Cell
 from corefscope.report.errors.facets import MENTION_TYPE_LABELS, describe
 from corefscope.report.errors.listing import error_list_table
 from corefscope_dashboard import address, controls, widgets
+from corefscope_dashboard.layout import HIDDEN, ITEM, note
 from corefscope_dashboard.tag_bar import choose_tag, current_notes
-from corefscope_dashboard.views.compare.parts import HIDDEN, ITEM, Rivals, note, show_evidence
+from corefscope_dashboard.views.compare.parts import Rivals, show_evidence
 
 
 def render(rivals: Rivals) -> None:

@@ -17,12 +17,9 @@ from corefscope.report.compare.tables import linked_differences
 from corefscope.report.elements.tables import Table
 from corefscope.report.viewer import Passage
 from corefscope_dashboard import address, controls
+from corefscope_dashboard.layout import HIDDEN, ITEM, halves, note
 from corefscope_dashboard.views.compare.parts import (
-    HIDDEN,
-    ITEM,
     Rivals,
-    halves,
-    note,
     show_differences,
     show_evidence,
     wants_tables,

@@ -10,6 +10,7 @@ from corefscope.report.elements.signing import Stamp
 from corefscope.store.public.corpora import SPANBERT
 from corefscope_dashboard import address, controls, selection, widgets
 from corefscope_dashboard.fetching import offer_spanbert
+from corefscope_dashboard.layout import HIDDEN, ITEM, note, style
 from corefscope_dashboard.pair_controls import choose_pair
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.views.compare import (
@@ -21,7 +22,7 @@ from corefscope_dashboard.views.compare import (
     result,
     tasks,
 )
-from corefscope_dashboard.views.compare.parts import HIDDEN, ITEM, Rivals, note, style, wants_tables
+from corefscope_dashboard.views.compare.parts import Rivals, wants_tables
 
 Sections = dict[str, tuple[str, Callable[[Rivals], None]]]
 

@@ -1,14 +1,10 @@
-"""What the sections of the Compare page share, with each other and with Breakdowns."""
+"""What the sections of the Compare page share."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from html import escape
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.components.v2 import component
-from streamlit.delta_generator import DeltaGenerator
 
 from corefscope.analysis.compare import verdicts
 from corefscope.analysis.compare.comparison import Comparison
@@ -22,13 +18,10 @@ from corefscope.report.elements.tables import Table
 from corefscope.report.viewer.excerpts import Items
 from corefscope_dashboard import controls, widgets
 from corefscope_dashboard.evidence import evidence_list
+from corefscope_dashboard.layout import HIDDEN, ITEM, note, revealed, title
 from corefscope_dashboard.selection import Selection
 
 T = TypeVar("T")
-
-ITEM = "error"
-"""The parameter that names the chosen item of a list."""
-HIDDEN: dict[str, Any] = {"label_visibility": "collapsed"}
 
 _LIST_HEIGHT = "max(420px, 100vh - 400px)"
 
@@ -67,31 +60,9 @@ class Rivals:
         return self.chosen.remember(("compare", key), compute)
 
 
-def style() -> None:
-    st.html(f"<style>{widgets.static('compare.css')}</style>")
-
-
-def note(text: str, *, lead: str = "") -> None:
-    st.html(f'<p class="cs-note"><b>{escape(lead)}</b> {escape(text)}</p>')
-
-
-def title(text: str, aside: str = "") -> None:
-    words = f"{escape(text)} <span>{escape(aside)}</span>"
-    st.html(f'<div class="cs-title" role="heading" aria-level="3">{words}</div>')
-
-
-def callout(text: str) -> None:
-    st.html(f'<p class="cs-callout" role="status">{escape(text)}</p>')
-
-
 def wants_tables() -> bool:
     forms = {"chart": "Charts", "table": "Tables"}
     return controls.segments("Show as", "form", forms, **HIDDEN) == "table"
-
-
-def halves(*, stacked: bool = False) -> Sequence[DeltaGenerator]:
-    """Two places side by side, or one under the other for what needs the page's width."""
-    return [st.container(), st.container()] if stacked else st.columns(2, gap="large")
 
 
 def show_differences(
@@ -109,14 +80,6 @@ def show_differences(
         widgets.show_table(table, link=lambda cell: link(keys[cell.row]))
     else:
         widgets.show_chart(difference_chart(found, rivals.pair, rows=rows), link=link)
-
-
-@contextmanager
-def revealed(asked: str) -> Iterator[None]:
-    """Holds evidence. `asked` names the click that opened it: the page scrolls when it changes."""
-    with st.container(gap="xsmall", key="evidence"):
-        yield
-        component("corefscope_reveal", js=widgets.static("reveal.js"))(data=asked, key="reveal")
 
 
 def show_evidence(rivals: Rivals, items: Items, table: Table, *, asked: str) -> None:

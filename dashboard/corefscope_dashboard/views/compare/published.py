@@ -16,7 +16,7 @@ from corefscope.report.compare.published import (
 )
 from corefscope.report.compare.tables import difference_table
 from corefscope_dashboard import controls, widgets
-from corefscope_dashboard.views.compare.parts import HIDDEN, halves, note
+from corefscope_dashboard.layout import HIDDEN, halves, note
 
 _TABLES = [name for name in published.BREAKDOWNS if name[0].isdigit()]
 

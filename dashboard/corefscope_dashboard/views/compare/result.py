@@ -15,15 +15,9 @@ from corefscope.report.elements.tables import Cell
 from corefscope.report.overview.tables import errors_behind
 from corefscope_dashboard import address, controls, widgets
 from corefscope_dashboard.evidence import errors_address
+from corefscope_dashboard.layout import HIDDEN, halves, note
 from corefscope_dashboard.sources import stored_sources
-from corefscope_dashboard.views.compare.parts import (
-    HIDDEN,
-    Rivals,
-    halves,
-    note,
-    show_differences,
-    wants_tables,
-)
+from corefscope_dashboard.views.compare.parts import Rivals, show_differences, wants_tables
 
 _PARTS = {part: PARTS[part] for part in ("f1", "precision", "recall")}
 

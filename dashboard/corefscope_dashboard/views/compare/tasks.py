@@ -14,16 +14,8 @@ from corefscope.report.compare.tables import weighted_differences
 from corefscope.report.elements.tables import Cell, Table
 from corefscope.report.viewer import Passage
 from corefscope_dashboard import address, controls, widgets
-from corefscope_dashboard.views.compare.parts import (
-    HIDDEN,
-    ITEM,
-    Rivals,
-    callout,
-    halves,
-    note,
-    show_differences,
-    show_evidence,
-)
+from corefscope_dashboard.layout import HIDDEN, ITEM, callout, halves, note
+from corefscope_dashboard.views.compare.parts import Rivals, show_differences, show_evidence
 
 _OF_ONE_LIST = ("run", "row", ITEM)
 

@@ -20,9 +20,9 @@ from corefscope.store.names import split_label
 from corefscope.store.public.corpora import PUBLIC
 from corefscope_dashboard import address, controls, fetching, selection, sources, widgets
 from corefscope_dashboard.evidence import evidence_list
+from corefscope_dashboard.layout import revealed
 from corefscope_dashboard.messages import problems_shown, show_warnings
 from corefscope_dashboard.selection import Selection
-from corefscope_dashboard.views.compare.parts import revealed
 from corefscope_dashboard.views.lab.choice import EXAMPLES, LabChoice
 
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from corefscope.analysis.ranking.systems import Ranking, Standing
 from corefscope_dashboard import address
+from corefscope_dashboard.layout import ITEM
 from corefscope_dashboard.sources import Offer
-from corefscope_dashboard.views.compare.parts import ITEM
 
 EVIDENCE = ("of", "made", "step", "type", "dataset", ITEM)
 """The parameters that say which errors are listed."""

@@ -16,9 +16,8 @@ from corefscope.report.leaderboard import charts, tables
 from corefscope.report.leaderboard.measures import ALL_ERRORS
 from corefscope.report.viewer import list_view
 from corefscope.report.viewer.excerpts import Entry
-from corefscope_dashboard import address, controls, widgets
+from corefscope_dashboard import address, controls, layout, widgets
 from corefscope_dashboard.viewer_component import show_view
-from corefscope_dashboard.views.compare import parts
 from corefscope_dashboard.views.leaderboard.board import EVIDENCE, Board
 
 _TYPES = {kind.label: kind.value for kind in ErrorType}
@@ -39,7 +38,7 @@ def persistence(board: Board) -> None:
         return board.url("errors", runs, type=kind) if cell.value else None
 
     hard = counted(len(ranking.hard_cases), "error")
-    parts.callout(f"Every run of every system makes the same {hard}. Click a count to read them.")
+    layout.callout(f"Every run of every system makes the same {hard}. Click a count to read them.")
     widgets.show_table(
         tables.persistence_table(ranking),
         link=lambda cell: listed(cell) if cell.value else None,
@@ -72,7 +71,7 @@ def checkpoints(board: Board) -> None:
     curve = curves[name]
     steps = list(curve.checkpoints)
     best, last = (curve.checkpoints[step] for step in (curve.best_step, steps[-1]))
-    parts.callout(
+    layout.callout(
         f"{name} is at its best at step {curve.best_step:,}, with {100 * best.conll_f1:.1f} CoNLL "
         f"F1. Of the last step's {counted(len(last.errors), 'error')}, "
         f"{len(curve.lost['any'][steps[-1]]):,} are on mentions that an earlier step had right."
@@ -122,19 +121,19 @@ def _show_errors(
     for kind in map(ErrorType, address.read_known("type", list(ErrorType), "the error type")[:1]):
         errors, title = of_type(errors, kind), f"{title}: {kind.plural}"
     found = locate(entrants, errors)
-    asked = "".join(address.read(name) for name in EVIDENCE if name != parts.ITEM)
-    with parts.revealed(asked):
+    asked = "".join(address.read(name) for name in EVIDENCE if name != layout.ITEM)
+    with layout.revealed(asked):
         heading = st.container(horizontal=True, wrap=False, vertical_alignment="center")
         with heading:
-            parts.title(title, f"{len(errors):,}")
+            layout.title(title, f"{len(errors):,}")
         if not found:
-            parts.note("There is none.")
+            layout.note("There is none.")
             return
         with heading:
             dataset = next(iter(found))
             if board.ranking.is_suite:
                 sizes = {name: f"{name} ({len(places):,})" for name, places in found.items()}
-                more = {"width": 260, "clears": [parts.ITEM], **parts.HIDDEN}
+                more = {"width": 260, "clears": [layout.ITEM], **layout.HIDDEN}
                 dataset = controls.select("Dataset", "dataset", sizes, dataset, **more) or dataset
                 title = f"{title}, on {dataset}"
             rows = [error_row(entrant, dataset, place) for entrant, place in found[dataset]]
@@ -150,8 +149,8 @@ def _show_errors(
         view = list_view(
             [each.evaluations[dataset] for each in drawn],
             rows,
-            page_of=address.read(parts.ITEM),
+            page_of=address.read(layout.ITEM),
             link=document,
             beside=beside is not None,
         )
-        show_view(view, key=parts.ITEM, parameters={"error": parts.ITEM}, height="460px")
+        show_view(view, key=layout.ITEM, parameters={"error": layout.ITEM}, height="460px")

@@ -12,10 +12,9 @@ from corefscope.problems import Notice, counted
 from corefscope.report.elements.tables import Cell
 from corefscope.report.leaderboard import charts, tables
 from corefscope.report.leaderboard.measures import measures
-from corefscope_dashboard import address, controls, selection, sources, widgets
+from corefscope_dashboard import address, controls, layout, selection, sources, widgets
 from corefscope_dashboard.messages import caution_line
 from corefscope_dashboard.selection import Selection
-from corefscope_dashboard.views.compare import parts
 from corefscope_dashboard.views.leaderboard import errors
 from corefscope_dashboard.views.leaderboard.board import EVIDENCE, Board
 
@@ -31,7 +30,7 @@ def render() -> None:
         links = {"Go to the Data page": address.url("data")}
         widgets.empty_state(f"{chosen.gold.label} has no system to rank", advice, links)
         return
-    parts.style()
+    layout.style()
     st.html(f"<style>{widgets.static('leaderboard.css')}</style>")
     widgets.expect_charts()
     bar = st.container(horizontal=True, vertical_alignment="bottom", key="sections")
@@ -42,7 +41,9 @@ def render() -> None:
         "checkpoints": "Checkpoints",
     }
     with bar.container():
-        section = controls.segments("Section", "section", sections, clears=EVIDENCE, **parts.HIDDEN)
+        section = controls.segments(
+            "Section", "section", sections, clears=EVIDENCE, **layout.HIDDEN
+        )
     with bar.container(horizontal=True, width="content", key="systems"):
         names, numbered = _choose_systems(runs, section)
     with st.spinner("Scoring every run…"):
@@ -77,7 +78,7 @@ def _choose_systems(runs: Mapping[str, Provenance], section: str) -> tuple[tuple
         placeholder=f"All of {counted(len(known), 'system')}, {counted(len(runs), 'run')}",
         width=300,
         clears=EVIDENCE,
-        **parts.HIDDEN,
+        **layout.HIDDEN,
     )
     return tuple(name for name in runs if not picked or owners[name] in picked), numbered
 
@@ -140,5 +141,5 @@ def _datasets(board: Board) -> None:
             return None
         return board.url("overview", board.systems[cell.column].runs, dataset=cell.row)
 
-    parts.callout(f"{board.ranking.verdict} Click a score to open that dataset.")
+    layout.callout(f"{board.ranking.verdict} Click a score to open that dataset.")
     widgets.show_table(tables.dataset_table(board.ranking), link=dataset)

@@ -80,7 +80,7 @@ def simulation_table(found: Simulation, names: Sequence[str]) -> Table:
     }
     return Table(
         "A simulation: the gold answers",
-        100 * pd.DataFrame({"Simulated trials (%)": rates}).rename_axis("Outcome"),
+        100 * pd.DataFrame({"Simulated trials (%)": rates}).rename_axis("Ruling"),
         note=f"No person judged. {found.trials:,} random samples of {found.disputes:,} disputed"
         f" links. The whole gold prefers {preferred}, by {100 * found.f1_gap:.2f} CoNLL F1. Equal"
         " runs are these two, swapped on a random half of the documents.",
