@@ -29,6 +29,7 @@ def browser():
 def _tabs(browser):
     """Fails at its end if a script threw, or if a page asked for anything beyond this machine."""
     faults = []
+    usual = {"viewport": {"width": 1280, "height": 900}, "reduced_motion": "reduce"}
 
     def note_foreign(request):
         url = urlsplit(request.url)
@@ -38,7 +39,7 @@ def _tabs(browser):
     with ExitStack() as stack:
 
         def open_tab(**options):
-            context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}, **options})
+            context = browser.new_context(**usual | options)
             stack.callback(context.close)
             context.set_default_timeout(PATIENCE * 500)
             context.on("request", note_foreign)

@@ -106,11 +106,14 @@ def chart(page, title):
 def click_point(figure, point, trace=0):
     """Click a bar or a marker with the mouse. Plotly listens on a layer above them."""
     mark = figure.locator(".cartesianlayer .trace").nth(trace).locator(".point").nth(point)
-    mark.scroll_into_view_if_needed()
-    box = mark.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    figure.page.mouse.move(x, y, steps=2)
-    figure.locator(".cs-pointing").wait_for()
+    box = None
+    while box != mark.bounding_box():  # The page may still be scrolling to earlier evidence.
+        mark.scroll_into_view_if_needed()
+        box = mark.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        for near in (x - 1, x):  # Plotly would remember any other point that the mouse crossed.
+            figure.page.mouse.move(near, y)
+        figure.locator(".cs-pointing").wait_for()
     figure.page.mouse.click(x, y)
 
 
