@@ -19,7 +19,7 @@ from corefscope.problems import InputError
 
 # Han, kana, Thai, Lao, Myanmar and Khmer put no space between words, and with no model to find
 # the words each character is one. So is the punctuation of these scripts.
-_UNSPACED = re.compile(
+_UNSPACED = (
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
     "\uf900-\ufaff\uff01-\uff0f\uff1a-\uff20\U00020000-\U0003ffff]"
 )
@@ -78,7 +78,7 @@ def _word_bounds(text: str) -> Iterator[tuple[int, int]]:
     @cache
     def cuts(chunk: str) -> list[int]:
         found = {0, len(chunk)}
-        for character in _UNSPACED.finditer(chunk):
+        for character in re.finditer(_UNSPACED, chunk):
             found.update(character.span())
         for start, stop in pairwise(sorted(found)):
             if 1 < stop - start <= _LONGEST_CHUNK:

@@ -72,7 +72,7 @@ _VALUES: Mapping[str, Collection[str]] = {
     "fault": FAULTS,
 }
 _COUNT = re.compile(r"([0-9]{1,9})(?:(\+)|-([0-9]{1,9}))?")
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff]")
+_UNSPACED = r"[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff]"  # Slow to compile.
 
 
 def filter_errors(table: "pd.DataFrame", /, **conditions: object) -> "pd.DataFrame":
@@ -169,7 +169,7 @@ def _as_tokens(typed: str) -> str:
     for at, (before, letter) in enumerate(pairwise(text), 1):
         pair = before + letter
         may_part = (
-            not pair.isalnum() or _UNSPACED.search(pair) or text.startswith(("n't", "n’t"), at)
+            not pair.isalnum() or re.search(_UNSPACED, pair) or text.startswith(("n't", "n’t"), at)
         )
         pattern += (" ?" if may_part and " " not in pair else "") + re.escape(letter)
     return pattern

@@ -94,7 +94,7 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
     if len(grid) >= SAMPLE and None not in columns:
         known[width] = columns
     counter = columns.counter
-    numbers = grid.column(counter) if counter is not None and narrowest > counter else []
+    numbers = grid.labels(counter) if counter is not None and narrowest > counter else []
     _check_rows(place, grid, columns, numbers)
 
     def has(index: int) -> bool:
@@ -102,7 +102,7 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
         return full and not reading.words_only
 
     def layer(index: int) -> tuple[str, ...] | None:
-        return unless_absent(grid.column(index), EMPTY) if has(index) else None
+        return unless_absent(grid.labels(index), EMPTY) if has(index) else None
 
     words = () if columns.word is None else tuple(grid.column(columns.word))
     trees = layer(TREE)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from corefscope.formats.align.keys import key_of_header
 from corefscope.formats.columns.brackets import parse_cell
 from corefscope.formats.columns.cells import EMPTY, is_running_text
-from corefscope.formats.columns.grid import check_rows
+from corefscope.formats.columns.grid import check_rows, count_lines
 from corefscope.formats.reading import Oddity, Place, Reading
 from corefscope.formats.source import Source
 
@@ -48,7 +48,7 @@ def blocks(source: Source, reading: Reading) -> Iterator[Block]:
             yield Block(place, text, first_line, cut=not marker)
             if begins or not marker:
                 reading.count(UNENDED, f"line {place.line}")
-        first_line += text.count(b"\n")
+        first_line += count_lines(text)
         if marker:
             headed = headed or begins
             key = key_of_header(marker[2])

@@ -11,7 +11,7 @@ import numpy as np
 from corefscope.documents import Document
 from corefscope.formats.columns import misc
 from corefscope.formats.columns.brackets import parse_cell
-from corefscope.formats.columns.grid import Grid, Indices, check_rows, unless_absent
+from corefscope.formats.columns.grid import Grid, Indices, check_rows, count_lines, unless_absent
 from corefscope.formats.columns.nodes import DEPREL, FORM, HEAD, ID, MISC, UPOS, XPOS, Nodes
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.languages import language_code
@@ -97,7 +97,7 @@ def read(source: Source, reading: Reading) -> Iterator[Draft]:
         # It follows a row where files that lack a final newline were joined.
         if before.strip() and not (before.count(b"\t") >= 9 and block.is_ended_by(name, value)):
             continue
-        line += data.count(b"\n", counted_to, at)
+        line += count_lines(data, counted_to, at)
         counted_to = at
         if not block.is_ended_by(name, value):
             block.add_comment(name, value, line)
@@ -146,7 +146,7 @@ def _grid(block: _Block, text: bytes) -> Grid:
 
 
 def _nodes(block: _Block, grid: Grid) -> Nodes:
-    ids = grid.column(ID)
+    ids = grid.labels(ID)
     numbers = np.fromiter(map(_number, ids), np.intp, len(ids))
     if numbers.min(initial=0) < 0:
         for row in (numbers == _NO_ID).nonzero()[0]:
@@ -175,7 +175,7 @@ def _drafts(block: _Block, data: bytes, start: int, stop: int, reading: Reading)
         return
 
     def layer(index: int) -> tuple[str, ...] | None:
-        return unless_absent(grid.column(index, nodes.words), _ABSENT)
+        return unless_absent(grid.labels(index, nodes.words), _ABSENT)
 
     def fault(row: int, entity: str, cause: str) -> None:
         cut = "; the file is cut off" if block.cut and row >= nodes.starts[-1] else ""
@@ -187,7 +187,7 @@ def _drafts(block: _Block, data: bytes, start: int, stop: int, reading: Reading)
     document = Document(block.place.key, words, starts, genre=block.genre, language=block.language)
     if not reading.words_only:
         relations, bounds = layer(DEPREL), [*starts, length]
-        governors = _governors(grid.column(HEAD, nodes.words), bounds) if relations else None
+        governors = _governors(grid.labels(HEAD, nodes.words), bounds) if relations else None
         document = replace(
             document,
             speakers=_speakers(block, grid.lines[nodes.starts], bounds),

@@ -1,8 +1,10 @@
 """Tab-separated lines, kept as bytes. Only the cells that are asked for become strings."""
 
 import re
+from functools import cached_property
 from itertools import islice
 from sys import intern
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,27 @@ from corefscope.formats.reading import Place, check_length
 
 Indices = NDArray[np.intp]
 _TAB, _NEWLINE = 9, 10
+
+
+class _Recent:
+    """Short cells that were read lately, each in the slot that its bytes hash to."""
+
+    MASKS = np.array([2 ** (8 * length) - 1 for length in range(9)] + [0], np.uint64)
+    """By a cell's length, with its tab. Past eight bytes its key is 0, which is never kept."""
+
+    def __init__(self) -> None:
+        self.keys, self.cells, self.lock = (
+            np.ones(2**14, np.uint64),
+            np.empty(2**14, object),
+            Lock(),
+        )
+
+    @staticmethod
+    def slots(keys: NDArray[np.uint64]) -> Indices:
+        return (keys * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(50)).astype(np.intp)
+
+
+_recent = _Recent()
 
 
 class Grid:
@@ -65,6 +88,26 @@ class Grid:
         picked[reached - 1] = _TAB
         return str(picked.tobytes(), "utf-8").split("\t")[:-1]
 
+    def labels(self, index: int, rows: Indices | None = None) -> list[str]:
+        """A `column` with few distinct cells, such as tags. Each is made a string only once."""
+        rows = np.arange(len(self)) if rows is None else rows
+        starts, stops = self._cells(index, rows)
+        keys = self._eights[starts] & _recent.MASKS.take(stops - starts, mode="clip")
+        slots = _recent.slots(keys)
+        with _recent.lock:
+            cells = _recent.cells[slots]
+            if len(new := (_recent.keys[slots] != keys).nonzero()[0]):
+                cells[new] = list(map(intern, self.column(index, rows[new])))
+                new = new[keys[new] > 0]
+                _recent.keys[slots[new]], _recent.cells[slots[new]] = keys[new], cells[new]
+        found: list[str] = cells.tolist()
+        return found
+
+    @cached_property
+    def _eights(self) -> NDArray[np.uint64]:
+        """The eight bytes from each byte on."""
+        return np.ndarray(len(self._text), "<u8", self._text + bytes(7), strides=1)
+
     def rows_with(self, pattern: bytes) -> Indices:
         places = [match.start() for match in re.finditer(pattern + rb".*", self._text)]
         rows: Indices = self._bounds[self._firsts].searchsorted(places, "right") - 1
@@ -76,13 +119,18 @@ class Grid:
 
 
 def unless_absent(cells: list[str], absent: frozenset[str]) -> tuple[str, ...] | None:
-    """None if no word has a value. The few values of a layer are each held once."""
-    return None if all(map(absent.__contains__, cells)) else tuple(map(intern, cells))
+    """None if no word has a value."""
+    return None if absent.issuperset(cells) else tuple(cells)
+
+
+def count_lines(text: bytes, start: int = 0, stop: int | None = None) -> int:
+    """Its line ends. `bytes.count` takes several times as long."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8)[start:stop] == _NEWLINE))
 
 
 def check_rows(place: Place, text: bytes, start: int, stop: int, row: bytes) -> None:
     """Refuses a document of too many words, before any memory is spent on it."""
-    if stop - start > limits.DOCUMENT_WORDS < (lines := text.count(b"\n", start, stop) + 1):
+    if stop - start > limits.DOCUMENT_WORDS < (lines := count_lines(text, start, stop) + 1):
         rows = re.compile(row, re.M).finditer(text, start, stop)
         check_length(
             place, max(lines // 8, sum(1 for _ in islice(rows, limits.DOCUMENT_WORDS + 1)))

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 
 from corefscope.documents import Corpus, Run
@@ -173,7 +175,7 @@ def _fitted(run: Run, gold: Corpus) -> Run:
                 f"The run {run.name} was made on other words than those of {key} in {gold.label}, "
                 "so its offsets do not apply. Import or predict it again on this corpus."
             )
-        if any(s.end >= len(document.words) for entity in prediction.entities for s in entity):
+        if max(map(itemgetter(1), chain(*prediction.entities)), default=-1) >= len(document.words):
             raise CorefscopeError(f"The run {run.name} is damaged: a mention lies outside {key}.")
     missing = [key for key in gold.by_key if key not in shared]
     # What a stored run lacked of another gold says nothing of this one.
