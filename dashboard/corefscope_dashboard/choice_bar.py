@@ -99,7 +99,7 @@ def _corpus_control(offered: dict[str, Offer], source: Offer) -> None:
         list(titles),
         format_func=titles.__getitem__,
         width=270,
-        **controls.bound("corpus", source.label, clears=stale),
+        **controls.bound("corpus", source.label, clears=stale, labels=titles),
     )
 
 
@@ -118,7 +118,7 @@ def _runs_control(source: Offer, names: list[str]) -> None:
         help=_RUNS,
         placeholder="Choose a run" if runs else "This corpus has no run yet",
         select_all=False,
-        **controls.bound("runs", names, on_change=write),
+        **controls.bound("runs", names, labels=runs, on_change=write),
     )
 
 
@@ -154,7 +154,10 @@ def _scoring_control(option: Field[Any], scoring: Scoring) -> None:
         required=True,
         help=option.metadata["help"],
         **controls.bound(
-            address.SCORING[option.name], getattr(scoring, option.name), clears=("error", "entity")
+            address.SCORING[option.name],
+            getattr(scoring, option.name),
+            clears=("error", "entity"),
+            labels=choices(option),
         ),
     )
 

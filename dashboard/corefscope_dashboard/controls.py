@@ -100,11 +100,17 @@ def bound(
     encode: Callable[[Any], address.Value] = lambda new: new,
     *,
     clears: Iterable[str] = (),
+    labels: Options | None = None,
     **more: Any,
 ) -> dict[str, Any]:
-    """Keywords that show `value` in a widget and write each change to the address."""
-    key = f"control-{name}"
-    st.session_state[key] = value
+    """Keywords that show `value` in a widget and write each change to the address.
+
+    Sending a value makes the browser draw the widget twice. Given its options' `labels`, a widget
+    that already shows the value under those labels is left alone.
+    """
+    key, state = f"control-{name}", st.session_state
+    if labels is None or (state.get(key), state.get(f"{key}.labels")) != (value, labels):
+        state[key], state[f"{key}.labels"] = value, labels
 
     def write() -> None:
         address.update(**{**dict.fromkeys(clears), name: encode(st.session_state[key])})

@@ -1,6 +1,7 @@
 """The filters of the Errors page: read from the address, and drawn as one bar."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -108,7 +109,8 @@ def bar_data(chosen: Selection, errors: JudgedErrors, *, sums_up: bool) -> dict[
         }
 
     def has_values(name: str) -> bool:
-        return name in table and (name in conditions or bool((table[name] != "").any()))
+        filled = partial(chosen.remember, ("errors.filled", name), lambda: table[name].ne("").any())
+        return name in table and (name in conditions or bool(filled()))
 
     syntax = chosen.evaluations[0].syntax
     menus = []

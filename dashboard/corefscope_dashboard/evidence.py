@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from corefscope.report.viewer import list_view
-from corefscope.report.viewer.excerpts import Entry, Items, entries_of, position_of
+from corefscope.report.viewer.excerpts import Entry, Items, position_of
 from corefscope_dashboard import address, selection
 from corefscope_dashboard.tag_bar import tag_bar
 from corefscope_dashboard.viewer_component import show_view
@@ -46,7 +46,7 @@ def evidence_list(
     an error is drawn in its own run only. Turn `linked` off for runs that are not the chosen ones.
     """
     name = address.read(key)
-    if name and position_of(entries_of(items), name) is None:
+    if name and position_of(items, name) is None:
         address.reject("the entry of the list to show", name)
 
     def link(entry: Entry) -> str:

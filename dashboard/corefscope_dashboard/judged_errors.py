@@ -48,7 +48,7 @@ class JudgedErrors:
 
     @cached_property
     def filtered(self) -> pd.DataFrame:
-        return filter_errors(self.table, **self.others)
+        return filter_errors(self.table, **self.others) if self.others else self.table
 
     @cached_property
     def drawn(self) -> pd.DataFrame:
@@ -58,7 +58,7 @@ class JudgedErrors:
 
     @cached_property
     def listed(self) -> pd.DataFrame:
-        return filter_errors(self.drawn, **self.by_tag)
+        return filter_errors(self.drawn, **self.by_tag) if self.by_tag else self.drawn
 
     @property
     def scope(self) -> str:

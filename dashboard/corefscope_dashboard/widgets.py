@@ -1,6 +1,6 @@
 """What pages are made of: tables, charts, headings and empty states. All take plain text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from html import escape
@@ -121,16 +121,22 @@ def show_table(
         _mount("html", static("html.js"), {"html": body}, f"cells-{key}")
 
 
-def export_buttons(table: Table, *, key: str = "") -> None:
-    """A button for each format. A file is written only when its button is pressed."""
+def export_buttons(
+    table: Table, *, key: str = "", narrow: Callable[[Table], Table] = lambda table: table
+) -> None:
+    """A button for each format. The table is narrowed and written only when one is pressed."""
     signed = _signed(table)
+
+    def file(write: Callable[[Table], bytes]) -> bytes:
+        return write(narrow(signed))
+
     stem = file_stem(table.name or table.title)
     key = f"exports-{key or stem}"
     with st.container(horizontal=True, wrap=False, gap=None, width="content", key=key):
         for kind in TABLE_FORMATS:
             st.download_button(
                 kind.label,
-                partial(kind.write, signed),
+                partial(file, kind.write),
                 file_name=stem + kind.suffix,
                 mime=kind.media_type,
                 key=f"{kind.label}-{key}",

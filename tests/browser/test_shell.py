@@ -224,3 +224,21 @@ def test_two_tabs_keep_their_own_view_and_neither_is_stale(tab, new_page, dashbo
     other.get_by_text("Intervals", exact=True).click()
     expect(scores(other)).to_have_text(["93.3"])
     store.save_run(exact, overwrite=True)
+
+
+@pytest.mark.parametrize("path", ["", "errors", "documents", "compare", "leaderboard"])
+def test_nothing_moves_while_a_page_is_drawn_again(tab, path):
+    here = BOTH.replace("./", f"./{path}")
+    follow(tab, here)
+    tab.evaluate(
+        """() => {
+          const main = document.querySelector("[data-testid=stMainBlockContainer]");
+          window.heights = new Set();
+          window.watcher?.disconnect();
+          window.watcher = new MutationObserver(() => heights.add(main.offsetHeight));
+          watcher.observe(main, { subtree: true, childList: true, attributes: true });
+        }"""
+    )
+    for _ in range(3):
+        follow(tab, here)
+    assert tab.evaluate("heights.size") == 1

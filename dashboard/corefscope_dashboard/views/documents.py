@@ -120,7 +120,7 @@ def _controls(
     listing: bool,
 ) -> None:
     def choose(label: str, name: str, options: Mapping[str, str], value: str, **more: Any) -> None:
-        bound = controls.bound(name, value, clears=more.pop("clears"))
+        bound = controls.bound(name, value, clears=more.pop("clears"), labels=options)
         shown = options.__getitem__
         st.selectbox(
             label, list(options), format_func=shown, **bound, **more, label_visibility="collapsed"

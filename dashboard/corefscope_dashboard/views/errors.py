@@ -3,21 +3,26 @@
 from dataclasses import replace
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from corefscope.notes.columns import errors_of, with_notes
 from corefscope.problems import counted
+from corefscope.report.elements.tables import Table
 from corefscope.report.errors.facets import describe
 from corefscope.report.errors.listing import error_list_table
-from corefscope.report.viewer.excerpts import entries_of, position_of
+from corefscope.report.viewer.excerpts import position_of
 from corefscope_dashboard import address, error_filters, parsing, selection, widgets
 from corefscope_dashboard.evidence import evidence_list
 from corefscope_dashboard.judged_errors import JudgedErrors
+from corefscope_dashboard.memo import Memo
 from corefscope_dashboard.messages import show_warnings
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.tag_bar import notebook
 from corefscope_dashboard.viewer_component import TO_THE_BOTTOM
 from corefscope_dashboard.views import tags
+
+_noted = Memo(2)  # Each judgement makes a new table, so the selection's own memo would fill up.
 
 
 def render() -> None:
@@ -33,7 +38,7 @@ def render() -> None:
             bare = chosen.remember(("errors.table", typed), find)
         now, unread = notebook().read_or_warn()
         judge = next(iter(address.read_known("judge", now.judges, "the judge")), "")
-        table = with_notes(bare, now, judge)
+        table = _noted.get((chosen, typed, now, judge), partial(with_notes, bare, now, judge))
         errors = JudgedErrors.read(table, error_filters.usable(table, asked), now, judge)
     if table.empty:
         widgets.no_errors()
@@ -44,8 +49,7 @@ def render() -> None:
         error_filters.show_bar(error_filters.bar_data(chosen, errors, sums_up=sums_up))
         if not (listed.empty or sums_up):
             whole = chosen.remember(("errors.export", typed), partial(error_list_table, table))
-            rows = whole.frame.loc[listed.index].assign(Tags=listed["tags"], Note=listed["note"])
-            widgets.export_buttons(replace(whole, frame=rows.reset_index(drop=True)), key="errors")
+            widgets.export_buttons(whole, key="errors", narrow=partial(_as_listed, listed))
     if sums_up or listed.empty:  # Else the tag bar says it.
         show_warnings(unread)
     if sums_up:
@@ -54,7 +58,7 @@ def render() -> None:
         _no_match(errors)
     else:
         # Tagging an error can take it out of a list that is filtered by tag.
-        if errors.by_tag and position_of(entries_of(listed), address.read("error")) is None:
+        if errors.by_tag and position_of(listed, address.read("error")) is None:
             st.query_params.pop("error", None)
         if address.read("resume"):
             address.update(resume=None, error=errors.first_unjudged())
@@ -67,6 +71,11 @@ def render() -> None:
             height=TO_THE_BOTTOM,
             judging=judging,
         )
+
+
+def _as_listed(listed: pd.DataFrame, whole: Table) -> Table:
+    rows = whole.frame.loc[listed.index].assign(Tags=listed["tags"], Note=listed["note"])
+    return replace(whole, frame=rows.reset_index(drop=True))
 
 
 def _wants_entity_types(chosen: Selection, conditions: dict[str, list[str]]) -> bool:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import pandas as pd
 
 from corefscope.analysis.errors.faults import FAULTS
-from corefscope.analysis.errors.filters import CONDITIONS, ErrorFilter, filter_errors
+from corefscope.analysis.errors.filters import CONDITIONS, ErrorFilter, filter_errors, matching
 from corefscope.analysis.errors.taxonomy import ErrorType
 
 MENTION_TYPE_LABELS = {
@@ -50,10 +51,11 @@ class Choice(NamedTuple):
 def choices(table: pd.DataFrame, conditions: ErrorFilter, name: str) -> list[Choice]:
     """The values that the condition `name` can take, under all the other conditions."""
     others = {other: values for other, values in conditions.items() if other != name}
-    cells = filter_errors(table, **others)[name]
+    cells = table[name][matching(table, others)] if others else table[name]
     numeric = cells.dtype.kind == "i"
     found: Counter[str] = Counter()
-    for cell, count in Counter(cells.tolist()).items():
+    counts = cells.value_counts(sort=False)
+    for cell, count in zip(counts.index.tolist(), counts.tolist(), strict=True):
         found[_COUNTS[min(cell, 2)] if numeric else cell] += count
     commonest = [value for value, _ in found.most_common() if value]
     offered = list(_COUNTS if numeric else _LABELS.get(name, commonest))
@@ -69,7 +71,8 @@ def choices(table: pd.DataFrame, conditions: ErrorFilter, name: str) -> list[Cho
 
 def tag_choices(errors: pd.DataFrame, chosen: Sequence[str]) -> list[Choice]:
     """An error may have several tags. The empty value is for those with none."""
-    found = Counter(tag for tags in errors["tags"].tolist() for tag in tags or ("",))
+    cells = errors["tags"].tolist()
+    found = Counter(chain.from_iterable(cells)) + Counter({"": cells.count(())})
     used = [tag for tag, _ in found.most_common() if tag]
     return [Choice(v, _label("tag", v), found[v], "") for v in dict.fromkeys([*used, *chosen, ""])]
 

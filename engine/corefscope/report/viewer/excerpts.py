@@ -86,14 +86,14 @@ def list_view(
     `link` gives the address of an item's document. Without `beside`, an error is drawn in its own
     run only.
     """
-    entries = entries_of(items)
-    start, stop = 0, len(entries)
+    total = len(items)
+    start, stop = 0, total
     if page_of is not None:
-        start = (position_of(entries, page_of) or 0) // PAGE_SIZE * PAGE_SIZE
+        start = (position_of(items, page_of) or 0) // PAGE_SIZE * PAGE_SIZE
         stop = min(stop, start + PAGE_SIZE)
     page = items[start:stop] if isinstance(items, Sequence) else _rows(items[start:stop])
     drawn = []
-    for entry, item in zip(entries[start:stop], map(_typed, page), strict=True):
+    for entry, item in zip(entries_of(page), map(_typed, page), strict=True):
         shown = [i for i, e in enumerate(evaluations) if beside or entry.run in ("", e.run.name)]
         places = [slots[i] if slots else i for i in shown]
         drawn.append(
@@ -112,12 +112,12 @@ def list_view(
         "kinds": _KINDS,
         "items": drawn,
         "offset": start,
-        "total": len(entries),
-        "before": entries[start - 1].name if start else None,
-        "after": entries[stop].name if stop < len(entries) else None,
-        "severalRuns": len({entry.run for entry in entries}) > 1,
+        "total": total,
+        "before": entries_of(items[start - 1 : start])[0].name if start else None,
+        "after": entries_of(items[stop : stop + 1])[0].name if stop < total else None,
+        "severalRuns": len(_runs(items)) > 1,
     }
-    return View(f"A list of {len(entries):,}", payload)
+    return View(f"A list of {total:,}", payload)
 
 
 def entries_of(items: Items) -> list[Entry]:
@@ -131,9 +131,15 @@ def entries_of(items: Items) -> list[Entry]:
     ]
 
 
-def position_of(entries: Sequence[Entry], name: str) -> int | None:
-    found = (i for i, entry in enumerate(entries) if name and name in (entry.id, entry.name))
+def position_of(items: Items, name: str) -> int | None:
+    found = (i for i, e in enumerate(entries_of(items) if name else ()) if name in (e.id, e.name))
     return next(found, None)
+
+
+def _runs(items: Items) -> set[str]:
+    if isinstance(items, Sequence):
+        return {entry.run for entry in entries_of(items)}
+    return set(items["run"].unique())
 
 
 def _rows(table: "pd.DataFrame") -> list[ErrorRow]:
