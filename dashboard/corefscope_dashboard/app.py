@@ -1,6 +1,7 @@
 """The script that Streamlit runs: the navigation, the choice of runs, and the open page."""
 
 import logging
+from functools import cache
 from html import escape
 from importlib import import_module
 from typing import NamedTuple
@@ -63,15 +64,20 @@ def main() -> None:
     selection.make_current(None)
 
     top = st.container(key="navigation")
+
+    @cache
+    def navigate() -> None:
+        with top:
+            widgets.show_html(_navigation(view), key="navigation")
+
     try:
         try:
             with st.container(gap="xsmall", key="fetching"):
                 fetching.show_status()
             if view.shows_runs:
-                choice_bar.choose(picks_runs=view.picks_runs)
+                choice_bar.choose(picks_runs=view.picks_runs, on_known=navigate)
         finally:
-            with top:
-                widgets.show_html(_navigation(view), key="navigation")
+            navigate()
         with problems_shown():
             page.run()
     except Exception:

@@ -1,7 +1,7 @@
 """The bar in which the corpus, the runs and the scoring are chosen."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import Field, asdict, fields, replace
 from html import escape
 from typing import Any
@@ -23,8 +23,11 @@ _DESCRIBED = 4
 _RUNS = "A run is one system's output on this corpus. An oracle run was helped by the gold."
 
 
-def choose(*, picks_runs: bool) -> None:
-    """Draw the bar, and make its choice this tab's."""
+def choose(*, picks_runs: bool, on_known: Callable[[], object]) -> None:
+    """Draw the bar, and make its choice this tab's.
+
+    `on_known` is called once links can carry the choice, before any long reading or parsing.
+    """
     row = st.container(horizontal=True, vertical_alignment="bottom", key="choice")
     # One container holds what varies in length, so that the page below keeps its place.
     details = st.container(gap="xsmall", key="choice-details")
@@ -40,6 +43,7 @@ def choose(*, picks_runs: bool) -> None:
         pair = {side: name for side in "ab" if (name := address.read(side)) in names}
         weights = {name: address.read_all(name) for name in address.WEIGHTS}
         address.carry(corpus=source.label, runs=names or None, **other, **pair, **weights)
+        on_known()
         with row:
             _corpus_control(offered, source)
             if picks_runs:
