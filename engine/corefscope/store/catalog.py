@@ -197,6 +197,8 @@ class Store:
                 if (encoded := encode_answers(run, data[path]))
             }
             write_together(answers | data)
+            for stale in set(map(answers_path, placed)) - answers.keys():
+                stale.unlink(missing_ok=True)
         return list(data)
 
     def check_free(self, name: str, corpus: str) -> None:

@@ -77,5 +77,7 @@ def test_a_raw_answer_is_kept_outside_the_run_that_is_passed_on(home):
     assert Store().load_run("made-up", "kniha") == run
     Store().save_run(replace(RUN, declares_documents=False), overwrite=True)
     assert not Store().load_run("made-up", "kniha").predictions["kniha"].answer
+    assert not list(home.rglob("*.answers"))
+    Store().save_run(run, overwrite=True)
     Store().remove_run("made-up", "kniha")
     assert list(contents(home)) == ["corpora/kniha.json"]
