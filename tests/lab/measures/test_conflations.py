@@ -12,7 +12,7 @@ from corefscope.documents import (
     Span,
     clustering,
 )
-from corefscope.lab.measures.conflations import conflations_row
+from corefscope.lab.measures.conflations import KINDS, conflations_row
 from corefscope.options import Scoring
 
 
@@ -76,3 +76,10 @@ def test_the_link_that_the_linker_chose_is_the_one_that_is_sorted():
     evaluation, spans = evaluation_of(texts, gold, [range(4)], links={1: 0, 2: 0, 3: 2})
     (example,) = conflations_row("r", evaluation).examples
     assert (example.kind, example.earlier, example.later) == ("head_match", spans[0], spans[2])
+
+
+def test_the_kinds_of_match_keep_the_papers_names():
+    assert [KINDS[key].label for key in ("exact_match", "head_match")] == [
+        "Exact match",
+        "Head match",
+    ]

@@ -32,7 +32,7 @@ KINDS = {
         "First or second person", "Both are pronouns, and one at least is first or second person."
     ),
     "exact_match": Kind("Exact match", "The two texts are equal, case aside."),
-    "head_match": Kind("CoarseToFine match", "The two head words are equal, case aside."),
+    "head_match": Kind("Head match", "The two head words are equal, case aside."),
     "other_match": Kind(
         "Other shared word",
         "They share a word that is no determiner, preposition, conjunction, pronoun or "
