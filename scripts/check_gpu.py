@@ -76,6 +76,7 @@ def with_random_encoder(recipe: Recipe, root: Path, *, tiny: bool) -> Recipe:
         torch.manual_seed(0)
         transformers.BertModel(config).save_pretrained(folder)
     layers = ["encoder.layers=[0,1]"] if recipe.encoder.frozen else []
+    layers += ['encoder.attention=["1:2"]'] if recipe.encoder.attention else []
     return recipe.changed([*TINY, *layers] if tiny else ()).over(str(folder))
 
 

@@ -19,6 +19,15 @@ def compact(encoder, tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def committee(encoder, tmp_path_factory):
+    """The same with two members, which also read three of the encoder's attention heads."""
+    folder = tmp_path_factory.mktemp("models") / "committee"
+    changes = ("training.epochs=12", "head.members=2", 'encoder.attention=["1:2", "2:1", "2:2"]')
+    train(tiny_recipe(encoder, *changes), training=toy_corpus(8), dev=None, folder=folder)
+    return folder
+
+
 @pytest.fixture
 def toy_file(tmp_path):
     write_corpus(toy_corpus(6), tmp_path / "toy.jsonlines")

@@ -39,7 +39,7 @@ def tuned(encoder, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(params=["compact", "tuned"])
+@pytest.fixture(params=["compact", "committee", "tuned"])
 def folder(request):
     return request.getfixturevalue(request.param)
 

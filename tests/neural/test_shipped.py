@@ -1,6 +1,7 @@
 """What is kept in the repository: the shipped models and runs, and a version 1 checkpoint."""
 
 import re
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from corefscope.neural.encoding.pretrained import load_config
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run, run_f1
 from corefscope.neural.settings import load_recipe
+from corefscope.neural.training.loop import train
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 from corefscope.store.fetch import fetch
@@ -58,6 +60,15 @@ def test_the_stated_test_scores_are_those_of_the_shipped_runs(ontogum):
         assert not {d.fingerprint for d in corpus.documents} & {
             *run.provenance.training_fingerprints
         }
+
+
+def test_a_released_training_is_still_known_as_the_same_job(ontogum, shared, tmp_path, monkeypatch):
+    monkeypatch.setenv("COREFSCOPE_MIRROR", str(shared("data")))
+    fetch("ontogum:train", store=ontogum)
+    training, dev = (ontogum.load_corpus(f"ontogum:{split}") for split in ("train", "dev"))
+    shipped = find_model("roberta-base")
+    folder = shutil.copytree(shipped.folder, tmp_path / "copy")
+    assert train(shipped.recipe, training=training, dev=dev, folder=folder).best_epoch == 7
 
 
 def test_the_fine_tuned_models_runs_are_those_of_its_page(ontogum):

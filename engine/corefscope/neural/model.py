@@ -19,6 +19,7 @@ from corefscope.documents import Document, Provenance
 from corefscope.formats.atomic import write_atomic
 from corefscope.neural.catalog import ModelCard, find_model, write_card
 from corefscope.neural.coarse_to_fine.network import CoarseToFine
+from corefscope.neural.coarse_to_fine.reader import FeatureShape
 from corefscope.neural.devices import Precision, Runtime, choose_runtime, memory_advice
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.encoding.passage import TokenisedPassage, passage_of
@@ -90,7 +91,8 @@ def blank_card(folder: Path, recipe: Recipe, **origin: Any) -> ModelCard:
 def new_model(card: ModelCard, encoder: Encoder) -> Model:
     """With a random head, on the encoder's device."""
     frozen_layers = len(encoder.layers) if encoder.settings.frozen else 0
-    head = CoarseToFine(card.recipe.head, encoder.size, frozen_layers)
+    shape = FeatureShape(encoder.size, frozen_layers, encoder.heads.count, encoder.heads.size)
+    head = CoarseToFine(card.recipe.head, shape)
     return Model(card, encoder, head.to(encoder.runtime.device).eval())
 
 

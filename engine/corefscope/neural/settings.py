@@ -1,9 +1,10 @@
 """Recipes: what a model is and how it is trained. Each preset is a TOML file in presets/."""
 
 import math
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin
@@ -28,6 +29,8 @@ class EncoderSettings:
     """The layers that are read from a frozen encoder. 0 is its embeddings; none means the last."""
     context: int = 0
     """Subtokens of the text before that a frozen encoder reads again with each segment."""
+    attention: tuple[str, ...] = field(default=(), repr=False)
+    """The heads of a frozen encoder that compare spans for the linker: "LAYER:HEAD", from 1."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,8 @@ class HeadSettings:
     """The size that spans are reduced to before they are paired; 0 leaves them whole."""
     similarities: bool = False
     """Whether the linker compares two spans' words and frozen vectors directly."""
+    members: int = field(default=1, repr=False)
+    """Networks that are trained side by side, from other random weights, and vote on each link."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +105,17 @@ class Recipe:
     training: TrainingSettings
 
     def tables(self) -> dict[str, dict[str, Any]]:
-        return {section: asdict(getattr(self, section)) for section in _SECTIONS}
+        """Without the settings of version 2 that are not in use."""
+        tables = {section: asdict(getattr(self, section)) for section in _SECTIONS}
+        for section, key in _OF_VERSION_2.keys() - self.of_version_2.keys():
+            del tables[section][key]
+        return tables
+
+    @property
+    def of_version_2(self) -> dict[tuple[str, str], object]:
+        """Those in use. No `repr` shows them, since stored signatures were made from it."""
+        values = {(part, key): getattr(getattr(self, part), key) for part, key in _OF_VERSION_2}
+        return {name: value for name, value in values.items() if value != _OF_VERSION_2[name]}
 
     def changed(self, assignments: Iterable[str]) -> "Recipe":
         """With each `section.key=value` applied. A value is TOML, or else plain text."""
@@ -129,10 +144,11 @@ class Recipe:
 
 
 _SECTIONS = ("encoder", "head", "training")
+_OF_VERSION_2 = {("encoder", "attention"): (), ("head", "members"): 1}
 _FRACTIONS = {"dropout", "word_dropout", "averaging", "head_warmup", "encoder_warmup"}
 _POSITIVE = {
     *("max_width", "spans_per_word", "max_antecedents", "window", "hidden_size", "hidden_layers"),
-    *("feature_size", "word_size", "epochs", "segments", "head_rate"),
+    *("feature_size", "word_size", "epochs", "segments", "head_rate", "members"),
 }
 _KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 _Section = TypeVar("_Section", EncoderSettings, HeadSettings, TrainingSettings)
@@ -175,7 +191,7 @@ def recipe_from(name: str, tables: Mapping[str, Any]) -> Recipe:
 
 
 def _section(kind: type[_Section], section: str, tables: Mapping[str, Any]) -> _Section:
-    types: dict[str, Any] = {field.name: field.type for field in fields(kind)}
+    types: dict[str, Any] = {each.name: each.type for each in fields(kind)}
     values: dict[str, Any] = {}
     for key, value in tables.get(section, {}).items():
         if key not in types:
@@ -214,6 +230,10 @@ def _check_together(recipe: Recipe) -> None:
         raise CorefscopeError(
             "encoder.layers, encoder.context and head.similarities need encoder.frozen = true."
         )
+    if not all(re.fullmatch(r"[1-9][0-9]{0,3}:[1-9][0-9]{0,3}", n) for n in encoder.attention):
+        raise SettingError("encoder.attention", 'takes layers and heads from 1, as in ["7:10"].')
+    if encoder.attention and not recipe.head.similarities:
+        raise SettingError("encoder.attention", "needs head.similarities = true.")
     if not training.link_biases:
         raise CorefscopeError("training.link_biases needs at least one value, such as [0].")
     if not (training.link_weight or training.mention_weight):

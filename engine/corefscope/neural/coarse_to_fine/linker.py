@@ -1,13 +1,13 @@
 """Steps 3 and 4: keeps K antecedents for each candidate by a coarse score, then scores finely."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 
 from corefscope.neural.coarse_to_fine.detector import Candidates
-from corefscope.neural.coarse_to_fine.similarities import N_SIMILARITIES, Similarities
+from corefscope.neural.coarse_to_fine.similarities import N_PER_HEAD, N_SIMILARITIES, Similarities
 from corefscope.neural.coarse_to_fine.spans import Encoded
 from corefscope.neural.devices import send
 from corefscope.neural.encoding.passage import Batch
@@ -33,6 +33,17 @@ class Links:
     def with_dummy(self) -> Tensor:
         """[n_spans, 1 + n_ants]"""
         return nn.functional.pad(self.scores, (1, 0))
+
+
+def voted(opinions: Sequence[Links], n_candidates: int) -> Links:
+    """The links whose probabilities are the mean of several linkers'. Each names its own K."""
+    n_spans, n_ants = opinions[0].scores.shape
+    shares = opinions[0].scores.new_zeros(n_spans, 1 + n_candidates)  # The dummy comes first.
+    for links in opinions:
+        places = nn.functional.pad(links.antecedents + 1, (1, 0))
+        shares.scatter_add_(1, places, links.with_dummy().softmax(1))
+    best, antecedents = shares[:, 1:].topk(n_ants)
+    return Links(antecedents, best.log() - shares[:, :1].clamp(min=1e-30).log())
 
 
 class PairFeatures(nn.Module):
@@ -68,7 +79,7 @@ class PairFeatures(nn.Module):
 
 
 class Linker(nn.Module):
-    def __init__(self, settings: HeadSettings, span_size: int) -> None:
+    def __init__(self, settings: HeadSettings, span_size: int, n_heads: int = 0) -> None:
         super().__init__()
         size, hidden = settings.span_size or span_size, settings.hidden_size
         n_similarities = N_SIMILARITIES if settings.similarities else 0
@@ -77,6 +88,8 @@ class Linker(nn.Module):
         self.prior_distance = nn.Embedding(N_BUCKETS, settings.feature_size)
         self.prior_output = Dense(settings.feature_size, 1)
         self.similarity = Dense(n_similarities, 1, bias=False) if n_similarities else None
+        self.attention = Dense(N_PER_HEAD * n_heads, 1, bias=False) if n_heads else None
+        n_similarities += N_PER_HEAD * n_heads
         self.features = PairFeatures(settings)
         # The fine scorer's first layer. Only `pair` has to be applied once for each pair.
         self.anaphor = Dense(size, hidden)
@@ -119,7 +132,8 @@ class Linker(nn.Module):
         openings = [rows.start for _, rows, _ in encoded.batch.divide(candidates.spans)]
 
         chunks = []
-        step = max(n_ants, rows_per_chunk(4 * n_spans, device))
+        n_by_attention = self.attention.in_features if self.attention else 0
+        step = max(n_ants, rows_per_chunk((4 + n_by_attention // 3) * n_spans, device))
         for rows in _slices(first, n_spans, step):
             opening = max(row for row in openings if row <= rows.start)
             columns = slice(min(opening, rows.stop - n_ants), rows.stop)
@@ -131,8 +145,13 @@ class Linker(nn.Module):
                 compared = compare.between(rows, columns)
                 scores = scores + self.similarity(compared).squeeze(2)
             barred = (distances < 1) | (owner[rows, None] != owner[columns])
+            attended = scores.new_zeros(0, *scores.shape)
+            if compare and self.attention:
+                attended = compare.by_attention(rows, columns, barred)
+                scores = scores + (self.attention.weight @ attended.flatten(1)).view_as(scores)
             best, chosen = scores.masked_fill(barred, -torch.inf).topk(n_ants)
-            compared = compared.take_along_dim(chosen[..., None], 1)
+            attended = attended.gather(2, chosen.expand(len(attended), -1, -1)).permute(1, 2, 0)
+            compared = torch.cat([compared.take_along_dim(chosen[..., None], 1), attended], dim=2)
             chunks.append((chosen + columns.start, best, compared))
         antecedents, best, compared = (torch.cat(parts) for parts in zip(*chunks, strict=True))
         return Links(antecedents, best), compared

@@ -1,15 +1,15 @@
 """The whole network above the encoder. `forward` is what predicts, trains and runs in the lab."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor, nn
 
 from corefscope.documents import Span
 from corefscope.neural.coarse_to_fine.detector import Candidates, Detector, prune, ranked_spans
-from corefscope.neural.coarse_to_fine.linker import Linker, Links
-from corefscope.neural.coarse_to_fine.reader import WordReader
+from corefscope.neural.coarse_to_fine.linker import Linker, Links, voted
+from corefscope.neural.coarse_to_fine.reader import FeatureShape, WordReader
 from corefscope.neural.coarse_to_fine.spans import Encoded
 from corefscope.neural.encoding.passage import Batch, TokenisedPassage
 from corefscope.neural.settings import HeadSettings
@@ -32,23 +32,37 @@ class Pass:
     spans: Tensor  # [n_spans, 2], the candidates, earliest first, on the CPU
     scores: Tensor  # [n_spans + n_others], of the candidates and then of `also`
     links: Links  # [n_spans, n_ants]; antecedents are counted from the first earlier candidate
+    of_partners: tuple["Pass", ...] = ()
 
 
 class CoarseToFine(nn.Module):
+    """With `partners`, it is the first member of a committee.
+
+    Each member learns alone. In prediction, all of them vote on links among this one's candidates.
+    """
+
     link_bias: Tensor
 
-    def __init__(self, settings: HeadSettings, encoder_size: int, frozen_layers: int = 0) -> None:
+    def __init__(self, settings: HeadSettings, shape: FeatureShape) -> None:
         super().__init__()
         self.settings = settings
-        self.reader = WordReader(settings, frozen_layers, encoder_size) if frozen_layers else None
-        self.detector = Detector(settings, settings.word_size if frozen_layers else encoder_size)
-        self.linker = Linker(settings, sum(self.detector.embed.parts))
+        self.reader = WordReader(settings, shape) if shape.n_layers else None
+        self.detector = Detector(settings, settings.word_size if shape.n_layers else shape.size)
+        self.linker = Linker(settings, sum(self.detector.embed.parts), shape.n_heads)
         self.register_buffer("link_bias", torch.zeros(()))
         for layer in (*self.detector.modules(), *self.linker.modules()):
             if isinstance(layer, nn.Linear | nn.Embedding):
                 nn.init.normal_(layer.weight, std=0.02)
             if isinstance(layer, nn.Linear) and layer.bias is not None:
                 nn.init.zeros_(layer.bias)
+        alone = replace(settings, members=1)
+        self.partners = nn.ModuleList(
+            CoarseToFine(alone, shape) for _ in range(1, settings.members)
+        )
+
+    @property
+    def members(self) -> list["CoarseToFine"]:
+        return [module for module in self.modules() if isinstance(module, CoarseToFine)]
 
     def forward(
         self,
@@ -70,31 +84,50 @@ class CoarseToFine(nn.Module):
         ranked = self.rank(encoded) if oracle is None or also else [nothing] * len(passages)
         kept = zip(passages, ranked, encoded.batch.offsets, strict=True)
         spans = torch.cat([self._select(passage, own, oracle) + at for passage, own, at in kept])
+        others = also(spans, ranked[0]) if also else nothing
 
+        limit = self.settings.max_antecedents
+        found = self.link(encoded, spans, others, limit, earlier)
+        if self.training or not self.partners:
+            return found
+        theirs = earlier.of_partners if earlier else [None] * len(self.partners)
+        passes = tuple(
+            partner.link(partner.read(passages, features), spans, nothing, limit, before)
+            for partner, before in zip(self.members[1:], theirs, strict=True)
+        )
+        opinions = [each.links for each in (found, *passes)]
+        n_linked = len(spans) + (len(earlier.spans) if earlier else 0)
+        links = voted(opinions, n_linked) if len(spans) else found.links
+        return replace(found, links=links, of_partners=passes)
+
+    def link(
+        self, encoded: Encoded, spans: Tensor, others: Tensor, limit: int, earlier: Pass | None
+    ) -> Pass:
+        """Scores the candidates and the `others`, and `limit` antecedents of each candidate."""
         window, linked = encoded, spans
         if earlier:
             window = earlier.encoded.joined(encoded)
             linked = torch.cat([earlier.spans, spans + len(earlier.encoded.vectors)])
         n, skip = len(linked), len(linked) - len(spans)
-        others = also(spans, ranked[0]) if also else nothing
         scored = self.detector(window, torch.cat([linked, others]))
 
         links = Links(scored.scores[:0, None].long(), scored.scores[:0, None])
         if len(spans):
             candidates = Candidates(linked, scored.vectors[:n], scored.scores[:n])
-            links = self.linker(window, candidates, self.settings.max_antecedents, skip)
+            links = self.linker(window, candidates, limit, skip)
         return Pass(encoded, spans, scored.scores[skip:], links)
 
     def read(self, passages: Sequence[TokenisedPassage], features: Tensor) -> Encoded:
         batch = Batch(passages, self.link_bias.device)
-        layers, vectors = None, features
+        layers, heads, vectors = None, None, features
         if self.reader is not None:
             layers = self.reader.standardise(features)
+            heads = self.reader.heads(features) if self.reader.heads else None
             parts = (torch.split(whole, batch.lengths) for whole in (layers, batch.form))
             vectors = torch.cat(list(map(self.reader, *parts)))
         vectors = vectors.float()
         attention = self.detector.embed.attention(vectors).squeeze(1).float()
-        return Encoded(batch, vectors, attention, layers)
+        return Encoded(batch, vectors, attention, layers, heads)
 
     def rank(self, encoded: Encoded) -> list[Tensor]:
         """Each passage's spans of up to L units, best first."""

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from corefscope.neural.coarse_to_fine.spans import Encoded, Members
 from corefscope.neural.kernels.layers import bucket
 
-N_SIMILARITIES = 9
+N_SIMILARITIES, N_PER_HEAD = 9, 3
 _PRIME = 2**31 - 1
 
 
@@ -34,6 +34,10 @@ class Similarities:
         self.directions = [
             nn.functional.normalize(members.weighted_sum(layer, by), dim=1) for layer, by in pooled
         ]
+        self.heads = None
+        if encoded.heads is not None:
+            heads = members.weighted_sum(encoded.heads.flatten(1), fixed)
+            self.heads = heads.view(-1, *encoded.heads.shape[1:]).permute(1, 2, 0, 3).contiguous()
 
     def between(self, rows: slice, columns: slice) -> Tensor:
         """[n_rows, n_columns, 9]"""
@@ -43,3 +47,17 @@ class Similarities:
         cosines = [3 * (vectors[rows] @ vectors[columns].T) for vectors in self.directions]
         parts = (*same.unbind(2), nested, 2 / (1 + sentences), *cosines)
         return torch.stack([part.float() for part in parts], dim=2)
+
+    def by_attention(self, rows: slice, columns: slice, barred: Tensor) -> Tensor:
+        """[3 * n_heads, n_rows, n_columns]
+
+        Each head's score from the anaphor and towards it, and its attention to the antecedent as a
+        share of that to its favourite.
+        """
+        assert self.heads is not None
+        queries, keys = self.heads  # [n_heads, n_spans, head_size]
+        back = (queries[:, rows] @ keys[:, columns].mT).float()
+        forth = (keys[:, rows] @ queries[:, columns].mT).float()
+        allowed = back.masked_fill(barred, -1e4)
+        shares = allowed.sub_(allowed.amax(2, keepdim=True)).clamp_(min=-10).exp_().mul_(2)
+        return torch.cat([back, forth, shares])

@@ -19,16 +19,19 @@ class Encoded:
     vectors: Tensor  # [n_units, size]
     attention: Tensor  # [n_units], before the softmax within a span
     layers: Tensor | None = None  # [n_units, n_layers, encoder_size], of a frozen encoder
+    heads: Tensor | None = None  # [n_units, 2, n_heads, head_size], its queries and keys
 
     def joined(self, following: "Encoded") -> "Encoded":
         """Each holds one passage, and both are of one document."""
         (own,), (other,) = self.batch.passages, following.batch.passages
         layers = [part.layers for part in (self, following) if part.layers is not None]
+        heads = [part.heads for part in (self, following) if part.heads is not None]
         return Encoded(
             Batch([own.joined(other)], self.batch.device),
             torch.cat([self.vectors, following.vectors]),
             torch.cat([self.attention, following.attention]),
             torch.cat(layers) if layers else None,
+            torch.cat(heads) if heads else None,
         )
 
 

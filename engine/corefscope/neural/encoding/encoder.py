@@ -12,6 +12,7 @@ from transformers import PreTrainedModel
 from corefscope.documents import Document
 from corefscope.neural.devices import Runtime, send
 from corefscope.neural.encoding import pretrained
+from corefscope.neural.encoding.attention import AttentionHeads
 from corefscope.neural.encoding.segments import Segment, split_document
 from corefscope.neural.kernels.layers import take
 from corefscope.neural.settings import EncoderSettings
@@ -25,8 +26,8 @@ class Encoder:
     """Gives the *features* of segments, end to end.
 
     Fine-tuned, they are the last layer's vectors: [n_subtokens, size]. Frozen, they are the chosen
-    layers, averaged within each word: [n_words, n_layers, size], in float16 whether or not they
-    pass through the cache.
+    layers and attention heads, averaged within each word: [n_words, n_rows, size], in float16
+    whether or not they pass through the cache.
     """
 
     def __init__(self, settings: EncoderSettings, runtime: Runtime, source: str = "") -> None:
@@ -40,7 +41,8 @@ class Encoder:
         self.layers = settings.layers or (self.config.num_hidden_layers,)
         self._known: dict[str, list[int]] = {}
         self._check()
-        self.config.num_hidden_layers = max(1, *self.layers)
+        self.heads = AttentionHeads(settings.attention, self.config)
+        self.config.num_hidden_layers = max(1, *self.layers, *self.heads.by_layer)
         self.config.use_cache = False
 
     def _check(self) -> None:
@@ -106,16 +108,18 @@ class Encoder:
         def sent(array: ArrayLike) -> Tensor:
             return send(torch.as_tensor(array), device)
 
-        output = self.network(
-            input_ids=sent(ids),
-            attention_mask=sent(mask),
-            output_hidden_states=self.settings.frozen,
-        )
+        with self.heads.recorded(self.network) as of_heads:
+            output = self.network(
+                input_ids=sent(ids),
+                attention_mask=sent(mask),
+                output_hidden_states=self.settings.frozen,
+            )
         places = sent(np.flatnonzero(wanted))
         if not self.settings.frozen:
             return take(output.last_hidden_state.flatten(0, 1), places)
-        states = torch.stack([output.hidden_states[layer] for layer in self.layers], dim=2)
-        own = take(states.flatten(0, 1), places).float()  # [n_subtokens, n_layers, size]
+        layers = [output.hidden_states[layer] for layer in self.layers]
+        states = torch.stack([*layers, *(row.to(layers[0].dtype) for row in of_heads)], dim=2)
+        own = take(states.flatten(0, 1), places).float()  # [n_subtokens, n_rows, size]
         lengths = np.concatenate([segment.word_lengths for segment in segments])
         sums = own.new_zeros(len(lengths), *own.shape[1:])
         sums.index_add_(0, sent(np.arange(len(lengths)).repeat(lengths)), own)

@@ -30,7 +30,8 @@ def cached_features(encoder: Encoder, passage: TokenisedPassage) -> Tensor:
 def feature_file(encoder: Encoder, passage: TokenisedPassage) -> Path:
     """Named after the encoder's input, so two annotations of one text share a file."""
     settings = replace(encoder.settings, name=_identity(encoder.source), layers=encoder.layers)
-    folder = fingerprint([repr((_VERSION, settings, encoder.runtime.precision))])
+    made = repr((_VERSION, settings, encoder.runtime.precision))
+    folder = fingerprint([made, *settings.attention])
     text = fingerprint(repr(segment) for segment in passage.segments)
     return cache_folder("features") / folder / f"{text}.safetensors"
 

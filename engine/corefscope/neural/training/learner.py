@@ -62,7 +62,11 @@ class Objective(nn.Module):
         if features is None:
             features = self.model.encoder.encode(passage.segments)
         settings = self.model.card.recipe.training
-        return passage_loss(self.model.head, passage, features, entities, settings, self.oracle)
+        losses = [
+            passage_loss(member, passage, features, entities, settings, self.oracle)
+            for member in self.model.head.members
+        ]
+        return torch.stack(losses).mean()
 
 
 class Learner:
@@ -76,10 +80,12 @@ class Learner:
         self.documents = sorted((doc for doc in documents if doc.words), key=lambda doc: doc.key)
         self.steps_per_epoch = math.ceil(len(self.documents) / model.runtime.n_processes)
         self.n_steps = n_steps = settings.epochs * self.steps_per_epoch
-        if model.head.reader is not None:
+        if readers := [member.reader for member in model.head.members if member.reader]:
             sample = self.documents[:: math.ceil(len(self.documents) / _CALIBRATION_DOCUMENTS)]
             passages = map(model.passage, sample)
-            model.head.reader.calibrate(cached_features(model.encoder, p)[:1000] for p in passages)
+            features = torch.cat([cached_features(model.encoder, p)[:1000] for p in passages])
+            for reader in readers:
+                reader.calibrate(features)
         self.objective = Objective(model, oracle)
         self.steps_done = 0
         self.passages: dict[str, TokenisedPassage] = {}

@@ -91,7 +91,8 @@ def _signed(card: ModelCard, training: Corpus, dev: Corpus | None, n_processes: 
     # Gradient checkpointing changes no result, and is what one adds after running out of memory.
     schedule = replace(recipe.training, gradient_checkpointing=False)
     job = (recipe.encoder, recipe.head, schedule, training.fingerprint, dev and dev.fingerprint)
-    return replace(card, signature=fingerprint([repr(job), str(n_processes)]))
+    facts = [repr(job), str(n_processes), *map(repr, recipe.of_version_2.items())]
+    return replace(card, signature=fingerprint(facts))
 
 
 def _earlier_work(card: ModelCard) -> tuple[ModelCard | None, dict[str, Any] | None]:
