@@ -17,3 +17,10 @@ def test_more_labels_than_are_remembered_stay_apart():
     cells = [f"{number:x}" for number in range(50_000)]
     for order in (cells, cells[::-1]):
         assert Grid("\n".join(order).encode(), 1).labels(0) == order
+
+
+@given(st.lists(st.text("0159:/-²", max_size=10), min_size=1))
+def test_numbers_are_those_that_python_reads(cells):
+    grid = Grid("".join(f"{cell}\t{cell}\n" for cell in cells).encode(), 1)
+    expected = [int(cell) if cell.isdecimal() and len(cell) < 9 else -1 for cell in cells]
+    assert grid.numbers(0).tolist() == grid.numbers(1).tolist() == expected

@@ -146,8 +146,9 @@ def _grid(block: _Block, text: bytes) -> Grid:
 
 
 def _nodes(block: _Block, grid: Grid) -> Nodes:
-    ids = grid.labels(ID)
-    numbers = np.fromiter(map(_number, ids), np.intp, len(ids))
+    ids, numbers = grid.labels(ID), grid.numbers(ID)
+    odd = ((numbers < 0) | (grid.initials == ord("0"))).nonzero()[0].tolist()
+    numbers[odd] = [_number(ids[row]) for row in odd]
     if numbers.min(initial=0) < 0:
         for row in (numbers == _NO_ID).nonzero()[0]:
             raise block.at(grid.lines[row]).error(f"“{shorten(ids[row])}” is not a word's number.")
@@ -187,7 +188,7 @@ def _drafts(block: _Block, data: bytes, start: int, stop: int, reading: Reading)
     document = Document(block.place.key, words, starts, genre=block.genre, language=block.language)
     if not reading.words_only:
         relations, bounds = layer(DEPREL), [*starts, length]
-        governors = _governors(grid.labels(HEAD, nodes.words), bounds) if relations else None
+        governors = _governors(grid.numbers(HEAD, nodes.words), bounds) if relations else None
         document = replace(
             document,
             speakers=_speakers(block, grid.lines[nodes.starts], bounds),
@@ -211,18 +212,12 @@ def _speakers(block: _Block, lines: Indices, bounds: list[int]) -> tuple[str, ..
     return tuple(chain.from_iterable(spoken))
 
 
-def _governors(heads: list[str], bounds: list[int]) -> tuple[int, ...] | None:
+def _governors(heads: Indices, bounds: list[int]) -> tuple[int, ...] | None:
     """None unless every word has a head in its sentence, and some head is not the root.
 
     Without a parser, Stanza makes each word's head the word before it, and gives no relation.
     """
-    distinct = set(heads)
-    if distinct <= {"0"} or not all(head.isdecimal() and len(head) < 9 for head in distinct):
+    lengths = np.diff(bounds)
+    if heads.min() < 0 or not heads.any() or (heads > lengths.repeat(lengths)).any():
         return None
-    numbers = list(map({head: int(head) for head in distinct}.__getitem__, heads))
-    governors: list[int] = []
-    for start, stop in pairwise(bounds):
-        if max(own := numbers[start:stop]) > stop - start:
-            return None
-        governors += map([-1, *range(start, stop)].__getitem__, own)
-    return tuple(governors)
+    return tuple(np.where(heads, np.repeat(bounds[:-1], lengths) + heads - 1, -1).tolist())

@@ -13,7 +13,7 @@ from corefscope.formats import limits
 from corefscope.formats.reading import Place, check_length
 
 Indices = NDArray[np.intp]
-_TAB, _NEWLINE = 9, 10
+_TAB, _NEWLINE, _ZERO = b"\t\n0"
 
 
 class _Recent:
@@ -102,6 +102,20 @@ class Grid:
                 _recent.keys[slots[new]], _recent.cells[slots[new]] = keys[new], cells[new]
         found: list[str] = cells.tolist()
         return found
+
+    def numbers(self, index: int, rows: Indices | slice = slice(None)) -> Indices:
+        """-1 for a cell that is not one to eight digits."""
+        starts, stops = self._cells(index, rows)
+        lengths = stops - starts - 1
+        values, unfit = np.zeros_like(lengths), (lengths == 0) | (lengths > 8)
+        for place in range(min(8, lengths.max(initial=0))):
+            digits = (self._bytes.take(stops - (2 + place), mode="clip") - _ZERO) * (
+                lengths > place
+            )
+            values += digits * np.intp(10**place)
+            unfit |= digits > 9
+        values[unfit] = -1
+        return values
 
     @cached_property
     def _eights(self) -> NDArray[np.uint64]:
