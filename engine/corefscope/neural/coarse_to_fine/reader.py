@@ -46,7 +46,7 @@ class HeadReader(nn.Module):
 
     def _heads(self, features: Tensor) -> Tensor:
         flat = features[:, self.n_layers :].flatten(1)[:, : self.mean.numel()]
-        return flat.float().unflatten(1, self.mean.shape)
+        return torch.unflatten(flat.float(), 1, self.mean.shape)
 
 
 class WordReader(nn.Module):

@@ -37,7 +37,7 @@ class AttentionHeads:
         found: dict[tuple[str, int], list[Tensor]] = {}
 
         def keep(role: str, layer: int, _: nn.Module, __: object, output: Tensor) -> None:
-            heads = output.unflatten(2, (-1, self.size))
+            heads = torch.unflatten(output, 2, (-1, self.size))
             found[role, layer] = [heads[:, :, head] for head in self.by_layer[layer]]
 
         places = [(role, layer) for role in _ROLES for layer in self.by_layer]
@@ -50,7 +50,7 @@ class AttentionHeads:
         if places:
             flat = torch.cat([head for place in places for head in found[place]], dim=2)
             padded = nn.functional.pad(flat, (0, -flat.shape[2] % self._encoder_size))
-            rows += padded.split(self._encoder_size, dim=2)
+            rows += torch.split(padded, self._encoder_size, dim=2)
 
 
 def _projection(network: nn.Module, role: str, layer: int) -> nn.Module:
