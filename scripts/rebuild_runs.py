@@ -46,6 +46,7 @@ class Build(NamedTuple):
 BUILDS = {
     "roberta-base": Build("cpu", CORPORA),
     "bert-base": Build("cpu", CORPORA, "google-bert/bert-base-cased"),
+    "roberta-large": Build("cpu-large", ONTOGUM),
     "spanbert-base": Build("cpu", CORPORA, "SpanBERT/spanbert-base-cased"),
     "minilm-fine-tuned": Build("minilm", ONTOGUM),
 }

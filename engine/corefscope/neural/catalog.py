@@ -54,7 +54,8 @@ class ModelCard:
     @property
     def description(self) -> str:
         about = self.provenance
-        state = "frozen, with a compact head" if about.frozen else "fine-tuned"
+        heads = "a compact head" if (n := self.recipe.head.members) == 1 else f"{n} compact heads"
+        state = f"frozen, with {heads}" if about.frozen else "fine-tuned"
         data = f"; trained on {about.training_data}" if about.training_data else ""
         return f"{about.encoder}, {state}{data}"
 
