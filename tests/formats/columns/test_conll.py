@@ -193,3 +193,13 @@ def test_line_numbers_hold_from_one_passage_to_the_next(saved, monkeypatch):
         monkeypatch.setattr(limits, "LINE_CHARACTERS", size)
         with pytest.raises(InputError, match=r"line 26: .*entity 2 has an opening bracket"):
             read_corpus(path)
+
+
+@pytest.mark.parametrize(("row", "copies", "line"), [(3, 0, 4), (3, 2, 5), (8, 0, 9)])
+def test_a_missing_or_repeated_row_is_told(row, copies, line, saved):
+    lines = re.sub(r"(?m)\S+$(?<=[\d)])(?<!000)", "-", CONLL).split("\n")
+    lines[1] = lines[1][:-1] + "(7)"
+    assert not read_corpus(saved("\n".join(lines))).notices
+    lines[row : row + 1] *= copies
+    (notice,) = read_corpus(saved("\n".join(lines))).notices
+    assert (notice.code, notice.count, notice.example) == ("word_numbers_skip", 1, f"line {line}")

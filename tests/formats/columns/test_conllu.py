@@ -142,3 +142,23 @@ def test_stanzas_documents_are_apart_without_newdoc(named, saved):
     corpus = read_corpus(saved(document("a", 0) + document("b", 2 * named), name="x"))
     assert list(corpus.by_key) == (["a", "b"] if named else ["x#1", "x#2"])
     assert [texts(document) for document in corpus.documents] == [TEXTS, TEXTS]
+
+
+@pytest.mark.parametrize("head", ["7", "x", "_"])
+def test_a_head_outside_its_sentence_is_told(head, saved):
+    lines = COREFUD.split("\n")
+    at = next(number for number, line in enumerate(lines) if line.startswith("2\t"))
+    cells = lines[at].split("\t")
+    lines[at] = "\t".join([*cells[:6], head, *cells[7:]])
+    corpus = read_corpus(saved("\n".join(lines)))
+    assert [(n.code, n.example) for n in corpus.notices] == [("bad_head", f"line {at + 1}")]
+    assert corpus.documents[0].governors is None
+
+
+@pytest.mark.parametrize("rest", ["# sent_id = 3\n", "# text = She le", "# text = She left.\n#"])
+def test_a_file_that_stops_in_a_sentences_comments_is_cut_off(rest, saved):
+    whole = COREFUD.rstrip("\n") + "\n\n"
+    assert read_corpus(saved(whole + "# the end\n")).documents
+    with pytest.raises(InputError, match="cut off") as raised:
+        read_corpus(saved(whole + rest))
+    assert raised.value.line == whole.count("\n") + 1

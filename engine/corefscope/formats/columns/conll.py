@@ -24,7 +24,7 @@ from corefscope.formats.columns.cells import (
     grid_of,
 )
 from corefscope.formats.columns.conll_blocks import MARKER, Block, blocks
-from corefscope.formats.columns.grid import Grid, unless_absent
+from corefscope.formats.columns.grid import Grid, Indices, unless_absent
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
 from corefscope.formats.shapes import add_shaped, shaped
@@ -43,6 +43,11 @@ TOUCHING = Oddity(
     "word",
     "one entity both closes and opens on {}; read as the reference scorer does, as a one-word "
     "mention inside a longer one",
+)
+SKIPPING = Oddity(
+    "word_numbers_skip",
+    "row",
+    "the word numbers skip or repeat at {}; a missing or repeated row moves the mentions after it",
 )
 NOT_LAST = Oddity(
     "brackets_not_last",
@@ -93,9 +98,10 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
     columns = known.get(width) or columns_of(grid, width)
     if len(grid) >= SAMPLE and None not in columns:
         known[width] = columns
-    counter = columns.counter
-    numbers = grid.labels(counter) if counter is not None and narrowest > counter else []
-    _check_rows(place, grid, columns, numbers)
+    _check_rows(place, grid, columns)
+    numbers = None
+    if columns.counter is not None and narrowest > columns.counter:
+        numbers = _word_numbers(place, grid, columns.counter, reading)
 
     def has(index: int) -> bool:
         full = columns.word == WORD and narrowest > index + (index + 1 > columns.fixed)
@@ -109,7 +115,7 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
     document = Document(
         place.key,
         () if all(map(_NO_WORD.__contains__, words)) else words,
-        _sentence_starts(grid, numbers if narrowest > 2 else []),
+        _sentence_starts(grid, numbers if narrowest > 2 else None),
         speakers=layer(SPEAKER),
         tags=layer(TAG),
         tree_bits=trees if trees and _are_trees(trees) else None,
@@ -119,7 +125,7 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
     return _with_pieces_joined(Draft(place, document, mentions, len(grid)), reading)
 
 
-def _check_rows(place: Place, grid: Grid, columns: Columns, numbers: list[str]) -> None:
+def _check_rows(place: Place, grid: Grid, columns: Columns) -> None:
     """A stray line would pass for a word, and move every mention after it."""
 
     def fault(row: int | np.intp, cause: str) -> InputError:
@@ -128,25 +134,38 @@ def _check_rows(place: Place, grid: Grid, columns: Columns, numbers: list[str]) 
     if columns.word is not None and grid.widths.min() <= columns.word:
         cause = f"the row has no column {columns.word + 1}, where the other rows have their word."
         raise fault(grid.widths.argmin(), cause)
-    if columns.counter is not None and numbers:
-        if odd := {n for n in set(numbers) if not (n.isdecimal() or NUMBER.fullmatch(n))}:
-            cause = f"no number in column {columns.counter + 1}, where the other rows have one."
-            raise fault(min(map(numbers.index, odd)), f"the row has {cause}")
-    elif len(grid) > 2 and grid.widths.max() == 1:
+    if len(grid) > 2 and grid.widths.max() == 1:
         cells = grid.column(0)
         if any(all(mark in cell[1:] for cell in cells) for mark in ",;"):
             raise fault(0, "commas or semicolons part these columns, but not the whole file's.")
 
 
-def _sentence_starts(grid: Grid, numbers: list[str]) -> tuple[int, ...]:
+def _word_numbers(place: Place, grid: Grid, counter: int, reading: Reading) -> Indices:
+    """Each cell such as `2-7` or `7.0` stands as a negative number of its own."""
+    numbers, others = grid.numbers(counter), dict[str, int]()
+    if len(rows := (numbers < 0).nonzero()[0]):
+        for row, cell in zip(rows.tolist(), grid.column(counter, rows), strict=True):
+            if not NUMBER.fullmatch(cell):
+                cause = f"no number in column {counter + 1}, where the other rows have one."
+                raise place._replace(line=int(grid.lines[row])).error(f"the row has {cause}")
+            numbers[row] = others.setdefault(cell, -1 - len(others))
+        return numbers
+    skips = ((numbers[1:] != numbers[:-1] + 1) & (numbers[1:] != numbers.min())).nonzero()[0]
+    if 0 < len(skips) <= len(numbers) / 5:  # With more, they count sentences or characters.
+        reading.count(SKIPPING, f"line {grid.lines[skips[0] + 1]}", len(skips))
+    return numbers
+
+
+def _sentence_starts(grid: Grid, numbers: Indices | None) -> tuple[int, ...]:
     """After a blank line, unless the word numbers show that the line is a stray one."""
-    starts = ((grid.lines[1:] - grid.lines[:-1] > 1).nonzero()[0] + 1).tolist()
-    if numbers:
-        first = numbers[0]
-        starts = [start for start in starts if numbers[start] == first] or starts
-        if not starts and len(numbers) > 1 and numbers[1] != first:
-            starts = [i for i in range(1, len(numbers)) if numbers[i] == first]
-    return (0, *starts)
+    starts = (grid.lines[1:] - grid.lines[:-1] > 1).nonzero()[0] + 1
+    if numbers is not None and len(numbers) > 1:
+        anew = numbers == numbers[0]
+        if anew[starts].any():
+            starts = starts[anew[starts]]
+        elif not len(starts) and not anew[1]:
+            starts = anew.nonzero()[0][1:]
+    return (0, *starts.tolist())
 
 
 def _are_trees(bits: tuple[str, ...]) -> bool:

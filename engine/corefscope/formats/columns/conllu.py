@@ -15,7 +15,7 @@ from corefscope.formats.columns.grid import Grid, Indices, check_rows, count_lin
 from corefscope.formats.columns.nodes import DEPREL, FORM, HEAD, ID, MISC, UPOS, XPOS, Nodes
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.languages import language_code
-from corefscope.formats.reading import Draft, Place, Reading, shorten
+from corefscope.formats.reading import Draft, Oddity, Place, Reading, shorten
 from corefscope.formats.source import Source
 from corefscope.problems import counted
 
@@ -27,8 +27,16 @@ _COMMENT = re.compile(
     rb"#[ \t]*+((?:newdoc|global\.Entity|sent_id *= *0\b|doc_id|meta::|genre|speaker|lang).*)"
 )
 _NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
+_LONGEST_COMMENTS = 10_000  # bytes
 _ABSENT = frozenset({"_", ""})
 _MULTIWORD, _NO_ID = -1, -2
+_SENTENCE_BEGUN = re.compile(rb"^# *(?:sent_id|text) *=.*(?:\n#.*)*\n?\Z", re.M)
+
+BAD_HEAD = Oddity(
+    "bad_head",
+    "document",
+    "left out the dependencies of {}, where a HEAD is no word of its sentence",
+)
 
 
 def recognises(opening: str) -> bool:
@@ -106,6 +114,9 @@ def read(source: Source, reading: Reading) -> Iterator[Draft]:
             place = Place(source.name, line, "" if name == "sent_id" else value)
             block, start = _Block(place, block.fields, name in _NEW_DOCUMENT), at
     block.cut = not data[-100:].replace(b" ", b"").endswith(b"\n\n")
+    if begun := _SENTENCE_BEGUN.search(data, max(start, len(data) - _LONGEST_COMMENTS)):
+        place = block.at(line + count_lines(data, counted_to, begun.start()))
+        raise place.error("the file is cut off: its last sentence has comments, but no words.")
     yield from _drafts(block, data, start, len(data), reading)
 
 
@@ -188,7 +199,7 @@ def _drafts(block: _Block, data: bytes, start: int, stop: int, reading: Reading)
     document = Document(block.place.key, words, starts, genre=block.genre, language=block.language)
     if not reading.words_only:
         relations, bounds = layer(DEPREL), [*starts, length]
-        governors = _governors(grid.numbers(HEAD, nodes.words), bounds) if relations else None
+        governors = _governors(nodes, bounds, reading) if relations else None
         document = replace(
             document,
             speakers=_speakers(block, grid.lines[nodes.starts], bounds),
@@ -212,12 +223,15 @@ def _speakers(block: _Block, lines: Indices, bounds: list[int]) -> tuple[str, ..
     return tuple(chain.from_iterable(spoken))
 
 
-def _governors(heads: Indices, bounds: list[int]) -> tuple[int, ...] | None:
+def _governors(nodes: Nodes, bounds: list[int], reading: Reading) -> tuple[int, ...] | None:
     """None unless every word has a head in its sentence, and some head is not the root.
 
     Without a parser, Stanza makes each word's head the word before it, and gives no relation.
     """
-    lengths = np.diff(bounds)
-    if heads.min() < 0 or not heads.any() or (heads > lengths.repeat(lengths)).any():
+    heads, lengths = nodes.grid.numbers(HEAD, nodes.words), np.diff(bounds)
+    if heads.max() <= 0:
+        return None
+    for row in nodes.words[(heads < 0) | (heads > lengths.repeat(lengths))]:
+        reading.count(BAD_HEAD, f"line {nodes.grid.lines[row]}")
         return None
     return tuple(np.where(heads, np.repeat(bounds[:-1], lengths) + heads - 1, -1).tolist())
