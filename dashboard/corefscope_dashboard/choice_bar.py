@@ -160,7 +160,7 @@ def _scoring_control(option: Field[Any], scoring: Scoring) -> None:
         **controls.bound(
             address.SCORING[option.name],
             getattr(scoring, option.name),
-            clears=("error", "entity"),
+            clears=("entity",),
             labels=choices(option),
         ),
     )

@@ -12,7 +12,7 @@ from corefscope.analysis.errors.faults import DETECTOR_AND_LINKER
 from corefscope.analysis.errors.filters import CONDITIONS, ErrorFilter, filter_errors
 from corefscope.problems import CorefscopeError, counted
 from corefscope.report.elements.runs import run_label, run_letter
-from corefscope.report.errors.facets import choices, describe, tag_choices
+from corefscope.report.errors.facets import choices, tag_choices
 from corefscope.report.viewer.assets import script
 from corefscope_dashboard.judged_errors import JudgedErrors
 from corefscope_dashboard.messages import notice
@@ -140,10 +140,7 @@ def bar_data(chosen: Selection, errors: JudgedErrors, *, sums_up: bool) -> dict[
         }
         for place, (run, slot) in enumerate(zip(chosen.systems, chosen.slots, strict=True))
     ]
-    active = [[name, describe(name, values)] for name, values in errors.conditions.items()]
-    active += [["sample", f"Sample: {errors.size:,}, seed {errors.seed}"]] if errors.size else []
-    active += [["once", "Each mistake once"]] if errors.once else []
-    active += [["judge", f"Tags by {errors.judge}"]] if errors.judge else []
+    active = list(errors.filters.items())
     return {
         "types": section("type"),
         "runs": {"name": "run", "chosen": list(conditions.get("run", ())), "choices": runs},

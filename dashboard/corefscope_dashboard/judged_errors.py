@@ -61,6 +61,14 @@ class JudgedErrors:
         return filter_errors(self.drawn, **self.by_tag) if self.by_tag else self.drawn
 
     @property
+    def filters(self) -> dict[str, str]:
+        """Each parameter that narrows the list, in words."""
+        found = {name: describe(name, values) for name, values in self.conditions.items()}
+        found |= {"sample": f"Sample: {self.size:,}, seed {self.seed}"} if self.size else {}
+        found |= {"once": "Each mistake once"} if self.once else {}
+        return found | ({"judge": f"Tags by {self.judge}"} if self.judge else {})
+
+    @property
     def scope(self) -> str:
         parts = [describe(name, values) for name, values in self.others.items()] or ["All errors"]
         parts += [f"a sample with seed {self.seed}"] if self.size else []

@@ -94,6 +94,14 @@ def test_filters_narrow_the_list_and_its_export(page):
     expect_listed(page, "0 of 8 errors")
 
 
+def test_an_export_has_a_filter_that_was_only_typed_and_names_it(page):
+    follow(page, f"./errors?{BOTH}")
+    page.get_by_label("Word in a mention").fill("licence")
+    assert [row["Mention"] for row in exported_rows(page)] == ["a licence"] * 2
+    saved = download(page.get_by_role("button", name="Markdown")).decode()
+    assert "2 of 8 errors. Word: licence." in saved
+
+
 def test_stepping_goes_on_into_the_next_page_of_a_list(page):
     follow(page, "./errors?corpus=many&error=doc:missing_mention:26-26")
     place = page.locator(".lines .side-head .note")
@@ -140,6 +148,24 @@ def test_documents_are_sorted_and_turned(page):
     expect(page.locator("tbody tr")).to_contain_text(["calm", "twins", "harbour"])
     page.locator("tbody tr").last.get_by_role("link", name="4", exact=True).last.click()
     expect_listed(page, "4 of 5 errors")
+
+
+def test_controls_leave_the_keys_the_error_and_its_kind(page):
+    follow(
+        page, "./documents?corpus=harbour&runs=a&order=fewest&document=twins&show=missing_entity"
+    )
+    expect(page.get_by_text("None of the chosen kinds")).to_be_visible()
+    expect(page.locator('.chip[aria-pressed="true"]')).to_be_enabled()
+    page.keyboard.press("n")
+    expect(page.locator(".card")).to_have_text([re.compile("Missing entity")])
+    page.keyboard.press("j")
+    expect(page).to_have_url(re.compile("error=harbour"))
+    page.get_by_role("radio", name="Keep").click()
+    expect(page).to_have_url(re.compile("(?=.*error=harbour).*singletons=keep"))
+    page.get_by_text("Neither is gold").click()
+    expect(page.locator(".side-head")).to_contain_text("Differences")
+    page.keyboard.press("j")
+    expect(page.locator('.card[aria-pressed="true"]')).to_have_count(1)
 
 
 def test_a_stale_address_and_a_flawless_run_get_a_helpful_page(page):

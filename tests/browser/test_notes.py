@@ -74,6 +74,7 @@ def test_a_number_key_tags_and_moves_on_and_undo_comes_back(page, book):
     expect_place(page, "2 of 3")
     assert on_disk(book) == [("span_error", ("the gold is wrong",), "")]
     expect(page.locator(".line .own")).to_have_text(["the gold is wrong"])
+    assert b"the gold is wrong" in download(page.get_by_role("button", name="CSV"))
 
     page.keyboard.press("u")
     expect_place(page, "1 of 3")
@@ -129,16 +130,17 @@ def test_a_note_that_is_being_typed_survives_a_change_of_page(page, book):
     assert on_disk(book) == [("span_error", (), "half a thought")]
 
 
-def test_a_request_that_crosses_a_change_of_page_breaks_nothing(page):
-    follow(page, f"./errors?{BOTH}")
+def test_a_request_that_crosses_a_change_of_page_breaks_nothing(page, book):
+    follow(page, f"./errors?{BOTH}&type=span_error")
     page.evaluate(
         """() => {
-          const { setState } = corefscopeJudging.bar.requests;
+          const { bar, card } = corefscopeJudging;
           document.querySelector('.cs-nav a[href^="./documents"]').click();
-          setTimeout(() => setState("asked", { requests: [], time: 0 }));
+          setTimeout(() => bar.ask({ do: "tag", tag: "other", on: true, mistake: card.mistake }));
         }"""
     )
-    page.locator(".card").first.wait_for()
+    expect(page.locator(".card .own")).to_have_text(["other"])
+    assert on_disk(book) == [("span_error", ("other",), "")]
     settle(page)
     expect(page.get_by_text("encountered an error")).to_have_count(0)
 

@@ -12,11 +12,43 @@ window.typing ??= (() => {
   return state;
 })();
 
+// A file is made by the page as it was last drawn. A press that also sends a filter, as by leaving
+// its box, or that comes while the page is redrawn, waits for the new page's button.
+window.saving ??= (() => {
+  const state = { behind: false, pressed: null, wanted: null };
+  const app = document.querySelector("[data-test-script-state]");
+  const keyOf = (target) => {
+    const holder = target.closest?.("[data-testid=stDownloadButton]")?.closest("[class*=st-key-]");
+    const own = holder?.querySelectorAll("[data-testid=stDownloadButton]").length === 1;
+    return own ? [...holder.classList].find((name) => name.startsWith("st-key-")) : null;
+  };
+  const isDrawing = () => state.behind || app.dataset.testScriptState !== "notRunning";
+  const hold = (event) => {
+    const key = state.pressed ?? keyOf(event.target);
+    state.pressed = null;
+    if (!key || !isDrawing()) return;
+    event.stopPropagation();
+    state.wanted = key;
+  };
+  addEventListener("pointerdown", ({ target }) => (state.pressed = keyOf(target)), true);
+  addEventListener("click", hold, true);
+  new MutationObserver(() => {
+    if (app.dataset.testScriptState !== "notRunning") return;
+    const { wanted } = state;
+    Object.assign(state, { behind: false, wanted: null });
+    if (wanted) document.querySelector(`.${CSS.escape(wanted)} button`)?.click();
+  }).observe(app, { attributeFilter: ["data-test-script-state"] });
+  addEventListener("popstate", () => (state.behind = true));
+  return state;
+})();
+
 function openAddress(href, patience = 40) {
-  if (typing.unsent && patience) return void setTimeout(openAddress, 50, href, patience - 1);
-  typing.unsent = false;
   const target = new URL(href, location.href);
   const turnsPage = target.pathname !== location.pathname;
+  // Streamlit sends the tag bar's request a moment later. Run behind a new page, it would blank it.
+  const waits = typing.unsent || (turnsPage && window.corefscopeUnanswered?.size);
+  if (waits && patience) return void setTimeout(openAddress, 50, href, patience - 1);
+  typing.unsent = false;
   if (target.href !== location.href) history.pushState({}, "", target);
   dispatchEvent(new PopStateEvent("popstate"));
   if (turnsPage) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);

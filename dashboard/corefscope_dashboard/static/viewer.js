@@ -8,13 +8,21 @@ const hosted = new WeakMap();
 const listening = []; // Those that take j and k from the whole page; the last has them now.
 
 document.addEventListener("keydown", (event) => {
-  const typing = event.composedPath()[0].closest?.("input, textarea, select, [role=listbox]");
+  const boxes = "input:not([type=checkbox], [type=radio]), textarea, select, [role=listbox]";
+  const typing = event.composedPath()[0].closest?.(boxes);
   if (typing || event.defaultPrevented) return;
   listening.at(-1)?.view.press(event);
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   judging.bar?.press(event);
   pageShortcuts().find((link) => link.ariaKeyShortcuts === event.key)?.click();
 });
+
+// A control sends the address as the server last heard it, so a step must not be left untold.
+function tellBeforeControl(event) {
+  const isControl = event.composedPath()[0] === event.target && !event.target.closest("a");
+  if (isControl) for (const host of listening) host.tell?.();
+}
+document.addEventListener("pointerdown", tellBeforeControl, true);
 
 // A drop-down list keeps the focus when it closes, and would take the next j for a search.
 new MutationObserver((changes) => {
@@ -104,10 +112,14 @@ class Host {
         else target.searchParams.delete(this.parameters[key]);
       }
       history.replaceState({}, "", target);
-      const tell = () => location.href === target.href && openAddress(target);
+      this.tell = () => {
+        clearTimeout(this.telling);
+        this.tell = null;
+        if (location.href === target.href) openAddress(target);
+      };
       const stepped = !atOnce && sameBut(this.parameters.error, page, target);
-      if (stepped) this.telling = setTimeout(tell, LONG_REST);
-      else tell();
+      if (stepped) this.telling = setTimeout(this.tell, LONG_REST);
+      else this.tell();
     };
     clearTimeout(this.timer);
     clearTimeout(this.telling);

@@ -35,7 +35,7 @@ from corefscope_dashboard.tag_bar import JUDGING_KEYS, choose_tag, only_tagged, 
 from corefscope_dashboard.viewer_component import DOCUMENT_STATE, TO_THE_BOTTOM, show_view
 from corefscope_dashboard.views import annotators
 
-_OF_ONE_DOCUMENT = ("error", "entity", "show", "passage")
+_OF_ONE_DOCUMENT = ("error", "entity", "passage")
 _KEYS: list[tuple[Sequence[str], str]] = [(("n", "p"), "Next and previous document")]
 
 
@@ -65,7 +65,7 @@ def render() -> None:
     with bar:
         _controls(chosen, labels, key, places, order if table else None, listing)
         tag = choose_tag(chosen.gold) if evaluations and not listing else None
-        annotators.switch(chosen, clears=(*_OF_ONE_DOCUMENT, "list"))
+        annotators.switch(chosen, clears=(*_OF_ONE_DOCUMENT, "show", "list"))
     if table and listing:
         widgets.show_table(table, link=partial(_link, evaluations, list(labels)))
         return

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from corefscope.notes.columns import errors_of, with_notes
+from corefscope.notes.notebook import Notebook
 from corefscope.problems import counted
 from corefscope.report.elements.tables import Table
 from corefscope.report.errors.facets import describe
@@ -49,7 +49,8 @@ def render() -> None:
         error_filters.show_bar(error_filters.bar_data(chosen, errors, sums_up=sums_up))
         if not (listed.empty or sums_up):
             whole = chosen.remember(("errors.export", typed), partial(error_list_table, table))
-            widgets.export_buttons(whole, key="errors", narrow=partial(_as_listed, listed))
+            narrow = partial(_as_listed, errors, notebook())
+            widgets.export_buttons(whole, key="errors", narrow=narrow)
     if sums_up or listed.empty:  # Else the tag bar says it.
         show_warnings(unread)
     if sums_up:
@@ -73,9 +74,13 @@ def render() -> None:
         )
 
 
-def _as_listed(listed: pd.DataFrame, whole: Table) -> Table:
+def _as_listed(errors: JudgedErrors, book: Notebook, whole: Table) -> Table:
+    """The notes are read anew: a tag shows in the list before the page is drawn again."""
+    listed = with_notes(errors.listed, book.read_or_warn()[0], errors.judge)
     rows = whole.frame.loc[listed.index].assign(Tags=listed["tags"], Note=listed["note"])
-    return replace(whole, frame=rows.reset_index(drop=True))
+    filters = "; ".join(errors.filters.values())
+    which = f"{len(rows):,} of {counted(len(whole.frame), 'error')}. {filters}. " if filters else ""
+    return replace(whole, frame=rows.reset_index(drop=True), note=which + whole.note)
 
 
 def _wants_entity_types(chosen: Selection, conditions: dict[str, list[str]]) -> bool:

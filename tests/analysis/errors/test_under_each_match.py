@@ -70,7 +70,9 @@ def test_a_match_by_head_is_no_span_error_and_the_systems_words_are_kept():
         ("native-like", 1),
         ("Edleston's", 1),
         ("edleston 's boat", 1),
+        ("Edleston’s", 1),
         ("don't", 1),
+        ("isn't", 1),
         ("北京大学", 1),
         ("native", 1),
         ("nativelike", 0),
@@ -79,6 +81,6 @@ def test_a_match_by_head_is_no_span_error_and_the_systems_words_are_kept():
     ],
 )
 def test_the_word_filter_finds_words_as_they_are_displayed(typed, found):
-    gold = "[native - like]1 [Edleston 's boat]2 [do n't]3 [北京 大学]4 [any one]5"
+    gold = "[native - like]1 [Edleston 's boat]2 [do n't]3 [北京 大学]4 [any one]5 [is n’t]6"
     (evaluation,) = evaluations_of(gold, ())
     assert len(evaluation.errors(word=typed)) == found

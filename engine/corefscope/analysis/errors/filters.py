@@ -72,6 +72,7 @@ _VALUES: Mapping[str, Collection[str]] = {
     "fault": FAULTS,
 }
 _COUNT = re.compile(r"([0-9]{1,9})(?:(\+)|-([0-9]{1,9}))?")
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")  # A keyboard has only these, and corpora mix them.
 _UNSPACED = r"[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff]"  # Slow to compile.
 
 
@@ -164,12 +165,10 @@ def _as_tokens(typed: str) -> str:
 
     A token may end beside any mark, before "n't", and anywhere in a script that has no spaces.
     """
-    text = " ".join(typed.lower().split())
+    text = " ".join(typed.lower().translate(_STRAIGHT).split())
     pattern = re.escape(text[:1])
     for at, (before, letter) in enumerate(pairwise(text), 1):
         pair = before + letter
-        may_part = (
-            not pair.isalnum() or re.search(_UNSPACED, pair) or text.startswith(("n't", "n’t"), at)
-        )
+        may_part = not pair.isalnum() or re.search(_UNSPACED, pair) or text.startswith("n't", at)
         pattern += (" ?" if may_part and " " not in pair else "") + re.escape(letter)
-    return pattern
+    return pattern.replace("'", "['‘’]").replace('"', '["“”]')

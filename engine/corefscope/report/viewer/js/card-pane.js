@@ -24,13 +24,16 @@ export class CardPane {
     const empty = scene.hasGold
       ? "None in this document: every mention and every link agrees with the gold."
       : "None in this document: the two agree on every mention and every link.";
-    const body = scene.cards.length ? this.scroller : el("p.empty", {}, scene.empty ?? empty);
-    this.node = el("div.side", {}, head, body);
+    const none = scene.cards.length ? "None of the chosen kinds in this document." : empty;
+    this.empty = el("p.empty", {}, scene.empty ?? none);
+    this.node = el("div.side", {}, head, this.scroller, this.empty);
   }
 
   show(cards, chosen) {
     const [before, index] = [this.list.items.indexOf(this.chosen), cards.indexOf(chosen)];
     this.chosen = chosen;
+    this.scroller.hidden = !cards.length;
+    this.empty.hidden = cards.length > 0;
     if (this.scroller.matches(":focus-within")) this.scroller.focus({ preventScroll: true });
     if (cards !== this.list.items) this.list.setItems(cards);
     else for (const changed of [before, index]) this.list.redraw(changed);

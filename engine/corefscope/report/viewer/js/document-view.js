@@ -39,7 +39,9 @@ export class DocumentView {
     const foot = el("div.foot", {}, this.legend, this.spoken, this.release);
     const sheet = el("div.sheet", {}, this.text.node, this.entities.node, this.answers, foot);
     const panes = el("div.panes", {}, sheet, scene.columns.length > 1 && this.cards.node);
-    this.node = el("div.document", { "--columns": scene.columns.length }, this.toolbar.node, panes);
+    const [first, second] = scene.columns.map((column) => `var(--cs-run-${column.position})`);
+    const looks = { "--columns": scene.columns.length, "--cs-only-first": first, "--cs-only-second": second };
+    this.node = el("div.document", looks, this.toolbar.node, panes);
   }
 
   /** Takes its state from an address: `{error, entity, show, tab, fold, find}`, each a string or absent. */

@@ -112,7 +112,7 @@ export class EntityPane {
 
 /** Without case or spaces, so that words are found as they are displayed. */
 function bare(text) {
-  return text.replace(/\s/g, "").toLowerCase();
+  return text.replace(/\s/g, "").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').toLowerCase();
 }
 
 function total(pieces) {

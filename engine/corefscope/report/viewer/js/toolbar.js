@@ -15,6 +15,7 @@ export class Toolbar {
   /** `change(patch)` asks for a new state. `moreKeys` are those of the page around the view. */
   constructor(scene, change, moreKeys) {
     this.toggles = [];
+    this.unused = []; // Kinds that this document lacks. One chosen in another can still be let go.
     const tabs = tabsOf(scene).map(([tab, label]) => {
       return this.toggle("button.tab", {}, (s) => s.tab === tab, () => change({ tab }), label);
     });
@@ -28,7 +29,6 @@ export class Toolbar {
       const attributes = {
         "--kind": kindColour(kind),
         title: `${label}: ${definition}`,
-        disabled: count === 0 && "",
       };
       const pressed = (state) => state.show.includes(kind);
       const flip = (state) => {
@@ -36,7 +36,9 @@ export class Toolbar {
         change({ show, card: null, entity: null, tab: "" });
       };
       const content = [icon(kind), el("span", {}, short), el("b", {}, figure(count))];
-      return this.toggle("button.chip", attributes, pressed, flip, content);
+      const chip = this.toggle("button.chip", attributes, pressed, flip, content);
+      if (!count) this.unused.push([chip, pressed]);
+      return chip;
     });
     this.fold = this.toggle(
       "button.switch",
@@ -65,6 +67,7 @@ export class Toolbar {
   show(state) {
     this.state = state;
     this.fold.disabled = state.tab !== "";
+    for (const [chip, pressed] of this.unused) chip.disabled = !pressed(state);
     for (const [node, pressed] of this.toggles) node.setAttribute("aria-pressed", pressed(state));
   }
 }
