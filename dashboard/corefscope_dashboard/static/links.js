@@ -32,13 +32,18 @@ window.saving ??= (() => {
   };
   addEventListener("pointerdown", ({ target }) => (state.pressed = keyOf(target)), true);
   addEventListener("click", hold, true);
-  new MutationObserver(() => {
+  const release = () => {
     if (app.dataset.testScriptState !== "notRunning") return;
     const { wanted } = state;
     Object.assign(state, { behind: false, wanted: null });
     if (wanted) document.querySelector(`.${CSS.escape(wanted)} button`)?.click();
-  }).observe(app, { attributeFilter: ["data-test-script-state"] });
-  addEventListener("popstate", () => (state.behind = true));
+  };
+  new MutationObserver(release).observe(app, { attributeFilter: ["data-test-script-state"] });
+  addEventListener("popstate", () => {
+    state.behind = true;
+    clearTimeout(state.timer);
+    state.timer = setTimeout(release, 2000); // A jump within the page draws nothing anew.
+  });
   return state;
 })();
 
