@@ -51,7 +51,8 @@ def _signed(figure: Figure) -> Figure:
 
 def show_html(html: str, *, key: str) -> None:
     """HTML that the caller has escaped. Its links from `address` open without a reload."""
-    _mount("html", static("html.js"), {"html": html}, f"html-{file_stem(key)}")
+    script = static("downloads.js") + static("html.js")  # Every page has some: its navigation.
+    _mount("html", script, {"html": html}, f"html-{file_stem(key)}")
 
 
 def link(label: str, href: str) -> str:

@@ -28,7 +28,7 @@ def test_streamlit_still_has_every_element_that_the_styles_and_scripts_name():
     ours = (
         path.read_text("utf-8") for path in (files("corefscope_dashboard") / "static").iterdir()
     )
-    named = set(re.findall(r'data-testid="(\w+)"', "".join(ours)))
+    named = set(re.findall(r'data-testid="?(\w+)', "".join(ours)))
     bundles = (files("streamlit") / "static" / "static" / "js").glob("*.js")
     theirs = {name for path in bundles for name in re.findall(rb"\bst[A-Z]\w+", path.read_bytes())}
     assert named and {name.encode() for name in named} <= theirs
