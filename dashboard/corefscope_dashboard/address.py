@@ -18,7 +18,7 @@ SCORING = {option.name: option.name for option in fields(Scoring)} | {"match": "
 CARRIED = ("corpus", "runs", "a", "b", *WEIGHTS, *SCORING.values())
 """What follows the user from page to page."""
 
-_PAGE, _CHOICE = "address.page", "address.choice"
+_PAGE, _CHOICE, _LEFT = "address.page", "address.choice", "address.left"
 
 
 def enter(page: str) -> None:
@@ -38,8 +38,10 @@ def go(page: str, **parameters: Value) -> NoReturn:
 
 
 def carry(**parameters: Value) -> None:
-    """Say what the links to other pages carry."""
+    """Say what the links to other pages carry, and keep the rest for the way back."""
     st.session_state[_CHOICE] = parameters
+    own = {name: values for name, values in _current().items() if name not in CARRIED}
+    st.session_state.setdefault(_LEFT, {})[page()] = (_subject(), own)
 
 
 def read(name: str, default: str = "") -> str:
@@ -74,6 +76,12 @@ def url(page: str, **parameters: Value) -> str:
     return _address(page, {**st.session_state[_CHOICE], **parameters})
 
 
+def as_left(path: str) -> str:
+    """A page as it was left under the present choice. The open page's address starts it afresh."""
+    subject, own = st.session_state.get(_LEFT, {}).get(path, (None, {}))
+    return url(path, **own) if path != page() and subject == _subject() else url(path)
+
+
 def fresh(page: str, **parameters: Value) -> str:
     """The address of a page that carries nothing over."""
     return _address(page, parameters)
@@ -82,6 +90,11 @@ def fresh(page: str, **parameters: Value) -> str:
 def here(**changes: Value) -> str:
     """This page's address with some parameters changed. None removes one."""
     return url(st.session_state[_PAGE], **{**_current(), **changes})
+
+
+def _subject() -> dict[str, list[str]]:
+    """What a page's filters, documents and errors belong to."""
+    return _present({**st.session_state[_CHOICE], **dict.fromkeys(WEIGHTS)})
 
 
 def _current() -> dict[str, Value]:

@@ -48,7 +48,7 @@ def _page(view: Page) -> "st.Page":
 def _navigation(opened: Page) -> str:
     """Streamlit's own navigation would drop the chosen corpus and runs from the address."""
     links = "".join(
-        f'<a href="{escape(address.url(view.path))}" '
+        f'<a href="{escape(address.as_left(view.path))}" '
         f'aria-current="{"page" if view is opened else "false"}">{view.title}</a>'
         for view in PAGES
     )

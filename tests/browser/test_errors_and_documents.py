@@ -150,6 +150,34 @@ def test_documents_are_sorted_and_turned(page):
     expect_listed(page, "4 of 5 errors")
 
 
+def test_a_key_that_comes_before_the_next_document_still_turns(page):
+    follow(page, "./documents?corpus=harbour&runs=a&order=fewest")
+    expect(page.locator(".cs-pager")).to_contain_text("1 of 3")
+    page.evaluate(
+        "for (const key of 'nn') document.dispatchEvent(new KeyboardEvent('keydown', { key }))"
+    )
+    expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
+
+
+def test_the_navigation_returns_to_a_page_as_it_was_left(page):
+    def turn_to(title):
+        link = page.get_by_role("navigation").get_by_role("link", name=title)
+        link.click()
+        expect(link).to_have_attribute("aria-current", "page")
+
+    follow(page, f"./errors?{BOTH}&mention_type=pronoun")
+    turn_to("Documents")
+    turn_to("Errors")
+    expect_listed(page, "3 of 8 errors")
+    turn_to("Errors")
+    expect_listed(page, "8 errors")
+
+    follow(page, f"./errors?{BOTH}&mention_type=pronoun")
+    follow(page, "./documents?corpus=many")
+    turn_to("Errors")
+    expect_listed(page, "28 errors")
+
+
 def test_controls_leave_the_keys_the_error_and_its_kind(page):
     follow(
         page, "./documents?corpus=harbour&runs=a&order=fewest&document=twins&show=missing_entity"

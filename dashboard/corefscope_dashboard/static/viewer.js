@@ -14,8 +14,19 @@ document.addEventListener("keydown", (event) => {
   listening.at(-1)?.view.press(event);
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   judging.bar?.press(event);
-  pageShortcuts().find((link) => link.ariaKeyShortcuts === event.key)?.click();
+  turnBy(event.key, !event.repeat);
 });
+
+// The pager's links are the server's. A key that comes before its answer waits for the new ones.
+let turnedBy = null;
+function turnBy(key, waits) {
+  if (turnedBy?.isConnected && turnedBy.href === location.href) {
+    if (waits) setTimeout(turnBy, 50, key, waits);
+    return;
+  }
+  turnedBy = pageShortcuts().find((link) => link.ariaKeyShortcuts === key);
+  turnedBy?.click();
+}
 
 // A control sends the address as the server last heard it, so a step must not be left untold.
 function tellBeforeControl(event) {
