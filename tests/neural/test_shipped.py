@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from corefscope import compare
 from corefscope.documents import Corpus, Document
 from corefscope.metrics import conll_f1
 from corefscope.neural.catalog import find_model
@@ -60,6 +61,21 @@ def test_the_stated_test_scores_are_those_of_the_shipped_runs(ontogum):
         assert not {d.fingerprint for d in corpus.documents} & {
             *run.provenance.training_fingerprints
         }
+
+
+def test_the_large_model_is_its_presets_and_significantly_better(ontogum):
+    card = find_model("roberta-large")
+    assert card.recipe == load_recipe("cpu-large")
+    dev, test = (ontogum.load_corpus(f"ontogum:{split}") for split in ("dev", "test"))
+    scores = [run_f1(ontogum.load_run(card.name, corpus), corpus) for corpus in (dev, test)]
+    assert scores == pytest.approx([card.scores[dev.label], card.scores[test.label]])
+    assert re.search(rf"`{card.name}` .* {re.escape(figures(scores))} ", PAGE)
+
+    base, large = (ontogum.load_run(name, test) for name in ("roberta-base", card.name))
+    gain = compare(gold=test, a=base, b=large).conll_f1
+    assert gain.difference > 0
+    assert gain.significant
+    assert f"p = {gain.p_value:.2f}" in PAGE
 
 
 def test_a_released_training_is_still_known_as_the_same_job(ontogum, shared, tmp_path, monkeypatch):
