@@ -38,8 +38,12 @@ def go(page: str, **parameters: Value) -> NoReturn:
 
 
 def carry(**parameters: Value) -> None:
-    """Say what the links to other pages carry, and keep the rest for the way back."""
+    """Say what the links to other pages carry."""
     st.session_state[_CHOICE] = parameters
+
+
+def keep_place() -> None:
+    """Keep what they do not carry, for the way back."""
     own = {name: values for name, values in _current().items() if name not in CARRIED}
     st.session_state.setdefault(_LEFT, {})[page()] = (_subject(), own)
 

@@ -67,6 +67,7 @@ def main() -> None:
 
     @cache
     def navigate() -> None:
+        address.keep_place()
         with top:
             widgets.show_html(_navigation(view), key="navigation")
 

@@ -119,7 +119,7 @@ def show_table(
         text = f'<p class="cs-note">{escape(note)}</p>' if note else ""
         limit = f' style="--table-height:{height}px"' if height else ""
         body = f'{text}<div class="cs-body"{limit}>{table_html(shown, link)}</div>'
-        _mount("html", static("html.js"), {"html": body}, f"cells-{key}")
+        _mount("cells", static("html.js"), {"html": body}, f"cells-{key}")
 
 
 def export_buttons(

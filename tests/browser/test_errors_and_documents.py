@@ -166,9 +166,12 @@ def test_the_navigation_returns_to_a_page_as_it_was_left(page):
         expect(link).to_have_attribute("aria-current", "page")
 
     follow(page, f"./errors?{BOTH}&mention_type=pronoun")
-    turn_to("Documents")
+    turn_to("Data")
+    page.get_by_role("radio", name="Upload files").click()
+    expect(page.get_by_role("heading", name="1. The gold")).to_be_visible()
     turn_to("Errors")
     expect_listed(page, "3 of 8 errors")
+    expect(page.get_by_role("link", name="Data")).to_have_attribute("href", re.compile("=upload"))
     turn_to("Errors")
     expect_listed(page, "8 errors")
 

@@ -52,6 +52,7 @@ def dashboard(folder):
     with running_dashboard("--runs", folder / "store", cwd=folder) as started:
         yield started
         assert "Traceback" not in started.log
+        assert "already registered" not in started.log  # Two components under one name.
 
 
 @pytest.fixture(scope="module")

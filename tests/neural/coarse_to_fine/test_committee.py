@@ -86,7 +86,7 @@ def test_other_heads_or_members_are_another_job(encoder, committee):
     [
         ('encoder.attention=["0:1"]', "takes layers and heads from 1"),
         ('encoder.attention=["3:1"]', "asks for 3:1; the encoder has 2 layers of 2 heads"),
-        ('encoder.attention=["1:3"]', "asks for 1:3"),
+        ('encoder.attention=["1:3"]', "asks for 1:3.* none with --set"),
         ("head.members=0", "must be above 0"),
     ],
 )

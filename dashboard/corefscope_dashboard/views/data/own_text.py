@@ -47,7 +47,7 @@ def render(store: Store) -> None:
     widgets.heading(
         "Try a model on your text",
         "An entity is a set of mentions that refer to the same thing. The text stays on this "
-        "machine and is not stored. A model's first use downloads its encoder: 0.5 to 1.4 GB.",
+        "machine and is not stored. A model's first use downloads up to 1.4 GB.",
     )
     text_column, model_column = st.columns([7, 5], gap="large")
     with model_column:

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from transformers import PretrainedConfig
 
 from corefscope.neural.settings import SettingError
+from corefscope.problems import CorefscopeError
 
 _ROLES = ("query", "key")
 
@@ -28,7 +29,10 @@ class AttentionHeads:
             layer, head = map(int, name.split(":"))
             if layer > config.num_hidden_layers or head > config.num_attention_heads:
                 has = f"{config.num_hidden_layers} layers of {config.num_attention_heads} heads"
-                raise SettingError("encoder.attention", f"asks for {name}; the encoder has {has}.")
+                raise CorefscopeError(
+                    f"encoder.attention asks for {name}; the encoder has {has}.",
+                    "Choose others, or none with --set 'encoder.attention=[]'.",
+                )
             self.by_layer[layer].append(head - 1)
 
     @contextmanager
