@@ -122,6 +122,7 @@ def test_compare_lists_by_tag_as_the_tags_now_stand(page, book):
 
 
 def test_a_note_that_is_being_typed_survives_a_change_of_page(page, book):
+    follow(page, f"./documents?{BOTH}")  # The navigation would return to an earlier test's filter.
     follow(page, f"./errors?{BOTH}&type=span_error")
     page.keyboard.press("w")
     page.keyboard.type("half a thought")
@@ -131,6 +132,7 @@ def test_a_note_that_is_being_typed_survives_a_change_of_page(page, book):
 
 
 def test_a_request_that_crosses_a_change_of_page_breaks_nothing(page, book):
+    follow(page, f"./documents?{BOTH}")
     follow(page, f"./errors?{BOTH}&type=span_error")
     page.evaluate(
         """() => {
