@@ -228,6 +228,21 @@ def test_j_goes_on_from_where_it_was_after_a_control_is_used(page):
     expect_place(page, "5 of 5")
 
 
+def test_the_recount_after_a_tag_waits_for_a_control(page):
+    follow(page, f"./documents?{BOTH}&document=twins")
+    timers = page.evaluate(
+        """() => {
+          const { bar } = corefscopeJudging;
+          bar.recountAtRest();
+          const first = bar.recount;
+          dispatchEvent(new PointerEvent("pointerup"));
+          clearTimeout(bar.recount);
+          return [first, bar.recount];
+        }"""
+    )
+    assert timers[1] > timers[0]
+
+
 def test_two_annotators_have_differences_and_no_errors(page):
     follow(page, "./documents?corpus=harbour&runs=a&annotators=yes")
     expect(page.get_by_text("Krippendorff's alpha")).to_be_visible()

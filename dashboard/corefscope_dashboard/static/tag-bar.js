@@ -191,8 +191,18 @@ class TagBar {
     } else {
       if (movesOn && judging.card?.mistake === sent.mistake) judging.host.view.moveOn();
       const stayed = judging.card?.mistake === sent.mistake;
-      if (stayed) this.recount = setTimeout(() => openAddress(location.href), RECOUNT);
+      if (stayed) this.recountAtRest();
     }
+  }
+
+  /** Sent before the server has answered a control, the old address would take its change back. */
+  recountAtRest() {
+    clearTimeout(this.recount);
+    this.recount = setTimeout(() => {
+      this.recount = null;
+      if (document.querySelector("[data-test-script-state=notRunning]")) openAddress(location.href);
+      else this.recountAtRest();
+    }, RECOUNT);
   }
 
   say(text, failed = false) {
@@ -207,6 +217,10 @@ class TagBar {
     this.node.remove();
     if (judging.bar === this) judging.bar = null;
   }
+}
+
+for (const use of ["pointerup", "keydown"]) {
+  addEventListener(use, () => judging.bar?.recount && judging.bar.recountAtRest(), true);
 }
 
 export default function ({ parentElement, data, setStateValue }) {

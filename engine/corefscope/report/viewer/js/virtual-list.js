@@ -29,6 +29,7 @@ export class VirtualList {
     this.revealed = null;
     scroller.append(this.content);
     scroller.addEventListener("scroll", () => this.update(), { passive: true });
+    scroller.addEventListener("keydown", (event) => this.onKey(event));
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.resized()));
     this.observer.observe(scroller);
     document.fonts.ready.then(() => this.resized());
@@ -76,6 +77,13 @@ export class VirtualList {
     if (this.offsetOf(index) <= lowest()) return;
     this.settle(index, lowest());
     this.settle(index, lowest()); // Its true height is known only now.
+  }
+
+  /** The browser would glide to where the end was guessed to be, and stop short of it. */
+  onKey(event) {
+    if (event.key !== "End" || event.target.matches("input, textarea")) return;
+    event.preventDefault();
+    this.settle(this.items.length, this.scroller.clientHeight);
   }
 
   /** A revealed row stays whole when the list shrinks, unless it has been scrolled away from. */
