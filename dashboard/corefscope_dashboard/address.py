@@ -43,7 +43,7 @@ def carry(**parameters: Value) -> None:
 
 
 def keep_place() -> None:
-    """Keep what they do not carry, for the way back."""
+    """Keep this page's own parameters, for the way back to it."""
     own = {name: values for name, values in _current().items() if name not in CARRIED}
     st.session_state.setdefault(_LEFT, {})[page()] = (_subject(), own)
 

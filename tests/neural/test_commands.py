@@ -126,7 +126,7 @@ def test_a_stopped_training_says_so_when_used_and_resumed(cli, toy_file, tiny_op
         assert cli(*train).status == 130
     assert "1 of its 2 epochs" in cli(*predict).err
     assert cli(*train).out.startswith("Resuming mine")
-    assert not cli(*predict).err.strip()
+    assert cli(*predict).err == ""
 
 
 def test_the_last_presets_encoder_is_checked_before_the_first_is_trained(cli, toy_file, encoder):
@@ -154,7 +154,7 @@ def test_a_folder_named_as_a_stored_model_is_not_passed_over_in_silence(
     shutil.copytree(compact, tmp_path / "twin")
     monkeypatch.chdir(tmp_path)
     assert "write ./twin" in cli("predict", toy_file, "--model", "twin").err
-    assert not cli("predict", toy_file, "--model", "./twin", "--overwrite").err.strip()
+    assert cli("predict", toy_file, "--model", "./twin", "--overwrite").err == ""
 
 
 def test_the_users_encoder_is_not_written_over(cli, encoder, toy_file, tiny_options, tmp_path):
