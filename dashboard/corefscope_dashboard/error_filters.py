@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.components.v2 import component
 
 from corefscope.analysis.errors.faults import DETECTOR_AND_LINKER
-from corefscope.analysis.errors.filters import CONDITIONS, ErrorFilter, filter_errors
+from corefscope.analysis.errors.filters import CONDITIONS, ErrorFilter, filter_errors, matching
 from corefscope.problems import CorefscopeError, counted
 from corefscope.report.elements.runs import run_label, run_letter
 from corefscope.report.errors.facets import choices, tag_choices
@@ -82,7 +82,7 @@ def usable(table: pd.DataFrame, conditions: ErrorFilter) -> dict[str, list[str]]
     kept = {}
     for name, values in conditions.items():
         try:
-            filter_errors(table.head(0), **{name: values})
+            matching(table.head(0), {name: values})
         except CorefscopeError as error:
             notice(f"{error} It is ignored.")
         else:

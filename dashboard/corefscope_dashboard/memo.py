@@ -24,6 +24,10 @@ class Memo:
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._lock = Lock()
 
+    def __getitem__(self, key: Hashable) -> Any:
+        """A value that has been computed."""
+        return self._entries[key].value
+
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A failure is not kept: the next caller tries again."""
         with self._lock:

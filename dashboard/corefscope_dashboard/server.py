@@ -77,6 +77,8 @@ def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None
     from starlette.responses import FileResponse
     from starlette.routing import Route
 
+    from corefscope_dashboard import ahead
+
     shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     url = f"http://{shown}:{port}" + (f"/{view}" if view else "")
     names = {"localhost", "127.0.0.1", "[::1]", shown} if _is_loopback(host) else set()
@@ -104,7 +106,7 @@ def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None
         Path(__file__).with_name("app.py"),
         lifespan=announce,
         middleware=[Middleware(OwnPagesOnly, names=names)],
-        routes=[Route("/assets/plotly.min.js", script)],
+        routes=[Route("/assets/plotly.min.js", script), ahead.ROUTE],
     )
     with suppress(KeyboardInterrupt):
         app.run(config=streamlit_options(host, port))

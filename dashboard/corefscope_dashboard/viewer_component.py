@@ -24,12 +24,15 @@ def show_view(
     parameters: Mapping[str, str] | None = None,
     height: str = "560px",
     keys: Sequence[tuple[Sequence[str], str]] = (),
+    ahead: Mapping[str, str] | None = None,
 ) -> None:
     """`parameters` names the address's parameter for each part of the view's state.
 
     A view that has them also answers j and k from anywhere on the page. `height` is the most that
     it may take, in CSS. `keys` are the page's own, with their meanings, to list with the view's.
+    `ahead` has, by an address of this page, where to fetch the view that it will show.
     """
     js = script() + static("links.js") + static("judged.js") + static("viewer.js")
     data = {"payload": view.json, "parameters": parameters, "height": height, "keys": keys}
+    data["ahead"] = list((ahead or {}).items())
     component("corefscope_viewer", js=js, css=styles())(data=data, key=f"viewer-{file_stem(key)}")

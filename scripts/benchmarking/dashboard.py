@@ -27,13 +27,13 @@ window.findAll = (selector, root = document) => [
   ...[...root.querySelectorAll("div")]
     .flatMap(({ shadowRoot }) => (shadowRoot ? findAll(selector, shadowRoot) : [])),
 ];
-window.timeClick = async ([control, index, result]) => {
+window.timeClick = async ([control, index, results]) => {
   const frame = () => new Promise(requestAnimationFrame);
-  const shown = () => findAll(result)[0]?.textContent;
+  const shown = () => results.map((result) => findAll(result)[0]?.textContent);
   const [before, target, start] = [shown(), findAll(control).at(index), performance.now()];
   target.click();
-  while (!shown() || shown() === before) {
-    if (performance.now() - start > 120000) throw new Error(`${result} never changed`);
+  while (shown().some((text, i) => !text || text === before[i])) {
+    if (performance.now() - start > 120000) throw new Error(`${results} never changed`);
     await frame();
   }
   await frame();
@@ -45,8 +45,8 @@ window.timeClick = async ([control, index, result]) => {
 class _Action(NamedTuple):
     page: str
     control: str
-    result: str
-    """Its text changes when the action is done."""
+    results: list[str]
+    """The action is done when the text of each has changed."""
 
 
 class _App(NamedTuple):
@@ -62,8 +62,8 @@ _BARE = _App(
         *("--server.headless=true", "--server.fileWatcherType=none", "--server.address=127.0.0.1"),
         *("--browser.gatherUsageStats=false", "--server.port"),
     ],
-    _Action("", "input[type=radio]", ".gtitle"),
-    _Action("", ".stButton button", ".gtitle"),
+    _Action("", "input[type=radio]", [".gtitle"]),
+    _Action("", ".stButton button", [".gtitle"]),
 )
 
 
@@ -79,8 +79,9 @@ def _ours(bench: Bench) -> _App:
         bench.cost([*importing, "run", run, "--corpus", "work", *store])
     return _App(
         _dashboard(bench.work.folder / "store"),
-        _Action("errors", ".filters button.chip:not(.run)", ".viewer .side-head .note"),
-        _Action("documents", '[aria-label="Next document"]', ".viewer .sentence"),
+        _Action("errors", ".filters button.chip:not(.run)", [".viewer .side-head .note"]),
+        # The text was fetched ahead, so the pager tells when the server has answered too.
+        _Action("documents", '[aria-label="Next document"]', [".viewer .sentence", ".cs-pager"]),
     )
 
 
@@ -156,10 +157,11 @@ def _wait_for_port(port: int, server: Popen[bytes]) -> None:
 def _clicks(page: Page, url: str, action: _Action, controls: Iterable[int]) -> float:
     """The median time from a click to the frame that shows its result."""
     page.goto(url + action.page)
-    page.wait_for_function("(result) => findAll(result).length", arg=action.result, polling=100)
+    page.wait_for_function("(r) => findAll(r).length", arg=action.results[0], polling=100)
     seconds = []
     for index in controls:
         page.wait_for_selector('[data-test-script-state="notRunning"]')
         page.wait_for_timeout(1200)  # Or the tail of one action is billed to the next.
-        seconds.append(page.evaluate("(a) => timeClick(a)", [action.control, index, action.result]))
+        click = [action.control, index, action.results]
+        seconds.append(page.evaluate("(click) => timeClick(click)", click))
     return float(median(seconds))

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from dataclasses import replace
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -12,7 +13,16 @@ from playwright.sync_api import expect
 from corefscope.documents import Corpus, Document, clustering
 from corefscope.store import Store
 from support.clusterings import run_of
-from support.dashboard import chart, click_point, download, follow, running_dashboard, settle, visit
+from support.dashboard import (
+    chart,
+    click_point,
+    download,
+    follow,
+    running_dashboard,
+    server_held,
+    settle,
+    visit,
+)
 from support.scenes import harbour
 
 BOTH = "corpus=harbour&runs=a&runs=b"
@@ -157,6 +167,27 @@ def test_a_key_that_comes_before_the_next_document_still_turns(page):
         "for (const key of 'nn') document.dispatchEvent(new KeyboardEvent('keydown', { key }))"
     )
     expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
+
+
+def test_a_neighbouring_document_shows_before_the_server_answers(page):
+    follow(page, "./documents?corpus=harbour&runs=a&order=fewest&document=twins")
+    twins = page.locator(".card", has_text="2 mentions of Al were joined to Bo")
+    with server_held(page):
+        page.keyboard.press("p")
+        expect(page.get_by_text("None in this document")).to_be_visible()
+        page.go_back()
+        expect(twins).to_be_visible()
+        page.keyboard.press("n")
+        expect(page.locator(".card", has_text="Missing entity")).to_be_visible()
+        page.keyboard.press("j")
+        expect(page).to_have_url(re.compile("document=harbour.*error=harbour"))
+        expect(page.locator(".cs-pager")).to_contain_text("2 of 3")
+        follow(page, "./documents?corpus=harbour&runs=b&order=fewest&document=harbour")
+        expect(twins).to_be_visible()  # What was fetched is of another run.
+        page.go_back()
+    expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
+    expect(page.locator('.card[aria-pressed="true"]')).to_have_count(1)
+    assert page.request.get(urljoin(page.url, "ahead/lapsed")).status == 204
 
 
 def test_the_navigation_returns_to_a_page_as_it_was_left(page):

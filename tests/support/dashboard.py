@@ -98,6 +98,25 @@ def follow(page, address):
     settle(page)
 
 
+@contextmanager
+def server_held(page):
+    """What the page tells the server waits until the end of the block."""
+    page.evaluate(
+        """() => {
+          const [{ send }, held] = [WebSocket.prototype, []];
+          WebSocket.prototype.send = function (data) { held.push([this, data.slice()]) };
+          window.release = () => {
+            WebSocket.prototype.send = send;
+            for (const [socket, data] of held) socket.send(data);
+          };
+        }"""
+    )
+    try:
+        yield
+    finally:
+        page.evaluate("release()")
+
+
 def chart(page, title):
     """The figure whose heading holds this text."""
     return page.locator(".cs-figure").filter(has=page.get_by_role("heading", name=title))

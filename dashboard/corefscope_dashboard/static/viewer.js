@@ -47,11 +47,11 @@ function pageShortcuts() {
   return [...document.querySelectorAll("a[aria-keyshortcuts]")];
 }
 
-function sameBut(parameter, ...addresses) {
+function sameBut(parameters, ...addresses) {
   const [first, second] = addresses.map((address) => {
-    const { searchParams } = new URL(address);
-    searchParams.delete(parameter);
-    return searchParams.toString();
+    const { pathname, searchParams } = new URL(address, location.href);
+    for (const parameter of parameters) searchParams.delete(parameter);
+    return `${pathname}?${searchParams}`;
   });
   return first === second;
 }
@@ -60,7 +60,8 @@ class Host {
   constructor(parent) {
     this.parent = parent;
     this.timer = null;
-    this.onHistory = () => this.recall();
+    this.fetched = new Map();
+    this.onHistory = () => this.draw();
     addEventListener("popstate", this.onHistory);
     parent.host.addEventListener("pointerenter", () => this.listen());
     // In the next frame, since a new height resizes what is being observed.
@@ -77,9 +78,32 @@ class Host {
     this.parent.host.style.setProperty("--viewer-top", `${top}px`);
   }
 
-  show({ payload, parameters, height, keys }) {
-    Object.assign(this, { parameters, keys });
+  show({ payload, parameters, height, keys, ahead }) {
+    Object.assign(this, { sent: payload, parameters, keys, ahead });
     this.parent.host.style.setProperty("--viewer-height", height);
+    this.draw();
+    clearTimeout(this.fetching);
+    this.fetching = setTimeout(() => this.fetchAhead(), REST);
+  }
+
+  async fetchAhead() {
+    const fetched = new Map(this.ahead.map(([, from]) => [from, this.fetched.get(from)]));
+    this.fetched = fetched;
+    for (const [from, payload] of fetched) {
+      if (payload) continue;
+      fetched.set(from, await fetch(from).then((reply) => reply.text()).catch(() => ""));
+      if (hosted.get(this.parent) === this && this.drawable() !== this.payload) this.draw();
+    }
+  }
+
+  /** What the server sent, unless the address has moved on to a view that was fetched ahead. */
+  drawable() {
+    const isHere = ([address]) => sameBut(Object.values(this.parameters), address, location.href);
+    return this.fetched.get(this.ahead.find(isHere)?.[1]) || this.sent;
+  }
+
+  draw() {
+    const payload = this.drawable();
     if (payload !== this.payload) {
       const focused = this.parent.activeElement;
       clearTimeout(this.timer);
@@ -88,7 +112,7 @@ class Host {
       this.view?.destroy();
       const parsed = JSON.parse(payload);
       this.view = mountView(this.parent, parsed, this);
-      if (!parameters) this.view.restore(parsed.address ?? {});
+      if (!this.parameters) this.view.restore(parsed.address ?? {});
       if (focused) this.view.focus();
       this.listen();
     }
@@ -128,7 +152,7 @@ class Host {
         this.tell = null;
         if (location.href === target.href) openAddress(target);
       };
-      const stepped = !atOnce && sameBut(this.parameters.error, page, target);
+      const stepped = !atOnce && sameBut([this.parameters.error], page, target);
       if (stepped) this.telling = setTimeout(this.tell, LONG_REST);
       else this.tell();
     };
@@ -154,6 +178,7 @@ class Host {
   destroy() {
     clearTimeout(this.timer);
     clearTimeout(this.telling);
+    clearTimeout(this.fetching);
     this.observer.disconnect();
     removeEventListener("popstate", this.onHistory);
     this.stopListening();

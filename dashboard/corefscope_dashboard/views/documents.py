@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from html import escape
-from threading import Timer
+from secrets import token_urlsafe
 from typing import Any
 
 import pandas as pd
@@ -27,7 +27,7 @@ from corefscope.report.elements.tables import Cell, Table
 from corefscope.report.errors.listing import error_list_table
 from corefscope.report.viewer.cards import document_of, is_named
 from corefscope.report.viewer.excerpts import Passage, passage_named
-from corefscope_dashboard import address, controls, selection, widgets
+from corefscope_dashboard import address, ahead, controls, selection, widgets
 from corefscope_dashboard.evidence import errors_address
 from corefscope_dashboard.pair_controls import choose_pair
 from corefscope_dashboard.selection import Selection
@@ -75,14 +75,20 @@ def render() -> None:
         else:
             passage = passage_named(chosen.gold.by_key[key], address.read("passage"))
             view = _kept_view(chosen, places, key, passage)
-            _lay_out_next(chosen, places, list(labels), key)
         _check_error(view)
         view = only_tagged(view, tag) if tag else view
     keys = _KEYS + JUDGING_KEYS if evaluations else _KEYS
     with st.container(gap="xsmall"):
         if evaluations:
             tag_bar(evaluations)
-        show_view(view, key="document", parameters=DOCUMENT_STATE, height=TO_THE_BOTTOM, keys=keys)
+        show_view(
+            view,
+            key="document",
+            parameters=DOCUMENT_STATE,
+            height=TO_THE_BOTTOM,
+            keys=keys,
+            ahead=None if tag or as_equals else _neighbours(chosen, places, list(labels), key),
+        )
     with bar:
         _exports(evaluations, key, view, tag)
 
@@ -133,14 +139,17 @@ def _controls(
     widgets.show_html(_pager(list(labels), key, listing if order else None), key="documents pager")
 
 
+def _address_of(key: str) -> str:
+    return address.here(document=key, **dict.fromkeys((*_OF_ONE_DOCUMENT, "list")))
+
+
 def _pager(keys: list[str], key: str, listing: bool | None) -> str:
     place = keys.index(key)
 
     def arrow(step: int, sign: str, label: str, shortcut: str) -> str:
         if not 0 <= place + step < len(keys):
             return f'<span class="cs-arrow" aria-hidden="true">{sign}</span>'
-        stale = dict.fromkeys((*_OF_ONE_DOCUMENT, "list"))
-        href = escape(address.here(document=keys[place + step], **stale))
+        href = escape(_address_of(keys[place + step]))
         return (
             f'<a class="cs-arrow" href="{href}" aria-label="{label}" title="{label} ({shortcut})"'
             f' aria-keyshortcuts="{shortcut}">{sign}</a>'
@@ -164,12 +173,18 @@ def _kept_view(
     return chosen.remember(("documents.view", places, key, passage), draw)
 
 
-def _lay_out_next(chosen: Selection, places: tuple[int, ...], keys: list[str], key: str) -> None:
-    """While this document is being read, and after it has been sent."""
-    for following in keys[keys.index(key) + 1 :][:1]:
-        timer = Timer(0.5, _kept_view, (chosen, places, following))
-        timer.daemon = True
-        timer.start()
+def _neighbours(
+    chosen: Selection, places: tuple[int, ...], keys: list[str], key: str
+) -> dict[str, str]:
+    """Where to fetch the next and the previous document, by their addresses."""
+    place = keys.index(key)
+    return {
+        _address_of(other): ahead.offer(
+            chosen.remember(("documents.token", places, other), token_urlsafe),
+            partial(_kept_view, chosen, places, other),
+        )
+        for other in (*keys[place + 1 :][:1], *keys[:place][-1:])
+    }
 
 
 def _view(
@@ -197,7 +212,7 @@ def _link(evaluations: Sequence[Evaluation], keys: Sequence[str], cell: Cell) ->
     label, name = cell.column
     types = {kind.label: kind.value for kind in ErrorType}
     if name != ERRORS and name not in types:
-        return address.here(document=keys[cell.row], **dict.fromkeys((*_OF_ONE_DOCUMENT, "list")))
+        return _address_of(keys[cell.row])
     run = next(e.run.name for e in evaluations if run_label(e.run) == label)
     return (
         errors_address(run, document=keys[cell.row], type=types.get(name)) if cell.value else None
