@@ -118,9 +118,8 @@ class Corpus:
     @cached_property
     def fingerprint(self) -> str:
         """Identifies the words and the gold entities, whatever the order of the documents."""
-        return fingerprint(
-            sorted(f"{doc.fingerprint}{list(map(_spelt, doc.entities))}" for doc in self.documents)
-        )
+        spelt = (f"{d.fingerprint}[{', '.join(map(_spelt, d.entities))}]" for d in self.documents)
+        return fingerprint(sorted(spelt))
 
     def select(self, split: str) -> "Corpus":
         """The documents of one split."""
@@ -132,11 +131,12 @@ class Corpus:
         return replace(self, documents=documents, splits={split: self.splits[split]}, split=split)
 
 
-def _spelt(entity: Entity) -> list[tuple[object, ...]]:
-    """Printed, a `Span` is a bare pair, as it is in the signatures that users have noted."""
-    return [
-        (mention_id(span), span.zero and span.zero.dependencies)
+def _spelt(entity: Entity) -> str:
+    """As Python prints a list of pairs, which the signatures that users have noted depend on."""
+    spans = [
+        repr((mention_id(span), span.zero and span.zero.dependencies))
         if isinstance(span, Mention)
-        else tuple(span)
+        else f"({span[0]}, {span[1]})"
         for span in entity
     ]
+    return f"[{', '.join(spans)}]"

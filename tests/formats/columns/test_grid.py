@@ -1,9 +1,10 @@
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
+from corefscope.documents import fingerprint
 from corefscope.formats.columns.grid import Grid
 
-CELLS = st.text("ab\0é", min_size=1, max_size=9)
+CELLS = st.text("ab\0é", min_size=1, max_size=17)
 
 
 @given(st.lists(st.tuples(CELLS, CELLS), min_size=1), st.sampled_from(["", "\n"]))
@@ -11,6 +12,23 @@ def test_labels_are_the_cells_whatever_was_read_before(rows, ending):
     grid = Grid(("\n".join(map("\t".join, rows)) + ending).encode(), 1)
     for index in (0, 1, 0, 1):
         assert grid.labels(index) == [row[index] for row in rows]
+
+
+def test_long_labels_differ_by_any_byte():
+    cells = ["a" * before + "b" + "a" * after for before in range(18) for after in range(18)]
+    for order in (cells, cells[::-1]):
+        assert Grid("\n".join(order).encode(), 1).labels(0) == order
+
+
+@given(*[st.lists(st.text("a\x1fé", min_size=1, max_size=2), min_size=1, max_size=3)] * 2)
+@example(["a\x1fa", "a"], ["a", "a\x1fa"])
+@example(["a\x1fa"], ["a", "a"])
+@example(["a", "é"], ["a", "é"])
+def test_known_words_are_shared_only_if_they_are_the_same(known, words):
+    known = tuple(known)
+    found = Grid("\n".join(words).encode(), 1).words(0, {fingerprint(known): known})
+    assert found == tuple(words)
+    assert (found is known) == (found == known and "\x1f" not in "".join(words))
 
 
 def test_more_labels_than_are_remembered_stay_apart():

@@ -50,7 +50,7 @@ def prediction_of(draft: Draft, gold: Document, format: str, reading: Reading) -
     """`format` is the gold's."""
     draft = replace(draft, place=draft.place._replace(key=draft.place.key or gold.key))
     length = len(draft.document.words) or draft.length or len(gold.words)
-    draft.mentions = [m for m in draft.mentions if reading.within(draft.place, m, length)]
+    draft.mentions = reading.all_within(draft.place, draft.mentions, length)
     carried, alignment = _in_gold_words(draft, gold, format, reading)
     if carried.unplaced:
         alignment = replace(alignment, unplaced=carried.unplaced)

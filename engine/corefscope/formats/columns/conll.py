@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress
+from operator import itemgetter
 from string import ascii_lowercase
 
 import numpy as np
@@ -110,7 +112,7 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
     def layer(index: int) -> tuple[str, ...] | None:
         return unless_absent(grid.labels(index), EMPTY) if has(index) else None
 
-    words = () if columns.word is None else tuple(grid.column(columns.word))
+    words = () if columns.word is None else grid.words(columns.word, reading.gold_words)
     trees = layer(TREE)
     document = Document(
         place.key,
@@ -119,7 +121,7 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
         speakers=layer(SPEAKER),
         tags=layer(TAG),
         tree_bits=trees if trees and _are_trees(trees) else None,
-        named_entities=_named_entities(grid.filled(NAMED, "*")) if has(NAMED) else {},
+        named_entities=_named_entities(grid) if has(NAMED) else {},
     )
     mentions = _mentions(place, grid, columns, reading)
     return _with_pieces_joined(Draft(place, document, mentions, len(grid)), reading)
@@ -173,11 +175,12 @@ def _are_trees(bits: tuple[str, ...]) -> bool:
     return text.count("*") == len(bits) and text.count("(") == text.count(")") > 0
 
 
-def _named_entities(cells: dict[int, str]) -> dict[Span, str]:
+def _named_entities(grid: Grid) -> dict[Span, str]:
     """From `(GPE)`, or `(ORG*` to `*)`."""
     labels: dict[Span, str] = {}
     stack: list[tuple[int, str]] = []
-    for word, cell in cells.items():
+    rows = grid.filled(NAMED, "*")
+    for word, cell in zip(rows.tolist(), grid.column(NAMED, rows), strict=True):
         stack += [(word, label) for label in _LABEL.findall(cell)]
         for _ in range(min(cell.count(")"), len(stack))):
             start, label = stack.pop()
@@ -186,14 +189,14 @@ def _named_entities(cells: dict[int, str]) -> dict[Span, str]:
 
 
 def _mentions(place: Place, grid: Grid, columns: Columns, reading: Reading) -> list[Listed]:
-    cells, widths = grid.filled(-1, "-"), grid.widths
+    rows, widths = grid.filled(-1, "-"), grid.widths
+    marked, cells = rows.tolist(), grid.labels(-1, rows)
     # An empty last cell leaves another column at the end of its row.
-    for word in (widths <= columns.fixed).nonzero()[0].tolist():
-        if widths[word] <= WORD + 1 or not _is_numbered(cells.get(word, "")):
-            cells.pop(word, None)
-    parsed = {cell: _parse(cell) for cell in set(cells.values()) - EMPTY if "*" not in cell}
-    marked = [word for word, cell in cells.items() if cell in parsed]
-    if not marked and any(
+    for at in (widths[rows] <= columns.fixed).nonzero()[0].tolist():
+        if widths[marked[at]] <= WORD + 1 or not _is_numbered(cells[at]):
+            cells[at] = ""
+    brackets, touches, bares = list(zip(*map(_parse, cells), strict=True)) or ((), (), ())
+    if not (any(brackets) or any(bares)) and any(
         map(_is_numbered, grid.column(-2, (widths > columns.fixed + 1).nonzero()[0]))
     ):
         reading.count(NOT_LAST, f"line {place.line}")
@@ -201,20 +204,17 @@ def _mentions(place: Place, grid: Grid, columns: Columns, reading: Reading) -> l
     def fault(word: int, entity: str, cause: str) -> None:
         reading.broken(place._replace(line=int(grid.lines[word])), entity, cause)
 
-    brackets = {cell: own for cell, (own, _, _) in parsed.items()}
-    found = paired(zip(marked, [brackets[cells[word]] for word in marked], strict=True), fault)
-    mentions = [(start, end, entity) for start, end, entity, _, _ in found]
-    if any(touching or bare for _, touching, bare in parsed.values()):
-        full_width = min((widths[word] for word in marked if brackets[cells[word]]), default=None)
-        wanted = {id for _, _, bare in parsed.values() for id in bare}
+    mentions = list(map(itemgetter(0, 1, 2), paired(zip(marked, brackets, strict=True), fault)))
+    if any(touches) or any(bares):
+        full_width = min(compress(widths[rows], brackets), default=None)
+        wanted = set().union(*bares)
         inside = {(w, id) for a, b, id in mentions if id in wanted for w in range(a + 1, b)}
-        for word in marked:
-            _, touching, bare = parsed[cells[word]]
+        for word, cell, touching, bare in zip(marked, cells, touches, bares, strict=True):
             if touching:
                 reading.count(TOUCHING, f"line {grid.lines[word]}", touching)
-            is_full = widths[word] >= full_width if full_width else re.search(r"\d", cells[word])
+            is_full = widths[word] >= full_width if full_width else re.search(r"\d", cell)
             if is_full and not all((word, id) in inside for id in bare):
-                fault(word, "", _not_brackets(cells[word]))
+                fault(word, "", _not_brackets(cell))
     return mentions
 
 
@@ -222,6 +222,8 @@ def _mentions(place: Place, grid: Grid, columns: Columns, reading: Reading) -> l
 def _parse(cell: str) -> tuple[tuple[Bracket, ...], int, tuple[str, ...]]:
     """The brackets, opening before closing as in the reference scorer; how many that reorders
     within an entity; and the rest. Some tools put a bare id on the words inside a mention."""
+    if cell in EMPTY or "*" in cell:
+        return (), 0, ()
     brackets, bare = parse_cell(cell), tuple[str, ...]()
     if brackets is None:
         brackets = parse_cell("|".join(filter(None, _BARE.sub("", cell).split("|"))))
@@ -247,7 +249,7 @@ def _is_numbered(cell: str) -> bool:
 
 def _with_pieces_joined(draft: Draft, reading: Reading) -> Draft:
     """Among numbered entities, all that is marked `1a` is one mention of entity 1."""
-    names = {entity for _, _, entity in draft.mentions}
+    names = set(map(itemgetter(2), draft.mentions))
     others = sorted(name for name in names if not name.isdecimal())
     if not 0 < len(others) < len(names) or not all(map(_PIECE.fullmatch, others)):
         return draft

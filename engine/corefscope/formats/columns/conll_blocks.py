@@ -51,8 +51,8 @@ def blocks(source: Source, reading: Reading) -> Iterator[Block]:
         first_line += count_lines(text)
         if marker:
             headed = headed or begins
-            key = key_of_header(marker[2])
-            place = Place(source.name, first_line, key) if begins or not headed else None
+            opens = begins or not headed
+            place = Place(source.name, first_line, key_of_header(marker[2])) if opens else None
         start = after
         comments.clear()
 

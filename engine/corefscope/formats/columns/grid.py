@@ -1,7 +1,7 @@
 """Tab-separated lines, kept as bytes. Only the cells that are asked for become strings."""
 
 import re
-from functools import cached_property
+from collections.abc import Mapping
 from itertools import islice
 from sys import intern
 from threading import Lock
@@ -9,29 +9,33 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
+from corefscope.documents import fingerprint
 from corefscope.formats import limits
 from corefscope.formats.reading import Place, check_length
 
 Indices = NDArray[np.intp]
-_TAB, _NEWLINE, _ZERO = b"\t\n0"
+_TAB, _NEWLINE = b"\t\n"
+_ZEROS, _PLACE_VALUES = np.frombuffer(b"00000000", np.uint64)[0], 10.0 ** np.arange(7, -1, -1)
 
 
 class _Recent:
-    """Short cells that were read lately, each in the slot that its bytes hash to."""
+    """Short cells that were read lately, each in the slot that its bytes hash to.
 
-    MASKS = np.array([2 ** (8 * length) - 1 for length in range(9)] + [0], np.uint64)
-    """By a cell's length, with its tab. Past eight bytes its key is 0, which is never kept."""
+    A cell's key is its bytes with its tab, as two words of eight. A longer cell's key is all
+    zeros, and is never kept.
+    """
+
+    MASKS = np.vstack([255 * np.tri(17, 16, -1, np.uint8), np.zeros(16, np.uint8)]).view(np.uint64)
+    """By a cell's length."""
 
     def __init__(self) -> None:
-        self.keys, self.cells, self.lock = (
-            np.ones(2**14, np.uint64),
-            np.empty(2**14, object),
-            Lock(),
-        )
+        self.keys, self.cells = np.ones((2**15, 2), np.uint64), np.empty(2**15, object)
+        self.lock = Lock()
 
     @staticmethod
     def slots(keys: NDArray[np.uint64]) -> Indices:
-        return (keys * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(50)).astype(np.intp)
+        mixed = (keys[:, 0] + keys[:, 1]) * np.uint64(0x9E3779B97F4A7C15)
+        return (mixed >> np.uint64(49)).astype(np.intp)
 
 
 _recent = _Recent()
@@ -41,19 +45,23 @@ class Grid:
     """Each line that is not empty is a row."""
 
     def __init__(self, text: bytes, first_line: int) -> None:
-        self._text = text if text.endswith(b"\n") else text + b"\n"
-        self._bytes = np.frombuffer(self._text, np.uint8)
+        padded = b"".join((b"\n", text, b"" if text.endswith(b"\n") else b"\n", bytes(15)))
+        self._text = memoryview(padded)[1:-15]
+        before = np.frombuffer(padded, np.uint8)
+        self._bytes = before[1:]
+        # The eight, and the sixteen, bytes from each byte on.
+        self._eights = np.ndarray(len(self._text), "<u8", padded, offset=1, strides=1)
+        self._sixteens = np.ndarray(len(self._text), "V16", padded, offset=1, strides=1)
+        self._begins = before - _TAB <= 1
         # Cell k is the bytes from _bounds[k] up to _bounds[k + 1], with its tab or line end.
-        ends = (self._bytes - _TAB <= 1).nonzero()[0]
-        self._bounds = np.concatenate(([0], ends + 1))
-        stops = (self._bytes[ends] == _NEWLINE).nonzero()[0] + 1
-        firsts = np.concatenate(([0], stops[:-1]))
-        self.initials = self._bytes[self._bounds[firsts]]
+        self._bounds = self._begins.nonzero()[0]
+        lines = (before.take(self._bounds) == _NEWLINE).nonzero()[0]
+        initials = self._bytes[self._bounds[lines[:-1]]]
+        rows = (initials != _NEWLINE).nonzero()[0]
+        self.initials = initials[rows]
         """Each row's first byte."""
-        self.widths = stops - firsts
-        self.lines = np.arange(first_line, first_line + len(firsts))
-        self._firsts = firsts
-        self.keep(self.initials != _NEWLINE)
+        self._firsts = lines[rows]
+        self.widths, self.lines = lines[1:][rows] - self._firsts, rows + first_line
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -65,62 +73,70 @@ class Grid:
     @property
     def has_empty_cell(self) -> bool:
         empty_lines = len(self._bounds) - 1 - self.widths.sum()
-        return bool(np.count_nonzero(self._bounds[1:] - self._bounds[:-1] == 1) > empty_lines)
+        return bool(np.count_nonzero(self._begins[1:] & self._begins[:-1]) > empty_lines)
 
     def _cells(self, index: int, rows: Indices | slice) -> tuple[Indices, Indices]:
         cells = self._firsts[rows] + (self.widths[rows] + index if index < 0 else index)
-        return self._bounds[cells], self._bounds[cells + 1]
+        return self._bounds[cells], self._bounds[1:][cells]
 
-    def filled(self, index: int, blank: str) -> dict[int, str]:
-        """By row, the cells that are not just that one character."""
+    def filled(self, index: int, blank: str) -> Indices:
+        """The rows whose cell is not just that one character."""
         starts, stops = self._cells(index, slice(None))
-        rows = ((stops - starts != 2) | (self._bytes[starts] != ord(blank))).nonzero()[0]
-        return dict(zip(rows.tolist(), self.column(index, rows), strict=True))
+        is_blank: NDArray[np.bool_] = (stops - starts == 2) & (self._bytes[starts] == ord(blank))
+        return (~is_blank).nonzero()[0]
 
     def column(self, index: int, rows: Indices | slice = slice(None)) -> list[str]:
         """Every one of `rows` must have it. A negative index counts from each row's end."""
+        return self._joined(*self._cells(index, rows)).split("\t")[:-1]
+
+    def words(
+        self, index: int, known: Mapping[str, tuple[str, ...]], rows: Indices | slice = slice(None)
+    ) -> tuple[str, ...]:
+        """A `column` of one word or more. Words that are `known` by fingerprint are not remade."""
+        text = self._joined(*self._cells(index, rows))[:-1]
+        if known and "\x1f" not in text:
+            same = known.get(fingerprint([text.replace("\t", "\x1f")]), ())
+            if len(same) == len(self.lines[rows]):
+                return same
+        return tuple(text.split("\t"))
+
+    def labels(self, index: int, rows: Indices | slice = slice(None)) -> list[str]:
+        """A `column` with few distinct cells, such as tags. Each is made a string only once."""
         starts, stops = self._cells(index, rows)
+        keys = self._sixteens[starts].view(np.uint64).reshape(-1, 2)
+        keys &= _recent.MASKS.take(stops - starts, axis=0, mode="clip")
+        slots = _recent.slots(keys)
+        with _recent.lock:
+            cells = _recent.cells[slots]
+            differs = (_recent.keys.take(slots, axis=0) != keys).view(np.uint16)
+            if len(new := differs.nonzero()[0]):
+                made = self._joined(starts[new], stops[new]).split("\t")[:-1]
+                cells[new] = list(map(intern, made))
+                new = new[keys[new, 0] > 0]
+                _recent.keys[slots[new]], _recent.cells[slots[new]] = keys[new], cells[new]
+        found: list[str] = cells.tolist()
+        return found
+
+    def _joined(self, starts: Indices, stops: Indices) -> str:
+        """The cells, each followed by a tab."""
         lengths = stops - starts
         reached = lengths.cumsum()
         places = (stops - reached).repeat(lengths)
         places += np.arange(len(places))
         picked = self._bytes[places]
         picked[reached - 1] = _TAB
-        return str(picked.tobytes(), "utf-8").split("\t")[:-1]
-
-    def labels(self, index: int, rows: Indices | None = None) -> list[str]:
-        """A `column` with few distinct cells, such as tags. Each is made a string only once."""
-        rows = np.arange(len(self)) if rows is None else rows
-        starts, stops = self._cells(index, rows)
-        keys = self._eights[starts] & _recent.MASKS.take(stops - starts, mode="clip")
-        slots = _recent.slots(keys)
-        with _recent.lock:
-            cells = _recent.cells[slots]
-            if len(new := (_recent.keys[slots] != keys).nonzero()[0]):
-                cells[new] = list(map(intern, self.column(index, rows[new])))
-                new = new[keys[new] > 0]
-                _recent.keys[slots[new]], _recent.cells[slots[new]] = keys[new], cells[new]
-        found: list[str] = cells.tolist()
-        return found
+        return str(picked.data, "utf-8")
 
     def numbers(self, index: int, rows: Indices | slice = slice(None)) -> Indices:
         """-1 for a cell that is not one to eight digits."""
         starts, stops = self._cells(index, rows)
         lengths = stops - starts - 1
-        values, unfit = np.zeros_like(lengths), (lengths == 0) | (lengths > 8)
-        for place in range(min(8, lengths.max(initial=0))):
-            digits = (self._bytes.take(stops - (2 + place), mode="clip") - _ZERO) * (
-                lengths > place
-            )
-            values += digits * np.intp(10**place)
-            unfit |= digits > 9
-        values[unfit] = -1
+        # Shifted up, a cell's digits end its eight bytes, and zeros lead them.
+        digits = (self._eights[starts] ^ _ZEROS) << (64 - 8 * lengths).astype(np.uint64)
+        places = digits.astype("<u8", copy=False).view(np.uint8)
+        values: Indices = (places.reshape(-1, 8) @ _PLACE_VALUES).astype(np.intp)
+        values[((places > 9).view(np.uint64) > 0) | (lengths == 0) | (lengths > 8)] = -1
         return values
-
-    @cached_property
-    def _eights(self) -> NDArray[np.uint64]:
-        """The eight bytes from each byte on."""
-        return np.ndarray(len(self._text), "<u8", self._text + bytes(7), strides=1)
 
     def rows_with(self, pattern: bytes) -> Indices:
         places = [match.start() for match in re.finditer(pattern + rb".*", self._text)]
