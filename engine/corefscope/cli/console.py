@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
+from typer import secho
+
 from corefscope.problems import Notice
 
 # A corpus word must not be able to move the cursor or retitle the terminal.
@@ -39,6 +41,20 @@ def fail(error: Exception) -> NoReturn:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def print_figures(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """As `print_table`, for a few figures under our own short labels.
+
+    They need no folding or measuring, and loading Rich would take a twentieth of `score`.
+    """
+    table = [header, *rows]
+    first, *others = (max(map(len, column)) for column in zip(*table, strict=True))
+    top, *lines = (
+        "   ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in table
+    )
+    secho(top, bold=True)
+    print(("─" if "utf" in sys.stdout.encoding.lower() else "-") * len(top), *lines, sep="\n")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, left: int = 1) -> None:

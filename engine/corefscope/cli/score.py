@@ -1,12 +1,13 @@
 """`corefscope score`."""
 
+import os
 import sys
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Context, Exit, Option
 
 from corefscope.cli import options
-from corefscope.cli.console import print_json, print_table, say
+from corefscope.cli.console import print_figures, print_json, print_table, say
 from corefscope.cli.inputs import open_evaluations, say_what_was_scored
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
@@ -37,6 +38,7 @@ def command(
 
     Example: corefscope score sample roberta-base --by genre
     """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads, all idle here.
     from corefscope.analysis.records import figures_record, score_record
 
     if minimum is not None and not 0 <= minimum <= 1:
@@ -72,7 +74,7 @@ def _say_scores(evaluation: "Evaluation", record: dict[str, Any], by: str | None
     metrics = record["metrics"]
     rows = [[METRICS[key], *map(_percent, score.values())] for key, score in metrics.items()]
     rows.append(["CoNLL F1", "", "", _percent(record["conll_f1"])])
-    print_table(["Metric", "Precision", "Recall", "F1"], rows)
+    print_figures(["Metric", "Precision", "Recall", "F1"], rows)
     if "official_conll_f1" in record:
         official = _percent(record["official_conll_f1"])
         say(f"\nThe official CorefUD score is {official} (--match head --singletons drop).")

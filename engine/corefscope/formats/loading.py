@@ -81,7 +81,7 @@ def read_run(path: Input, *, gold: Corpus, options: ReadOptions = DEFAULT_READIN
 
 def load(path: Input, options: ReadOptions, side: Side, *, gold: Corpus | None = None) -> Loaded:
     """With a `gold`, only what a run on it needs is read."""
-    gold_words = {d.fingerprint: d.words for d in gold.documents} if gold else {}
+    gold_words = {"\t".join(d.words): d.words for d in gold.documents} if gold else {}
     where = Path(path.name if isinstance(path, Upload) else path)
     reading = Reading(where.name or str(where), options, side, gold_words)
     with _building(where):

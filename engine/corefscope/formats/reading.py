@@ -104,7 +104,7 @@ class Reading(Tally):
     options: ReadOptions
     side: Side
     gold_words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """For a run: the texts that it is likely to have, by fingerprint."""
+    """For a run: the words that it is likely to have, by their text with tabs between."""
     advice: str = ""
     """What to type, should the file's fields turn out not to be those of its format."""
     in_folder: bool = False

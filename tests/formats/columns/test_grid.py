@@ -1,7 +1,7 @@
-from hypothesis import example, given
+import pytest
+from hypothesis import given
 from hypothesis import strategies as st
 
-from corefscope.documents import fingerprint
 from corefscope.formats.columns.grid import Grid
 
 CELLS = st.text("ab\0é", min_size=1, max_size=17)
@@ -20,15 +20,11 @@ def test_long_labels_differ_by_any_byte():
         assert Grid("\n".join(order).encode(), 1).labels(0) == order
 
 
-@given(*[st.lists(st.text("a\x1fé", min_size=1, max_size=2), min_size=1, max_size=3)] * 2)
-@example(["a\x1fa", "a"], ["a", "a\x1fa"])
-@example(["a\x1fa"], ["a", "a"])
-@example(["a", "é"], ["a", "é"])
-def test_known_words_are_shared_only_if_they_are_the_same(known, words):
-    known = tuple(known)
-    found = Grid("\n".join(words).encode(), 1).words(0, {fingerprint(known): known})
-    assert found == tuple(words)
-    assert (found is known) == (found == known and "\x1f" not in "".join(words))
+@pytest.mark.parametrize("known", [("a", "é"), ("a\té",), ("a", "e"), ("a",)])
+def test_known_words_are_shared_only_if_they_are_the_same(known):
+    found = Grid("a\né".encode(), 1).words(0, {"\t".join(known): known})
+    assert found == ("a", "é")
+    assert (found is known) == (found == known)
 
 
 def test_more_labels_than_are_remembered_stay_apart():

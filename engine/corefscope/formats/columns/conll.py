@@ -26,7 +26,7 @@ from corefscope.formats.columns.cells import (
     grid_of,
 )
 from corefscope.formats.columns.conll_blocks import MARKER, Block, blocks
-from corefscope.formats.columns.grid import Grid, Indices, unless_absent
+from corefscope.formats.columns.grid import Grid, Indices
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
 from corefscope.formats.shapes import add_shaped, shaped
@@ -100,7 +100,7 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
     columns = known.get(width) or columns_of(grid, width)
     if len(grid) >= SAMPLE and None not in columns:
         known[width] = columns
-    _check_rows(place, grid, columns)
+    _check_rows(place, grid, columns, narrowest, width)
     numbers = None
     if columns.counter is not None and narrowest > columns.counter:
         numbers = _word_numbers(place, grid, columns.counter, reading)
@@ -109,9 +109,7 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
         full = columns.word == WORD and narrowest > index + (index + 1 > columns.fixed)
         return full and not reading.words_only
 
-    def layer(index: int) -> tuple[str, ...] | None:
-        return unless_absent(grid.labels(index), EMPTY) if has(index) else None
-
+    layer = grid.layers(list(filter(has, (TAG, TREE, SPEAKER))), EMPTY).get
     words = () if columns.word is None else grid.words(columns.word, reading.gold_words)
     trees = layer(TREE)
     document = Document(
@@ -127,16 +125,16 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
     return _with_pieces_joined(Draft(place, document, mentions, len(grid)), reading)
 
 
-def _check_rows(place: Place, grid: Grid, columns: Columns) -> None:
+def _check_rows(place: Place, grid: Grid, columns: Columns, narrowest: int, width: int) -> None:
     """A stray line would pass for a word, and move every mention after it."""
 
     def fault(row: int | np.intp, cause: str) -> InputError:
         return place._replace(line=int(grid.lines[row])).error(cause)
 
-    if columns.word is not None and grid.widths.min() <= columns.word:
+    if columns.word is not None and narrowest <= columns.word:
         cause = f"the row has no column {columns.word + 1}, where the other rows have their word."
         raise fault(grid.widths.argmin(), cause)
-    if len(grid) > 2 and grid.widths.max() == 1:
+    if len(grid) > 2 and width == 1:
         cells = grid.column(0)
         if any(all(mark in cell[1:] for cell in cells) for mark in ",;"):
             raise fault(0, "commas or semicolons part these columns, but not the whole file's.")

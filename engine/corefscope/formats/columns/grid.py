@@ -1,7 +1,7 @@
 """Tab-separated lines, kept as bytes. Only the cells that are asked for become strings."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from sys import intern
 from threading import Lock
@@ -9,7 +9,6 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
-from corefscope.documents import fingerprint
 from corefscope.formats import limits
 from corefscope.formats.reading import Place, check_length
 
@@ -92,30 +91,40 @@ class Grid:
     def words(
         self, index: int, known: Mapping[str, tuple[str, ...]], rows: Indices | slice = slice(None)
     ) -> tuple[str, ...]:
-        """A `column` of one word or more. Words that are `known` by fingerprint are not remade."""
+        """A `column` of one word or more. Those `known`, by their text with tabs, are not remade."""
         text = self._joined(*self._cells(index, rows))[:-1]
-        if known and "\x1f" not in text:
-            same = known.get(fingerprint([text.replace("\t", "\x1f")]), ())
-            if len(same) == len(self.lines[rows]):
-                return same
-        return tuple(text.split("\t"))
+        same = known.get(text, ()) if known else ()
+        return same if len(same) == len(self.lines[rows]) else tuple(text.split("\t"))
 
     def labels(self, index: int, rows: Indices | slice = slice(None)) -> list[str]:
         """A `column` with few distinct cells, such as tags. Each is made a string only once."""
-        starts, stops = self._cells(index, rows)
+        found: list[str] = self._labels(*self._cells(index, rows)).tolist()
+        return found
+
+    def layers(
+        self, indices: Sequence[int], absent: frozenset[str], rows: Indices | slice = slice(None)
+    ) -> dict[int, tuple[str, ...]]:
+        """The `labels` of several columns, by index, but for those whose cells are all `absent`."""
+        if not indices:
+            return {}
+        cells = np.add.outer(indices, self._firsts[rows]).ravel()
+        found = self._labels(self._bounds[cells], self._bounds[1:][cells]).reshape(len(indices), -1)
+        columns = zip(indices, found.tolist(), strict=True)
+        return {index: tuple(column) for index, column in columns if not absent.issuperset(column)}
+
+    def _labels(self, starts: Indices, stops: Indices) -> NDArray[np.object_]:
         keys = self._sixteens[starts].view(np.uint64).reshape(-1, 2)
         keys &= _recent.MASKS.take(stops - starts, axis=0, mode="clip")
         slots = _recent.slots(keys)
         with _recent.lock:
-            cells = _recent.cells[slots]
+            cells: NDArray[np.object_] = _recent.cells[slots]
             differs = (_recent.keys.take(slots, axis=0) != keys).view(np.uint16)
             if len(new := differs.nonzero()[0]):
                 made = self._joined(starts[new], stops[new]).split("\t")[:-1]
                 cells[new] = list(map(intern, made))
                 new = new[keys[new, 0] > 0]
                 _recent.keys[slots[new]], _recent.cells[slots[new]] = keys[new], cells[new]
-        found: list[str] = cells.tolist()
-        return found
+        return cells
 
     def _joined(self, starts: Indices, stops: Indices) -> str:
         """The cells, each followed by a tab."""
@@ -146,11 +155,6 @@ class Grid:
             self._bounds[(self._firsts + self.widths)[rows]] > places
         )
         return rows[kept]
-
-
-def unless_absent(cells: list[str], absent: frozenset[str]) -> tuple[str, ...] | None:
-    """None if no word has a value."""
-    return None if absent.issuperset(cells) else tuple(cells)
 
 
 def count_lines(text: bytes, start: int = 0, stop: int | None = None) -> int:
