@@ -22,9 +22,9 @@ def test_long_labels_differ_by_any_byte():
 
 @pytest.mark.parametrize("known", [("a", "é"), ("a\té",), ("a", "e"), ("a",)])
 def test_known_words_are_shared_only_if_they_are_the_same(known):
-    found = Grid("a\né".encode(), 1).words(0, {"\t".join(known): known})
+    found, is_known = Grid("a\né".encode(), 1).words(0, {"\t".join(known): known})
     assert found == ("a", "é")
-    assert (found is known) == (found == known)
+    assert (found is known) == is_known == (found == known)
 
 
 def test_more_labels_than_are_remembered_stay_apart():

@@ -101,8 +101,11 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
     if len(grid) >= SAMPLE and None not in columns:
         known[width] = columns
     _check_rows(place, grid, columns, narrowest, width)
-    numbers = None
-    if columns.counter is not None and narrowest > columns.counter:
+    words, as_gold = (
+        ((), False) if columns.word is None else grid.words(columns.word, reading.gold_words)
+    )
+    numbers = None  # They tell of stray and missing rows, and the gold's very words have none.
+    if columns.counter is not None and narrowest > columns.counter and not as_gold:
         numbers = _word_numbers(place, grid, columns.counter, reading)
 
     def has(index: int) -> bool:
@@ -110,7 +113,6 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
         return full and not reading.words_only
 
     layer = grid.layers(list(filter(has, (TAG, TREE, SPEAKER))), EMPTY).get
-    words = () if columns.word is None else grid.words(columns.word, reading.gold_words)
     trees = layer(TREE)
     document = Document(
         place.key,

@@ -191,7 +191,7 @@ def _drafts(block: _Block, data: bytes, start: int, stop: int, reading: Reading)
         reading.broken(block.at(grid.lines[row]), entity, cause + cut)
 
     starts = tuple(map(nodes.before.__getitem__, nodes.starts))
-    words = grid.words(FORM, reading.gold_words, nodes.words)
+    words, _ = grid.words(FORM, reading.gold_words, nodes.words)
     words = () if all(map(_ABSENT.__contains__, words)) else words
     document = Document(block.place.key, words, starts, genre=block.genre, language=block.language)
     if not reading.words_only:

@@ -90,11 +90,12 @@ class Grid:
 
     def words(
         self, index: int, known: Mapping[str, tuple[str, ...]], rows: Indices | slice = slice(None)
-    ) -> tuple[str, ...]:
-        """A `column` of one word or more. Those `known`, by their text with tabs, are not remade."""
+    ) -> tuple[tuple[str, ...], bool]:
+        """A `column` of one word or more, and whether it was `known`, by its text with tabs."""
         text = self._joined(*self._cells(index, rows))[:-1]
         same = known.get(text, ()) if known else ()
-        return same if len(same) == len(self.lines[rows]) else tuple(text.split("\t"))
+        is_known = len(same) == len(self.lines[rows])
+        return same if is_known else tuple(text.split("\t")), is_known
 
     def labels(self, index: int, rows: Indices | slice = slice(None)) -> list[str]:
         """A `column` with few distinct cells, such as tags. Each is made a string only once."""
