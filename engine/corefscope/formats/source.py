@@ -19,7 +19,7 @@ from typing import IO, Any
 from corefscope.formats import limits
 from corefscope.problems import InputError, Notice
 
-_CHUNK = 1 << 16
+_CHUNK = 1 << 14
 _OPENING = 1 << 20
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,

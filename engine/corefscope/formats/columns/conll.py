@@ -190,7 +190,7 @@ def _named_entities(grid: Grid) -> dict[Span, str]:
 
 def _mentions(place: Place, grid: Grid, columns: Columns, reading: Reading) -> list[Listed]:
     rows, widths = grid.filled(-1, "-"), grid.widths
-    marked, cells = rows.tolist(), grid.labels(-1, rows)
+    marked, cells = rows.tolist(), grid.column(-1, rows)
     # An empty last cell leaves another column at the end of its row.
     for at in (widths[rows] <= columns.fixed).nonzero()[0].tolist():
         if widths[marked[at]] <= WORD + 1 or not _is_numbered(cells[at]):

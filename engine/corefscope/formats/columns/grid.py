@@ -28,13 +28,13 @@ class _Recent:
     """By a cell's length."""
 
     def __init__(self) -> None:
-        self.keys, self.cells = np.ones((2**15, 2), np.uint64), np.empty(2**15, object)
+        self.keys, self.cells = np.ones((2**14, 2), np.uint64), np.empty(2**14, object)
         self.lock = Lock()
 
     @staticmethod
     def slots(keys: NDArray[np.uint64]) -> Indices:
         mixed = (keys[:, 0] + keys[:, 1]) * np.uint64(0x9E3779B97F4A7C15)
-        return (mixed >> np.uint64(49)).astype(np.intp)
+        return (mixed >> np.uint64(50)).astype(np.intp)
 
 
 _recent = _Recent()
