@@ -8,10 +8,6 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from corefscope.analysis.cautions import cautions, few_documents
 from corefscope.analysis.coverage import Shortfall, documents_to_score, run_notices
-from corefscope.analysis.errors.diagnosis import Diagnosis, diagnose
-from corefscope.analysis.errors.filters import checked, filter_errors
-from corefscope.analysis.errors.impact import impacts
-from corefscope.analysis.errors.properties import ErrorRow, entity_type_properties, error_rows
 from corefscope.analysis.errors.taxonomy import ErrorType, OperationType
 from corefscope.analysis.grouping import Grouping
 from corefscope.analysis.matched import MatchedRun, is_corefud
@@ -23,13 +19,14 @@ from corefscope.options import DEFAULT_SCORING, Scoring, Singletons
 from corefscope.problems import CorefscopeError, Notice, choose_from, worded
 from corefscope.syntax import CorpusSyntax
 
-# pandas is imported inside the methods that return tables, so that the commands start without it.
+# Methods import the tables and the errors themselves, so that `score` starts without either.
 if TYPE_CHECKING:
     import pandas as pd
 
-T = TypeVar("T")
+    from corefscope.analysis.errors.diagnosis import Diagnosis
+    from corefscope.analysis.errors.properties import ErrorRow
 
-_ENTITY_TYPE_COLUMNS = ["entity_type", "entity_type_match", "main_type"]
+T = TypeVar("T")
 
 
 class Evaluation:
@@ -148,8 +145,10 @@ class Evaluation:
             self._remembered[key] = compute()
         return cast(T, self._remembered[key])
 
-    def diagnosis(self, key: str) -> Diagnosis:
+    def diagnosis(self, key: str) -> "Diagnosis":
         if key not in self._diagnoses:
+            from corefscope.analysis.errors.diagnosis import diagnose
+
             if key not in self.gold.by_key:
                 advice = choose_from(self.gold.by_key, key)
                 raise CorefscopeError(f"{self.gold.label} has no document {key!r}. {advice}")
@@ -158,12 +157,14 @@ class Evaluation:
         return self._diagnoses[key]
 
     @cached_property
-    def diagnoses(self) -> Mapping[str, Diagnosis]:
+    def diagnoses(self) -> Mapping[str, "Diagnosis"]:
         return {key: self.diagnosis(key) for key in self.gold_entities}
 
-    def document_errors(self, key: str) -> list[ErrorRow]:
+    def document_errors(self, key: str) -> list["ErrorRow"]:
         """One document's rows of the error table, less the entity types, which can take spaCy."""
         if key not in self._rows:
+            from corefscope.analysis.errors.properties import error_rows
+
             diagnosis = self.diagnosis(key)
             self._rows[key] = error_rows(
                 self.gold.by_key[key], self.syntax[key], diagnosis, self.run
@@ -183,6 +184,8 @@ class Evaluation:
     @cached_property
     def impacts(self) -> Mapping[ErrorType, float]:
         """The CoNLL F1 gained by fixing each type alone."""
+        from corefscope.analysis.errors.impact import impacts
+
         return impacts(self.diagnoses)
 
     def scores(self, by: Grouping | None = None, *, intervals: bool = False) -> "pd.DataFrame":
@@ -206,69 +209,27 @@ class Evaluation:
         A corpus without entity types gets them from spaCy, which takes seconds the first time.
         `entity_types=False` leaves those columns out, unless a condition needs them.
         """
-        wanted = checked(conditions, self.gold, self.syntax)
-        typed = entity_types or any(
-            v and name.removeprefix("not_") in _ENTITY_TYPE_COLUMNS for name, v in wanted.items()
-        )
-        table = self._typed_error_table if typed else self._error_table
-        if self.more_columns:
-            table = table.assign(**self.more_columns(self))
-        return filter_errors(table, **wanted).copy()
+        from corefscope.analysis.errors.tables import error_table
+
+        return error_table(self, conditions, entity_types=entity_types)
 
     def error_summary(self) -> "pd.DataFrame":
         """Each type's `count`, and its `impact`: the CoNLL F1 gained by fixing it alone."""
-        import pandas as pd
+        from corefscope.analysis.errors.tables import summary_table
 
-        rows = [(kind.value, self.error_counts[kind], self.impacts[kind]) for kind in ErrorType]
-        return pd.DataFrame(rows, columns=["type", "count", "impact"])
+        return summary_table(self)
 
     def operations(self) -> "pd.DataFrame":
         """How many raw operations of each kind turn the system's entities into the gold's."""
-        import pandas as pd
+        from corefscope.analysis.errors.tables import operation_table
 
-        rows = [(kind.value, count) for kind, count in self.operation_counts.items()]
-        return pd.DataFrame(rows, columns=["operation", "count"])
+        return operation_table(self)
 
     def documents(self) -> "pd.DataFrame":
         """Each document's size, CoNLL F1 (NaN where undefined) and errors by type."""
-        import pandas as pd
+        from corefscope.analysis.errors.tables import document_table
 
-        documents = self.gold.documents
-        found = [Counter(error.type for error in d.errors) for d in self.diagnoses.values()]
-        columns: dict[str, object] = {
-            "document": [document.key for document in documents],
-            "genre": [document.genre for document in documents],
-            "words": [len(document.words) for document in documents],
-            "entities": [len(entities) for entities in self.gold_entities.values()],
-            "mentions": [sum(map(len, entities)) for entities in self.gold_entities.values()],
-            "conll_f1": scores(self.counts.values, undefined=float("nan"))["conll"].f1,
-            "errors": [counts.total() for counts in found],
-        }
-        return pd.DataFrame(columns | {kind.value: [c[kind] for c in found] for kind in ErrorType})
-
-    @cached_property
-    def _error_table(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        rows = [row for key in self.gold_entities for row in self.document_errors(key)]
-        table = pd.DataFrame(rows, columns=list(ErrorRow._fields))
-        table["type"] = [row.type.value for row in rows]
-        kinds = ErrorRow.__annotations__ | {"type": str}
-        return table.astype(
-            {name: kind for name, kind in kinds.items() if kind in (int, bool, str)}
-        )
-
-    @cached_property
-    def _typed_error_table(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        rows = [
-            row
-            for key, diagnosis in self.diagnoses.items()
-            if diagnosis.errors
-            for row in entity_type_properties(diagnosis, self.syntax.entity_types(key))
-        ]
-        return self._error_table.join(pd.DataFrame(rows, columns=_ENTITY_TYPE_COLUMNS, dtype=str))
+        return document_table(self)
 
 
 def _conll_f1(counts: CountTable) -> float:
