@@ -107,7 +107,8 @@ def test_filters_narrow_the_list_and_its_export(page):
 def test_an_export_has_a_filter_that_was_only_typed_and_names_it(page):
     follow(page, f"./errors?{BOTH}")
     page.get_by_label("Word in a mention").fill("licence")
-    assert [row["Mention"] for row in exported_rows(page)] == ["a licence"] * 2
+    rows = [(row["Mention"], row["filter"]) for row in exported_rows(page)]
+    assert rows == [("a licence", "2 of 8 errors. Word: licence.")] * 2
     saved = download(page.get_by_role("button", name="Markdown")).decode()
     assert "2 of 8 errors. Word: licence." in saved
 
@@ -122,6 +123,17 @@ def test_stepping_goes_on_into_the_next_page_of_a_list(page):
     assert on_first_page.text_content().startswith("25 of 28")  # It held still while it waited.
     page.keyboard.press("k")
     expect(place).to_contain_text("25 of 28")
+
+
+def test_steps_taken_while_a_page_of_the_list_loads_all_count(page):
+    follow(page, "./errors?corpus=many&error=doc:missing_mention:26-26")
+    place = page.locator(".lines .side-head .note")
+    expect(place).to_contain_text("25 of 28")
+    with server_held(page):
+        for key in "jjjkj":
+            page.keyboard.press(key)
+    expect(place).to_contain_text("28 of 28")
+    expect(page).to_have_url(re.compile("29-29"))
 
 
 def test_an_error_opens_in_its_document_and_the_address_holds_the_view(page, new_page):
@@ -228,6 +240,19 @@ def test_controls_leave_the_keys_the_error_and_its_kind(page):
     expect(page.locator(".side-head")).to_contain_text("Differences")
     page.keyboard.press("j")
     expect(page.locator('.card[aria-pressed="true"]')).to_have_count(1)
+
+
+def test_the_corpus_as_an_equal_takes_no_runs_letter(page):
+    follow(page, f"./documents?{BOTH}&annotators=yes")
+    expect(page.locator(".text .run-tag")).to_have_text(["A", "C"])
+    expect(page.locator(".card").last).to_contain_text("Only C has")
+
+
+def test_a_documents_export_names_its_filter(page):
+    follow(page, f"./documents?{BOTH}&show=missing_entity")
+    page.get_by_role("button", name="Export document").click()
+    rows = {(row["Type"], row["filter"]) for row in exported_rows(page)}
+    assert rows == {("Missing entity", "Document: harbour; Type: Missing entity.")}
 
 
 def test_a_stale_address_and_a_flawless_run_get_a_helpful_page(page):

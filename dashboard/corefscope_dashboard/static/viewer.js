@@ -104,6 +104,7 @@ class Host {
 
   draw() {
     const payload = this.drawable();
+    const owed = payload !== this.payload && this.view ? this.view.owed() : [];
     if (payload !== this.payload) {
       const focused = this.parent.activeElement;
       clearTimeout(this.timer);
@@ -117,6 +118,7 @@ class Host {
       this.listen();
     }
     this.recall();
+    owed.forEach(this.view.step);
   }
 
   listen() {

@@ -42,6 +42,7 @@ def side_by_side(chosen: Selection, key: str) -> View:
         first = agreement.sides.a
         entities = agreement.sides.entities(key)[::-1]
         columns = dict(zip((run.name, first.name), entities, strict=True))
-        return entities_view(chosen.gold.by_key[key], columns, slots=slots)
+        places = 0, len(chosen.systems)  # The corpus takes the first letter that no run has.
+        return entities_view(chosen.gold.by_key[key], columns, slots=slots, places=places)
 
     return chosen.remember(("annotators", key), draw)

@@ -1,6 +1,7 @@
 """The Documents page: the gold and one or two runs, side by side."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from html import escape
 from secrets import token_urlsafe
@@ -24,6 +25,7 @@ from corefscope.report.documents.tables import (
 from corefscope.report.elements.names import file_stem
 from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.tables import Cell, Table
+from corefscope.report.errors.facets import describe
 from corefscope.report.errors.listing import error_list_table
 from corefscope.report.viewer.cards import document_of, is_named
 from corefscope.report.viewer.excerpts import Passage, passage_named
@@ -198,7 +200,7 @@ def _view(
     runs = {chosen.systems[p].name: chosen.systems[p].entities(key) for p in places}
     oracles = [run.name for run in chosen.systems if run.provenance.oracle]
     drawn = runs or {"Gold": document.entities}
-    return viewer.entities_view(document, drawn, slots=slots, oracles=oracles)
+    return viewer.entities_view(document, drawn, slots=slots, places=places, oracles=oracles)
 
 
 def _check_error(view: viewer.View) -> None:
@@ -234,7 +236,14 @@ def _exports(
                 e.errors(entity_types=False, document=key, type=kinds, tag=tag) for e in evaluations
             ]
             st.caption("This document's errors, as filtered")
-            widgets.export_buttons(error_list_table(pd.concat(errors)), key="errors")
+            kept = {
+                "document": [key],
+                "type": [k.value for k in kinds],
+                "tag": [tag] if tag else [],
+            }
+            which = "; ".join(describe(name, values) for name, values in kept.items() if values)
+            table = replace(error_list_table(pd.concat(errors)), filter=f"{which}.")
+            widgets.export_buttons(table, key="errors")
             st.caption("What became of each gold entity")
             widgets.export_buttons(entities_table(evaluations, key), key="entities")
         st.download_button(

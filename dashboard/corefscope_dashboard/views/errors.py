@@ -79,8 +79,8 @@ def _as_listed(errors: JudgedErrors, book: Notebook, whole: Table) -> Table:
     listed = with_notes(errors.listed, book.read_or_warn()[0], errors.judge)
     rows = whole.frame.loc[listed.index].assign(Tags=listed["tags"], Note=listed["note"])
     filters = "; ".join(errors.filters.values())
-    which = f"{len(rows):,} of {counted(len(whole.frame), 'error')}. {filters}. " if filters else ""
-    return replace(whole, frame=rows.reset_index(drop=True), note=which + whole.note)
+    which = f"{len(rows):,} of {counted(len(whole.frame), 'error')}. {filters}." if filters else ""
+    return replace(whole, frame=rows.reset_index(drop=True), filter=which)
 
 
 def _wants_entity_types(chosen: Selection, conditions: dict[str, list[str]]) -> bool:

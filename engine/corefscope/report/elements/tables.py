@@ -61,11 +61,14 @@ class Table:
     """What the numbers are, where the headings do not say: "errors per 1,000 gold mentions"."""
     caution: str = ""
     """What a page says once, at its top, and a file has to say for itself."""
+    filter: str = ""
+    """Which rows were kept, of a table that a page narrowed. Only its files say it."""
 
     @property
     def file_note(self) -> str:
         """All that a file says beside the title and the signature."""
-        return " ".join(filter(None, (self.caution, unit_sentence(self.unit), self.note)))
+        parts = self.caution, unit_sentence(self.unit), self.filter, self.note
+        return " ".join(part for part in parts if part)
 
     @cached_property
     def row_labels(self) -> list[tuple[Any, ...]]:

@@ -9,23 +9,22 @@ from corefscope.report.viewer.cards import placed
 from corefscope.report.viewer.lineup import Lineup
 from corefscope.report.viewer.view import Payload
 
-DIFFERENCE_KINDS = {
-    "linked_differently": {
-        "label": "Linked differently",
-        "short": "linked differently",
-        "definition": "Both have these mentions, but in different entities.",
-    },
-    "only_first": {
-        "label": "Only in A",
-        "short": "only in A",
-        "definition": "B has no mention with exactly these words.",
-    },
-    "only_second": {
-        "label": "Only in B",
-        "short": "only in B",
-        "definition": "A has no mention with exactly these words.",
-    },
-}
+
+def difference_kinds(lineup: Lineup) -> dict[str, dict[str, str]]:
+    def only(has: str, lacks: str) -> dict[str, str]:
+        definition = f"{lacks} has no mention with exactly these words."
+        return {"label": f"Only in {has}", "short": f"only in {has}", "definition": definition}
+
+    a, b = lineup.letter(0), lineup.letter(1)
+    return {
+        "linked_differently": {
+            "label": "Linked differently",
+            "short": "linked differently",
+            "definition": "Both have these mentions, but in different entities.",
+        },
+        "only_first": only(a, b),
+        "only_second": only(b, a),
+    }
 
 
 def difference_cards(lineup: Lineup) -> list[Payload]:
@@ -47,17 +46,18 @@ def _card(lineup: Lineup, in_a: str, in_b: str, spans: list[Span]) -> Payload:
             return "kept as a separate entity"
         return f"linked to “{lineup.short_text(anchor_of(others, lineup.syntax))}”"
 
+    a, b = lineup.letter(0), lineup.letter(1)
     more = f" and {len(spans) - 1:,} more" if len(spans) > 1 else ""
     what = f"“{lineup.short_text(spans[0])}”{more}"
     if in_a and in_b:
         kind, text = (
             "linked_differently",
-            f"{what}: {place(0, in_a)} in A, but {place(1, in_b)} in B.",
+            f"{what}: {place(0, in_a)} in {a}, but {place(1, in_b)} in {b}.",
         )
     elif in_a:
-        kind, text = "only_first", f"Only A has {what}, {place(0, in_a)}."
+        kind, text = "only_first", f"Only {a} has {what}, {place(0, in_a)}."
     else:
-        kind, text = "only_second", f"Only B has {what}, {place(1, in_b)}."
+        kind, text = "only_second", f"Only {b} has {what}, {place(1, in_b)}."
     return {
         "ids": [f"{kind}:{mention_id(spans[0])}"],
         "kinds": [kind],

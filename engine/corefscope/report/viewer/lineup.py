@@ -11,7 +11,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
-from string import ascii_uppercase
 from typing import NamedTuple
 
 from corefscope.analysis.errors.diagnosis import anchor_of
@@ -21,6 +20,7 @@ from corefscope.documents.mentions import parts_of
 from corefscope.metrics import align_entities
 from corefscope.problems import CorefscopeError
 from corefscope.report.elements.palette import RUNS
+from corefscope.report.elements.runs import run_letter
 from corefscope.report.viewer import places
 from corefscope.report.viewer.hues import NO_HUE, assign_hues
 from corefscope.report.viewer.view import Payload
@@ -75,7 +75,10 @@ class Lineup:
         has_gold: bool,
         oracle: bool = False,
         language: str = "",
+        places: Sequence[int] = (),
     ) -> None:
+        """`places` letter the systems, if they are not A, B and so on."""
+        self._places = places
         self.document = document
         self.language = language
         self.syntax = syntax
@@ -118,7 +121,9 @@ class Lineup:
     def letter(self, column: int) -> str:
         """A and B tell systems apart; the gold, and a clustering on its own, need no letter."""
         system = column - self.has_gold
-        return ascii_uppercase[system % 26] if system >= 0 and len(self.columns) > 1 else ""
+        if system < 0 or len(self.columns) == 1:
+            return ""
+        return run_letter(self._places[system] if self._places else system)
 
     def rows_around(self, spans: Iterable[Span]) -> list[Span]:
         """The rows that hold some mentions, less the far ends of a long sentence."""

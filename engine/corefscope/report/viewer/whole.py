@@ -9,7 +9,7 @@ from corefscope.notes.subjects import mistakes
 from corefscope.problems import CorefscopeError, counted
 from corefscope.report.elements.runs import run_label, run_letter
 from corefscope.report.viewer.cards import ERROR_KINDS, error_cards, is_named
-from corefscope.report.viewer.differences import DIFFERENCE_KINDS, difference_cards
+from corefscope.report.viewer.differences import difference_cards, difference_kinds
 from corefscope.report.viewer.excerpts import PASSAGE_KIND, Passage, passage_card
 from corefscope.report.viewer.fates import fates, outcome_of, verdict
 from corefscope.report.viewer.lineup import Column, Lineup, against_gold
@@ -61,6 +61,7 @@ def entities_view(
     clusterings: Mapping[str, Clustering],
     *,
     slots: Sequence[int] | None = None,
+    places: Sequence[int] = (),
     oracles: Container[str] = (),
 ) -> View:
     """Without gold: one clustering, or two with their differences. `oracles` names any such."""
@@ -76,11 +77,12 @@ def entities_view(
         has_gold=False,
         oracle=name in oracles,
         language=document.language,
+        places=places,
     )
     for name, entities in others:
         lineup.add(name, entities, {}, oracle=name in oracles)
     notes = [_size(column) for column in lineup.columns]
-    cards, kinds = (difference_cards(lineup), DIFFERENCE_KINDS) if others else ([], {})
+    cards, kinds = (difference_cards(lineup), difference_kinds(lineup)) if others else ([], {})
     return _view(lineup, notes, slots, cards, kinds)
 
 

@@ -12,6 +12,7 @@ export class ListView {
   constructor(payload, host) {
     Object.assign(this, { payload, host });
     this.index = -1;
+    this.owed = null; // While another page is awaited, the steps that are to be taken in it.
     this.lines = payload.items.map((item, index) => this.drawLine(item, index));
     this.count = el("span.note", { "aria-live": "polite" });
     const { before, after, offset, total, items } = payload;
@@ -63,12 +64,14 @@ export class ListView {
   restore(address) {
     const named = (item) => [item.name, item.id].includes(address.error);
     const found = this.payload.items.findIndex(named);
+    if (found >= 0 || !address.error) this.owed = null;
     // A name from another page leaves the choice as it is, until that page comes.
     const index = Math.max(0, found < 0 && address.error ? this.index : found);
     if (index !== this.index && this.lines.length) this.show(index);
   }
 
   choose(index) {
+    this.owed = null;
     this.show(index);
     this.host.remember?.({ error: this.payload.items[index].name });
   }
@@ -93,7 +96,8 @@ export class ListView {
   }
 
   step(step) {
-    if (this.lines[this.index + step]) this.choose(this.index + step);
+    if (this.owed) this.owed.push(step);
+    else if (this.lines[this.index + step]) this.choose(this.index + step);
     else this.turnTo(step > 0 ? this.payload.after : this.payload.before);
   }
 
@@ -102,11 +106,13 @@ export class ListView {
     const mistakes = this.payload.items.map((item) => item.scene.cards[0].mistake);
     let step = 1;
     while (mistakes[this.index + step] === mistakes[this.index]) step++;
-    this.step(step);
+    if (!this.owed) this.step(step);
   }
 
   turnTo(name) {
-    if (name) this.host.remember?.({ error: name }, true);
+    if (!name) return;
+    this.owed = [];
+    this.host.remember?.({ error: name }, true);
   }
 
   onKey(key) {

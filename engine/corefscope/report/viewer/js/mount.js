@@ -32,6 +32,8 @@ export function mountView(parent, payload, host = {}) {
     focus: () => theme.focus({ preventScroll: true }),
     restore: (address) => view.restore?.(address),
     moveOn: () => view.moveOn?.(),
+    owed: () => view.owed ?? [],
+    step: (step) => view.step?.(step),
     measure: () => view.measure?.(),
     destroy() {
       view.destroy?.();
