@@ -153,6 +153,7 @@ def test_a_sample_shows_its_progress_resumes_and_sums_up(page, book):
     page.get_by_label("Size").fill("4")
     page.get_by_role("button", name="Draw").click()
     expect(page.locator(".progress b")).to_have_text("0 of 4 judged")
+    expect_place(page, "1 of 4")  # The list comes after the bar.
     for done, key in enumerate("117", 1):
         page.keyboard.press(key)
         expect_place(page, f"{done + 1} of 4")

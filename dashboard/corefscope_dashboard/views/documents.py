@@ -231,16 +231,10 @@ def _exports(
     state = {part: address.read(name) for part, name in DOCUMENT_STATE.items()}
     with menu:
         if evaluations:
-            kinds = [kind for kind in ErrorType if kind in state["show"].split(",")]
-            errors = [
-                e.errors(entity_types=False, document=key, type=kinds, tag=tag) for e in evaluations
-            ]
+            kinds = [kind.value for kind in ErrorType if kind in state["show"].split(",")]
+            kept = {"document": [key], "type": kinds, "tag": [tag] if tag else []}
+            errors = [e.errors(entity_types=False, **kept) for e in evaluations]
             st.caption("This document's errors, as filtered")
-            kept = {
-                "document": [key],
-                "type": [k.value for k in kinds],
-                "tag": [tag] if tag else [],
-            }
             which = "; ".join(describe(name, values) for name, values in kept.items() if values)
             table = replace(error_list_table(pd.concat(errors)), filter=f"{which}.")
             widgets.export_buttons(table, key="errors")
