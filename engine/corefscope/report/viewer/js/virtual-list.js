@@ -3,6 +3,7 @@
 import { el } from "./dom.js";
 
 const OVERSCAN = 250; // Pixels drawn beyond each edge.
+const FIRST_SIGHT = 300; // Milliseconds in which only the rows on screen are drawn.
 
 /** The last index of a sorted array whose value is at most `value`, or 0. */
 export function floorIndex(sorted, value) {
@@ -27,6 +28,11 @@ export class VirtualList {
     this.tops = new Float64Array(1);
     this.pending = null;
     this.revealed = null;
+    this.overscan = 0;
+    this.widening = setTimeout(() => {
+      this.overscan = OVERSCAN;
+      this.update();
+    }, FIRST_SIGHT);
     scroller.append(this.content);
     scroller.addEventListener("scroll", () => this.update(), { passive: true });
     scroller.addEventListener("keydown", (event) => this.onKey(event));
@@ -106,7 +112,7 @@ export class VirtualList {
     for (let pass = 0; pass < 4; pass++) {
       const room = this.scroller.clientHeight;
       const top = Math.max(0, Math.min(this.tops[index] - offset, this.tops.at(-1) - room));
-      this.drawRange(this.indexAt(top - OVERSCAN), this.indexAt(top + room + OVERSCAN));
+      this.drawRange(this.indexAt(top - this.overscan), this.indexAt(top + room + this.overscan));
       if (!this.measure()) break;
     }
     const top = this.tops[index] - offset;
@@ -155,6 +161,7 @@ export class VirtualList {
   }
 
   destroy() {
+    clearTimeout(this.widening);
     this.observer.disconnect();
   }
 }
