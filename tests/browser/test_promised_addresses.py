@@ -2,8 +2,10 @@
 
 import re
 import shutil
+from contextlib import suppress
 
 import pytest
+from playwright.sync_api import TimeoutError
 
 from promises.addresses import ADDRESSES, SAMPLE
 from promises.recording import HERE
@@ -34,6 +36,9 @@ def refusals(page):
 def test_an_address_opens_what_it_did(address, tab):
     follow(tab, f"./{address}")
     assert not refusals(tab)
+    with suppress(TimeoutError):  # Rows beyond the screen are drawn a moment after the others.
+        has_all = f"(texts) => texts.every((text) => ({TEXT})().includes(text))"
+        tab.wait_for_function(has_all, arg=list(ADDRESSES[address]), polling=100)
     text = tab.evaluate(TEXT)
     assert not [shown for shown in ADDRESSES[address] if shown not in text]
 

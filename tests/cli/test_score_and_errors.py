@@ -2,8 +2,11 @@ import io
 import json
 import subprocess
 import sys
+from contextlib import redirect_stdout
 
 import pytest
+
+from corefscope.cli.console import print_figures, print_table
 
 WORDS = [["Mara", "met", "[bold]Ivo\x1b[2J", "."], ["She", "liked", "him", "."]]
 GOLD = [[[0, 0], [4, 4]], [[2, 2], [6, 6]]]
@@ -67,13 +70,23 @@ def test_output_in_a_windows_code_page_escapes_what_it_lacks(cli, files, monkeyp
         patch.setattr(sys, "stdout", redirected)
         assert cli("score", *files).status == 0
     printed = redirected.buffer.getvalue().decode("cp1252")
-    assert "B³" in printed and r"CEAF \u03c61" in printed
+    assert "B³" in printed and r"CEAF \u03c61" in printed and "\n-----" in printed
+
+
+def test_figures_print_as_any_table_does():
+    header, rows = ["Metric", "F1"], [["CEAF φ1", "undefined"], ["B³", "1.00"], ["CoNLL F1", ""]]
+    printed = []
+    for draw in (print_figures, print_table):
+        with redirect_stdout(io.StringIO()) as out:
+            draw(header, rows)
+        printed.append(out.getvalue())
+    assert printed[0] == printed[1] != ""
 
 
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [
-        ("score", {"pandas", "spacy", "torch", "streamlit", "plotly"}),
+        ("score", {"rich", "pandas", "spacy", "torch", "streamlit", "plotly"}),
         ("--help", {"numpy", "pandas", "spacy", "torch", "streamlit", "plotly"}),
     ],
 )

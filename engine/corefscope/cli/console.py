@@ -53,8 +53,9 @@ def print_figures(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     top, *lines = (
         "   ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in table
     )
-    secho(top, bold=True)
-    print(("─" if "utf" in sys.stdout.encoding.lower() else "-") * len(top), *lines, sep="\n")
+    rule = "─" if "utf" in (sys.stdout.encoding or "utf-8").lower() else "-"
+    secho(top, sys.stdout, bold=True)
+    print(rule * len(top), *lines, sep="\n")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, left: int = 1) -> None:
