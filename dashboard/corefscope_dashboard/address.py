@@ -96,6 +96,11 @@ def here(**changes: Value) -> str:
     return url(st.session_state[_PAGE], **{**_current(), **changes})
 
 
+def query() -> str:
+    """This page's parameters, as they stand."""
+    return urlencode(_present(_current()), doseq=True)
+
+
 def _subject() -> dict[str, list[str]]:
     """What a page's filters, documents and errors belong to."""
     return _present({**st.session_state[_CHOICE], **dict.fromkeys(WEIGHTS)})

@@ -110,10 +110,8 @@ def _corpus_control(offered: dict[str, Offer], source: Offer) -> None:
 def _runs_control(source: Offer, names: list[str]) -> None:
     runs = {name: marked(name, provenance) for name, provenance in source.runs.items()}
 
-    def write() -> None:
-        new = st.session_state["control-runs"]
-        gone = {side: None for side in ("a", "b", "run") if address.read(side) not in new}
-        address.update(runs=new or "", error=None, **gone)
+    def gone(new: list[str]) -> dict[str, None]:
+        return {side: None for side in ("a", "b", "run") if address.read(side) not in new}
 
     st.multiselect(
         "Runs",
@@ -122,7 +120,9 @@ def _runs_control(source: Offer, names: list[str]) -> None:
         help=_RUNS,
         placeholder="Choose a run" if runs else "This corpus has no run yet",
         select_all=False,
-        **controls.bound("runs", names, labels=runs, on_change=write),
+        **controls.bound(
+            "runs", names, lambda new: new or "", clears=("error",), labels=runs, also=gone
+        ),
     )
 
 

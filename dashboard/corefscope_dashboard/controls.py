@@ -101,19 +101,31 @@ def bound(
     *,
     clears: Iterable[str] = (),
     labels: Options | None = None,
+    also: Callable[[Any], Mapping[str, address.Value]] = lambda new: {},
     **more: Any,
 ) -> dict[str, Any]:
-    """Keywords that show `value` in a widget and write each change to the address.
+    """Keywords that show `value` in a widget and write each change, and `also`, to the address.
 
-    Sending a value makes the browser draw the widget twice. Given its options' `labels`, a widget
-    that already shows the value under those labels is left alone.
+    Every request repeats the values that the browser holds, and after a link they may be old. One
+    would pass for a choice and undo the link. So a widget is replaced by a new one whenever its
+    value, or its options' `labels`, change by any other way than its own use.
+
+    Sending a value makes the browser draw the widget twice. Given `labels`, a widget that already
+    shows the value is left alone.
     """
-    key, state = f"control-{name}", st.session_state
-    if labels is None or (state.get(key), state.get(f"{key}.labels")) != (value, labels):
-        state[key], state[f"{key}.labels"] = value, labels
+    state, memory = st.session_state, f"controls.{name}"
+    edition, old_labels, was_used = state.get(memory, (0, labels, False))
+    is_current = (state.get(f"control-{name}-{edition}"), old_labels) == (value, labels)
+    edition += not (is_current or was_used)
+    key, state[memory] = f"control-{name}-{edition}", (edition, labels, False)
+    if labels is None or not is_current:
+        state[key] = value
 
     def write() -> None:
-        address.update(**{**dict.fromkeys(clears), name: encode(st.session_state[key])})
+        if state[memory][0] != edition:  # Streamlit calls a replaced widget's callback too.
+            return
+        state[memory], new = (edition, labels, True), state[key]
+        address.update(**{**dict.fromkeys(clears), **also(new), name: encode(new)})
 
     return {"key": key, "on_change": write, **more}
 

@@ -39,9 +39,11 @@ def streamlit_options(host: str, port: int) -> dict[str, object]:
         "client.toolbarMode": "viewer",
         "logger.level": "warning",
         "runner.magicEnabled": False,
-        # These two have no public equivalent, so pyproject.toml bounds Streamlit's version.
+        # These three have no public equivalent, so pyproject.toml bounds Streamlit's version.
         "logger.hideWelcomeMessage": True,  # To word it, Streamlit may ask a web service.
         "runner.postScriptGC": False,  # A collection after every click would walk the corpus.
+        # The browser may drop a cached message that a request on its way counts on, and disconnect.
+        "global.minCachedMessageSize": 1e12,
         "global.disableWidgetStateDuplicationWarning": True,
     }
     return options | theme_options()

@@ -132,7 +132,11 @@ def test_steps_taken_while_a_page_of_the_list_loads_all_count(page):
     with server_held(page):
         for key in "jjjkj":
             page.keyboard.press(key)
+        page.keyboard.press("1")
     expect(place).to_contain_text("28 of 28")
+    expect(page.locator('.line[aria-pressed="true"] .judged')).not_to_be_empty()
+    page.keyboard.press("u")
+    expect(page.locator('.line[aria-pressed="true"] .judged')).to_be_empty()
     expect(page).to_have_url(re.compile("29-29"))
 
 
@@ -200,6 +204,35 @@ def test_a_neighbouring_document_shows_before_the_server_answers(page):
     expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
     expect(page.locator('.card[aria-pressed="true"]')).to_have_count(1)
     assert page.request.get(urljoin(page.url, "ahead/lapsed")).status == 204
+
+
+def test_a_turn_just_after_a_control_leaves_the_page_at_its_address(page):
+    follow(page, "./documents?corpus=harbour&runs=a&order=fewest&document=twins")
+    with server_held(page):
+        page.get_by_role("radio", name="Keep").click()
+        page.wait_for_function("held.length")
+        page.keyboard.press("n")
+    settle(page)
+    assert "singletons=keep" in page.url and "document=twins" in page.url
+    expect(page.get_by_role("radio", name="Keep")).to_be_checked()
+    expect(page.locator(".cs-pager")).to_contain_text("2 of 3")
+    expect(page.locator(".card")).to_contain_text("2 mentions of Al were joined to Bo")
+
+
+def test_of_two_quick_links_the_second_wins(page):
+    follow(page, f"./errors?{BOTH}&mention_type=pronoun")
+    with server_held(page):
+        follow(page, f"./documents?{BOTH}&document=twins")
+        follow(page, f"./errors?{BOTH}&type=extra_mention")
+    expect_listed(page, "1 of 8 errors")
+    assert page.url.endswith(f"/errors?{BOTH}&type=extra_mention")
+
+
+def test_clicks_on_the_pager_before_its_answer_all_count(page):
+    follow(page, "./documents?corpus=harbour&runs=a&order=fewest")
+    with server_held(page):
+        page.get_by_role("link", name="Next document").click(click_count=2)
+    expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
 
 
 def test_the_navigation_returns_to_a_page_as_it_was_left(page):

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from corefscope.notes.notebook import Notebook
 from corefscope.store import Store
-from support.dashboard import download, follow, running_dashboard, settle, table, visit
+from support.dashboard import download, follow, running_dashboard, server_held, settle, table, visit
 from support.scenes import harbour
 
 BOTH = "corpus=harbour&runs=a&runs=b"
@@ -227,6 +227,20 @@ def test_j_goes_on_from_where_it_was_after_a_control_is_used(page):
     page.get_by_role("button", name="Export document").click()
     page.keyboard.press("j")
     expect_place(page, "5 of 5")
+
+
+def test_a_tag_just_after_a_turn_does_not_undo_it(page, book):
+    follow(page, f"./documents?{BOTH}&order=fewest&document=twins")
+    with server_held(page):
+        page.keyboard.press("n")
+        expect(page.locator(".card")).to_have_count(5)
+        page.keyboard.press("j")
+        page.keyboard.press("1")
+        page.wait_for_function("held.length > 1")
+    expect_place(page, "2 of 5")
+    settle(page)
+    assert "document=harbour" in page.url and len(on_disk(book)) == 1
+    expect(page.get_by_role("combobox", name="Document")).to_have_value(re.compile("^harbour"))
 
 
 def test_the_recount_after_a_tag_waits_for_a_control(page):

@@ -75,7 +75,7 @@ def test_a_fault_in_a_page_goes_to_the_log_and_not_the_page(home, monkeypatch, c
 
 def test_the_navigation_is_there_before_a_long_parse(home, monkeypatch):
     drawn = []
-    monkeypatch.setattr(widgets, "show_html", lambda html, key: drawn.append(key))
+    monkeypatch.setattr(widgets, "show_html", lambda html, key, **more: drawn.append(key))
     monkeypatch.setattr(parsing, "wait_with_progress", lambda chosen: drawn.append("parse"))
     monkeypatch.setattr(overview, "render", lambda: None)
     AppTest.from_file(str(files("corefscope_dashboard") / "app.py"), default_timeout=90).run()

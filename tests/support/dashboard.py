@@ -100,14 +100,21 @@ def follow(page, address):
 
 @contextmanager
 def server_held(page):
-    """What the page tells the server waits until the end of the block."""
+    """What the page tells the server waits, in its `held`, until the end of the block.
+
+    Then each request has time to be answered before the next, as on a slow line.
+    """
     page.evaluate(
         """() => {
-          const [{ send }, held] = [WebSocket.prototype, []];
+          const { send } = WebSocket.prototype;
+          window.held = [];
           WebSocket.prototype.send = function (data) { held.push([this, data.slice()]) };
-          window.release = () => {
+          window.release = async () => {
+            for (const [socket, data] of held) {
+              send.call(socket, data);
+              await new Promise((resolve) => setTimeout(resolve, 300));
+            }
             WebSocket.prototype.send = send;
-            for (const [socket, data] of held) socket.send(data);
           };
         }"""
     )

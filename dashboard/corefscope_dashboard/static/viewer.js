@@ -13,20 +13,31 @@ document.addEventListener("keydown", (event) => {
   if (typing || event.defaultPrevented) return;
   listening.at(-1)?.view.press(event);
   if (event.altKey || event.ctrlKey || event.metaKey) return;
-  judging.bar?.press(event);
+  const judge = () => judging.bar?.press(event);
+  if (listening.length) listening.at(-1).inTurn(judge);
+  else judge();
   turnBy(event.key, !event.repeat);
 });
 
-// The pager's links are the server's. A key that comes before its answer waits for the new ones.
-let turnedBy = null;
+// The pager's links are the server's. A key or a click before its answer waits for the new ones.
 function turnBy(key, waits) {
-  if (turnedBy?.isConnected && turnedBy.href === location.href) {
-    if (waits) setTimeout(turnBy, 50, key, waits);
-    return;
-  }
-  turnedBy = pageShortcuts().find((link) => link.ariaKeyShortcuts === key);
-  turnedBy?.click();
+  if (!pagerLags()) pageShortcuts().find((link) => link.ariaKeyShortcuts === key)?.click();
+  else if (waits) setTimeout(turnBy, 50, key, waits);
 }
+
+function pagerLags() {
+  const documentOf = ({ search }) => new URLSearchParams(search).get("document");
+  return pageShortcuts().some((link) => documentOf(link) === documentOf(location));
+}
+
+function turnByClick(event) {
+  const key = event.target.closest("a")?.ariaKeyShortcuts;
+  if (!key || event.ctrlKey || event.metaKey || event.shiftKey || !pagerLags()) return;
+  event.preventDefault();
+  event.stopPropagation();
+  turnBy(key, true);
+}
+document.addEventListener("click", turnByClick, true);
 
 // A control sends the address as the server last heard it, so a step must not be left untold.
 function tellBeforeControl(event) {
@@ -104,7 +115,7 @@ class Host {
 
   draw() {
     const payload = this.drawable();
-    const owed = payload !== this.payload && this.view ? this.view.owed() : [];
+    const owed = payload !== this.payload && this.view?.owed();
     if (payload !== this.payload) {
       const focused = this.parent.activeElement;
       clearTimeout(this.timer);
@@ -118,7 +129,13 @@ class Host {
       this.listen();
     }
     this.recall();
-    owed.forEach(this.view.step);
+    for (const action of owed || []) this.inTurn(action);
+  }
+
+  /** At once, or else after the page of the list that is awaited, and the keys before it. */
+  inTurn(action) {
+    if (this.view.owed()) this.view.owed().push(action);
+    else action(this.view);
   }
 
   listen() {

@@ -48,14 +48,16 @@ def print_figures(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
     They need no folding or measuring, and loading Rich would take a twentieth of `score`.
     """
+    if getattr(sys.stdout, "encoding", "") != "utf-8":
+        print_table(header, rows)
+        return
     table = [header, *rows]
     first, *others = (max(map(len, column)) for column in zip(*table, strict=True))
     top, *lines = (
         "   ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in table
     )
-    rule = "─" if "utf" in (sys.stdout.encoding or "utf-8").lower() else "-"
-    secho(top, sys.stdout, bold=True)
-    print(rule * len(top), *lines, sep="\n")
+    secho(top, bold=True)
+    print("─" * len(top), *lines, sep="\n")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, left: int = 1) -> None:

@@ -12,7 +12,7 @@ export class ListView {
   constructor(payload, host) {
     Object.assign(this, { payload, host });
     this.index = -1;
-    this.owed = null; // While another page is awaited, the steps that are to be taken in it.
+    this.owed = null; // While another page is awaited, what is to be done in it.
     this.lines = payload.items.map((item, index) => this.drawLine(item, index));
     this.count = el("span.note", { "aria-live": "polite" });
     const { before, after, offset, total, items } = payload;
@@ -96,7 +96,7 @@ export class ListView {
   }
 
   step(step) {
-    if (this.owed) this.owed.push(step);
+    if (this.owed) this.owed.push((view) => view.step(step));
     else if (this.lines[this.index + step]) this.choose(this.index + step);
     else this.turnTo(step > 0 ? this.payload.after : this.payload.before);
   }

@@ -32,7 +32,7 @@ export function mountView(parent, payload, host = {}) {
     focus: () => theme.focus({ preventScroll: true }),
     restore: (address) => view.restore?.(address),
     moveOn: () => view.moveOn?.(),
-    owed: () => view.owed ?? [],
+    owed: () => view.owed,
     step: (step) => view.step?.(step),
     measure: () => view.measure?.(),
     destroy() {
