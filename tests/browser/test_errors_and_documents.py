@@ -222,8 +222,8 @@ def test_a_turn_just_after_a_control_leaves_the_page_at_its_address(page):
 def test_of_two_quick_links_the_second_wins(page):
     follow(page, f"./errors?{BOTH}&mention_type=pronoun")
     with server_held(page):
-        follow(page, f"./documents?{BOTH}&document=twins")
-        follow(page, f"./errors?{BOTH}&type=extra_mention")
+        follow(page, f"./documents?{BOTH}&document=twins", waits=False)
+        follow(page, f"./errors?{BOTH}&type=extra_mention", waits=False)
     expect_listed(page, "1 of 8 errors")
     assert page.url.endswith(f"/errors?{BOTH}&type=extra_mention")
 

@@ -89,13 +89,14 @@ def visit(page, url):
     settle(page)
 
 
-def follow(page, address):
+def follow(page, address, *, waits=True):
     """Open `./errors?…` as a link in the page would. Much quicker than a reload."""
     page.evaluate(
         "href => { history.pushState({}, '', href); dispatchEvent(new PopStateEvent('popstate')) }",
         address,
     )
-    settle(page)
+    if waits:
+        settle(page)
 
 
 @contextmanager
