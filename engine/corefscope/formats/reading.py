@@ -158,20 +158,15 @@ class Reading(Tally):
                 self.count(REPEATED, "" if REPEATED in self._counts else cite(document, start, end))
         # Plain tuples sort, and become spans, many times as fast as spans do.
         pairs = sorted(owners)
-        named = list(
-            zip(
-                map(tuple.__new__, repeat(Span), pairs), map(owners.__getitem__, pairs), strict=True
-            )
-        )
-        if shaped:
-            named = self._with_shaped(named, shaped, document)
+        spans = map(tuple.__new__, repeat(Span), pairs)
+        named = zip(spans, map(owners.__getitem__, pairs), strict=True)
         groups: defaultdict[str, list[Span]] = defaultdict(list)
-        for span, owner in named:
+        for span, owner in self._with_shaped(named, shaped, document) if shaped else named:
             groups[owner].append(span)
         return tuple(map(tuple, groups.values()))
 
     def _with_shaped(
-        self, named: list[_Named], shaped: Iterable[_Named], document: Document
+        self, named: Iterable[_Named], shaped: Iterable[_Named], document: Document
     ) -> list[_Named]:
         """In canonical order. Only mentions among the same words need a closer look."""
         merged: list[_Named] = []

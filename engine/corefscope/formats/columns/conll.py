@@ -171,8 +171,9 @@ def _sentence_starts(grid: Grid, numbers: Indices | None) -> tuple[int, ...]:
 
 
 def _are_trees(bits: tuple[str, ...]) -> bool:
-    text = "".join(bits)
-    return text.count("*") == len(bits) and text.count("(") == text.count(")") > 0
+    text = np.frombuffer("".join(bits).encode(), np.uint8)
+    words, opened, closed = (int(np.count_nonzero(text == mark)) for mark in b"*()")
+    return words == len(bits) and opened == closed > 0
 
 
 def _named_entities(grid: Grid) -> dict[Span, str]:
