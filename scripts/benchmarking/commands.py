@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
-from benchmarking.timing import COREFSCOPE, Bench, Command, Cost, Row, time_row
+from benchmarking.timing import COREFSCOPE, Bench, Command, Row, time_row
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.problems import CorefscopeError
 
@@ -25,9 +24,8 @@ def _perl(bench: Bench, metric: str, gold: Path, system: Path) -> Command:
     return ["perl", bench.peers["scorer"] / "scorer.pl", metric, gold, system, "none"]
 
 
-@cache
-def _perl_all(bench: Bench) -> Cost:
-    return bench.cost(_perl(bench, "all", bench.work.file("gold"), bench.work.file("a")))
+def _perl_all(bench: Bench) -> Command:
+    return _perl(bench, "all", bench.work.file("gold"), bench.work.file("a"))
 
 
 def figure(pattern: str, output: str) -> float:
@@ -51,8 +49,8 @@ def score(bench: Bench) -> Iterator[Row]:
         [python, "-m", "scorch.conll", bench.work.file("a"), system],
         [python, "-m", "scorch.main", gold, system],
     ]
-    ours, scorch = bench.in_turn([_ours(bench, "score")], converted_and_scored)
-    perl = _perl_all(bench)
+    jobs = [_ours(bench, "score")], converted_and_scored, [_perl_all(bench)]
+    ours, scorch, perl = bench.in_turn(*jobs)
     for metric, name in _PERL_METRICS.items():
         f1 = figure(rf"METRIC {metric}:.*?Coreference:.*?F1: ([\d.]+)", perl.output)
         # The Perl scorer cuts its figures off where we round.
@@ -65,7 +63,8 @@ def errors(bench: Bench) -> Iterator[Row]:
     (ours,) = bench.in_turn([_ours(bench, "errors")])
     out = bench.work.folder / "berkeley"
     analyser = bench.peers["berkeley"] / "classify_coreference_errors.py"
-    analysis = bench.cost(
+    theirs = bench.cost(
+        _perl_all(bench),
         [COREFSCOPE[0], analyser, out, bench.work.gold_folder(), bench.work.file("a"), "T"],
         *(
             _perl(bench, metric, Path(f"{out}.gold"), Path(f"{out}.corrected.{fixed}"))
@@ -77,8 +76,6 @@ def errors(bench: Bench) -> Iterator[Row]:
     for kind in ErrorType:
         count = figure(rf"(\d+) +{kind.label}", summary)
         check(kind.label, figure(rf"{kind.label} +([\d,]+)", ours.output), count, 0)
-    perl = _perl_all(bench)
-    theirs = Cost(perl.seconds + analysis.seconds, perl.cpu_seconds + analysis.cpu_seconds, 0, "")
     beside = "the Perl scorer's `all`, the Berkeley analyser and 24 Perl passes"
     yield time_row("`errors`, with impacts", beside, ours, theirs, most=1 / 50)
 

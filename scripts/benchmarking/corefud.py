@@ -23,9 +23,11 @@ def score(bench: Bench) -> Iterator[Row]:
         for side, name in zip(sides, ("gold", "system"), strict=True)
     )
     setting = ("--match", "head", "--singletons", "drop")
-    (ours,) = bench.in_turn([[*COREFSCOPE, "score", gold, system, *setting]])
     python = bench.peers["venv"] / "bin" / "python"
-    theirs = bench.cost([python, bench.peers["corefud"] / "corefud-scorer.py", gold, system])
+    ours, theirs = bench.in_turn(
+        [[*COREFSCOPE, "score", gold, system, *setting]],
+        [[python, bench.peers["corefud"] / "corefud-scorer.py", gold, system]],
+    )
     official = figure(r"CoNLL score: ([\d.]+)", theirs.output)
     check("CoNLL F1", figure(r"CoNLL F1 +([\d.]+)", ours.output), official, 0.011)
     yield time_row("`score` on CorefUD, by head", "the CorefUD scorer", ours, theirs, most=1 / 10)
