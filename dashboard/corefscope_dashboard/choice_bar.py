@@ -98,13 +98,7 @@ def _corpus_control(offered: dict[str, Offer], source: Offer) -> None:
     # What the rest of the address names belongs to the corpus that is being left.
     kept = (*address.SCORING.values(), *address.WEIGHTS)
     stale = [name for name in st.query_params if name not in kept]
-    st.selectbox(
-        "Corpus",
-        list(titles),
-        format_func=titles.__getitem__,
-        width=270,
-        **controls.bound("corpus", source.label, clears=stale, labels=titles),
-    )
+    controls.dropdown("Corpus", "corpus", titles, source.label, clears=stale, width=270)
 
 
 def _runs_control(source: Offer, names: list[str]) -> None:
@@ -116,6 +110,7 @@ def _runs_control(source: Offer, names: list[str]) -> None:
     st.multiselect(
         "Runs",
         list(runs),
+        names,
         format_func=runs.__getitem__,
         help=_RUNS,
         placeholder="Choose a run" if runs else "This corpus has no run yet",
@@ -151,17 +146,16 @@ def _scoring() -> Scoring:
 
 
 def _scoring_control(option: Field[Any], scoring: Scoring) -> None:
+    value = getattr(scoring, option.name)
     st.segmented_control(
         option.name.capitalize(),
         choices(option),
+        default=value,
         format_func=lambda choice: "spaCy" if choice == "spacy" else choice.capitalize(),
         required=True,
         help=option.metadata["help"],
         **controls.bound(
-            address.SCORING[option.name],
-            getattr(scoring, option.name),
-            clears=("entity",),
-            labels=choices(option),
+            address.SCORING[option.name], value, clears=("entity",), labels=choices(option)
         ),
     )
 

@@ -28,6 +28,12 @@ def select(
     return value
 
 
+def dropdown(label: str, name: str, labels: Mapping[str, str], value: str, **more: Any) -> None:
+    """As `select`, for a value that the caller has settled."""
+    options, keywords = list(labels), bound(name, value, labels=labels, **more)
+    st.selectbox(label, options, options.index(value), format_func=labels.__getitem__, **keywords)
+
+
 def segments(
     label: str, name: str, options: Options, default: str | None = None, **more: Any
 ) -> str:
@@ -89,8 +95,8 @@ def slider(
     if value is None or not low <= value <= high:
         address.reject(_what(label), address.read(name))
         value = kind(default)
-    keywords = bound(name, value, lambda new: f"{new:g}", **more)
-    st.slider(label, kind(low), kind(high), step=step, **keywords)
+    keywords = bound(name, value, lambda new: f"{new:g}", labels=(), **more)
+    st.slider(label, kind(low), kind(high), value, step, **keywords)
     return value
 
 
@@ -110,21 +116,24 @@ def bound(
     would pass for a choice and undo the link. So a widget is replaced by a new one whenever its
     value, or its options' `labels`, change by any other way than its own use.
 
-    Sending a value makes the browser draw the widget twice. Given `labels`, a widget that already
-    shows the value is left alone.
+    Sending a value makes the browser draw the widget twice, and undoes a step not yet sent. Given
+    `labels`, a widget that already holds the value is left alone. The caller must then make `value`
+    its default, which the browser shows whenever it has to build the widget again.
     """
-    state, memory = st.session_state, f"controls.{name}"
+    state, memory, latest = st.session_state, f"controls.{name}", f"controls.{name}.value"
     edition, old_labels, was_used = state.get(memory, (0, labels, False))
     is_current = (state.get(f"control-{name}-{edition}"), old_labels) == (value, labels)
     edition += not (is_current or was_used)
     key, state[memory] = f"control-{name}-{edition}", (edition, labels, False)
+    state[latest] = value
     if labels is None or not is_current:
         state[key] = value
 
     def write() -> None:
-        if state[memory][0] != edition:  # Streamlit calls a replaced widget's callback too.
+        # Streamlit also calls it for a replaced widget, and for one that is leaving the page.
+        if state[memory][0] != edition or (new := state[key]) == state[latest]:
             return
-        state[memory], new = (edition, labels, True), state[key]
+        state[memory], state[latest] = (edition, labels, True), new
         address.update(**{**dict.fromkeys(clears), **also(new), name: encode(new)})
 
     return {"key": key, "on_change": write, **more}

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from functools import partial
 
-import streamlit as st
-
 from corefscope.report.elements.runs import run_label
 from corefscope_dashboard import controls
 from corefscope_dashboard.selection import Selection
@@ -22,11 +20,13 @@ def choose_pair(chosen: Selection, *, clears: Iterable[str] = ()) -> None:
 
     for side, name in pair.items():
         labels = {run.name: f"{side.upper()}: {run_label(run)}" for run in chosen.systems}
-        st.selectbox(
+        controls.dropdown(
             f"Run {side.upper()}",
-            list(labels),
-            format_func=labels.__getitem__,
-            **controls.bound(side, name, clears=clears, labels=labels, also=partial(swapped, side)),
+            side,
+            labels,
+            name,
+            clears=clears,
+            also=partial(swapped, side),
             width=180,
             label_visibility="collapsed",
         )

@@ -32,7 +32,7 @@ def show_view(
     it may take, in CSS. `keys` are the page's own, with their meanings, to list with the view's.
     `ahead` has, by an address of this page, where to fetch the view that it will show.
     """
-    js = script() + static("links.js") + static("judged.js") + static("viewer.js")
+    js = script() + "".join(map(static, ("links.js", "judged.js", "keys.js", "viewer.js")))
     data = {"payload": view.json, "parameters": parameters, "height": height, "keys": keys}
     data["ahead"] = list((ahead or {}).items())
     component("corefscope_viewer", js=js, css=styles())(data=data, key=f"viewer-{file_stem(key)}")

@@ -14,7 +14,18 @@ from playwright.sync_api import expect
 
 import corefscope
 from corefscope.store import Store
-from support.dashboard import PATIENCE, chart, click_point, download, follow, settle, table, visit
+from support.dashboard import (
+    PATIENCE,
+    at_once_after_a_control,
+    chart,
+    click_point,
+    download,
+    follow,
+    server_held,
+    settle,
+    table,
+    visit,
+)
 from support.pairs import damaged
 
 RUNS = "corpus=sample&runs=bert-base&runs=roberta-base"
@@ -132,6 +143,39 @@ def test_weights_outlive_a_swap_and_other_tabs_and_reach_the_export(tab):
     tab.keyboard.press("Escape")
 
 
+def test_a_swap_just_after_a_slider_keeps_its_weight(tab):
+    follow(tab, f"./compare?{RUNS}&section=tasks")
+    with server_held(tab):
+        tab.get_by_role("slider").first.press("ArrowLeft")
+        at_once_after_a_control(tab)
+        tab.get_by_role("link", name="Swap A and B").click()
+    expect(tab).to_have_url(re.compile(r"(?=.*a=roberta-base).*weight=0\.75"))
+
+
+def test_an_answer_does_not_move_a_slider_back(tab):
+    follow(tab, f"./compare?{RUNS}&section=tasks")
+    slider = tab.get_by_role("slider").first
+    with server_held(tab):
+        slider.press("ArrowRight")
+        tab.wait_for_function("held.length")
+        slider.press("ArrowRight")
+        tab.wait_for_function("held.length > 1")
+        tab.evaluate("held.length = 1")  # The second step is still to be sent.
+    expect(tab.locator(".cs-callout").first).to_contain_text("At a weight of 1.25,")
+    expect(slider).to_have_value("1.5")
+
+
+def test_a_control_that_leaves_the_page_writes_nothing_to_the_address(tab):
+    follow(tab, f"./compare?{RUNS}")
+    with server_held(tab):
+        for sent, section in enumerate(("Task fit", "Result")):
+            tab.get_by_role("radio", name=section).click()
+            tab.wait_for_function(f"held.length > {sent}")
+    expect(tab).to_have_url(re.compile("section=result"))
+    settle(tab)
+    assert "part=" not in tab.url
+
+
 def test_the_figure_beside_a_mark_and_its_label_open_its_errors(tab):
     def click(text):
         text.scroll_into_view_if_needed()
@@ -207,6 +251,9 @@ def test_three_runs_keep_their_letters_and_their_pair(page, home, start_dashboar
     settle(page)
     for letter, name in (("A", "one"), ("B", "three")):
         expect(page.locator(".run-tag", has_text=letter).first.locator("..")).to_contain_text(name)
+        expect(page.get_by_role("combobox", name=f"Run {letter}")).to_have_value(
+            f"{letter}: {name}"
+        )
 
 
 def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(

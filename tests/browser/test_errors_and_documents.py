@@ -14,6 +14,7 @@ from corefscope.documents import Corpus, Document, clustering
 from corefscope.store import Store
 from support.clusterings import run_of
 from support.dashboard import (
+    at_once_after_a_control,
     chart,
     click_point,
     download,
@@ -206,12 +207,57 @@ def test_a_neighbouring_document_shows_before_the_server_answers(page):
     assert page.request.get(urljoin(page.url, "ahead/lapsed")).status == 204
 
 
-def test_a_turn_just_after_a_control_leaves_the_page_at_its_address(page):
+def test_a_turn_just_after_a_control_keeps_both(page):
+    follow(page, "./documents?corpus=harbour&runs=a&order=fewest&document=twins")
+    with server_held(page):
+        page.get_by_role("radio", name="Keep").click()
+        at_once_after_a_control(page)
+        page.keyboard.press("n")
+    expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
+    expect(page).to_have_url(re.compile("(?=.*document=harbour).*singletons=keep"))
+
+
+def test_keys_behind_two_quick_turns_wait_for_their_document(page):
+    follow(page, "./documents?corpus=harbour&runs=a&order=fewest")
+    with server_held(page):
+        page.keyboard.type("nnj")
+    expect(page).to_have_url(re.compile("document=harbour.*error=harbour"))
+
+
+def test_the_keyboard_keeps_its_place_on_a_link_and_in_a_list(page):
+    follow(page, "./documents?corpus=harbour&runs=a&order=fewest")
+    page.get_by_role("link", name="Next document").press("Enter")
+    expect(page.locator(".cs-pager")).to_contain_text("2 of 3")
+    expect(page.get_by_role("link", name="Next document")).to_be_focused()
+
+    documents = page.get_by_role("combobox", name="Document")
+    documents.press("ArrowDown")
+    expect(page.get_by_role("option").first).to_be_visible()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
+    settle(page)
+    page.keyboard.press("j")
+    expect(page).to_have_url(re.compile("error=harbour"))
+    expect(documents).to_be_focused()
+    expect(documents).to_have_value(re.compile(r"^harbour · .* errors$"))
+
+
+def test_a_link_just_after_a_step_keeps_the_way_back_to_it(page):
+    follow(page, f"./documents?{BOTH}&document=harbour")
+    page.keyboard.press("j")
+    page.get_by_role("link", name="Data").click()
+    expect(page).to_have_url(re.compile("/data"))
+    way_back = page.get_by_role("navigation").get_by_role("link", name="Documents")
+    expect(way_back).to_have_attribute("href", re.compile("error=harbour"))
+
+
+def test_an_address_opened_just_after_a_control_agrees_with_its_page(page):
     follow(page, "./documents?corpus=harbour&runs=a&order=fewest&document=twins")
     with server_held(page):
         page.get_by_role("radio", name="Keep").click()
         page.wait_for_function("held.length")
-        page.keyboard.press("n")
+        follow(page, page.url.replace("twins", "harbour"), waits=False)
     settle(page)
     assert "singletons=keep" in page.url and "document=twins" in page.url
     expect(page.get_by_role("radio", name="Keep")).to_be_checked()

@@ -125,6 +125,11 @@ def server_held(page):
         page.evaluate("release()")
 
 
+def at_once_after_a_control(page):
+    """However busy the machine, the next link counts as followed just after the control."""
+    page.evaluate("unheard.usedAt *= 2")
+
+
 def chart(page, title):
     """The figure whose heading holds this text."""
     return page.locator(".cs-figure").filter(has=page.get_by_role("heading", name=title))

@@ -1,13 +1,20 @@
 // Links between pages, followed without a reload: Streamlit reruns on `popstate`.
 
-// What was typed is sent when its box loses the focus, and a page turned at once would overtake it.
-// So a link waits until the server has taken it up.
-window.typing ??= (() => {
-  const state = { unsent: false };
+// What the server has yet to take up, and a link would overtake: what was typed, which is sent when
+// its box loses the focus; and the use of a control, which may also turn out to change nothing.
+window.unheard ??= (() => {
+  const state = { typing: false, usedAt: 0, link: null };
   const app = document.querySelector("[data-test-script-state]");
-  addEventListener("input", ({ target }) => (state.unsent = target.matches("textarea")));
+  const noteUse = ({ target, key }) => {
+    const mayChange = !key || /^(Arrow|Page|Home|End|Enter|Backspace| )/.test(key);
+    const isControl = target.closest?.('[class*="st-key-control-"], [role=option]');
+    if (mayChange && isControl) state.usedAt = Date.now();
+  };
+  for (const type of ["keydown", "pointerup"]) addEventListener(type, noteUse, true);
+  addEventListener("input", ({ target }) => (state.typing = target.matches("textarea")));
   new MutationObserver(() => {
-    if (app.dataset.testScriptState === "notRunning") state.unsent = false;
+    if (app.dataset.testScriptState === "notRunning") state.typing = false;
+    if (app.dataset.testScriptState === "running") state.usedAt = 0;
   }).observe(app, { attributeFilter: ["data-test-script-state"] });
   return state;
 })();
@@ -16,10 +23,13 @@ function openAddress(href, patience = 40) {
   const target = new URL(href, location.href);
   const turnsPage = target.pathname !== location.pathname;
   // Streamlit sends the tag bar's request a moment later. Run behind a new page, it would blank it.
-  const waits = typing.unsent || (turnsPage && window.corefscopeUnanswered?.size);
+  const waits = unheard.typing || (turnsPage && window.corefscopeUnanswered?.size);
   if (waits && patience) return void setTimeout(openAddress, 50, href, patience - 1);
-  typing.unsent = false;
-  if (target.href !== location.href) history.pushState({}, "", target);
+  unheard.typing = false;
+  if (target.href !== location.href) {
+    unheard.link = null;
+    history.pushState({}, "", target);
+  }
   dispatchEvent(new PopStateEvent("popstate"));
   if (turnsPage) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
 }
@@ -29,8 +39,26 @@ function followLinks(root) {
     const link = event.target.closest('a[href^="./"]');
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    openAddress(link.href);
+    if (link.closest("td")) return openAddress(link.href); // It belongs to the figure that it shows.
+    if (!link.ariaKeyShortcuts) dispatchEvent(new Event("corefscope-leaving"));
+    followWhenRedrawn(root, (unheard.link = link));
   };
+}
+
+// A link holds the choices that it was drawn for. Followed just after another, it would undo that.
+function followWhenRedrawn(root, link, lagged) {
+  if (unheard.link !== link) return;
+  const lags = Date.now() - unheard.usedAt < 1000 || root.closest('[data-stale="true"]');
+  // One more round, since Streamlit calls a component fresh just before it runs its script.
+  if ((lags || lagged) && root.isConnected) return void setTimeout(followWhenRedrawn, 30, root, link, lags);
+  unheard.link = null;
+  openAddress((namesake(root, link) ?? link).href);
+}
+
+function namesake(root, link) {
+  const nameOf = ({ ariaLabel, textContent }) => ariaLabel ?? textContent;
+  const found = [...root.querySelectorAll("a")].filter((other) => nameOf(other) === nameOf(link));
+  return found.length === 1 ? found[0] : null;
 }
 
 // A table is one stop for the Tab key; arrow keys move between its linked cells.
@@ -57,6 +85,9 @@ function roveThroughCells(table) {
 // The component's element, holding `html`. It is left alone while `html` stays the same.
 function mount(parent, html) {
   const root = parent.querySelector(".cs-root");
-  if (root.html !== html) root.innerHTML = root.html = html;
+  if (root.html === html) return root;
+  const focused = root.querySelector("a:focus");
+  root.innerHTML = root.html = html;
+  if (focused) namesake(root, focused)?.focus({ preventScroll: true });
   return root;
 }

@@ -1,62 +1,20 @@
-// Hosts the document view in a page. Comes after the viewer's own script, links.js and judged.js.
+// Hosts the document view in a page. Comes after its own script, links.js, judged.js and keys.js.
 //
 // The view never waits for the server. Its state goes to the address once the keys have rested.
 
 const REST = 150; // Milliseconds. Browsers drop changes of address that come too fast.
 const LONG_REST = 1000; // The server's answer redraws the page, so it hears of a step only then.
 const hosted = new WeakMap();
-const listening = []; // Those that take j and k from the whole page; the last has them now.
 
-document.addEventListener("keydown", (event) => {
-  const boxes = "input:not([type=checkbox], [type=radio]), textarea, select, [role=listbox]";
-  const typing = event.composedPath()[0].closest?.(boxes);
-  if (typing || event.defaultPrevented) return;
-  listening.at(-1)?.view.press(event);
-  if (event.altKey || event.ctrlKey || event.metaKey) return;
-  const judge = () => judging.bar?.press(event);
-  if (listening.length) listening.at(-1).inTurn(judge);
-  else judge();
-  turnBy(event.key, !event.repeat);
-});
-
-// The pager's links are the server's. A key or a click before its answer waits for the new ones.
-function turnBy(key, waits) {
-  if (!pagerLags()) pageShortcuts().find((link) => link.ariaKeyShortcuts === key)?.click();
-  else if (waits) setTimeout(turnBy, 50, key, waits);
-}
-
-function pagerLags() {
-  const documentOf = ({ search }) => new URLSearchParams(search).get("document");
-  return pageShortcuts().some((link) => documentOf(link) === documentOf(location));
-}
-
-function turnByClick(event) {
-  const key = event.target.closest("a")?.ariaKeyShortcuts;
-  if (!key || event.ctrlKey || event.metaKey || event.shiftKey || !pagerLags()) return;
-  event.preventDefault();
-  event.stopPropagation();
-  turnBy(key, true);
-}
-document.addEventListener("click", turnByClick, true);
-
-// A control sends the address as the server last heard it, so a step must not be left untold.
+// Controls and links use the address as the server last heard it, so a step must not be left untold.
 function tellBeforeControl(event) {
   const isControl = event.composedPath()[0] === event.target && !event.target.closest("a");
-  if (isControl) for (const host of listening) host.tell?.();
+  if (isControl) for (const host of listening) host.tellNow();
 }
 document.addEventListener("pointerdown", tellBeforeControl, true);
-
-// A drop-down list keeps the focus when it closes, and would take the next j for a search.
-new MutationObserver((changes) => {
-  for (const { target, oldValue } of listening.length ? changes : []) {
-    const closed = oldValue === "true" && target.ariaExpanded !== "true";
-    if (closed && target.matches("[role=combobox]:focus")) target.blur();
-  }
-}).observe(document.body, { subtree: true, attributeFilter: ["aria-expanded"], attributeOldValue: true });
-
-function pageShortcuts() {
-  return [...document.querySelectorAll("a[aria-keyshortcuts]")];
-}
+addEventListener("corefscope-leaving", () => {
+  for (const host of listening) if (host.tellNow()) unheard.usedAt = Date.now();
+});
 
 function sameBut(parameters, ...addresses) {
   const [first, second] = addresses.map((address) => {
@@ -121,6 +79,7 @@ class Host {
       clearTimeout(this.timer);
       this.timer = null;
       this.payload = payload;
+      turnedAt = 0;
       this.view?.destroy();
       const parsed = JSON.parse(payload);
       this.view = mountView(this.parent, parsed, this);
@@ -157,7 +116,7 @@ class Host {
   remember(address, atOnce) {
     if (!this.parameters) return;
     const page = location.href;
-    const write = () => {
+    this.write = () => {
       this.timer = null;
       if (location.href !== page) return this.recall();
       const target = new URL(page);
@@ -177,7 +136,16 @@ class Host {
     };
     clearTimeout(this.timer);
     clearTimeout(this.telling);
-    this.timer = setTimeout(write, atOnce ? 0 : REST);
+    this.timer = setTimeout(this.write, atOnce ? 0 : REST);
+  }
+
+  /** Whether there was anything to tell. */
+  tellNow() {
+    const hasNews = this.timer !== null || Boolean(this.tell);
+    clearTimeout(this.timer);
+    if (this.timer !== null) this.write();
+    this.tell?.();
+    return hasNews;
   }
 
   judged(card) {
@@ -201,6 +169,7 @@ class Host {
     this.observer.disconnect();
     removeEventListener("popstate", this.onHistory);
     this.stopListening();
+    queued.length = turnedAt = 0;
     if (judging.host === this) offerForJudging(null, null);
     this.view.destroy();
     hosted.delete(this.parent);

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from html import escape
 from secrets import token_urlsafe
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -127,13 +126,7 @@ def _controls(
     order: str | None,
     listing: bool,
 ) -> None:
-    def choose(label: str, name: str, options: Mapping[str, str], value: str, **more: Any) -> None:
-        bound = controls.bound(name, value, clears=more.pop("clears"), labels=options)
-        shown = options.__getitem__
-        st.selectbox(
-            label, list(options), format_func=shown, **bound, **more, label_visibility="collapsed"
-        )
-
+    choose = partial(controls.dropdown, label_visibility="collapsed")
     choose("Document", "document", labels, key, clears=(*_OF_ONE_DOCUMENT, "list"), width=380)
     if order:
         choose("Order", "order", ORDERS, order, clears=(*_OF_ONE_DOCUMENT, "document"), width=175)
