@@ -251,9 +251,10 @@ def test_three_runs_keep_their_letters_and_their_pair(page, home, start_dashboar
     settle(page)
     for letter, name in (("A", "one"), ("B", "three")):
         expect(page.locator(".run-tag", has_text=letter).first.locator("..")).to_contain_text(name)
-        expect(page.get_by_role("combobox", name=f"Run {letter}")).to_have_value(
-            f"{letter}: {name}"
-        )
+
+    follow(page, f"./compare?{runs}")
+    follow(page, f"./documents?{runs}")
+    assert page.get_by_role("combobox", name="Run B").input_value() == "B: two"
 
 
 def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(
