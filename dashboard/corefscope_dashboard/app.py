@@ -69,7 +69,7 @@ def main() -> None:
     def navigate() -> None:
         address.keep_place()
         with top:
-            widgets.show_html(_navigation(view), key="navigation", query=address.query())
+            widgets.show_html(_navigation(view), key="navigation")
 
     try:
         try:

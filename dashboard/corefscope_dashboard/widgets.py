@@ -49,13 +49,10 @@ def _signed(figure: Figure) -> Figure:
     return stamp.on(figure)
 
 
-def show_html(html: str, *, key: str, query: str | None = None) -> None:
-    """HTML that the caller has escaped. Its links from `address` open without a reload.
-
-    Given the `query` that the page is drawn for, it holds the page to the browser's address.
-    """
+def show_html(html: str, *, key: str) -> None:
+    """HTML that the caller has escaped. Its links from `address` open without a reload."""
     script = static("downloads.js") + static("html.js")  # Every page has some: its navigation.
-    _mount("html", script, {"html": html, "query": query}, f"html-{file_stem(key)}")
+    _mount("html", script, {"html": html, "query": address.query()}, f"html-{file_stem(key)}")
 
 
 def link(label: str, href: str) -> str:

@@ -3,7 +3,8 @@
 const listening = []; // The hosts that take j and k from the whole page; the last has them now.
 const queued = [];
 const LONGEST_TURN = 5000; // Milliseconds.
-let turnedAt = 0; // Until the document that was turned to is drawn.
+let turnedAt = 0; // Until the document that was turned to is drawn, or Back is pressed.
+addEventListener("popstate", ({ isTrusted }) => isTrusted && (turnedAt = 0));
 
 // A drop-down list keeps the focus when it closes, and would take the next j for a search.
 let closedList = null;
@@ -34,7 +35,8 @@ document.addEventListener("keydown", (event) => isForThePage(event) && press(eve
 
 // A turn waits for the pager's links, which are the server's, and any key for the turn's document.
 function mustWait(key) {
-  return (listening.length && Date.now() - turnedAt < LONGEST_TURN) || (shortcut(key) && pagerLags());
+  const isTurning = listening.length > 0 && Date.now() - turnedAt < LONGEST_TURN;
+  return isTurning || (shortcut(key) && pagerLags());
 }
 
 function takeQueued() {
@@ -75,7 +77,10 @@ function shortcut(key) {
   return pagerLinks().find((link) => link.ariaKeyShortcuts === key);
 }
 
+function documentOf({ search }) {
+  return new URLSearchParams(search).get("document");
+}
+
 function pagerLags() {
-  const documentOf = ({ search }) => new URLSearchParams(search).get("document");
   return unheard.link || pagerLinks().some((link) => documentOf(link) === documentOf(location));
 }

@@ -46,13 +46,19 @@ function followLinks(root) {
 }
 
 // A link holds the choices that it was drawn for. Followed just after another, it would undo that.
-function followWhenRedrawn(root, link, lagged) {
+function followWhenRedrawn(root, link) {
   if (unheard.link !== link) return;
-  const lags = Date.now() - unheard.usedAt < 1000 || root.closest('[data-stale="true"]');
-  // One more round, since Streamlit calls a component fresh just before it runs its script.
-  if ((lags || lagged) && root.isConnected) return void setTimeout(followWhenRedrawn, 30, root, link, lags);
+  const isDue = root.closest('[data-test-script-state="running"]') && isForAnotherAddress(root);
+  const lags = isDue || root.closest('[data-stale="true"]') || Date.now() - unheard.usedAt < 1000;
+  if (lags && root.isConnected) return void setTimeout(followWhenRedrawn, 20, root, link);
   unheard.link = null;
   openAddress((namesake(root, link) ?? link).href);
+}
+
+function isForAnotherAddress({ query }) {
+  const [drawn, shown] = [query, location.search].map((text) => new URLSearchParams(text));
+  for (const parameters of [drawn, shown]) parameters.sort();
+  return `${drawn}` !== `${shown}`;
 }
 
 function namesake(root, link) {

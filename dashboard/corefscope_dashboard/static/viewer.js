@@ -79,14 +79,15 @@ class Host {
       clearTimeout(this.timer);
       this.timer = null;
       this.payload = payload;
-      turnedAt = 0;
       this.view?.destroy();
       const parsed = JSON.parse(payload);
+      this.document = parsed.scene?.key;
       this.view = mountView(this.parent, parsed, this);
       if (!this.parameters) this.view.restore(parsed.address ?? {});
       if (focused) this.view.focus();
       this.listen();
     }
+    if (this.document === documentOf(location)) turnedAt = 0;
     this.recall();
     for (const action of owed || []) this.inTurn(action);
   }
