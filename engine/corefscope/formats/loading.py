@@ -76,14 +76,12 @@ def read_run(path: Input, *, gold: Corpus, options: ReadOptions = DEFAULT_READIN
 
     If it covers exactly one split of `gold`, the run's `split` names it.
     """
-    return run_of(load(path, options, "system", gold=gold), gold)
+    return run_of(load(path, options, "system", words_only=True), gold)
 
 
-def load(path: Input, options: ReadOptions, side: Side, *, gold: Corpus | None = None) -> Loaded:
-    """With a `gold`, only what a run on it needs is read."""
-    gold_words = {"\t".join(d.words): d.words for d in gold.documents} if gold else {}
+def load(path: Input, options: ReadOptions, side: Side, *, words_only: bool = False) -> Loaded:
     where = Path(path.name if isinstance(path, Upload) else path)
-    reading = Reading(where.name or str(where), options, side, gold_words)
+    reading = Reading(where.name or str(where), options, side, words_only)
     with _building(where):
         if isinstance(path, Upload):
             drafts = drafts_of(open_bytes(path.name, path.data, limits.UPLOAD_BYTES), reading)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import groupby, repeat
 from operator import itemgetter
@@ -103,8 +103,8 @@ class Reading(Tally):
 
     options: ReadOptions
     side: Side
-    gold_words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """For a run: the words that it is likely to have, by their text with tabs between."""
+    words_only: bool = False
+    """A run keeps no tags or trees, so a reader may save itself the work."""
     advice: str = ""
     """What to type, should the file's fields turn out not to be those of its format."""
     in_folder: bool = False
@@ -115,11 +115,6 @@ class Reading(Tally):
     """Whether, in some such document, the gold's field is not empty."""
     without_prediction: Place | None = None
     """The first document that has only the gold's field."""
-
-    @property
-    def words_only(self) -> bool:
-        """A run keeps no tags or trees, so a reader may save itself the work."""
-        return bool(self.gold_words)
 
     def broken(self, place: Place, entity: str, cause: str) -> None:
         """Stops at a mention that cannot be read, or counts it if asked to be lenient."""

@@ -195,17 +195,6 @@ def test_line_numbers_hold_from_one_passage_to_the_next(saved, monkeypatch):
             read_corpus(path)
 
 
-@pytest.mark.parametrize(("added", "codes"), [("", set()), ("s", {"word_numbers_skip"})])
-def test_a_runs_word_numbers_matter_only_if_its_words_differ(added, codes, gold, saved):
-    lines = CONLL.split("\n")
-    cells = lines[3].split()
-    cells[2:4] = "1", cells[3] + added
-    lines[3] = " ".join(cells)
-    run = read_run(saved("\n".join(lines)), gold=gold)
-    assert run.entities("nw/ferry_0") == gold.documents[0].entities
-    assert {notice.code for notice in run.notices} - {"aligned_by_position"} == codes
-
-
 @pytest.mark.parametrize(("row", "copies", "line"), [(3, 0, 4), (3, 2, 5), (8, 0, 9)])
 def test_a_missing_or_repeated_row_is_told(row, copies, line, saved):
     lines = re.sub(r"(?m)\S+$(?<=[\d)])(?<!000)", "-", CONLL).split("\n")

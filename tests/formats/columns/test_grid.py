@@ -1,4 +1,3 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -18,13 +17,6 @@ def test_long_labels_differ_by_any_byte():
     cells = ["a" * before + "b" + "a" * after for before in range(18) for after in range(18)]
     for order in (cells, cells[::-1]):
         assert Grid("\n".join(order).encode(), 1).labels(0) == order
-
-
-@pytest.mark.parametrize("known", [("a", "é"), ("a\té",), ("a", "e"), ("a",)])
-def test_known_words_are_shared_only_if_they_are_the_same(known):
-    found, is_known = Grid("a\né".encode(), 1).words(0, {"\t".join(known): known})
-    assert found == ("a", "é")
-    assert (found is known) == is_known == (found == known)
 
 
 def test_more_labels_than_are_remembered_stay_apart():

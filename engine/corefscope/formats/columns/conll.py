@@ -26,7 +26,7 @@ from corefscope.formats.columns.cells import (
     grid_of,
 )
 from corefscope.formats.columns.conll_blocks import MARKER, Block, blocks
-from corefscope.formats.columns.grid import Grid, Indices
+from corefscope.formats.columns.grid import Grid, Indices, unless_absent
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
 from corefscope.formats.shapes import add_shaped, shaped
@@ -101,18 +101,18 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
     if len(grid) >= SAMPLE and None not in columns:
         known[width] = columns
     _check_rows(place, grid, columns, narrowest, width)
-    words, as_gold = (
-        ((), False) if columns.word is None else grid.words(columns.word, reading.gold_words)
-    )
-    numbers = None  # They tell of stray and missing rows, and the gold's very words have none.
-    if columns.counter is not None and narrowest > columns.counter and not as_gold:
+    numbers = None
+    if columns.counter is not None and narrowest > columns.counter:
         numbers = _word_numbers(place, grid, columns.counter, reading)
 
     def has(index: int) -> bool:
         full = columns.word == WORD and narrowest > index + (index + 1 > columns.fixed)
         return full and not reading.words_only
 
-    layer = grid.layers(list(filter(has, (TAG, TREE, SPEAKER))), EMPTY).get
+    def layer(index: int) -> tuple[str, ...] | None:
+        return unless_absent(grid.labels(index), EMPTY) if has(index) else None
+
+    words = () if columns.word is None else tuple(grid.labels(columns.word))
     trees = layer(TREE)
     document = Document(
         place.key,

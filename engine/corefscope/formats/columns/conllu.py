@@ -11,7 +11,7 @@ import numpy as np
 from corefscope.documents import Document
 from corefscope.formats.columns import misc
 from corefscope.formats.columns.brackets import parse_cell
-from corefscope.formats.columns.grid import Grid, Indices, check_rows, count_lines
+from corefscope.formats.columns.grid import Grid, Indices, check_rows, count_lines, unless_absent
 from corefscope.formats.columns.nodes import DEPREL, FORM, HEAD, ID, MISC, UPOS, XPOS, Nodes
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.languages import language_code
@@ -186,16 +186,18 @@ def _drafts(block: _Block, data: bytes, start: int, stop: int, reading: Reading)
     if not (length := len(nodes.words)):
         return
 
+    def layer(index: int) -> tuple[str, ...] | None:
+        return unless_absent(grid.labels(index, nodes.words), _ABSENT)
+
     def fault(row: int, entity: str, cause: str) -> None:
         cut = "; the file is cut off" if block.cut and row >= nodes.starts[-1] else ""
         reading.broken(block.at(grid.lines[row]), entity, cause + cut)
 
     starts = tuple(map(nodes.before.__getitem__, nodes.starts))
-    words, _ = grid.words(FORM, reading.gold_words, nodes.words)
+    words = tuple(grid.labels(FORM, nodes.words))
     words = () if all(map(_ABSENT.__contains__, words)) else words
     document = Document(block.place.key, words, starts, genre=block.genre, language=block.language)
     if not reading.words_only:
-        layer = grid.layers((UPOS, XPOS, DEPREL), _ABSENT, nodes.words).get
         relations, bounds = layer(DEPREL), [*starts, length]
         governors = _governors(nodes, bounds, reading) if relations else None
         document = replace(

@@ -1,7 +1,6 @@
 """Tab-separated lines, kept as bytes. Only the cells that are asked for become strings."""
 
 import re
-from collections.abc import Mapping, Sequence
 from itertools import islice
 from sys import intern
 from threading import Lock
@@ -88,32 +87,9 @@ class Grid:
         """Every one of `rows` must have it. A negative index counts from each row's end."""
         return self._joined(*self._cells(index, rows)).split("\t")[:-1]
 
-    def words(
-        self, index: int, known: Mapping[str, tuple[str, ...]], rows: Indices | slice = slice(None)
-    ) -> tuple[tuple[str, ...], bool]:
-        """A `column` of one word or more, and whether it was `known`, by its text with tabs."""
-        text = self._joined(*self._cells(index, rows))[:-1]
-        same = known.get(text, ()) if known else ()
-        is_known = len(same) == len(self.lines[rows])
-        return same if is_known else tuple(text.split("\t")), is_known
-
     def labels(self, index: int, rows: Indices | slice = slice(None)) -> list[str]:
-        """A `column` with few distinct cells, such as tags. Each is made a string only once."""
-        found: list[str] = self._labels(*self._cells(index, rows)).tolist()
-        return found
-
-    def layers(
-        self, indices: Sequence[int], absent: frozenset[str], rows: Indices | slice = slice(None)
-    ) -> dict[int, tuple[str, ...]]:
-        """The `labels` of several columns, by index, but for those whose cells are all `absent`."""
-        if not indices:
-            return {}
-        cells = np.add.outer(indices, self._firsts[rows]).ravel()
-        found = self._labels(self._bounds[cells], self._bounds[1:][cells]).reshape(len(indices), -1)
-        columns = zip(indices, found.tolist(), strict=True)
-        return {index: tuple(column) for index, column in columns if not absent.issuperset(column)}
-
-    def _labels(self, starts: Indices, stops: Indices) -> NDArray[np.object_]:
+        """A `column` whose cells recur, such as tags or words. Most share an earlier string."""
+        starts, stops = self._cells(index, rows)
         keys = self._sixteens[starts].view(np.uint64).reshape(-1, 2)
         keys &= _recent.MASKS.take(stops - starts, axis=0, mode="clip")
         slots = _recent.slots(keys)
@@ -125,7 +101,8 @@ class Grid:
                 cells[new] = list(map(intern, made))
                 new = new[keys[new, 0] > 0]
                 _recent.keys[slots[new]], _recent.cells[slots[new]] = keys[new], cells[new]
-        return cells
+        found: list[str] = cells.tolist()
+        return found
 
     def _joined(self, starts: Indices, stops: Indices) -> str:
         """The cells, each followed by a tab."""
@@ -156,6 +133,11 @@ class Grid:
             self._bounds[(self._firsts + self.widths)[rows]] > places
         )
         return rows[kept]
+
+
+def unless_absent(cells: list[str], absent: frozenset[str]) -> tuple[str, ...] | None:
+    """None if no word has a value."""
+    return None if absent.issuperset(cells) else tuple(cells)
 
 
 def count_lines(text: bytes, start: int = 0, stop: int | None = None) -> int:
