@@ -65,7 +65,7 @@ def render() -> None:
     rivals = Rivals(selection.require(runs=2, gold=False))
     with bar:
         choose_pair(rivals.chosen, clears=(ITEM, "run"))
-        with st.container(width=110):
+        with st.container(width=100):
             widgets.show_html(widgets.link("Swap A and B", _swapped(rivals)), key="swap")
     _say_what_was_left_out(rivals)
     sections[section][1](rivals)
