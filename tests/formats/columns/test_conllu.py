@@ -162,3 +162,15 @@ def test_a_file_that_stops_in_a_sentences_comments_is_cut_off(rest, saved):
     with pytest.raises(InputError, match="cut off") as raised:
         read_corpus(saved(whole + rest))
     assert raised.value.line == whole.count("\n") + 1
+
+
+@pytest.mark.parametrize("rows", [("1 a (e1)", "2 b (e1)"), ("1 a (e1)", "1 b (e1)")])
+def test_a_stray_line_inside_a_sentence_or_at_its_end(rows, saved):
+    text = sentence(*rows).replace(")\n", ")\nLoading the second batch ...\n", 1)
+    with pytest.raises(InputError, match=r"line 4: .*not “Loading the second batch"):
+        read_corpus(saved(text))
+
+
+def test_a_title_between_sentences_is_passed_over(saved):
+    text = sentence("1 a (e1)", "1 b (e1)").replace(")\n", ")\n\nChapter two\n", 1)
+    assert read_corpus(saved(text)).documents[0].words == ("a", "b")

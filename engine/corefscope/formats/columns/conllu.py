@@ -148,9 +148,11 @@ def _grid(block: _Block, text: bytes) -> Grid:
                 found = counted(len(cells), "column")
                 raise block.at(number).error(f"the row has {found}; CoNLL-U has 10.{cut}")
             cells[MISC] = cells[MISC].replace("\t", " ")
-        elif not is_row and "\t" in line and line[0] != "#" and (begun or block.place.key):
-            cause = f"expected a row that starts with a word's number, not “{shorten(line)}”."
-            raise block.at(number).error(cause)
+        elif not is_row and line.strip() and line[0] != "#":
+            follows_a_row = begun and rows[-1]
+            if follows_a_row or ("\t" in line and (begun or block.place.key)):
+                cause = f"expected a row that starts with a word's number, not “{shorten(line)}”."
+                raise block.at(number).error(cause)
         rows.append("\t".join(cells))
         begun = begun or bool(is_row)
     return Grid("\n".join(rows).encode(), first_line)
