@@ -321,6 +321,31 @@ def test_controls_leave_the_keys_the_error_and_its_kind(page):
     expect(page.locator('.card[aria-pressed="true"]')).to_have_count(1)
 
 
+def test_j_goes_on_after_a_change_of_run(page):
+    follow(page, f"./documents?{BOTH}&runs=perfect&b=perfect&document=twins")
+    follow(page, page.url.replace("twins", "harbour"))
+    page.keyboard.type("jj")
+    expect(page.locator(".side-head .note")).to_contain_text("2 of 3")
+    page.get_by_role("combobox", name="Run A").click()
+    page.get_by_role("option", name="A: perfect").click()
+    expect(page).to_have_url(re.compile("a=perfect"))
+    settle(page)
+    page.keyboard.press("j")
+    expect(page.locator(".side-head .note")).to_contain_text("3 of 3")
+
+
+def test_a_key_turns_after_a_list_is_used_among_all_documents(page):
+    follow(page, "./documents?corpus=harbour&runs=a")
+    page.get_by_role("link", name="All documents").click()
+    expect(page.locator("tbody tr")).to_have_count(3)
+    page.get_by_role("combobox", name="Order").click()
+    page.get_by_role("option", name="Fewest").click()
+    expect(page.locator("tbody tr")).to_contain_text(["calm", "twins", "harbour"])
+    settle(page)
+    page.keyboard.press("n")
+    expect(page.locator(".cs-pager")).to_contain_text("2 of 3")
+
+
 def test_the_corpus_as_an_equal_takes_no_runs_letter(page):
     follow(page, f"./documents?{BOTH}&annotators=yes")
     expect(page.locator(".text .run-tag")).to_have_text(["A", "C"])

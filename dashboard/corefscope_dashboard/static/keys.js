@@ -22,7 +22,7 @@ function isForThePage(event) {
 }
 
 function isAfterList({ target, key }) {
-  return target === closedList && listening.length > 0 && /^\S$/.test(key);
+  return target === closedList && /^\S$/.test(key) && (listening.length > 0 || shortcut(key));
 }
 
 function press(event) {

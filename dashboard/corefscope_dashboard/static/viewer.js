@@ -81,8 +81,10 @@ class Host {
       this.payload = payload;
       this.view?.destroy();
       const parsed = JSON.parse(payload);
+      const place = this.document === parsed.scene?.key && this.view?.place();
       this.document = parsed.scene?.key;
       this.view = mountView(this.parent, parsed, this);
+      if (place) this.view.resume(place);
       if (!this.parameters) this.view.restore(parsed.address ?? {});
       if (focused) this.view.focus();
       this.listen();

@@ -119,6 +119,11 @@ export class DocumentView {
     return listed.find((one) => offset(one) * step > 0) ?? listed.at(-1);
   }
 
+  /** `place` is where the reader was in this document, as it was drawn with other runs or settings. */
+  resume({ card, word }) {
+    this.place = { card: card && this.scene.findCard(cardName(card)), word };
+  }
+
   /** After a judgement. */
   moveOn() {
     this.step(1);

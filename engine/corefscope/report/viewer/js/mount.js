@@ -31,6 +31,8 @@ export function mountView(parent, payload, host = {}) {
     press,
     focus: () => theme.focus({ preventScroll: true }),
     restore: (address) => view.restore?.(address),
+    place: () => view.place,
+    resume: (place) => view.resume?.(place),
     moveOn: () => view.moveOn?.(),
     owed: () => view.owed,
     step: (step) => view.step?.(step),
