@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support.dashboard import PATIENCE, launch_chromium, running_dashboard
+from support.dashboard import PATIENCE, launch_chromium, running_dashboard, visit
+from support.error_pages import BOTH, fill_store
 
 
 def pytest_collection_modifyitems(items):
@@ -74,6 +75,24 @@ def sample_dashboard(tmp_path_factory):
     """A dashboard on the shipped sample, shared by all tests. Leave its store empty."""
     with running_dashboard("--runs", tmp_path_factory.mktemp("store")) as dashboard:
         yield dashboard
+
+
+@pytest.fixture(scope="session")
+def harbour_tab(browser, tmp_path_factory):
+    home = tmp_path_factory.mktemp("store")
+    fill_store(home)
+    with running_dashboard("--runs", home) as dashboard, _tabs(browser) as open_tab:
+        tab = open_tab()
+        visit(tab, f"{dashboard.url}/errors?{BOTH}")
+        yield tab
+
+
+@pytest.fixture
+def harbour_page(harbour_tab):
+    """One tab for all, since loading Streamlit costs more than any test."""
+    harbour_tab.keyboard.press("Escape")
+    harbour_tab.evaluate("document.activeElement.blur()")
+    return harbour_tab
 
 
 @pytest.fixture
