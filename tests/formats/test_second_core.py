@@ -10,7 +10,7 @@ import pytest
 
 from corefscope.formats import ReadOptions, read_corpus, second_core
 from corefscope.problems import InputError
-from corefscope.store import open_inputs
+from corefscope.store import Store, open_inputs
 from corefscope.store.opening import inputs
 from support.format_samples import CONLL, SAMPLES
 
@@ -88,3 +88,13 @@ def test_only_a_command_with_no_other_thread_forks(cli, saved, children, monkeyp
     monkeypatch.setattr(threading, "active_count", lambda: 2)
     assert cli("score", gold, system) == alone
     assert len(children) == 1
+
+
+def test_a_stored_runs_file_is_read_as_one_whatever_the_format(gold, saved, home, children):
+    (run,) = open_inputs(gold, [str(saved(CONLL))])[1]
+    Store(home).save(gold, [run])
+    (file,) = (home / "runs").rglob("*.json")
+    options = ReadOptions(format="markdown")
+    (again,) = open_inputs(gold, [str(file)], options=options, may_fork=True)[1]
+    assert again.entities("nw/ferry_0") == gold.documents[0].entities
+    assert not children

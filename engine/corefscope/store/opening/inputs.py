@@ -47,7 +47,7 @@ def open_inputs(
     """
     store = (store or Store()).as_listed()
     read_gold = partial(open_gold, gold, store=store, options=options, alone=not systems)
-    if may_fork and systems and isinstance(systems[0], str):
+    if may_fork and systems and isinstance(systems[0], str) and not kind_of(Path(systems[0])):
         corpus, first = read_both(read_gold, Path(systems[0]), options)
     else:
         corpus, first = read_gold(), None
