@@ -44,6 +44,7 @@ TINY = TinyCorpus(
 )
 
 
+HANG, DROP = "never answers", "closes the connection without an answer"
 ARCHIVE = f"/{TINY.repository}/{TINY.commit}.tar.gz"
 
 
@@ -64,7 +65,12 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.asked.append((name, time.time()))
         planned = self.server.answers.get(name)
         usual = (200, {}, FILES[name]) if name in FILES else (404, {}, b"")
-        status, headers, body = planned.pop(0) if planned else usual
+        answer = planned.pop(0) if planned else usual
+        if answer == HANG:
+            self.rfile.read(1)  # Until the client gives up.
+        if answer in (HANG, DROP):
+            return
+        status, headers, body = answer
         self.send_response(status)
         for header, value in {"Content-Length": len(body), **headers}.items():
             self.send_header(header, str(value))
@@ -76,7 +82,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class Host(ThreadingHTTPServer):
-    """`answers[name]` lists the (status, headers, body) to give before the true file."""
+    """`answers[name]` lists what comes before the true file: (status, headers, body) or a fault."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

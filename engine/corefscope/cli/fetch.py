@@ -24,8 +24,9 @@ def command(
 ) -> None:
     """Download a public corpus or a published run. The shipped runs on its text then appear.
 
-    Each file is checked against its SHA-256, and a broken download goes on where it stopped.
-    COREFSCOPE_MIRROR, a URL or a folder, replaces GitHub.
+    Each file is checked against its SHA-256, and after a broken download only the missing files
+    are asked for. If GitHub refuses so many requests, the whole repository is downloaded once,
+    which for GUM is over 100 MB. COREFSCOPE_MIRROR, a URL or a folder, replaces GitHub.
 
     Example: corefscope fetch ontogum:dev
     """
@@ -33,7 +34,7 @@ def command(
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
     from corefscope.store import Store
-    from corefscope.store.fetch import fetch, public_named, summary
+    from corefscope.store.fetch import fetch, files_to_fetch, public_named, summary
     from corefscope.store.names import join_label
 
     store = Store(runs)
@@ -48,6 +49,8 @@ def command(
     for public, split in [public_named(label) for label in corpora]:
         label = join_label(public.name, split)
         say(f"{public.authors}\nLicence: {public.licence}\nSource: {public.address}")
+        if size := sum(file.size for file in files_to_fetch(label, store)):
+            say(f"Size: {size / 1e6:.1f} MB")
         with bar:
             added = fetch(label, store=store, overwrite=overwrite, progress=show)
         warn(run.problem for run in store.runs(public.name) if run.problem)

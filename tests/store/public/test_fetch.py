@@ -2,6 +2,7 @@ import hashlib
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from email.utils import formatdate
 from itertools import chain
 from pathlib import Path
@@ -16,7 +17,7 @@ from corefscope.store.public import download
 from corefscope.store.public.corpora import PUBLIC
 from support.accidents import full_disk, halted_while_writing
 from support.format_samples import TEXTS, texts
-from support.mirror import ARCHIVE, FILES, TINY, archive, serving
+from support.mirror import ARCHIVE, DROP, FILES, HANG, TINY, archive, serving
 from support.stores import contents, own, small_corpus
 
 DEV = ["b.conllu", "b.ptb", "c.conllu", "c.ptb"]
@@ -107,26 +108,63 @@ def test_a_block_without_a_time_is_waited_on_ever_longer_and_then_given_one(host
     assert waits == [5, 15, 45, 135]
 
 
-def test_a_blocked_fetch_goes_on_from_the_archive(host):
-    host.answers = {"b.ptb": [(429, {"Retry-After": 3600}, b"")], ARCHIVE: [(200, {}, archive())]}
+BLOCKED = (429, {"Retry-After": 3600}, b"")
+
+
+def test_a_blocked_fetch_goes_on_from_the_archive_which_comes_only_once(host, monkeypatch):
+    host.answers = {"b.ptb": [BLOCKED], ARCHIVE: [(200, {}, archive())]}
     assert fetch("tiny:dev") == 2
+    host.asked.clear()
+    monkeypatch.setitem(PUBLIC, "twin", replace(TINY, name="twin"))
+    assert (fetch("tiny"), fetch("twin")) == (2, 4)
+    assert host.asked == []
 
 
-def test_many_files_take_one_request_and_a_wrong_one_is_asked_for_singly(host, monkeypatch):
-    monkeypatch.setattr(download, "MANY_FILES", len(FILES))
-    altered = FILES["b.conllu"].replace(b"sold", b"told")
-    host.answers[ARCHIVE] = [(200, {}, archive(FILES | {"b.conllu": altered}))]
-    assert fetch("tiny") == 4
-    assert host.names() == [ARCHIVE, "b.conllu"]
+def test_a_wrong_file_of_the_archive_is_asked_for_singly(host):
+    altered = FILES["d.conllu"].replace(b"sold", b"told")
+    host.answers = {
+        "b.ptb": [BLOCKED],
+        ARCHIVE: [(200, {}, archive(FILES | {"d.conllu": altered}))],
+    }
+    fetch("tiny:dev")
+    host.asked.clear()
+    assert fetch("tiny") == 2
+    assert host.names() == ["d.conllu"]
 
 
 @pytest.mark.parametrize(
-    "answer", [(404, {}, b""), (200, {}, b"<html>"), (200, {}, b"\x1f\x8b\x08")]
+    "answer",
+    [(404, {}, b""), (200, {}, b"<html>"), (200, {"Content-Length": 999}, b"\x1f\x8b\x08")],
 )
-def test_without_a_usable_archive_the_files_come_singly(host, monkeypatch, answer):
-    monkeypatch.setattr(download, "MANY_FILES", 1)
-    host.answers[ARCHIVE] = [answer]
+def test_an_unusable_archive_is_not_kept(host, tmp_path, answer):
+    host.answers = {"b.ptb": [BLOCKED], ARCHIVE: [answer]}
+    with pytest.raises(CorefscopeError, match="Try again at about"):
+        fetch("tiny:dev")
+    assert {path.suffix for path in (tmp_path / "cache").rglob("repository.*")} <= {".lock"}
     assert fetch("tiny:dev") == 2
+
+
+def test_redirects_are_followed_and_a_circle_of_them_is_reported(host):
+    host.answers = {
+        "b.ptb": [(301, {"Location": "/moved"}, b"")],
+        "/moved": [(302, {"Location": f"{host.url}/again"}, b"")],
+        "/again": [(200, {}, FILES["b.ptb"])],
+        "d.ptb": [(302, {"Location": "d.ptb"}, b"")] * 200,
+    }
+    assert fetch("tiny:dev") == 2
+    assert host.names() == ["/again", "/moved", *DEV]
+    with pytest.raises(CorefscopeError, match=r"d\.ptb: Exceeded maximum allowed redirects"):
+        fetch("tiny:test")
+
+
+def test_a_host_that_hangs_is_given_up_and_the_fetch_goes_on_later(host, monkeypatch):
+    host.answers["d.ptb"] = [HANG] * 2
+    with monkeypatch.context() as impatient:
+        impatient.setattr(download, "ATTEMPTS", 2)
+        impatient.setattr(download, "TIMEOUT_SECONDS", 0.5)
+        with pytest.raises(CorefscopeError, match=r"nothing arrived for 0\.5 seconds"):
+            fetch("tiny:test")
+    assert fetch("tiny:test") == 1
 
 
 def test_a_socks_proxy_is_used_or_refused_in_words(host, monkeypatch):
@@ -140,6 +178,7 @@ def test_a_socks_proxy_is_used_or_refused_in_words(host, monkeypatch):
 @pytest.mark.parametrize(
     "answer",
     [
+        DROP,
         (429, {}, b""),
         (429, {"Retry-After": "soon"}, b""),
         (200, {"Content-Length": 999}, b"cut sho"),
@@ -241,6 +280,7 @@ def test_the_command_gives_the_credit_and_says_what_it_stored(host, cli):
     first, again = cli("fetch", "tiny:dev"), cli("fetch", "TINY:dev")
     assert first.status == again.status == 0
     assert "Licence: Apache-2.0." in first.out and "Stored 2 documents as tiny:dev" in first.out
+    assert "Size: 0.0 MB" in first.out and "Size" not in again.out
     assert "tiny:dev is in the store already" in again.out
 
 

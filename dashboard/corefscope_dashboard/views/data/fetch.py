@@ -15,6 +15,7 @@ def render(store: Store) -> None:
     widgets.heading(
         "Public corpora",
         "They come from their authors' repositories on GitHub, under the authors' licences. "
+        "If GitHub refuses single files, the whole repository comes once: over 100 MB for GUM. "
         "A split is a fixed part of a corpus: train to learn from, dev to tune on, test to report. "
         "A singleton is an entity that is mentioned only once.",
     )

@@ -12,11 +12,11 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from pathlib import Path
-from tempfile import TemporaryFile
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import httpx
+from filelock import FileLock
 
 from corefscope.formats.atomic import write_atomic
 from corefscope.problems import CorefscopeError, counted
@@ -26,8 +26,7 @@ DEFAULT_HOST = "https://raw.githubusercontent.com"
 ATTEMPTS = 5
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 300
-MANY_FILES = 150
-"""For so many, one archive of the whole repository is asked for, though it is larger."""
+TIMEOUT_SECONDS = 30
 _BLOCK_SECONDS = 1800  # How long GitHub's file host can go on answering 429.
 _CONNECTIONS = 4
 _PASSING = {408, 429, 500, 502, 503, 504}
@@ -45,7 +44,11 @@ class _BlockedError(CorefscopeError):
 def download(
     public: Public, wanted: Sequence[RemoteFile], folder: Path, progress: Progress
 ) -> None:
-    """Put the files under `folder`. Those that are there already, and intact, are left alone."""
+    """Put the files under `folder`. Those that are there already, and intact, are left alone.
+
+    Only the wanted files are asked for. If the host refuses so many requests, the rest come from
+    the archive of the whole repository, which is kept beside `folder` for its other corpora.
+    """
     missing = {file.path: file for file in wanted if not _is_there(folder / file.path, file)}
     mirror = os.environ.get("COREFSCOPE_MIRROR") or DEFAULT_HOST
     root = f"{public.repository}/{public.commit}"
@@ -61,15 +64,15 @@ def download(
         return
     base = f"{mirror.rstrip('/')}/{root}"
     on_github = f"{public.address}/archive/{public.commit}"
-    archive = f"{on_github if mirror == DEFAULT_HOST else base}.tar.gz"
+    archive_url = f"{on_github if mirror == DEFAULT_HOST else base}.tar.gz"
+    archive = folder.parent / "repository.tar.gz"
+    _unpack(archive, missing, folder, report)
     with _client() as client:
-        if many := len(missing) >= MANY_FILES:
-            _unpack(client, archive, missing, folder, report)
         try:
             _one_by_one(_Host(client, base), missing, folder, report)
-        except _BlockedError:
-            if not many:  # GitHub serves archives from another host, which counts apart.
-                _unpack(client, archive, missing, folder, report)
+        except _BlockedError:  # GitHub serves archives from another host, which counts apart.
+            _save_archive(client, archive_url, archive, report)
+            _unpack(archive, missing, folder, report)
             if missing:
                 raise
     report("Downloading")
@@ -77,7 +80,7 @@ def download(
 
 def _client() -> httpx.Client:
     try:
-        return httpx.Client(timeout=30, follow_redirects=True)
+        return httpx.Client(timeout=TIMEOUT_SECONDS, follow_redirects=True)
     except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
         raise CorefscopeError(
             f"Nothing can be downloaded with this environment's proxy or certificates: {error}",
@@ -85,32 +88,44 @@ def _client() -> httpx.Client:
         ) from error
 
 
-def _unpack(
-    client: httpx.Client,
-    url: str,
-    missing: dict[str, RemoteFile],
-    folder: Path,
-    report: Callable[[str], None],
+def _save_archive(
+    client: httpx.Client, url: str, archive: Path, report: Callable[[str], None]
 ) -> None:
-    """Takes what it can out of `missing`. If the archive fails, the files can still come singly."""
+    """Download it unless it is there. It cannot be resumed, so only a whole one is kept."""
+    unfinished = archive.with_suffix(".part")
     with (
-        suppress(
-            httpx.HTTPError, httpx.InvalidURL, tarfile.TarError, EOFError, OSError, zlib.error
-        ),
-        TemporaryFile() as saved,
+        suppress(httpx.HTTPError, httpx.InvalidURL, OSError),
+        FileLock(archive.with_suffix(".lock")),
     ):
-        with client.stream("GET", url) as response:
-            for chunk in response.raise_for_status().iter_bytes(1 << 20):
-                saved.write(chunk)
-                report(f"Downloading one archive: {saved.tell() / 1e6:.0f} MB")
-        saved.seek(0)
-        with tarfile.open(fileobj=saved, mode="r:gz") as archive:
-            for member in archive:
+        if archive.exists():
+            return
+        try:
+            with client.stream("GET", url) as response, unfinished.open("wb") as file:
+                for chunk in response.raise_for_status().iter_bytes(1 << 20):
+                    file.write(chunk)
+                    size = f"{file.tell() / 1e6:.0f} MB so far"
+                    report(f"The host refuses single files. Downloading all it has: {size}")
+            unfinished.replace(archive)
+        finally:
+            unfinished.unlink(missing_ok=True)
+
+
+def _unpack(
+    archive: Path, missing: dict[str, RemoteFile], folder: Path, report: Callable[[str], None]
+) -> None:
+    """Take what the archive has out of `missing`. A damaged archive is deleted."""
+    if not missing or not archive.is_file():
+        return
+    try:
+        with tarfile.open(archive, mode="r:gz") as members:
+            for member in members:
                 file = missing.get(member.name.partition("/")[2])
-                stream = file and member.size == file.size and archive.extractfile(member)
+                stream = file and member.size == file.size and members.extractfile(member)
                 if file and stream and _intact(data := stream.read(), file):
                     write_atomic(folder / missing.pop(file.path).path, data)
                     report("Unpacking")
+    except (tarfile.TarError, EOFError, OSError, zlib.error):
+        archive.unlink(missing_ok=True)
 
 
 def _one_by_one(
@@ -182,6 +197,8 @@ class _Host:
                         cause = "what arrived is not the expected file (its SHA-256 differs)"
                     elif asked is None and status not in _PASSING:
                         break
+            except httpx.TimeoutException:
+                cause = f"nothing arrived for {TIMEOUT_SECONDS} seconds"
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 cause = str(error).rstrip(".") or type(error).__name__
             if asked is not None and asked > LONGEST_WAIT_SECONDS:
