@@ -3,10 +3,12 @@
 import hashlib
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from numbers import Integral
+from typing import NamedTuple
 
 from corefscope.documents.mentions import (
     Clustering,
@@ -25,6 +27,22 @@ ANALYSIS = re.compile(r"(?<=[^#])(?:#[^#]*+){3}\Z")
 def fingerprint(words: Iterable[str]) -> str:
     """Identifies a text without revealing it."""
     return hashlib.sha256("\x1f".join(words).encode("utf-8", "surrogatepass")).hexdigest()[:16]
+
+
+class Original(NamedTuple):
+    """A document as running text, and where each of its words lies in that text."""
+
+    text: str
+    bounds: tuple[tuple[int, int], ...]
+    """For each word, its first character and the one after its last."""
+
+    def characters(self, span: Span) -> tuple[int, int]:
+        """The span's offsets in characters, with the end excluded, as in a slice."""
+        return self.bounds[span.start][0], self.bounds[span.end][1]
+
+    def slice(self, span: Span) -> str:
+        start, stop = self.characters(span)
+        return self.text[start:stop]
 
 
 @dataclass(frozen=True)
@@ -52,6 +70,8 @@ class Document:
     """The head word of each mention for which the file names one."""
     language: str = ""
     """An ISO 639 code, such as `cs`, where the file or the user gave one."""
+    original: Original | None = None
+    """For a plain text, the untouched text that the words were cut from."""
 
     def __repr__(self) -> str:
         words, entities = len(self.words), len(self.entities)
@@ -77,8 +97,19 @@ class Document:
         """The 0-based index of the sentence that holds a word."""
         return bisect_right(self.sentence_starts, word) - 1
 
-    def text(self, span: Span) -> str:
-        return mention_text(self.forms, span)
+    def text(self, span: Sequence[int]) -> str:
+        """The words of a span, or of any pair of word offsets with the end included."""
+        return mention_text(self.forms, span if isinstance(span, Span) else self._span(span))
+
+    def _span(self, pair: object) -> Span:
+        match pair:
+            case (Integral() as start, Integral() as end):
+                if 0 <= int(start) <= int(end) < len(self.words):
+                    return Span(int(start), int(end))
+        raise CorefscopeError(
+            f"{pair!r:.60} is no span of {self.key}. Give its first and its last word, each from"
+            f" 0 to {len(self.words) - 1:,}."
+        )
 
 
 @dataclass(frozen=True)
