@@ -96,7 +96,9 @@ class ReadOptions(_Options):
         "auto", "offsets", "What the offsets count in a file that has a subtoken_map."
     )
     lenient: bool = _option(
-        False, "leniency", "Drop and count a broken mention instead of stopping."
+        False,
+        "leniency",
+        "Go on with input that is known to be broken, and warn instead of stopping.",
     )
     gold_format: str | None = _option(None, "format", "The gold file's format. Default: detected.")
     fields: str | None = _option(
@@ -114,6 +116,19 @@ class ReadOptions(_Options):
         "CoNLL-2012 folder. Default: detected.",
         "<english|chinese|arabic|...>",
     )
+    encoding: str | None = _option(
+        None,
+        "encoding",
+        "The encoding of any file that is not UTF-8, such as cp1250. Default: detected.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        try:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            advice = "Give a name that Python knows, such as cp1250, latin-1 or koi8-r."
+            raise CorefscopeError(f"Unknown encoding {self.encoding!r}. {advice}") from None
 
     @property
     def for_gold(self) -> "ReadOptions":

@@ -79,6 +79,10 @@ class InputError(CorefscopeError):
         self.cause = cause
 
 
+class BrokenInputError(InputError):
+    """The file can be read, but a result from it would be wrong. `lenient` goes on anyway."""
+
+
 def counted(number: int, singular: str, plural: str | None = None) -> str:
     """A number with its noun, for messages: "1 entity", "1,200 mentions"."""
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

@@ -1,13 +1,22 @@
 """Short files in every encoding: the words come back as they were written."""
 
 import json
+from itertools import product
 
 import pytest
 
-from corefscope.formats import limits, read_corpus, read_text
+from corefscope.formats import ReadOptions, limits, read_corpus, read_text
 from corefscope.problems import InputError
 
-WESTERN = ["Zoë left", "naïve Tom", "He paid £ 5", "Tom ’s dog", "à Paris", "tête", "Þór kom"]
+WESTERN = [
+    "Zoë left",
+    "naïve Tom",
+    "He paid £ 5",
+    "Tom ’s dog",
+    "à Paris",
+    "la tête nue",
+    "Þór kom",
+]
 CZECH = ["Řekl , že přijde zítra večer", "Jiří viděl svého přítele"]
 RUSSIAN = ["Иван сказал , что он придёт завтра", "Мама мыла раму"]
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"]
@@ -25,7 +34,7 @@ def files(words):
     ("texts", "encodings", "warned"),
     [
         (WESTERN + CZECH + RUSSIAN, UNICODE, False),
-        (["Zoë left", "Tom ’s dog", "Il était une fois un garçon très âgé"], ["cp1252"], False),
+        (["Il était une fois un garçon très âgé"], ["cp1252"], True),
         (CZECH, ["cp1250"], True),
         (RUSSIAN, ["cp1251"], True),
         (["他 说 他 明天 会 来 北京 看 我们"], ["gb18030"], True),
@@ -41,15 +50,31 @@ def test_short_files(texts, encodings, warned, saved):
         assert "".join(plain.words) == text.replace(" ", ""), encoding
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"), [*((text, "cp1252") for text in WESTERN), ("On to řekl", "cp1250")]
-)
-def test_one_kind_of_accent_reads_as_western_and_is_never_silently_wrong(text, encoding, saved):
-    for content in files(text.split()):
-        corpus = read_corpus(saved(content.encode(encoding)))
-        right = corpus.documents[0].words == tuple(text.split())
-        warned = [notice.code for notice in corpus.notices] == ["encoding"]
-        assert right if encoding == "cp1252" else warned
+def test_old_code_pages_are_detected(shared):
+    folder = shared("cases/defaults/encoding")
+    for name, text in json.loads((folder / "expected.json").read_bytes()).items():
+        assert read_corpus(folder / f"{name}.conll").documents[0].words == tuple(text.split())
+
+
+@pytest.mark.parametrize("text", WESTERN)
+def test_a_stated_encoding_settles_a_guess_and_leaves_utf_8_alone(text, saved):
+    for content, encoding in product(files(text.split()), ("cp1252", "utf-8")):
+        corpus = read_corpus(saved(content.encode(encoding)), ReadOptions(encoding="cp1252"))
+        assert (corpus.documents[0].words, corpus.notices) == (tuple(text.split()), ())
+    plain = read_text(saved(text.encode("cp1252")), "cp1252").documents[0]
+    assert "".join(plain.words) == text.replace(" ", "")
+
+
+def test_a_wrong_encoding_is_refused(cli, saved):
+    file = saved("a\t(1)\ncafé\t(1)\n".encode("cp1252"))
+    for name, cause in (("utf-8", "line 2: the text is not valid utf-8"), ("hex", "Unknown encod")):
+        status, _, error = cli("score", file, file, "--encoding", name)
+        assert (status, cause in error) == (2, True)
+
+
+def test_ascii_is_never_taken_for_an_encoding_written_in_it(saved):
+    for word in ("+AGEAYgBj-", "~{abcd~}"):
+        assert read_corpus(saved(f"a\t(1)\n{word}\t(1)\n")).documents[0].words == ("a", word)
 
 
 def test_one_accent_far_into_a_file(saved):

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from corefscope.documents import clustering
-from corefscope.formats import read_corpus, read_run, write_corpus
+from corefscope.formats import ReadOptions, read_corpus, read_run, write_corpus
 from corefscope.formats.records import objects as records
 from corefscope.problems import InputError
 from support.format_samples import CLUSTERS, CONLL, RECORDS, SAMPLES, TEXTS, record, texts
@@ -49,8 +49,11 @@ def test_saved_in_any_way(format, saved, gold):
     clean = read_corpus(saved(SAMPLES[format], name="x"))
     for way, save in WAYS.items():
         path = saved(save(SAMPLES[format]), name="x")
-        assert read_corpus(path) == clean, way
-        assert read_run(path, gold=gold).entities("nw/ferry_0") == clustering(CLUSTERS), way
+        # One accent is too little to detect a code page by.
+        options = ReadOptions(encoding="cp1252" if way == "Windows-1252" else None)
+        assert read_corpus(path, options) == clean, way
+        run = read_run(path, gold=gold, options=options)
+        assert run.entities("nw/ferry_0") == clustering(CLUSTERS), way
 
 
 @pytest.mark.parametrize("buffer", [7, 1 << 22])

@@ -14,7 +14,7 @@ from corefscope.analysis.evaluation import Evaluation, evaluate_runs
 from corefscope.documents import Corpus, Run
 from corefscope.formats import Upload, text_document
 from corefscope.notes.columns import attach_notes
-from corefscope.options import from_keywords
+from corefscope.options import ReadOptions, from_keywords
 from corefscope.problems import CorefscopeError, CorefscopeWarning, InputError
 from corefscope.store import Store, open_inputs
 from corefscope.store.opening.texts import open_corpus
@@ -75,6 +75,8 @@ def load_corpus(
     *,
     text: str | None = None,
     format: str | None = None,
+    encoding: str | None = None,
+    lenient: bool = False,
     store: Location | None = None,
 ) -> Corpus:
     """A stored corpus, a file or a folder, annotated or plain; or one document of `text`."""
@@ -84,8 +86,9 @@ def load_corpus(
         raise CorefscopeError("Give either a corpus's name or path, or `text`.")
     if not isinstance(source, str | PathLike):
         raise CorefscopeError(f"Give a corpus's name or path, not {_kind(source)}.")
+    options = ReadOptions(encoding=encoding, lenient=lenient)
     try:
-        corpus = open_corpus(_location(source), open_store(store), format)
+        corpus = open_corpus(_location(source), open_store(store), format, options=options)
     except CorefscopeError as error:
         if isinstance(source, str) and " " in source and not isinstance(error, InputError):
             raise CorefscopeError(f"{error} For a text itself, use load_corpus(text=…).") from None

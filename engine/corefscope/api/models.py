@@ -1,6 +1,7 @@
 """Running a model, and reading what the lab found out about one."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +13,11 @@ from corefscope.documents import Corpus, Run
 from corefscope.lab import storage
 from corefscope.lab.measures.confusion import run_confusion
 from corefscope.lab.study.results import EXPERIMENTS
-from corefscope.neural.catalog import require_models
+from corefscope.neural.catalog import find_model, require_models
+from corefscope.neural.languages import check_language
+from corefscope.options import ReadOptions
 from corefscope.problems import CorefscopeError, choose_from
+from corefscope.store.opening.inputs import open_gold
 
 if TYPE_CHECKING:
     from corefscope.neural.devices import Precision
@@ -25,9 +29,13 @@ def predict(
     model: Location = "roberta-base",
     device: str = "auto",
     precision: "Precision" = "auto",
+    language: str | None = None,
     store: Location | None = None,
 ) -> Run:
-    """A model's entities, for `evaluate` or `show_entities`. Needs the `models` extra."""
+    """A model's entities, for `evaluate` or `show_entities`. Needs the `models` extra.
+
+    A text in another language than the model's is refused, unless `language` states the text's.
+    """
     require_models()
     from corefscope.neural.model import load_model
     from corefscope.neural.prediction import predict_run
@@ -35,8 +43,11 @@ def predict(
     if not isinstance(corpus, Corpus):
         corpus = load_corpus(corpus, store=store)
     name = model if isinstance(model, str) else Path(model).expanduser()
+    corpus = open_gold(corpus, options=ReadOptions(language=language))
+    cautions = check_language(find_model(name, open_store(store)), corpus, language)
     loaded = load_model(name, device=device, precision=precision, store=open_store(store))
     run = predict_run(loaded, corpus)
+    run = replace(run, notices=(*run.notices, *cautions))
     warn(run.warnings)
     return run
 

@@ -59,7 +59,7 @@ def command(
         raise CorefscopeError("Choose one of --json and --markdown.")
     store = Store(runs)
     source = open_words(gold, store, reading) if no_gold else gold
-    corpus, pair = open_inputs(source, [a, b], store=store, options=reading, may_fork=True)
+    corpus, pair = open_inputs(source, [a, b], store=store, options=reading)
     found: Comparison | Disagreement
     if any(document.entities for document in corpus.documents):
         first, second = evaluate_runs(gold=corpus, systems=pair, scoring=scoring)

@@ -21,7 +21,7 @@ def open_evaluations(
     from corefscope.store import Store, open_inputs
 
     store = Store(runs)
-    corpus, opened = open_inputs(gold, systems, store=store, options=reading, may_fork=True)
+    corpus, opened = open_inputs(gold, systems, store=store, options=reading)
     if not opened and os.path.exists(gold):  # noqa: PTH110
         cause = "does not hold both “clusters” and “predicted_clusters”. Give a system file too."
         raise InputError(gold, None, cause)

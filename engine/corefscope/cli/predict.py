@@ -11,12 +11,14 @@ from typer import Argument, Option
 from corefscope.cli import model_options, options
 from corefscope.cli.console import say, warn
 from corefscope.documents import Corpus, Run
+from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import CorefscopeError, counted
 
 _ENTITIES_SHOWN = 8
 _WORDINGS_SHOWN = 6
 
 
+@options.with_flags(without=["format", "offsets", "fields", "gold_format", "gold_fields"])
 def command(
     gold: Annotated[
         str,
@@ -50,6 +52,7 @@ def command(
         str | None,
         Option("--format", metavar="NAME", help="GOLD's format, or text. Default: detected."),
     ] = None,
+    reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
     """Run a model on a corpus or on plain text, and cache the run for the dashboard.
@@ -60,6 +63,7 @@ def command(
     """
     from corefscope.formats import write_corpus
     from corefscope.neural.catalog import CARD, find_model, require_models
+    from corefscope.neural.languages import check_language
     from corefscope.store import Store
     from corefscope.store.names import check_name, suggest_name
     from corefscope.store.opening.texts import open_corpus, unless_stored
@@ -70,7 +74,8 @@ def command(
     if (Path(model) / CARD).is_file() and not card.folder.samefile(model):
         warn([f"{model} is a stored model's name. For the folder here, write ./{model}."])
     name = name or suggest_name(card.name)
-    corpus = open_corpus(gold, store, format)
+    corpus = open_corpus(gold, store, format, options=reading)
+    cautions = check_language(card, corpus, reading.language)
     new_corpus = None
     if out:
         _check_writable(out, Path(gold), overwrite)
@@ -90,11 +95,13 @@ def command(
         run = predict_run(loaded, corpus, name=name, progress=progress)
     if not first:
         return
+    run = replace(run, notices=(*run.notices, *cautions))
     warn([*corpus.warnings, *run.warnings])
     if out:
         warn(write_corpus(corpus, out, run=run))
     else:
         flags = [] if precision == "auto" else ["--precision", precision]
+        flags += ["--language", reading.language] if reading.language else []
         store.save(new_corpus, [with_command(run, corpus, card.name, *flags)], overwrite=overwrite)
 
     say(f"{card.name}: {card.description}")

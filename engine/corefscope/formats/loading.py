@@ -84,11 +84,12 @@ def load(path: Input, options: ReadOptions, side: Side, *, words_only: bool = Fa
     reading = Reading(where.name or str(where), options, side, words_only)
     with _building(where):
         if isinstance(path, Upload):
-            drafts = drafts_of(open_bytes(path.name, path.data, limits.UPLOAD_BYTES), reading)
+            source = open_bytes(path.name, path.data, limits.UPLOAD_BYTES, options.encoding)
+            drafts = drafts_of(source, reading)
         elif where.is_dir():
             drafts = _folder(where, reading)
         else:
-            drafts = drafts_of(open_file(where), reading)
+            drafts = drafts_of(open_file(where, options.encoding), reading)
     if not drafts:
         raise InputError(where, None, "holds no document.")
     return Loaded(where, stem_of(where), drafts, reading)
@@ -129,7 +130,7 @@ def _folder(folder: Path, reading: Reading) -> list[Draft]:
     reading.in_folder = True
     for file in files_to_read(folder):
         try:
-            found = drafts_of(open_file(file), reading)
+            found = drafts_of(open_file(file, reading.options.encoding), reading)
         except UnknownFormatError as error:
             skipped.append(error)
             continue
@@ -167,7 +168,7 @@ def corpus_of(loaded: Loaded, *, unannotated: bool = False) -> Corpus:
         loaded.stem,
         documents,
         format=loaded.format,
-        notices=reading.notices,
+        notices=reading.finish(lenient=reading.options.lenient),
         holds_predictions=reading.has_predictions,
     )
 
@@ -217,4 +218,5 @@ def run_of(loaded: Loaded, gold: Corpus) -> Run:
         text = f"has no mention at all. {format_named(loaded.format).unmarked}"
         reading.remark(Notice("no_mention", text, 0))
     provenance = Provenance(source=loaded.path.name)
-    return Run(loaded.stem, predictions, gold.name, split, provenance, reading.notices)
+    notices = reading.finish(lenient=reading.options.lenient)
+    return Run(loaded.stem, predictions, gold.name, split, provenance, notices)

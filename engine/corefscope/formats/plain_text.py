@@ -29,13 +29,13 @@ _LONGEST_CHUNK = 200
 """The tokeniser's time grows with the square of a run without spaces."""
 
 
-def read_text(path: str | PathLike[str]) -> Corpus:
+def read_text(path: str | PathLike[str], encoding: str | None = None) -> Corpus:
     """A text file, or a folder of them: a document for each, named after it."""
     path = Path(path)
     documents: dict[str, Document] = {}
     tally = Tally(path.name)
     for file in files_in(path):
-        source = open_file(file)
+        source = open_file(file, encoding)
         if "\x00" in source.opening or source.data.startswith((b"%PDF", b"{\\rtf")):
             raise InputError(file, None, "is not plain text. Save it as a .txt file.")
         if source.doubt:

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from corefscope.documents import Clustering, Document, Mention, Span
 from corefscope.formats import limits
 from corefscope.options import ReadOptions
-from corefscope.problems import InputError, Notice, counted
+from corefscope.problems import BrokenInputError, InputError, Notice, counted
 
 Side = Literal["gold", "system"]
 Listed = tuple[int, int, str]
@@ -58,6 +58,8 @@ class Oddity(NamedTuple):
     noun: str
     message: str
     flags: str = ""
+    anyway: str = ""
+    """Set if it makes the result wrong: what `--lenient` does instead of stopping ("drops it")."""
 
 
 REPEATED = Oddity("repeated_span", "repeated span", "dropped {}, keeping the first of each")
@@ -67,12 +69,15 @@ BROKEN = Oddity("broken_mention", "broken mention", "dropped {}")
 
 @dataclass
 class Tally:
-    """The notices about one file or folder."""
+    """The notices about one file or folder.
+
+    A notice that comes with an `anyway` makes the result wrong, and `finish` stops at it.
+    """
 
     name: str
     _counts: Counter[Oddity] = field(default_factory=Counter, init=False)
     _examples: dict[Oddity, str] = field(default_factory=dict, init=False)
-    _remarks: dict[Notice, None] = field(default_factory=dict, init=False)
+    _remarks: dict[Notice, str] = field(default_factory=dict, init=False)
 
     def count(self, oddity: Oddity, example: str, number: int = 1) -> None:
         self._counts[oddity] += number
@@ -82,19 +87,28 @@ class Tally:
         self._counts.pop(oddity, None)
         self._examples.pop(oddity, None)
 
-    def remark(self, notice: Notice) -> None:
-        """Its text goes on from the file's name."""
-        self._remarks[notice] = None
+    def remark(self, notice: Notice, anyway: str = "") -> None:
+        """Add a notice whose text goes on from the file's name. `anyway` is as in `Oddity`."""
+        self._remarks[notice] = anyway
+
+    def finish(self, *, lenient: bool) -> tuple[Notice, ...]:
+        """Return the warnings. Unless `lenient`, raise at the first that makes the result wrong."""
+        found = dict(self._remarks)
+        for oddity, number in self._counts.items():
+            text = f"{oddity.message.format(counted(number, oddity.noun))}."
+            notice = Notice(oddity.code, text, number, self._examples[oddity], True, oddity.flags)
+            found[notice] = oddity.anyway
+        warnings = []
+        for notice, anyway in found.items():
+            flags = f"{notice.flags} --lenient {anyway}.".lstrip() if anyway else notice.flags
+            if anyway and not lenient:
+                raise BrokenInputError(self.name, None, notice.message, flags)
+            warnings.append(replace(notice, text=f"{self.name}: {notice.text}", flags=flags))
+        return tuple(warnings)
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        counts = []
-        for oddity, number in self._counts.items():
-            text = f"{oddity.message.format(counted(number, oddity.noun))}."
-            counts.append(
-                Notice(oddity.code, text, number, self._examples[oddity], True, oddity.flags)
-            )
-        return tuple(replace(n, text=f"{self.name}: {n.text}") for n in (*self._remarks, *counts))
+        return self.finish(lenient=True)
 
 
 @dataclass
@@ -120,7 +134,7 @@ class Reading(Tally):
         """Stops at a mention that cannot be read, or counts it if asked to be lenient."""
         error = place.error(f"entity {shorten(entity)} {cause}" if entity else cause)
         if not self.options.lenient:
-            raise InputError(error.file, error.line, f"{error.cause}.", "--lenient drops it.")
+            raise BrokenInputError(error.file, error.line, f"{error.cause}.", "--lenient drops it.")
         self.count(BROKEN, f"line {place.line}: {error.cause}" if place.line else error.cause)
 
     def within(

@@ -3,14 +3,11 @@
 import bz2
 import gzip
 import io
-import json
 import lzma
 import re
 import zlib
-from codecs import BOM_UTF8, iterdecode
-from collections import deque
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -27,9 +24,7 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\xfd7zXZ\x00": lzma.open,
 }
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
-_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1256", "gb18030", "cp932", "cp949")
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
-_ASCII = bytes(range(128))
+_UTF_8 = ("ascii", "utf-8", "utf-8-sig")
 
 
 @dataclass(frozen=True)
@@ -44,45 +39,34 @@ class Source:
     """None for an upload."""
     tidy: Callable[[str], str] = str
     """Applied to `opening` and `passages`, line for line."""
+    stated_encoding: str | None = None
+    """The user's word for it. A UTF-8 file is still read as UTF-8, since one option serves all."""
 
     @cached_property
-    def _unicode(self) -> str | None:
-        """The form of Unicode that the first bytes tell, if the whole file is valid in it."""
-        form = json.detect_encoding(self.data)
-        with suppress(UnicodeError):
-            chunks = (self.data[at : at + _CHUNK] for at in range(0, len(self.data), _CHUNK))
-            deque(iterdecode(chunks, form), 0)
-            return form
-        return None
+    def _detected(self) -> str | None:
+        """None for what does not look like text."""
+        import chardet  # Slow to load, and stored corpora and runs do not need it.
 
-    @cached_property
+        # These two are written in ASCII, where chardet would take a word such as "+AGE-" for them.
+        found = chardet.detect(
+            self.data, max_bytes=len(self.data) or 1, exclude_encodings=("utf-7", "hz")
+        )
+        return found["encoding"] and found["encoding"].lower()
+
+    @property
     def encoding(self) -> str:
-        if self._unicode and (self._unicode != "utf-8" or b"\0" not in self.data[:100]):
-            return self._unicode
-        import chardet  # Dear to load, and it mistakes the byte order of JSON in UTF-16.
-
-        pages = _CODE_PAGES[:1] if self._few_accents else _CODE_PAGES
-        found = chardet.detect(self.data, max_bytes=self.limit, include_encodings=pages + _UNICODE)
-        return found["encoding"] or self._unicode or pages[0]
-
-    @cached_property
-    def _few_accents(self) -> bytes:
-        """Its bytes beyond ASCII, if too few to tell “naïve” from Czech “naďve”."""
-        kinds = bytes(set(self.data.translate(None, _ASCII)))
-        return kinds if len(kinds) <= 2 else b""
+        stated = None if self._detected in _UTF_8 else self.stated_encoding
+        return stated or self._detected or "utf-8"
 
     @cached_property
     def doubt(self) -> Notice | None:
-        """Unless the file is Unicode, or surely Western with no UTF-8 mixed in."""
-        page = self.encoding.lower()
-        if "utf" in page:
-            return None
-        readings = {self._few_accents.decode(other, "replace") for other in _CODE_PAGES[:2]}
-        if "1252" in page and len(readings) == 1 and self.data.decode(errors="ignore").isascii():
+        """A warning that names the encoding, if it is a guess among the old code pages."""
+        if self.stated_encoding or self.encoding.startswith(("ascii", "utf")):
             return None
         word = re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", self.opening)
-        text = f"is not UTF-8, and was read as {self.encoding}. Save it as UTF-8 if that is wrong."
-        return Notice("encoding", text, example=f"“{word[0]}”" if word else "", cited=bool(word))
+        text = f"is not UTF-8, and was read as {self.encoding}."
+        example, flags = f"“{word[0]}”" if word else "", "If that is wrong, give --encoding."
+        return Notice("encoding", text, example=example, cited=bool(word), flags=flags)
 
     def text(self) -> IO[str]:
         return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, "replace")
@@ -115,7 +99,9 @@ class Source:
         data, half = self.data, limits.LINE_CHARACTERS // 2
         short = all(data.find(b"\n", at, at + half) >= 0 for at in range(0, len(data) - half, half))
         marked = b"\r" in data or b"\x1a" in data or (b"\xef" in data and BOM_UTF8 in data)
-        if short and not marked and self.encoding == self._unicode == "utf-8" and self.tidy is str:
+        # A file that is cut inside a letter is not valid UTF-8 as it stands.
+        valid = self._detected in _UTF_8 and data[-1:].isascii()
+        if short and not marked and valid and self.tidy is str:
             return data
         whole = io.BytesIO()
         whole.writelines(f"{passage}\n".encode() for _, passage in self.passages())
@@ -134,7 +120,7 @@ class Source:
         if not other or not other.is_file():
             cause = f"can only be read with its {suffix} file beside it, in a folder on the disk."
             raise InputError(self.name, None, cause)
-        return open_file(other)
+        return open_file(other, self.stated_encoding)
 
 
 def stem_of(path: Path) -> str:
@@ -162,20 +148,20 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _SYSTEM_FILES
 
 
-def open_file(path: Path) -> Source:
+def open_file(path: Path, encoding: str | None = None) -> Source:
     name, limit = str(path), limits.FILE_BYTES
     try:
         limits.check_bytes(name, path.stat().st_size, limit)
         with path.open("rb") as file:
             data = file.read() if path.is_file() else _read(file, limit)
-        return replace(open_bytes(name, data, limit), path=path)
+        return replace(open_bytes(name, data, limit, encoding), path=path)
     except FileNotFoundError:
         raise InputError(path, None, "there is no such file or folder.") from None
     except OSError as error:
         raise InputError(path, None, f"cannot be read: {error.strerror or error}.") from None
 
 
-def open_bytes(name: str, data: bytes, limit: int) -> Source:
+def open_bytes(name: str, data: bytes, limit: int, encoding: str | None = None) -> Source:
     limits.check_bytes(name, len(data), limit)
     if decompress := next((d for m, d in _DECOMPRESSORS.items() if data.startswith(m)), None):
         try:
@@ -184,7 +170,15 @@ def open_bytes(name: str, data: bytes, limit: int) -> Source:
             cause = f"the compressed file is damaged or cut off ({error})."
             raise InputError(name, None, cause) from None
         limits.check_bytes(name, len(data), limit)
-    return Source(name, data, limit)
+    source = Source(name, data, limit, stated_encoding=encoding)
+    if encoding and source.encoding == encoding:
+        try:
+            data.decode(encoding)
+        except UnicodeError as error:
+            line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            cause = f"the text is not valid {encoding}."
+            raise InputError(name, line, cause, "Leave out --encoding to detect it.") from None
+    return source
 
 
 def _read(stream: IO[bytes], limit: int) -> bytes:

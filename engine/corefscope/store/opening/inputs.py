@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 from operator import itemgetter
 from pathlib import Path
@@ -11,9 +10,7 @@ from pathlib import Path
 from corefscope.documents import Corpus, Run
 from corefscope.formats import ReadOptions, Upload, read_corpus, read_run
 from corefscope.formats.languages import language_asked
-from corefscope.formats.loading import run_of
 from corefscope.formats.reading import some
-from corefscope.formats.second_core import read_both
 from corefscope.options import DEFAULT_READING
 from corefscope.problems import CorefscopeError, InputError, Notice, counted
 from corefscope.store.catalog import Store
@@ -35,7 +32,6 @@ def open_inputs(
     store: Store | None = None,
     options: ReadOptions = DEFAULT_READING,
     groups: Sequence[str] = (),
-    may_fork: bool = False,
 ) -> tuple[Corpus, list[Run]]:
     """The one way in, for commands, the API and the dashboard.
 
@@ -43,19 +39,12 @@ def open_inputs(
     file that holds predictions too gives them as its run. If the systems' documents all lie in one
     split of the corpus, that split is the gold. The runs come back with distinct names, and with
     only the gold's documents. `groups` has each system's group, whose runs are named alike.
-    `may_fork` is for a command, whose process is our own.
     """
     store = (store or Store()).as_listed()
-    read_gold = partial(open_gold, gold, store=store, options=options, alone=not systems)
-    if may_fork and systems and isinstance(systems[0], str) and not kind_of(Path(systems[0])):
-        corpus, first = read_both(read_gold, Path(systems[0]), options)
-    else:
-        corpus, first = read_gold(), None
+    corpus = open_gold(gold, store=store, options=options, alone=not systems)
     if corpus.holds_predictions and not systems and not isinstance(gold, Corpus):
         systems = [gold]
-    runs = [run_of(first, corpus)] if first else []
-    del first  # Its words are the gold's over again.
-    runs += [_open_system(system, corpus, store, options) for system in systems[len(runs) :]]
+    runs = [_open_system(system, corpus, store, options) for system in systems]
     if split := _split_covered(corpus, runs, store):
         label = f"{corpus.name}:{split}"
         narrowed = corpus.select(split) if split in corpus.splits else store.load_corpus(label)

@@ -9,7 +9,8 @@ from corefscope.documents import Corpus
 from corefscope.formats import ReadOptions, read_corpus, read_text
 from corefscope.formats.detection import UnknownFormatError
 from corefscope.formats.source import files_in
-from corefscope.problems import CorefscopeError, InputError
+from corefscope.options import DEFAULT_READING
+from corefscope.problems import BrokenInputError, CorefscopeError, InputError
 from corefscope.store.catalog import Store
 from corefscope.store.names import suggest_name
 from corefscope.store.opening.importing import gather_corpus
@@ -20,17 +21,35 @@ _TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
 
 
 def open_corpus(
-    source: str | Path, store: Store, format: str | None = None, *, annotated: bool = False
+    source: str | Path,
+    store: Store,
+    format: str | None = None,
+    *,
+    annotated: bool = False,
+    options: ReadOptions | None = None,
 ) -> Corpus:
-    """As `open_gold`, but the text may be plain, and a file's name is made fit for the store."""
+    """As `open_gold`, but the text may be plain, and a file's name is made fit for the store.
+
+    `options` is None for a command that has no flags for reading.
+    """
+    reading = replace(options or DEFAULT_READING, gold_format=format)
     if not os.path.exists(source):  # noqa: PTH110  # Path.exists raises on an impossible name.
-        return open_gold(source, store=store)
-    path, options = Path(source), ReadOptions(gold_format=format)
-    if annotated:
-        corpus = open_gold(path, options=options)
-    else:
-        corpus = read_text(path) if format == TEXT else _annotated_or_not(path, options.for_gold)
-    return replace(corpus, name=suggest_name(corpus.name))
+        return open_gold(source, store=store, options=reading)
+    path = Path(source)
+    try:
+        if annotated:
+            corpus = open_gold(path, options=reading)
+        elif format == TEXT:
+            corpus = read_text(path, reading.encoding)
+        else:
+            corpus = _annotated_or_not(path, reading.for_gold)
+    except BrokenInputError as error:
+        if options:
+            raise
+        command = shlex.join(["corefscope", "import", "corpus", str(path), "--lenient"])
+        flags = f"To use it anyway, store it first: {command}"
+        raise BrokenInputError(error.file, error.line, error.cause, flags) from None
+    return open_gold(replace(corpus, name=suggest_name(corpus.name)), options=reading)
 
 
 def open_words(source: str, store: Store, options: ReadOptions) -> Corpus:
@@ -41,7 +60,7 @@ def open_words(source: str, store: Store, options: ReadOptions) -> Corpus:
         else:
             corpus = open_gold(source, store=store)
     except UnknownFormatError:
-        corpus = read_text(source)
+        corpus = read_text(source, options.encoding)
     return replace(corpus, documents=tuple(replace(d, entities=()) for d in corpus.documents))
 
 
@@ -49,6 +68,8 @@ def _annotated_or_not(path: Path, options: ReadOptions) -> Corpus:
     try:
         try:
             return gather_corpus(path, {}, options)
+        except BrokenInputError:
+            raise
         except InputError:
             return read_corpus(path, options, unannotated=True)
     except InputError as error:
@@ -56,9 +77,9 @@ def _annotated_or_not(path: Path, options: ReadOptions) -> Corpus:
         if options.format or any(file.suffix.lower() not in _TEXT_SUFFIXES for file in files):
             raise
         if not any(map(_looks_annotated, files)):
-            return read_text(path)
+            return read_text(path, options.encoding)
         flags = f"{error.flags} If it is plain text, add --format text.".lstrip()
-        raise InputError(error.file, error.line, error.cause, flags) from error
+        raise type(error)(error.file, error.line, error.cause, flags) from error
 
 
 def _looks_annotated(file: Path) -> bool:
