@@ -36,6 +36,7 @@ def _away_from_the_users_folders(tmp_path_factory):
         patch.setenv("COREFSCOPE_HOME", os.fspath(tmp_path_factory.mktemp("home")))
         patch.setenv("COREFSCOPE_CACHE", os.fspath(tmp_path_factory.mktemp("cache")))
         patch.setenv("COREFSCOPE_MIRROR", os.fspath(tmp_path_factory.mktemp("empty-mirror")))
+        patch.setenv("XDG_STATE_HOME", os.fspath(tmp_path_factory.mktemp("state")))
         yield
 
 

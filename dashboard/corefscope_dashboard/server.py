@@ -4,17 +4,17 @@ import errno
 import ipaddress
 import socket
 import sys
-import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
+from urllib.parse import urlencode
 
 from corefscope.problems import CorefscopeError
 from corefscope.report.elements.charts import plotly_script
-from corefscope_dashboard import sources
-from corefscope_dashboard.guard import OwnPagesOnly
+from corefscope_dashboard import access, sources
+from corefscope_dashboard.guard import OwnerOnly
 from corefscope_dashboard.theme import theme_options
 
 _USUAL_PORTS = range(8501, 8601)
@@ -82,7 +82,8 @@ def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None
     from corefscope_dashboard import ahead
 
     shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    url = f"http://{shown}:{port}" + (f"/{view}" if view else "")
+    token = access.owners_token()
+    url = f"http://{shown}:{port}/{view}{'&' if '?' in view else '?'}{urlencode({'token': token})}"
     names = {"localhost", "127.0.0.1", "[::1]", shown} if _is_loopback(host) else set()
 
     @asynccontextmanager
@@ -90,13 +91,13 @@ def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None
         print(f"corefscope is at {url}  (Ctrl+C stops it)", flush=True)
         if not _is_loopback(host):
             print(
-                f"Warning: it listens on {host} and asks for no password. Whoever can reach this "
-                "machine can read and change the store.",
+                f"Warning: it listens on {host} without encryption, so whoever can watch the "
+                "network can read the token and the texts. An SSH tunnel is safer.",
                 file=sys.stderr,
             )
         Thread(target=_warm_up, daemon=True).start()
         if browser:
-            Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+            Thread(target=access.open_in_browser, args=(url, port), daemon=True).start()
         yield
 
     def script(_: object) -> FileResponse:
@@ -107,7 +108,7 @@ def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None
     app = st.App(
         Path(__file__).with_name("app.py"),
         lifespan=announce,
-        middleware=[Middleware(OwnPagesOnly, names=names)],
+        middleware=[Middleware(OwnerOnly, names=names, token=token)],
         routes=[Route("/assets/plotly.min.js", script), ahead.ROUTE],
     )
     with suppress(KeyboardInterrupt):

@@ -1,3 +1,3 @@
 """The release number, which every score signature and stored run carries."""
 
-VERSION = "1.0.0"
+VERSION = "2.0.0"

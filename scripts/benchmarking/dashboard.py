@@ -1,5 +1,6 @@
 """The rows that time the dashboard in Chromium, beside a bare Streamlit page."""
 
+import secrets
 import shutil
 import socket
 import sys
@@ -132,10 +133,12 @@ def _opened(command: Command, bench: Bench, browser: Browser) -> Iterator[tuple[
     page.set_default_timeout(1000 * _PATIENCE)
     page.add_init_script(_HELPERS)
     start = time.perf_counter()
-    server = Popen([*command, str(port)], env=bench.cold(), stdout=DEVNULL, stderr=DEVNULL)
+    token = secrets.token_hex()
+    environment = {**bench.cold(), "COREFSCOPE_TOKEN": token}
+    server = Popen([*command, str(port)], env=environment, stdout=DEVNULL, stderr=DEVNULL)
     try:
         _wait_for_port(port, server)
-        page.goto(url, wait_until="commit")
+        page.goto(f"{url}?token={token}", wait_until="commit")
         page.wait_for_function("window.findAll?.('.js-plotly-plot .point').length", polling=20)
         yield page, url, time.perf_counter() - start
     finally:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support.dashboard import PATIENCE, launch_chromium, running_dashboard, visit
+from support.dashboard import PATIENCE, admit, launch_chromium, running_dashboard, visit
 from support.error_pages import BOTH, fill_store
 
 
@@ -42,6 +42,7 @@ def _tabs(browser):
         def open_tab(**options):
             context = browser.new_context(**usual | options)
             stack.callback(context.close)
+            admit(context)
             context.set_default_timeout(PATIENCE * 500)
             context.on("request", note_foreign)
             context.on("weberror", lambda error: faults.append(str(error.error)))

@@ -1,12 +1,8 @@
 """The Overview and the frame around every page, on a corpus whose words look like markup."""
 
 import io
-import sys
 import zipfile
-from contextlib import closing
 from dataclasses import replace
-from http.client import HTTPConnection
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 from xml.etree import ElementTree
 
@@ -68,44 +64,6 @@ def place(page):
 
 def scores(page):
     return page.locator(".cs-score strong")
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's table of sockets")
-def test_it_listens_on_loopback_only(dashboard):
-    port = f":{urlsplit(dashboard.url).port:04X}"
-    tables = (path.read_text(encoding="ascii") for path in Path("/proc/net").glob("tcp*"))
-    rows = [line.split() for text in tables for line in text.splitlines()]
-    assert [row[1] for row in rows if row[1].endswith(port) and row[3] == "0A"] == [
-        f"0100007F{port}"
-    ]
-    assert dashboard.log == f"corefscope is at {dashboard.url}  (Ctrl+C stops it)\n"
-
-
-@pytest.mark.parametrize(
-    ("host", "origin", "page", "session"),
-    [
-        ("127.0.0.1:{port}", "http://127.0.0.1:{port}", 200, 101),
-        ("localhost:9", "http://localhost:9", 200, 101),  # Through a tunnel.
-        ("other.example:{port}", "http://other.example:{port}", 403, 403),
-        ("127.0.0.1:{port}", "http://127.0.0.1:9", 403, 403),
-        ("localhost:{port}", "null", 403, 403),
-    ],
-)
-def test_only_its_own_pages_get_a_page_or_a_session(dashboard, host, origin, page, session):
-    port = urlsplit(dashboard.url).port
-    headers = {"Host": host.format(port=port), "Origin": origin.format(port=port)}
-    upgrade = {
-        "Connection": "Upgrade",
-        "Upgrade": "websocket",
-        "Sec-WebSocket-Version": "13",
-        "Sec-WebSocket-Key": "MDEyMzQ1Njc4OWFiY2RlZg==",
-    }
-    answers = []
-    for path, more in (("/", {}), ("/_stcore/stream", upgrade)):
-        with closing(HTTPConnection("127.0.0.1", port)) as connection:
-            connection.request("GET", path, headers=headers | more)
-            answers.append(connection.getresponse().status)
-    assert answers == [page, session]
 
 
 def test_a_newcomer_sees_which_model_is_better_why_and_an_example(tab):

@@ -233,7 +233,7 @@ def test_an_encoder_that_cannot_be_had_gets_advice(cli, toy_file, monkeypatch):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("model.json", b'"version": 1', b'"version": 3', "upgrade corefscope"),
+        ("model.json", b'"version": 3', b'"version": 4', "upgrade corefscope"),
         ("model.json", b'"hidden_size": 32', b'"hidden_size": 64', "does not fit"),
         ("model.json", b'"history"', b"", "not a model's description"),
         (WEIGHTS, b"dtype", b"", "Copy it again"),

@@ -12,6 +12,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from corefscope_dashboard.access import cookie_for
+
+TOKEN = "the-token-of-the-tests"
 PATIENCE = 90  # Seconds. Generous, for a busy machine; nothing waits this long when all is well.
 
 
@@ -30,6 +33,7 @@ class Dashboard:
 def running_dashboard(*arguments, env=None, cwd=None):
     """`corefscope dashboard ARGUMENTS` on a free loopback port."""
     command = [sys.executable, "-m", "corefscope", "dashboard", "--no-browser", "--port", "0"]
+    env = {"COREFSCOPE_TOKEN": TOKEN, **(env or {})}
     with tempfile.TemporaryDirectory() as folder:
         log_file = Path(folder) / "log"
         with log_file.open("wb") as log:
@@ -38,7 +42,7 @@ def running_dashboard(*arguments, env=None, cwd=None):
                 stdout=log,
                 stderr=log,
                 cwd=cwd,
-                env={**os.environ, **{name: str(value) for name, value in (env or {}).items()}},
+                env={**os.environ, **{name: str(value) for name, value in env.items()}},
             )
         try:
             yield Dashboard(_address_once_up(process, log_file), process, log_file)
@@ -51,9 +55,9 @@ def _address_once_up(process, log_file):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     deadline = time.monotonic() + PATIENCE
     while process.poll() is None and time.monotonic() < deadline:
-        if found := re.search(r"corefscope is at (\S+) ", log_file.read_text(encoding="utf-8")):
+        if found := re.search(r"is at (http://[^/]+)\S*(token=\S+) ", log_file.read_text("utf-8")):
             try:
-                direct.open(f"{found[1]}/_stcore/health", timeout=PATIENCE).close()
+                direct.open(f"{found[1]}/_stcore/health?{found[2]}", timeout=PATIENCE).close()
                 return found[1]
             except OSError:
                 pass
@@ -68,6 +72,13 @@ def launch_chromium(playwright):
     found = next(filter(None, map(shutil.which, names)), None)
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
     return playwright.chromium.launch(executable_path=found, args=[offline, "--no-proxy-server"])
+
+
+def admit(context):
+    """Give a browser context the cookie that opening a test dashboard's address would."""
+    name, value = cookie_for(TOKEN)
+    hosts = ("127.0.0.1", "localhost")
+    context.add_cookies([{"name": name, "value": value, "url": f"http://{host}"} for host in hosts])
 
 
 def settle(page):

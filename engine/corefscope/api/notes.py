@@ -9,7 +9,7 @@ from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.api.inputs import Gold, Location, System, _gold, _system, open_store, warn
 from corefscope.documents import Corpus, Run
-from corefscope.formats.atomic import write_atomic
+from corefscope.formats.atomic import write_output
 from corefscope.formats.source import open_file
 from corefscope.notes import exchange
 from corefscope.notes.annotators import Agreement, open_annotators
@@ -86,7 +86,7 @@ class Notes:
         target, now = Path(path).expanduser(), self._notebook.read()
         if target.exists() and not overwrite:
             raise CorefscopeError(f"{target} exists. Pass overwrite=True to replace it.")
-        write_atomic(target, exchange.notes_csv(exchange.notes_rows(now, now.subjects)))
+        write_output(target, exchange.notes_csv(exchange.notes_rows(now, now.subjects)))
 
     def import_(self, path: Location, judge: str = "") -> int:
         """Returns how many judgements were new. `judge` replaces the name in the file."""

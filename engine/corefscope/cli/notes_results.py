@@ -29,11 +29,11 @@ def open_notebook(runs: Path | None) -> "Notebook":
 
 
 def write_new(file: Path, data: bytes, *, overwrite: bool) -> None:
-    from corefscope.formats.atomic import write_atomic
+    from corefscope.formats.atomic import write_output
 
     if file.exists() and not overwrite:
         raise CorefscopeError(f"{file} exists.", "Use --overwrite to replace it.")
-    write_atomic(file, data)
+    write_output(file, data)
 
 
 @options.with_flags()

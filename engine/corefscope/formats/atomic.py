@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from corefscope.folders import make_private_file
 from corefscope.problems import CorefscopeError
 
 UNFINISHED = ".*.unfinished"
@@ -16,18 +17,26 @@ Content = bytes | Callable[[BinaryIO], object]
 
 
 def write_atomic(path: Path, data: Content) -> None:
-    """Write under a temporary name, then rename. Missing folders are made."""
+    """Write a file of the store or the cache, which only its owner may open. Folders are made."""
     write_together({path: data})
 
 
-def write_together(files: Mapping[Path, Content]) -> None:
-    """No file is renamed into place until all of them are on the disk."""
+def write_output(path: Path, data: Content) -> None:
+    """Write a file that the user asked for, such as an export, with their usual permissions."""
+    write_together({path: data}, private=False)
+
+
+def write_together(files: Mapping[Path, Content], *, private: bool = True) -> None:
+    """Write under temporary names, and rename only once all the files are on the disk."""
     temporaries: dict[Path, Path] = {}
     try:
         for path, data in files.items():
             temporaries[path] = path.with_name(UNFINISHED.replace("*", secrets.token_hex(8)))
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with temporaries[path].open("xb") as file:
+            if private:
+                make_private_file(temporaries[path])
+            else:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            with temporaries[path].open("wb") as file:
                 if callable(data):
                     data(file)
                 else:

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from corefscope.documents import Corpus, Run
-from corefscope.formats.atomic import write_atomic
+from corefscope.formats.atomic import write_output
 from corefscope.formats.reading import Tally
 from corefscope.formats.table import TABLE, WRITABLE, format_named
 from corefscope.problems import CorefscopeError, Notice
@@ -22,7 +22,7 @@ def write_corpus(
     path = Path(path)
     text, notices = corpus_text(corpus, format or format_to_write(path), run=run, name=path.name)
     data = text.encode("utf-8", "replace")
-    write_atomic(path, gzip.compress(data, 6, mtime=0) if path.suffix.lower() == ".gz" else data)
+    write_output(path, gzip.compress(data, 6, mtime=0) if path.suffix.lower() == ".gz" else data)
     return notices
 
 

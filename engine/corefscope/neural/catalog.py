@@ -18,7 +18,7 @@ from corefscope.store.files.envelope import check_version
 from corefscope.store.files.run_file import decode_provenance
 
 CARD = "model.json"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _HOW_TO_MAKE_ONE = (
     "`corefscope train` makes one; `corefscope convert-checkpoint` converts coref-hoi's."
 )
@@ -149,7 +149,7 @@ def read_card(folder: Path) -> ModelCard:
 
 def write_card(card: ModelCard) -> None:
     stored = {
-        "version": FORMAT_VERSION if card.recipe.of_version_2 else 1,
+        "version": FORMAT_VERSION,
         "preset": card.recipe.name,
         "settings": card.recipe.tables(),
         "scores": dict(card.scores),

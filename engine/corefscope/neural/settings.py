@@ -105,17 +105,13 @@ class Recipe:
     training: TrainingSettings
 
     def tables(self) -> dict[str, dict[str, Any]]:
-        """Without the settings of version 2 that are not in use."""
-        tables = {section: asdict(getattr(self, section)) for section in _SECTIONS}
-        for section, key in _OF_VERSION_2.keys() - self.of_version_2.keys():
-            del tables[section][key]
-        return tables
+        return {section: asdict(getattr(self, section)) for section in _SECTIONS}
 
     @property
-    def of_version_2(self) -> dict[tuple[str, str], object]:
-        """Those in use. No `repr` shows them, since stored signatures were made from it."""
-        values = {(part, key): getattr(getattr(self, part), key) for part, key in _OF_VERSION_2}
-        return {name: value for name, value in values.items() if value != _OF_VERSION_2[name]}
+    def outside_repr(self) -> dict[tuple[str, str], object]:
+        """The settings in use that no `repr` shows, so that stored jobs keep their fingerprints."""
+        values = {(part, key): getattr(getattr(self, part), key) for part, key in _OUTSIDE_REPR}
+        return {name: value for name, value in values.items() if value != _OUTSIDE_REPR[name]}
 
     def changed(self, assignments: Iterable[str]) -> "Recipe":
         """With each `section.key=value` applied. A value is TOML, or else plain text."""
@@ -144,7 +140,7 @@ class Recipe:
 
 
 _SECTIONS = ("encoder", "head", "training")
-_OF_VERSION_2 = {("encoder", "attention"): (), ("head", "members"): 1}
+_OUTSIDE_REPR = {("encoder", "attention"): (), ("head", "members"): 1}
 _FRACTIONS = {"dropout", "word_dropout", "averaging", "head_warmup", "encoder_warmup"}
 _POSITIVE = {
     *("max_width", "spans_per_word", "max_antecedents", "window", "hidden_size", "hidden_layers"),

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
 
+from corefscope.folders import make_private_file
 from corefscope.notes.subjects import Subject
 from corefscope.problems import CorefscopeError
 
@@ -105,7 +106,7 @@ class Journal:
         """None where nothing has been written yet: reading makes no file."""
         try:
             if writing:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
+                make_private_file(self.path)
             elif not self.path.exists():
                 yield None
                 return

@@ -1,6 +1,5 @@
 """The store: a user's corpora and runs, with the shipped ones beside them."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
@@ -9,9 +8,8 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from corefscope.documents import Corpus, Run, fingerprint
+from corefscope.folders import store_folder
 from corefscope.formats.atomic import write_together
 from corefscope.problems import CorefscopeError, Notice, counted
 from corefscope.store.files.answers_file import answers_path, encode_answers, with_answers
@@ -35,8 +33,7 @@ class Store:
     """
 
     def __init__(self, home: str | Path | None = None) -> None:
-        chosen = home or os.environ.get("COREFSCOPE_HOME") or user_data_path("corefscope", False)
-        self.home = Path(chosen).expanduser()
+        self.home = store_folder(home)
         self.shipped = shipped_folder()
 
     def as_listed(self) -> "Store":

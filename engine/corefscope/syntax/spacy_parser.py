@@ -1,18 +1,15 @@
 """Tags, dependencies and named entities from spaCy's models, cached on disk by text."""
 
 import json
-import os
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from corefscope.documents import Document, Span, fingerprint
-from corefscope.folders import cache_folder
+from corefscope.folders import cache_folder, make_private_file
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -126,7 +123,10 @@ def _chunks(document: Document) -> Iterator[range]:
 def _cached(
     document: Document, model: str, layer: str, compute: Callable[[], list[Any]], progress: Progress
 ) -> list[Any]:
-    """The cache is a convenience: one that cannot be read or written changes no result."""
+    """The cache is a convenience: one that cannot be read or written changes no result.
+
+    A file that was cut short is not valid JSON, so it is computed again.
+    """
     text = fingerprint([document.fingerprint, str(document.sentence_starts)])
     path = cache_folder("spacy") / f"{model}-{model_version(model)}" / f"{text}.{layer}.json"
     with suppress(OSError, ValueError):
@@ -136,9 +136,6 @@ def _cached(
         return value
     value = compute()
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handle, temporary = tempfile.mkstemp(dir=path.parent)
-        with os.fdopen(handle, "w", encoding="utf-8") as file:
-            json.dump(value, file, separators=(",", ":"))
-        Path(temporary).replace(path)
+        make_private_file(path)
+        path.write_text(json.dumps(value, separators=(",", ":")), "utf-8")
     return value

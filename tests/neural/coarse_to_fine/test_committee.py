@@ -1,7 +1,5 @@
 """Several members, and the encoder's own attention as evidence for links."""
 
-import json
-
 import pytest
 import torch
 from transformers import AutoModel, DistilBertConfig, DistilBertModel
@@ -62,13 +60,6 @@ def test_every_member_learns_and_has_a_say(committee):
             fewer = model.head([passage], features).links.with_dummy().softmax(1)[:, 0]
             assert 0.4 < (fewer - together).max() < 0.51
             together = fewer
-
-
-def test_only_a_model_that_needs_it_has_version_2(committee, compact):
-    old, new = (json.loads((folder / "model.json").read_text()) for folder in (compact, committee))
-    assert (old["version"], new["version"]) == (1, 2)
-    assert "members" not in old["settings"]["head"]
-    assert "attention" not in old["settings"]["encoder"]
 
 
 def test_other_heads_or_members_are_another_job(encoder, committee):

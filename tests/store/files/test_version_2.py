@@ -55,20 +55,12 @@ def test_a_store_of_format_version_2_opens(home):
     assert (node.form, node.dependencies) == (SHE.form, SHE.dependencies)
 
 
-def test_what_needs_version_2_is_written_in_it_and_comes_back(home):
-    Store().save(CORPUS, [RUN])
-    assert versions(home) == {2}
+def test_zeros_and_gaps_come_back_and_only_the_corpus_keeps_a_zeros_form(home):
+    corpus_file, run_file = Store().save(CORPUS, [RUN])
+    assert versions(home) == {3}
     assert (Store().load_corpus("kniha"), Store().load_run("made-up", "kniha")) == (CORPUS, RUN)
-
-
-def test_heads_a_language_and_an_alignment_need_only_version_1(home):
-    entities, heads = clustering([[(1, 3), (5, 5)]]), {Span(1, 3): 1}
-    document = replace(DOCUMENT, entities=entities, named_entities={}, heads=heads)
-    run = replace(RUN, predictions={"kniha": replace(FOUND, entities=entities)})
-    Store().save(Corpus("kniha", (document,)), [run])
-    assert versions(home) == {1}
-    assert Store().load_corpus("kniha").documents == (document,)
-    assert Store().load_run("made-up", "kniha") == run
+    assert b'"ona"' in corpus_file.read_bytes()
+    assert b'"ona"' not in run_file.read_bytes()
 
 
 def test_a_raw_answer_is_kept_outside_the_run_that_is_passed_on(home):

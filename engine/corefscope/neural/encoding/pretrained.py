@@ -22,6 +22,7 @@ from transformers import (
 )
 from transformers.utils import logging
 
+from corefscope.folders import make_private_folder, restrict
 from corefscope.neural.devices import memory_advice
 from corefscope.neural.kernels.layers import Dense
 from corefscope.problems import CorefscopeError
@@ -99,8 +100,10 @@ def save_description(
 ) -> None:
     """All of an encoder but its weights."""
     try:
+        make_private_folder(folder)
         config.save_pretrained(folder)
         tokenizer.save_pretrained(folder)
+        restrict(folder)
     except Exception as error:  # The tokenizer's Rust core raises nothing more specific.
         raise CorefscopeError(f"Cannot write {folder}: {error}.") from error
 

@@ -91,7 +91,7 @@ def _signed(card: ModelCard, training: Corpus, dev: Corpus | None, n_processes: 
     # Gradient checkpointing changes no result, and is what one adds after running out of memory.
     schedule = replace(recipe.training, gradient_checkpointing=False)
     job = (recipe.encoder, recipe.head, schedule, training.fingerprint, dev and dev.fingerprint)
-    facts = [repr(job), str(n_processes), *map(repr, recipe.of_version_2.items())]
+    facts = [repr(job), str(n_processes), *map(repr, recipe.outside_repr.items())]
     return replace(card, signature=fingerprint(facts))
 
 

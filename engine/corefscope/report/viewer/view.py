@@ -10,7 +10,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from corefscope.formats.atomic import write_atomic
+from corefscope.formats.atomic import write_output
 from corefscope.report.elements.assets import asset
 from corefscope.report.elements.palette import css_variables
 from corefscope.report.viewer.assets import assets_html
@@ -50,7 +50,7 @@ class View:
         )
 
     def save(self, path: str | PathLike[str]) -> None:
-        write_atomic(Path(path).expanduser(), self.page().encode(errors="xmlcharrefreplace"))
+        write_output(Path(path).expanduser(), self.page().encode(errors="xmlcharrefreplace"))
 
     def _repr_html_(self) -> str:
         return self.html()

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.formats.atomic import write_atomic
+from corefscope.formats.atomic import write_output
 from corefscope.problems import CorefscopeError
 from corefscope.report.elements.names import distinct, file_stem
 from corefscope.report.writers.contents import every_error, every_table
@@ -84,5 +84,5 @@ def export(
     else:
         files = {target / name: data for name, data in csv_files(evaluations, focus).items()}
     for file, data in files.items():
-        write_atomic(file, data)
+        write_output(file, data)
     return list(files)

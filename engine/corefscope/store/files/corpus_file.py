@@ -11,7 +11,6 @@ from corefscope.store.files.entities import (
     decode_span,
     encode_entities,
     encode_span,
-    version_for,
 )
 from corefscope.store.files.envelope import (
     Record,
@@ -39,9 +38,7 @@ def encode_corpus(corpus: Corpus) -> bytes:
         "splits": dict(corpus.splits),
         "fingerprints": {document.key: document.fingerprint for document in documents},
     }
-    return pack(
-        "corpus", version_for(d.entities for d in documents), header, map(_record, documents)
-    )
+    return pack("corpus", header, map(_record, documents))
 
 
 def _record(document: Document) -> Record:

@@ -1,6 +1,6 @@
 """Entities as stored corpora and runs hold them.
 
-A mention is `[start, end]`. Format version 2 adds a third item to a `Mention`: an object with
+A mention is `[start, end]`. A `Mention` has a third item: an object with
 whichever of `parts`, `nodes`, `zero` and `unplaced` it has.
 """
 
@@ -11,14 +11,13 @@ from corefscope.documents import Clustering, EmptyNode, Mention, Span, clusterin
 from corefscope.store.files.envelope import Record
 
 
-def version_for(clusterings: Iterable[Clustering]) -> int:
-    """The oldest format that holds them, so that more releases can open the file."""
-    mentions = (span for entities in clusterings for entity in entities for span in entity)
-    return 2 if any(isinstance(span, Mention) for span in mentions) else 1
-
-
-def encode_entities(entities: Clustering, heads: Mapping[Span, int]) -> Record:
-    record: Record = {"entities": [list(map(encode_span, entity)) for entity in entities]}
+def encode_entities(
+    entities: Clustering, heads: Mapping[Span, int], *, with_text: bool = True
+) -> Record:
+    """Without `with_text`, empty nodes lose their forms, which are words of the corpus."""
+    record: Record = {
+        "entities": [[encode_span(span, with_text) for span in entity] for entity in entities]
+    }
     if heads:
         record["heads"] = [heads.get(span) for entity in entities for span in entity]
     return record
@@ -45,13 +44,13 @@ def check_mentions(header: Record, clusterings: Iterable[Clustering]) -> None:
         raise ValueError(f"it lists {header['mentions']:,} mentions, and holds {found:,}")
 
 
-def encode_span(span: Span) -> tuple[Any, ...]:
+def encode_span(span: Span, with_text: bool = True) -> tuple[Any, ...]:
     if not isinstance(span, Mention):
         return span
     more = {
         "parts": span.parts,
-        "nodes": list(map(_encode_node, span.nodes)),
-        "zero": span.zero and _encode_node(span.zero),
+        "nodes": [_encode_node(node, with_text) for node in span.nodes],
+        "zero": span.zero and _encode_node(span.zero, with_text),
         "unplaced": span.unplaced,
     }
     return (*span, {name: value for name, value in more.items() if value})
@@ -71,12 +70,12 @@ def decode_span(stored: list[Any]) -> Span:
     )
 
 
-def _encode_node(node: EmptyNode) -> list[Any]:
+def _encode_node(node: EmptyNode, with_text: bool) -> list[Any]:
     dependencies = [
-        (governor if isinstance(governor, int) else _encode_node(governor), relation)
+        (governor if isinstance(governor, int) else _encode_node(governor, with_text), relation)
         for governor, relation in node.dependencies
     ]
-    return [node.word, node.follows, node.number, node.form, dependencies]
+    return [node.word, node.follows, node.number, node.form if with_text else "", dependencies]
 
 
 def _decode_node(stored: list[Any]) -> EmptyNode:

@@ -12,9 +12,9 @@ from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, Literal
 
-from corefscope.problems import CorefscopeError, InputError, Notice, worded
+from corefscope.problems import CorefscopeError, InputError, Notice
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 Kind = Literal["corpus", "run"]
 Record = dict[str, Any]
 
@@ -30,12 +30,10 @@ def _dumps(value: object) -> bytes:
     return text.encode("utf-8", "backslashreplace")  # A lone surrogate becomes its JSON escape.
 
 
-def pack(
-    kind: Kind, version: int, header: Mapping[str, object], documents: Iterable[Record]
-) -> bytes:
+def pack(kind: Kind, header: Mapping[str, object], documents: Iterable[Record]) -> bytes:
     """`header["fingerprints"]` has the documents' keys, in the order of `documents`."""
     try:
-        first = _dumps({"corefscope": kind, "format_version": version, **header})
+        first = _dumps({"corefscope": kind, "format_version": FORMAT_VERSION, **header})
         body = b",\n".join(map(_dumps, documents))
     except ValueError as error:
         raise CorefscopeError(f"The {kind} cannot be stored: {error}.") from error
@@ -84,13 +82,11 @@ def check_version(path: Path, kind: str, version: int, newest: int) -> None:
 
 
 def encode_notices(notices: Sequence[Notice]) -> Record:
-    """Earlier releases read only the sentences, and wrote nothing else."""
-    if all(notice.code == _UNCODED for notice in notices):
-        return {"warnings": worded(notices)}
-    return {"warnings": worded(notices), "notices": list(map(asdict, notices))}
+    return {"notices": list(map(asdict, notices))}
 
 
 def decode_notices(header: Record) -> tuple[Notice, ...]:
+    """Before format version 3, a file may have only `warnings`: sentences without codes."""
     if "notices" not in header:
         return tuple(Notice(_UNCODED, sentence) for sentence in header["warnings"])
     names = [field.name for field in fields(Notice)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from corefscope.folders import file_mode, make_private_folder
 from corefscope.formats.atomic import UNFINISHED
 from corefscope.problems import CorefscopeError
 
@@ -16,8 +17,8 @@ def writing(home: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     try:
-        home.mkdir(parents=True, exist_ok=True)
-        with FileLock(home / ".lock", timeout=PATIENCE_SECONDS, is_singleton=True):
+        make_private_folder(home)
+        with FileLock(home / ".lock", PATIENCE_SECONDS, file_mode(home), is_singleton=True):
             for folder in ("corpora", "runs/*"):
                 for leftover in home.glob(f"{folder}/{UNFINISHED}"):
                     leftover.unlink()

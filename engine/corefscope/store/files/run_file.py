@@ -4,12 +4,7 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 
 from corefscope.documents import Alignment, Candidate, Detection, Prediction, Provenance, Run, Span
-from corefscope.store.files.entities import (
-    check_mentions,
-    decode_entities,
-    encode_entities,
-    version_for,
-)
+from corefscope.store.files.entities import check_mentions, decode_entities, encode_entities
 from corefscope.store.files.envelope import (
     Record,
     decode_notices,
@@ -42,12 +37,12 @@ def encode_run(run: Run) -> bytes:
     }
     if run.declares_documents:
         header["declares_documents"] = True
-    version = version_for(found.entities for found in predictions.values())
-    return pack("run", version, header, (_record(key, found) for key, found in predictions.items()))
+    return pack("run", header, (_record(key, found) for key, found in predictions.items()))
 
 
 def _record(key: str, prediction: Prediction) -> Record:
-    record: Record = {"key": key, **encode_entities(prediction.entities, prediction.heads)}
+    entities = encode_entities(prediction.entities, prediction.heads, with_text=False)
+    record: Record = {"key": key, **entities}
     if prediction.alignment:
         record["alignment"] = asdict(prediction.alignment)
     if detection := prediction.detection:
