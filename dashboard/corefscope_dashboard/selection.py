@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
 
-from corefscope.documents import Corpus, Run
 from corefscope.options import Scoring
 from corefscope.problems import Notice, counted
 from corefscope.report.elements.runs import colour_slots
+from corefscope.report.pages import selection as pages
 from corefscope.store import Store
 from corefscope_dashboard import address, widgets
 from corefscope_dashboard.memo import Memo
@@ -27,15 +27,10 @@ _evaluations = Memo(6)
 
 
 @dataclass(frozen=True, eq=False)
-class Selection:
-    """Tabs that make the same choice share one, so nothing in it may be changed."""
+class Selection(pages.Selection):
+    """A selection with its source, whose cache several threads can use."""
 
     source: Offer
-    gold: Corpus
-    systems: list[Run]
-    scoring: Scoring
-    slots: list[int]
-    """Each run's place in the palette."""
     problems: list[str]
     """Why a chosen run is not among `systems`."""
     _memo: Memo = field(default_factory=lambda: Memo(200), repr=False)
@@ -43,19 +38,6 @@ class Selection:
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute something once for this choice, for as long as its files stay the same."""
         return self._memo.get(key, compute)
-
-    @property
-    def has_gold(self) -> bool:
-        return any(document.entities for document in self.gold.documents)
-
-    @property
-    def evaluations(self) -> list["Evaluation"]:
-        """One for each run; none where the corpus has no gold entities."""
-        return self.remember("selection.evaluations", self._evaluate)
-
-    @property
-    def signature(self) -> str:
-        return self.evaluations[0].signature if self.evaluations else ""
 
     @property
     def notices(self) -> list[Notice]:
@@ -83,7 +65,7 @@ def select(source: Offer, names: Sequence[str], scoring: Scoring) -> Selection:
     def load() -> Selection:
         gold, systems, problems = source.open(names)
         slots = colour_slots([run.name for run in systems], list(source.runs))
-        return Selection(source, gold, systems, scoring, slots, problems)
+        return Selection(gold, systems, scoring, slots, source.runs, source, problems)
 
     return _selections.get((source.label, source.stamp, tuple(names), scoring), load)
 

@@ -105,7 +105,7 @@ def show_table(
 ) -> None:
     """A table with its export buttons. `link` gives the address that a click on a cell opens."""
     key = file_stem(key or table.name or table.title)
-    note = table.note
+    note = table.page_note
     shown = table
     if len(table.frame) > _MOST_ROWS:
         shown = replace(table, frame=table.frame.head(_MOST_ROWS))

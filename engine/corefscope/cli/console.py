@@ -5,11 +5,14 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from typer import secho
 
 from corefscope.problems import Notice
+
+if TYPE_CHECKING:
+    from corefscope.report.pages.blocks import Block
 
 # A corpus word must not be able to move the cursor or retitle the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -41,6 +44,16 @@ def fail(error: Exception) -> NoReturn:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def print_blocks(blocks: Iterable["Block"], *, terms: bool = False) -> None:
+    """Print a page's blocks. With `terms`, the tables' labels are explained."""
+    from shutil import get_terminal_size
+
+    from corefscope.report.writers.terminal import terminal_text
+
+    text = terminal_text(blocks, get_terminal_size((120, 24)).columns, terms=terms)
+    say(text if getattr(sys.stdout, "encoding", "") == "utf-8" else text.replace("─", "-"))
 
 
 def print_figures(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -13,7 +13,7 @@ from corefscope.analysis.compare.task_fit import PROXIES, TaskFit, TradeOff
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.documents import Provenance
 from corefscope.options import Scoring
-from corefscope.report.breakdowns.tables import breakdown_tables
+from corefscope.report.breakdowns.page import exported
 from corefscope.report.compare import task_fit
 from corefscope.report.compare.cards import settings_card, verdict_card
 from corefscope.report.compare.charts import comparison_charts
@@ -22,6 +22,8 @@ from corefscope.report.compare.pair import Pair
 from corefscope.report.compare.tables import comparison_tables
 from corefscope.report.elements.charts import chart_payload
 from corefscope.report.elements.table_html import table_html
+from corefscope.report.pages.blocks import tables_in
+from corefscope.report.pages.selection import Selection
 from support.clusterings import evaluations_of
 
 GOLD = "[Mara]1 met [Tom]2 . [She]1 liked [him]2 ."
@@ -52,7 +54,7 @@ def test_edge_cases(case):
     for run in runs:  # Entity types of its own keep spaCy out of Table 4.6.
         run.syntax.entity_types = lambda key: {}
     comparison = Comparison(*runs, samples=100)
-    tables = *breakdown_tables(runs, "share"), *comparison_tables(comparison)
+    tables = *tables_in(exported(Selection.of(runs))), *comparison_tables(comparison)
     for table in (*tables, *(task_fit.proxy_table(list(map(TaskFit, runs)), p) for p in PROXIES)):
         assert "nan<" not in table_html(table)
     for chart in charts_of(comparison):

@@ -1,25 +1,19 @@
 """The thesis's breakdowns as shaded tables, and its example tables."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 
 import pandas as pd
 
 from corefscope.analysis.breakdowns.counting import (
-    BREAKDOWNS,
     Breakdown,
     Measure,
-    breakdown,
-    table_3_1,
 )
-from corefscope.analysis.breakdowns.examples import EXAMPLES, examples
-from corefscope.analysis.breakdowns.slices import SLICINGS
+from corefscope.analysis.breakdowns.examples import EXAMPLES
 from corefscope.analysis.breakdowns.thesis_tables import TOTAL
 from corefscope.analysis.errors.filters import ErrorFilter
 from corefscope.analysis.errors.taxonomy import ErrorType
-from corefscope.analysis.evaluation import Evaluation
 from corefscope.metrics.counts import DEFINITIONS, METRICS
-from corefscope.report.breakdowns.slices import slice_table
-from corefscope.report.elements.runs import marked, run_label
+from corefscope.report.elements.runs import marked
 from corefscope.report.elements.tables import Cell, Table
 
 MEASURES: dict[Measure, str] = {"count": "Counts", "share": "Shares", "rate": "Per 1,000 mentions"}
@@ -44,18 +38,6 @@ _EXAMPLE_WORDS = {
         f"{_DOTS}, and a bar two entities. The mentions out of place are in brackets.",
     ),
 }
-
-
-def breakdown_tables(evaluations: Sequence[Evaluation], measure: Measure = "count") -> list[Table]:
-    """Table 3.1, Tables 4.2 to 4.12 with examples from every run, and then the slices."""
-    tables = [corpus_table(table_3_1(evaluations[0].gold))]
-    shown_first = {"4.3": "4.2", "4.5": "4.4", "4.8": "4.7", "4.12": "4.11"}
-    for name in BREAKDOWNS[1:]:
-        if number := shown_first.get(name):
-            frames = {run_label(e.run): examples(e, number) for e in evaluations}
-            tables.append(examples_table(frames, number))
-        tables.append(breakdown_table(breakdown(evaluations, name), measure))
-    return [*tables, *(slice_table(sliced(evaluations)) for sliced in SLICINGS.values())]
 
 
 def breakdown_table(found: Breakdown, measure: Measure = "count") -> Table:
@@ -86,7 +68,7 @@ def breakdown_table(found: Breakdown, measure: Measure = "count") -> Table:
 
 def breakdown_title(found: Breakdown) -> str:
     scheme = found.scheme
-    return scheme.title if scheme.shares_only else f"Table {scheme.number} · {scheme.title}"
+    return scheme.title if scheme.shares_only else f"{scheme.title} · Table {scheme.number}"
 
 
 def breakdown_note(found: Breakdown, measure: Measure) -> str:
@@ -120,7 +102,7 @@ def cell_filter(found: Breakdown, cell: Cell) -> ErrorFilter | None:
 
 def corpus_table(frame: pd.DataFrame) -> Table:
     return Table(
-        "Table 3.1 · The corpus",
+        "The corpus · Table 3.1",
         frame,
         note="The gold as it is annotated, before any singleton is dropped.",
         totals=(TOTAL,),
@@ -138,7 +120,7 @@ def conll_table(frame: pd.DataFrame) -> Table:
         **{label: DEFINITIONS[key] for key, label in METRICS.items() if label in metrics},
     }
     return Table(
-        "Table 3.2 · Scores",
+        "Scores · Table 3.2",
         100 * frame,
         note="Out of 100.",
         number_format=".2f",
@@ -159,7 +141,7 @@ def examples_table(frames: dict[str, pd.DataFrame], number: str) -> Table:
     origin = f" by {next(iter(frames))}" if len(frames) == 1 else ""
     errors, note = _EXAMPLE_WORDS[number]
     return Table(
-        f"Table {number} · Real {errors}{origin}",
+        f"Real {errors}{origin} · Table {number}",
         shown.droplevel(0) if len(frames) == 1 else shown,
         note=note,
         explanations={k.label: k.definition for k in EXAMPLES[number] if number != "4.2"},

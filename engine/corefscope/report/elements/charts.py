@@ -14,8 +14,9 @@ from typing import Any
 
 from corefscope.problems import CorefscopeError
 from corefscope.report.elements import palette
+from corefscope.report.elements.links import Link
 from corefscope.report.elements.names import file_stem
-from corefscope.report.elements.tables import unit_sentence
+from corefscope.report.elements.tables import documents_sentence, unit_sentence
 
 PointLink = Callable[[Any], str | None]
 """Gives the address that a point opens, or None, from the point's `customdata`."""
@@ -69,10 +70,15 @@ class Chart:
     name: str = ""
     """A short name for files. Default: the title."""
     signature: str = ""
-    """Where the numbers come from. Pages and exporters add the scores' signature if it is empty."""
+    """Where the numbers come from. A page's `Stamp` fills it in, with `documents` and `caution`."""
     unit: str = ""
     caution: str = ""
-    """Both as a `Table`'s. A saved file says them."""
+    filter: str = ""
+    documents: str = ""
+    subject: str = ""
+    """These five are as a `Table`'s. A saved file says them."""
+    link: Callable[[Any], Link | None] | None = None
+    """What a click on a point opens, from the point's `customdata`."""
 
     def specification(self) -> dict[str, Any]:
         """The figure as plain JSON values, in the shared look."""
@@ -95,10 +101,11 @@ def chart_payload(chart: Chart, link: PointLink | None = None) -> dict[str, Any]
         [link(point) for point in trace.get("customdata", [])] if link else []
         for trace in figure["data"]
     ]
+    unit, documents = unit_sentence(chart.unit), documents_sentence(chart.documents)
     return {
-        "title": chart.title,
+        "title": f"{chart.title} ({chart.subject})" if chart.subject else chart.title,
         "file": file_stem(chart.name or chart.title),
-        "note": " ".join(filter(None, (chart.caution, unit_sentence(chart.unit), chart.note))),
+        "note": " ".join(filter(None, (chart.caution, unit, chart.filter, chart.note, documents))),
         "signature": chart.signature,
         "figure": figure,
         "links": links,
@@ -116,7 +123,8 @@ def plotly_script() -> Path:
 
 def chart_html(chart: Chart) -> str:
     """The frame that `chart.js` draws into."""
-    note = f'<p class="cs-note">{escape(chart.note)}</p>' if chart.note else ""
+    words = f"{chart.filter} {chart.note}".strip()
+    note = f'<p class="cs-note">{escape(words)}</p>' if words else ""
     buttons = "".join(
         f'<button type="button" data-format="{kind.lower()}" title="Save as {kind}">{kind}</button>'
         for kind in ("SVG", "PNG")

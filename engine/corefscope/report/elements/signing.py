@@ -1,11 +1,13 @@
 """What a table or a chart takes along when it leaves its page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from corefscope.analysis.compare.basis import about_lacking
-from corefscope.problems import Notice
+from corefscope.analysis.compare.basis import about_lacking, left_out
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.documents import Corpus
+from corefscope.problems import Notice, counted
 from corefscope.report.elements.charts import Chart
 from corefscope.report.elements.tables import Table
 
@@ -17,6 +19,14 @@ class Stamp(NamedTuple):
     caution: str = ""
     subject: str = ""
     """For the title, such as the two runs that are compared."""
+    documents: str = ""
+    """As `documents_of` words it."""
+
+    @classmethod
+    def of_runs(cls, evaluations: Sequence[Evaluation]) -> "Stamp":
+        """For runs that were evaluated together."""
+        first = evaluations[0]
+        return cls(first.signature, left_out(evaluations), documents=documents_of(first.gold))
 
     @classmethod
     def of(cls, signature: str, notices: Iterable[Notice]) -> "Stamp":
@@ -24,13 +34,17 @@ class Stamp(NamedTuple):
         return cls(signature, " ".join(dict.fromkeys(n.text for n in notices if about_lacking(n))))
 
     def on(self, figure: Figure) -> Figure:
-        """A figure that has a signature of its own comes from elsewhere, and stays as it is."""
-        if figure.signature not in ("", self.signature):
+        """A figure that is stamped already, or has another source's signature, stays as it is."""
+        if figure.documents or figure.signature not in ("", self.signature):
             return figure
         return replace(
             figure,
-            title=f"{figure.title} ({self.subject})" if self.subject else figure.title,
-            name=figure.name or figure.title,
+            subject=figure.subject or self.subject,
+            documents=self.documents,
             signature=self.signature,
             caution=figure.caution or self.caution,
         )
+
+
+def documents_of(gold: Corpus) -> str:
+    return f"{gold.label} ({counted(len(gold.documents), 'document')})"

@@ -9,6 +9,9 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
+from corefscope.report.elements.links import Link
+from corefscope.report.elements.names import file_stem
+
 
 class Cell(NamedTuple):
     """A cell by its labels in the frame. A label of a MultiIndex is a tuple."""
@@ -54,7 +57,7 @@ class Table:
     name: str = ""
     """A short name for files and sheets, such as "Table 4.8". Default: the title."""
     signature: str = ""
-    """Where the numbers come from. Pages and exporters add the scores' signature if it is empty."""
+    """Where the numbers come from. A page's `Stamp` fills it in, with `documents` and `caution`."""
     sheet: str = ""
     """For a sheet, which has room for 31 characters, where `name` would be cut too soon."""
     unit: str = ""
@@ -62,12 +65,43 @@ class Table:
     caution: str = ""
     """What a page says once, at its top, and a file has to say for itself."""
     filter: str = ""
-    """Which rows were kept, of a table that a page narrowed. Only its files say it."""
+    """What narrowed the table, in sentences, such as "31 of 476 errors" and each condition."""
+    documents: str = ""
+    """What the numbers were counted on: "ontogum:test (30 documents)"."""
+    subject: str = ""
+    """What a page says around the table, and a file adds to its title: "bert vs spanbert"."""
+    link: Callable[[Cell], Link | None] | None = None
+    """What a click on a cell opens."""
+    height: int | None = None
+    """The most pixels that it takes on the screen, before it scrolls."""
+
+    @property
+    def key(self) -> str:
+        """Names the table among those of its page, and is the stem of its files."""
+        return file_stem(self.name or self.title)
+
+    @property
+    def file_title(self) -> str:
+        return f"{self.title} ({self.subject})" if self.subject else self.title
+
+    @property
+    def page_note(self) -> str:
+        """What stands under the title on a screen."""
+        return f"{self.filter} {self.note}".strip()
+
+    @property
+    def own_note(self) -> str:
+        """What holds for this table alone, and not for all the tables of its runs."""
+        return f"{unit_sentence(self.unit)} {self.page_note}".strip()
+
+    @property
+    def documents_sentence(self) -> str:
+        return documents_sentence(self.documents)
 
     @property
     def file_note(self) -> str:
         """All that a file says beside the title and the signature."""
-        parts = self.caution, unit_sentence(self.unit), self.filter, self.note
+        parts = self.caution, self.own_note, self.documents_sentence
         return " ".join(part for part in parts if part)
 
     @cached_property
@@ -167,6 +201,10 @@ class Table:
 
 def unit_sentence(unit: str) -> str:
     return f"Unit: {unit}." if unit else ""
+
+
+def documents_sentence(documents: str) -> str:
+    return f"Based on {documents}." if documents else ""
 
 
 def is_number(value: object) -> bool:

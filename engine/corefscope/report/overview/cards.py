@@ -63,11 +63,6 @@ def headline(
     )
 
 
-def verdict(sentence: str, link: str) -> str:
-    """Of many runs. `link` is HTML."""
-    return f'<div class="cs-leader"><h2>{escape(sentence)}</h2>{link}</div>'
-
-
 class ShownError(NamedTuple):
     evaluation: Evaluation
     error: ErrorRow

@@ -74,7 +74,7 @@ def score_table(evaluations: Sequence[Evaluation], *, intervals: bool = False) -
         totals=(METRICS["conll"],),
         asides={label: "95%" for _, label in columns if label not in PARTS.values()},
         explanations={**_PART_MEANINGS, **{METRICS[key]: DEFINITIONS[key] for key in METRICS}},
-        name="Table 3.2",
+        name="Table 3.2 with intervals" if intervals else "Table 3.2",
     )
 
 

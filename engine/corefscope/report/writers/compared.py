@@ -15,8 +15,8 @@ from corefscope.report.compare.evidence import telling_pronoun
 from corefscope.report.compare.pair import Pair
 from corefscope.report.elements.names import abbreviations
 from corefscope.report.elements.tables import Table
+from corefscope.report.pages.blocks import Block, Part, Text, folded, row
 from corefscope.report.viewer import Passage, View, excerpt_view
-from corefscope.report.writers.parts import Part
 
 _NAME_IN_SHEET = 9
 _TOPICS = {
@@ -58,22 +58,24 @@ class Pairs:
             settings = self._named(tables.settings_table(a, b, pair), comparison)
             recorded = any(setting.a or setting.b for setting in verdicts.settings(a, b))
             unlike = basis.unlikeness(a, b, comparison.a.gold)
+            cautions = [Text(f"{basis.NOT_ALIKE} {unlike.text}", "caution")] if unlike else []
             yield Part(
                 f"{a.name} against {b.name}" if len(self.compared) > 1 else "",
-                [] if recorded else [verdicts.settings_summary(a, b)],
-                cautions=[f"{basis.NOT_ALIKE} {unlike.text}"] if unlike else [],
-                tables=[settings] if recorded else [],
+                [*cautions, settings if recorded else Text(verdicts.settings_summary(a, b))],
             )
             compared = tables.comparison_tables(comparison, pair)
             yield Part(
                 verdicts.headline(comparison),
-                [verdicts.evidence(comparison, comparison.conll_f1), verdicts.SCOPE],
-                panels=comparison_charts(comparison, pair.slots) if self.slots else (),
-                appendix=[self._named(table, comparison) for table in compared],
+                [
+                    Text(verdicts.evidence(comparison, comparison.conll_f1)),
+                    Text(verdicts.SCOPE),
+                    row(*(comparison_charts(comparison, pair.slots) if self.slots else ())),
+                    *(folded(self._named(table, comparison)) for table in compared),
+                ],
             )
             if models := roles(comparison):
                 table = claims_table(claims(comparison), models)
-                yield Part(tables=[self._named(table, comparison)])
+                yield Part(blocks=[self._named(table, comparison)])
 
     def task_parts(self) -> Iterator[Part]:
         fits = {evaluation: TaskFit(evaluation) for evaluation in self.evaluations}
@@ -84,27 +86,25 @@ class Pairs:
             summary = task_fit.trade_off_table(list(found.values()), self._pair(each), weight)
             summaries.append(self._named(summary, each))
         opening = f"What tasks take from coreference. {task_fit.PROXY_NOTE}"
-        yield Part(paragraphs=[opening], tables=summaries)
+        yield Part(blocks=summaries, note=opening)
         for proxy in PROXIES:
             task, why = task_fit.USES[proxy]
             table = task_fit.proxy_table(list(fits.values()), proxy)
             if not self.slots:
-                yield Part(task, [why], tables=[table])
+                yield Part(task, [table], why)
                 continue
             sides = [(e, *both) for e in self.compared for both in ((e.a, e.b), (e.b, e.a))]
-            yield Part(
-                task,
-                [why, *(task_fit.weight_sentence(f[proxy], pair, weight) for f, pair in weighed)],
-                panels=[
-                    table,
-                    *(task_fit.trade_off_chart(f[proxy], p, weight) for f, p in weighed),
-                ],
-                examples=[
+            drawn = (task_fit.trade_off_chart(f[proxy], p, weight) for f, p in weighed)
+            blocks: list[Block] = [
+                *(Text(task_fit.weight_sentence(f[proxy], p, weight)) for f, p in weighed),
+                row(table, *drawn),
+                *(
                     self._excerpt(each, passage)
                     for each, right, wrong in (sides if proxy == "pronouns" else ())
                     if (passage := telling_pronoun(fits[right], fits[wrong]))
-                ],
-            )
+                ),
+            ]
+            yield Part(task, blocks, why)
         if self.weights.of_metrics != Weights().of_metrics:
             yield from map(self._weighted, self.compared)
 
@@ -113,11 +113,11 @@ class Pairs:
         found = comparison.weighted_f1(**weights)
         differences = tables.weighted_differences(comparison, weights, found)
         table = tables.difference_table(differences, pair, verdicts.method(comparison))
+        drawn = [row(difference_chart(differences, pair))] if self.slots else []
         return Part(
             "The metrics, weighted",
-            [verdicts.evidence(comparison, found, "weighted F1")],
-            panels=[difference_chart(differences, pair)] if self.slots else (),
-            appendix=[self._named(table, comparison)],
+            [*drawn, folded(self._named(table, comparison))],
+            verdicts.evidence(comparison, found, "weighted F1"),
         )
 
     def _excerpt(self, comparison: Comparison, passage: Passage) -> View:

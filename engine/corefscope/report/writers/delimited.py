@@ -32,7 +32,8 @@ def _about(table: Table) -> dict[str, str]:
     has_shares = any(spec.endswith("%") for spec in (table.number_format, *table.formats.values()))
     unit = "; ".join(filter(None, (table.unit, "shares are fractions of 1" if has_shares else "")))
     about = {"unit": unit, "filter": table.filter, "caution": table.caution}
-    about["signature"] = table.signature
+    about |= {"based on": ", ".join(filter(None, (table.subject, table.documents)))}
+    about |= {"signature": table.signature}
     return {heading: text for heading, text in about.items() if text}
 
 

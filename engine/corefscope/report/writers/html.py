@@ -2,15 +2,13 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from html import escape
 
 from jinja2 import Environment, StrictUndefined
 
-from corefscope.analysis.compare.basis import about_lacking, credits_of
-from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.compare.basis import about_lacking, credits_of, left_out
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.findings import findings
 from corefscope.problems import counted
 from corefscope.report import viewer
 from corefscope.report.elements.assets import asset, style_sheet
@@ -19,16 +17,57 @@ from corefscope.report.elements.names import file_stem
 from corefscope.report.elements.runs import run_badge, run_description
 from corefscope.report.elements.table_html import table_html
 from corefscope.report.elements.tables import Table
-from corefscope.report.overview.cards import example_of, headline
-from corefscope.report.writers.contents import sections, stamp
+from corefscope.report.overview.page import Detail, headline
+from corefscope.report.pages.blocks import Block, Card, Empty, Evidence, Files, Part, Text, walk
+from corefscope.report.writers.block_html import sentence_html
+from corefscope.report.writers.contents import sections
 from corefscope.report.writers.parts import NO_FOCUS, Focus
 from corefscope.report.writers.single import TABLE_FORMATS
 
 
-class _Download(NamedTuple):
-    label: str
-    name: str
-    address: str
+def blocks_html(blocks: Iterable[Block]) -> str:
+    """Blocks for a page that has no server, so without their controls, hints and links."""
+    return "\n".join(map(_block, blocks))
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Table | Files | Evidence):
+        return _table(block if isinstance(block, Table) else block.table)
+    if isinstance(block, Chart):
+        payload = escape(json.dumps(chart_payload(block)))
+        return f'<div class="cs-block" data-chart="{payload}">{chart_html(block)}</div>'
+    if isinstance(block, viewer.View):
+        return f'<div class="cs-block">{block.html(assets=False)}</div>'
+    if isinstance(block, Part):
+        return _part(block)
+    if isinstance(block, Card | Empty) or (isinstance(block, Text) and block.kind != "hint"):
+        return sentence_html(block, lambda _: None)
+    return ""
+
+
+def _part(part: Part) -> str:
+    inside = blocks_html(part.blocks)
+    if part.layout == "row":
+        halves = "".join(f"<div>{_block(block)}</div>" for block in part.blocks)
+        inside = f'<div class="cs-panels">{halves}</div>'
+    inside = _block(Text(part.note)) + inside if part.note else inside
+    if part.folded:
+        return f'<details class="cs-more"><summary>{escape(part.title)}</summary>{inside}</details>'
+    return f"<h3>{escape(part.title)}</h3>{inside}" if part.title else inside
+
+
+def _table(table: Table) -> str:
+    downloads = "".join(
+        f'<a href="data:{kind.media_type};base64,{b64encode(kind.write(table)).decode()}" '
+        f'download="{escape(table.key + kind.suffix)}">{kind.label}</a>'
+        for kind in TABLE_FORMATS
+    )
+    note = _block(Text(table.page_note, "note")) if table.page_note else ""
+    return (
+        '<div class="cs-block"><div class="cs-heading">'
+        f'<h3 class="cs-title">{escape(table.file_title)}</h3>'
+        f'<div class="cs-formats">{downloads}</div></div>{note}{table_html(table)}</div>'
+    )
 
 
 def report_html(
@@ -36,22 +75,12 @@ def report_html(
 ) -> str:
     """`slots` are the runs' places in the palette."""
     slots = slots or range(len(evaluations))
-    first, signed = evaluations[0], stamp(evaluations)
+    first = evaluations[0]
     notices = [n for each in evaluations for n in each.notices if not about_lacking(n)]
 
-    def payload(chart: Chart) -> str:
-        return json.dumps(chart_payload(signed.on(chart)))
-
-    def downloads(table: Table) -> Iterator[_Download]:
-        for kind in TABLE_FORMATS:
-            data = b64encode(kind.write(signed.on(table))).decode()
-            name = file_stem(table.name or table.title) + kind.suffix
-            yield _Download(kind.label, name, f"data:{kind.media_type};base64,{data}")
-
-    found = filter(None, (example_of(evaluations, slots, kind) for kind in ErrorType))
-    # One misplaced piece can be the example of two types, and its card names both.
-    examples = {(each.error.document, each.error.spans): each.view for each in found}
-
+    chapters = list(sections(evaluations, slots, focus))
+    blocks = walk(block for section in chapters for block in section.blocks)
+    cautions = [block for block in blocks if isinstance(block, Text) and block.kind == "caution"]
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     return environment.from_string(asset("report.html")).render(
         first=first,
@@ -61,21 +90,17 @@ def report_html(
             counted(len(first.gold.documents), "document"),
             counted(sum(len(document.words) for document in first.gold.documents), "word"),
         ),
-        left_out=signed.caution,
+        left_out=left_out(evaluations),
+        cautions=cautions,
         warnings=list(dict.fromkeys(notice.message for notice in notices)),
         credits=credits_of([each.run for each in evaluations]),
-        headline=headline(evaluations, slots, findings(evaluations)),
-        sections=list(sections(evaluations, slots, focus)),
-        examples=[view.html(assets=False) for view in examples.values()],
+        headline=headline(Detail(evaluations, slots)),
+        sections=chapters,
         style=style_sheet() + asset("report.css"),
         plotly=plotly_script().read_text(encoding="utf-8"),
         chart_script=asset("chart.js"),
         viewer_script=viewer.assets_html(),
-        is_table=lambda item: isinstance(item, Table),
-        chart_html=chart_html,
-        payload=payload,
-        table_html=table_html,
-        downloads=downloads,
+        blocks_html=blocks_html,
         run_badge=run_badge,
         run_description=run_description,
         file_stem=file_stem,

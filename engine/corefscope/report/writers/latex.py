@@ -112,7 +112,7 @@ def _label(table: Table) -> str:
 def _table(table: Table, label: str, placement: str) -> str:
     table = table.for_paper()
     # LaTeX numbers the table itself.
-    title = re.sub(r"^(Table [\d.]+) · (.*)", r"\2 (after \1 of Pani, 2021)", table.title)
+    title = re.sub(r" · (Table [\d.]*\d)", r" (after \1 of Pani, 2021)", table.file_title)
     caption = f"\\caption{{{latex_text(title)}}}\\label{{tab:{label}}}"
     notes = [latex_text(text) for text in (table.file_note, table.signature) if text]
     footer = "\\par\\smallskip{\\footnotesize\\centering " + "\\par ".join(notes) + "\\par}"

@@ -1,11 +1,34 @@
-"""A table as GitHub-flavoured Markdown."""
+"""Tables and blocks as GitHub-flavoured Markdown."""
 
 import re
 from collections.abc import Iterable
 
 from corefscope.report.elements.tables import Table
+from corefscope.report.pages.blocks import Block, Card, Empty, Evidence, Files, Part, Text, walk
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=//|\w+:)|(?<=www)\.")
+
+
+def markdown_blocks(blocks: Iterable[Block]) -> str:
+    """Charts, views, controls and links are left out."""
+    paragraphs: list[str] = []
+    for block in walk(blocks):
+        if isinstance(block, Table | Files | Evidence):
+            table = block if isinstance(block, Table) else block.table
+            paragraphs.append(markdown_table(table).rstrip())
+        elif isinstance(block, Part):
+            title = f"### {markdown_text(block.title)}" if block.title and not block.folded else ""
+            paragraphs += title, markdown_text(block.note)
+        elif isinstance(block, Text) and block.kind != "hint":
+            lead = f"**{markdown_text(block.lead)}** " if block.lead else ""
+            text = markdown_text(block.text)
+            marks = {"answer": f"### {text}", "caution": f"> {lead}{text}"}
+            paragraphs.append(marks.get(block.kind, lead + text))
+        elif isinstance(block, Card):
+            paragraphs += map(markdown_text, block.sentences)
+        elif isinstance(block, Empty):
+            paragraphs.append(markdown_text(f"{block.title}. {block.advice}"))
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
 def markdown_table(table: Table) -> str:
@@ -22,7 +45,7 @@ def markdown_table(table: Table) -> str:
     ]
     grid = "\n".join([_line(map(markdown_text, table.header())), f"|{'|'.join(rules)}|", *rows])
     notes = map(markdown_text, (table.file_note, table.signature))
-    parts = (f"**{markdown_text(table.title)}**", grid, *notes)
+    parts = (f"**{markdown_text(table.file_title)}**", grid, *notes)
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

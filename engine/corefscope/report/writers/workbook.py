@@ -87,7 +87,7 @@ def _write_contents(sheet: Any, tables: Sequence[Table], names: list[str], style
         sheet.write_string(3, column, title, style("head"))
     for row, (table, name) in enumerate(zip(tables, names, strict=True), start=4):
         sheet.write_url(row, 0, f"internal:'{name}'!A1", style("link"), name)
-        sheet.write_string(row, 1, table.title)
+        sheet.write_string(row, 1, table.file_title)
 
 
 def _write_table(sheet: Any, table: Table, style: Any) -> None:
@@ -142,7 +142,7 @@ def _write_head(sheet: Any, table: Table, style: Any, widths: list[int]) -> None
 
 
 def _write_notes(sheet: Any, table: Table, style: Any, widths: list[int]) -> None:
-    sheet.write_string(0, 0, table.title, style("title"))
+    sheet.write_string(0, 0, table.file_title, style("title"))
     # Notes wrap across as many columns as make a readable line.
     line = [*widths, *[9] * 12]
     last = next(at for at in range(1, len(line)) if sum(line[: at + 1]) >= 100)
