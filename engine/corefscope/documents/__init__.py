@@ -14,11 +14,13 @@ from corefscope.documents.mentions import (
     clustering,
     without_singletons,
 )
+from corefscope.documents.questions import Choice, Question
 from corefscope.documents.run import Alignment, Candidate, Detection, Prediction, Provenance, Run
 
 __all__ = [
     "Alignment",
     "Candidate",
+    "Choice",
     "Clustering",
     "Corpus",
     "Detection",
@@ -28,6 +30,7 @@ __all__ = [
     "Mention",
     "Prediction",
     "Provenance",
+    "Question",
     "Run",
     "Span",
     "clustering",

@@ -18,6 +18,7 @@ from corefscope.documents.mentions import (
     mention_id,
     mention_text,
 )
+from corefscope.documents.questions import Question
 from corefscope.problems import CorefscopeError, Notice, counted, worded
 
 ANALYSIS = re.compile(r"(?<=[^#])(?:#[^#]*+){3}\Z")
@@ -72,6 +73,8 @@ class Document:
     """An ISO 639 code, such as `cs`, where the file or the user gave one."""
     original: Original | None = None
     """For a plain text, the untouched text that the words were cut from."""
+    question: Question | None = None
+    """A partial gold. `entities` is then empty, so that no clustering metric takes it as whole."""
 
     def __repr__(self) -> str:
         words, entities = len(self.words), len(self.entities)
@@ -142,6 +145,11 @@ class Corpus:
         """`name`, or `name:split`."""
         return f"{self.name}:{self.split}" if self.split else self.name
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether its gold is a question about each passage, as GAP's is, and not entities."""
+        return any(document.question for document in self.documents)
+
     @cached_property
     def by_key(self) -> Mapping[str, Document]:
         return {document.key: document for document in self.documents}
@@ -149,8 +157,7 @@ class Corpus:
     @cached_property
     def fingerprint(self) -> str:
         """Identifies the words and the gold entities, whatever the order of the documents."""
-        spelt = (f"{d.fingerprint}[{', '.join(map(_spelt, d.entities))}]" for d in self.documents)
-        return fingerprint(sorted(spelt))
+        return fingerprint(sorted(map(_with_gold, self.documents)))
 
     def select(self, split: str) -> "Corpus":
         """The documents of one split."""
@@ -160,6 +167,12 @@ class Corpus:
         keys = set(self.splits[split])
         documents = tuple(document for document in self.documents if document.key in keys)
         return replace(self, documents=documents, splits={split: self.splits[split]}, split=split)
+
+
+def _with_gold(document: Document) -> str:
+    if question := document.question:
+        return f"{document.fingerprint}{_spelt(question.spans)}{list(question.answer)}"
+    return f"{document.fingerprint}[{', '.join(map(_spelt, document.entities))}]"
 
 
 def _spelt(entity: Entity) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from corefscope.documents.mentions import Clustering, Span
+from corefscope.documents.questions import Choice
 from corefscope.problems import Notice, worded
 
 
@@ -58,6 +59,8 @@ class Prediction:
     """None where the text was the gold's."""
     answer: str = field(default="", repr=False)
     """A language model's answer as it came. It holds corpus text, so no run's file has it."""
+    choice: Choice | None = None
+    """The answer to a partial gold's question, from a system that gave only that."""
 
 
 @dataclass(frozen=True)

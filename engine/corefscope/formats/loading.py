@@ -157,7 +157,7 @@ def corpus_of(loaded: Loaded, *, unannotated: bool = False) -> Corpus:
         ignore_empty_nodes(loaded.drafts, (draft.document for draft in loaded.drafts), shapes)
         keys = _distinct_keys(loaded.drafts, loaded.stem, reading)
         documents = tuple(map(_document, loaded.drafts, keys, [reading] * len(loaded.drafts)))
-    if not unannotated and not any(document.entities for document in documents):
+    if not unannotated and not any(d.entities or d.question for d in documents):
         hint = "Its “clusters” are empty; “predicted_clusters” count only as a system's."
         hint = hint if reading.has_predictions else format_named(loaded.format).unmarked
         cause = f"has no gold mention, so there is nothing to score against. {hint}"
@@ -214,7 +214,7 @@ def run_of(loaded: Loaded, gold: Corpus) -> Run:
         spans = (span for document in gold.documents for e in document.entities for span in e)
         ignore_empty_nodes(loaded.drafts, gold.documents, spans)
         predictions, split = align(loaded.drafts, gold, reading, str(loaded.path))
-    if not any(prediction.entities for prediction in predictions.values()):
+    if not any(each.entities or each.choice for each in predictions.values()):
         text = f"has no mention at all. {format_named(loaded.format).unmarked}"
         reading.remark(Notice("no_mention", text, 0))
     provenance = Provenance(source=loaded.path.name)

@@ -8,7 +8,7 @@ from itertools import groupby, repeat
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from corefscope.documents import Clustering, Document, Mention, Span
+from corefscope.documents import Choice, Clustering, Document, Mention, Span
 from corefscope.formats import limits
 from corefscope.options import ReadOptions
 from corefscope.problems import BrokenInputError, InputError, Notice, counted
@@ -49,6 +49,8 @@ class Draft:
     """Entities whose mentions are only strings, in place of words and `mentions`."""
     shaped: list[tuple[Mention, str]] = field(default_factory=list)
     """Zeros and mentions with gaps or empty nodes, already checked, each with its entity."""
+    choice: Choice | None = None
+    """A system's answer to a partial gold's question, in place of `mentions`."""
 
 
 class Oddity(NamedTuple):

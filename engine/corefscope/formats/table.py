@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from corefscope.documents import Corpus, Run
 from corefscope.formats.annotation import booknlp, brat, webanno
-from corefscope.formats.columns import conll, conll_writer, conllu, conllua, corefud_writer
+from corefscope.formats.columns import conll, conll_writer, conllu, conllua, corefud_writer, gap
 from corefscope.formats.marked import answers, envelopes, grammar
 from corefscope.formats.marked import writers as marking
 from corefscope.formats.reading import Draft, Reading, Tally
@@ -64,6 +64,8 @@ TABLE = (
     Format("conll", "CoNLL-2012", lambda c: conll.recognises(c.columns), conll.read,
            aliases=("conll2012", "conll-2012"), write=conll_writer.lines, endings=("conll",),
            unmarked=f"Its last column has no brackets. {conll.FROM_CORENLP}"),
+    Format("gap", "GAP's columns", lambda c: not c.fields and gap.recognises(c.source.opening),
+           gap.read),
     # Before the looser sniffs: a line of prose can have ten columns, and an answer “clusters”.
     _marked("crac-text", "CRAC plain text", grammar.CRAC,
             aliases=("crac",), write=marking.crac_lines, endings=("txt",)),

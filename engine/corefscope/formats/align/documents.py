@@ -9,6 +9,7 @@ from itertools import pairwise
 from corefscope.documents import Document
 from corefscope.formats.align.characters import Text, letters
 from corefscope.formats.align.keys import spellings
+from corefscope.formats.align.twins import bare_text, is_another_sentence, is_twin
 from corefscope.formats.reading import Draft
 
 _GRAM = 16
@@ -86,8 +87,15 @@ class _Matcher:
         ]
         texts = set(map(self._gold_text, range(len(self._gold)))) if doubtful else set()
         for ours in doubtful:
-            if self._system_text(ours) in texts:
+            theirs, key = self.pairs[ours], self._drafts[ours].document.key
+            named = (
+                spellings(key)[2] == spellings(self._gold[theirs].key)[2] and not key.isdecimal()
+            )
+            if self._system_text(ours) in texts or (not named and self._is_twin(ours, theirs)):
                 del self.pairs[ours]
+
+    def _is_twin(self, ours: int, theirs: int) -> bool:
+        return is_twin(self._drafts[ours], self._gold[theirs])
 
     def by_line(self) -> None:
         """With a line for each gold document, an answer is its own line's if its text agrees."""
@@ -103,7 +111,7 @@ class _Matcher:
             else:
                 opening = text[:_OUR_LETTERS]
                 agrees = 2 * sum(gram in opening for gram in grams) > len(grams)
-            if agrees:
+            if agrees and not self._is_twin(index, index):
                 self.pairs[index] = index
 
     def by_text(self) -> None:
@@ -114,14 +122,24 @@ class _Matcher:
             in_order=True,
         )
         self._pair(system, gold, in_order=True)
+        self._pair(
+            lambda i: bare_text(self._drafts[i].document.words),
+            lambda i: bare_text(self._gold[i].words),
+            in_order=True,
+        )
 
     def by_likeness(self) -> None:
-        """A text with small edits. One with a key of its own must be very like the gold's."""
+        """A text with small edits goes to the gold text that it is most like, if that is free.
+
+        One with a key of its own must be very like it.
+        """
         unpaired = [i for i in range(len(self._drafts)) if i not in self.pairs]
         if not (unpaired := [i for i in unpaired if self._drafts[i].document.words]):
             return
         taken = set(self.pairs.values())
-        grams = {i: _grams(doc.words) for i, doc in enumerate(self._gold) if i not in taken}
+        if len(taken) == len(self._gold):
+            return
+        grams = {i: _grams(doc.words) for i, doc in enumerate(self._gold)}
         owners = defaultdict(list)
         for theirs, own in grams.items():
             for gram in own:
@@ -130,14 +148,21 @@ class _Matcher:
         for ours in unpaired:
             text = self._system_text(ours)[:_OUR_LETTERS]
             shared = owners.keys() & {text[at : at + _GRAM] for at in range(len(text))}
-            votes = Counter(i for g in shared if len(owners[g]) < _COMMON for i in owners[g])
+            rare = (g for g in shared if sum(i not in taken for i in owners[g]) < _COMMON)
+            votes = Counter(i for gram in rare for i in owners[gram])
             words = len(self._drafts[ours].document.words)
-            for theirs, count in votes.most_common(_COMMON):
-                if 4 * count >= min(len(grams[theirs]), words):
-                    candidates.append((-count, ours, theirs))
-        for count, ours, theirs in sorted(candidates):
+            distances = {
+                theirs: _distance(text, self._gold_text(theirs))
+                for theirs, count in votes.most_common(2 * _COMMON)
+                if 4 * count >= min(len(grams[theirs]), words)
+            }
+            least = min(distances.values(), default=0)
+            candidates += [(least, ours, i, votes[i]) for i in distances if distances[i] == least]
+        for _, ours, theirs, count in sorted(candidates):
             free = ours not in self.pairs and theirs not in taken
-            if free and (self._unnamed(ours) or self._is_edition(ours, theirs, -count)):
+            if not free or is_another_sentence(self._drafts[ours], self._gold[theirs]):
+                continue
+            if self._unnamed(ours) or self._is_edition(ours, theirs, count):
                 self.pairs[ours] = theirs
                 taken.add(theirs)
 
@@ -159,7 +184,7 @@ class _Matcher:
     def by_neighbours(self) -> None:
         """A refusal has neither key nor text. It fills the gap between the answers around it."""
         drafts, taken = self._drafts, set(self.pairs.values())
-        if len(drafts) == len(self._gold) == 1 and self._unnamed(0):
+        if len(drafts) == len(self._gold) == 1 and self._unnamed(0) and not self._is_twin(0, 0):
             self.pairs[0] = 0
         if not self._are_lines or not (known := sorted(self.pairs.items())):
             return
@@ -167,7 +192,8 @@ class _Matcher:
         for (low, gold_low), (high, gold_high) in pairwise(ends):
             gap = range(gold_low + 1, gold_high)
             if len(gap) == high - low - 1 and taken.isdisjoint(gap):
-                self.pairs.update(zip(range(low + 1, high), gap, strict=True))
+                filled = zip(range(low + 1, high), gap, strict=True)
+                self.pairs.update(pair for pair in filled if not self._is_twin(*pair))
                 taken.update(gap)
 
     def by_elimination(self) -> None:
@@ -177,6 +203,13 @@ class _Matcher:
         bare = not any(self._drafts[i].mentions or self._drafts[i].quoted for i in left)
         if self._are_lines and self.pairs and bare and len(left) == len(free):
             self.pairs.update(zip(left, free, strict=True))
+
+
+def _distance(opening: str, gold: str) -> float:
+    """From 0 to 1. A text that stops early is measured against about as much of the gold's."""
+    from rapidfuzz.distance import Indel  # Clean files start without it.
+
+    return Indel.normalized_distance(opening, gold[: len(opening) * 5 // 4])
 
 
 def _grams(words: Sequence[str]) -> set[str]:

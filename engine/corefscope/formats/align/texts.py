@@ -49,6 +49,10 @@ def placeholders(length: int) -> tuple[str, ...]:
 def prediction_of(draft: Draft, gold: Document, format: str, reading: Reading) -> Prediction:
     """`format` is the gold's."""
     draft = replace(draft, place=draft.place._replace(key=draft.place.key or gold.key))
+    if draft.choice:
+        if not gold.question:
+            raise draft.place.error("the row chooses between two names, and the gold has no names.")
+        return Prediction((), gold.fingerprint, choice=draft.choice)
     length = len(draft.document.words) or draft.length or len(gold.words)
     draft.mentions = reading.all_within(draft.place, draft.mentions, length)
     carried, alignment = _in_gold_words(draft, gold, format, reading)
