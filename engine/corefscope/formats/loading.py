@@ -13,6 +13,7 @@ from corefscope.formats import limits
 from corefscope.formats.align.keys import genre_of
 from corefscope.formats.align.texts import placeholders
 from corefscope.formats.align.words import align
+from corefscope.formats.annotation.links import check_linked
 from corefscope.formats.detection import UnknownFormatError, drafts_of
 from corefscope.formats.languages import language_asked, language_of_file
 from corefscope.formats.marked import answers
@@ -92,6 +93,7 @@ def load(path: Input, options: ReadOptions, side: Side, *, words_only: bool = Fa
             drafts = drafts_of(open_file(where, options.encoding), reading)
     if not drafts:
         raise InputError(where, None, "holds no document.")
+    check_linked(where, reading)
     return Loaded(where, stem_of(where), drafts, reading)
 
 

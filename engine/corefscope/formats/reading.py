@@ -45,6 +45,8 @@ class Draft:
     format: str = ""
     answer: str | None = None
     """A language model's answer as it came, which may be empty."""
+    cut_off: bool = False
+    """Whether the provider says that the answer ran into the token limit."""
     quoted: list[list[str]] | None = None
     """Entities whose mentions are only strings, in place of words and `mentions`."""
     shaped: list[tuple[Mention, str]] = field(default_factory=list)
@@ -131,6 +133,10 @@ class Reading(Tally):
     """Whether, in some such document, the gold's field is not empty."""
     without_prediction: Place | None = None
     """The first document that has only the gold's field."""
+    has_links: bool = False
+    """Whether a relation or a label has joined any mentions."""
+    other_relations: Counter[str] = field(default_factory=Counter)
+    """By name, those that are not known as coreference."""
 
     def broken(self, place: Place, entity: str, cause: str) -> None:
         """Stops at a mention that cannot be read, or counts it if asked to be lenient."""

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from corefscope.documents import Document
 from corefscope.formats.align.characters import Text, letters
-from corefscope.formats.align.keys import spellings
+from corefscope.formats.align.keys import as_custom_id, spellings
 from corefscope.formats.align.twins import bare_text, is_another_sentence, is_twin
 from corefscope.formats.reading import Draft
 
@@ -74,6 +74,9 @@ class _Matcher:
         # A gold key that ends in a number of its own (`doc_7`) meets `doc_7_0` at the third.
         for ours, theirs in ((1, 1), (2, 2), (2, 1), (3, 3)):
             self._pair(lambda i: system(i)[ours], lambda i: gold(i)[theirs])  # noqa: B023
+        custom = cache(lambda i: spellings(as_custom_id(self._gold[i].key)))
+        for ours, theirs in ((0, 0), (2, 2), (2, 1)):
+            self._pair(lambda i: system(i)[ours], lambda i: custom(i)[theirs])  # noqa: B023
         self._undo_coincidences()
         self._are_lines = not self.pairs and all(d.answer is not None for d in self._drafts)
 

@@ -34,6 +34,11 @@ def spellings(key: str) -> tuple[str, str, str, str]:
     return key, normal, partless, partless.rpartition("/")[2]
 
 
+def as_custom_id(key: str) -> str:
+    """As Anthropic's batches must spell it, with only ASCII letters, digits, `_` and `-`."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", key_of_header(key))
+
+
 def genre_of(key: str) -> str:
     match = _GENRE.match(key)
     return (match[1] or match[2]) if match else ""

@@ -56,6 +56,11 @@ def prediction_of(draft: Draft, gold: Document, format: str, reading: Reading) -
     length = len(draft.document.words) or draft.length or len(gold.words)
     draft.mentions = reading.all_within(draft.place, draft.mentions, length)
     carried, alignment = _in_gold_words(draft, gold, format, reading)
+    if draft.cut_off and alignment.stops_at is None:
+        # Only the provider tells, as of a list of strings. The answer got to its last mention.
+        reached = max((end + 1 for _, end, _ in carried.mentions), default=0)
+        stops_at = max(0, min(reached, len(gold.words) - 1))
+        alignment = replace(alignment, refused=False, stops_at=stops_at)
     if carried.unplaced:
         alignment = replace(alignment, unplaced=carried.unplaced)
         reading.count(UNPLACED, gold.key, carried.unplaced)

@@ -1,10 +1,75 @@
-"""Entities from links between mentions."""
+"""Which relations and labels mean coreference, and the entities that links make.
 
-from collections.abc import Iterable
+Every reader of relations asks here, so that a name means the same in all formats.
+"""
 
-from corefscope.formats.reading import Oddity
+import re
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 
-OTHER_RELATION = Oddity("other_relation", "relation", "passed over {} other than coreference")
+from corefscope.formats.reading import Oddity, Place, Reading, shorten, some
+from corefscope.problems import InputError
+
+_COREFERENCE = frozenset(
+    """coref corefs corefer corefers coreference coreferences coreferent coreferential coreferring
+    coreflink coreferencelink corefrelation coreferencerelation corefwith coreferswith
+    coreferentwith corefto corefof ident identity identical identicalto identitychain corefident
+    ana anaphor anaphora anaphoric cata cataphor cataphora cataphoric antecedent hasantecedent
+    antecedentof equiv equivalent equivalence same sameas sameentity alias""".split()
+)
+_KINDS_OF_COREFERENCE = frozenset({"appos", "apposition", "pred", "disc", "bound"})
+"""GUM's coreference layer has these as kinds of link, but LitBank keeps `appos` out of entities."""
+_ENTITY_TYPES = frozenset(
+    """per person people org organization organisation loc location place gpe fac facility veh
+    vehicle misc other object thing abstract event time date animal plant substance quantity
+    product group mention markable entity""".split()
+)
+
+OTHER_RELATION = Oddity(
+    "other_relation",
+    "relation",
+    "passed over {} other than coreference",
+    "--relations names more that are coreference.",
+)
+UNLINKED = Oddity("unlinked_document", "document", "no coreference links the mentions of {}")
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def is_coreference(
+    names: Sequence[str], place: Place, reading: Reading, *, in_coreference_layer: bool = False
+) -> bool:
+    """Whether a relation with these labels joins its mentions. If not, it is counted.
+
+    Whole names are compared, without case or punctuation. A relation without any is coreference.
+    """
+    plain = set(map(_plain, names)) - {""}
+    asked = map(_plain, (reading.options.relations or "").split(","))
+    kinds = _KINDS_OF_COREFERENCE if in_coreference_layer else ()
+    if not plain or plain & _COREFERENCE or not plain.isdisjoint([*asked, *kinds]):
+        reading.has_links = True
+        return True
+    named = [name for name in names if _plain(name)]
+    reading.other_relations.update(named)
+    where = Path(place.file).name + (f", line {place.line}" if place.line else "")
+    reading.count(OTHER_RELATION, f"“{shorten(named[0])}”, in {where}")
+    return False
+
+
+def check_linked(path: Path, reading: Reading) -> None:
+    """Stop if a whole file or folder has relations, and none of them is known as coreference."""
+    if reading.other_relations and not reading.has_links:
+        counts = reading.other_relations.most_common()
+        names = some(f"“{shorten(name)}” ({number:,})" for name, number in counts)
+        cause = f"no relation is known as coreference, so no mention is linked. There are: {names}."
+        raise InputError(path, None, cause, "--relations NAME,NAME names those that are.")
+
+
+def are_entity_types(labels: Collection[str]) -> bool:
+    """Whether labels such as `person` say what kind of thing is meant, and not which one."""
+    return 2 * sum(_plain(label) in _ENTITY_TYPES for label in labels) >= len(labels)
 
 
 def entity_names(mentions: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str, str]:
