@@ -5,6 +5,7 @@ import json
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import starmap
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from corefscope.options import ReadOptions, from_keywords
 from corefscope.problems import CorefscopeError, CorefscopeWarning, InputError
 from corefscope.store import Store, open_inputs
 from corefscope.store.opening.texts import open_corpus
+from corefscope.systems.protocol import plain_value
 
 Location = str | PathLike[str]
 Records = Sequence[Mapping[str, Any]]
@@ -73,15 +75,18 @@ def compare(
 def load_corpus(
     source: Location | None = None,
     *,
-    text: str | None = None,
+    text: str | Iterable[str] | Mapping[str, str] | None = None,
     format: str | None = None,
     encoding: str | None = None,
     lenient: bool = False,
     store: Location | None = None,
 ) -> Corpus:
-    """A stored corpus, a file or a folder, annotated or plain; or one document of `text`."""
+    """A stored corpus, a file or a folder, annotated or plain; or the documents of `text`.
+
+    `text` is one string, a list of strings, or a dictionary from each document's key to its string.
+    """
     if text is not None and source is None:
-        return Corpus("text", (text_document("text", text),), format="text")
+        return Corpus("text", tuple(starmap(text_document, _keyed(text))), format="text")
     if text is not None or source is None:
         raise CorefscopeError("Give either a corpus's name or path, or `text`.")
     if not isinstance(source, str | PathLike):
@@ -95,6 +100,20 @@ def load_corpus(
         raise
     warn(corpus.warnings)
     return corpus
+
+
+def _keyed(texts: object) -> list[tuple[str, str]]:
+    """Each text with its key: its place in a list, from 0, unless a dictionary names it."""
+    if isinstance(texts, str):
+        return [("text", texts)]
+    listed = isinstance(texts, Iterable) and not isinstance(texts, bytes | Mapping)
+    by_key = dict(enumerate(texts)) if listed and isinstance(texts, Iterable) else texts
+    if not (isinstance(by_key, Mapping) and by_key):
+        raise CorefscopeError(f"`text` takes a string or a list of strings, not {_kind(texts)}.")
+    for key, text in by_key.items():
+        if not isinstance(text, str):
+            raise CorefscopeError(f"Text {key!r} is no string, but {_kind(text)}.")
+    return [(str(key), text) for key, text in by_key.items()]
 
 
 def open_store(folder: Location | None) -> Store:
@@ -150,16 +169,5 @@ def _as_file(name: str, records: Records) -> Upload:
             ' document, such as {"doc_key": …, "sentences": …, "clusters": …},'
             f" not {_kind(records)}."
         )
-    lines = (json.dumps(dict(record), default=_plain) + "\n" for record in listed)
+    lines = (json.dumps(dict(record), default=plain_value) + "\n" for record in listed)
     return Upload(name, "".join(lines).encode())
-
-
-def _plain(value: object) -> object:
-    """Arrays, tensors and sets, which models often leave in their output."""
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if isinstance(value, set | frozenset):
-        return sorted(value)
-    raise CorefscopeError(
-        f"A document holds a value of type {type(value).__name__}. Use lists, numbers and strings."
-    )

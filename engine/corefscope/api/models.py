@@ -1,7 +1,6 @@
 """Running a model, and reading what the lab found out about one."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +12,11 @@ from corefscope.documents import Corpus, Run
 from corefscope.lab import storage
 from corefscope.lab.measures.confusion import run_confusion
 from corefscope.lab.study.results import EXPERIMENTS
-from corefscope.neural.catalog import find_model, require_models
-from corefscope.neural.languages import check_language
 from corefscope.options import ReadOptions
 from corefscope.problems import CorefscopeError, choose_from
 from corefscope.store.opening.inputs import open_gold
+from corefscope.systems import System, SystemOptions, open_system
+from corefscope.systems.opening import Model
 
 if TYPE_CHECKING:
     from corefscope.neural.devices import Precision
@@ -26,30 +25,51 @@ if TYPE_CHECKING:
 def predict(
     corpus: Corpus | Location,
     *,
-    model: Location = "roberta-base",
-    device: str = "auto",
-    precision: "Precision" = "auto",
-    language: str | None = None,
+    model: Model = "roberta-base",
     store: Location | None = None,
+    **options: Any,
 ) -> Run:
-    """A model's entities, for `evaluate` or `show_entities`. Needs the `models` extra.
+    """A system's entities, for `evaluate` or `show_entities`.
 
-    A text in another language than the model's is refused, unless `language` states the text's.
+    `model` and `options` are those of `load_system`.
     """
-    require_models()
-    from corefscope.neural.model import load_model
-    from corefscope.neural.prediction import predict_run
-
+    system = load_system(model, store=store, **options)
     if not isinstance(corpus, Corpus):
         corpus = load_corpus(corpus, store=store)
-    name = model if isinstance(model, str) else Path(model).expanduser()
-    corpus = open_gold(corpus, options=ReadOptions(language=language))
-    cautions = check_language(find_model(name, open_store(store)), corpus, language)
-    loaded = load_model(name, device=device, precision=precision, store=open_store(store))
-    run = predict_run(loaded, corpus)
-    run = replace(run, notices=(*run.notices, *cautions))
+    run = system.run(open_gold(corpus, options=ReadOptions(language=options.get("language"))))
     warn(run.warnings)
     return run
+
+
+def load_system(
+    model: Model = "roberta-base",
+    *,
+    device: str = "auto",
+    precision: "Precision" = "auto",
+    base_url: str = "",
+    prompt: Location | None = None,
+    request: Mapping[str, Any] | None = None,
+    parallel: int = 4,
+    language: str | None = None,
+    lenient: bool = False,
+    store: Location | None = None,
+) -> System:
+    """A system to give as `model` again and again, so that it is loaded only once.
+
+    `model` is one of our models, by name or folder; `openai:NAME`, with `base_url`;
+    `python:MODULE:FUNCTION`; or such a function itself. The options are the commands'. Our models
+    refuse a text in another language than their own, unless `language` states the text's.
+    """
+    options = SystemOptions(
+        ReadOptions(language=language, lenient=lenient),
+        device=device,
+        precision=precision,
+        base_url=base_url,
+        prompt=None if prompt is None else Path(prompt).expanduser(),
+        request=request or {},
+        parallel=parallel,
+    )
+    return open_system(model, open_store(store), options)
 
 
 def lab_results(

@@ -1,12 +1,21 @@
-"""What the commands that run a model share: options and a progress bar."""
+"""What the commands that run a model share: options, opening and running it, a progress bar."""
 
-from collections.abc import Callable, Iterator
+import gc
+import json
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Exit, Option
 
-from corefscope.cli.console import say
+from corefscope.cli.console import say, warn
+from corefscope.documents import Corpus, Run
+from corefscope.problems import CorefscopeError
+
+if TYPE_CHECKING:
+    from corefscope.store import Store
+    from corefscope.systems import System
 
 Device = Annotated[
     str, Option(metavar="NAME", help="cpu, cuda or cuda:N. auto takes CUDA when there is one.")
@@ -15,6 +24,84 @@ TrainingPrecision = Annotated[
     Literal["auto", "float32", "mixed"],
     Option(help="auto is mixed for fine-tuning on a GPU, and otherwise float32."),
 ]
+Precision = Annotated[
+    Literal["auto", "float32", "mixed", "int8"],
+    Option(help="int8 is quicker on a CPU. auto is mixed for a fine-tuned model on a GPU."),
+]
+Encoder = Annotated[
+    str, Option(metavar="DIR", help="A copy of a frozen model's encoder, to work offline.")
+]
+KINDS = "A shipped or stored model, or its folder; openai:NAME; or python:MODULE:FUNCTION."
+BaseUrl = Annotated[
+    str,
+    Option(
+        metavar="URL",
+        help="The endpoint of an openai: model, which is sent the text. There is no default. The"
+        " key is read from OPENAI_API_KEY.",
+    ),
+]
+Prompt = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="An openai: model's prompt, with {text} where the text goes."),
+]
+Request = Annotated[
+    str,
+    Option(metavar="JSON", help='More fields for each request, such as {"max_tokens": 8000}.'),
+]
+Parallel = Annotated[int, Option(metavar="N", min=1, help="Requests that are sent side by side.")]
+
+
+def open_systems(
+    models: Sequence[str], store: "Store", request: str, **options: Any
+) -> list["System"]:
+    """The systems that `--model` names. `options` are the other fields of `SystemOptions`."""
+    from corefscope.neural.catalog import CARD
+    from corefscope.systems import SystemOptions, open_system
+    from corefscope.systems.models import ModelSystem
+
+    try:
+        fields = json.loads(request or "{}")
+    except ValueError:
+        fields = None
+    if not isinstance(fields, dict):
+        raise CorefscopeError("""--request takes a JSON object, such as '{"max_tokens": 8000}'.""")
+    chosen = SystemOptions(request=fields, **options)
+    if (chosen.base_url or chosen.prompt or request) and not any(
+        model.startswith("openai:") for model in models
+    ):
+        raise CorefscopeError("--base-url, --prompt and --request need --model openai:NAME.")
+    systems = [open_system(model, store, chosen) for model in models]
+    for model, system in zip(models, systems, strict=True):
+        if not (isinstance(system, ModelSystem) and (Path(model) / CARD).is_file()):
+            continue
+        if not system.card.folder.samefile(model):
+            warn([f"{model} is a stored model's name. For the folder here, write ./{model}."])
+    return systems
+
+
+def run_system(system: "System", corpus: Corpus) -> Run:
+    """Run it under a progress bar. In a launch of several processes, all but the first end here."""
+    from corefscope.systems.models import ModelSystem
+
+    first = True
+    if isinstance(system, ModelSystem):
+        system.check(corpus)
+        first = system.model.runtime.rank == 0
+        gc.freeze()  # Looking through torch's objects again and again would keep a GPU waiting.
+    with progress_bar(first) as progress:
+        run = system.run(corpus, progress)
+    if not first:
+        raise Exit
+    return run
+
+
+def check_writable(out: Path, source: Path, overwrite: bool) -> None:
+    if out.is_dir():
+        raise CorefscopeError(f"{out} is a folder.", "--out needs a file.")
+    if out.resolve() == source.resolve():
+        raise CorefscopeError(f"{out} is the input.", "Choose another name for --out.")
+    if out.exists() and not overwrite:
+        raise CorefscopeError(f"{out} exists already.", "Choose another name, or pass --overwrite.")
 
 
 @contextmanager

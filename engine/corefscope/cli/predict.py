@@ -1,10 +1,9 @@
 """`corefscope predict`."""
 
-import gc
 import shlex
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -12,7 +11,7 @@ from corefscope.cli import model_options, options
 from corefscope.cli.console import say, warn
 from corefscope.documents import Corpus, Run
 from corefscope.options import DEFAULT_READING, ReadOptions
-from corefscope.problems import CorefscopeError, counted
+from corefscope.problems import counted
 
 _ENTITIES_SHOWN = 8
 _WORDINGS_SHOWN = 6
@@ -27,9 +26,7 @@ def command(
             help="A stored corpus (NAME or NAME:SPLIT), or a file or folder: annotated, or text.",
         ),
     ],
-    model: Annotated[
-        str, Option(metavar="NAME|DIR", help="A shipped model, one you trained, or its folder.")
-    ] = "roberta-base",
+    model: Annotated[str, Option(metavar="NAME", help=model_options.KINDS)] = "roberta-base",
     out: Annotated[
         Path | None,
         Option(metavar="FILE", help="Write .jsonlines, .conll or .conllu, and store nothing."),
@@ -41,13 +38,12 @@ def command(
         bool, Option("--overwrite", help="Replace the run, text or file of this name.")
     ] = False,
     device: model_options.Device = "auto",
-    precision: Annotated[
-        Literal["auto", "float32", "mixed", "int8"],
-        Option(help="int8 is quicker on a CPU. auto is mixed for a fine-tuned model on a GPU."),
-    ] = "auto",
-    encoder: Annotated[
-        str, Option(metavar="DIR", help="A copy of a frozen model's encoder, to work offline.")
-    ] = "",
+    precision: model_options.Precision = "auto",
+    encoder: model_options.Encoder = "",
+    base_url: model_options.BaseUrl = "",
+    prompt: model_options.Prompt = None,
+    request: model_options.Request = "",
+    parallel: model_options.Parallel = 4,
     format: Annotated[
         str | None,
         Option("--format", metavar="NAME", help="GOLD's format, or text. Default: detected."),
@@ -61,50 +57,49 @@ def command(
 
     Example: corefscope predict story.txt --model roberta-base --out story.jsonlines
     """
-    from corefscope.formats import write_corpus
-    from corefscope.neural.catalog import CARD, find_model, require_models
-    from corefscope.neural.languages import check_language
+    from corefscope.formats.writing import format_to_write, write_corpus
     from corefscope.store import Store
-    from corefscope.store.names import check_name, suggest_name
+    from corefscope.store.names import check_name
     from corefscope.store.opening.texts import open_corpus, unless_stored
 
-    require_models()
     store = Store(runs)
-    card = find_model(model, store)
-    if (Path(model) / CARD).is_file() and not card.folder.samefile(model):
-        warn([f"{model} is a stored model's name. For the folder here, write ./{model}."])
-    name = name or suggest_name(card.name)
+    (system,) = model_options.open_systems(
+        [model],
+        store,
+        request,
+        reading=reading,
+        device=device,
+        precision=precision,
+        encoder=encoder,
+        base_url=base_url,
+        prompt=prompt,
+        parallel=parallel,
+    )
+    name = name or system.name
     corpus = open_corpus(gold, store, format, options=reading)
-    cautions = check_language(card, corpus, reading.language)
     new_corpus = None
     if out:
-        _check_writable(out, Path(gold), overwrite)
+        format_to_write(out)
+        model_options.check_writable(out, Path(gold), overwrite)
     else:
         check_name(name, "run")
         new_corpus = unless_stored(corpus, store, replacing=name if overwrite else "")
         if not overwrite:
             store.check_free(name, corpus.label)
 
-    from corefscope.neural.model import load_model
-    from corefscope.neural.prediction import predict_run
-
-    loaded = load_model(card.folder, device=device, precision=precision, encoder=encoder)
-    gc.freeze()  # Looking through torch's objects again and again would keep a GPU waiting.
-    first = loaded.runtime.rank == 0
-    with model_options.progress_bar(first) as progress:
-        run = predict_run(loaded, corpus, name=name, progress=progress)
-    if not first:
-        return
-    run = replace(run, notices=(*run.notices, *cautions))
+    run = replace(model_options.run_system(system, corpus), name=name)
     warn([*corpus.warnings, *run.warnings])
     if out:
         warn(write_corpus(corpus, out, run=run))
     else:
         flags = [] if precision == "auto" else ["--precision", precision]
         flags += ["--language", reading.language] if reading.language else []
-        store.save(new_corpus, [with_command(run, corpus, card.name, *flags)], overwrite=overwrite)
+        flags += ["--base-url", base_url] if base_url else []
+        flags += ["--prompt", prompt.name] if prompt else []
+        run = with_command(run, corpus, run.provenance.model, *flags)
+        store.save(new_corpus, [run], overwrite=overwrite)
 
-    say(f"{card.name}: {card.description}")
+    say(f"{run.provenance.model}: {system.description}")
     _say_what_was_found(corpus, run)
     if out:
         say(f"Wrote {out}.")
@@ -125,23 +120,13 @@ def dashboard_command(corpus: str, names: list[str], runs: Path | None) -> str:
     return shlex.join(words + (["--runs", str(runs)] if runs else []))
 
 
-def _check_writable(out: Path, source: Path, overwrite: bool) -> None:
-    from corefscope.formats.writing import format_to_write
-
-    format_to_write(out)
-    if out.is_dir():
-        raise CorefscopeError(f"{out} is a folder.", "--out needs a file.")
-    if out.resolve() == source.resolve():
-        raise CorefscopeError(f"{out} is the input.", "Choose another name for --out.")
-    if out.exists() and not overwrite:
-        raise CorefscopeError(f"{out} exists already.", "Choose another name, or pass --overwrite.")
-
-
 def _say_what_was_found(corpus: Corpus, run: Run) -> None:
     found = [(doc, entity) for doc in corpus.documents for entity in run.entities(doc.key)]
     entities = counted(len(found), "entity", "entities")
     mentions = counted(sum(len(entity) for _, entity in found), "mention")
     say(f"Found {entities} with {mentions} in {counted(len(corpus.documents), 'document')}.")
+    if speed := run.provenance.words_per_second:
+        say(f"It read {speed:,.{0 if speed >= 10 else 1}f} words a second.")
     if corpus.format != "text":
         return
     for document, entity in sorted(found, key=lambda pair: -len(pair[1]))[:_ENTITIES_SHOWN]:

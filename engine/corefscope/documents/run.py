@@ -90,6 +90,8 @@ class Provenance:
     """For a checkpoint, how far training had come: its epoch or step."""
     credit: str = field(default="", repr=False)
     """For a run that others published: its authors, source and licence."""
+    words_per_second: float | None = field(default=None, compare=False)
+    """How fast the system read this corpus, apart from loading one of our models."""
 
 
 @dataclass(frozen=True)

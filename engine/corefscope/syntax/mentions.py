@@ -50,6 +50,9 @@ class DocumentSyntax:
         self._governors = document.governors if source in ("dependencies", "spacy") else None
         self._mentions: dict[Span, MentionSyntax] = {}
 
+    def tag(self, word: int) -> str:
+        return self._tags[word]
+
     def is_pronoun(self, span: Span) -> bool:
         """A zero is a pronoun that was not written."""
         start, end = span

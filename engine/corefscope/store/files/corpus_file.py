@@ -5,6 +5,8 @@ from itertools import chain
 from pathlib import Path
 
 from corefscope.documents import Corpus, Document, Span
+from corefscope.documents.corpus import Original
+from corefscope.formats.records.fields import encodable
 from corefscope.store.files.entities import (
     check_mentions,
     decode_entities,
@@ -51,6 +53,7 @@ def _record(document: Document) -> Record:
         "sentence_starts": document.sentence_starts,
         **encode_entities(document.entities, document.heads),
         **({"language": document.language} if document.language else {}),
+        **({"original": document.original._asdict()} if document.original else {}),
         "named_entities": [
             (*encode_span(span), label)
             for span, label in types
@@ -99,5 +102,15 @@ def _document(record: Record) -> Document:
         named_entities={decode_span(span): label for *span, label in record["named_entities"]},
         heads=heads,
         language=record.get("language", ""),
+        original=_original(record),
         **layers,
     )
+
+
+def _original(record: Record) -> Original | None:
+    if not (stored := record.get("original")):
+        return None
+    text, bounds = stored["text"], tuple((start, stop) for start, stop in stored["bounds"])
+    if [encodable(text[start:stop]) for start, stop in bounds] != record["words"]:
+        raise ValueError(f"the words of {record['key']} are not those of its text")
+    return Original(text, bounds)

@@ -16,7 +16,7 @@ from corefscope.store.files.envelope import (
 
 _SCORE_DECIMALS = 3
 # The JSON type of a provenance field, by the type of its default.
-_STORED_AS: dict[type, type] = {str: str, tuple: list, type(None): int}
+_STORED_AS: dict[type, type | tuple[type, ...]] = {str: str, tuple: list, type(None): (int, float)}
 
 
 def encode_run(run: Run) -> bytes:
