@@ -11,6 +11,7 @@ from pathlib import Path
 
 from corefscope.documents import Provenance
 from corefscope.formats.atomic import write_atomic
+from corefscope.neural.calibration import Calibration, calibration_from
 from corefscope.neural.settings import Recipe, recipe_from
 from corefscope.problems import CorefscopeError, InputError
 from corefscope.store import Store
@@ -49,6 +50,8 @@ class ModelCard:
     """CoNLL F1 as a fraction, by corpus: `ontogum:test`."""
     signature: str = ""
     """Identifies the training job, so that only the same one resumes it."""
+    calibration: Calibration | None = None
+    """What turns its link scores into probabilities. None if it had no dev set to fit them on."""
     folder: Path = field(default=Path(), compare=False)
 
     @property
@@ -136,6 +139,7 @@ def read_card(folder: Path) -> ModelCard:
             best_epoch=stored["best_epoch"],
             scores=dict(stored["scores"]),
             signature=stored["signature"],
+            calibration=calibration_from(stored.get("calibration")),
             folder=folder,
         )
     except InputError:
@@ -156,6 +160,7 @@ def write_card(card: ModelCard) -> None:
         "best_epoch": card.best_epoch,
         "history": [asdict(epoch) for epoch in card.history],
         "signature": card.signature,
+        "calibration": card.calibration and card.calibration._asdict(),
         "provenance": asdict(card.provenance),
     }
     write_atomic(card.folder / CARD, (json.dumps(stored, indent=1) + "\n").encode())
