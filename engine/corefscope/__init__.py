@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from corefscope.analysis.compare.comparison import Comparison
     from corefscope.analysis.evaluation import Evaluation
     from corefscope.api.inputs import compare, evaluate, evaluate_all, load_corpus
-    from corefscope.api.models import confusion_index, lab_results, predict
+    from corefscope.api.models import confusion_index, lab_results, load_system, predict
     from corefscope.api.notes import agree, open_notes
     from corefscope.api.ranking import Leaderboard, rank
     from corefscope.api.results import breakdown, export, show, show_entities, tables
@@ -40,6 +40,7 @@ __all__ = [
     "export",
     "lab_results",
     "load_corpus",
+    "load_system",
     "open_notes",
     "predict",
     "rank",
@@ -52,7 +53,7 @@ _HOMES = {
     "analysis.compare.comparison": ("Comparison",),
     "analysis.evaluation": ("Evaluation",),
     "api.inputs": ("compare", "evaluate", "evaluate_all", "load_corpus"),
-    "api.models": ("confusion_index", "lab_results", "predict"),
+    "api.models": ("confusion_index", "lab_results", "load_system", "predict"),
     "api.notes": ("agree", "open_notes"),
     "api.ranking": ("Leaderboard", "rank"),
     "api.results": ("breakdown", "export", "show", "show_entities", "tables"),

@@ -73,10 +73,10 @@ def models_installed() -> bool:
     return all(find_spec(name) for name in ("torch", "transformers", "safetensors", "accelerate"))
 
 
-def install_command() -> str:
+def install_command(extra: str = "models") -> str:
     """The extra's packages by name: an installed wheel has no folder to add the extra from."""
-    extra = [line.partition(";")[0] for line in requires("corefscope") or () if '"models"' in line]
-    words = [sys.executable, "-m", "pip", "install", *extra]
+    lines = (line for line in requires("corefscope") or () if f'"{extra}"' in line)
+    words = [sys.executable, "-m", "pip", "install", *(line.partition(";")[0] for line in lines)]
     return " ".join(word if re.fullmatch(r"[\w./:\\-]+", word) else f'"{word}"' for word in words)
 
 
