@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from corefscope.documents import Choice, Document, Question, Span
+from corefscope.documents.corpus import Original
 from corefscope.formats.plain_text import sentence_starts
 from corefscope.formats.reading import Draft, Place, Reading, shorten
 from corefscope.formats.source import Source
@@ -141,5 +142,5 @@ def _passage(key: str, row: dict[str, str], answer: Choice) -> Document:
     starts = [start for start, _ in bounds]
     pronoun, a, b = (Span(bisect_left(starts, i), bisect_left(starts, j) - 1) for i, j in places)
     words = tuple(text[start:stop] for start, stop in bounds)
-    question = Question(pronoun, a, b, answer)
-    return Document(key, words, sentence_starts(text, bounds), question=question)
+    original, question = Original(text, tuple(bounds)), Question(pronoun, a, b, answer)
+    return Document(key, words, sentence_starts(text, bounds), original=original, question=question)

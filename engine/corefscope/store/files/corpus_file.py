@@ -4,7 +4,7 @@ from collections.abc import Container
 from itertools import chain
 from pathlib import Path
 
-from corefscope.documents import Corpus, Document, Span
+from corefscope.documents import Choice, Clustering, Corpus, Document, Question, Span
 from corefscope.documents.corpus import Original
 from corefscope.formats.records.fields import encodable
 from corefscope.store.files.entities import (
@@ -36,11 +36,16 @@ def encode_corpus(corpus: Corpus) -> bytes:
         **({"origin": corpus.origin} if corpus.origin else {}),
         **encode_notices(corpus.notices),
         "words": sum(len(document.words) for document in documents),
-        "mentions": sum(len(entity) for document in documents for entity in document.entities),
+        "mentions": sum(len(spans) for document in documents for spans in _labelled(document)),
         "splits": dict(corpus.splits),
         "fingerprints": {document.key: document.fingerprint for document in documents},
     }
     return pack("corpus", header, map(_record, documents))
+
+
+def _labelled(document: Document) -> Clustering:
+    """The mentions that the header counts."""
+    return (document.question.spans,) if document.question else document.entities
 
 
 def _record(document: Document) -> Record:
@@ -52,6 +57,7 @@ def _record(document: Document) -> Record:
         "words": document.words,
         "sentence_starts": document.sentence_starts,
         **encode_entities(document.entities, document.heads),
+        **({"question": document.question} if document.question else {}),
         **({"language": document.language} if document.language else {}),
         **({"original": document.original._asdict()} if document.original else {}),
         "named_entities": [
@@ -72,7 +78,7 @@ def read_corpus_file(path: Path, keys: Container[str] | None = None) -> Corpus:
             if document.fingerprint != header["fingerprints"][document.key]:
                 raise ValueError(f"the words of {document.key} have changed")
         if len(documents) == len(header["fingerprints"]):
-            check_mentions(header, (document.entities for document in documents))
+            check_mentions(header, map(_labelled, documents))
         return Corpus(
             name=header["name"],
             documents=documents,
@@ -101,6 +107,7 @@ def _document(record: Record) -> Document:
         genre=record["genre"],
         named_entities={decode_span(span): label for *span, label in record["named_entities"]},
         heads=heads,
+        question=_question(record) if "question" in record else None,
         language=record.get("language", ""),
         original=_original(record),
         **layers,
@@ -114,3 +121,11 @@ def _original(record: Record) -> Original | None:
     if [encodable(text[start:stop]) for start, stop in bounds] != record["words"]:
         raise ValueError(f"the words of {record['key']} are not those of its text")
     return Original(text, bounds)
+
+
+def _question(record: Record) -> Question:
+    *stored, (is_a, is_b) = record["question"]
+    pronoun, a, b = spans = [Span(*span) for span in stored]
+    if not all(0 <= start <= end < len(record["words"]) for start, end in spans):
+        raise ValueError(f"a mention lies outside {record['key']}")
+    return Question(pronoun, a, b, Choice(bool(is_a), bool(is_b)))

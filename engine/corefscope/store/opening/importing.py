@@ -54,7 +54,7 @@ def _read(path: Path, options: ReadOptions) -> Corpus:
             skipped.append(file.name)
         else:
             parts.append(replace(part, splits={split: tuple(part.by_key)} if split else {}))
-    if not any(document.entities for part in parts for document in part.documents):
+    if not any(d.entities or d.question for part in parts for d in part.documents):
         raise InputError(path, None, "has no gold mention, so there is nothing to score against.")
     corpus = join_corpora(parts)
     notices = list(found.notices)

@@ -61,7 +61,9 @@ def open_words(source: str, store: Store, options: ReadOptions) -> Corpus:
             corpus = open_gold(source, store=store)
     except UnknownFormatError:
         corpus = read_text(source, options.encoding)
-    return replace(corpus, documents=tuple(replace(d, entities=()) for d in corpus.documents))
+    return replace(
+        corpus, documents=tuple(replace(d, entities=(), question=None) for d in corpus.documents)
+    )
 
 
 def _annotated_or_not(path: Path, options: ReadOptions) -> Corpus:
@@ -101,7 +103,8 @@ def unless_stored(corpus: Corpus, store: Store, replacing: str = "") -> Corpus |
         return corpus
     if all(info.fingerprints.get(doc.key) == doc.fingerprint for doc in corpus.documents):
         stored = store.load_corpus(corpus.name).by_key
-        if all(doc.entities == stored[doc.key].entities for doc in corpus.documents):
+        pairs = ((doc, stored[doc.key]) for doc in corpus.documents)
+        if all((new.entities, new.question) == (old.entities, old.question) for new, old in pairs):
             return None
     advice = "Rename your file."
     if info.format == corpus.format == TEXT and info.fingerprints.keys() <= corpus.by_key.keys():
