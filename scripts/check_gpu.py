@@ -3,8 +3,8 @@
     python scripts/check_gpu.py
 
 It compares the GPU's entities with the CPU's, times prediction, and takes training steps. It needs
-torch, transformers, Accelerate, safetensors and platformdirs, and neither a network nor a corpus,
-nor corefscope installed. The exit status is 1 if a check fails.
+torch, transformers, Accelerate and safetensors, and neither a network nor a corpus, nor corefscope
+installed. The exit status is 1 if a check fails.
 """
 
 import argparse

@@ -50,7 +50,7 @@ make_venv() {
 # The first argument names extras, as in '[dev]'. The others go to pip.
 install_project() {
     (cd "$root" && pip_install --editable ".${1:-}" "${@:2}") ||
-        fail "pip could not install corefscope. Its message is above; check the network and the free disk."
+        fail "pip could not install corefscope. Its message above gives the cause."
 }
 
 spacy_model_from_conda_forge() {

@@ -171,14 +171,14 @@ def _with_requirements(*names):
 
 
 def test_the_gpu_check_needs_only_the_libraries_that_it_names():
-    named = _with_requirements("torch", "transformers", "accelerate", "safetensors", "platformdirs")
+    named = _with_requirements("torch", "transformers", "accelerate", "safetensors")
     absent = [
         module
         for module, owners in metadata.packages_distributions().items()
         if not {*named, "corefscope"} & set(map(canonicalize_name, owners))
         and module not in sys.stdlib_module_names
     ]
-    assert {"scipy", "rapidfuzz", "pycld2", "chardet", "pandas"} <= set(absent)
+    assert {"scipy", "rapidfuzz", "platformdirs", "chardet", "pandas"} <= set(absent)
     code = f"import runpy, sys; sys.modules |= dict.fromkeys({absent}); "
     code += f"runpy.run_path({str(SCRIPT)!r}, run_name='__main__')"
     arguments = "--tiny --words 100 --steps 1 --preset cpu --device cpu".split()

@@ -5,10 +5,11 @@ from corefscope.analysis.breakdowns.counting import breakdown
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.analysis.records import errors_record
 from corefscope.documents import Corpus, Document, Span
+from corefscope.formats.languages import language_code
 from corefscope.options import Scoring
 from corefscope.problems import CorefscopeError
 from corefscope.report.breakdowns.tables import breakdown_table
-from corefscope.syntax import CorpusSyntax, spacy_parser
+from corefscope.syntax import CorpusSyntax, language, spacy_parser
 from support.clusterings import document_of, run_of
 
 KEEP = Scoring(singletons="keep")
@@ -36,6 +37,31 @@ def test_each_document_has_its_own_language(only_english):
     ]
     assert syntax["en"].mention(Span(8, 8))[1:3] == ("pronoun", "me")
     assert syntax["fr"].mention(Span(8, 8))[1:3] == ("unknown", "me")
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "text"),
+    [
+        (
+            "en",
+            "English",
+            "Ferry operators reported higher profits after fuel prices fell last year",
+        ),
+        ("nl", "Dutch", "Ida was in de haven en had haar oude boot al aan een buurman verkocht"),
+        ("de", "German", "Ida war in der Stadt , also will sie am Abend das alte Boot verkaufen"),
+        ("es", "Spanish", "Ida ha vendido su barca vieja , y me dice que no la echa de menos"),
+        ("cs", "Czech", "Ida prodala svou starou loď a teď jí chybí"),
+        ("zh", "Chinese", "小明 卖 了 他 的 船 ， 现在 他 很 难过"),
+    ],
+)
+def test_a_sentence_tells_its_language(code, name, text):
+    assert language.languages([Document("doc", tuple(text.split()))]) == {"doc": code}
+    assert (language.language_name(code), language_code(name)) == (name, code)
+
+
+def test_plain_english_does_not_load_the_detector(monkeypatch):
+    monkeypatch.delattr(language, "_detector")
+    assert language.languages([document_of(ENGLISH)]) == {"doc": "en"}
 
 
 def test_unknown_types_are_said_in_the_tables_and_in_the_json(only_english):

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+from corefscope.documents.languages import language_names
 from corefscope.problems import CorefscopeError
 
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*")
@@ -19,11 +20,9 @@ def language_code(name: str) -> str:
     name = name.strip().lower()
     if len(name) == 2 and _CODE.fullmatch(name):
         return name
-    import pycld2
-
-    codes = {title.lower(): code for title, code in pycld2.LANGUAGES}
+    codes = {title.lower(): code for code, title in language_names().items()}
     match = _CODE.fullmatch(codes.get(name, name).lower())
-    return {"iw": "he", "jw": "jv"}.get(match[1], match[1]) if match else ""
+    return match[1] if match else ""
 
 
 def language_asked(name: str | None) -> str:

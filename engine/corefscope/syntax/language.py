@@ -2,20 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain, islice
-
-import pycld2
+from typing import Any
 
 from corefscope.documents import Document
+from corefscope.documents.languages import language_names
 from corefscope.syntax import tag_sets
 
 _FEW_WORDS, _SAMPLE_WORDS = 10, 200
-_ISO_CODES = {"iw": "he", "jw": "jv", "un": "", "xx": "", "sco": "en"}
-"""The detector takes terse English for Scots."""
-_NAMES: dict[str, str] = {
-    _ISO_CODES.get(code, code): name.replace("_", " ").title()
-    for name, code in reversed(pycld2.LANGUAGES)
-}
+_SURE = 0.5
+_ENGLISH = frozenset(
+    """the and of that with which this these those there their they them she his him it its you your
+    who what when where were are been have has would could should not from about 's n't""".split()
+)
+"""Common English words that are rare in other languages."""
+_ENGLISH_SHARE = 0.06
+_ISO_CODES = {"pcm": "en", "ary": "ar", "arz": "ar", "wuu": "zh", "yue": "zh", "zxx": ""}
+"""The detector takes some terse texts for a dialect, such as English for Nigerian Pidgin."""
 
 
 def languages(documents: Sequence[Document]) -> dict[str, str]:
@@ -33,17 +37,31 @@ def languages(documents: Sequence[Document]) -> dict[str, str]:
 
 
 def language_name(code: str) -> str:
-    return _NAMES.get(code, code)
+    return language_names().get(code, code)
 
 
 def _detect(words: Iterable[str], *, guess: bool = False) -> str:
     """A few plain words fit many languages, so only a letter that English lacks makes them tell."""
     sample = list(filter(str.isprintable, islice(words, _SAMPLE_WORDS)))
+    if _is_plainly_english(sample):
+        return "en"
     text = " ".join(sample)
-    doubtful = guess or len(sample) < _FEW_WORDS
-    foreign = doubtful and any(letter.isalpha() and not letter.isascii() for letter in text)
-    reliable, _, found = pycld2.detect(text, isPlainText=True, bestEffort=guess and foreign)
-    code: str = found[0][1].partition("-")[0]
-    code = _ISO_CODES.get(code, code)
-    told = reliable and (len(sample) >= _FEW_WORDS or foreign or code == "en")
-    return code if told or (guess and foreign) else ""
+    foreign = any(letter.isalpha() and not letter.isascii() for letter in text)
+    if len(sample) < _FEW_WORDS and not foreign:
+        return ""
+    code, probability = _detector().classify(text)
+    return str(_ISO_CODES.get(code, code)) if probability > _SURE or (guess and foreign) else ""
+
+
+def _is_plainly_english(words: Sequence[str]) -> bool:
+    """Most corpora are English, and this spares them the half second that the detector takes."""
+    english = [word for word in map(str.lower, words) if word in _ENGLISH]
+    kinds = max(2, len(words) // 40)  # English titles in another text repeat “the” and “of”.
+    return len(english) >= _ENGLISH_SHARE * len(words) and len(set(english)) >= kinds
+
+
+@cache
+def _detector() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
