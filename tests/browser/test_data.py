@@ -1,5 +1,8 @@
 """The Data page, in one tab on one store. Each test uses names of its own."""
 
+import re
+from zipfile import ZipFile
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,9 +11,18 @@ from corefscope.neural.catalog import model_folder
 from corefscope.store import Store
 from corefscope.store.files.locking import writing
 from corefscope.store.files.run_file import encode_run
-from support.dashboard import chart, download, follow, running_dashboard, settle, table, visit
+from support.dashboard import (
+    admit,
+    chart,
+    download,
+    follow,
+    running_dashboard,
+    settle,
+    table,
+    visit,
+)
 from support.format_samples import CONLL, RECORDS, TEXTS, json_lines
-from support.stores import contents, own, small_corpus, small_run
+from support.stores import contents, lines_of, own, small_corpus, small_run, write
 from support.tiny_models import tiny_encoder, tiny_recipe, toy_corpus
 
 
@@ -32,6 +44,7 @@ def tab(browser, store, mirror):
         running_dashboard("--runs", store.home, env={"COREFSCOPE_MIRROR": mirror}) as dashboard,
         browser.new_context(viewport={"width": 1280, "height": 900}) as context,
     ):
+        admit(context)
         context.set_default_timeout(60_000)
         context.on("weberror", lambda error: faults.append(str(error.error)))
         page = context.new_page()
@@ -40,9 +53,15 @@ def tab(browser, store, mirror):
         assert not faults and "Traceback" not in dashboard.log
 
 
-def upload(page, side, name, text):
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": text.encode()}
-    page.locator("input[type=file]").nth(["gold", "system"].index(side)).set_input_files(file)
+def upload(page, side, files):
+    """`files` is a folder, or each file's text by its name."""
+    settle(page)
+    if isinstance(files, dict):
+        box, kind = f"{side}-files", {"mimeType": "application/octet-stream"}
+        files = [{"name": name, "buffer": text.encode(), **kind} for name, text in files.items()]
+    else:
+        box = f"{side}-folder" if files.is_dir() else f"{side}-files"
+    page.locator(f".st-key-{box} input[type=file]").set_input_files(files)
 
 
 def press(page, name):
@@ -53,20 +72,20 @@ def press(page, name):
 def test_an_upload_is_shown_as_it_was_understood_before_it_is_stored(tab, store):
     before = contents(store.home)
     follow(tab, "./data?section=upload")
-    upload(tab, "gold", "ferries.conll", CONLL.replace(" ferry NN", " <b>ferry</b> NN"))
+    upload(tab, "gold", {"ferries.conll": CONLL.replace(" ferry NN", " <b>ferry</b> NN")})
     gold = tab.locator(".st-key-gold-card")
     expect(gold).to_contain_text("CoNLL-2012")
     expect(gold).to_contain_text("5 mentions in 2 entities")
     expect(gold.locator(".cs-chains bdi")).to_have_text([*TEXTS[0], "her <b>ferry</b>", "it"])
 
-    upload(tab, "system", "broken.jsonl", "{\n}}")
-    expect(tab.locator(".st-key-system-card-0")).to_contain_text("broken.jsonl, line")
+    upload(tab, "outputs", {"broken.jsonl": "{\n}}"})
+    system = tab.locator(".st-key-system-card-0")
+    expect(system.get_by_role("alert")).to_contain_text(re.compile(r"^\w*broken.jsonl, line"))
     expect(tab.get_by_role("button", name="Store", exact=True)).to_be_disabled()
     tab.get_by_role("button", name="Remove broken.jsonl").click()
 
     twice = {**RECORDS["jsonlines"], "clusters": [[[0, 1], [6, 6], [6, 6]]]}
-    upload(tab, "system", "mine.jsonl", json_lines(twice).replace('"ferry"', '"<b>ferry</b>"'))
-    system = tab.locator(".st-key-system-card-0")
+    upload(tab, "outputs", {"mine.jsonl": json_lines(twice).replace('"ferry"', '"<b>ferry</b>"')})
     expect(system.locator(".cs-chains bdi")).to_have_text(["Zoë Lindqvist", "She"])
     expect(system.get_by_role("alert")).to_contain_text("repeated span")
     assert contents(store.home) == before
@@ -79,13 +98,55 @@ def test_an_upload_is_shown_as_it_was_understood_before_it_is_stored(tab, store)
     assert store.load_run("mine", "ferries").entities("nw/ferry_0") == (((0, 1), (6, 6)),)
 
 
+def test_several_files_are_one_gold_and_a_folder_of_seeds_names_itself(tab, store, tmp_path):
+    first, *others = small_corpus().by_key
+    for seed in (1, 2):
+        for key in (first, *others):
+            write(
+                tmp_path / f"out/big/seed_{seed}/{key}.jsonl", lines_of(key, entities=slice(seed))
+            )
+    follow(tab, "./data?section=upload")
+    upload(tab, "gold", {"fables.jsonl": lines_of(first)})
+    expect(tab.locator(".st-key-gold-card")).to_contain_text("1 document,")
+    with ZipFile(tmp_path / "fables-2.zip", "w") as archive:
+        archive.writestr("fables.jsonl", lines_of(*others))
+    upload(tab, "gold", tmp_path / "fables-2.zip")
+    expect(tab.locator(".st-key-gold-card")).to_contain_text(f"{1 + len(others)} documents")
+    upload(tab, "outputs", tmp_path / "out")
+    names = tab.get_by_role("textbox", name="Name of the run")
+    expect(names).to_have_count(2)
+    names.last.fill("best")
+    names.last.press("Enter")
+    settle(tab)
+
+    follow(tab, "./data?section=fetch")
+    visit(tab, tab.url.replace("fetch", "upload"))  # A new session, as after a restart.
+    expect(names.first).to_have_value("big-seed1")
+    expect(names.last).to_have_value("best")
+    press(tab, "Store")
+    expect(tab.get_by_text("Stored the corpus fables and the run big-seed1")).to_be_visible()
+    found = {
+        (r.name, r.documents, r.provenance.system, r.provenance.seed) for r in store.runs("fables")
+    }
+    assert found == {("big-seed1", 1 + len(others), "big", 1), ("best", 1 + len(others), "big", 2)}
+
+    follow(tab, "./data?of=fables&show=best")
+    press(tab, "Rename or regroup")
+    tab.get_by_role("textbox", name="Name", exact=True).fill("small-1")
+    tab.get_by_role("textbox", name="System").fill("small")
+    tab.get_by_role("button", name="Save", exact=True).click()
+    expect(tab.locator(".st-key-details")).to_contain_text("small-1 run on fables")
+    assert store.run_info("small-1", "fables").provenance.system == "small"
+
+
 def test_a_shared_run_can_be_uploaded_and_replaces_another_only_on_request(tab, store):
     store.save(small_corpus("tales"), [small_run("theirs", "tales", keys=["goat"])])
-    shared = small_run("theirs", "their name for it", provenance=Provenance(encoder="spanbert"))
+    provenance = Provenance(encoder="spanbert", version="2.0.0")
+    shared = small_run("theirs", "their name for it", provenance=provenance)
     follow(tab, "./data?section=upload")
     tab.get_by_role("combobox", name="Or a corpus that is stored already").click()
     tab.get_by_role("option", name="tales").click()
-    upload(tab, "system", "theirs.json", encode_run(shared).decode())
+    upload(tab, "outputs", {"theirs.json": encode_run(shared).decode()})
     expect(tab.locator(".st-key-system-card-0")).to_contain_text("spanbert")
     expect(tab.get_by_role("button", name="Store", exact=True)).to_be_disabled()
     tab.get_by_text("Replace what is stored already").click()
@@ -170,6 +231,6 @@ def test_pasted_text_outlasts_a_change_of_page(tab):
 def test_replacing_a_corpus_first_names_the_runs_that_it_would_break(tab, store):
     store.save(small_corpus("yarns"), [small_run("old", "yarns")])
     follow(tab, "./data?section=upload")
-    upload(tab, "gold", "yarns.conll", CONLL)
+    upload(tab, "gold", {"yarns.conll": CONLL})
     expect(tab.get_by_role("alert")).to_contain_text("1 run on it will no longer open")
     expect(tab.get_by_role("button", name="Store", exact=True)).to_be_disabled()

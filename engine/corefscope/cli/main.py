@@ -26,6 +26,7 @@ _MODULES = {
     "fetch": "fetch",
     "import": "import_",
     "list": "list_",
+    "edit": "edit",
     "remove": "remove",
     "train": "train",
     "predict": "predict",

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
 from corefscope.cli import options
 from corefscope.cli.console import say
 from corefscope.problems import CorefscopeError
+
+if TYPE_CHECKING:
+    from corefscope.store import RunInfo, Store
 
 command = Typer(
     no_args_is_help=True,
@@ -17,6 +20,9 @@ command = Typer(
 )
 
 Name = Annotated[str, Argument(metavar="NAME", help="As corefscope list shows it.")]
+OfCorpus = Annotated[
+    str | None, Option(metavar="NAME[:SPLIT]", help="Needed only if several runs have this name.")
+]
 
 
 @command.command()
@@ -42,10 +48,7 @@ def corpus(
 @command.command()
 def run(
     name: Name,
-    corpus: Annotated[
-        str | None,
-        Option(metavar="NAME[:SPLIT]", help="Needed only if several runs have this name."),
-    ] = None,
+    corpus: OfCorpus = None,
     runs: options.Runs = None,
 ) -> None:
     """Remove a stored run.
@@ -53,20 +56,27 @@ def run(
     Example: corefscope remove run mine --corpus ontogum:dev
     """
     from corefscope.store import Store
-    from corefscope.store.names import folded
 
     store = Store(runs)
-    if corpus is None:
-        named = [info for info in store.runs() if folded(info.name) == folded(name)]
-        places = [info.corpus_label for info in named if not info.shipped]
-        if not named:
-            raise CorefscopeError(f"There is no run {name!r}. corefscope list shows them all.")
-        if len(places) > 1:
-            raise CorefscopeError(f"{name} has a run on {' and on '.join(places)}. Add --corpus.")
-        corpus = places[0] if places else named[0].corpus_label
-    gone = store.remove_run(name, corpus)
+    gone = store.remove_run(name, corpus or find_run(store, name, None).corpus_label)
     say(f"Removed the run {gone.name} on {gone.corpus_label}.")
     say_notes_are_kept(store.home, gone.fingerprints.values())
+
+
+def find_run(store: "Store", name: str, corpus: str | None) -> "RunInfo":
+    """The run that a command names. Without a corpus, the name must be that of one run."""
+    from corefscope.store.names import folded
+
+    if corpus:
+        return store.run_info(name, corpus)
+    named = [info for info in store.runs() if folded(info.name) == folded(name)]
+    own = [info for info in named if not info.shipped]
+    if not named:
+        raise CorefscopeError(f"There is no run {name!r}. corefscope list shows them all.")
+    if len(own) > 1:
+        places = " and on ".join(info.corpus_label for info in own)
+        raise CorefscopeError(f"{name} has a run on {places}. Add --corpus.")
+    return (own or named)[0]
 
 
 def say_notes_are_kept(home: Path, fingerprints: Iterable[str]) -> None:

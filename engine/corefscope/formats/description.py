@@ -5,7 +5,7 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from corefscope.documents import Corpus, Run
-from corefscope.formats.loading import Input, corpus_of, load, run_of
+from corefscope.formats.loading import Input, load, read_corpus, run_of
 from corefscope.formats.reading import shorten
 from corefscope.formats.table import FORMATS
 from corefscope.options import DEFAULT_READING, ReadOptions
@@ -33,20 +33,28 @@ class Description:
     singletons: int
     notices: tuple[Notice, ...]
     examples: tuple[Example, ...]
-    holds_both: bool
-    """Whether the file has both gold and predicted entities."""
     corpus: Corpus = field(repr=False)
     """The file as gold; for a system's file, the gold that it was aligned to."""
     run: Run | None = field(repr=False)
 
 
 def describe(
-    path: Input, *, gold: Corpus | None = None, options: ReadOptions = DEFAULT_READING
+    source: Input | Corpus | Run,
+    *,
+    gold: Corpus | None = None,
+    options: ReadOptions = DEFAULT_READING,
 ) -> Description:
-    """Reads a file as the gold or, given `gold`, as a system's output for it."""
-    loaded = load(path, options, "gold" if gold is None else "system")
-    corpus = corpus_of(loaded) if gold is None else gold
-    run = None if gold is None else run_of(loaded, gold)
+    """Describe a gold or, given `gold`, a system's output for it. A path is read first."""
+    if isinstance(source, Run):
+        assert gold
+        corpus, run, format = gold, source, "A run from a corefscope store"
+    elif gold is None:
+        corpus = source if isinstance(source, Corpus) else read_corpus(source, options)
+        run, format = None, FORMATS.get(corpus.format, "A corpus from a corefscope store")
+    else:
+        assert not isinstance(source, Corpus)
+        loaded = load(source, options, "system")
+        corpus, run, format = gold, run_of(loaded, gold), FORMATS[loaded.format]
     clusterings = [
         (document, run.entities(document.key) if run else document.entities)
         for document in corpus.documents
@@ -60,7 +68,7 @@ def describe(
     )
     chosen = islice(filter(None, chain.from_iterable(zip_longest(*largest))), _ENTITIES)
     return Description(
-        format=FORMATS[loaded.format],
+        format=format,
         documents=len(clusterings),
         words=sum(len(document.words) for document, _ in clusterings),
         entities=len(sizes),
@@ -71,7 +79,6 @@ def describe(
             Example(document.key, tuple(shorten(document.text(s)) for s in entity[:_MENTIONS]))
             for document, entity in chosen
         ),
-        holds_both=loaded.reading.has_predictions,
         corpus=corpus,
         run=run,
     )

@@ -15,7 +15,7 @@ from corefscope.formats.table import FORMATS, TABLE, Clues, Format, format_named
 from corefscope.problems import InputError
 
 _OTHER_FILES = {
-    rb"PK\x03\x04": "a ZIP archive or an office document; unpack it, or save it as text",
+    rb"PK\x03\x04": "an office document, or a ZIP archive in a folder or not named .zip",
     rb"%PDF": "a PDF",
     rb"PAR1": "a Parquet file; export it as JSON lines",
     rb"\x80[\x02-\x05]": "a Python pickle, which is never opened; save it as JSON",

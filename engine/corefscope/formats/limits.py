@@ -4,6 +4,7 @@ from corefscope.problems import InputError
 
 FILE_BYTES = 1 << 30
 UPLOAD_BYTES = 200_000_000
+ZIP_FILES = 100_000
 DOCUMENT_WORDS = 2_000_000
 JSON_DEPTH = 64
 TOO_DEEP = f"the JSON is nested deeper than the limit of {JSON_DEPTH} levels."

@@ -3,7 +3,7 @@
 import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -14,6 +14,7 @@ from corefscope.formats.align.keys import genre_of
 from corefscope.formats.align.texts import placeholders
 from corefscope.formats.align.words import align
 from corefscope.formats.annotation.links import check_linked
+from corefscope.formats.archives import unpacked
 from corefscope.formats.detection import UnknownFormatError, drafts_of
 from corefscope.formats.languages import language_asked, language_of_file
 from corefscope.formats.marked import answers
@@ -69,7 +70,8 @@ def read_corpus(
     `side` chooses between the gold and the predicted entities of a file that has both. A file
     without any mention is an error unless `unannotated` allows it.
     """
-    return corpus_of(load(path, options, side), unannotated=unannotated)
+    with _opened(path) as found:
+        return corpus_of(load(found, options, side), unannotated=unannotated)
 
 
 def read_run(path: Input, *, gold: Corpus, options: ReadOptions = DEFAULT_READING) -> Run:
@@ -77,7 +79,12 @@ def read_run(path: Input, *, gold: Corpus, options: ReadOptions = DEFAULT_READIN
 
     If it covers exactly one split of `gold`, the run's `split` names it.
     """
-    return run_of(load(path, options, "system", words_only=True), gold)
+    with _opened(path) as found:
+        return run_of(load(found, options, "system", words_only=True), gold)
+
+
+def _opened(path: Input) -> AbstractContextManager[Input]:
+    return nullcontext(path) if isinstance(path, Upload) else unpacked(Path(path))
 
 
 def load(path: Input, options: ReadOptions, side: Side, *, words_only: bool = False) -> Loaded:

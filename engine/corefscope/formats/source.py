@@ -132,16 +132,15 @@ def stem_of(path: Path) -> str:
 
 def files_in(path: Path) -> list[Path]:
     """The file itself, or every file under a folder but the hidden ones."""
-    if not path.is_dir():
-        return [path]
-    files = sorted(
-        file
-        for file in path.rglob("*")
-        if file.is_file() and not any(map(_is_hidden, file.relative_to(path).parts))
-    )
-    if not files:
+    if not (files := visible_files(path) if path.is_dir() else [path]):
         raise InputError(path, None, "the folder holds no file.")
     return files
+
+
+def visible_files(path: Path) -> list[Path]:
+    """As `files_in`, but empty for an empty folder or a path that does not exist."""
+    inside = (f for f in path.rglob("*") if not any(map(_is_hidden, f.relative_to(path).parts)))
+    return sorted(file for file in (path, *inside) if file.is_file())
 
 
 def _is_hidden(name: str) -> bool:

@@ -1,24 +1,20 @@
-"""The Data page: what is stored, and three ways to get more."""
+"""The Data page."""
+
+from functools import partial
 
 import streamlit as st
 
-from corefscope_dashboard import controls, selection, widgets
+from corefscope.report.data.page import ANNOUNCEMENT, DETAILS, page
+from corefscope_dashboard import selection, widgets
+from corefscope_dashboard.blocks import show_page
 from corefscope_dashboard.views.data import fetch, own_text, parts, stored, upload
 
-_SECTIONS = {
-    "stored": ("Corpora and runs", stored.render),
-    "upload": ("Upload files", upload.render),
-    "fetch": ("Public corpora", fetch.render),
-    "try": ("Try a model on your text", own_text.render),
-}
+blocks = page
 
 
 def render() -> None:
     st.html(f"<style>{widgets.static('data.css')}</style>")
-    labels = {name: label for name, (label, _) in _SECTIONS.items()}
-    section = controls.segments(
-        "Section", "section", labels, label_visibility="collapsed", clears=("show", "of", "models")
-    )
-    with st.container():
-        parts.show_announcement()
-    _SECTIONS[section][1](selection.store())
+    store = selection.store()
+    own = {"upload": upload, "fetch": fetch, "try": own_text, DETAILS: stored}
+    drawers = {name: partial(module.render, store) for name, module in own.items()}
+    show_page(partial(blocks, store), {**drawers, ANNOUNCEMENT: parts.show_announcement})

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from html import escape
+from pathlib import Path
 from typing import NoReturn
 
 import streamlit as st
 
+from corefscope.formats.source import visible_files
+from corefscope.problems import CorefscopeError, counted
 from corefscope.store import Store
 from corefscope_dashboard import address, widgets
 from corefscope_dashboard.messages import markdown_text
+from corefscope_dashboard.views.data.staging import Staging
 
-_ANNOUNCEMENT = "data.announcement"
+_ANNOUNCEMENT, _FAILURE = "data.announcement", "data.failure"
 
 
 def title(name: str, aside: str = "") -> None:
@@ -23,6 +27,39 @@ def title(name: str, aside: str = "") -> None:
 def facts(values: Mapping[str, str]) -> None:
     rows = "".join(f"<dt>{escape(k)}</dt><dd>{escape(v)}</dd>" for k, v in values.items())
     st.html(f'<dl class="cs-facts">{rows}</dl>')
+
+
+def whole_number(text: str, what: str) -> int | None:
+    """The number in a field that may be left empty."""
+    if text and not (text.isascii() and text.isdigit() and len(text) < 16):
+        raise CorefscopeError(f"{what} must be a whole number, not “{text}”.")
+    return int(text) if text else None
+
+
+def source_label(staging: Staging, path: Path) -> str:
+    """An uploaded file's name, or a folder's with the number of its files."""
+    name = staging.shown(path)
+    if not path.is_dir():
+        return str(name)
+    files = counted(len(visible_files(path)), "file")
+    return f"{name}/ ({files})" if name.name else files
+
+
+def staged_line(staging: Staging, path: Path) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        title(source_label(staging, path))
+        remove_button(staging, path)
+
+
+def remove_button(staging: Staging, path: Path) -> None:
+    st.button(
+        markdown_text(f"Remove {source_label(staging, path)}"),
+        key=f"take-out {path.relative_to(staging.folder)}",
+        type="tertiary",
+        icon=":material/close:",
+        on_click=staging.remove,
+        args=(path,),
+    )
 
 
 def links(addresses: Mapping[str, str], *, key: str) -> None:
@@ -46,9 +83,17 @@ def announce(text: str, addresses: Mapping[str, str] | None = None) -> NoReturn:
     st.rerun()
 
 
+def report_failure(text: str) -> None:
+    """Say at the top of the page what went wrong in a callback, which cannot draw there itself."""
+    st.session_state[_FAILURE] = text
+
+
 def show_announcement() -> None:
-    if announcement := st.session_state.pop(_ANNOUNCEMENT, None):
-        text, addresses = announcement
-        st.success(markdown_text(text), icon=":material/check_circle:")
-        if addresses:
-            links(addresses, key="announcement")
+    with st.container():  # Always there, so that the widgets below keep their places.
+        if failure := st.session_state.pop(_FAILURE, None):
+            st.error(markdown_text(failure), icon=":material/error:")
+        if announcement := st.session_state.pop(_ANNOUNCEMENT, None):
+            text, addresses = announcement
+            st.success(markdown_text(text), icon=":material/check_circle:")
+            if addresses:
+                links(addresses, key="announcement")

@@ -1,4 +1,4 @@
-"""The Data page's list of corpora and runs, with the chosen one's origin beside it."""
+"""The Data page's panel on one corpus or run: where it came from, and what can be done with it."""
 
 from collections.abc import Callable
 
@@ -10,6 +10,7 @@ from corefscope.notes.notebook import Notebook
 from corefscope.problems import CorefscopeError, Notice, counted
 from corefscope.report.data import stored
 from corefscope.store import CorpusInfo, RunInfo, Store, open_inputs
+from corefscope.store.editing import edit_run
 from corefscope_dashboard import address, widgets
 from corefscope_dashboard.memo import Memo
 from corefscope_dashboard.messages import markdown_text, problems_shown, show_warnings
@@ -18,53 +19,12 @@ from corefscope_dashboard.views.data import parts
 _warnings = Memo(64)
 
 
-def render(store: Store) -> None:
-    corpora = store.corpora()
-    runs = sorted(store.runs(), key=lambda run: run.order)
-    chosen = _chosen(corpora, runs)
-    lists, details = st.columns([7, 5], gap="large")
-    with lists, st.container(key="lists"):
-        widgets.show_table(
-            stored.corpora_table(corpora),
-            link=lambda cell: _address(corpora[cell.row]) if cell.column == "Corpus" else None,
-        )
-        if runs:
-            widgets.show_table(
-                stored.runs_table(runs),
-                link=lambda cell: _address(runs[cell.row]) if cell.column == "Run" else None,
-                height=520,
-            )
-        if all(info.shipped for info in corpora):
-            more = {
-                "Upload your own files": address.here(section="upload", show=None, of=None),
-                "Fetch a public corpus": address.here(section="fetch", show=None, of=None),
-            }
-            parts.links(more, key="more")
-        st.caption(markdown_text(f"Yours are kept in {store.home}"))
-    if chosen:
-        with details, st.container(border=True, key="details"), problems_shown():
-            if isinstance(chosen, RunInfo):
-                _run(store, chosen)
-            else:
-                _corpus(store, chosen)
-
-
-def _address(info: CorpusInfo | RunInfo) -> str:
-    if isinstance(info, RunInfo):
-        return address.here(of=info.corpus_label, show=info.name)
-    return address.here(of=info.name, show=None)
-
-
-def _chosen(corpora: list[CorpusInfo], runs: list[RunInfo]) -> CorpusInfo | RunInfo | None:
-    corpus, name = address.read("of"), address.read("show")
-    found: list[CorpusInfo | RunInfo] = [
-        *(run for run in runs if (run.corpus_label, run.name) == (corpus, name)),
-        *(info for info in corpora if (info.name, "") == (corpus, name)),
-    ]
-    if (corpus or name) and not found:
-        address.reject("a run" if name else "a corpus", name or corpus)
-    candidates: list[CorpusInfo | RunInfo] = [*found, *runs, *corpora]
-    return next(iter(candidates), None)
+def render(store: Store, info: CorpusInfo | RunInfo) -> None:
+    with st.container(border=True, key="details"), problems_shown():
+        if isinstance(info, RunInfo):
+            _run(store, info)
+        else:
+            _corpus(store, info)
 
 
 def _corpus(store: Store, info: CorpusInfo) -> None:
@@ -110,6 +70,8 @@ def _run(store: Store, info: RunInfo) -> None:
                 on_click="ignore",
                 help="It holds offsets and no corpus text, so it can be shared.",
             )
+        if not (info.shipped or info.problem):
+            _editing(store, info)
         if not info.shipped:
             what = f"the run {info.name} on {info.corpus_label}"
             _removal(what, store, info, lambda: store.remove_run(info.name, info.corpus_label))
@@ -135,6 +97,21 @@ def _model_behind(store: Store, run: RunInfo) -> ModelCard | None:
         if card.name == made.model and card.history and same:
             return card
     return None
+
+
+def _editing(store: Store, info: RunInfo) -> None:
+    known = info.provenance
+    with st.popover("Rename or regroup"), st.form(f"edit {info.stamp}", border=False):
+        name = st.text_input("Name", info.name).strip()
+        system = st.text_input(
+            "System", known.system, help="Runs of one system are ranked together."
+        )
+        seed = st.number_input("Seed", value=known.seed, step=1)
+        if not st.form_submit_button("Save", type="primary"):
+            return
+    edit_run(store, info, name=name, system=system.strip(), seed=seed)
+    address.update(show=name, runs=None)
+    parts.announce(f"The run is now {name}{system and f', a run of {system}'}.")
 
 
 def _removal(

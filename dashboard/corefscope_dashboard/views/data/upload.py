@@ -1,175 +1,155 @@
-"""The Data page's uploads. What was understood of each file is shown before anything is stored."""
+"""The Data page's uploads. What was understood of the files is shown before anything is stored."""
 
-from collections.abc import Hashable
-from dataclasses import fields, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import partial
 from html import escape
-from typing import Literal
+from os.path import commonprefix
+from pathlib import Path
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from corefscope.documents import Corpus, Provenance, Run
-from corefscope.formats import FORMATS, Description, ReadOptions, Upload, describe
+from corefscope.documents import Corpus, Run
+from corefscope.formats import FORMATS, Description, ReadOptions, describe
+from corefscope.formats.source import stem_of, visible_files
 from corefscope.notes.notebook import Notebook
-from corefscope.problems import counted
+from corefscope.problems import BrokenInputError, CorefscopeError, counted
 from corefscope.report.data.stored import file_facts, provenance_facts
-from corefscope.store import Store, open_inputs
+from corefscope.store import Store
 from corefscope.store.names import join_label, suggest_name
-from corefscope.store.opening.importing import shared_run, taken_names, with_provenance
+from corefscope.store.opening.importing import taken_names
+from corefscope.store.opening.inputs import open_gold
+from corefscope.store.opening.proposals import Output, innermost, outputs_in
 from corefscope_dashboard import widgets
 from corefscope_dashboard.memo import Memo
-from corefscope_dashboard.messages import markdown_text, notice, problems_shown, show_warnings
+from corefscope_dashboard.messages import markdown_text, notice, show_warnings
 from corefscope_dashboard.views.data import parts
+from corefscope_dashboard.views.data.staging import Staging, stamp
+from corefscope_dashboard.views.data.upload_fields import Form, reading_options
+from corefscope_dashboard.views.data.upload_runs import runs_table
 
-_ROUND = "data.round"  # Uploaders are emptied by giving them new keys.
-_OFFSETS: tuple[Literal["auto", "words", "subtokens"], ...] = ("auto", "words", "subtokens")
-_FIELDS = next(o.metadata["help"] for o in fields(ReadOptions) if o.name == "fields")
-_read = Memo(32)
+_MOST_LISTED = 8
+_read = Memo(64)
 
 
 def render(store: Store) -> None:
-    round_ = st.session_state.setdefault(_ROUND, 0)
+    staging = Staging(store)
+    form, gold_files = Form(staging), stamp(staging.gold)
     left, right = st.columns(2, gap="large")
     with left:
         widgets.heading("1. The gold", "The texts with their correct entities.")
-        file = st.file_uploader("Gold file, in any known format", key=f"gold-{round_}")
-        label = None if file else _stored_corpus(store)
+        form.uploaders("Gold", gold=True)
+        with st.container():
+            label = None if gold_files else _stored_corpus(form, store)
     with right:
-        widgets.heading("2. The systems' outputs", "Each file becomes a run on that gold.")
-        files = st.file_uploader(
-            "System files, in any known format", accept_multiple_files=True, key=f"systems-{round_}"
-        )
-        options = _options()
+        widgets.heading("2. The systems' outputs", "One run, or many at once.")
+        form.uploaders("Outputs", gold=False)
+        options = reading_options(form)
 
-    left, right = st.columns(2, gap="large")
-    gold = None
-    with left, problems_shown():
-        if file:
-            with st.container(border=True, key="gold-card"):
-                understood = _show(file, None, None, options.for_gold)
-                gold = _named_corpus(file, understood.corpus)
-            if understood.holds_both and not files:
-                files = [file]
-        elif label and files:
-            gold = _read.get((label, store.stamp()), lambda: store.load_corpus(label))
-    runs = []
-    with right:
-        if files and not (file or label):
-            st.info("Now give the gold that these outputs are to be scored against.")
-        source = (file.file_id, options.for_gold) if file else (label, store.stamp())
-        for number, system in enumerate(files if gold else ()):
-            with st.container(border=True, key=f"system-card-{number}"), problems_shown():
-                assert gold
-                runs.append(_described_run(system, _run(system, gold, source, options), store))
-    if not (file or files):
-        note = "Formats are told from the content, and files may be gzipped: "
+    gold: Corpus | None = None
+    source: Hashable = (gold_files, options.for_gold) if gold_files else (label, store.stamp())
+    if gold_files:
+        with left, st.container(border=True, key="gold-card"):
+            gold = _uploaded_gold(form, options, source)
+    elif label:
+        gold = _read.get(source, lambda: store.load_corpus(label))
+
+    folders = staging.uploads() or ([staging.gold] if gold and gold.holds_predictions else [])
+    if not (gold_files or folders):
+        note = "Formats are told from the content, and files may be compressed: "
         st.caption(markdown_text(note + ", ".join(FORMATS.values()) + "."))
-    elif gold:
-        _storing(store, gold if file else None, runs, complete=len(runs) == len(files))
+    elif gold is None:
+        with right:
+            for folder in folders:
+                parts.staged_line(staging, innermost(folder))
+            if folders and not gold_files:
+                st.info("Now give the gold that these outputs are to be scored against.")
+    else:
+        with right:
+            outputs = _outputs(staging, folders, gold, (source, options), options)
+        read = [output for output in outputs if output.read]
+        runs = runs_table(form, read, gold, store) if read else []
+        _storing(form, store, gold if gold_files else None, runs, complete=read == outputs)
 
 
-def _stored_corpus(store: Store) -> str | None:
-    labels = [
-        label
+def _stored_corpus(form: Form, store: Store) -> str | None:
+    labels = {
+        label: label
         for info in store.corpora()
         if not info.problem
         for label in (info.name, *(f"{info.name}:{split}" for split in info.splits))
-    ]
-    return st.selectbox(
-        "Or a corpus that is stored already", labels, index=None, placeholder="Choose a corpus"
-    )
+    }
+    return form.choice("Or a corpus that is stored already", "corpus", labels, "Choose a corpus")
 
 
-def _options() -> ReadOptions:
-    with st.expander("If a file is misread"):
-        gold_format, system_format = (
-            column.selectbox(
-                label, list(FORMATS), None, format_func=FORMATS.__getitem__, placeholder="Detected"
-            )
-            for column, label in zip(st.columns(2), ("Gold format", "System format"), strict=True)
-        )
-        offsets = st.radio(
-            "What offsets count, in a system file with a subtoken map", _OFFSETS, horizontal=True
-        )
-        lenient = st.checkbox("Lenient: drop and count a broken mention instead of stopping")
-        gold_fields, system_fields = (
-            column.text_input(label, placeholder="words=NAME,clusters=NAME", help=_FIELDS).strip()
-            for column, label in zip(st.columns(2), ("Gold fields", "System fields"), strict=True)
-        )
-        language = st.text_input("Language", placeholder="Detected. Or a code, such as cs").strip()
-    return ReadOptions(
-        system_format,
-        offsets,
-        lenient,
-        gold_format,
-        system_fields or None,
-        gold_fields or None,
-        language or None,
-    )
+def _uploaded_gold(form: Form, options: ReadOptions, source: Hashable) -> Corpus | None:
+    """Show the gold's files and what they were read as. None if they cannot be read."""
+    staging, path = form.staging, innermost(form.staging.gold)
+    files = visible_files(path)
+    for each in files if len(files) <= _MOST_LISTED else [path]:
+        parts.staged_line(staging, each)
+    try:
+        with st.spinner("Reading…"):
+            read = _read.get(source, lambda: describe(open_gold(path, options=options)))
+    except CorefscopeError as error:
+        _failure(staging, error)
+        return None
+    _understood(staging, read)
+    stems = [stem_of(file) for file in files] if path == staging.gold else [read.corpus.name]
+    proposed = suggest_name(commonprefix(stems).rstrip("-_. ") or "my-corpus")  # noqa: RUF071
+    return replace(read.corpus, name=form.text("Name of the corpus", "corpus name", proposed))
 
 
-def _show(
-    file: UploadedFile, gold: Corpus | None, gold_source: Hashable, options: ReadOptions
-) -> Description:
-    parts.title(file.name, "as the gold" if gold is None else "as a run")
+def _outputs(
+    staging: Staging, folders: Sequence[Path], gold: Corpus, key: Hashable, options: ReadOptions
+) -> list[Output]:
+    """The runs in these uploads. Shows why any failed, and what the first was read as."""
+    outputs: list[Output] = []
     with st.spinner("Reading…"):
-        understood = _read.get(
-            (file.file_id, gold_source, options),
-            lambda: describe(Upload(file.name, file.getvalue()), gold=gold, options=options),
-        )
-    parts.facts(file_facts(understood))
-    show_warnings(understood.notices)
+        for folder in folders:
+            outputs += _read.get((stamp(folder), key), partial(outputs_in, folder, gold, options))
+    for number, output in enumerate(outputs):
+        label = parts.source_label(staging, output.path)
+        if output.error:
+            with st.container(border=True, key=f"system-card-{number}"):
+                culprit = Path(getattr(output.error, "file", output.path))
+                parts.staged_line(
+                    staging, culprit if output.path in culprit.parents else output.path
+                )
+                _failure(staging, output.error)
+        elif output.read and (not number or output.read.notices):
+            with st.container(border=True, key=f"system-card-{number}"):
+                parts.title(label, "as a run")
+                _understood(staging, output.read, examples=not number)
+    return outputs
+
+
+def _understood(staging: Staging, read: Description, *, examples: bool = True) -> None:
+    stored = (
+        provenance_facts(read.run.provenance) if read.run and read.run.provenance.version else {}
+    )
+    parts.facts(file_facts(read) | stored)
+    show_warnings(staging.without_paths(notice.message) for notice in read.notices)
     chains = "".join(
         f"<li>{''.join(f'<bdi>{escape(text)}</bdi>' for text in example.texts)}</li>"
-        for example in understood.examples
+        for example in read.examples[:3]
     )
-    if chains:
+    if chains and examples:
         note = "A few entities, one to a line. If these are not whole phrases, offsets are wrong."
         st.html(f'<p class="cs-note">{note}</p><ul class="cs-chains">{chains}</ul>')
-    return understood
 
 
-def _run(file: UploadedFile, gold: Corpus, gold_source: Hashable, options: ReadOptions) -> Run:
-    if run := _read.get(file.file_id, lambda: shared_run(Upload(file.name, file.getvalue()))):
-        parts.title(file.name, "a run from a corefscope store")
-        (run,) = open_inputs(gold, [run])[1]
-        text = f"{counted(len(run.predictions), 'document')}, with the very words of the gold"
-        parts.facts({"Made on": text, **provenance_facts(run.provenance)})
-        show_warnings(run.notices)
-        return run
-    run = _show(file, gold, gold_source, options).run
-    assert run
-    return open_inputs(gold, [run])[1][0]
+def _failure(staging: Staging, error: CorefscopeError) -> None:
+    text = staging.without_paths(error.message)
+    if isinstance(error, BrokenInputError):
+        text += " To go on anyway, tick Lenient under “If a file is misread”."
+    st.error(markdown_text(text), icon=":material/error:")
 
 
-def _named_corpus(file: UploadedFile, corpus: Corpus) -> Corpus:
-    name = st.text_input("Name of the corpus", suggest_name(corpus.name), key=f"c-{file.file_id}")
-    return replace(corpus, name=name.strip())
-
-
-def _described_run(file: UploadedFile, run: Run, store: Store) -> Run:
-    key = file.file_id
-    name = st.text_input("Name of the run", suggest_name(run.name), key=f"name-{key}")
-    with st.expander("Where it came from (optional)"):
-        left, right = st.columns(2)
-        states = {"frozen": True, "fine-tuned": False}
-        encoder = left.text_input("Encoder", key=f"encoder-{key}")
-        state = right.selectbox("In training it was", list(states), None, key=f"frozen-{key}")
-        stated = Provenance(
-            system=left.text_input("One run of the system", key=f"system-{key}").strip(),
-            step=right.number_input("Checkpoint's step", 0, value=None, key=f"step-{key}"),
-            encoder=encoder.strip(),
-            frozen=states.get(state or ""),
-            training_data=left.text_input("Training data", key=f"data-{key}").strip(),
-            segment_length=right.number_input("Segment length", 1, value=None, key=f"size-{key}"),
-        )
-        own = st.checkbox("It was run on its own documents only: score it on those", key=f"d-{key}")
-    described = with_provenance(run, stated, store)
-    return replace(described, name=name.strip(), declares_documents=own or run.declares_documents)
-
-
-def _storing(store: Store, corpus: Corpus | None, runs: list[Run], *, complete: bool) -> None:
-    advice = "Nothing is stored until you press the button."
+def _storing(
+    form: Form, store: Store, corpus: Corpus | None, runs: list[Run], *, complete: bool
+) -> None:
+    advice = "Until you press the button, the files only wait here."
     widgets.heading("3. Store", advice if complete else "First take out the file that failed.")
     taken = taken_names(store, corpus, runs)
     question = markdown_text(f"Replace what is stored already: {', '.join(taken)}")
@@ -180,20 +160,34 @@ def _storing(store: Store, corpus: Corpus | None, runs: list[Run], *, complete: 
             f"{', '.join(run.name for run in broken)}. Another name keeps both."
         )
     overwrite = bool(taken) and st.checkbox(question)
-    if st.button("Store", type="primary", disabled=not complete or bool(taken and not overwrite)):
-        old = store.find_corpus(corpus.name) if corpus else None
-        texts = [found.fingerprint for run in runs for found in run.predictions.values()]
-        texts += old.fingerprints.values() if old else ()
-        kept = Notebook(store.home).kept(texts) if taken else ""
-        store.save(corpus, runs, overwrite)
-        st.session_state[_ROUND] += 1
-        what = [f"the corpus {corpus.name}"] if corpus else []
-        what += [f"the run {run.name}" for run in runs]
-        places = {
-            label: [run.name for run in runs if join_label(run.corpus, run.split) == label]
-            for label in (join_label(run.corpus, run.split) for run in runs)
-        }
-        links = {f"Open the scores on {at}": parts.opening(at, on) for at, on in places.items()}
-        if corpus and not runs:
-            links = {"Read the documents": parts.opening(corpus.name, page="documents")}
-        parts.announce(f"Stored {' and '.join(what)}. {kept}", links)
+    with st.container(horizontal=True):
+        is_ready = complete and (overwrite or not taken)
+        pressed = st.button("Store", type="primary", disabled=not is_ready)
+        st.button("Discard the uploads", type="tertiary", on_click=form.start_afresh)
+    if not (pressed and is_ready):
+        return
+    old = store.find_corpus(corpus.name) if corpus else None
+    texts = [found.fingerprint for run in runs for found in run.predictions.values()]
+    texts += old.fingerprints.values() if old else ()
+    kept = Notebook(store.home).kept(texts) if taken else ""
+    store.save(corpus, runs, overwrite)
+    form.start_afresh()
+    what = [f"the corpus {corpus.name}"] if corpus else []
+    what += [f"the run {run.name}" for run in runs] if len(runs) < 3 else [f"{len(runs)} runs"]
+    parts.announce(f"Stored {' and '.join(what)}. {kept}", _onward(corpus, runs))
+
+
+def _onward(corpus: Corpus | None, runs: Sequence[Run]) -> dict[str, str]:
+    """Links to what has just been stored."""
+    places: dict[str, list[str]] = {}
+    for run in runs:
+        places.setdefault(join_label(run.corpus, run.split), []).append(run.name)
+    links = {}
+    for label, names in places.items():
+        if len(names) > 3:
+            links[f"Rank the runs on {label}"] = parts.opening(label, page="leaderboard")
+        else:
+            links[f"Open the scores on {label}"] = parts.opening(label, names)
+    if corpus and not runs:
+        links["Read the documents"] = parts.opening(corpus.name, page="documents")
+    return links

@@ -10,8 +10,9 @@ from corefscope.neural.catalog import ModelCard
 from corefscope.problems import counted
 from corefscope.report.elements import palette
 from corefscope.report.elements.charts import Chart
+from corefscope.report.elements.links import Link, here
 from corefscope.report.elements.runs import marked
-from corefscope.report.elements.tables import Table
+from corefscope.report.elements.tables import Cell, Table
 from corefscope.store import CorpusInfo, RunInfo
 
 _SIGNATURE = "corefscope's store"
@@ -32,7 +33,11 @@ def corpora_table(corpora: Sequence[CorpusInfo]) -> Table:
     ]
     frame = pd.DataFrame(rows, columns=["Corpus", "Splits", "State", "Documents", "Words"])
     note = "A corpus is texts with their gold entities: the answers that systems are scored on."
-    return Table("Corpora", frame, note, signature=_SIGNATURE)
+
+    def link(cell: Cell) -> Link | None:
+        return here(of=corpora[cell.row].name, show=None) if cell.column == "Corpus" else None
+
+    return Table("Corpora", frame, note, signature=_SIGNATURE, link=link)
 
 
 def _encoder(provenance: Provenance) -> str:
@@ -56,7 +61,12 @@ def runs_table(runs: Sequence[RunInfo]) -> Table:
     note = "A run is one system's output on one corpus. Choose one to see where it came from."
     if any(info.provenance.oracle for info in runs):
         note += " An oracle was helped by the gold."
-    return Table("Runs", frame, note, signature=_SIGNATURE)
+
+    def link(cell: Cell) -> Link | None:
+        run = runs[cell.row]
+        return here(of=run.corpus_label, show=run.name) if cell.column == "Run" else None
+
+    return Table("Runs", frame, note, signature=_SIGNATURE, link=link, height=520)
 
 
 def corpus_facts(info: CorpusInfo) -> dict[str, str]:

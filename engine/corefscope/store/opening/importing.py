@@ -4,18 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from corefscope.documents import Corpus, Document, Provenance, Run
-from corefscope.formats import ReadOptions, Upload, read_corpus
-from corefscope.formats.atomic import write_atomic
+from corefscope.formats import ReadOptions, read_corpus
+from corefscope.formats.archives import unpacked
 from corefscope.formats.detection import UnknownFormatError
 from corefscope.formats.reading import some
 from corefscope.problems import CorefscopeError, InputError, Notice, counted
 from corefscope.store.catalog import Store
 from corefscope.store.files.corpus_file import read_corpus_file
-from corefscope.store.files.envelope import kind_at_start, kind_of
-from corefscope.store.files.run_file import read_run_file
+from corefscope.store.files.envelope import kind_of
 from corefscope.store.names import folded, join_label, split_label
 from corefscope.store.opening.folders import survey
 from corefscope.version import VERSION
@@ -39,6 +37,11 @@ def gather_corpus(
 
 
 def _read(path: Path, options: ReadOptions) -> Corpus:
+    with unpacked(path) as found:
+        return _read_unpacked(found, options)
+
+
+def _read_unpacked(path: Path, options: ReadOptions) -> Corpus:
     if kind_of(path):
         return read_corpus_file(path)
     found = survey(path, options.language) if path.is_dir() else None
@@ -104,19 +107,6 @@ def join_corpora(parts: Iterable[Corpus]) -> Corpus:
         splits={split: tuple(members) for split, members in splits.items()},
         notices=tuple(notices),
     )
-
-
-def shared_run(upload: Upload) -> Run | None:
-    """The run in a file from someone's store. None for any other file."""
-    if kind_at_start(upload.data) != "run":
-        return None
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "run.json")
-        write_atomic(path, upload.data)
-        try:
-            return read_run_file(path)
-        except InputError as error:
-            raise InputError(upload.name, None, error.cause) from error
 
 
 def with_provenance(run: Run, stated: Provenance, store: Store) -> Run:

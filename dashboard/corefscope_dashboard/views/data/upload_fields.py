@@ -1,0 +1,127 @@
+"""The fields of the upload form. What is entered in them is kept with the uploaded files."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Literal, cast
+
+import streamlit as st
+
+from corefscope.documents import Provenance
+from corefscope.formats import FORMATS, ReadOptions
+from corefscope.problems import CorefscopeError
+from corefscope_dashboard.messages import markdown_text
+from corefscope_dashboard.views.data import parts
+from corefscope_dashboard.views.data.staging import Staging
+
+_ROUND = "upload.round"
+_HELP = {option.name: option.metadata["help"] for option in fields(ReadOptions)}
+_STATES = {"frozen": True, "fine-tuned": False}
+
+
+@dataclass
+class Form:
+    staging: Staging
+
+    def text(self, label: str, key: str, default: str = "", **more: Any) -> str:
+        value = self.staging.typed.get(key, default)
+        return str(st.text_input(label, value, **self._kept(key, default), **more)).strip()
+
+    def tick(self, label: str, key: str) -> bool:
+        return st.checkbox(label, self.staging.typed.get(key, False), **self._kept(key))
+
+    def choice(self, label: str, key: str, options: Mapping[str, str], empty: str) -> str | None:
+        chosen = self.staging.typed.get(key)
+        index = list(options).index(chosen) if chosen in options else None
+        return st.selectbox(
+            label, list(options), index, options.__getitem__, placeholder=empty, **self._kept(key)
+        )
+
+    def uploaders(self, what: str, *, gold: bool) -> None:
+        """One for files and ZIPs, and one for a folder: a browser's dialog cannot choose both."""
+        kinds: dict[str, Literal[True, "directory"]] = {
+            "files or a ZIP": True,
+            "a folder": "directory",
+        }
+        for column, (kind, several) in zip(st.columns(2), kinds.items(), strict=True):
+            name = f"{'gold' if gold else 'outputs'}-{'files' if several is True else 'folder'}"
+            key = f"{name}-{st.session_state.get(f'{_ROUND}.{name}', 0)}"
+            column.container(key=name).file_uploader(
+                f"{what}: {kind}",
+                accept_multiple_files=several,
+                key=key,
+                on_change=self._receive,
+                args=(name, key, gold),
+            )
+
+    def start_afresh(self) -> None:
+        self.staging.clear()
+        st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
+
+    def _receive(self, name: str, key: str, gold: bool) -> None:
+        """Stage the files, and empty their uploader by giving it a new key."""
+        try:
+            self.staging.add(st.session_state[key], gold=gold)
+        except CorefscopeError as error:
+            parts.report_failure(self.staging.without_paths(error.message))
+        st.session_state[f"{_ROUND}.{name}"] = st.session_state.get(f"{_ROUND}.{name}", 0) + 1
+
+    def _kept(self, key: str, default: str = "") -> dict[str, Any]:
+        """A widget's arguments. A new default makes a new widget, so that a proposal can change."""
+        widget = f"upload {st.session_state.get(_ROUND, 0)} {key} {default}"
+        return {
+            "key": widget,
+            "on_change": lambda: self.staging.remember(key, st.session_state[widget]),
+        }
+
+
+def reading_options(form: Form) -> ReadOptions:
+    with st.expander("If a file is misread"):
+        values: dict[str, Any] = {}
+        for column, side, prefix in zip(
+            st.columns(2), ("Gold", "System"), ("gold_", ""), strict=True
+        ):
+            with column:
+                key = f"{prefix}format"
+                values[key] = form.choice(f"{side} format", key, FORMATS, "Detected")
+                key = f"{prefix}fields"
+                hints = {"placeholder": "words=NAME,clusters=NAME", "help": _HELP["fields"]}
+                values[key] = form.text(f"{side} fields", key, **hints)
+        language, encoding, offsets = st.columns(3)
+        with language:
+            values["language"] = form.text("Language", "language", placeholder="Detected, or cs")
+        with encoding:
+            values["encoding"] = form.text(
+                "Encoding", "encoding", placeholder="Detected, or cp1250"
+            )
+        with offsets:
+            units = {"words": "words", "subtokens": "subtokens"}
+            values["offsets"] = form.choice(
+                "A system's offsets count", "offsets", units, "Detected"
+            )
+        values["lenient"] = form.tick(
+            "Lenient: go on with input that is known to be broken", "lenient"
+        )
+    return ReadOptions(**{name: value for name, value in values.items() if value})
+
+
+def stated_origin(form: Form, system: str) -> tuple[Provenance, bool]:
+    """What the user says of a system, and whether it was run on its own documents only."""
+    st.markdown(f"**{markdown_text(system)}**")
+    columns = st.columns(4)
+    with columns[0]:
+        encoder = form.text("Encoder", f"encoder of {system}")
+    with columns[1]:
+        states = {state: state for state in _STATES}
+        state = form.choice("In training it was", f"state of {system}", states, "Unknown")
+    with columns[2]:
+        data = form.text("Training data", f"data of {system}", placeholder="ontogum:train")
+    with columns[3]:
+        segments = form.text("Segment length", f"segments of {system}")
+    own = form.tick("It was run on its own documents only: score it on those", f"own of {system}")
+    stated = Provenance(
+        encoder=encoder,
+        frozen=_STATES.get(cast(str, state)),
+        training_data=data,
+        segment_length=parts.whole_number(segments, f"The segment length of {system}"),
+    )
+    return stated, own
