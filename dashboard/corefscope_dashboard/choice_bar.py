@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from corefscope.analysis.compare.basis import about_lacking
+from corefscope.analysis.compare.limits import is_limit
 from corefscope.documents import Provenance
 from corefscope.options import Scoring, choices
 from corefscope.problems import CorefscopeError, counted
@@ -64,7 +64,7 @@ def choose(*, picks_runs: bool, on_known: Callable[[], object]) -> None:
             parsing.wait_with_progress(chosen)
         # Compare opens with what was left out, in full.
         said = address.page() == "compare" and address.read("section") != "published"
-        cautions = (notice for notice in chosen.notices if not (said and about_lacking(notice)))
+        cautions = (notice for notice in chosen.notices if not (said and is_limit(notice)))
         widgets.show_html(_summary(chosen) + caution_line(cautions), key="summary")
 
 

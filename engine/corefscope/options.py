@@ -52,7 +52,8 @@ class Scoring(_Options):
     singletons: Singletons = _option(
         "auto",
         "singleton policy",
-        "A singleton is an entity with one mention. auto keeps them only if every side has some.",
+        "A singleton is an entity with one mention. auto keeps them if the gold annotates them, "
+        "unless it is CorefUD data.",
     )
     syntax: SyntaxChoice = _option(
         "auto",
@@ -60,17 +61,18 @@ class Scoring(_Options):
         "Where heads and mention types come from. auto takes the best at hand.",
     )
 
-    documents: Literal["auto", "all", "common"] = _option(
+    documents: Literal["auto", "all", "common", "unseen", "common-unseen"] = _option(
         "auto",
         "choice of documents",
-        "all scores a document that a run lacks as empty; common leaves it out. auto is common "
-        "where runs are compared, or one declares its documents.",
+        "all scores a document that a run lacks as empty; common leaves it out. auto is all, but "
+        "not for a run that declares its documents. unseen leaves out a run's training documents.",
     )
-    match: Literal["exact", "partial", "head"] = _option(
-        "exact",
+    match: Literal["auto", "exact", "partial", "head"] = _option(
+        "auto",
         "match",
         "When a system's mention is the gold's: with the same words; inside it, and covering its "
-        "head; or with the same head, as in the CorefUD shared task.",
+        "head; or with the same head. auto is head on CorefUD data, as in its shared task, and "
+        "otherwise exact.",
     )
     zeros: Literal["dependent", "linear"] = _option(
         "dependent",
@@ -84,6 +86,8 @@ class Scoring(_Options):
         `found` says what an option came to, or what was scored.
         """
         parts = {"corefscope": VERSION, **self.chosen, **found}
+        if self.match == "exact":  # What auto comes to on most golds.
+            del parts["match"]
         return "|".join(f"{name}:{value}" for name, value in parts.items())
 
 

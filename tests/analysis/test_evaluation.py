@@ -27,21 +27,20 @@ GOLD = Corpus("gold", (DOCUMENT,))
 evaluated = partial(evaluations_of, singletons="auto")
 
 
-def test_auto_keeps_singletons_only_when_every_side_has_some():
+def test_auto_keeps_the_singletons_of_a_gold_that_annotates_them():
     full, linker = run_of(DOCUMENT, WITH_SINGLETON, "full"), run_of(DOCUMENT, LINKED, "linker")
-    assert evaluated(GOLD, full)[0].singletons == "keep"
-    for evaluation in evaluated(GOLD, full, linker):
-        assert evaluation.conll_f1 == 1
-        assert "linker has none" in evaluation.singletons_note
-        assert "singletons:drop|syntax:words" in evaluation.signature
-    assert evaluated(GOLD, linker, singletons="keep")[0].conll_f1 == pytest.approx(37 / 45)
+    full, linker = evaluated(GOLD, full, linker)
+    assert "singletons:keep|syntax:words" in linker.signature
+    assert (full.conll_f1, linker.conll_f1) == pytest.approx((1, 37 / 45))
+    assert (full.lacks_singletons, linker.lacks_singletons) == (False, True)
+    assert linker.conll_f1_without_singletons == 1
 
 
 @pytest.mark.parametrize(
     ("entities", "choices", "message"),
     [
         ((), {}, "no gold mention"),
-        (WITH_SINGLETON[1:], {}, "only singletons"),
+        (WITH_SINGLETON[1:], {"singletons": "drop"}, "only singletons"),
         (LINKED, {"singletons": "all"}, "Choose from: auto, keep, drop"),
     ],
 )
@@ -57,13 +56,14 @@ def test_scores_by_group_are_sums_and_an_empty_document_is_undefined():
         replace(DOCUMENT, key="lacking", genre="news"),
         replace(DOCUMENT, key="empty", genre="talk", entities=()),
     ]
-    (evaluation,) = evaluated(Corpus("gold", tuple(documents)), run_of(documents[0], LINKED))
+    gold = Corpus("gold", tuple(documents))
+    (evaluation,) = evaluated(gold, run_of(documents[0], LINKED), singletons="drop")
     found, lacking, empty = evaluation.documents()["conll_f1"]
     assert (found, lacking, math.isnan(empty)) == (1, 0, True)
     news = evaluation.scores("genre").set_index(["genre", "metric"]).loc["news", "muc"]
     assert news.tolist() == pytest.approx([1, 1 / 2, 2 / 3, 2])
     muc = evaluation.scores(intervals=True).set_index("metric").loc["muc"]
-    assert (muc["recall_low"], muc["recall_high"]) == (0, 1)
+    assert math.isnan(muc["recall_low"])  # Three documents are too few.
     assert evaluation.count_table().query("metric == 'muc'")["recall_denominator"].sum() == 2
 
 
@@ -74,7 +74,7 @@ def test_misleading_scores_are_warned_of():
         oracle="perfect recall",
     )
     gold = replace(GOLD, conventions="litbank")
-    oracle, seen, conventions = evaluated(gold, run_of(DOCUMENT, LINKED, provenance=provenance))[
+    seen, oracle, conventions = evaluated(gold, run_of(DOCUMENT, LINKED, provenance=provenance))[
         0
     ].warnings
     assert "is an oracle" in oracle
@@ -153,6 +153,6 @@ def test_findings_rank_real_systems_and_never_an_oracle():
             run_of(document, (entities[0][:2], entities[1]), "strong"),
         )
     )
-    assert lead.text.startswith("strong is ahead of weak") and "could be chance" in lead.text
+    assert lead.text.startswith("strong is ahead of weak") and "too few documents" in lead.text
     assert (cause.run, cause.evidence) == ("weak", {"type": ["missing_entity"]})
     assert (gain.run, gain.example.text) == ("strong", "her")

@@ -48,9 +48,9 @@ def test_json(cli, files):
     assert record["signature"].startswith("corefscope:")
 
 
-def test_text_says_what_else_differs_before_the_result(cli, files):
+def test_text_says_what_else_differs_after_the_result(cli, files):
     out = cli("compare", *files, "--syntax", "words").out
-    assert out.index("not recorded") < out.index("new is ahead of old, and the difference is sig")
+    assert out.index("not recorded") > out.index("new is ahead of old, and the difference is sig")
     assert "says nothing about their training methods" in out
 
 
@@ -103,34 +103,6 @@ def test_the_gate_fails_only_a_significantly_worse_b(cli, files, write):
     ]
     assert cli("compare", gold, new, old, "--syntax", "words").status == 0
     assert cli("compare", gold, new, old, *flags, "--no-gold").status == 2
-
-
-def test_a_gate_that_could_not_see_says_so(cli, write):
-    gold, short = write("gold.jsonl", [RIGHT] * 9), write("short.jsonl", [RIGHT] * 2)
-    arguments = "compare", gold, write("a.jsonl", [RIGHT] * 9), short, "--fail-if-worse"
-    status, _, err = cli(*arguments, "--syntax", "words")
-    assert status == 0
-    assert "cannot fail on so few documents" in err
-    assert "short lacks documents that a has" in err
-    assert cli(*arguments, "--syntax", "words", "--documents", "all").status == 1
-
-
-@pytest.mark.parametrize(
-    ("flags", "opening"),
-    [
-        ((), "Left out: 3 of the 9 documents,"),
-        (("--markdown",), "> Left out: 3 of the 9 documents,"),
-        (("--no-gold",), "Left out: 3 of the 9 documents,"),
-        (("--documents", "all"), "Of the 9 documents, those that a run lacks count as empty."),
-    ],
-)
-def test_what_was_left_out_comes_first(cli, write, flags, opening):
-    files = (
-        write("gold.jsonl", [RIGHT] * 9),
-        write("a.jsonl", [WRONG] * 9),
-        write("b.jsonl", [RIGHT] * 6),
-    )
-    assert cli("compare", *files, "--syntax", "words", *flags).out.startswith(opening)
 
 
 def test_markdown_has_the_difference_what_moved_and_new_errors_as_text(cli, write):

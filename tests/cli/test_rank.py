@@ -86,9 +86,9 @@ def test_stored_runs_group_by_their_system(ranked, home):
         assert ("bert-base" in systems) == (not arguments)
 
 
-def test_runs_are_ranked_on_the_documents_that_all_have(ranked, gold, tmp_path):
+def test_runs_may_be_ranked_on_the_documents_that_all_have(ranked, gold, tmp_path):
     few = write(tmp_path / "few.jsonl", [RIGHT] * 6)
-    found = ranked(gold, write(tmp_path / "all.jsonl", [NO_BOB] * 8), few)
+    found = ranked(gold, write(tmp_path / "all.jsonl", [NO_BOB] * 8), few, "--documents", "common")
     assert [(s["name"], s["conll_f1"]["mean"]) for s in found["systems"]] == [
         ("few", 1),
         ("all", pytest.approx(2 / 3)),
@@ -142,8 +142,12 @@ def test_a_suite_is_ranked_and_set_for_a_paper(cli, ranked, tmp_path):
     # Both miss Bob in a document called d0, but on different datasets.
     assert found["hard_cases"]["missing_entity"] == 0
     latex = cli("rank", gold, partial, whole, "--by", "dataset", "--latex", "--syntax", "words").out
-    assert r"en\_gum & 66.67 & \textbf{100.00} \\" in latex
-    assert r"fr & \textbf{100.00} & 0.00 \\" in latex
+    assert r"fr & 100.00 & 0.00 \\" in latex
+    assert "No winner is named: partial lacks 1 of 3 datasets" in latex
+    common = "--by", "dataset", "--latex", "--documents", "common"
+    latex = cli("rank", gold, partial, whole, *common, "--syntax", "words").out
+    assert r"en\_gum & \textbf{100.00} & 66.67 \\" in latex
+    assert "Datasets that some run lacks are left out: fr." in latex
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ def test_a_zero_matches_by_its_governor_or_by_its_place():
 def test_the_golds_words_with_another_head_match_only_exactly():
     gold = conllu("Old/(e1--2 Ana/e1) said she/(e1--1) left")
     system = gold.replace("(e1--2", "(e1--1")
-    assert evaluation_of(gold, system).conll_f1 == 1
+    assert evaluation_of(gold, system, match="exact").conll_f1 == 1
     by_head = evaluation_of(gold, system, match="head")
     assert figures(by_head)["mentions"] == 0.5
     assert list(by_head.errors().explanation) == ["“Old Ana” has the wrong head."]

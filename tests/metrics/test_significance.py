@@ -4,12 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from corefscope.metrics.significance import (
-    difference_interval,
-    holm,
-    multi_bootstrap,
-    randomisation_p_value,
-)
+import corefscope
+from corefscope.metrics.counts import conll_statistic, gold_mentions
+from corefscope.metrics.significance import holm, multi_bootstrap, paired_test, score_interval
 
 
 def f1(totals):
@@ -39,66 +36,97 @@ def test_an_exact_p_value_equals_scipys():
         (np.arange(9), np.arange(9, 18)), difference, permutation_type="samples", vectorized=False
     )
     assert 0.01 < expected.pvalue < 0.99
-    assert randomisation_p_value(a, b, f1) == pytest.approx([expected.pvalue])
+    assert paired_test(a, b, f1)[0].p_value == pytest.approx(expected.pvalue)
 
 
-def test_a_sampled_p_value_is_near_the_exact_one():
+def test_a_sampled_test_is_near_the_exact_one():
     a, b = simulated(np.random.default_rng(2), 15, 0.02)
-    exact = randomisation_p_value(a, b, f1, samples=2**15)
-    assert randomisation_p_value(a, b, f1) == pytest.approx(exact, abs=0.015)
+    (exact,), (sampled,) = paired_test(a, b, f1, samples=2**15), paired_test(a, b, f1)
+    assert sampled.p_value == pytest.approx(exact.p_value, abs=0.015)
+    assert sampled[:5] == pytest.approx(exact[:5], abs=0.001)
 
 
-def test_the_interval_is_near_scipys():
-    a, b = simulated(np.random.default_rng(3), 40, 0.03)
+def test_the_interval_ends_where_scipys_test_begins_to_reject():
+    a, b = np.random.default_rng(3).normal(size=(2, 9, 1))
+    (found,) = paired_test(a, b, lambda totals: totals / 9)
 
-    def difference(drawn, axis):
-        return (f1(b[drawn].sum(axis=-2)) - f1(a[drawn].sum(axis=-2)))[..., 0]
+    def rejects(shift):
+        shifted = (b - a)[:, 0] - shift
+        return stats.permutation_test((shifted,), np.mean, permutation_type="samples").pvalue < 0.05
 
-    expected = stats.bootstrap((np.arange(40),), difference, method="percentile", rng=0)
-    found = np.ravel(difference_interval(a, b, f1))
-    assert found == pytest.approx(list(expected.confidence_interval), abs=0.001)
+    around = (found.low - 1e-6, found.low + 1e-6, found.high - 1e-6, found.high + 1e-6)
+    assert list(map(rejects, around)) == [True, False, False, True]
+
+
+def test_the_interval_leaves_out_zero_exactly_when_the_test_is_significant():
+    random, outcomes = np.random.default_rng(7), set()
+    for trial in range(600):
+        # Small whole numbers make many ties, and documents of size 0.
+        sizes = random.integers(0, 4, (random.integers(6, 20), 3))
+        a, b = (np.stack([random.binomial(sizes, p), sizes], -1) * 1.0 for p in (0.4, 0.65))
+        for found in paired_test(
+            a,
+            b,
+            lambda totals: totals[..., 0] / np.maximum(totals[..., 1], 1),
+            sizes=sizes,
+            samples=random.choice([99, 100, 500]),
+            seed=trial,
+        ):
+            assert found.significant == (found.low > 0 or found.high < 0)
+            outcomes.add(found.significant)
+    assert outcomes == {True, False}
 
 
 @pytest.mark.parametrize("documents", [8, 30])
 def test_one_pair_of_equal_runs_in_twenty_is_a_false_alarm(documents):
     random = np.random.default_rng(documents)
-    p_values = [
-        randomisation_p_value(*simulated(random, documents), f1, samples=499, seed=trial).item()
+    alarms = [
+        paired_test(*simulated(random, documents), f1, samples=499, seed=trial)[0].significant
         for trial in range(2000)
     ]
     # Three standard errors of a rate of 5% in 2,000 trials are 1.5 points.
-    assert np.mean(np.array(p_values) < 0.05) == pytest.approx(0.05, abs=0.015)
+    assert np.mean(alarms) == pytest.approx(0.05, abs=0.015)
 
 
-@pytest.mark.parametrize(("documents", "least"), [(8, 0.85), (30, 0.92)])
-def test_the_interval_of_equal_runs_mostly_holds_zero(documents, least):
-    random = np.random.default_rng(documents)
-    bounds = (
-        difference_interval(*simulated(random, documents), f1, samples=499, seed=trial)
-        for trial in range(1000)
-    )
-    assert least < np.mean([low < 0 < high for low, high in bounds]) < 0.97
+def coverage(gold, a, b, documents, trials):
+    """How often the intervals of a difference and of a score hold the whole corpus's figure."""
+    both = corefscope.evaluate_all(gold=gold, systems=[a, b], singletons="drop")
+    a, b = (each.counts.values[:, :3] for each in both)
+    random, held = np.random.default_rng(0), []
+    for trial in range(trials):
+        drawn = random.integers(len(a), size=documents)
+        sizes = gold_mentions(a[drawn])
+        (found,) = paired_test(
+            a[drawn], b[drawn], conll_statistic, sizes=sizes, samples=499, seed=trial
+        )
+        low, high = score_interval(a[drawn], conll_statistic)
+        difference = both[1].conll_f1 - both[0].conll_f1
+        held.append((found.low <= difference <= found.high, low <= both[0].conll_f1 <= high))
+    return np.mean(held, axis=0)
+
+
+def test_intervals_on_eight_real_documents_cover_the_truth():
+    assert coverage("sample", "bert-base", "roberta-base", 8, 1000) == pytest.approx(0.95, abs=0.02)
 
 
 def test_a_real_difference_is_found():
     random = np.random.default_rng(4)
     pairs = (simulated(random, 30, 0.06) for _ in range(100))
-    assert sum(randomisation_p_value(*pair, f1, samples=499).item() < 0.05 for pair in pairs) > 85
+    assert sum(paired_test(*pair, f1, samples=499)[0].significant for pair in pairs) > 85
 
 
 def test_the_seed_decides_the_result():
     a, b = simulated(np.random.default_rng(5), 30, 0.01)
-    for test in (randomisation_p_value, difference_interval):
-        first, again, other = (np.ravel(test(a, b, f1, seed=seed)).tolist() for seed in (0, 0, 1))
-        assert first == again != other
+    first, again, other = (paired_test(a, b, f1, seed=seed)[0][:6] for seed in (0, 0, 1))
+    assert first == again != other
 
 
-def test_identical_runs_and_single_documents():
+def test_identical_runs_and_too_few_documents():
     a, b = simulated(np.random.default_rng(6), 20)
-    assert randomisation_p_value(a, a, f1) == [1]
-    assert np.ravel(difference_interval(a, a, f1)) == pytest.approx([0, 0])
-    assert randomisation_p_value(a[:1], b[:1], f1) == [1]
-    assert np.isnan(difference_interval(a[:1], b[:1], f1)).all()
+    assert paired_test(a, a, f1)[0][2:6] == (0, 0, 0, 1)
+    assert paired_test(a[:1], b[:1], f1)[0].p_value == 1
+    assert np.isnan(paired_test(a[:5], b[:5], f1)[0][3:5]).all()
+    assert np.isnan(score_interval(a[:5], f1)).all()
 
 
 def test_holm():

@@ -112,7 +112,8 @@ def test_the_options(released, promised, monkeypatch):
         promised("options", members(run, ("conll_f1", "signature", "warnings")))
     assert all(isinstance(warning, str) for warning in one.warnings)
     promised("samples and seed", members(pair.conll_f1, DIFFERENCE))
-    promised("store", corefscope.evaluate(gold="toy:dev", system="tiny", store="store").conll_f1)
+    tiny = corefscope.evaluate(gold="toy:dev", system="tiny", store="store", singletons="drop")
+    promised("store", tiny.conll_f1)
     assert len(corefscope.load_corpus("toy:dev", store="store").documents) == 3
     assert len(corefscope.load_corpus("dev.jsonlines", format="jsonlines").documents) == 3
     assert len(corefscope.lab_results("oracles", corpus="toy", store="store"))

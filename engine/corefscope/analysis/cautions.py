@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from corefscope.analysis.matched import is_corefud
 from corefscope.documents import Corpus, Run
+from corefscope.metrics.significance import FEWEST_TO_TELL
 from corefscope.options import DEFAULT_SCORING, Scoring
 from corefscope.problems import Notice, counted
 
@@ -21,11 +22,6 @@ def cautions(gold: Corpus, run: Run, scoring: Scoring = DEFAULT_SCORING) -> Iter
     if how := provenance.oracle:
         text = f"{run.name} is an oracle, helped by the gold ({how}), not a system."
         yield Notice("oracle", text, example=how)
-    trained_on = set(provenance.training_fingerprints)
-    if trained_on and (seen := [d.key for d in gold.documents if d.fingerprint in trained_on]):
-        share = f"{len(seen):,} of these {counted(len(gold.documents), 'document')}"
-        text = f"{run.name} was trained on {share}: its scores are too high."
-        yield Notice("trained_on_gold", text, len(seen), seen[0])
     learnt, marked = provenance.training_conventions, gold.conventions
     if learnt and marked and learnt != marked:
         yield Notice(
@@ -45,10 +41,10 @@ def cautions(gold: Corpus, run: Run, scoring: Scoring = DEFAULT_SCORING) -> Iter
 
 
 def few_documents(gold: Corpus) -> Iterator[Notice]:
-    """If there are too few to trust an interval."""
+    """If there are too few to tell small differences from chance."""
     if (number := len(gold.documents)) < FEW_DOCUMENTS:
-        text = (
-            f"With only {counted(number, 'document')}, intervals are rough and a small difference"
-            " means little."
+        effect = (
+            "intervals are wide" if number >= FEWEST_TO_TELL else "there is no interval or test"
         )
+        text = f"With only {counted(number, 'document')}, {effect}."
         yield Notice("few_documents", text, number)

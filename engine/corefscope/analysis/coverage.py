@@ -1,4 +1,4 @@
-"""Which documents a score rests on, where a run lacks some of the gold's."""
+"""Which documents a score rests on, where a run lacks some or was trained on some."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -19,51 +19,82 @@ class Shortfall(NamedTuple):
     """On the documents that it has."""
 
 
+def lacking(corpus: Corpus, run: Run) -> list[str]:
+    return [key for key in corpus.by_key if key not in run.predictions]
+
+
+def trained_on(corpus: Corpus, run: Run) -> set[str]:
+    """The keys of the documents whose words the run is known to have been trained on."""
+    seen = set(run.provenance.training_fingerprints)
+    return {d.key for d in corpus.documents if d.fingerprint in seen} if seen else set()
+
+
 def documents_to_score(
     gold: Corpus, runs: Sequence[Run], scoring: Scoring
 ) -> tuple[Corpus, Scoring]:
-    """The gold to score against, and `scoring` with what `auto` came to if any document lacks.
+    """The gold to score against, and `scoring` with what `auto` came to if documents are left out.
 
-    One run alone is scored as the reference scorer would. Runs that are compared are not, since
-    the one with more documents would win whatever its quality.
+    A document that a run lacks counts as empty, as in the reference scorer, unless the run declares
+    its documents: leaving it out unasked would hide a crash.
     """
-    common = tuple(d for d in gold.documents if all(d.key in run.predictions for run in runs))
-    wanted = len(runs) > 1 or any(run.declares_documents for run in runs)
-    narrows = scoring.documents == "common" or (scoring.documents == "auto" and wanted)
-    if len(common) == len(gold.documents) or not narrows:
-        return gold, scoring
-    if not common:
+    choice, gone = scoring.documents, set()
+    for run in runs:
+        if "common" in choice or (run.declares_documents and choice != "all"):
+            gone.update(lacking(gold, run))
+    if gone and len(gone) == len(gold.documents):
         names = " and ".join(run.name for run in runs)
         raise CorefscopeError(
             f"{names} have no document of {gold.label} in common, so they cannot be compared.",
             "--documents all scores what a run lacks as empty.",
         )
-    return replace(gold, documents=common), replace(scoring, documents="common")
+    if "unseen" in choice:
+        gone.update(*(trained_on(gold, run) for run in runs))
+    if not gone:
+        return gold, scoring
+    kept = tuple(document for document in gold.documents if document.key not in gone)
+    if not kept:
+        raise CorefscopeError(
+            f"No document of {gold.label} is left once the training documents are taken out."
+            " Score the runs on other documents."
+        )
+    resolved = replace(scoring, documents="common") if choice == "auto" else scoring
+    return replace(gold, documents=kept), resolved
 
 
-def run_notices(run: Run, lacking: Shortfall | None, whole: int, scored: int) -> Iterator[Notice]:
-    """The run's own notices, with what its missing documents did to the score. That comes first."""
-    if lacking is not None:
-        number, example = len(lacking.keys), lacking.keys[0]
-        if scored < whole:
-            yield Notice(
-                "documents_left_out",
-                f"{run.name} lacks {number:,} of the {whole:,} documents. They are left out, and "
-                f"{counted(scored, 'document')} scored. With them as empty, {run.name} would score "
-                f"{100 * lacking.as_empty:.1f}.",
-                number,
-                example,
-                flags="--documents all counts them.",
-            )
-        else:
-            said = next((n.text for n in run.notices if n.code == "missing_documents"), None)
-            said = said or f"{run.name} lacks {counted(number, 'document')}, scored as empty."
-            yield Notice(
-                "missing_documents",
-                f"{said} On the {counted(whole - number, 'document')} that it has, its CoNLL F1 is "
-                f"{100 * lacking.on_its_own:.2f}.",
-                number,
-                example,
-                flags="--documents common scores only those.",
-            )
+def run_notices(
+    run: Run, shortfall: Shortfall | None, whole: Corpus, scored: Corpus
+) -> Iterator[Notice]:
+    """The run's own notices, after those on the documents that it lacks or was trained on."""
+    total, size = len(whole.documents), len(scored.documents)
+    if shortfall and lacking(scored, run):
+        number = len(shortfall.keys)
+        said = next((n.text for n in run.notices if n.code == "missing_documents"), None)
+        said = said or f"{run.name} lacks {counted(number, 'document')}, scored as empty."
+        yield Notice(
+            "missing_documents",
+            f"{said} On the {counted(total - number, 'document')} that it has, its CoNLL F1 is "
+            f"{100 * shortfall.on_its_own:.2f}.",
+            number,
+            shortfall.keys[0],
+            flags="--documents common scores only those.",
+        )
+    elif shortfall:
+        yield Notice(
+            "documents_left_out",
+            f"{run.name} lacks {len(shortfall.keys):,} of the {total:,} documents. They are left "
+            f"out, and {counted(size, 'document')} scored. With them as empty, {run.name} would "
+            f"score {100 * shortfall.as_empty:.1f}.",
+            len(shortfall.keys),
+            shortfall.keys[0],
+            flags="--documents all counts them.",
+        )
+    seen = trained_on(whole, run) & run.predictions.keys()
+    if counted_in := [key for key in scored.by_key if key in seen]:
+        share = f"{len(counted_in):,} of these {counted(size, 'document')}"
+        text = f"{run.name} was trained on {share}: its scores are too high."
+        flags = "--documents unseen leaves them out." * (len(counted_in) < size)
+        yield Notice("trained_on_gold", text, len(counted_in), counted_in[0], flags=flags)
+    elif seen:
+        text = f"{run.name} was trained on {len(seen):,} of the {total:,} documents, left out."
+        yield Notice("training_documents_left_out", text, len(seen), min(seen))
     yield from (notice for notice in run.notices if notice.code != "missing_documents")

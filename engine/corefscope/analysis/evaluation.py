@@ -1,21 +1,23 @@
 """A run against its gold: everything that corefscope can say, computed when it is first asked."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from corefscope.analysis.cautions import cautions, few_documents
 from corefscope.analysis.coverage import Shortfall, documents_to_score, run_notices
+from corefscope.analysis.defaults import has_singletons, resolved
 from corefscope.analysis.errors.taxonomy import ErrorType, OperationType
 from corefscope.analysis.grouping import Grouping
 from corefscope.analysis.matched import MatchedRun, is_corefud
 from corefscope.documents import Corpus, Run
 from corefscope.metrics import CountTable, scores
 from corefscope.metrics.corefud import matched_counts
+from corefscope.metrics.counts import conll_statistic
 from corefscope.metrics.matching import Matching
-from corefscope.options import DEFAULT_SCORING, Scoring, Singletons
+from corefscope.options import DEFAULT_SCORING, Scoring
 from corefscope.problems import CorefscopeError, Notice, choose_from, worded
 from corefscope.syntax import CorpusSyntax
 
@@ -41,13 +43,15 @@ class Evaluation:
         singletons_note: str,
         syntax: CorpusSyntax,
         whole: Corpus | None = None,
+        asked: Scoring | None = None,
     ) -> None:
         self.gold = gold
         self.whole = whole or gold
-        """The gold with the documents that were left out, as some run lacks them."""
+        """The gold before any document was left out."""
         self.run = run
         self.scoring = scoring
-        """With the singleton policy that `auto` came to."""
+        """With what each `auto` came to."""
+        self.asked = asked or scoring
         self.singletons = scoring.singletons
         self.singletons_note = singletons_note
         self.syntax = syntax
@@ -72,8 +76,7 @@ class Evaluation:
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        sizes = len(self.whole.documents), len(self.gold.documents)
-        of_run = run_notices(self.run, self.shortfall, *sizes)
+        of_run = run_notices(self.run, self.shortfall, self.whole, self.gold)
         found = *self._matched.notices(), *cautions(self.gold, self.run, self.scoring)
         return (*self.gold.notices, *of_run, *found, *self.syntax.notices)
 
@@ -139,6 +142,23 @@ class Evaluation:
     def conll_f1(self) -> float:
         return _conll_f1(self.counts)
 
+    def conll_f1_on(self, keys: Collection[str]) -> float:
+        """On some of the scored documents."""
+        wanted = set(keys)
+        chosen = [key in wanted for key in self.counts.keys]
+        return float(conll_statistic(self.counts.values[chosen].sum(axis=0)))
+
+    @cached_property
+    def lacks_singletons(self) -> bool:
+        """Whether the default policy kept the gold's singletons, and the run marks few or none."""
+        kept_unasked = self.singletons == "keep" and self.asked.singletons == "auto"
+        return kept_unasked and not has_singletons(self.system_entities.values())
+
+    @cached_property
+    def conll_f1_without_singletons(self) -> float:
+        scoring = replace(self.scoring, singletons="drop")
+        return _conll_f1(MatchedRun(self.gold, self.run, scoring, self.syntax).counts)
+
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """What a page derives from this evaluation, computed once and kept as long as it lives."""
         if key not in self._remembered:
@@ -191,7 +211,7 @@ class Evaluation:
     def scores(self, by: Grouping | None = None, *, intervals: bool = False) -> "pd.DataFrame":
         """Precision, recall and F1 of each metric, in all or by `document`, `genre` or `length`.
 
-        `intervals` adds 95% bootstrap bounds over documents: `f1_low`, `f1_high` and so on.
+        `intervals` adds 95% bounds over documents: `f1_low`, `f1_high` and so on.
         """
         from corefscope.analysis.score_tables import score_table
 
@@ -247,37 +267,47 @@ def evaluate_runs(
 
     Passing the gold's `syntax` saves working it out again.
     """
-    whole = gold
-    gold, scoring = documents_to_score(whole, systems, scoring)
-    policy, note = singleton_policy(gold, systems, scoring.singletons)
+    whole, asked = gold, scoring
+    gold, scoring = documents_to_score(whole, systems, asked)
+    scoring, note = resolved(whole, scoring)
     sizes = {len(entity) for document in gold.documents for entity in document.entities}
     if not sizes:
         raise CorefscopeError(f"{gold.label} has no gold mention, so there is nothing to score.")
-    if sizes == {1} and policy == "drop":
+    if sizes == {1} and scoring.singletons == "drop":
         raise CorefscopeError(
             f"{gold.label} has only singletons, so dropping them leaves nothing to score.",
             "Use --singletons keep.",
         )
     shared = syntax or CorpusSyntax(gold, scoring.syntax)
-    resolved = replace(scoring, singletons=policy)
     return [
         Evaluation(
-            gold=gold, run=run, scoring=resolved, singletons_note=note, syntax=shared, whole=whole
+            gold=gold,
+            run=run,
+            scoring=scoring,
+            singletons_note=note,
+            syntax=shared,
+            whole=whole,
+            asked=asked,
         )
         for run in systems
     ]
 
 
-def singleton_policy(
-    gold: Corpus, systems: Sequence[Run], choice: Singletons
-) -> tuple[Literal["keep", "drop"], str]:
-    """What `choice` comes to, and a sentence that says so."""
-    if choice != "auto":
-        return choice, f"Singletons were {'kept' if choice == 'keep' else 'dropped'}, as asked."
-    keys = gold.by_key
-    if all(len(entity) > 1 for document in gold.documents for entity in document.entities):
-        return "drop", "Singletons were dropped: the gold has none."
-    for run in systems:
-        if all(len(entity) > 1 for key in keys for entity in run.entities(key)):
-            return "drop", f"Singletons were dropped: the gold has some, but {run.name} has none."
-    return "keep", "Singletons were kept: the gold and every run have some."
+def on_their_own(evaluations: Sequence[Evaluation]) -> list[Evaluation]:
+    """Some of the runs that were evaluated together, as if the others had not been there.
+
+    They are scored again only if one of the others had documents left out.
+    """
+    first, runs = evaluations[0], [each.run for each in evaluations]
+    if first.gold is first.whole:
+        return list(evaluations)
+    own, _ = documents_to_score(first.whole, runs, first.asked)
+    if len(own.documents) == len(first.gold.documents):
+        return list(evaluations)
+    found = first.remember(
+        ("on their own", *evaluations),
+        lambda: evaluate_runs(gold=first.whole, systems=runs, scoring=first.asked),
+    )
+    for new, old in zip(found, evaluations, strict=True):
+        new.more_columns = old.more_columns
+    return found

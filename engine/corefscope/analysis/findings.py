@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from corefscope.analysis.compare.verdicts import p_text
+from corefscope.analysis.compare.comparison import Comparison
+from corefscope.analysis.compare.verdicts import Verdict
 from corefscope.analysis.errors.filters import ErrorFilter
 from corefscope.analysis.errors.properties import ErrorRow
 from corefscope.analysis.errors.taxonomy import Error, ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.metrics import scores
-from corefscope.metrics.overlaps import Floats
-from corefscope.metrics.significance import CONFIDENCE, randomisation_p_value
 from corefscope.problems import counted
 from corefscope.syntax.english import THIRD_PERSON
 
@@ -25,6 +24,8 @@ class Finding(NamedTuple):
     evidence: ErrorFilter | None = None
     """The errors behind the sentence, where it counts some."""
     example: ErrorRow | None = None
+    verdict: Verdict | None = None
+    """The verdict that the sentence words, where it compares two runs."""
 
 
 def findings(evaluations: Sequence[Evaluation]) -> list[Finding]:
@@ -32,9 +33,12 @@ def findings(evaluations: Sequence[Evaluation]) -> list[Finding]:
     real = [e for e in evaluations if not e.run.provenance.oracle] or list(evaluations[:1])
     best, *others = sorted(real, key=lambda evaluation: -evaluation.conll_f1)
     if others:
-        return _defined_once(
-            [_lead(best, others[0]), _cause_of_lead(best, others[0]), _largest_gain(best)]
-        )
+        verdict = Comparison(best, others[0]).verdict
+        lead = Finding(verdict.summary, best.run.name, verdict=verdict)
+        # On the pair's own documents the order may differ from that of these evaluations.
+        explained = not verdict.withheld and verdict.difference.difference <= 0
+        cause = _cause_of_lead(best, others[0]) if explained else _balance(best)
+        return _defined_once([lead, cause, _largest_gain(best)])
     if not any(best.error_counts.values()):
         return [_largest_gain(best)]
     return _defined_once([_balance(best), _largest_gain(best), _zeros(best) or _commonest(best)])
@@ -95,23 +99,6 @@ def _about(
 
 def _defined(kind: ErrorType) -> str:
     return f"{kind.plural} ({kind.definition[0].lower()}{kind.definition[1:-1]})"
-
-
-def _lead(first: Evaluation, second: Evaluation) -> Finding:
-    def conll(totals: Floats) -> Floats:
-        return scores(totals)["conll"].f1
-
-    a, b, gap = first.run.name, second.run.name, 100 * (first.conll_f1 - second.conll_f1)
-    if gap < 0.05:
-        return Finding(f"{a} and {b} are level, at {100 * first.conll_f1:.1f} CoNLL F1.", a)
-    p_value = float(randomisation_p_value(second.counts.values, first.counts.values, conll))
-    verdict = "more than chance would give" if p_value < 1 - CONFIDENCE else "which could be chance"
-    return Finding(
-        f"{a} is ahead of {b} by {gap:.1f} points of CoNLL F1 ({100 * first.conll_f1:.1f} to"
-        f" {100 * second.conll_f1:.1f}), {verdict} on"
-        f" {counted(len(first.gold.documents), 'document')} ({p_text(p_value)}).",
-        a,
-    )
 
 
 def _cause_of_lead(first: Evaluation, second: Evaluation) -> Finding:

@@ -37,7 +37,7 @@ def is_corefud(gold: Corpus) -> bool:
 
 
 class MatchedRun:
-    """`scoring` has the singleton policy that `auto` came to."""
+    """`scoring` has the match and the singleton policy that `auto` came to."""
 
     def __init__(self, gold: Corpus, run: Run, scoring: Scoring, syntax: CorpusSyntax) -> None:
         self._gold, self._run, self._scoring, self._syntax = gold, run, scoring, syntax

@@ -16,10 +16,11 @@ import pandas as pd
 from corefscope.analysis.breakdowns import thesis_tables
 from corefscope.analysis.breakdowns.counting import Breakdown, count_frame, score_frame
 from corefscope.analysis.breakdowns.thesis_tables import TOTAL, Category, Scheme
-from corefscope.analysis.compare.comparison import Difference, difference_frame
+from corefscope.analysis.compare.comparison import difference_frame
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Provenance, Run
 from corefscope.metrics.counts import CONLL, PARTS
+from corefscope.metrics.significance import Difference
 from corefscope.problems import CorefscopeError
 
 SOURCE = (

@@ -12,7 +12,10 @@ from corefscope.problems import notices_record
 
 
 def score_record(evaluation: Evaluation, by: Grouping | None = None) -> dict[str, Any]:
-    return figures_record(evaluation, by) | _context(evaluation)
+    record = figures_record(evaluation, by) | _context(evaluation)
+    if evaluation.lacks_singletons:
+        record["conll_f1_without_singletons"] = evaluation.conll_f1_without_singletons
+    return record
 
 
 def figures_record(evaluation: Evaluation, by: Grouping | None = None) -> dict[str, Any]:
@@ -42,7 +45,7 @@ def scoring_record(evaluations: Sequence[Evaluation]) -> dict[str, Any]:
     options = asdict(first.scoring)
     return options | {
         "documents": len(first.gold.documents),
-        "documents_scored": "common" if options["documents"] == "common" else "all",
+        "documents_scored": "all" if options["documents"] == "auto" else options["documents"],
         "documents_left_out": len(first.whole.documents) - len(first.gold.documents),
         "documents_lacking": {
             each.run.name: {

@@ -8,10 +8,9 @@ from corefscope.documents import Corpus
 from corefscope.metrics import CountTable, scores
 from corefscope.metrics.counts import COLUMNS
 from corefscope.metrics.overlaps import Floats
-from corefscope.metrics.significance import bootstrap_interval
+from corefscope.metrics.significance import score_interval
 
 _PARTS = ("precision", "recall", "f1")
-_INTERVAL_SAMPLES = 2000
 
 
 def score_table(
@@ -28,10 +27,7 @@ def score_table(
         table["documents"] = [len(members) for members in groups.values() for _ in metrics]
     if intervals:
         bounds = np.array(
-            [
-                bootstrap_interval(counts.values[members], _flat_scores, samples=_INTERVAL_SAMPLES)
-                for members in groups.values()
-            ]
+            [score_interval(counts.values[members], _flat_scores) for members in groups.values()]
         )  # [n_groups, 2, n_metrics * n_parts]
         for index, part in enumerate(_PARTS):
             table[f"{part}_low"] = bounds[:, 0, index :: len(_PARTS)].ravel()

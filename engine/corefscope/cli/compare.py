@@ -32,7 +32,9 @@ def command(
     ] = False,
     fail_if_worse: Annotated[
         bool,
-        Option("--fail-if-worse", help="Exit with 1 if B's CoNLL F1 is significantly below A's."),
+        Option(
+            "--fail-if-worse", help="Exit with 1 if B is significantly below A, or lost documents."
+        ),
     ] = False,
     scoring: Scoring = DEFAULT_SCORING,
     json: options.Json = False,
@@ -86,32 +88,22 @@ def command(
 
 
 def _gate(comparison: "Comparison") -> None:
-    from corefscope.analysis.compare import basis, verdicts
-
-    a, b = comparison.a, comparison.b
-    if comparison.b_is_worse:
-        why = verdicts.evidence(comparison, comparison.conll_f1)
-        sys.stdout.flush()
-        print(printable(f"Failed: {b.run.name} scores significantly less. {why}"), file=sys.stderr)
+    sys.stdout.flush()
+    if why := comparison.verdict.gate():
+        print(printable(f"Failed: {why}"), file=sys.stderr)
         raise Exit(1)
-    if comparison.too_few_documents:
-        warn(["--fail-if-worse cannot fail on so few documents: no difference is significant."])
-    if a.gold is not a.whole and set(basis.lacking(a.whole, b.run)) & a.run.predictions.keys():
-        passed = f"--fail-if-worse passed, but {b.run.name} lacks documents that {a.run.name} has."
-        warn([f"{passed} --documents all counts them against it."])
 
 
 def _say_text(found: "Comparison | Disagreement", record: dict[str, Any]) -> None:
-    from corefscope.analysis.compare import basis
     from corefscope.analysis.compare.comparison import Comparison
+    from corefscope.analysis.compare.limits import NOTICE_CODES
 
-    # What was left out opens the result itself, so that it stays with it in a file or a pipe.
+    # The limits stand in the result itself, so that they stay with it in a file or a pipe.
     coded = zip(record["notices"], record["warnings"], strict=True)
-    warn(text for notice, text in coded if notice["code"] not in basis.LACKING_CODES)
-    gaps = basis.left_out([found.a, found.b]) if isinstance(found, Comparison) else found.left_out
-    if gaps:
+    warn(text for notice, text in coded if notice["code"] not in NOTICE_CODES)
+    if not isinstance(found, Comparison) and found.left_out:
         other = "all" if record["documents_left_out"] else "common"
-        say(f"{gaps} For the other way, pass --documents {other}.\n")
+        say(f"{found.left_out} For the other way, pass --documents {other}.\n")
     say(f"A is {record['a']} and B is {record['b']}, on {record['gold'] or record['text']}.")
     if isinstance(found, Comparison):
         _say_comparison(found, record)
@@ -124,19 +116,16 @@ def _say_text(found: "Comparison | Disagreement", record: dict[str, Any]) -> Non
 
 
 def _say_comparison(comparison: "Comparison", record: dict[str, Any]) -> None:
-    from corefscope.analysis.compare import basis, verdicts
+    from corefscope.analysis.compare import verdicts
     from corefscope.analysis.compare.same_errors import MAKERS
     from corefscope.analysis.errors.taxonomy import ErrorType
     from corefscope.metrics import METRICS
 
     a, b = comparison.a, comparison.b
-    say("\n".join([a.singletons_note, *basis.form_faults([a, b]), ""]))
-    if unlike := basis.unlikeness(a.run, b.run, a.gold):
-        offer = f" For the test documents alone, name {unlike.test_split}."
-        say(f"{basis.NOT_ALIKE} {unlike.text}{offer if unlike.test_split else ''}\n")
+    verdict = comparison.verdict
+    say("\n".join([a.singletons_note, "", f"{verdict.headline}.", verdict.figures]))
+    say("\n".join([*map(str, verdict.limits), ""]))
     _say_settings(a.run, b.run)
-    say(f"{verdicts.headline(comparison)}.")
-    say(f"{verdicts.evidence(comparison, comparison.conll_f1)}\n")
     f1 = {"conll": record["conll_f1"]} | {key: m["f1"] for key, m in record["metrics"].items()}
     print_table(
         ["F1", "A", "B", "B − A", "95% interval", "p"],
@@ -151,7 +140,7 @@ def _say_comparison(comparison: "Comparison", record: dict[str, Any]) -> None:
             for kind, found in record["errors"].items()
         ),
     )
-    say(f"\n{verdicts.method(comparison)}")
+    say(f"\n{comparison.method}")
     say(verdicts.SCOPE)
     if record["thesis_findings"]:
         _say_claims(comparison)
@@ -177,12 +166,12 @@ def _say_claims(comparison: "Comparison") -> None:
 
 
 def _say_settings(a: "Run", b: "Run") -> None:
-    from corefscope.analysis.compare import verdicts
+    from corefscope.analysis.compare import basis
 
-    if differing := [setting for setting in verdicts.settings(a, b) if setting.status == "differs"]:
+    if differing := [setting for setting in basis.settings(a, b) if setting.status == "differs"]:
         print_table(["What else differs", "A", "B"], differing, left=3)
         say()
-    say(f"{verdicts.settings_summary(a, b)}\n")
+    say(f"{basis.settings_summary(a, b)}\n")
 
 
 def _say_disagreement(found: "Disagreement") -> None:

@@ -185,7 +185,9 @@ def confusion(
     from corefscope.lab.storage import confusion_record
 
     systems = [] if system is None else [system]
-    (evaluation,) = open_evaluations(gold, systems, Scoring(singletons="keep"), reading, runs)
+    (evaluation,) = open_evaluations(
+        gold, systems, Scoring(singletons="keep", match="exact"), reading, runs
+    )
     row = run_confusion(gold=evaluation.gold, run=evaluation.run)
     if json:
         print_json(confusion_record(row, evaluation.gold.label, evaluation.run.provenance.oracle))

@@ -54,7 +54,7 @@ def command(
     seed: Annotated[int, Option(metavar="N", min=0, help="For the resampling.")] = 0,
     json: options.Json = False,
     latex: Annotated[
-        bool, Option("--latex", help="Print the table for a paper, with the best in bold.")
+        bool, Option("--latex", help="Print the table for a paper, with the highest in bold.")
     ] = False,
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
@@ -89,7 +89,7 @@ def command(
 def _say_ranking(ranking: "Ranking") -> None:
     from corefscope.report.leaderboard import tables
 
-    say(ranking.verdict)
+    say("\n".join([ranking.headline, *map(str, ranking.limits)]))
     _say_table(tables.standings_table(ranking))
     if ranking.is_suite:
         _say_table(tables.dataset_table(ranking))

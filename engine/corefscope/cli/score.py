@@ -4,7 +4,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Context, Exit, Option
+from typer import Exit, Option
 
 from corefscope.cli import options
 from corefscope.cli.console import print_figures, print_json, print_table, say
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 @options.with_flags()
 def command(
-    context: Context,
     gold: options.Gold,
     system: options.SystemOrNone = None,
     scoring: Scoring = DEFAULT_SCORING,
@@ -43,17 +42,19 @@ def command(
 
     if minimum is not None and not 0 <= minimum <= 1:
         raise CorefscopeError(f"--min takes a fraction from 0 to 1, such as 0.65, not {minimum:g}.")
+    if minimum == 0:
+        raise CorefscopeError("--min 0 cannot fail. Give a higher minimum, or leave it out.")
     if by == "dataset":
         from corefscope.cli.suite import score_suite
 
-        found = score_suite(gold, system, scoring, reading, runs, json)["macro_conll_f1"]
+        record = score_suite(gold, system, scoring, reading, runs, json)
+        found, codes = record["macro_conll_f1"], [notice["code"] for notice in record["notices"]]
     else:
         systems = [] if system is None else [system]
         (evaluation,) = open_evaluations(gold, systems, scoring, reading, runs)
         record = (score_record if json else figures_record)(evaluation, by)
-        found = evaluation.conll_f1
-        origin = context.get_parameter_source("match")
-        if origin and origin.name == "DEFAULT" and evaluation.official_conll_f1 is not None:
+        found, codes = evaluation.conll_f1, [notice.code for notice in evaluation.notices]
+        if scoring.match == "auto" and evaluation.official_conll_f1 is not None:
             record["official_conll_f1"] = evaluation.official_conll_f1
         if json:
             print_json(record)
@@ -63,6 +64,11 @@ def command(
         what = "The datasets' mean CoNLL F1" if by == "dataset" else "CoNLL F1"
         print(f"Failed: {what} is {found:.6f}, below the minimum of {minimum:g}.", file=sys.stderr)
         raise Exit(1)
+    if minimum is not None and "trained_on_gold" in codes:
+        raise CorefscopeError(
+            "The gate cannot pass on documents that the run was trained on.",
+            "Pass --documents unseen, or score other documents.",
+        )
 
 
 def _say_scores(evaluation: "Evaluation", record: dict[str, Any], by: str | None) -> None:
@@ -75,9 +81,17 @@ def _say_scores(evaluation: "Evaluation", record: dict[str, Any], by: str | None
     rows = [[METRICS[key], *map(_percent, score.values())] for key, score in metrics.items()]
     rows.append(["CoNLL F1", "", "", _percent(record["conll_f1"])])
     print_figures(["Metric", "Precision", "Recall", "F1"], rows)
-    if "official_conll_f1" in record:
+    if record.get("official_conll_f1") == evaluation.conll_f1:
+        say("\nThis is the official CorefUD score.")
+    elif "official_conll_f1" in record:
         official = _percent(record["official_conll_f1"])
         say(f"\nThe official CorefUD score is {official} (--match head --singletons drop).")
+    if evaluation.lacks_singletons:
+        other = _percent(evaluation.conll_f1_without_singletons)
+        say(
+            f"\n{evaluation.run.name} marks few singletons or none. Without singletons, its CoNLL"
+            f" F1 is {other} (--singletons drop)."
+        )
     if of_form := form_rows(evaluation):
         say()
         print_table(COLUMNS, of_form)

@@ -112,6 +112,16 @@ def conll_f1_of(cells: Overlaps) -> float:
     return float(_score(totals, undefined=0.0).f1.mean())
 
 
+def conll_statistic(totals: Floats) -> Floats:
+    """CoNLL F1 alone, from counts shaped [..., ROWS, COLUMNS], or only its first three rows."""
+    return np.asarray(_score(totals[..., : len(CONLL), :], undefined=0.0).f1.mean(axis=-1))
+
+
+def gold_mentions(counts: Floats) -> Floats:
+    """Each document's, from counts shaped [n_documents, ROWS, COLUMNS]."""
+    return counts[:, ROWS.index("b_cubed"), COLUMNS.index("recall_denominator")]
+
+
 def scores(totals: Floats, *, undefined: float = 0.0) -> dict[str, Score]:
     """Every metric from counts shaped [..., ROWS, COLUMNS].
 

@@ -4,7 +4,8 @@ A *statistic* maps totals [..., *counts] to values [..., n_values]. It is comput
 at once, so no document is ever scored twice.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,12 @@ from corefscope.metrics.overlaps import Floats
 Statistic = Callable[[Floats], Floats]
 
 CONFIDENCE = 0.95
+FEWEST_TO_TELL = 6
+"""With fewer documents, no difference can reach p < 0.05: the smallest p-value is 2 / 2ⁿ."""
+
 _CELLS_AT_ONCE, _SAMPLES_AT_ONCE = 1 << 21, 10_000
 _NO_VARIANCE = 1e-24  # Keeps 0/0 out of a comparison of identical runs.
+_TIE = 1e-12  # Keeps a tie a tie, whatever order its terms were added in.
 
 
 class Interval(NamedTuple):
@@ -24,53 +29,121 @@ class Interval(NamedTuple):
     high: Floats
 
 
-def bootstrap_interval(
-    counts: Floats, statistic: Statistic, *, samples: int = 10_000, seed: int = 0
-) -> Interval:
-    """The percentile interval over resampled documents. `counts` is [n_documents, *counts].
+class Difference(NamedTuple):
+    """B's figure minus A's, with its 95% interval and its p-value. What is unknown is NaN."""
 
-    One document cannot be resampled: its interval is NaN.
+    a: float
+    b: float
+    difference: float
+    low: float = np.nan
+    high: float = np.nan
+    p_value: float = np.nan
+    p_holm: float = np.nan
+    """Where the difference is one of a family, its p-value corrected for that."""
+
+    @property
+    def deciding_p(self) -> float:
+        return self.p_value if np.isnan(self.p_holm) else self.p_holm
+
+    @property
+    def significant(self) -> bool:
+        return round(self.deciding_p + CONFIDENCE, 12) < 1
+
+    def swapped(self) -> "Difference":
+        """A's figure minus B's."""
+        return Difference(self.b, self.a, -self.difference, -self.high, -self.low, *self[5:])
+
+
+def score_interval(counts: Floats, statistic: Statistic) -> Interval:
+    """The 95% interval of one run's ratios, such as F1. `counts` is [n_documents, *counts].
+
+    It holds the middle 95% of the values on random halves of the documents (Hartigan 1969). Unlike
+    a percentile bootstrap, that is not too narrow on few documents. The halves are always the same,
+    so a run has one interval wherever it is shown. Under `FEWEST_TO_TELL` documents it is NaN.
     """
-    n_documents = len(counts)
-    random = np.random.default_rng(seed)
-    values = []
-    for size in _batches(samples, n_documents):
-        weights = _resampled(random, size, n_documents, draws=n_documents)
-        values.append(statistic(np.tensordot(weights, counts, 1)))
-    tail = (1 - CONFIDENCE) / 2
-    bounds = np.quantile(np.concatenate(values), [tail, 1 - tail], axis=0)
-    return Interval(*(bounds if n_documents > 1 else np.full_like(bounds, np.nan)))
+    if len(counts) < FEWEST_TO_TELL:
+        unknown = np.full_like(statistic(counts.sum(axis=0)), np.nan)
+        return Interval(unknown, unknown)
+    halves = (chosen[chosen.any(axis=1)] for chosen in _swaps(len(counts), 2048, seed=0))
+    values = np.sort(np.concatenate([statistic(np.tensordot(h, counts, 1)) for h in halves]), 0)
+    rank = _rank(len(values) + 1, tails=2)
+    # A ratio that some half leaves undefined sorts last, and has no interval.
+    return Interval(values[rank - 1] + 0 * values[-1], values[-rank] + 0 * values[-1])
 
 
-def difference_interval(
-    a: Floats, b: Floats, statistic: Statistic, *, samples: int = 10_000, seed: int = 0
+def paired_test(
+    a: Floats,
+    b: Floats,
+    statistic: Statistic,
+    *,
+    sizes: Floats | None = None,
+    samples: int = 10_000,
+    seed: int = 0,
+) -> list[Difference]:
+    """Test each value of a statistic between two runs, whose counts are [n_documents, *counts].
+
+    The p-value is how often swapping A's and B's documents at random gives as large a difference,
+    either way. If `samples` is enough to try every way of swapping them, p is exact.
+
+    The interval holds every true difference that the same swaps would not reject, so it leaves out
+    0 exactly when p < 0.05. Swapping a document reverses its share of a true difference, and that
+    share is in proportion to its size: what the statistic divides by, such as gold mentions or
+    items. `sizes` is [n_documents] or [n_documents, n_values]. By default all are equal.
+    """
+    total_a, total_b = a.sum(axis=0), b.sum(axis=0)
+    of_a, of_b = np.ravel(statistic(total_a)), np.ravel(statistic(total_b))
+    observed = of_b - of_a
+    weights = np.reshape(np.ones(len(a)) if sizes is None else sizes, (len(a), -1))
+    shares = weights / np.maximum(weights.sum(axis=0), _TIE)
+    tried = 2 ** len(a) if 2 ** len(a) <= samples else samples + 1
+    rank = _rank(tried, tails=1)
+    as_large, reach = np.zeros_like(observed), np.empty((2, 0, len(observed)))
+    for swaps in _swaps(len(a), samples, seed):
+        moved = np.tensordot(swaps, b - a, 1)
+        swapped = statistic(total_b - moved) - statistic(total_a + moved)
+        swapped = swapped.reshape(len(swaps), -1)
+        agrees = np.abs(swapped) >= np.abs(observed) - _TIE
+        as_large += agrees.sum(axis=0)
+        low, high = _unrejected(observed, swapped, 1 - 2 * swaps @ shares, agrees)
+        reach = np.concatenate([reach, np.stack([low, -high])], axis=1)
+        if reach.shape[1] > rank:  # Only the furthest ends matter.
+            reach = np.partition(reach, rank, axis=1)[:, :rank]
+    low, negated = reach.max(axis=1)
+    bounds = np.where(np.isfinite(low + negated), [low, 0 - negated], np.nan)
+    columns = np.stack([of_a, of_b, observed, *bounds, as_large / tried], axis=-1)
+    return [Difference(*row) for row in columns.tolist()]
+
+
+def _unrejected(
+    observed: Floats, swapped: Floats, kept: Floats, agrees: NDArray[np.bool_]
 ) -> Interval:
-    """The paired bootstrap interval of B minus A: both runs get the same resampled documents."""
-    return bootstrap_interval(
-        np.stack([a, b], axis=1),
-        lambda totals: statistic(totals[:, 1]) - statistic(totals[:, 0]),
-        samples=samples,
-        seed=seed,
+    """For each swap, the true differences d with |swapped − kept × d| ≥ |observed − d|.
+
+    `kept` is what the swap leaves of a true difference, from 1 to −1. `agrees` is the answer for 0.
+    """
+    whole = np.abs(kept) > 1 - 1e-9  # Nothing or everything was swapped.
+    kept = np.where(whole, 0, kept)
+    ends = (observed - swapped) / (1 - kept), (observed + swapped) / (1 + kept)
+    low, high = np.minimum(*ends), np.maximum(*ends)
+    at_zero = np.where(whole, np.inf, 0)
+    return Interval(
+        np.where(agrees, np.minimum(low, -at_zero), low),
+        np.where(agrees, np.maximum(high, at_zero), high),
     )
 
 
-def randomisation_p_value(
-    a: Floats, b: Floats, statistic: Statistic, *, samples: int = 10_000, seed: int = 0
-) -> Floats:
-    """Two-sided: how often swapping A's and B's documents at random gives as large a difference.
+def _rank(tried: int, tails: int) -> int:
+    """The fewest of so many samples that make up 5%, or with two tails 2.5%."""
+    return math.ceil(round(tried * (1 - CONFIDENCE) / tails, 9))
 
-    If `samples` is enough to try every way of swapping them, each is tried once and p is exact.
-    """
-    total_a, total_b = a.sum(axis=0), b.sum(axis=0)
-    # The margin keeps a tie a tie, whatever order its terms were added in.
-    observed = np.abs(statistic(total_b) - statistic(total_a)) - 1e-12
-    as_large, tried = np.zeros_like(observed), 0
-    for swaps in _swaps(len(a), samples, seed):
-        moved = np.tensordot(swaps.astype(float), b - a, 1)
-        difference = statistic(total_b - moved) - statistic(total_a + moved)
-        as_large += (np.abs(difference) >= observed).sum(axis=0)
-        tried += len(swaps)
-    return as_large / tried
+
+def corrected(family: Iterable[Difference]) -> list[Difference]:
+    """The same differences with `p_holm`. Those that were not tested are no part of the family."""
+    members = list(family)
+    p_values = np.array([member.p_value for member in members])
+    tested = ~np.isnan(p_values)
+    p_values[tested] = holm(p_values[tested])
+    return [m._replace(p_holm=p) for m, p in zip(members, p_values.tolist(), strict=True)]
 
 
 class MultiBootstrap(NamedTuple):
@@ -153,18 +226,18 @@ def _resampled(random: np.random.Generator, size: int, n_items: int, draws: int)
     return np.bincount(drawn.ravel(), minlength=size * n_items).reshape(size, -1).astype(float)
 
 
-def _swaps(n_documents: int, samples: int, seed: int) -> Iterator[NDArray[np.int64]]:
+def _swaps(n_documents: int, samples: int, seed: int) -> Iterator[Floats]:
     """[n_samples, n_documents] of 0 and 1. Swapping nothing is always one, so p is never 0."""
     if 2**n_documents <= samples:
         done = 0
         for size in _batches(2**n_documents, n_documents):
-            yield np.arange(done, done + size)[:, None] >> np.arange(n_documents) & 1
+            yield (np.arange(done, done + size)[:, None] >> np.arange(n_documents) & 1) * 1.0
             done += size
         return
-    yield np.zeros((1, n_documents), dtype=np.int64)
+    yield np.zeros((1, n_documents))
     random = np.random.default_rng(seed)
     for size in _batches(samples, n_documents):
-        yield random.integers(2, size=(size, n_documents))
+        yield random.integers(2, size=(size, n_documents)) * 1.0
 
 
 def _batches(samples: int, n_documents: int) -> Iterator[int]:

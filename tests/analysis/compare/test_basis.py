@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from corefscope.analysis.compare import basis, verdicts
+from corefscope.analysis.compare import basis
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.compare.task_fit import TaskFit, TradeOff
@@ -25,33 +25,11 @@ def unequal(documents):
     return Comparison(*evaluate_runs(gold=a.gold, systems=[a.run, partial], scoring=scoring))
 
 
-def sentences(comparison):
-    trade_off = TradeOff(comparison, TaskFit(comparison.a), TaskFit(comparison.b), "pronouns")
-    return (
-        verdicts.evidence(comparison, comparison.conll_f1),
-        task_fit.weight_sentence(trade_off, Pair.compared(comparison), 2),
-    )
-
-
-def test_what_is_left_out_is_said_with_the_score_as_empty():
+def test_task_fit_names_no_winner_where_the_verdict_names_none():
     comparison = unequal("auto")
-    # Precision 1 and recall 7/20 under every metric: F1 is 14/27.
-    assert basis.left_out([comparison.a, comparison.b]) == (
-        "Left out: 13 of the 20 documents, leaving the 7 that every run has."
-        " b lacks 13, and would score 51.9 with them as empty."
-    )
-    assert verdicts.headline(comparison).startswith("b is ahead of a")
-    assert all("on the 7 of 20 documents" in text for text in sentences(comparison))
-
-
-def test_documents_scored_as_empty_give_no_verdict():
-    comparison = unequal("all")
-    assert "b lacks 13, and scores 100.0 on the rest" in basis.left_out(
-        [comparison.a, comparison.b]
-    )
-    assert verdicts.headline(comparison).endswith("apart, but b lacks 13 of the 20 documents")
-    assert all("as empty the 13 documents that b lacks" in text for text in sentences(comparison))
-    assert "not ranked" in sentences(comparison)[1]
+    trade_off = TradeOff(comparison, TaskFit(comparison.a), TaskFit(comparison.b), "pronouns")
+    sentence = task_fit.weight_sentence(trade_off, Pair.compared(comparison), 2)
+    assert sentence.endswith("not ranked, since b lacks 13 of the 20 documents.")
 
 
 def test_without_gold_too():
@@ -61,8 +39,8 @@ def test_without_gold_too():
         for s in (Scoring(), Scoring(documents="all"))
     )
     assert (common.agreement, everything.agreement) == pytest.approx((1, 14 / 27))
-    assert common.left_out.startswith("Left out: 13 of the 20 documents,")
-    assert everything.left_out.endswith("count as empty. b lacks 13.")
+    assert common.left_out.startswith("This is on 7 of the 20 documents.")
+    assert everything.left_out.endswith("empty, and b lacks 13 of the 20 documents.")
     assert [found.notices[0].count for found in (common, everything)] == [13, 13]
     assert "documents:common" in common.signature
 

@@ -72,4 +72,4 @@ def test_other_pairs_are_not_taken_for_the_thesis_s():
     comparison.a.run = replace(comparison.a.run, provenance=Provenance(encoder="g/bert-base-cased"))
     assert roles(comparison) == (comparison.a, comparison.b)
     comparison.b.run = replace(comparison.b.run, provenance=Provenance(oracle="gold mentions"))
-    assert roles(comparison) is None
+    assert roles(replace(comparison)) is None

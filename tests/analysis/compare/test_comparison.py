@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from corefscope.analysis.compare import verdicts
+from corefscope.analysis.compare import basis, verdicts
 from corefscope.analysis.compare.antecedents import link_differences, links, paired_links
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.disagreement import Disagreement
@@ -37,14 +37,14 @@ def test_differences_are_b_minus_a():
     assert conflated == pytest.approx((8, 0, -8, -8, -8, 2 / 256, 7 * 2 / 256))
     assert comparison.conll_f1.significant
     assert not conflated.significant
-    assert verdicts.headline(comparison) == "b is ahead of a, and the difference is significant"
+    assert comparison.verdict.headline == "b is ahead of a, and the difference is significant"
 
 
 def test_too_few_documents_are_said_to_be_too_few():
     one, five, six = map(compared, (1, 5, 6))
-    assert "One document allows no interval" in verdicts.evidence(one, one.conll_f1)
-    assert "no difference can be significant" in verdicts.evidence(five, five.conll_f1)
-    assert ["too few" in verdicts.headline(c) for c in (one, five, six)] == [True, True, False]
+    assert "on 1 document. With fewer than 6" in one.verdict.figures
+    assert "no test can tell" in five.verdict.figures
+    assert ["too few" in c.verdict.headline for c in (one, five, six)] == [True, True, False]
     assert [c.conll_f1.significant for c in (one, five, six)] == [False, False, True]
 
 
@@ -55,8 +55,8 @@ def test_a_difference_that_rounds_to_zero_has_no_sign():
 
 def test_help_from_the_gold_is_among_what_else_differs():
     real, helped = Run("real", {}), Run("helped", {}, provenance=Provenance(oracle="gold spans"))
-    assert verdicts.settings_summary(real, helped).startswith("Differs: helped by the gold.")
-    assert "gold" not in verdicts.settings_summary(real, real)
+    assert basis.settings_summary(real, helped).startswith("Differs: helped by the gold.")
+    assert "gold" not in basis.settings_summary(real, real)
 
 
 def test_false_alarms_between_equally_damaged_runs():
@@ -137,8 +137,8 @@ def test_what_else_differs():
     small = Provenance(encoder_parameters=108_000_000, frozen=True, segment_length=384)
     large = replace(small, encoder_parameters=335_000_000, frozen=False, training_data="litbank")
     a, b = Run("a", {}, provenance=small), Run("b", {}, provenance=large)
-    assert ("Encoder training", "frozen", "fine-tuned") in verdicts.settings(a, b)
-    assert verdicts.settings_summary(a, b).startswith(
+    assert ("Encoder training", "frozen", "fine-tuned") in basis.settings(a, b)
+    assert basis.settings_summary(a, b).startswith(
         "Differs: encoder size, encoder training. The same: segment length. Not recorded: encoder,"
         " training data"
     )
@@ -150,7 +150,7 @@ def test_an_oracle_is_never_said_to_be_ahead():
     comparison = Comparison(
         *evaluate_runs(gold=a.gold, systems=[a.run, oracle], scoring=Scoring(syntax="words"))
     )
-    assert verdicts.headline(comparison).endswith("but the gold helped b")
+    assert comparison.verdict.headline == "No winner is named: the gold helped b"
 
 
 def test_without_gold_documents_are_ranked_by_disagreement():

@@ -59,7 +59,7 @@ def test_a_wrongly_linked_zero_is_a_pronoun_link_error_in_its_place():
 def test_a_match_by_head_is_no_span_error_and_the_systems_words_are_kept():
     gold = conllu("Ana/(e1--1 Lind/e1) said she/(e1--1) left")
     system = conllu("Ana/(e1--1) Lind said she/(e1--1) left")
-    assert list(evaluation_of(gold, system).errors()["type"]) == ["span_error"]
+    assert list(evaluation_of(gold, system, match="exact").errors()["type"]) == ["span_error"]
     diagnosis = evaluation_of(gold, system, match="head").diagnosis("doc")
     assert not diagnosis.errors and diagnosis.written == {(0, 1): (0, 0)}
 

@@ -174,12 +174,11 @@ def test_every_file_says_what_was_left_out():
     a, b = evaluations_of([text] * 3, [text] * 3, [text] * 3)
     partial = replace(b.run, predictions={"doc0": b.run.predictions["doc0"]})
     both = evaluate_runs(gold=a.gold, systems=[a.run, partial], scoring=a.scoring)
-    said = "Left out: 2 of the 3 documents,"
+    said = "What a run lacks counts as empty, and b lacks 2 of the 3 documents."
     assert all(said in data.decode() for data in csv_files(both).values())
     latex = whole_file(both, ".tex").decode()
-    assert latex.count(said) == latex.count(r"\caption")
-    header = whole_file(both, ".html").decode().partition("</h1>")[2]
-    assert header.lstrip().startswith(f'<p class="cs-warning">{said}')
+    assert latex.count(said) >= latex.count(r"\caption")
+    assert said in whole_file(both, ".html").decode().partition("</header>")[0]
 
 
 def test_a_report_gives_each_of_three_runs_one_letter_and_files_keep_a_and_b():

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from corefscope.analysis.compare.basis import credits_of, left_out
-from corefscope.report.compare.cards import caution_card
+from corefscope.analysis.compare.basis import credits_of
+from corefscope.analysis.compare.verdicts import caution
 from corefscope.report.elements.signing import Stamp
 from corefscope.store.public.corpora import SPANBERT
 from corefscope_dashboard import address, controls, selection, widgets
@@ -22,7 +22,7 @@ from corefscope_dashboard.views.compare import (
     result,
     tasks,
 )
-from corefscope_dashboard.views.compare.parts import Rivals, wants_tables
+from corefscope_dashboard.views.compare.parts import Rivals, show_limits, wants_tables
 
 Sections = dict[str, tuple[str, Callable[[Rivals], None]]]
 
@@ -67,7 +67,11 @@ def render() -> None:
         choose_pair(rivals.chosen, clears=(ITEM, "run"))
         with st.container(width=100):
             widgets.show_html(widgets.link("Swap A and B", _swapped(rivals)), key="swap")
-    _say_what_was_left_out(rivals)
+    widgets.stamp_with(_stamp(rivals))
+    if not rivals.chosen.has_gold and rivals.disagreement.left_out:
+        note(rivals.disagreement.left_out)
+    elif rivals.chosen.has_gold and section != "result":
+        show_limits(rivals)
     sections[section][1](rivals)
     for credit in credits_of(rivals.runs):
         note(credit)
@@ -92,18 +96,8 @@ def _swapped(rivals: Rivals) -> str:
     return address.here(a=b, b=a, **mirrored, **stale)
 
 
-def _say_what_was_left_out(rivals: Rivals) -> None:
-    """At the top of every section, and in every file that it saves."""
-    chosen = rivals.chosen
-    if chosen.has_gold:
-        text, first = left_out(chosen.evaluations), chosen.evaluations[0]
-        narrowed = first.gold is not first.whole
-    else:
-        found = rivals.disagreement
-        text, narrowed = found.left_out, found.corpus is not found.whole
+def _stamp(rivals: Rivals) -> Stamp:
     subject = " vs ".join(run.name for run in rivals.runs)
-    widgets.stamp_with(Stamp(chosen.signature or rivals.disagreement.signature, text, subject))
-    if text:
-        label, other = ("Count them as empty", "all") if narrowed else ("Leave them out", "common")
-        link = widgets.link(label, address.here(documents=other, **{ITEM: None}))
-        widgets.show_html(caution_card("", text, link), key="left out")
+    if rivals.chosen.has_gold:
+        return Stamp(rivals.comparison.a.signature, caution(rivals.comparison.limits), subject)
+    return Stamp(rivals.disagreement.signature, rivals.disagreement.left_out, subject)

@@ -6,17 +6,19 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from corefscope.analysis.compare import verdicts
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Run
+from corefscope.report.compare.cards import limit_blocks
 from corefscope.report.compare.charts import difference_chart
 from corefscope.report.compare.pair import Pair
 from corefscope.report.compare.tables import Differences, difference_table
 from corefscope.report.elements.tables import Table
 from corefscope.report.viewer.excerpts import Items
+from corefscope.report.writers.block_html import sentence_html
 from corefscope_dashboard import controls, widgets
+from corefscope_dashboard.blocks import href
 from corefscope_dashboard.evidence import evidence_list
 from corefscope_dashboard.layout import HIDDEN, ITEM, note, revealed, title
 from corefscope_dashboard.selection import Selection
@@ -38,7 +40,7 @@ class Rivals:
 
     @property
     def evaluations(self) -> list[Evaluation]:
-        return self.chosen.evaluations[:2]
+        return [self.comparison.a, self.comparison.b]
 
     @property
     def pair(self) -> Pair:
@@ -48,7 +50,7 @@ class Rivals:
 
     @property
     def comparison(self) -> Comparison:
-        a, b = self.evaluations
+        a, b = self.chosen.evaluations[:2]
         return self.remember("comparison", lambda: Comparison(a, b))
 
     @property
@@ -76,7 +78,7 @@ def show_differences(
     """`link` gives a row's address from its label in the frame's index."""
     if as_table:
         keys = dict(zip(found.frame["label"], found.frame.index, strict=True))
-        table = difference_table(found, rivals.pair, verdicts.method(rivals.comparison))
+        table = difference_table(found, rivals.pair, rivals.comparison.method)
         widgets.show_table(table, link=lambda cell: link(keys[cell.row]))
     else:
         widgets.show_chart(difference_chart(found, rivals.pair, rows=rows), link=link)
@@ -93,3 +95,8 @@ def show_evidence(rivals: Rivals, items: Items, table: Table, *, asked: str) -> 
             evidence_list(rivals.evaluations, items, key=ITEM, height=_LIST_HEIGHT)
         else:
             note("There is none.")
+
+
+def show_limits(rivals: Rivals) -> None:
+    for block in limit_blocks(rivals.comparison.limits):
+        widgets.show_html(sentence_html(block, href), key=f"limit {block.text}")

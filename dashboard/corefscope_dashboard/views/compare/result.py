@@ -4,11 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from corefscope.analysis.compare import verdicts
-from corefscope.analysis.compare.basis import NOT_ALIKE, unlikeness
 from corefscope.analysis.compare.claims import claims, roles
 from corefscope.metrics.counts import METRICS, PARTS
-from corefscope.report.compare.cards import caution_card, settings_card, verdict_card
+from corefscope.report.compare.cards import settings_card, verdict_card
 from corefscope.report.compare.claims import HERE, claims_table
 from corefscope.report.compare.tables import error_differences, metric_differences, settings_table
 from corefscope.report.elements.tables import Cell
@@ -16,8 +14,12 @@ from corefscope.report.overview.tables import errors_behind
 from corefscope_dashboard import address, controls, widgets
 from corefscope_dashboard.evidence import errors_address
 from corefscope_dashboard.layout import HIDDEN, halves, note
-from corefscope_dashboard.sources import stored_sources
-from corefscope_dashboard.views.compare.parts import Rivals, show_differences, wants_tables
+from corefscope_dashboard.views.compare.parts import (
+    Rivals,
+    show_differences,
+    show_limits,
+    wants_tables,
+)
 
 _PARTS = {part: PARTS[part] for part in ("f1", "precision", "recall")}
 
@@ -25,16 +27,11 @@ _PARTS = {part: PARTS[part] for part in ("f1", "precision", "recall")}
 def render(rivals: Rivals) -> None:
     comparison, pair = rivals.comparison, rivals.pair
     a, b = rivals.runs
-    if unlike := unlikeness(a, b, comparison.a.gold):
-        offered = unlike.test_split in [source.label for source in stored_sources()]
-        offer = widgets.link("The test documents alone", address.here(corpus=unlike.test_split))
-        widgets.show_html(
-            caution_card(NOT_ALIKE, unlike.text, offer if offered else ""), key="unlike"
-        )
-    widgets.show_html(settings_card(a, b, pair, folded=bool(unlike)), key="settings")
     with st.container(gap=None), st.spinner("Testing the difference…"):
         verdict, by_type = verdict_card(comparison, pair), comparison.error_differences()
     widgets.show_html(verdict, key="verdict")
+    show_limits(rivals)
+    widgets.show_html(settings_card(a, b, pair, folded=True), key="settings")
     with st.container(horizontal=True, vertical_alignment="center"):
         note(
             "Significant: chance gives as much under 5% of the time. Click a row for its errors.",
@@ -63,7 +60,7 @@ def render(rivals: Rivals) -> None:
     if as_table:
         widgets.show_table(settings_table(a, b, pair))
     else:
-        note(verdicts.method(comparison))
+        note(comparison.method)
     _findings(rivals)
 
 

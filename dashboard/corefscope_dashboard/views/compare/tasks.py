@@ -5,7 +5,6 @@ from typing import cast
 
 import streamlit as st
 
-from corefscope.analysis.compare import verdicts
 from corefscope.analysis.compare.task_fit import PROXIES, Proxy, TaskFit, TradeOff
 from corefscope.metrics.counts import CONLL, DEFINITIONS, METRICS
 from corefscope.report.compare import task_fit
@@ -106,7 +105,7 @@ def _metric_weights(rivals: Rivals) -> None:
             return
         comparison = rivals.comparison
         found = rivals.remember(tuple(weights.items()), partial(comparison.weighted_f1, **weights))
-        callout(verdicts.evidence(comparison, found, "weighted F1"))
+        callout(comparison.verdict_on(found, "weighted F1").figures)
     with right:
         differences = weighted_differences(comparison, weights, found)
         errors = address.url("compare", section="errors")

@@ -71,7 +71,7 @@ def any_run(choice: LabChoice) -> None:
         runs = {name: marked(name, provenance) for name, provenance in source.runs.items()}
         names = controls.multiselect("Runs", "systems", runs, source.default_runs, clears=EXAMPLES)
     with problems_shown():
-        opened = selection.select(source, names, Scoring("keep"))
+        opened = selection.select(source, names, Scoring("keep", match="exact"))
         show_warnings(opened.notices)
         if opened.systems:
             _indices(opened)
@@ -101,7 +101,7 @@ def _indices(opened: Selection) -> None:
     for run, row in rows:
         for part in lab_confusion.parts_of(row):
             if asked_for("singletons_of") == ["run", run.name, part]:
-                alone = selection.select(opened.source, [run.name], Scoring("keep"))
+                alone = selection.select(opened.source, [run.name], Scoring("keep", match="exact"))
                 _singletons(alone, row, part, confusion.SOURCES["linker"].recalled)
 
 
@@ -116,7 +116,9 @@ def _singletons(opened: Selection, row: ConfusionRow, part: str, recalled: str) 
 
 def _open(choice: LabChoice, study: Study, arm: Arm, singletons: Singletons) -> Selection | None:
     if run := choice.run(study, arm):
-        opened = selection.select(choice.texts[study.corpus], [run], Scoring(singletons))
+        opened = selection.select(
+            choice.texts[study.corpus], [run], Scoring(singletons, match="exact")
+        )
         if opened.systems and opened.gold.fingerprint == study.setup.gold_fingerprint:
             return opened
     show_lack(choice, study)

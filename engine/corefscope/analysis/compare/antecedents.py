@@ -12,13 +12,14 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from corefscope.analysis.compare.comparison import Comparison, corrected, difference_frame
+from corefscope.analysis.compare.comparison import Comparison, difference_frame
 from corefscope.analysis.errors.diagnosis import Diagnosis, owners
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Span
 from corefscope.metrics import align_entities
 from corefscope.metrics.overlaps import Floats
+from corefscope.metrics.significance import corrected
 
 LinkGrouping = Literal["mention_type", "distance"]
 Criterion = Literal["entity", "antecedent"]
@@ -101,6 +102,7 @@ def link_differences(
         np.stack([tally(a), all_], axis=-1),
         np.stack([tally(b), all_], axis=-1),
         lambda totals: totals[..., 0] / np.maximum(totals[..., 1], 1),
+        all_,
     )
     sizes = {"mentions": all_, "only_a": tally(a & ~b), "only_b": tally(b & ~a)}
     frame = difference_frame(dict(zip(groups, corrected(found), strict=True)), [by])

@@ -1,15 +1,11 @@
-"""What a comparison rests on: the documents that were left out, and how unlike the runs are."""
+"""How two runs were made, and so what else could explain a difference in their scores."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from corefscope.analysis.alignment import form_summary
-from corefscope.analysis.evaluation import Evaluation
-from corefscope.documents import Corpus, Run
-from corefscope.problems import Notice, counted
+from corefscope.documents import Corpus, Provenance, Run
 
-LACKING_CODES = ("documents_left_out", "missing_documents")
 NOT_ALIKE = "This is not like for like."
 
 _OTHER_SIZE = 1.5
@@ -17,70 +13,38 @@ _OTHER_SIZE = 1.5
 _SIZE_IN_NAME = re.compile(r"(?<![a-z])(tiny|small|base|x*large)(?![a-z])")
 
 
-def about_lacking(notice: Notice) -> bool:
-    return notice.code in LACKING_CODES
+class Setting(NamedTuple):
+    """Something about how two runs were made. What is not recorded is empty."""
+
+    name: str
+    a: str
+    b: str
+
+    @property
+    def status(self) -> str:
+        if not (self.a and self.b):
+            return "unknown"
+        return "same" if self.a == self.b else "differs"
 
 
-def lacking(corpus: Corpus, run: Run) -> list[str]:
-    return [key for key in corpus.by_key if key not in run.predictions]
+def settings(a: Run, b: Run) -> list[Setting]:
+    """What else differs between two runs, and so could explain a difference in their scores."""
+    of_a, of_b = _settings(a.provenance), _settings(b.provenance)
+    found = [Setting(name, of_a[name], of_b[name]) for name in of_a]
+    helped = a.provenance.oracle, b.provenance.oracle
+    if any(helped):
+        found.insert(0, Setting("Helped by the gold", *("yes" if how else "no" for how in helped)))
+    return found
 
 
-def left_out(evaluations: Sequence[Evaluation]) -> str:
-    """What a comparison says first. Empty if every run has every document."""
-    first = evaluations[0]
-    narrowed = first.gold is not first.whole
-    scores = {
-        each.run.name: f"would score {100 * short.as_empty:.1f} with them as empty"
-        if narrowed
-        else f"scores {100 * short.on_its_own:.1f} on the rest"
-        for each in evaluations
-        if (short := each.shortfall)
-    }
-    return left_out_of(first.whole, first.gold, [each.run for each in evaluations], scores)
-
-
-def left_out_of(
-    whole: Corpus, compared: Corpus, runs: Sequence[Run], scores: Mapping[str, str] | None = None
-) -> str:
-    """`scores` says, by run, what it would score the other way."""
-    size, total = len(compared.documents), len(whole.documents)
-    sentences = [
-        f"{run.name} lacks {len(keys):,}" + (f", and {scores[run.name]}." if scores else ".")
-        for run in runs
-        if (keys := lacking(whole, run))
-    ]
-    if size < total:
-        opening = (
-            f"Left out: {total - size:,} of the {total:,} documents, leaving the {size:,} that"
-            " every run has."
-        )
-        return " ".join([opening, *sentences])
-    opening = f"Of the {counted(total, 'document')}, those that a run lacks count as empty."
-    return " ".join([opening, *sentences]) if sentences else ""
-
-
-def footing(a: Evaluation, b: Evaluation) -> str:
-    """`left_out` in short, for the end of any sentence that may be read on its own."""
-    size, total = len(a.gold.documents), len(a.whole.documents)
-    if size < total:
-        return f" This is on the {size:,} of {total:,} documents that every run has."
-    gaps = [
-        f"the {counted(len(keys), 'document')} that {each.run.name} lacks"
-        for each in (a, b)
-        if (keys := lacking(a.gold, each.run))
-    ]
-    return f" This counts as empty {' and '.join(gaps)}." if gaps else ""
-
-
-def why_unranked(a: Run, b: Run, gold: Corpus) -> str:
-    """Why neither run may be called the better, as a clause. Empty where one may."""
-    if oracles := [run.name for run in (a, b) if run.provenance.oracle]:
-        return f"the gold helped {' and '.join(oracles)}"
-    of_a, of_b = lacking(gold, a), lacking(gold, b)
-    if of_a == of_b:
-        return ""
-    gaps = (f"{run.name} lacks {len(keys):,}" for run, keys in ((a, of_a), (b, of_b)) if keys)
-    return f"{' and '.join(gaps)} of the {counted(len(gold.documents), 'document')}"
+def settings_summary(a: Run, b: Run) -> str:
+    named: dict[str, list[str]] = {"differs": [], "same": [], "unknown": []}
+    for setting in settings(a, b):
+        named[setting.status].append(setting.name.lower())
+    if not (named["differs"] or named["same"]):
+        return "How the runs were made is not recorded, or only for one, so anything may differ."
+    labels = {"differs": "Differs", "same": "The same", "unknown": "Not recorded"}
+    return " ".join(f"{labels[key]}: {', '.join(names)}." for key, names in named.items() if names)
 
 
 class Unlikeness(NamedTuple):
@@ -121,11 +85,6 @@ def parameters(number: int) -> str:
     return f"{number / 1e6:,.{0 if number >= 1e7 else 2}f}M parameters"
 
 
-def form_faults(evaluations: Sequence[Evaluation]) -> list[str]:
-    """For each run whose text was not the gold's, what that did to its score."""
-    return list(filter(None, map(form_summary, evaluations)))
-
-
 def credits_of(runs: Sequence[Run]) -> list[str]:
     return [f"{run.name}: {run.provenance.credit}" for run in runs if run.provenance.credit]
 
@@ -151,3 +110,16 @@ def _at_home(run: Run, gold: Corpus) -> bool:
 def _tuned_on(run: Run, gold: Corpus) -> int:
     """A model that was trained on a corpus is taken to have been tuned on its dev split."""
     return len(gold.by_key.keys() & gold.splits.get("dev", ())) if _at_home(run, gold) else 0
+
+
+def _settings(provenance: Provenance) -> dict[str, str]:
+    size, length = provenance.encoder_parameters, provenance.segment_length
+    return {
+        "Encoder": provenance.encoder,
+        "Encoder size": parameters(size) if size else "",
+        "Encoder training": {True: "frozen", False: "fine-tuned", None: ""}[provenance.frozen],
+        "Training data": provenance.training_data,
+        "Segment length": f"{length:,} subtokens" if length else "",
+        "Recipe": provenance.recipe,
+        "Seed": "" if provenance.seed is None else str(provenance.seed),
+    }

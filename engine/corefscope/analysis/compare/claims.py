@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from corefscope.analysis.compare.basis import why_unranked
-from corefscope.analysis.compare.comparison import Comparison, Difference, corrected
+from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.errors.filters import TYPES_BEHIND, ErrorFilter, filter_errors
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.metrics.counts import CONLL
 from corefscope.metrics.overlaps import Floats
+from corefscope.metrics.significance import Difference, corrected
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -121,7 +121,7 @@ def roles(comparison: Comparison) -> tuple[Evaluation, Evaluation] | None:
         name = (each.run.provenance.encoder or each.run.name).lower().rpartition("/")[2]
         found = re.search(r"(?<![a-z])(span.?)?bert(?![a-z])", name)
         families[found and bool(found[1])] = each
-    if families.keys() != {False, True} or why_unranked(a.run, b.run, a.gold):
+    if families.keys() != {False, True} or comparison.verdict.withheld:
         return None
     return families[False], families[True]
 

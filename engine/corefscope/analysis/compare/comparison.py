@@ -8,52 +8,36 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from corefscope.analysis.compare.limits import limits_of
+from corefscope.analysis.compare.verdicts import Limit, Verdict
 from corefscope.analysis.errors.taxonomy import ErrorType
-from corefscope.analysis.evaluation import Evaluation
+from corefscope.analysis.evaluation import Evaluation, on_their_own
 from corefscope.analysis.grouping import document_groups
+from corefscope.documents import Corpus, Run
 from corefscope.metrics import scores
-from corefscope.metrics.counts import CONLL, PARTS
+from corefscope.metrics.counts import CONLL, PARTS, conll_statistic, gold_mentions
 from corefscope.metrics.overlaps import Floats
 from corefscope.metrics.significance import (
-    CONFIDENCE,
+    FEWEST_TO_TELL,
+    Difference,
     Statistic,
-    difference_interval,
-    holm,
-    randomisation_p_value,
+    corrected,
+    paired_test,
 )
 from corefscope.problems import CorefscopeError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FEWEST_TO_TELL = 6
-"""With fewer documents, no difference can reach p < 0.05: the smallest p-value is 2 / 2ⁿ."""
-
-
-class Difference(NamedTuple):
-    """What is unknown is NaN."""
-
-    a: float
-    b: float
-    difference: float
-    low: float = np.nan
-    high: float = np.nan
-    p_value: float = np.nan
-    p_holm: float = np.nan
-    """Where the difference is one of a family, its p-value corrected for that."""
-
-    @property
-    def significant(self) -> bool:
-        p_value = self.p_value if np.isnan(self.p_holm) else self.p_holm
-        return round(p_value + CONFIDENCE, 12) < 1
-
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """`a` and `b` are scored again if a third run had narrowed their documents."""
+
     a: Evaluation
     b: Evaluation
     samples: int = 10_000
@@ -67,19 +51,43 @@ class Comparison:
             )
         if self.samples < 1 or self.seed < 0:
             raise CorefscopeError("The samples must be 1 or more, and the seed 0 or more.")
+        for name, own in zip("ab", on_their_own([self.a, self.b]), strict=True):
+            object.__setattr__(self, name, own)
+
+    @cached_property
+    def limits(self) -> list[Limit]:
+        return limits_of([self.a, self.b])
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return self.verdict_on(self.conll_f1, "CoNLL F1")
+
+    def verdict_on(self, difference: Difference, measure: str) -> Verdict:
+        """For another measure of the same two runs, under the same limits."""
+        a, b = self.a.run, self.b.run
+        size = tested_documents(self.a.gold, (a, b))
+        return Verdict(a.name, b.name, difference, size, self.limits, measure)
 
     @property
-    def too_few_documents(self) -> bool:
-        return len(self.a.gold.documents) < FEWEST_TO_TELL
+    def method(self) -> str:
+        a, b = self.a, self.b
+        match = a.match_note
+        if b.match_note != match:
+            match = " ".join(f"For {side.run.name}: {side.match_note}" for side in (a, b))
+        return (
+            "Intervals and p-values come from one paired randomisation test over documents:"
+            f" {self.samples:,} samples, seed {self.seed}. {match}"
+        ).strip()
 
-    def test(self, a: Floats, b: Floats, statistic: Statistic) -> list[Difference]:
-        """Compare any statistic of counts [n_documents, ...] that add up over documents."""
-        options = {"samples": self.samples, "seed": self.seed}
-        of_a, of_b = statistic(a.sum(axis=0)), statistic(b.sum(axis=0))
-        low, high = difference_interval(a, b, statistic, **options)
-        p_values = randomisation_p_value(a, b, statistic, **options)
-        columns = np.stack([of_a, of_b, of_b - of_a, low, high, p_values], axis=-1)
-        return [Difference(*row) for row in columns.tolist()]
+    def test(
+        self, a: Floats, b: Floats, statistic: Statistic, sizes: Floats | None = None
+    ) -> list[Difference]:
+        """Compare any statistic of counts [n_documents, ...] that add up over documents.
+
+        `sizes` are those of `paired_test`. By default they are the gold mentions.
+        """
+        sizes = gold_mentions(self.a.counts.values) if sizes is None else sizes
+        return paired_test(a, b, statistic, sizes=sizes, samples=self.samples, seed=self.seed)
 
     @cached_property
     def metrics(self) -> Mapping[tuple[str, str], Difference]:
@@ -92,14 +100,13 @@ class Comparison:
         keys = ((metric, part) for metric in scores(self.a.counts.totals) for part in PARTS)
         return dict(zip(keys, found, strict=True))
 
-    @property
+    @cached_property
     def conll_f1(self) -> Difference:
-        return self.metrics["conll", "f1"]
+        return conll_difference(self.a.counts.values, self.b.counts.values, self.samples, self.seed)
 
     @property
     def b_is_worse(self) -> bool:
-        """Significantly, in CoNLL F1."""
-        return self.conll_f1.difference < 0 and self.conll_f1.significant
+        return self.verdict.b_is_worse
 
     @cached_property
     def errors(self) -> Mapping[ErrorType, Difference]:
@@ -132,10 +139,10 @@ class Comparison:
         found = {}
         for genre, members in groups.items():
             a, b = self.a.counts.values[members], self.b.counts.values[members]
-            of_a, of_b = (_conll_f1(counts.sum(axis=0)).item() for counts in (a, b))
+            of_a, of_b = (conll_statistic(counts.sum(axis=0)).item() for counts in (a, b))
             enough = len(members) >= FEWEST_TO_TELL
             untested = Difference(of_a, of_b, of_b - of_a)
-            found[genre] = self.test(a, b, _conll_f1)[0] if enough else untested
+            found[genre] = conll_difference(a, b, self.samples, self.seed) if enough else untested
         frame = difference_frame(
             dict(zip(found, corrected(found.values()), strict=True)), ["genre"]
         )
@@ -159,13 +166,17 @@ class Comparison:
         )
 
 
-def corrected(family: Iterable[Difference]) -> list[Difference]:
-    """The same differences with `p_holm`. Those that were not tested are no part of the family."""
-    members = list(family)
-    p_values = np.array([member.p_value for member in members])
-    tested = ~np.isnan(p_values)
-    p_values[tested] = holm(p_values[tested])
-    return [m._replace(p_holm=p) for m, p in zip(members, p_values.tolist(), strict=True)]
+def conll_difference(a: Floats, b: Floats, samples: int = 10_000, seed: int = 0) -> Difference:
+    """The test of CoNLL F1, from two count tables' values."""
+    rows, sizes = slice(len(CONLL)), gold_mentions(a)
+    return paired_test(
+        a[:, rows], b[:, rows], conll_statistic, sizes=sizes, samples=samples, seed=seed
+    )[0]
+
+
+def tested_documents(gold: Corpus, runs: Iterable[Run]) -> int:
+    """A document that no run has cannot tell them apart."""
+    return len(gold.by_key.keys() & set().union(*(run.predictions for run in runs)))
 
 
 def difference_frame(found: Mapping[Any, Difference], names: Sequence[str]) -> "pd.DataFrame":
@@ -175,10 +186,6 @@ def difference_frame(found: Mapping[Any, Difference], names: Sequence[str]) -> "
     index = pd.MultiIndex.from_tuples(labels) if len(names) > 1 else pd.Index(labels)
     frame = pd.DataFrame(list(found.values()), index.set_names(names), list(Difference._fields))
     return frame.assign(significant=[difference.significant for difference in found.values()])
-
-
-def _conll_f1(totals: Floats) -> Floats:
-    return np.asarray(scores(totals)["conll"].f1)[..., None]
 
 
 def _error_counts(evaluation: Evaluation) -> Floats:

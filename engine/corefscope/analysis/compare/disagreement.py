@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from corefscope.analysis.compare.basis import about_lacking, lacking, left_out_of
-from corefscope.analysis.coverage import documents_to_score
+from corefscope.analysis.compare.limits import document_limits, is_limit
+from corefscope.analysis.compare.verdicts import caution
+from corefscope.analysis.coverage import documents_to_score, lacking
+from corefscope.analysis.defaults import has_singletons
 from corefscope.analysis.matched import MatchedRun
 from corefscope.documents import Clustering, Corpus, Run, without_singletons
 from corefscope.metrics import scores
@@ -48,28 +50,35 @@ class Disagreement:
     @cached_property
     def corpus(self) -> Corpus:
         """The documents that both runs have, unless `scoring` asks for all."""
-        return documents_to_score(self.whole, (self.a, self.b), self.scoring)[0]
+        # With no gold there is no score to lose, and a missing document is no disagreement.
+        scoring = replace(self.scoring, documents="common")
+        wanted = self.scoring if self.scoring.documents == "all" else scoring
+        return documents_to_score(self.whole, (self.a, self.b), wanted)[0]
 
     @property
     def left_out(self) -> str:
-        return left_out_of(self.whole, self.corpus, (self.a, self.b))
+        limits = document_limits(self.whole, self.corpus, (self.a, self.b))
+        return caution(x for x in limits if x.code in ("missing_documents", "documents_left_out"))
 
     @property
     def notices(self) -> list[Notice]:
-        of_runs = [n for n in (*self.a.notices, *self.b.notices) if not about_lacking(n)]
+        of_runs = [n for n in (*self.a.notices, *self.b.notices) if not is_limit(n)]
         keys = list(dict.fromkeys(lacking(self.whole, self.a) + lacking(self.whole, self.b)))
         code = "missing_documents" if self.corpus is self.whole else "documents_left_out"
         gaps = [Notice(code, self.left_out, len(keys), keys[0])] if keys else []
         return [*self.whole.notices, *gaps, *of_runs]
 
+    @property
+    def match(self) -> Literal["exact", "partial", "head"]:
+        return "exact" if self.scoring.match == "auto" else self.scoring.match
+
     @cached_property
     def keeps_singletons(self) -> bool:
-        """On `auto`, only if both runs have some."""
+        """On `auto`, only if both runs mark them."""
         if self.scoring.singletons != "auto":
             return self.scoring.singletons == "keep"
         return all(
-            any(len(entity) == 1 for key in self.corpus.by_key for entity in run.entities(key))
-            for run in (self.a, self.b)
+            has_singletons(map(run.entities, self.corpus.by_key)) for run in (self.a, self.b)
         )
 
     @property
@@ -77,7 +86,7 @@ class Disagreement:
         policy = "keep" if self.keeps_singletons else "drop"
         documents = self.scoring.documents if self.corpus is self.whole else "common"
         scoring = replace(self.scoring, singletons="auto", documents=documents)
-        if scoring.match == "exact":  # Only other matches use the syntax, for its heads.
+        if self.match == "exact":  # Only other matches use the syntax, for its heads.
             scoring = replace(scoring, syntax="auto")
         return scoring.signature(singletons=policy, text=self.corpus.fingerprint)
 
@@ -124,6 +133,7 @@ class Disagreement:
         )
         of_a = replace(self.corpus, name=self.a.name, split=None, documents=documents)
         scoring = replace(self.scoring, singletons="keep" if self.keeps_singletons else "drop")
+        scoring = replace(scoring, match=self.match)
         matched = MatchedRun(of_a, self.b, scoring, CorpusSyntax(of_a, scoring.syntax))
         matched.require_heads()
         return matched

@@ -6,14 +6,16 @@ from typing import Any
 
 from corefscope.analysis.alignment import alignment_record
 from corefscope.analysis.cautions import few_documents
-from corefscope.analysis.compare import basis, verdicts
+from corefscope.analysis.compare import basis
 from corefscope.analysis.compare.claims import Claim, claims
-from corefscope.analysis.compare.comparison import Comparison, Difference
+from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.compare.same_errors import MAKERS, pair_errors
+from corefscope.analysis.coverage import lacking
 from corefscope.analysis.records import scoring_record
 from corefscope.documents import Run
 from corefscope.metrics.counts import PARTS
+from corefscope.metrics.significance import Difference
 from corefscope.problems import notices_record
 
 
@@ -22,6 +24,7 @@ def comparison_record(comparison: Comparison) -> dict[str, Any]:
     unlike = basis.unlikeness(a.run, b.run, a.gold)
     shared = Counter((pairing.type, pairing.made_by) for pairing in pair_errors(a, b))
     return {
+        "verdict": comparison.verdict.record(),
         "conll_f1": _difference(comparison.conll_f1),
         "metrics": {
             metric: {part: _difference(comparison.metrics[metric, part]) for part in PARTS}
@@ -63,7 +66,7 @@ def disagreement_record(found: Disagreement) -> dict[str, Any]:
         "documents_lacking": {
             run.name: {"documents": len(keys), "keys": keys}
             for run in (found.a, found.b)
-            if (keys := basis.lacking(found.whole, run))
+            if (keys := lacking(found.whole, run))
         },
         "singletons": "keep" if found.keeps_singletons else "drop",
         "signature": found.signature,
@@ -74,7 +77,7 @@ def disagreement_record(found: Disagreement) -> dict[str, Any]:
 def _runs(a: Run, b: Run) -> dict[str, Any]:
     settings = {
         setting.name.lower().replace(" ", "_"): {"a": setting.a or None, "b": setting.b or None}
-        for setting in verdicts.settings(a, b)
+        for setting in basis.settings(a, b)
     }
     credit = {run.name: run.provenance.credit for run in (a, b) if run.provenance.credit}
     return {"a": a.name, "b": b.name, "settings": settings, "credits": credit}

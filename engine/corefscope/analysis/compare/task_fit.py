@@ -12,12 +12,13 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 import pandas as pd
 
-from corefscope.analysis.compare.comparison import Comparison, Difference
+from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.errors.diagnosis import anchor_of, owners
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Clustering, Span
 from corefscope.metrics.counts import CONLL
 from corefscope.metrics.overlaps import Floats
+from corefscope.metrics.significance import Difference
 from corefscope.problems import CorefscopeError
 from corefscope.syntax import DocumentSyntax
 
@@ -196,7 +197,7 @@ class TradeOff:
             wrong, missing, size = np.split(totals, 3, axis=-1)
             return np.asarray(100 * (scale * wrong + missing) / np.maximum(size, 1))
 
-        return self.comparison.test(self._a, self._b, cost)
+        return self.comparison.test(self._a, self._b, cost, self._a[:, 2])
 
 
 def _resolve(entities: Clustering, syntax: DocumentSyntax) -> dict[Span, Span | None]:

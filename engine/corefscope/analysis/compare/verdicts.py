@@ -1,34 +1,215 @@
-"""A comparison in plain words."""
+"""The verdict: whether one run may be called better than another, and what limits that.
 
-from typing import NamedTuple
+It is decided here and nowhere else. Pages, reports, gates and JSON only word this value. It is
+built from plain parts, so it serves any measure that has counts by document.
+"""
 
-from corefscope.analysis.compare.basis import footing, parameters, why_unranked
-from corefscope.analysis.compare.comparison import FEWEST_TO_TELL, Comparison, Difference
-from corefscope.documents import Provenance, Run
-from corefscope.problems import counted
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from corefscope.metrics.significance import FEWEST_TO_TELL, Difference
+from corefscope.problems import CorefscopeError, counted
+
+Outcome = Literal["withheld", "level", "too_few", "not_significant", "significant"]
 
 SCOPE = (
     "The test is about these two runs on documents like these. It says nothing about their"
     " training methods: another seed could give another result."
 )
+_LEVEL = 5e-5
 
 
-class Setting(NamedTuple):
-    """Something about how two runs were made. What is not recorded is empty."""
+class Remedy(NamedTuple):
+    """Another way to score, which a page offers as a link and a command as flags."""
 
-    name: str
-    a: str
-    b: str
+    label: str
+    options: Mapping[str, str]
+    """Fields of `Scoring`, or `corpus` for another gold."""
 
     @property
-    def status(self) -> str:
-        if not (self.a and self.b):
-            return "unknown"
-        return "same" if self.a == self.b else "differs"
+    def advice(self) -> str:
+        """For the terminal."""
+        ways = (
+            f"name {v}" if k == "corpus" else f"pass --{k} {v}" for k, v in self.options.items()
+        )
+        return f"To {self.label[0].lower()}{self.label[1:]}, {' and '.join(ways)}."
+
+
+class Limit(NamedTuple):
+    """Something that a reader must know before trusting a result. Programs go by its `code`."""
+
+    code: str
+    text: str
+    """Whole sentences."""
+    runs: tuple[str, ...] = ()
+    """The runs that cause it."""
+    reason: str = ""
+    """If it forbids naming a winner, why, as a clause: "the gold helped x"."""
+    remedy: Remedy | None = None
+
+    def __str__(self) -> str:
+        """For the terminal, with the flags of its remedy."""
+        return f"{self.text} {self.remedy.advice}" if self.remedy else self.text
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "code": self.code,
+            "text": self.text,
+            "runs": list(self.runs),
+            "withholds": bool(self.reason),
+            "remedy": dict(self.remedy.options) if self.remedy else None,
+        }
+
+
+def reason_withheld(limits: Iterable[Limit]) -> str:
+    """Why no winner may be named, as a clause. Empty where one may."""
+    return ", and ".join(dict.fromkeys(limit.reason for limit in limits if limit.reason))
+
+
+def caution(limits: Iterable[Limit]) -> str:
+    """What a table or a file has to say for itself."""
+    return " ".join(dict.fromkeys(limit.text for limit in limits))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What may be concluded from B's score minus A's. Scores are fractions of 1."""
+
+    a: str
+    b: str
+    difference: Difference
+    size: int
+    """How many units the test rests on."""
+    limits: Sequence[Limit] = ()
+    measure: str = "CoNLL F1"
+    unit: str = "document"
+    of_systems: bool = False
+    """Whether both sides have several runs. If not, only the runs can be said to differ."""
+
+    @property
+    def withheld(self) -> str:
+        return reason_withheld(self.limits)
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.withheld:
+            return "withheld"
+        if self.size >= FEWEST_TO_TELL and self.difference.significant:
+            return "significant"
+        if abs(self.difference.difference) < _LEVEL:
+            return "level"
+        return "too_few" if self.size < FEWEST_TO_TELL else "not_significant"
+
+    @property
+    def winner(self) -> str | None:
+        return self._by_score[0] if self.outcome == "significant" else None
+
+    @property
+    def headline(self) -> str:
+        """The conclusion, without a full stop."""
+        lead = "{} is ahead of {}".format(*self._by_score)
+        return {
+            "withheld": f"No winner is named: {self.withheld}",
+            "level": f"{self.a} and {self.b} are level",
+            "too_few": f"{lead}, but on too few {self.unit}s to tell it from chance",
+            "not_significant": f"{lead}, but the difference is not significant",
+            "significant": f"{lead}, and the difference is significant",
+        }[self.outcome]
+
+    @property
+    def label(self) -> str:
+        """The conclusion in a word or two, for a table's cell."""
+        differ = "systems differ" if self.of_systems else "runs differ"
+        labels = {"withheld": "no verdict", "too_few": "not tested", "significant": differ}
+        return labels.get(self.outcome, "tied")
+
+    @property
+    def figures(self) -> str:
+        """The difference, with its interval and its p-value."""
+        found, size = self.difference, counted(self.size, self.unit)
+        text = f"{self.b} minus {self.a} is {_points(found.difference)} points of {self.measure}"
+        if self.size < FEWEST_TO_TELL:
+            return f"{text}, on {size}. With fewer than {FEWEST_TO_TELL}, no test can tell."
+        if self.withheld:
+            return f"{text}, on {size}."
+        facts = [p_text(found.p_value), size]
+        if not math.isnan(found.low):
+            facts.insert(0, f"95% interval {_points(found.low)} to {_points(found.high)}")
+        return f"{text} ({'; '.join(facts)})."
+
+    @property
+    def summary(self) -> str:
+        """The conclusion and its main figures, for where there is room for no more."""
+        found = self.difference
+        if self.withheld:
+            return f"{self.headline}."
+        high, low = (f"{100 * score:.1f}" for score in sorted((found.a, found.b), reverse=True))
+        on = f"{self.measure} on {counted(self.size, self.unit)}"
+        if self.outcome == "level":
+            return f"{self.headline}, at {high} {on}."
+        p_value = "" if self.outcome == "too_few" else f" ({p_text(found.deciding_p)})"
+        return f"{self.headline}: {high} to {low} {on}{p_value}."
+
+    @property
+    def text(self) -> str:
+        """The conclusion, its figures and every limit."""
+        return f"{self.headline}. {self.figures} {caution(self.limits)}".strip()
+
+    @property
+    def b_is_worse(self) -> bool:
+        """Whether B scores significantly less than A, or lacks documents that A has."""
+        lost = any(
+            limit.code == "missing_documents" and limit.reason and self.b in limit.runs
+            for limit in self.limits
+        )
+        return lost or (self.outcome == "significant" and self.difference.difference < 0)
+
+    def gate(self) -> str:
+        """Why B fails against A, or "" if it passes. A gate that could not fail is an error."""
+        blocking = [limit for limit in self.limits if limit.reason]
+        advice = " ".join(limit.remedy.advice for limit in blocking if limit.remedy)
+        if self.b_is_worse:
+            if blocking:
+                return f"{self.withheld}. {advice}".strip()
+            return f"{self.b} scores significantly less. {self.figures}"
+        if blocking:
+            raise CorefscopeError(f"The gate can neither pass nor fail: {self.withheld}.", advice)
+        if self.size < FEWEST_TO_TELL:
+            raise CorefscopeError(
+                f"The gate cannot fail on {counted(self.size, self.unit)}: no difference is"
+                f" significant on fewer than {FEWEST_TO_TELL}."
+            )
+        if not self.difference.a:
+            raise CorefscopeError(f"The gate cannot fail: {self.a} scores 0, so nothing is worse.")
+        return ""
+
+    def record(self) -> dict[str, Any]:
+        """As plain values for JSON."""
+        return {
+            "outcome": self.outcome,
+            "winner": self.winner,
+            "about": "systems" if self.of_systems else "runs",
+            "text": self.text,
+            "limits": [limit.record() for limit in self.limits],
+        }
+
+    @property
+    def _by_score(self) -> tuple[str, str]:
+        return (self.b, self.a) if self.difference.difference > 0 else (self.a, self.b)
 
 
 def p_text(p_value: float) -> str:
-    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+    number = p_number(p_value)
+    return f"p {number}" if number[0] == "<" else f"p = {number}"
+
+
+def p_number(p_value: float) -> str:
+    """To three places, except where that would round a significant value up to 0.050."""
+    if p_value < 0.001:
+        return "< 0.001"
+    return "< 0.05" if 0.0495 <= p_value < 0.05 - 1e-12 else f"{p_value:.3f}"
 
 
 def signed(value: float, digits: int) -> str:
@@ -37,92 +218,5 @@ def signed(value: float, digits: int) -> str:
     return text if round(value, digits) else text[1:]
 
 
-def headline(comparison: Comparison) -> str:
-    """An oracle is never ranked with a real system, nor a run with one that has more documents."""
-    found = comparison.conll_f1
-    ahead, behind = comparison.a.run, comparison.b.run
-    if found.difference > 0:
-        ahead, behind = behind, ahead
-    if abs(found.difference) < 5e-5:
-        return f"{comparison.a.run.name} and {comparison.b.run.name} are level"
-    if reason := why_unranked(ahead, behind, comparison.a.gold):
-        return f"The runs are {100 * abs(found.difference):.2f} points apart, but {reason}"
-    lead = f"{ahead.name} is ahead of {behind.name}"
-    if comparison.too_few_documents:
-        return f"{lead}, but on too few documents to tell it from chance"
-    if found.significant:
-        return f"{lead}, and the difference is significant"
-    return f"{lead}, but the difference is not significant"
-
-
-def evidence(comparison: Comparison, found: Difference, score: str = "CoNLL F1") -> str:
-    """The figures behind a difference in a score, and the documents that they rest on."""
-    return figures(comparison, found, score) + footing(comparison.a, comparison.b)
-
-
-def figures(comparison: Comparison, found: Difference, score: str = "CoNLL F1") -> str:
-    """`evidence`, for where what was left out stands just above."""
-    documents = len(comparison.a.gold.documents)
-    text = (
-        f"{comparison.b.run.name} minus {comparison.a.run.name} is"
-        f" {_points(found.difference)} points of {score}"
-    )
-    if documents == 1:
-        return f"{text}. One document allows no interval, and no significant result."
-    text += (
-        f" (95% interval {_points(found.low)} to {_points(found.high)};"
-        f" {p_text(found.p_value)}; {counted(documents, 'document')})."
-    )
-    if comparison.too_few_documents:
-        return f"{text} With fewer than {FEWEST_TO_TELL}, no difference can be significant."
-    if (found.low > 0 or found.high < 0) and not found.significant:
-        return f"{text} The interval leaves out 0, but go by the p-value: it is the stricter."
-    return text
-
-
-def method(comparison: Comparison) -> str:
-    a, b = comparison.a, comparison.b
-    match = a.match_note
-    if b.match_note != match:
-        match = " ".join(f"For {side.run.name}: {side.match_note}" for side in (a, b))
-    return (
-        "Intervals come from a paired bootstrap over documents, and p-values from paired"
-        f" randomisation: {comparison.samples:,} samples, seed {comparison.seed}. {match}"
-    ).strip()
-
-
-def settings(a: Run, b: Run) -> list[Setting]:
-    """What else differs between two runs, and so could explain a difference in their scores."""
-    of_a, of_b = _settings(a.provenance), _settings(b.provenance)
-    found = [Setting(name, of_a[name], of_b[name]) for name in of_a]
-    helped = a.provenance.oracle, b.provenance.oracle
-    if any(helped):
-        found.insert(0, Setting("Helped by the gold", *("yes" if how else "no" for how in helped)))
-    return found
-
-
-def settings_summary(a: Run, b: Run) -> str:
-    named: dict[str, list[str]] = {"differs": [], "same": [], "unknown": []}
-    for setting in settings(a, b):
-        named[setting.status].append(setting.name.lower())
-    if not (named["differs"] or named["same"]):
-        return "How the runs were made is not recorded, or only for one, so anything may differ."
-    labels = {"differs": "Differs", "same": "The same", "unknown": "Not recorded"}
-    return " ".join(f"{labels[key]}: {', '.join(names)}." for key, names in named.items() if names)
-
-
 def _points(fraction: float) -> str:
     return signed(100 * fraction, 2)
-
-
-def _settings(provenance: Provenance) -> dict[str, str]:
-    size, length = provenance.encoder_parameters, provenance.segment_length
-    return {
-        "Encoder": provenance.encoder,
-        "Encoder size": parameters(size) if size else "",
-        "Encoder training": {True: "frozen", False: "fine-tuned", None: ""}[provenance.frozen],
-        "Training data": provenance.training_data,
-        "Segment length": f"{length:,} subtokens" if length else "",
-        "Recipe": provenance.recipe,
-        "Seed": "" if provenance.seed is None else str(provenance.seed),
-    }

@@ -91,11 +91,11 @@ class Entrant:
         return self.tallies[dataset].errors ^ code_of(dataset)
 
 
-def enter(suite: Suite, names: Sequence[str], scorings: Mapping[str, Scoring]) -> list[Entrant]:
-    """The named runs, evaluated together on each dataset under that dataset's scoring."""
+def enter(suite: Suite, names: Sequence[str], asked: Scoring) -> list[Entrant]:
+    """The named runs, evaluated together on each dataset."""
     evaluations: dict[str, dict[str, Evaluation]] = {name: {} for name in names}
     for dataset, (gold, runs) in suite.items():
-        scoring, syntax = scorings[dataset], None
+        scoring, syntax = asked, None
         found = []
         if present := [run for run in runs if run.name in evaluations]:
             found = evaluate_runs(gold=gold, systems=present, scoring=scoring)
@@ -110,7 +110,10 @@ def enter(suite: Suite, names: Sequence[str], scorings: Mapping[str, Scoring]) -
 
 def suite_signature(evaluations: Iterable[Evaluation], scoring: Scoring) -> str:
     """From one evaluation on each dataset."""
-    parts = sorted(f"{each.singletons}{each.gold.fingerprint}" for each in evaluations)
+    parts = sorted(
+        f"{each.singletons}{each.gold.fingerprint}{each.scoring.match.replace('exact', '')}"
+        for each in evaluations
+    )
     return scoring.signature(datasets=str(len(parts)), gold=fingerprint(parts))
 
 

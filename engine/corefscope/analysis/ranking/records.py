@@ -21,7 +21,9 @@ def ranking_record(ranking: Ranking) -> dict[str, Any]:
         "gold": ranking.label,
         "systems": [_system(ranking, system) for system in ranking.systems],
         "verdict": ranking.verdict,
-        "pairs": [gap._asdict() | {"differs": gap.differs} for gap in ranking.gaps.values()],
+        "winner": ranking.winner,
+        "limits": [limit.record() for limit in ranking.limits],
+        "pairs": [gap.record() for gap in ranking.gaps.values()],
         "ties": [[ranking.systems[at].name for at in tie] for tie in ranking.ties],
         "hard_cases": type_counts(ranking.hard_cases),
         "curves": list(map(_curve, ranking.curves)),
@@ -37,7 +39,7 @@ def ranking_record(ranking: Ranking) -> dict[str, Any]:
 def suite_record(suite: Suite, scoring: Scoring, label: str) -> dict[str, Any]:
     """Of a suite's only run. Its figure is the mean over the datasets, as in the shared task."""
     (name,) = {run.name for _, runs in suite.values() for run in runs}
-    (entrant,) = enter(suite, [name], dict.fromkeys(suite, scoring))
+    (entrant,) = enter(suite, [name], scoring)
     by_dataset = {dataset: score_record(each) for dataset, each in entrant.evaluations.items()}
     return {
         "gold": label,

@@ -1,7 +1,7 @@
 """Systems in order, with the spread of their runs, and which of them really differ."""
 
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, combinations
@@ -10,24 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from corefscope.analysis.cautions import few_documents
-from corefscope.analysis.compare.comparison import FEWEST_TO_TELL
-from corefscope.analysis.compare.verdicts import p_text
+from corefscope.analysis.compare.limits import limits_of
+from corefscope.analysis.compare.verdicts import Limit, caution, p_text, reason_withheld
+from corefscope.analysis.coverage import documents_to_score
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.ranking.checkpoints import Curve
 from corefscope.analysis.ranking.entrants import Entrant, Suite, enter, suite_signature
+from corefscope.analysis.ranking.pairs import Gap, Tests, ranking_limits
 from corefscope.analysis.ranking.steps import choice_notices, contenders, find_series
 from corefscope.analysis.ranking.tallies import Codes
 from corefscope.formats.reading import some
-from corefscope.metrics import scores
-from corefscope.metrics.overlaps import Floats
-from corefscope.metrics.significance import (
-    CONFIDENCE,
-    MultiBootstrap,
-    holm,
-    multi_bootstrap,
-    randomisation_p_value,
-)
+from corefscope.metrics.significance import FEWEST_TO_TELL, corrected
 from corefscope.options import DEFAULT_SCORING, Scoring
 from corefscope.problems import CorefscopeError, Notice, counted, worded
 
@@ -83,21 +77,7 @@ class Standing:
         return {"every_run": errors[always], "some_runs": errors[~always]}
 
 
-class Gap(NamedTuple):
-    """How far one system's mean CoNLL F1 is above another's."""
-
-    ahead: str
-    behind: str
-    difference: float
-    margin: float | None
-    """Of the 95% interval. This and the p-values are None where documents are too few."""
-    p_value: float | None
-    p_corrected: float | None
-    """For the number of pairs, by Holm's method."""
-
-    @property
-    def differs(self) -> bool:
-        return self.p_corrected is not None and self.p_corrected < 1 - CONFIDENCE
+_Pair = tuple[Standing, Standing]
 
 
 class Ranking:
@@ -127,12 +107,20 @@ class Ranking:
                 + " An oracle is never ranked." * bool(given),
                 "Name files or runs after the gold, or give --group NAME=GLOB.",
             )
-        self._suite, self._scoring = suite, scoring
         self._series = find_series(real, numbered=numbered)
         members = contenders(real, self._series.values())
         self._choices = list(choice_notices(real, self._series.values(), members))
         names = list(chain(*members.values()))
-        entered = {each.name: each for each in enter(suite, names, dict.fromkeys(suite, scoring))}
+        self._left_out = [
+            dataset
+            for dataset, (_, runs) in suite.items()
+            if "common" in scoring.documents and not {run.name for run in runs}.issuperset(names)
+        ]
+        suite = {name: dataset for name, dataset in suite.items() if name not in self._left_out}
+        if not suite:
+            raise CorefscopeError(f"The runs have no dataset of {self.label} in common.")
+        self._suite, self._scoring = suite, scoring
+        entered = {each.name: each for each in enter(suite, names, scoring)}
         systems = [Standing(name, [entered[run] for run in own]) for name, own in members.items()]
         self.systems = sorted(systems, key=lambda system: (-system.conll_f1.mean, system.name))
         """Best first."""
@@ -161,14 +149,10 @@ class Ranking:
 
     @cached_property
     def curves(self) -> list[Curve]:
-        """A training's checkpoints are scored on the documents that they have in common."""
-        scorings = {
-            name: replace(self._scoring, singletons=first.singletons)
-            for name, (first, *_) in self.datasets.items()
-        }
+        """A training's checkpoints are scored apart from the other systems."""
         found = []
         for name, series in self._series.items():
-            entrants = enter(self._suite, list(series.runs.values()), scorings)
+            entrants = enter(self._suite, list(series.runs.values()), self._scoring)
             found.append(Curve(name, dict(zip(series.runs, entrants, strict=True))))
         return found
 
@@ -180,93 +164,137 @@ class Ranking:
         return np.asarray(errors[systems == len(self.systems)])
 
     @cached_property
-    def _bootstrap(self) -> MultiBootstrap | None:
-        if self.documents < FEWEST_TO_TELL:
-            return None
-        return multi_bootstrap(
-            [np.stack([e.tallies[name].counts for e in self.entrants], 1) for name in self._suite],
-            [len(system.entrants) for system in self.systems],
-            _conll,
-            samples=self.samples,
-            seed=self.seed,
-        )
+    def _tests(self) -> Tests:
+        return Tests({s.name: s.entrants for s in self.systems}, self.samples, self.seed)
 
     def interval(self, system: Standing) -> tuple[float, float] | None:
         """Of its mean CoNLL F1: 95%, over both runs and documents."""
-        if self._bootstrap is None:
-            return None
-        margin = float(self._bootstrap.margins[self.systems.index(system)])
-        return max(0.0, system.conll_f1.mean - margin), min(1.0, system.conll_f1.mean + margin)
+        return self._tests.interval(system.name)
 
     @cached_property
     def gaps(self) -> dict[tuple[str, str], Gap]:
-        """Every pair of systems, the higher one first."""
+        """Every pair of systems, the higher one first. Each is tested on its own documents."""
         pairs = list(combinations(self.systems, 2))
-        tests: list[list[float | None]] = [[None] * 3] * len(pairs)
-        if pairs and (found := self._bootstrap):
-            upper = np.triu_indices(len(self.systems), 1)
-            p_values = found.p_values[upper]
-            if len(self.entrants) == 2 and not self.is_suite:
-                # With no seeds and no other pair, this is a comparison, and must agree with one.
-                of_a, of_b = (own.counts for e in self.entrants for own in e.tallies.values())
-                p_values = np.atleast_1d(randomisation_p_value(of_a, of_b, _conll, seed=self.seed))
-            tests = np.stack(
-                [found.difference_margins[upper], p_values, holm(p_values)], 1
-            ).tolist()
-        means = {system: system.conll_f1.mean for system in self.systems}
-        return {
-            (a.name, b.name): Gap(a.name, b.name, means[a] - means[b], *test)
-            for (a, b), test in zip(pairs, tests, strict=True)
+        verdicts = {
+            (a.name, b.name): tests.verdict(b.name, a.name)
+            for tests, own in self._by_documents(pairs)
+            for a, b in own
         }
+        found = [verdicts[a.name, b.name] for a, b in pairs]
+        family = corrected(verdict.difference for verdict in found)
+        return {
+            (verdict.b, verdict.a): Gap(replace(verdict, difference=difference))
+            for verdict, difference in zip(found, family, strict=True)
+        }
+
+    def _by_documents(self, pairs: Sequence[_Pair]) -> Iterator[tuple[Tests, list[_Pair]]]:
+        """Pairs that have more documents in common than all systems have are scored again."""
+
+        def scored(system: Standing) -> frozenset[tuple[str, str]]:
+            keys: set[tuple[str, str]] = set()
+            for name, (gold, runs) in self._suite.items():
+                own = [run for run in runs if run.name in system.runs]
+                keys.update(
+                    (name, k) for k in documents_to_score(gold, own, self._scoring)[0].by_key
+                )
+            return frozenset(keys)
+
+        documents = {system: scored(system) for system in self.systems}
+        groups: dict[frozenset[tuple[str, str]], list[_Pair]] = {}
+        for a, b in pairs:
+            groups.setdefault(documents[a] & documents[b], []).append((a, b))
+        for keys, own in groups.items():
+            if len(keys) == self.documents:
+                yield self._tests, own
+                continue
+            systems = dict.fromkeys(chain(*own))
+            names = [run for system in systems for run in system.runs]
+            entered = {each.name: each for each in enter(self._suite, names, self._scoring)}
+            runs = {system.name: [entered[run] for run in system.runs] for system in systems}
+            yield Tests(runs, self.samples, self.seed), own
 
     def places(self, system: Standing) -> tuple[int, int]:
         """The best and the worst place that it could have, given which systems really differ."""
-        at = self.systems.index(system)
-        above = sum(self.gaps[other.name, system.name].differs for other in self.systems[:at])
-        below = sum(self.gaps[system.name, other.name].differs for other in self.systems[at + 1 :])
-        return 1 + above, len(self.systems) - below
+        winners = [gap.verdict.winner for pair, gap in self.gaps.items() if system.name in pair]
+        beaten = winners.count(system.name)
+        return 1 + len(winners) - beaten - winners.count(None), len(self.systems) - beaten
 
     @cached_property
     def ties(self) -> list[range]:
-        """The longest stretches of `systems` in which no two really differ. They may overlap."""
+        """The longest stretches of `systems` in which every two are tied. They may overlap."""
         names = [system.name for system in self.systems]
         found, start = [], 0
         for position, name in enumerate(names):
-            apart = [at for at in range(start, position) if self.gaps[names[at], name].differs]
+            verdicts = {at: self.gaps[names[at], name].verdict for at in range(start, position)}
+            apart = [at for at, verdict in verdicts.items() if verdict.winner or verdict.withheld]
             if apart:
                 found.append(range(start, position))
                 start = apart[-1] + 1
         return [tie for tie in (*found, range(start, len(names))) if len(tie) > 1]
 
+    @property
+    def of_systems(self) -> bool:
+        """Whether every system has several runs. If not, a result is about runs."""
+        return all(len(system.entrants) > 1 for system in self.systems)
+
+    @cached_property
+    def limits(self) -> list[Limit]:
+        if not self.is_suite:
+            found = limits_of(next(iter(self.datasets.values())))
+            # Two systems of one run each are a comparison. Two seeds of one system are not.
+            return [x for x in found if x.code != "not_like_for_like" or len(self.systems) == 2]
+        found = ranking_limits(self.entrants)
+        if self._left_out:
+            text = f"Datasets that some run lacks are left out: {some(self._left_out, 50)}."
+            found.append(Limit("datasets_left_out", text))
+        return found
+
+    @property
+    def withheld(self) -> str:
+        """Why no system may be called the best, or be put in bold. Empty where one may."""
+        return reason_withheld(self.limits)
+
+    @property
+    def winner(self) -> str | None:
+        """The system that is significantly ahead of every other, if there is one."""
+        first = self.systems[0]
+        clear = len(self.systems) > 1 and self.places(first) == (1, 1)
+        return first.name if clear and not self.withheld else None
+
     @cached_property
     def verdict(self) -> str:
-        """Who leads, and what that rests on where some run lacks something."""
-        every = [each for entrant in self.entrants for each in entrant.evaluations.values()]
-        sentences = [self._lead()]
-        if any(len(each.gold.documents) < len(each.whole.documents) for each in every):
-            sentences.append("Documents that some run lacks are left out.")
-        if any(each.gold.by_key.keys() - each.run.predictions.keys() for each in every):
-            sentences.append("What a run lacks counts against it.")
-        return " ".join(sentences)
+        """The headline, with every limit."""
+        return f"{self.headline} {caution(self.limits)}".strip()
 
-    def _lead(self) -> str:
+    @cached_property
+    def headline(self) -> str:
+        """The leader's verdicts against all the others, in one sentence."""
         first, *others = self.systems
         score = f"{100 * first.conll_f1.mean:.1f} {'macro ' * self.is_suite}CoNLL F1"
         if len(first.entrants) > 1:
             score += f" over {len(first.entrants)} runs"
         if not others:
             return f"{first.name} scores {score}."
-        gaps = [self.gaps[first.name, other.name] for other in others]
-        if gaps[0].p_corrected is None:
-            size = counted(self.documents, "document")
-            return f"{first.name} has the highest score, {score}, but on {size} no test can tell."
-        if tied := [gap.behind for gap in gaps if not gap.differs]:
-            rivals = some(tied, 3)
-            return f"{first.name} has the highest score, {score}, but it is tied with {rivals}."
-        return (
-            f"{first.name} is best, with {score}: {100 * gaps[0].difference:.1f} points ahead of "
-            f"{gaps[0].behind}, more than chance would give ({p_text(gaps[0].p_corrected)})."
-        )
+        if self.withheld:
+            return f"No winner is named: {self.withheld}."
+        verdicts = [self.gaps[first.name, other.name].verdict for other in others]
+        if self.winner:
+            found = verdicts[0].difference
+            best = "is the best system" if self.of_systems else "has the best runs"
+            best = best if len(first.entrants) > 1 else "is the best run"
+            own = f" on {verdicts[0].size:,} documents" * (verdicts[0].size > self.documents)
+            return (
+                f"{first.name} {best}, with {score}:"
+                f" {100 * found.difference:.1f} points ahead of {verdicts[0].a}{own}, more than"
+                f" chance would give ({p_text(found.deciding_p)})."
+            )
+        highest = f"{first.name} has the highest score, {score}, but"
+        rivals = [verdict for verdict in verdicts if verdict.winner != first.name]
+        if ahead := [verdict.a for verdict in rivals if verdict.winner]:
+            return f"{highest} on all the documents that they share, it loses to {some(ahead, 3)}."
+        if (size := max(verdict.size for verdict in rivals)) < FEWEST_TO_TELL:
+            return f"{highest} on {counted(size, 'document')} no test can tell."
+        return f"{highest} it is tied with {some([verdict.a for verdict in rivals], 3)}."
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
@@ -289,7 +317,3 @@ class Ranking:
     @property
     def warnings(self) -> tuple[str, ...]:
         return worded(self.notices)
-
-
-def _conll(totals: Floats) -> Floats:
-    return scores(totals)["conll"].f1

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corefscope.analysis.defaults import annotates_singletons
 from corefscope.documents import Corpus, Document, Run, Span
-from corefscope.lab.study.mentions import GoldMentions, annotates_singletons, gold_mentions
+from corefscope.lab.study.mentions import GoldMentions, gold_mentions
 from corefscope.lab.study.results import Confusion, ConfusionRow
 from corefscope.metrics.overlaps import Floats
-from corefscope.metrics.significance import bootstrap_interval
+from corefscope.metrics.significance import score_interval
 from corefscope.problems import CorefscopeError
 
 
@@ -32,7 +33,6 @@ SOURCES = {
     "detector": Recaller("Detector", "it is kept as a candidate by the original system's detector"),
     "linker": Recaller("Linker", "it is linked to another mention by the system"),
 }
-_SAMPLES = 2000
 
 _Mentions = Mapping[str, GoldMentions]
 _Recalled = Mapping[str, Set[Span]]
@@ -84,7 +84,7 @@ def confusion_row(
 
 
 def confusion(mentions: _Mentions, recalled: _Recalled) -> Confusion:
-    """There is no interval where a resample of the documents leaves the index undefined."""
+    """There is no interval where some half of the documents leaves the index undefined."""
     counts = np.array(
         [
             [(len(spans), len(spans & recalled[key])) for spans in (own.singletons, own.anaphoric)]
@@ -96,7 +96,7 @@ def confusion(mentions: _Mentions, recalled: _Recalled) -> Confusion:
     index = float(_index(totals))
     interval = None
     if index > 0:  # Resamples of nothing but zeros would claim a certainty that is not there.
-        low, high = map(float, bootstrap_interval(counts, _index, samples=_SAMPLES))
+        low, high = map(float, score_interval(counts, _index))
         interval = None if np.isnan(low + high) else (low, high)
     return Confusion(None if np.isnan(index) else index, interval, *map(int, totals))
 

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from math import isnan
 from statistics import fmean
 
+from corefscope.analysis.compare.comparison import conll_difference
 from corefscope.analysis.errors.faults import FAULTS
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Span
@@ -15,8 +17,6 @@ from corefscope.lab.study.arms import ARMS, ORIGINAL
 from corefscope.lab.study.mentions import Target, syntactic_mentions
 from corefscope.lab.study.results import Coverage, Misses, ResultRow, coverage
 from corefscope.lab.study.steps import Step
-from corefscope.metrics import scores
-from corefscope.metrics.significance import difference_interval
 
 
 def _coverage(lab: Laboratory, spans: Mapping[str, set[Span]], target: Target) -> Coverage:
@@ -56,16 +56,14 @@ def oracle_row(lab: Laboratory, step: Step) -> results.OracleRow:
     evaluation, probe = output.evaluation, output.probe
     entities = [entity for found in evaluation.system_entities.values() for entity in found]
     extents = [max(span.end for span in entity) - entity[0].start + 1 for entity in entities]
-    low, high = difference_interval(
-        baseline.counts.values, evaluation.counts.values, lambda sums: scores(sums)["conll"].f1
-    )
+    gain = conll_difference(baseline.counts.values, evaluation.counts.values)
     compared = arm != ORIGINAL
     return results.OracleRow(
         arm.name,
         evaluation.conll_f1,
         evaluation.run.provenance.seed,
         evaluation.conll_f1 - baseline.conll_f1 if compared else None,
-        (float(low), float(high)) if compared and len(lab.dev.documents) > 1 else None,
+        (gain.low, gain.high) if compared and not isnan(gain.low) else None,
         probe.scores.value if probe else None,
         probe.correct_scores.value if probe else None,
         fmean(map(len, entities)) if entities else None,

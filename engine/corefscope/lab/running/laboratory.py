@@ -126,7 +126,10 @@ class Laboratory:
             about = replace(about, model=run_name(name, ORIGINAL), recipe=schedule)
         run = replace(run, name=run_name(name, arm), provenance=about)
         (scored,) = evaluate_runs(
-            gold=self.dev, systems=[run], scoring=Scoring(singletons="drop"), syntax=self._syntax
+            gold=self.dev,
+            systems=[run],
+            scoring=Scoring(singletons="drop", match="exact"),
+            syntax=self._syntax,
         )
         return scored
 

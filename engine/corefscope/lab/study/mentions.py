@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from corefscope.analysis.defaults import annotates_singletons
 from corefscope.documents import Corpus, Document, Span
 from corefscope.problems import CorefscopeError
 from corefscope.syntax import english, spacy_parser
@@ -26,8 +27,6 @@ _UNIVERSAL_WORD_TAGS = frozenset({"PRON", "PROPN", "VERB", "AUX"})
 _NOUN_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "PRP", "CD", "NOUN", "PROPN", "PRON", "NUM"})
 _NOT_IN_A_NOUN_PHRASE = frozenset({"IN", "TO", "CC", "ADP", "SCONJ", "CCONJ"})
 _OPENING = re.compile(r"\(([^(*=-]*)")
-# Corpora that annotate singletons have them in over half of their entities; slips stay far below.
-_LEAST_SINGLETON_SHARE = 0.05
 
 
 class GoldMentions(NamedTuple):
@@ -45,11 +44,6 @@ class GoldMentions(NamedTuple):
     @property
     def singletons(self) -> frozenset[Span]:
         return self.all - self.anaphoric
-
-
-def annotates_singletons(corpus: Corpus) -> bool:
-    sizes = [len(entity) for document in corpus.documents for entity in document.entities]
-    return sizes.count(1) > _LEAST_SINGLETON_SHARE * len(sizes)
 
 
 def mention_source(corpus: Corpus) -> MentionSource:

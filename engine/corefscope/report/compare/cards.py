@@ -1,20 +1,22 @@
 """What a comparison opens with, as HTML: what else differs between the runs, and the verdict."""
 
+from collections.abc import Iterable
 from html import escape
 
-from corefscope.analysis.compare import verdicts
-from corefscope.analysis.compare.basis import form_faults
+from corefscope.analysis.compare import basis, verdicts
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.documents import Run
 from corefscope.report.compare.pair import Pair
+from corefscope.report.elements.links import Link, here
 from corefscope.report.elements.runs import run_badge
+from corefscope.report.pages.blocks import Text
 
 
 def settings_card(a: Run, b: Run, pair: Pair, *, folded: bool = False) -> str:
     """`folded` is for where a caution has said the most of it."""
-    settings = verdicts.settings(a, b)
+    settings = basis.settings(a, b)
     title = '<div class="cs-title" role="heading" aria-level="3">What else differs</div>'
-    summary = verdicts.settings_summary(a, b)
+    summary = basis.settings_summary(a, b)
     if any(setting.status == "differs" for setting in settings):
         unknown = ", ".join(each.name.lower() for each in settings if each.status == "unknown")
         summary = "Any setting marked ≠ could explain a difference in the results."
@@ -37,25 +39,28 @@ def settings_card(a: Run, b: Run, pair: Pair, *, folded: bool = False) -> str:
     return title + said + grid
 
 
-def caution_card(lead: str, text: str, link: str = "") -> str:
-    """What must be read before the verdict. `link` is HTML."""
-    return f'<p class="cs-before" role="note"><b>{escape(lead)}</b> {escape(text)} {link}</p>'
+def limit_blocks(limits: Iterable[verdicts.Limit]) -> list[Text]:
+    """A sentence for each limit, with a link to the scoring that lifts it."""
+
+    def link(remedy: verdicts.Remedy) -> Link:
+        return here(**remedy.options, error=None, item=None).named(remedy.label)
+
+    return [
+        Text(limit.text, "caution", links=[link(limit.remedy)] if limit.remedy else [])
+        for limit in limits
+    ]
 
 
 def verdict_card(comparison: Comparison, pair: Pair) -> str:
-    found = comparison.conll_f1
+    verdict = comparison.verdict
     scores = "".join(
         f"<div><dt>{run_badge(side.run, slot)}</dt>"
         f"<dd>{100 * side.conll_f1:.2f}<small>CoNLL F1 of {letter}</small></dd></div>"
         for letter, side, slot in zip("AB", (comparison.a, comparison.b), pair.slots, strict=True)
     )
-    caveats = verdicts.SCOPE
-    if not comparison.too_few_documents:  # Else the evidence says so, and more exactly.
-        caveats += f" {comparison.a.few_documents_note}"
-    caveats = " ".join([*form_faults([comparison.a, comparison.b]), caveats])
     return (
         f'<section class="cs-verdict"><dl>{scores}</dl><div>'
-        f"<h2>{escape(verdicts.headline(comparison))}</h2>"
-        f"<p>{escape(verdicts.figures(comparison, found))}</p>"
-        f'<p class="cs-note">{escape(caveats)}</p></div></section>'
+        f"<h2>{escape(verdict.headline)}</h2>"
+        f"<p>{escape(verdict.figures)}</p>"
+        f'<p class="cs-note">{escape(verdicts.SCOPE)}</p></div></section>'
     )

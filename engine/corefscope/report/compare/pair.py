@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from corefscope.analysis.compare.basis import why_unranked
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.documents import Run
 from corefscope.report.elements import palette
@@ -26,7 +25,7 @@ class Pair(NamedTuple):
     @classmethod
     def compared(cls, comparison: Comparison, slots: Sequence[int] | None = None) -> "Pair":
         a, b = comparison.a.run, comparison.b.run
-        return cls.of(a, b, slots)._replace(unranked=why_unranked(a, b, comparison.a.gold))
+        return cls.of(a, b, slots)._replace(unranked=comparison.verdict.withheld)
 
     @property
     def headings(self) -> tuple[str, str, str]:

@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from corefscope.analysis.compare import basis, verdicts
+from corefscope.analysis.compare import basis
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.same_errors import chosen_errors, overlap_counts, paired_errors
+from corefscope.analysis.compare.verdicts import SCOPE
 from corefscope.analysis.errors.properties import context
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.formats.reading import shorten
@@ -21,17 +22,16 @@ _NEW_ERRORS = 5
 def markdown_summary(comparison: Comparison) -> str:
     a, b = comparison.a, comparison.b
     pair, found = Pair.compared(comparison), comparison.conll_f1
-    unlike = basis.unlikeness(a.run, b.run, a.gold)
-    cautions = [basis.left_out([a, b]), unlike and f"{basis.NOT_ALIKE} {unlike.text}"]
-    cautions += basis.form_faults([a, b])
+    verdict = comparison.verdict
     paired = paired_errors(a, b)
     scores = f"{pair.a} {100 * found.a:.2f}, {pair.b} {100 * found.b:.2f}"
     blocks = [
-        *(f"> {markdown_text(caution)}" for caution in cautions if caution),
-        f"### {markdown_text(verdicts.headline(comparison))}",
-        markdown_text(f"On {a.gold.label}: {scores}. {verdicts.evidence(comparison, found)}"),
+        f"### {markdown_text(verdict.headline)}",
+        markdown_text(f"On {a.gold.label}: {scores}. {verdict.figures}"),
+        *(f"> {markdown_text(limit.text)}" for limit in verdict.limits),
         _moved(comparison, paired, pair),
         *_new_errors(comparison, paired, pair),
+        markdown_text(SCOPE),
         *map(markdown_text, basis.credits_of([a.run, b.run])),
         f"<sub>{markdown_text(a.signature)}</sub>",
     ]

@@ -14,18 +14,14 @@ from corefscope.analysis.compare.antecedents import (
     link_differences,
     paired_links,
 )
-from corefscope.analysis.compare.basis import NOT_ALIKE, unlikeness
-from corefscope.analysis.compare.comparison import (
-    FEWEST_TO_TELL,
-    Comparison,
-    Difference,
-    difference_frame,
-)
+from corefscope.analysis.compare.basis import settings
+from corefscope.analysis.compare.comparison import Comparison, difference_frame
 from corefscope.analysis.compare.disagreement import DEFINITION, Disagreement
 from corefscope.analysis.compare.same_errors import overlap_counts, paired_errors
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Run
 from corefscope.metrics.counts import CONLL, DEFINITIONS, METRICS, PARTS
+from corefscope.metrics.significance import FEWEST_TO_TELL, Difference
 from corefscope.report.breakdowns.tables import ERROR_TERMS
 from corefscope.report.compare.pair import Pair
 from corefscope.report.elements.tables import Table
@@ -43,7 +39,7 @@ _SAME = {
     "head": "with the same heads.",
 }
 _TEST_TERMS: dict[Hashable, str] = {
-    "95% interval": "Where the difference falls in 95% of resamplings of the documents.",
+    "95% interval": "The true differences that the test does not reject. It has 0 if p ≥ 0.05.",
     "p": "How often swapping the two runs' documents at random gives as large a difference.",
     "Holm's p": "The p-value, raised to allow for testing all of these rows at once.",
 }
@@ -169,7 +165,7 @@ def difference_table(found: Differences, pair: Pair, method: str = "") -> Table:
 
 
 def settings_table(a: Run, b: Run, pair: Pair) -> Table:
-    rows = verdicts.settings(a, b)
+    rows = settings(a, b)
     frame = pd.DataFrame(
         [(row.a or "not recorded", row.b or "not recorded", row.status) for row in rows],
         pd.Index([row.name for row in rows], name="Setting"),
@@ -237,7 +233,7 @@ def disagreement_table(found: Disagreement) -> Table:
         "Documents, from most disagreement to least",
         frame.rename_axis("Document"),
         note=f"A is {pair.a} and B is {pair.b}. {DEFINITION}",
-        explanations={"Both": "Both runs have it, " + _SAME[found.scoring.match]},
+        explanations={"Both": "Both runs have it, " + _SAME[found.match]},
         name="Disagreement",
         signature=found.signature,
         caution=found.left_out,
@@ -264,14 +260,12 @@ def all_differences(
 
 def comparison_tables(comparison: Comparison, pair: Pair | None = None) -> list[Table]:
     a, b = comparison.a, comparison.b
-    pair, method = pair or Pair.compared(comparison), verdicts.method(comparison)
-    unlike = unlikeness(a.run, b.run, a.gold)
-    scope = f"{verdicts.SCOPE} {NOT_ALIKE} {unlike.text}" if unlike else verdicts.SCOPE
+    pair, method = pair or Pair.compared(comparison), comparison.method
     f1, *others = all_differences(comparison)
     metrics = comparison.metric_differences()
     parts = [metric_differences(metrics, part) for part in ("precision", "recall")]
     return [
-        difference_table(f1, pair, f"{method} {scope}"),
+        difference_table(f1, pair, f"{comparison.verdict.headline}. {method} {verdicts.SCOPE}"),
         *(difference_table(found, pair, method) for found in (*parts, *others)),
         overlap_table(overlap_counts(paired_errors(a, b)), pair),
         document_table(comparison.by_document(), pair),

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from corefscope.analysis.breakdowns.thesis_tables import TOTAL
-from corefscope.analysis.compare.basis import footing
 from corefscope.analysis.compare.task_fit import LARGEST, Proxy, TaskFit, TradeOff
 from corefscope.analysis.compare.verdicts import p_text
 from corefscope.problems import counted
@@ -166,11 +165,6 @@ def break_even_sentence(trade_off: TradeOff, pair: Pair) -> str:
 
 
 def weight_sentence(trade_off: TradeOff, pair: Pair, weight: float) -> str:
-    comparison = trade_off.comparison
-    return _costs(trade_off, pair, weight) + footing(comparison.a, comparison.b)
-
-
-def _costs(trade_off: TradeOff, pair: Pair, weight: float) -> str:
     (cost,) = trade_off.costs([weight])
     if not trade_off.size:
         return _nothing_to_weigh(trade_off)
@@ -179,16 +173,19 @@ def _costs(trade_off: TradeOff, pair: Pair, weight: float) -> str:
             f"{_at(weight)}, {pair.a} costs {cost.a:.1f} and {pair.b} costs {cost.b:.1f}"
             f" {_unit(trade_off)}. {_not_ranked(pair)}"
         )
-    if abs(cost.difference) < 1e-9:
-        return f"{_at(weight)}, the two runs cost the same."
-    better = pair.a if cost.difference > 0 else pair.b
-    sure = "which is significant" if cost.significant else "which could be chance"
+    verdict = trade_off.comparison.verdict_on(cost, "cost")
+    low, high = (f"{each:.1f}" for each in sorted((cost.a, cost.b)))
+    if low == high and not verdict.winner:
+        return f"{_at(weight)}, the two runs cost the same: {low} {_unit(trade_off)}."
+    if low == high:
+        low, high = (f"{each:.4f}" for each in sorted((cost.a, cost.b)))
+    sure = "which is significant" if verdict.winner else "which could be chance"
     sure += f" ({p_text(cost.p_value)})"
-    if trade_off.comparison.too_few_documents:
+    if verdict.outcome == "too_few":
         sure = "on too few documents for a test"
     return (
-        f"{_at(weight)}, {better} costs less:"
-        f" {min(cost.a, cost.b):.1f} against {max(cost.a, cost.b):.1f} {_unit(trade_off)}, {sure}."
+        f"{_at(weight)}, {pair.a if cost.difference > 0 else pair.b} costs less:"
+        f" {low} against {high} {_unit(trade_off)}, {sure}."
     )
 
 

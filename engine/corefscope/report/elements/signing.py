@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from corefscope.analysis.compare.basis import about_lacking, left_out
+from corefscope.analysis.compare.limits import is_limit, limits_of
+from corefscope.analysis.compare.verdicts import caution
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Corpus
 from corefscope.problems import Notice, counted
@@ -26,12 +27,14 @@ class Stamp(NamedTuple):
     def of_runs(cls, evaluations: Sequence[Evaluation]) -> "Stamp":
         """For runs that were evaluated together."""
         first = evaluations[0]
-        return cls(first.signature, left_out(evaluations), documents=documents_of(first.gold))
+        return cls(
+            first.signature, caution(limits_of(evaluations)), documents=documents_of(first.gold)
+        )
 
     @classmethod
     def of(cls, signature: str, notices: Iterable[Notice]) -> "Stamp":
-        """Of the notices, those about documents that a run lacks."""
-        return cls(signature, " ".join(dict.fromkeys(n.text for n in notices if about_lacking(n))))
+        """Of the notices, those about documents that a run lacks or was trained on."""
+        return cls(signature, " ".join(dict.fromkeys(n.text for n in notices if is_limit(n))))
 
     def on(self, figure: Figure) -> Figure:
         """A figure that is stamped already, or has another source's signature, stays as it is."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from corefscope.analysis.compare.verdicts import caution, p_number
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.ranking.checkpoints import Curve
 from corefscope.analysis.ranking.systems import Ranking, Spread, Standing
@@ -21,8 +22,8 @@ ALL_SYSTEMS, MACRO = "All systems", "Macro average"
 PERSISTENCE = {"every_run": "In every run", "some_runs": "In some runs"}
 LOST = {"previous": "Right one step before", "any": "Right at some earlier step"}
 TEST_NOTE = (
-    "Two systems differ if a bootstrap over both runs and documents says so at p < 0.05, corrected "
-    "for the number of pairs. Otherwise they are tied."
+    "A pair differs if p < 0.05, corrected for the number of pairs. Otherwise it is tied. Where a "
+    "system has one run, the test is about that run: another seed could give another result."
 )
 _SPREAD_NOTE = "Means over each system's runs, ± their sample standard deviation."
 
@@ -94,24 +95,25 @@ def run_table(ranking: Ranking) -> Table:
 
 def gap_table(ranking: Ranking) -> Table:
     rows = [
-        (
-            100 * gap.difference,
-            None if gap.margin is None else 100 * gap.margin,
-            _p(gap.p_value),
-            _p(gap.p_corrected),
-            "differ" if gap.differs else "tied",
-        )
+        {
+            "Difference": 100 * gap.difference,
+            "95% margin": gap.margin and 100 * gap.margin,
+            "p": _p(gap.p_value),
+            "Corrected p": _p(gap.p_corrected),
+            "Documents": gap.verdict.size,
+            "Verdict": gap.verdict.label,
+        }
         for gap in ranking.gaps.values()
     ]
     index = pd.MultiIndex.from_tuples(list(ranking.gaps), names=["Ahead", "Behind"])
     return Table(
-        "Which systems differ",
-        pd.DataFrame(rows, index, ["Difference", "95% margin", "p", "Corrected p", "Verdict"]),
+        f"Which {'systems' if ranking.of_systems else 'runs'} differ",
+        pd.DataFrame(rows, index),
         note=f"In points of CoNLL F1. {TEST_NOTE}",
         number_format=".2f",
-        formats={"95% margin": "± .2f"},
+        formats={"95% margin": "± .2f", "Documents": ",d"},
         asides={"95% margin": "95%"},
-        tones={"differ": "good", "tied": "open"},
+        tones={"systems differ": "good", "runs differ": "good", "tied": "open"},
         name="Pairs",
     )
 
@@ -156,14 +158,13 @@ def dataset_table(ranking: Ranking) -> Table:
         for at in _best([spread.mean for spread in of_all], max)
     ]
     deviations = [label for at, label in enumerate(columns) if at not in places]
-    lacking = [n.text for n in ranking.notices if n.code == "missing_datasets"]
     return Table(
         "CoNLL F1 by dataset",
         pd.DataFrame(columns, pd.Index([name or MACRO for name in datasets], name="Dataset")),
-        note=" ".join([*[_SPREAD_NOTE] * _has_spread(ranking), *lacking]),
+        note=_SPREAD_NOTE * _has_spread(ranking),
         number_format=".2f",
         totals=(MACRO,),
-        best=best,
+        best=() if ranking.withheld else best,
         formats=dict.fromkeys(deviations, "± .2f"),
         asides=dict.fromkeys(deviations, ""),
         missing="",
@@ -197,9 +198,13 @@ def curve_table(curve: Curve) -> Table:
 
 
 def paper_table(ranking: Ranking) -> Table:
-    """The one that a paper needs."""
-    if ranking.is_suite:
-        return dataset_table(ranking)
+    """The one that a paper needs, with the verdict in its note."""
+    table = dataset_table(ranking) if ranking.is_suite else _main_metrics(ranking)
+    notes = table.note, "The highest scores are in bold." * bool(table.best), ranking.headline
+    return replace(table, note=" ".join(filter(None, notes)))
+
+
+def _main_metrics(ranking: Ranking) -> Table:
     known = measures(ranking)
     shown = {METRICS[key]: known[key].of for key in ("muc", "b_cubed", "ceaf_e", "lea", "conll")}
     return replace(
@@ -208,8 +213,7 @@ def paper_table(ranking: Ranking) -> Table:
 
 
 def paper_latex(ranking: Ranking) -> str:
-    table = Stamp.of(ranking.signature, ranking.notices).on(paper_table(ranking))
-    return latex_table(replace(table, note=f"{table.note} The best is in bold.".strip()))
+    return latex_table(Stamp(ranking.signature, caution(ranking.limits)).on(paper_table(ranking)))
 
 
 def every_table(ranking: Ranking) -> list[Table]:
@@ -251,7 +255,7 @@ def _means(
         pd.DataFrame(columns, _names(ranking)),
         note=_SPREAD_NOTE * _has_spread(ranking),
         number_format=specification,
-        best=best,
+        best=() if ranking.withheld else best,
         formats={label: f"± {specification}" for label in columns if label not in shown},
         asides={label: "" for label in columns if label not in shown},
         missing="",
@@ -270,7 +274,7 @@ def _described(spread: Spread) -> dict[str, object]:
 
 
 def _p(p_value: float | None) -> str | None:
-    return None if p_value is None else "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"
+    return None if p_value is None else p_number(p_value)
 
 
 def _by_type(errors: Codes) -> dict[str, int]:

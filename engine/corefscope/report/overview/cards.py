@@ -34,15 +34,25 @@ def headline(
     findings: Sequence[Finding],
     link: Callable[[Finding], str] | None = None,
     errors_of: Callable[[Run], str] | None = None,
+    without_singletons: str = "",
 ) -> str:
-    """`link` gives the HTML that follows a finding's sentence; `errors_of`, a run's address."""
+    """`link` gives the HTML that follows a finding's sentence; `errors_of`, a run's address.
+
+    `without_singletons` is the address of the same page with singletons dropped.
+    """
     first = evaluations[0]
     tested = [
         None if first.gold.label == TEST_SET else stored_test_score(evaluation.run.provenance)
         for evaluation in evaluations
     ]
     cards = "".join(
-        _score_card(evaluation, slot, score, errors_of(evaluation.run) if errors_of else "")
+        _score_card(
+            evaluation,
+            slot,
+            score,
+            errors_of(evaluation.run) if errors_of else "",
+            without_singletons,
+        )
         for evaluation, slot, score in zip(evaluations, slots, tested, strict=True)
     )
     notes = [_CONLL, first.few_documents_note]
@@ -87,7 +97,9 @@ def example_of(
     return ShownError(worst, error, view)
 
 
-def _score_card(evaluation: Evaluation, slot: int, test_score: float | None, href: str) -> str:
+def _score_card(
+    evaluation: Evaluation, slot: int, test_score: float | None, href: str, without_singletons: str
+) -> str:
     conll = percent_scores(evaluation).set_index("metric").to_dict("index")["conll"]
     spread = interval_text(conll["f1_low"], conll["f1_high"])
     low, high = (conll["f1_low"], conll["f1_high"]) if spread else (0, 0)
@@ -106,6 +118,12 @@ def _score_card(evaluation: Evaluation, slot: int, test_score: float | None, hre
         beside = "<p>Helped by the gold, so not ranked with the others</p>"
     elif test_score is not None:
         beside = f"<p>Its stored score on {TEST_SET_TITLE}<b>{100 * test_score:.1f}</b></p>"
+    if evaluation.lacks_singletons:
+        label = "Without singletons, which it hardly marks"
+        label = (
+            f'<a href="{escape(without_singletons)}">{label}</a>' if without_singletons else label
+        )
+        beside = f"<p>{label}<b>{100 * evaluation.conll_f1_without_singletons:.1f}</b></p>{beside}"
     return (
         f'<div class="cs-score{" cs-oracle" if evaluation.run.provenance.oracle else ""}" '
         f'style="{style}"><div>{run_badge(evaluation.run, slot)}<small>{" · ".join(facts)}</small>'

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from textwrap import wrap
 from typing import Any
 
-from corefscope.analysis.compare.comparison import FEWEST_TO_TELL
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping
+from corefscope.metrics.significance import FEWEST_TO_TELL
 from corefscope.problems import counted
 from corefscope.report.elements import palette
 from corefscope.report.elements.chart_parts import bars, coloured, row_axis, small
@@ -37,7 +37,6 @@ def group_chart(evaluations: Sequence[Evaluation], slots: Sequence[int], by: Gro
     traces = []
     for position, (evaluation, slot) in enumerate(zip(evaluations, slots, strict=True)):
         scores = percent_scores(evaluation, by).query("metric == 'conll'")
-        # Resampling a handful of documents gives little more than their range.
         few = scores["documents"] < FEWEST_TO_TELL
         low, high = (scores[bound].mask(few, scores["f1"]) for bound in ("f1_low", "f1_high"))
         groups, name = list(scores[by]), plotly_text(run_label(evaluation.run))

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from corefscope.analysis.alignment import alignments, form_groups
+from corefscope.analysis.compare.limits import limits_of
 from corefscope.analysis.errors.faults import DETECTOR_AND_LINKER
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
@@ -15,9 +16,10 @@ from corefscope.analysis.grouping import Grouping, document_groups
 from corefscope.analysis.ranking.systems import Ranking
 from corefscope.documents import Corpus
 from corefscope.problems import counted
+from corefscope.report.compare.cards import limit_blocks
 from corefscope.report.elements import palette
 from corefscope.report.elements.charts import Chart
-from corefscope.report.elements.links import Href, Link, anchor, to
+from corefscope.report.elements.links import Href, Link, anchor, here, to
 from corefscope.report.elements.runs import colour_slots, run_label
 from corefscope.report.elements.tables import Cell, Table
 from corefscope.report.leaderboard.charts import standings_chart
@@ -90,7 +92,8 @@ def _blocks(chosen: Selection, query: Query) -> Iterator[Block]:
     if detail.ranking:
         yield from _standings(detail.ranking, detail)
     offer = [] if detail.ranking or SPANBERT.name in detail.names else [Widget(OFFER)]
-    yield Part(blocks=[headline(detail), *_pointers(chosen, detail), *offer], name="opening")
+    opening = [headline(detail), *_limits(detail), *_pointers(chosen, detail), *offer]
+    yield Part(blocks=opening, name="opening")
     has_errors = any(any(each.error_counts.values()) for each in detail.evaluations)
     if has_errors:
         yield seven_errors(detail, query)
@@ -125,7 +128,8 @@ def _standings(ranking: Ranking, detail: Detail) -> Iterator[Block]:
     links = [to("leaderboard").named(label)]
     if ranking.curves:
         links.append(to("leaderboard", section="checkpoints").named("The checkpoints, as curves"))
-    yield Text(ranking.verdict, "answer", links=links)
+    yield Text(ranking.headline, "answer", links=links)
+    yield from limit_blocks(ranking.limits)
     chart = standings_chart(ranking, most=_RANKED)
     yield replace(chart, link=lambda runs: to("overview", runs=runs))
     yield Part(
@@ -155,9 +159,18 @@ def headline(detail: Detail) -> Card:
             found,
             lambda finding: anchor(evidence(finding), href),
             lambda run: href(to("errors", run=run.name)) or "",
+            href(here(singletons="drop")) or "",
         )
 
     return Card(html, [finding.text for finding in found])
+
+
+def _limits(detail: Detail) -> list[Text]:
+    """Those of the verdict. The score without singletons is on each run's card already."""
+    verdict = detail.findings[0].verdict
+    limits = verdict.limits if verdict else limits_of(detail.evaluations)
+    said = detail.ranking.limits if detail.ranking else []
+    return limit_blocks(x for x in limits if x.code != "no_singletons" and x not in said)
 
 
 def _pointers(chosen: Selection, detail: Detail) -> Iterator[Text]:

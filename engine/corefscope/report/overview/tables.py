@@ -22,7 +22,7 @@ PARTS_NOTE = (
     "Precision is how much of what a run says is right, recall is how much of the gold it finds, "
     "and F1 balances the two."
 )
-INTERVAL_NOTE = "The 95% intervals come from resampling the documents."
+INTERVAL_NOTE = "The 95% intervals come from random halves of the documents."
 GAIN_NOTE = "Points won by fixing one type alone. They do not add up."
 
 _OF_LINKS = (ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY)

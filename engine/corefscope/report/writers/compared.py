@@ -9,13 +9,15 @@ from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.task_fit import PROXIES, TaskFit, TradeOff, Weights
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.report.compare import tables, task_fit
+from corefscope.report.compare.cards import limit_blocks
 from corefscope.report.compare.charts import comparison_charts, difference_chart
 from corefscope.report.compare.claims import claims_table
 from corefscope.report.compare.evidence import telling_pronoun
 from corefscope.report.compare.pair import Pair
 from corefscope.report.elements.names import abbreviations
+from corefscope.report.elements.signing import Stamp
 from corefscope.report.elements.tables import Table
-from corefscope.report.pages.blocks import Block, Part, Text, folded, row
+from corefscope.report.pages.blocks import Block, Part, Text, folded, row, signed
 from corefscope.report.viewer import Passage, View, excerpt_view
 
 _NAME_IN_SHEET = 9
@@ -56,29 +58,24 @@ class Pairs:
         for comparison in self.compared:
             a, b, pair = comparison.a.run, comparison.b.run, self._pair(comparison)
             settings = self._named(tables.settings_table(a, b, pair), comparison)
-            recorded = any(setting.a or setting.b for setting in verdicts.settings(a, b))
-            unlike = basis.unlikeness(a, b, comparison.a.gold)
-            cautions = [Text(f"{basis.NOT_ALIKE} {unlike.text}", "caution")] if unlike else []
-            yield Part(
-                f"{a.name} against {b.name}" if len(self.compared) > 1 else "",
-                [*cautions, settings if recorded else Text(verdicts.settings_summary(a, b))],
-            )
-            compared = tables.comparison_tables(comparison, pair)
-            yield Part(
-                verdicts.headline(comparison),
-                [
-                    Text(verdicts.evidence(comparison, comparison.conll_f1)),
-                    Text(verdicts.SCOPE),
-                    row(*(comparison_charts(comparison, pair.slots) if self.slots else ())),
-                    *(folded(self._named(table, comparison)) for table in compared),
-                ],
-            )
+            recorded = any(setting.a or setting.b for setting in basis.settings(a, b))
+            compared, verdict = tables.comparison_tables(comparison, pair), comparison.verdict
+            blocks: list[Block] = [
+                Text(verdict.figures),
+                *limit_blocks(verdict.limits),
+                Text(verdicts.SCOPE),
+                row(*(comparison_charts(comparison, pair.slots) if self.slots else ())),
+                settings if recorded else Text(basis.settings_summary(a, b)),
+                *(folded(self._named(table, comparison)) for table in compared),
+            ]
+            yield Part(verdict.headline, list(signed(blocks, _stamp(comparison))))
             if models := roles(comparison):
                 table = claims_table(claims(comparison), models)
                 yield Part(blocks=[self._named(table, comparison)])
 
     def task_parts(self) -> Iterator[Part]:
-        fits = {evaluation: TaskFit(evaluation) for evaluation in self.evaluations}
+        paired = (side for each in self.compared for side in (each.a, each.b))
+        fits = {evaluation: TaskFit(evaluation) for evaluation in (*self.evaluations, *paired)}
         weight, weighed, summaries = self.weights.weight, [], []
         for each in self.compared:
             found = {proxy: TradeOff(each, fits[each.a], fits[each.b], proxy) for proxy in PROXIES}
@@ -89,12 +86,15 @@ class Pairs:
         yield Part(blocks=summaries, note=opening)
         for proxy in PROXIES:
             task, why = task_fit.USES[proxy]
-            table = task_fit.proxy_table(list(fits.values()), proxy)
+            table = task_fit.proxy_table([fits[each] for each in self.evaluations], proxy)
             if not self.slots:
                 yield Part(task, [table], why)
                 continue
             sides = [(e, *both) for e in self.compared for both in ((e.a, e.b), (e.b, e.a))]
-            drawn = (task_fit.trade_off_chart(f[proxy], p, weight) for f, p in weighed)
+            drawn = (
+                _stamp(f[proxy].comparison).on(task_fit.trade_off_chart(f[proxy], p, weight))
+                for f, p in weighed
+            )
             blocks: list[Block] = [
                 *(Text(task_fit.weight_sentence(f[proxy], p, weight)) for f, p in weighed),
                 row(table, *drawn),
@@ -112,12 +112,14 @@ class Pairs:
         weights, pair = self.weights.of_metrics, self._pair(comparison)
         found = comparison.weighted_f1(**weights)
         differences = tables.weighted_differences(comparison, weights, found)
-        table = tables.difference_table(differences, pair, verdicts.method(comparison))
-        drawn = [row(difference_chart(differences, pair))] if self.slots else []
+        table = tables.difference_table(differences, pair, comparison.method)
+        drawn = (
+            [row(_stamp(comparison).on(difference_chart(differences, pair)))] if self.slots else []
+        )
         return Part(
             "The metrics, weighted",
             [*drawn, folded(self._named(table, comparison))],
-            verdicts.evidence(comparison, found, "weighted F1"),
+            comparison.verdict_on(found, "weighted F1").figures,
         )
 
     def _excerpt(self, comparison: Comparison, passage: Passage) -> View:
@@ -128,16 +130,22 @@ class Pairs:
         """In a report a run has one letter. Files keep A and B, so that all pairs read alike."""
         if not self.slots:
             return Pair.compared(comparison)
-        a, b = comparison.a, comparison.b
-        pair = Pair.compared(comparison, (self.slots[a], self.slots[b]))
-        return pair._replace(places=(self.evaluations.index(a), self.evaluations.index(b)))
+        names = [each.run.name for each in self.evaluations]
+        a, b = (names.index(side.run.name) for side in (comparison.a, comparison.b))
+        slots = [self.slots[self.evaluations[at]] for at in (a, b)]
+        return Pair.compared(comparison, slots)._replace(places=(a, b))
 
     def _named(self, table: Table, comparison: Comparison) -> Table:
         """Among sheets or files, a table has to say which runs it compares."""
         a, b, name = comparison.a.run.name, comparison.b.run.name, table.name or table.title
-        table = replace(table, title=f"{table.title} ({a} vs {b})")
+        table = _stamp(comparison).on(replace(table, title=f"{table.title} ({a} vs {b})"))
         if len(self.compared) == 1:
             return replace(table, name=f"A vs B, {name}")
         short = abbreviations([each.run.name for each in self.evaluations], _NAME_IN_SHEET)
         sheet = f"{short[a]} v {short[b]} {_TOPICS.get(name, name.split()[-1])}"
         return replace(table, name=f"{name}, {a} vs {b}", sheet=sheet)
+
+
+def _stamp(comparison: Comparison) -> Stamp:
+    """A pair may rest on more documents than all the runs of the export have in common."""
+    return Stamp.of_runs([comparison.a, comparison.b])

@@ -7,10 +7,12 @@ from html import escape
 
 from jinja2 import Environment, StrictUndefined
 
-from corefscope.analysis.compare.basis import about_lacking, credits_of, left_out
+from corefscope.analysis.compare.basis import credits_of
+from corefscope.analysis.compare.limits import is_limit, limits_of
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.problems import counted
 from corefscope.report import viewer
+from corefscope.report.compare.cards import limit_blocks
 from corefscope.report.elements.assets import asset, style_sheet
 from corefscope.report.elements.charts import Chart, chart_html, chart_payload, plotly_script
 from corefscope.report.elements.names import file_stem
@@ -18,7 +20,7 @@ from corefscope.report.elements.runs import run_badge, run_description
 from corefscope.report.elements.table_html import table_html
 from corefscope.report.elements.tables import Table
 from corefscope.report.overview.page import Detail, headline
-from corefscope.report.pages.blocks import Block, Card, Empty, Evidence, Files, Part, Text, walk
+from corefscope.report.pages.blocks import Block, Card, Empty, Evidence, Files, Part, Text
 from corefscope.report.writers.block_html import sentence_html
 from corefscope.report.writers.contents import sections
 from corefscope.report.writers.parts import NO_FOCUS, Focus
@@ -76,11 +78,10 @@ def report_html(
     """`slots` are the runs' places in the palette."""
     slots = slots or range(len(evaluations))
     first = evaluations[0]
-    notices = [n for each in evaluations for n in each.notices if not about_lacking(n)]
+    notices = [n for each in evaluations for n in each.notices if not is_limit(n)]
 
     chapters = list(sections(evaluations, slots, focus))
-    blocks = walk(block for section in chapters for block in section.blocks)
-    cautions = [block for block in blocks if isinstance(block, Text) and block.kind == "caution"]
+    cautions = limit_blocks(limits_of(evaluations))
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     return environment.from_string(asset("report.html")).render(
         first=first,
@@ -90,7 +91,6 @@ def report_html(
             counted(len(first.gold.documents), "document"),
             counted(sum(len(document.words) for document in first.gold.documents), "word"),
         ),
-        left_out=left_out(evaluations),
         cautions=cautions,
         warnings=list(dict.fromkeys(notice.message for notice in notices)),
         credits=credits_of([each.run for each in evaluations]),

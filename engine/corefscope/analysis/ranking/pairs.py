@@ -1,0 +1,167 @@
+"""The verdict on each pair of a ranking's systems."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+from math import isnan
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from corefscope.analysis.compare.comparison import conll_difference, tested_documents
+from corefscope.analysis.compare.limits import document_limits
+from corefscope.analysis.compare.verdicts import Limit, Remedy, Verdict
+from corefscope.analysis.ranking.entrants import Entrant
+from corefscope.formats.reading import some
+from corefscope.metrics.counts import conll_statistic
+from corefscope.metrics.overlaps import Floats
+from corefscope.metrics.significance import (
+    FEWEST_TO_TELL,
+    Difference,
+    MultiBootstrap,
+    multi_bootstrap,
+    score_interval,
+)
+from corefscope.problems import counted
+
+_MOST_FOR_RANDOMISATION = 10
+"""Systems. With more, the test's smallest p-value would not outlast the correction for pairs."""
+
+
+class Gap(NamedTuple):
+    """How far one system's mean CoNLL F1 is above another's. In the verdict, B is `ahead`.
+
+    What was not tested is None.
+    """
+
+    verdict: Verdict
+
+    @property
+    def ahead(self) -> str:
+        return self.verdict.b
+
+    @property
+    def behind(self) -> str:
+        return self.verdict.a
+
+    @property
+    def difference(self) -> float:
+        return self.verdict.difference.difference
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        found = self.verdict.difference
+        return None if isnan(found.low) else (found.low, found.high)
+
+    @property
+    def margin(self) -> float | None:
+        """From the difference to the end of its 95% interval that is on the side of 0."""
+        bounds = self.interval
+        return bounds and abs(self.difference - bounds[self.difference < 0])
+
+    @property
+    def p_value(self) -> float | None:
+        return None if isnan(p := self.verdict.difference.p_value) else p
+
+    @property
+    def p_corrected(self) -> float | None:
+        """For the number of pairs, by Holm's method."""
+        return None if isnan(p := self.verdict.difference.p_holm) else p
+
+    @property
+    def differs(self) -> bool:
+        return self.verdict.winner is not None
+
+    def record(self) -> dict[str, Any]:
+        names = "ahead behind difference interval margin p_value p_corrected differs".split()
+        found = {name: getattr(self, name) for name in names}
+        return found | {"documents": self.verdict.size, "verdict": self.verdict.record()}
+
+
+class Tests:
+    """Intervals and tests for systems whose runs were all evaluated on the same documents."""
+
+    def __init__(self, systems: Mapping[str, Sequence[Entrant]], samples: int, seed: int) -> None:
+        self._systems, self._samples, self._seed = systems, samples, seed
+        self._places = {name: at for at, name in enumerate(systems)}
+        self._entrants = list(chain(*systems.values()))
+        self._datasets = list(self._entrants[0].evaluations)
+
+    def interval(self, system: str) -> tuple[float, float] | None:
+        """Of its mean CoNLL F1. A single run has the interval that it has on any other page."""
+        if self._size(self._entrants) < FEWEST_TO_TELL:
+            return None
+        if self._is_one_table(system):
+            low, high = score_interval(self._counts(system), conll_statistic)
+            return float(low), float(high)
+        mean, margin = self._mean(system), float(self._bootstrap.margins[self._places[system]])
+        return max(0.0, mean - margin), min(1.0, mean + margin)
+
+    def verdict(self, a: str, b: str) -> Verdict:
+        """Not yet corrected for the number of pairs."""
+        entrants = [*self._systems[a], *self._systems[b]]
+        of_a, of_b = self._mean(a), self._mean(b)
+        untested = Verdict(
+            a,
+            b,
+            Difference(of_a, of_b, of_b - of_a),
+            self._size(entrants),
+            ranking_limits(entrants),
+            of_systems=min(len(self._systems[a]), len(self._systems[b])) > 1,
+        )
+        if untested.withheld or untested.size < FEWEST_TO_TELL:
+            return untested
+        few = len(self._systems) <= _MOST_FOR_RANDOMISATION
+        if few and self._is_one_table(a) and self._is_one_table(b):  # As in a comparison.
+            found = conll_difference(self._counts(a), self._counts(b), seed=self._seed)
+            return replace(untested, difference=found)
+        at, gap = (self._places[a], self._places[b]), of_b - of_a
+        margin, p_value = self._bootstrap.difference_margins[at], self._bootstrap.p_values[at]
+        test = map(float, (gap - margin, gap + margin, p_value))
+        return replace(untested, difference=Difference(of_a, of_b, gap, *test))
+
+    @cached_property
+    def _bootstrap(self) -> MultiBootstrap:
+        return multi_bootstrap(
+            [np.stack([e.tallies[n].counts for e in self._entrants], 1) for n in self._datasets],
+            list(map(len, self._systems.values())),
+            conll_statistic,
+            samples=self._samples,
+            seed=self._seed,
+        )
+
+    def _is_one_table(self, system: str) -> bool:
+        return len(self._systems[system]) == len(self._datasets) == 1
+
+    def _counts(self, system: str) -> Floats:
+        return self._systems[system][0].tallies[self._datasets[0]].counts
+
+    def _mean(self, system: str) -> float:
+        return float(np.mean([each.conll_f1 for each in self._systems[system]]))
+
+    def _size(self, entrants: Sequence[Entrant]) -> int:
+        sides = ([each.evaluations[name] for each in entrants] for name in self._datasets)
+        return sum(tested_documents(side[0].gold, (e.run for e in side)) for side in sides)
+
+
+def ranking_limits(entrants: Sequence[Entrant]) -> list[Limit]:
+    """The limits that come from datasets and documents. On a suite, each names its dataset."""
+    datasets = list(entrants[0].evaluations)
+    alike = all(each.lacks == entrants[0].lacks for each in entrants)
+    found = []
+    for each in (each for each in entrants if each.lacks):
+        fact = f"{each.name} lacks {len(each.lacks):,} of {counted(len(datasets), 'dataset')}"
+        text = f"{fact}, counted as 0: {some(each.lacks, 50)}."
+        remedy = Remedy("Use the datasets that every run has", {"documents": "common"})
+        found.append(Limit("missing_datasets", text, (each.name,), "" if alike else fact, remedy))
+    for name in datasets:
+        present = [each.evaluations[name] for each in entrants if name not in each.lacks]
+        if not present:
+            continue
+        first, runs = present[0], [each.run for each in present]
+        for limit in document_limits(first.whole, first.gold, runs, first.asked.documents):
+            reason = limit.reason and f"{limit.reason} of {name}"
+            named = limit._replace(text=f"{name}: {limit.text}", reason=reason)
+            found.append(named if len(datasets) > 1 else limit)
+    return found
