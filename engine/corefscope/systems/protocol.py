@@ -57,6 +57,12 @@ def with_words(corpus: Corpus) -> list[Document]:
     raise CorefscopeError(f"{corpus.label} has no words to predict on. Give it some text.")
 
 
+def run_where_there_are_words(corpus: Corpus, run: Callable[[Corpus], Run]) -> Run:
+    """Among many texts to resolve, an empty one is no fault, and needs no system."""
+    documents = tuple(document for document in corpus.documents if document.words)
+    return run(replace(corpus, documents=documents)) if documents else Run("", {})
+
+
 def words_per_second(corpus: Corpus, seconds: float) -> float | None:
     words = sum(len(document.words) for document in corpus.documents)
     return round(words / seconds, 1) if seconds > 0 else None

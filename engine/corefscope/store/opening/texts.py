@@ -8,7 +8,8 @@ from pathlib import Path
 from corefscope.documents import Corpus
 from corefscope.formats import ReadOptions, read_corpus, read_text
 from corefscope.formats.detection import UnknownFormatError
-from corefscope.formats.source import files_in
+from corefscope.formats.source import files_in, open_file, stem_of
+from corefscope.formats.text_rows import SUFFIXES, Texts, holds_rows, read_rows
 from corefscope.options import DEFAULT_READING
 from corefscope.problems import BrokenInputError, CorefscopeError, InputError
 from corefscope.store.catalog import Store
@@ -41,6 +42,8 @@ def open_corpus(
             corpus = open_gold(path, options=reading)
         elif format == TEXT:
             corpus = read_text(path, reading.encoding)
+        elif not format and (rows := _rows(path, reading)):
+            corpus = rows.corpus
         else:
             corpus = _annotated_or_not(path, reading.for_gold)
     except BrokenInputError as error:
@@ -50,6 +53,25 @@ def open_corpus(
         flags = f"To use it anyway, store it first: {command}"
         raise BrokenInputError(error.file, error.line, error.cause, flags) from None
     return open_gold(replace(corpus, name=suggest_name(corpus.name)), options=reading)
+
+
+def open_texts(source: str | Path, store: Store, options: ReadOptions) -> Texts:
+    """What `resolve` reads. Its text must stay as it is, so a text file is never read as marks."""
+    path = Path(source)
+    exists = os.path.exists(source)  # noqa: PTH110
+    if exists and (rows := _rows(path, options)):
+        named = replace(rows.corpus, name=suggest_name(rows.corpus.name))
+        return rows._replace(corpus=open_gold(named, options=options))
+    plain = exists and all(file.suffix.lower() in _TEXT_SUFFIXES for file in files_in(path))
+    return Texts(open_corpus(source, store, TEXT if plain else None, options=options), {})
+
+
+def _rows(path: Path, options: ReadOptions) -> Texts | None:
+    """The texts of a file of JSON lines with `id` and `text`, if that is what it is."""
+    if path.is_dir() or {suffix.lower() for suffix in path.suffixes[-2:]}.isdisjoint(SUFFIXES):
+        return None
+    source = open_file(path, options.encoding)
+    return read_rows(source, stem_of(path)) if holds_rows(source) else None
 
 
 def open_words(source: str, store: Store, options: ReadOptions) -> Corpus:
