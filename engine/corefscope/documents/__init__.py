@@ -5,6 +5,7 @@ convert to and from anything else.
 """
 
 from corefscope.documents.corpus import Corpus, Document, fingerprint
+from corefscope.documents.links import Link, Links
 from corefscope.documents.mentions import (
     Clustering,
     EmptyNode,
@@ -27,6 +28,8 @@ __all__ = [
     "Document",
     "EmptyNode",
     "Entity",
+    "Link",
+    "Links",
     "Mention",
     "Prediction",
     "Provenance",

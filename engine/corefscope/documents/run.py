@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from corefscope.documents.links import Links
 from corefscope.documents.mentions import Clustering, Span
 from corefscope.documents.questions import Choice
 from corefscope.problems import Notice, worded
@@ -59,6 +60,8 @@ class Prediction:
     """None where the text was the gold's."""
     answer: str = field(default="", repr=False)
     """A language model's answer as it came. It holds corpus text, so no run's file has it."""
+    links: Links = field(default_factory=dict, repr=False)
+    """Empty if the system does not say which antecedents it chose."""
     choice: Choice | None = None
     """The answer to a partial gold's question, from a system that gave only that."""
 

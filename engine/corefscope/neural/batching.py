@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from corefscope.documents import Candidate, Detection, Document, Span
+from corefscope.metrics.overlaps import Floats
 from corefscope.neural.coarse_to_fine.network import Oracle, Pass
 from corefscope.neural.devices import send
 from corefscope.neural.encoding.features import cached_features
 from corefscope.neural.encoding.passage import TokenisedPassage, blocks
 from corefscope.neural.model import Model
+from corefscope.neural.weighing import Scored
 
 # On a CPU a batch gains nothing, and a document alone cannot be rounded by its neighbours.
 _BATCH_UNITS = {"cpu": 0, "cuda": 2**14}
@@ -34,30 +37,46 @@ def best_links(
     oracle: Oracle | None = None,
     cache: bool = False,
     advance: Callable[[int], object] = lambda words: None,
-) -> Iterator[tuple[str, Detection]]:
-    """By key, in no set order: the candidates with their best antecedents, the dummy aside."""
-
-    def detection(
-        candidates: Iterable[Candidate], whole: TokenisedPassage
-    ) -> tuple[str, Detection]:
-        units = chain.from_iterable(segment.word_lengths for segment in whole.segments)
-        lengths = None if model.frozen else tuple(units)
-        return whole.key, Detection(tuple(candidates), model.head.settings.max_width, lengths)
-
-    yield from (detection((), model.passage(doc)) for doc in documents if not doc.words)
-    candidates: list[Candidate] = []
+) -> Iterator[tuple[str, Scored]]:
+    """Each document's candidates with their scored antecedents, by key and in no set order."""
+    for document in documents:
+        if not document.words:
+            yield document.key, _scored(model, model.passage(document), [], [np.zeros((0, 3))])
+    spans: list[Span] = []
+    tables: list[Floats] = []
     first = 0  # The place in the document of the first candidate that a block could link to.
     for batch, found, table in _passes(model, documents, oracle, cache, advance):
         divided = found.encoded.batch.divide(found.spans)
-        for block, (passage, rows, spans) in zip(batch, divided, strict=True):
-            mention_scores, link_scores, antecedents = table[:, rows]
-            places = (antecedents.long() + first - rows.start).masked_fill(link_scores.isinf(), -1)
-            columns = (column.tolist() for column in (mention_scores, places, link_scores))
-            first = len(candidates)
-            candidates += map(Candidate, passage.in_words(spans), *columns)
+        for block, (passage, rows, own) in zip(batch, divided, strict=True):
+            tables.append(table[rows].numpy().astype(float))
+            tables[-1][:, 1::2] += first - rows.start
+            first = len(spans)
+            spans += passage.in_words(own)
             if block.segments.stop == len(block.whole.segments):
-                yield detection(candidates, block.whole)
-                candidates, first = [], 0
+                yield block.whole.key, _scored(model, block.whole, spans, tables)
+                spans, tables, first = [], [], 0
+
+
+def _scored(
+    model: Model, whole: TokenisedPassage, spans: Sequence[Span], tables: Sequence[Floats]
+) -> Scored:
+    """Join the `_table`s of a document's blocks, with each candidate's best antecedent first."""
+    width = max(part.shape[1] for part in tables)
+    table = np.concatenate(
+        [np.pad(t, ((0, 0), (0, width - t.shape[1])), constant_values=-np.inf) for t in tables]
+    )
+    order = np.argsort(-table[:, 2::2], axis=1, kind="stable")
+    scores = np.take_along_axis(table[:, 2::2], order, 1)
+    places = np.take_along_axis(table[:, 1::2], order, 1)
+    antecedents = np.where(np.isfinite(scores), places, -1).astype(np.int64)
+    best = (column[:, 0].tolist() for column in (table, antecedents, scores))
+    units = chain.from_iterable(segment.word_lengths for segment in whole.segments)
+    detection = Detection(
+        tuple(map(Candidate, spans, *best)),
+        model.head.settings.max_width,
+        None if model.frozen else tuple(units),
+    )
+    return Scored(detection, antecedents, scores)
 
 
 def _passes(
@@ -70,7 +89,7 @@ def _passes(
     """A batch is tokenised while the one before is linked, and decoded while the next is read."""
     last: tuple[list[PassageBlock], Pass] | None = None
     for batch in _batches(model, documents, cache):
-        done = [(*last, _best(last[1]))] if last else []
+        done = [(*last, _table(last[1]))] if last else []
         features = _features(model, batch)
         yield from done
         earlier = last[1] if last and batch[0].segments.start else None
@@ -78,14 +97,13 @@ def _passes(
             last = batch, model.head([b.passage for b in batch], features, oracle, earlier=earlier)
         advance(sum(len(segment.words) for block in batch for segment in block.passage.segments))
     if last:
-        yield *last, _best(last[1])
+        yield *last, _table(last[1])
 
 
-def _best(found: Pass) -> Tensor:
-    """Mention score, best link's score and its antecedent: [3, n_spans] on the CPU. One wait."""
-    scores, choices = found.links.scores.max(1)
-    antecedents = found.links.antecedents.gather(1, choices[:, None])[:, 0]
-    return torch.stack([found.scores, scores, antecedents.float()]).cpu()
+def _table(found: Pass) -> Tensor:
+    """A row per candidate, on the CPU: its mention score, then each antecedent and its score."""
+    pairs = torch.stack([found.links.antecedents.float(), found.links.scores.float()], dim=2)
+    return torch.cat([found.scores[:, None], pairs.flatten(1)], dim=1).cpu()
 
 
 def span_scores(

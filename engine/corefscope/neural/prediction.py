@@ -3,19 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from corefscope.documents import (
-    Corpus,
-    Prediction,
-    Run,
-    without_singletons,
-)
+from corefscope.documents import Corpus, Run, without_singletons
 from corefscope.metrics import conll_f1
 from corefscope.neural.batching import best_links
 from corefscope.neural.catalog import ModelCard
-from corefscope.neural.coarse_to_fine.decoding import decide, entities_of
 from corefscope.neural.coarse_to_fine.network import Oracle
 from corefscope.neural.devices import memory_advice
 from corefscope.neural.model import TO_PREDICT_IN_LESS_MEMORY, Model
+from corefscope.neural.weighing import Weighing
 from corefscope.problems import CorefscopeError, Notice, counted
 from corefscope.version import VERSION
 
@@ -46,6 +41,8 @@ def predict_run(
     runtime = model.runtime
     own = corpus.documents[runtime.rank :: runtime.n_processes]
     bias = float(model.head.link_bias)
+    # Probabilities that were fitted to the detector's candidates do not hold for an oracle's.
+    calibration = model.card.calibration if oracle is None else None
     done = []
     n_words, words_done = sum(len(document.words) for document in own), 0
 
@@ -56,9 +53,7 @@ def predict_run(
 
     with memory_advice(*TO_PREDICT_IN_LESS_MEMORY):
         for key, found in best_links(model, own, oracle=oracle, cache=cache, advance=advance):
-            detection = replace(found, candidates=decide(found.candidates, bias))
-            entities = entities_of(detection.candidates)
-            done.append((key, Prediction(entities, corpus.by_key[key].fingerprint, detection)))
+            done.append((key, Weighing(corpus.by_key[key], found, bias).prediction(calibration)))
     by_key = dict(runtime.gather(done))
 
     provenance = replace(

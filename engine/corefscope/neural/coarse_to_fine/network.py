@@ -1,6 +1,6 @@
-"""The whole network above the encoder. `forward` is what predicts, trains and runs in the lab."""
+"""The whole network above the encoder. `forward` predicts; training calls the same steps."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import torch
@@ -30,7 +30,7 @@ class Pass:
 
     encoded: Encoded
     spans: Tensor  # [n_spans, 2], the candidates, earliest first, on the CPU
-    scores: Tensor  # [n_spans + n_others], of the candidates and then of `also`
+    scores: Tensor  # [n_spans + n_others], of the candidates and then of any `others`
     links: Links  # [n_spans, n_ants]; antecedents are counted from the first earlier candidate
     of_partners: tuple["Pass", ...] = ()
 
@@ -71,28 +71,36 @@ class CoarseToFine(nn.Module):
         oracle: Oracle | None = None,
         *,
         earlier: Pass | None = None,
-        also: Callable[[Tensor, Tensor], Tensor] | None = None,
     ) -> Pass:
-        """Passages of several documents, with their features end to end; or one, with options.
+        """Find the candidates of some passages, whose features are end to end, and link them.
 
         The `earlier` pass, over the text just before, lends its candidates as antecedents.
-        Given the candidates and all spans ranked, `also` picks more to score, for a loss.
         """
         encoded = self.read(passages, features)
-        nothing = torch.zeros(0, 2, dtype=torch.long)
+        spans = self.candidates(encoded, oracle)
+        found = self.link(encoded, spans, self.settings.max_antecedents, earlier)
+        return self._vote(found, features, earlier) if self.partners else found
 
-        ranked = self.rank(encoded) if oracle is None or also else [nothing] * len(passages)
-        kept = zip(passages, ranked, encoded.batch.offsets, strict=True)
-        spans = torch.cat([self._select(passage, own, oracle) + at for passage, own, at in kept])
-        others = also(spans, ranked[0]) if also else nothing
+    def candidates(
+        self, encoded: Encoded, oracle: Oracle | None, ranked: Sequence[Tensor] | None = None
+    ) -> Tensor:
+        """The spans to link, [n_spans, 2]: the oracle's, or else the best of `rank`."""
+        passages = encoded.batch.passages
+        if oracle is not None:
+            kept = [_in_units(passage, oracle[passage.key]) for passage in passages]
+        else:
+            least, share = self.settings.min_candidates, self.settings.spans_per_word
+            counts = (max(least, int(share * len(passage))) for passage in passages)
+            kept = list(map(prune, ranked or self.rank(encoded), counts))
+        return torch.cat([own + at for own, at in zip(kept, encoded.batch.offsets, strict=True)])
 
+    def _vote(self, found: Pass, features: Tensor, earlier: Pass | None) -> Pass:
+        """Let the partners link the same candidates, and take the mean of all members' links."""
+        passages, spans = found.encoded.batch.passages, found.spans
         limit = self.settings.max_antecedents
-        found = self.link(encoded, spans, others, limit, earlier)
-        if self.training or not self.partners:
-            return found
         theirs = earlier.of_partners if earlier else [None] * len(self.partners)
         passes = tuple(
-            partner.link(partner.read(passages, features), spans, nothing, limit, before)
+            partner.link(partner.read(passages, features), spans, limit, before)
             for partner, before in zip(self.members[1:], theirs, strict=True)
         )
         opinions = [each.links for each in (found, *passes)]
@@ -101,15 +109,20 @@ class CoarseToFine(nn.Module):
         return replace(found, links=links, of_partners=passes)
 
     def link(
-        self, encoded: Encoded, spans: Tensor, others: Tensor, limit: int, earlier: Pass | None
+        self,
+        encoded: Encoded,
+        spans: Tensor,
+        limit: int,
+        earlier: Pass | None = None,
+        others: Tensor | None = None,
     ) -> Pass:
-        """Scores the candidates and the `others`, and `limit` antecedents of each candidate."""
+        """Score the candidates and `limit` antecedents of each. `others` get a mention score."""
         window, linked = encoded, spans
         if earlier:
             window = earlier.encoded.joined(encoded)
             linked = torch.cat([earlier.spans, spans + len(earlier.encoded.vectors)])
         n, skip = len(linked), len(linked) - len(spans)
-        scored = self.detector(window, torch.cat([linked, others]))
+        scored = self.detector(window, linked if others is None else torch.cat([linked, others]))
 
         links = Links(scored.scores[:0, None].long(), scored.scores[:0, None])
         if len(spans):
@@ -137,9 +150,7 @@ class CoarseToFine(nn.Module):
             raise CorefscopeError(*DIVERGED)
         return ranked
 
-    def _select(self, passage: TokenisedPassage, ranked: Tensor, oracle: Oracle | None) -> Tensor:
-        if oracle is not None:
-            given = {units for units in map(passage.in_units, oracle[passage.key]) if units}
-            return ranked.new_tensor(sorted(given)).view(-1, 2)
-        count = int(self.settings.spans_per_word * len(passage))
-        return prune(ranked, max(self.settings.min_candidates, count))
+
+def _in_units(passage: TokenisedPassage, spans: Iterable[Span]) -> Tensor:
+    inside = {units for units in map(passage.in_units, spans) if units}
+    return torch.tensor(sorted(inside), dtype=torch.long).view(-1, 2)

@@ -11,6 +11,7 @@ from corefscope.documents import Corpus, Document, Prediction, Run, fingerprint,
 from corefscope.formats.atomic import UNFINISHED
 from corefscope.metrics import conll_f1
 from corefscope.neural.batching import best_links
+from corefscope.neural.calibration import calibration_from
 from corefscope.neural.catalog import CARD, Epoch, ModelCard, read_card, write_card
 from corefscope.neural.coarse_to_fine.decoding import decide, entities_of
 from corefscope.neural.coarse_to_fine.network import DIVERGED, Oracle
@@ -23,6 +24,7 @@ from corefscope.neural.settings import Recipe
 from corefscope.neural.training.learner import Learner, new_card, read_state, seeded_model
 from corefscope.neural.training.plans import epoch_name
 from corefscope.neural.training.splits import check_usable
+from corefscope.neural.weighing import Weighing, calibrate
 from corefscope.problems import CorefscopeError
 
 STATE = "training-state.pt"
@@ -58,8 +60,8 @@ def train(
 ) -> ModelCard:
     """Trains into a folder; called again, it resumes, or returns at once if it had finished.
 
-    The epoch that does best on `dev` is kept; without `dev`, the last. An `oracle` replaces the
-    candidates in training and on dev.
+    The epoch that does best on `dev` is kept; without `dev`, the last. Its link probabilities are
+    calibrated on `dev` too. An `oracle` replaces the candidates in training and on dev.
     """
     check_usable(training, dev)
     if precision == "int8":
@@ -143,6 +145,7 @@ class _Job:
         notes = state["notes"]
         history = tuple(Epoch(**epoch) for epoch in notes["history"])
         self.card = replace(self.card, history=history, best_epoch=notes["best_epoch"])
+        self.card = replace(self.card, calibration=calibration_from(notes.get("calibration")))
         self.loss, self.seconds = notes["loss"], notes["seconds"]
         for epoch in history:
             self.observer.epoch(epoch)
@@ -174,7 +177,7 @@ class _Job:
 
     def _finish_epoch(self, number: int) -> None:
         """The model is written before the state: a kill between the two repeats the same work."""
-        f1, bias = self._score_dev(self.dev, number) if self.dev else (None, 0.0)
+        f1, bias, weighed = self._score_dev(self.dev, number) if self.dev else (None, 0.0, [])
         epoch = Epoch(
             number, self.loss / len(self.learner.documents), f1, bias, round(self.seconds, 1)
         )
@@ -183,6 +186,7 @@ class _Job:
             self.card,
             history=(*self.card.history, epoch),
             best_epoch=number if best else self.card.best_epoch,
+            calibration=calibrate(weighed) if best else self.card.calibration,
         )
         self.loss = self.seconds = 0.0
         if self.writes and best:
@@ -193,12 +197,12 @@ class _Job:
         self._save_state()
         self.observer.epoch(epoch)
 
-    def _score_dev(self, dev: Corpus, epoch: int) -> tuple[float, float]:
-        """The best CoNLL F1 over the link biases, and its bias."""
+    def _score_dev(self, dev: Corpus, epoch: int) -> tuple[float, float, list[Weighing]]:
+        """The best CoNLL F1 over the link biases, its bias, and the decisions under that bias."""
         own = dev.documents[self.runtime.rank :: self.runtime.n_processes]
         model, oracle = self.learner.result.as_saved(), self.learner.objective.oracle
-        detections = best_links(model, own, oracle=oracle, cache=True)
-        links = self.runtime.gather([(key, found.candidates) for key, found in detections])
+        scored = dict(self.runtime.gather([*best_links(model, own, oracle=oracle, cache=True)]))
+        links = [(key, found.detection.candidates) for key, found in scored.items()]
         gold = {document.key: without_singletons(document.entities) for document in dev.documents}
         found = {
             bias: {key: entities_of(decide(candidates, bias)) for key, candidates in links}
@@ -217,7 +221,8 @@ class _Job:
             self.observer.dev_run(
                 Run(epoch_name(name, epoch), predictions, dev.name, dev.split, about)
             )
-        return float(scores[bias]), bias
+        weighed = [Weighing(document, scored[document.key], bias) for document in dev.documents]
+        return float(scores[bias]), bias, [] if oracle else weighed
 
     def _save_state(self) -> None:
         if self.writes:
@@ -225,6 +230,7 @@ class _Job:
                 "signature": self.card.signature,
                 "history": [asdict(epoch) for epoch in self.card.history],
                 "best_epoch": self.card.best_epoch,
+                "calibration": self.card.calibration and self.card.calibration._asdict(),
                 "loss": self.loss,
                 "seconds": self.seconds,
             }

@@ -27,20 +27,18 @@ def passage_loss(
         for span in entity
         if (units := passage.in_units(span))
     }
-    others: list[tuple[int, ...]] = []
-
-    def for_mention_loss(candidates: Tensor, ranked: Tensor) -> Tensor:
-        likeliest = ranked[: int(settings.mention_spans * len(passage))].tolist()
-        reachable = [(start, end) for start, end in gold if end - start < head.settings.max_width]
-        spans = dict.fromkeys(map(tuple, [*candidates.tolist(), *likeliest, *reachable]))
-        others.extend(list(spans)[len(candidates) :])
-        return ranked.new_tensor(others).view(-1, 2)
-
     oracle = oracle if settings.link_weight else {passage.key: ()}
-    found = head(
-        [passage], features, oracle, also=for_mention_loss if settings.mention_weight else None
-    )
-    spans = [*map(tuple, found.spans.tolist()), *others]
+    encoded = head.read([passage], features)
+    ranked = head.rank(encoded) if settings.mention_weight else None
+    candidates = head.candidates(encoded, oracle, ranked)
+    spans = [*map(tuple, candidates.tolist())]
+    if ranked:  # The mention loss also takes in the likeliest spans and the gold's.
+        likeliest = ranked[0][: int(settings.mention_spans * len(passage))].tolist()
+        reachable = [(start, end) for start, end in gold if end - start < head.settings.max_width]
+        spans = list(dict.fromkeys([*spans, *map(tuple, likeliest), *reachable]))
+    others = candidates.new_tensor(spans[len(candidates) :]).view(-1, 2)
+    found = head.link(encoded, candidates, head.settings.max_antecedents, others=others)
+
     labels = send(found.spans.new_tensor([gold.get(s, _NO_ENTITY) for s in spans]), features.device)
     mentions = nn.functional.binary_cross_entropy_with_logits(
         found.scores, (labels != _NO_ENTITY).float(), reduction="sum"

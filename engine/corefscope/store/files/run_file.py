@@ -13,6 +13,7 @@ from corefscope.store.files.envelope import (
     reading,
     unpack,
 )
+from corefscope.store.files.links import decode_links, encode_links
 
 _SCORE_DECIMALS = 3
 # The JSON type of a provenance field, by the type of its default.
@@ -54,7 +55,7 @@ def _record(key: str, prediction: Prediction) -> Record:
                 for span, mention, antecedent, link in detection.candidates
             ],
         }
-    return record
+    return record | encode_links(prediction.links)
 
 
 def read_run_file(path: Path) -> Run:
@@ -77,7 +78,8 @@ def read_run_file(path: Path) -> Run:
 
 def _prediction(record: Record, fingerprint: str) -> Prediction:
     entities, heads = decode_entities(record)
-    return Prediction(entities, fingerprint, _detection(record), heads, _alignment(record))
+    detection, links = _detection(record), decode_links(record)
+    return Prediction(entities, fingerprint, detection, heads, _alignment(record), links=links)
 
 
 def _alignment(record: Record) -> Alignment | None:
