@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from html import escape
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
@@ -72,19 +71,33 @@ class _Drawing:
         elif isinstance(block, View):
             show_view(block, key=self._key("view"))
         elif isinstance(block, Files):
-            widgets.export_buttons(block.table, key=self._key(block.table.key))
+            widgets.export_buttons(
+                block.table, key=self._key(block.table.key), narrow=block.refreshed
+            )
         elif isinstance(block, Evidence):
             self._evidence(block)
         elif isinstance(block, Control):
             _control(block)
         elif isinstance(block, Widget):
             self.own[block.name](**block.arguments)
+        elif isinstance(block, Part) and block.asked:
+            with layout.revealed(block.asked), st.container(border=True, key=block.name or None):
+                self._part(replace(block, name=""))
         elif isinstance(block, Part):
             self._part(block)
         elif isinstance(block, Text) and not block.links:
             st.html(sentence_html(block, href))  # Lighter than a component that follows links.
         elif not isinstance(block, Wait):
             widgets.show_html(sentence_html(block, href), key=self._key("sentence"))
+
+    def _inline(self, block: Block) -> None:
+        """A link at the end of a line takes no more room than its words."""
+        if not isinstance(block, Text):
+            self.draw(block)
+            return
+        words = " ".join([block.text, *(link.label for link in block.links)])
+        with st.container(width=min(480, 28 + 7 * len(words))):
+            self.draw(block)
 
     def _key(self, name: str) -> str:
         """Streamlit wants each key once on a page."""
@@ -101,7 +114,7 @@ class _Drawing:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 widgets.heading(part.title, note)
                 for control in part.controls:
-                    self.draw(control)
+                    self._inline(control)
         elif part.title:
             widgets.heading(part.title, note)
         self._inside(
@@ -139,8 +152,10 @@ class _Drawing:
                 layout.title(table.title, f"{size:,}")
                 if size:
                     widgets.export_buttons(table, key=self._key("evidence"))
-            if table.filter:
-                st.html(f'<p class="cs-note">{escape(table.filter)}</p>')
+                if block.links:
+                    self._inline(Text("", links=block.links))
+            if table.page_note:
+                self.draw(Text(table.page_note, "note"))
             if size:
                 evidence_list(
                     block.evaluations,
@@ -168,7 +183,9 @@ def _control(control: Control[Any]) -> None:
         more |= {} if control.labelled else layout.HIDDEN
         more |= {"placeholder": control.placeholder} if control.placeholder else {}
         if control.kind == "several":
-            controls.multiselect(label, name, options, width=300, **more)
+            controls.multiselect(label, name, options, control.default, width=300, **more)
+        elif control.kind == "pills":
+            controls.multiselect(label, name, options, control.default, pills=True, **more)
         elif control.kind == "select":
             controls.select(label, name, options, control.default or None, width=220, **more)
         else:

@@ -11,7 +11,7 @@ from corefscope.lab.storage import load_studies
 from corefscope.lab.study.results import by_name
 from corefscope.store import Store
 from corefscope.store.fetch import fetch
-from support.dashboard import chart, click_point, download, follow, settle, table, visit
+from support.dashboard import chart, click_point, download, follow, table, visit
 
 
 @pytest.fixture(scope="module")
@@ -20,19 +20,25 @@ def studies():
     return {study.corpus: study for study in found if study.model == "roberta-base"}
 
 
-def test_every_part_is_there_with_no_corpus_fetched(page, sample_dashboard, studies):
+def test_it_opens_with_its_answer_and_offers_the_fetch_at_each_number(
+    page, sample_dashboard, studies
+):
+    page.set_viewport_size({"width": 1366, "height": 768})
     visit(page, f"{sample_dashboard.url}/lab")
-    ladder = chart(page, "as the gold helps more, on ontogum:dev")
-    for name in ("roberta-base on", "bert-base on", "SpanBERT-large on CoNLL-2012 (published)"):
-        expect(ladder).to_contain_text(name)
+    answer = page.get_by_role("heading", name="more is lost in the linker than in the detector")
+    bars = chart(page, "with either part made perfect")
+    for first in (answer, bars, table(page, "The confusion index")):
+        expect(first).to_be_in_viewport(ratio=1)
+    for name in ("roberta-base (lab's copy)", "SpanBERT-large on CoNLL-2012 (published)"):
+        expect(bars).to_contain_text(name)
     linker = by_name(studies["ontogum:dev"].oracles)["oracle-linker"]
-    expect(ladder).to_contain_text(f"{100 * linker.conll_f1:.1f}")
-    for title in ("Span width L", "Spans per word λ", "by threshold", "Kinds of conflation"):
-        expect(chart(page, title).locator(".cs-note")).not_to_be_empty()
-    expect(chart(page, "Confusion index by width")).to_contain_text(re.compile("chance.*ideal"))
-    expect(page.get_by_text("Some need ontogum:dev and gum:dev")).to_be_visible()
-    expect(page.locator(".cs-table a, [data-testid=stAlert]")).to_have_count(0)
+    expect(bars).to_contain_text(f"{100 * linker.conll_f1:.1f}")
+    click_point(bars, 1)
+    expect(page.get_by_role("button", name="Fetch ontogum:dev")).to_be_in_viewport()
+    table(page, "The confusion index").get_by_role("link").first.click()
+    expect(page.get_by_role("button", name="Fetch gum:dev")).to_be_in_viewport()
 
+    follow(page, "./lab?section=errors")
     saved = download(table(page, "F1 to gain").get_by_role("button", name="CSV"))
     rows = csv.reader(io.StringIO(saved.decode("utf-8-sig")))
     (original,) = (row for row in rows if row[1:2] == ["Original"])
@@ -40,7 +46,7 @@ def test_every_part_is_there_with_no_corpus_fetched(page, sample_dashboard, stud
     expected = [100 * gain for gain in impact.values()] + [1.6, 3.1, 1.3, 3.1, 2.6, 2.1, 4.5]
     assert list(map(float, original[2:16])) == pytest.approx(expected, abs=0.051)
 
-    click_point(ladder, 1)
+    table(page, "F1 to gain").get_by_role("link").first.click()
     expect(page.get_by_role("button", name="Fetch ontogum:dev")).to_be_in_viewport()
 
 
@@ -49,28 +55,28 @@ def test_with_the_text_numbers_open_their_examples(
 ):
     monkeypatch.setenv("COREFSCOPE_MIRROR", str(shared("data")))
     fetch("ontogum:dev", store=Store())
-    visit(page, f"{start_dashboard().url}/lab")
-    examples = page.locator(".st-key-lab-examples")
+    visit(page, f"{start_dashboard().url}/lab?section=conflations")
+    examples = page.locator(".st-key-evidence")
 
     click_point(chart(page, "Kinds of conflation"), 0, trace=1)
     links = studies["ontogum:dev"].conflations[1].counts["pronoun_nominal"]
-    expect(examples).to_contain_text(f"Pronoun with a nominal: {links} wrong links")
+    expect(examples).to_contain_text(f"Pronoun with a nominal {links}")
     expect(examples.get_by_text("which is another entity").first).to_be_visible()
     expect(examples.get_by_role("link", name="Close")).to_be_in_viewport()
 
-    settle(page)
+    follow(page, "./lab?section=anaphoricity")
     click_point(chart(page, "Confusion index by width"), 0)
     examples.get_by_role("button", name="Fetch gum:dev").click()
     recalled = by_name(studies["gum:dev"].confusion_index)["classifier"].overall.singletons_recalled
-    expect(examples).to_contain_text(f"All: {recalled:,} recalled singletons", timeout=120_000)
+    expect(examples).to_contain_text(f"recalls: All {recalled:,}", timeout=120_000)
     expect(examples.get_by_role("link", name="Close")).to_be_in_viewport()
 
     follow(page, "./lab?gold=gum:dev&systems=roberta-base.lab")
     recalled = by_name(studies["gum:dev"].confusion_index)["linker"].overall.singletons_recalled
     table(page, "of the linked mentions").get_by_role("link").first.click()
-    expect(examples).to_contain_text(f"All: {recalled:,} recalled singletons")
+    expect(examples).to_contain_text(f"recalls: All {recalled:,}")
 
-    settle(page)
+    follow(page, "./lab?section=detector")
     pruned = studies["ontogum:dev"].detector[0].faults["pruned"].errors
     table(page, "Whose fault").locator("tr", has_text="Pruned").get_by_role("link").first.click()
     expect(page.get_by_text(re.compile(f"^{pruned:,} of .* errors"))).to_be_visible()

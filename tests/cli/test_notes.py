@@ -126,6 +126,16 @@ def test_the_verdict_counts_the_answers_given(cli, home, runs):
     assert "A simulation" in cli("notes", "verdict", "harbour", "a", "b", "--simulate", *WORDS).out
 
 
+def test_two_stored_runs_agree_with_each_other_and_not_with_the_gold(cli):
+    pair = "bert-base", "roberta-base"
+    record = json.loads(cli("agree", "sample", *pair, "--json").out)
+    unaided = json.loads(cli("compare", "sample", *pair, "--no-gold", "--json").out)
+    assert (record["a"], record["b"]) == pair
+    assert record["f1"]["conll"] == pytest.approx(unaided["agreement"])
+    assert corefscope.agree(*pair[::-1], corpus="sample").alpha == pytest.approx(record["alpha"])
+    assert "CoNLL F1 75.2" in cli("agree", "sample", *pair).out
+
+
 def test_agree_is_symmetric_and_leaves_out_what_only_one_annotated(cli, tmp_path):
     words = [["Ann", "met", "Bo", "and", "she", "thanked", "him", "for", "it"]]
     mara = [[[0, 0], [4, 4]], [[2, 2], [6, 6]]]

@@ -9,6 +9,7 @@ from corefscope.lab.published import CONLL_2012, PRECO
 from corefscope.lab.running import runner
 from corefscope.lab.storage import load_studies, save_study
 from corefscope.lab.study.results import Misses, OracleRow
+from corefscope.report.lab.answer import answer
 from corefscope.report.lab.oracles import oracle_table
 from corefscope.report.lab.tables import experiment_tables
 
@@ -69,6 +70,32 @@ def test_show_prints_a_published_table_and_a_term_once(cli):
     assert text.count("F1 to gain from each error type") == 4  # Three studies and the paper.
     assert text.count("Fixed detector: A new linker is trained") == 1
     assert text.count("Perfect recall: ") == 1
+
+
+@pytest.mark.parametrize(
+    ("detector", "linker", "finding"),
+    [
+        (0.70, 0.90, "more is lost in the linker than in the detector"),
+        (0.90, 0.70, "more is lost in the detector than in the linker"),
+        (0.80, 0.83, "too nearly the same to tell"),
+    ],
+)
+def test_the_answer_follows_the_figures_and_their_intervals(detector, linker, finding):
+    def arm(name, f1):
+        return OracleRow(name, f1, gain=f1 - 0.6, gain_interval=(f1 - 0.62, f1 - 0.58))
+
+    arms = arm("post-hoc-anaphoric-both", detector), arm("oracle-linker", linker)
+    study = replace(PRECO, published=False, oracles=(OracleRow("original", 0.6), *arms))
+    headline, figures = answer([study])
+    assert finding in headline.text
+    assert f"{100 * linker:.1f} with a perfect linker" in figures.text
+    assert list(answer([replace(study, oracles=arms[:1])])) == []
+
+
+def test_a_model_that_the_lab_trained_is_never_shown_under_the_shipped_name(cli):
+    lines = cli("lab", "show", "roberta-base", "ontogum", "--only", "detector").out.splitlines()
+    for name, score in (("(lab's copy)", "62.11"), ("(as trained)", "67.47")):
+        assert any(line.startswith(f"roberta-base {name}") and score in line for line in lines)
 
 
 def test_a_stopped_run_says_how_to_go_on(cli, monkeypatch):

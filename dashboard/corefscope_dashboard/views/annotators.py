@@ -1,16 +1,13 @@
-"""On the Documents page: run A and the corpus's own annotation as equals, with no errors."""
+"""On the Documents page: two annotations as equals, with their differences in place of errors."""
 
 from collections.abc import Iterable
 from functools import partial
-from html import escape
-from itertools import count
 
-import streamlit as st
-
-from corefscope.notes.annotators import ALPHA, Agreement
-from corefscope.report.errors.judged import agreement_sentence, agreement_table
-from corefscope.report.viewer import View, entities_view
-from corefscope_dashboard import address, controls, widgets
+from corefscope.report.errors import agreement
+from corefscope.report.pages.blocks import Files, Text, bar
+from corefscope.report.viewer import View
+from corefscope_dashboard import address, controls
+from corefscope_dashboard.blocks import show_page
 from corefscope_dashboard.selection import Selection
 
 _PARAMETER = "annotators"
@@ -22,27 +19,16 @@ def asked(chosen: Selection) -> bool:
 
 def switch(chosen: Selection, clears: Iterable[str]) -> None:
     if chosen.evaluations:
-        meaning = "Run A is a second annotation of the corpus. Step through their differences."
+        sides = "The two runs" if len(chosen.systems) > 1 else "The run and the corpus"
+        meaning = f"{sides} are two annotations of one text. Step through their differences."
         controls.toggle("Neither is gold", _PARAMETER, clears=clears, help=meaning)
 
 
-def side_by_side(chosen: Selection, key: str) -> View:
-    """Says how far the two agree in all, and returns one document's view."""
-    run = chosen.systems[0]
-    slots = [chosen.slots[0], next(slot for slot in count() if slot not in chosen.slots)]
-    agreement = chosen.remember(
-        "annotators", partial(Agreement.between, chosen.gold, run, chosen.scoring)
-    )
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        sentence = escape(agreement_sentence(agreement))
-        st.html(f'<p class="cs-note" title="{escape(ALPHA)}">{sentence}</p>')
-        widgets.export_buttons(agreement_table(agreement), key="agreement")
-
-    def draw() -> View:
-        first = agreement.sides.a
-        entities = agreement.sides.entities(key)[::-1]
-        columns = dict(zip((run.name, first.name), entities, strict=True))
-        places = 0, len(chosen.systems)  # The corpus takes the first letter that no run has.
-        return entities_view(chosen.gold.by_key[key], columns, slots=slots, places=places)
-
-    return chosen.remember(("annotators", key), draw)
+def side_by_side(chosen: Selection, key: str, places: tuple[int, ...] = (0, 1)) -> View:
+    """Says how far the runs at `places` agree in all, and returns one document's view."""
+    places = places[: len(chosen.systems)]
+    found = agreement.agreement_of(chosen, places)
+    sentence = Text(agreement.agreement_sentence(found), "note")
+    show_page(lambda _: [bar(sentence, Files(agreement.agreement_table(found)))])
+    draw = partial(agreement.side_by_side, chosen, places, key)
+    return chosen.remember(("annotators", places, key), draw)

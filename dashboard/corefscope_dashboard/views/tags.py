@@ -39,7 +39,7 @@ def render(chosen: Selection, errors: JudgedErrors) -> None:
 
 
 def _shares(errors: JudgedErrors) -> None:
-    table = judged.share_table(errors.drawn, errors.scope, sampled=bool(errors.size))
+    table = judged.share_table(errors.drawn, sampled=bool(errors.size))
     if table.frame.empty:
         advice = "In the list, a number key tags the chosen error and moves on to the next."
         back = {"Back to the list": address.here(show=None)}

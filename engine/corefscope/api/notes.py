@@ -12,7 +12,7 @@ from corefscope.documents import Corpus, Run
 from corefscope.formats.atomic import write_output
 from corefscope.formats.source import open_file
 from corefscope.notes import exchange
-from corefscope.notes.annotators import Agreement, open_annotators
+from corefscope.notes.annotators import Agreement, open_annotating_runs, open_annotators
 from corefscope.notes.columns import errors_of, sample_of, with_notes
 from corefscope.notes.disputes import disputes, shuffled
 from corefscope.notes.forgiving import Forgiven, forgive, tagged_as_gold_faults
@@ -100,11 +100,26 @@ def open_notes(store: Location | None = None) -> Notes:
     return Notes(open_store(store).home)
 
 
-def agree(a: Gold, b: Gold | System, *, store: Location | None = None, **options: Any) -> Agreement:
-    """Two annotations of the same texts, neither as gold: `.f1`, `.mentions` and `.alpha`."""
+def agree(
+    a: Gold | System,
+    b: Gold | System,
+    *,
+    corpus: Gold | None = None,
+    store: Location | None = None,
+    **options: Any,
+) -> Agreement:
+    """Two annotations of the same texts, neither as gold: `.f1`, `.mentions` and `.alpha`.
+
+    With `corpus`, both are runs on it.
+    """
     scoring, reading = from_keywords(options)
-    second = b if isinstance(b, Corpus) else _system(b)
-    found = open_annotators(_gold(a), second, open_store(store), scoring, reading)
+    opened = open_store(store)
+    if corpus is not None:
+        pair = _system(a), _system(b)
+        found = open_annotating_runs(_gold(corpus), *pair, opened, scoring, reading)
+    else:
+        second = b if isinstance(b, Corpus) else _system(b)
+        found = open_annotators(_gold(a), second, opened, scoring, reading)
     warn(worded(found.notices))
     return found
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from corefscope.cli import options
-from corefscope.cli.console import print_json, print_table, say, warn
+from corefscope.cli.console import print_blocks, print_json, warn
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
-from corefscope.problems import CorefscopeError, choose_from, counted
+from corefscope.problems import CorefscopeError, choose_from
 
 if TYPE_CHECKING:
     from corefscope.notes.annotators import Agreement
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 def command(
     a: Annotated[str, Argument(metavar="A", help="A file, a folder or a stored corpus.")],
     b: Annotated[str, Argument(metavar="B", help="Another annotation of the same texts.")],
+    c: Annotated[
+        str | None,
+        Argument(metavar="C", help="With three names, the runs B and C are compared, on A's text."),
+    ] = None,
     view: Annotated[
         Path | None,
         Option(metavar="FILE", help="Write a page that steps through one document's differences."),
@@ -31,37 +35,27 @@ def command(
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
-    """Measure how far two annotators agree. Neither is taken for the gold.
+    """Measure how far two annotators or two runs agree. Neither is taken for the gold.
 
-    Example: corefscope agree sample roberta-base
+    Example: corefscope agree sample bert-base roberta-base
     """
-    from corefscope.metrics import METRICS
-    from corefscope.notes.annotators import ALPHA, open_annotators
+    from corefscope.notes.annotators import open_annotating_runs, open_annotators
     from corefscope.store import Store
 
-    found = open_annotators(a, b, Store(runs), scoring, reading)
+    if c is None:
+        found = open_annotators(a, b, Store(runs), scoring, reading)
+    else:
+        found = open_annotating_runs(a, b, c, Store(runs), scoring, reading)
     warn(found.notices)
     if view:
         _save_view(found, document or found.sides.ranked[0].document, view)
-    record = found.record()
     if json:
-        print_json(record)
+        print_json(found.record())
         return
-    say(
-        f"A is {record['a']} and B is {record['b']}, on {counted(record['documents'], 'document')}."
-    )
-    say(f"Singletons were {'kept' if found.sides.keeps_singletons else 'dropped'}.\n")
-    rows = (
-        [METRICS[m], "undefined" if f1 is None else f"{100 * f1:.2f}"] for m, f1 in found.f1.items()
-    )
-    print_table(["Either against the other", "F1"], rows)
-    say(
-        "\nMentions: {both:,} in both, {only_a:,} only in A, {only_b:,} only in B.".format(
-            **found.mentions
-        )
-    )
-    say(f"Alpha is {'undefined' if found.alpha is None else f'{found.alpha:.3f}'}: {ALPHA}")
-    say(f"\n{record['signature']}")
+    from corefscope.report.errors.agreement import agreement_sentence, agreement_table
+    from corefscope.report.pages.blocks import Text
+
+    print_blocks([Text(agreement_sentence(found), "answer"), agreement_table(found)])
 
 
 def _save_view(found: "Agreement", key: str, path: Path) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option, Typer
 
 from corefscope.cli import options
-from corefscope.cli.console import print_json, printable, say, warn
+from corefscope.cli.console import print_blocks, print_json, printable, say, warn
 from corefscope.cli.model_options import Device, TrainingPrecision, progress_bar, resumable
 from corefscope.options import DEFAULT_READING, ReadOptions, Scoring
 
@@ -158,10 +158,12 @@ def show(
     if json:
         print_json(studies_record(studies, keys))
         return
-    from corefscope.cli.lab_output import print_studies
+    from corefscope.report.lab.tables import every_result
 
-    print_studies(studies, keys, findings=not only)
-    if offered is not stored and (own := [study.label for study in stored if study not in studies]):
+    print_blocks(every_result(studies, keys, whole=not only), terms=True)
+    if offered is not stored and (
+        own := [f"{s.model} on {s.corpus}" for s in stored if s not in studies]
+    ):
         say(f"\nName a study to see it. Yours: {'; '.join(own)}.")
 
 
@@ -192,10 +194,9 @@ def confusion(
     if json:
         print_json(confusion_record(row, evaluation.gold.label, evaluation.run.provenance.oracle))
         return
-    from corefscope.cli.lab_output import print_tables
     from corefscope.report.lab.confusion import runs_table
 
-    print_tables([runs_table(evaluation.gold, [(evaluation.run, row)])])
+    print_blocks([runs_table(evaluation.gold, [(evaluation.run, row)])], terms=True)
 
 
 def _names_a_corpus(name: str, studies: Sequence["Study"]) -> bool:

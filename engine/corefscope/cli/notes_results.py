@@ -1,19 +1,21 @@
 """The `corefscope notes` commands that need a corpus and its runs."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from corefscope.cli import options
-from corefscope.cli.console import print_json, print_table, say, warn
+from corefscope.cli.console import print_blocks, print_json, say, warn
 from corefscope.cli.inputs import open_evaluations
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError, counted, notices_record
 
 if TYPE_CHECKING:
+    from corefscope.analysis.evaluation import Evaluation
     from corefscope.notes.notebook import Notebook
-    from corefscope.report.elements.tables import Table
+    from corefscope.report.errors.listed import ListedErrors
 
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace FILE if it exists.")]
 Systems = Annotated[list[str], Argument(metavar="SYSTEM...", help="Files, folders or runs' names.")]
@@ -56,26 +58,19 @@ def shares(
 
     Example: corefscope notes shares sample roberta-base --where type=conflated_entities
     """
-    from corefscope.analysis.errors.filters import checked, filter_errors
-    from corefscope.notes import columns, forgiving, tallies
-    from corefscope.report.errors import judged
+    from corefscope.notes import columns, tallies
+    from corefscope.report.errors import tags
+    from corefscope.report.pages.blocks import signed
+    from corefscope.report.pages.selection import Selection
 
     evaluations = open_evaluations(gold, systems, scoring, reading, runs)
     conditions: dict[str, list[str]] = {}
     for name, _, value in (each.partition("=") for each in where or ()):
         conditions.setdefault(name, []).append(value)
-    checked(conditions, evaluations[0].gold, evaluations[0].syntax)
-    now = open_notebook(runs).read()
-    typed = any(
-        name.endswith(("entity_type", "entity_type_match", "main_type")) for name in conditions
-    )
-    table = columns.with_notes(columns.errors_of(evaluations, typed=typed), now, now.known(judge))
-    by_tag = {name: conditions.pop(name, []) for name in ("tag", "not_tag")}
-    errors = columns.distinct_mistakes(filter_errors(table, **conditions))
-    errors = filter_errors(columns.sample_of(errors, sample, seed) if sample else errors, **by_tag)
-    faults = forgiving.tagged_as_gold_faults(now, judge)
-    scores = [forgiving.forgive(evaluation, faults) for evaluation in evaluations]
+    chosen = Selection.of(evaluations)
+    listed = replace(_listed(evaluations, conditions, judge, runs), size=sample or 0, seed=seed)
     if json:
+        errors, scores = columns.distinct_mistakes(listed.listed), tags.forgiven(chosen, listed)
         by_run = {e.run.name: found._asdict() for e, found in zip(evaluations, scores, strict=True)}
         record = {
             "mistakes": len(errors),
@@ -86,10 +81,8 @@ def shares(
         }
         print_json(record | notices_record(n for e in evaluations for n in e.notices))
         return
-    scope = f"A sample with seed {seed}" if sample else "These errors"
-    _print(judged.share_table(errors, scope, sampled=bool(sample)))
-    _print(judged.forgiven_table(evaluations, scores))
-    say(evaluations[0].signature)
+    blocks = [tags.shares(listed), tags.gold_faults(chosen, listed)]
+    print_blocks(signed(blocks, chosen.stamp))
 
 
 @options.with_flags()
@@ -107,18 +100,13 @@ def corrections(
 
     Example: corefscope notes corrections sample roberta-base --out corrections.csv
     """
-    from dataclasses import replace
-
-    from corefscope.notes.columns import errors_of, with_notes
-    from corefscope.report.errors.judged import corrections_table
+    from corefscope.report.errors import tags
+    from corefscope.report.pages.selection import Selection
     from corefscope.report.writers.delimited import csv_bytes
 
-    evaluations = open_evaluations(gold, systems, scoring, reading, runs)
-    now = open_notebook(runs).read()
-    errors = with_notes(errors_of(evaluations, typed=False), now, now.known(judge))
-    table = corrections_table(errors, evaluations[0].gold, now)
-    signed = replace(table, signature=evaluations[0].signature)
-    write_new(file, csv_bytes(signed), overwrite=overwrite)
+    chosen = Selection.of(open_evaluations(gold, systems, scoring, reading, runs))
+    table = tags.corrections(chosen, _listed(chosen.evaluations, {}, judge, runs))
+    write_new(file, csv_bytes(chosen.stamp.on(table)), overwrite=overwrite)
     say(f"Wrote {counted(len(table.frame), 'correction')} to {file}.")
 
 
@@ -169,16 +157,18 @@ def verdict(
     if json:
         print_json({"a": names[0], "b": names[1], **record, "signature": sides.signature})
     else:
-        _print(table)
-        say(sides.signature)
+        print_blocks([replace(table, signature=sides.signature)])
 
 
-def _print(table: "Table") -> None:
-    say(f"{table.title}\n")
-    columns = range(len(table.column_labels))
-    rows = (
-        [*map(str, labels), *(table.text(row, column) for column in columns)]
-        for row, labels in enumerate(table.row_labels)
-    )
-    print_table(table.header(), rows)
-    say(f"\n{table.note}\n")
+def _listed(
+    evaluations: list["Evaluation"], conditions: dict[str, list[str]], judge: str, runs: Path | None
+) -> "ListedErrors":
+    """The errors as the Errors page would list them. A condition that makes no sense is refused."""
+    from corefscope.analysis.errors.filters import checked
+    from corefscope.notes.columns import errors_of, with_notes
+    from corefscope.report.errors.listed import ListedErrors, need_entity_types
+
+    checked(conditions, evaluations[0].gold, evaluations[0].syntax)
+    now = open_notebook(runs).read()
+    errors, judge = errors_of(evaluations, typed=need_entity_types(conditions)), now.known(judge)
+    return ListedErrors(with_notes(errors, now, judge), conditions, now, judge)

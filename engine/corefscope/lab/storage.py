@@ -14,7 +14,7 @@ from corefscope.formats.atomic import write_atomic
 from corefscope.lab.measures.conflations import KINDS
 from corefscope.lab.measures.confusion import SOURCES, WIDTHS
 from corefscope.lab.study.arms import ARMS
-from corefscope.lab.study.results import EXPERIMENTS, ConfusionRow, Study
+from corefscope.lab.study.results import AS_TRAINED, EXPERIMENTS, ConfusionRow, Study
 from corefscope.problems import CorefscopeError, InputError, Notice, notices_record
 from corefscope.store import Store
 from corefscope.store.files.envelope import check_version, decode_notices, encode_notices
@@ -22,8 +22,6 @@ from corefscope.store.files.listings import SPLIT_MARK
 from corefscope.store.names import check_name, folded, split_label
 
 FORMAT_VERSION = 1
-AS_TRAINED = "-as-trained"
-"""Ends the default name of a study whose original system the lab did not train."""
 
 
 @cache
@@ -149,7 +147,7 @@ def choose_studies(
         asked = "".join(
             f" {word} {value}" for word, value in (("for", model), ("on", corpus)) if value
         )
-        known = "; ".join(study.label for study in studies) or "none"
+        known = "; ".join(f"{study.model} on {study.corpus}" for study in studies) or "none"
         raise CorefscopeError(
             f"There are no lab results{asked}. Stored: {known}.", "`corefscope lab run` makes them."
         )

@@ -8,6 +8,7 @@ from math import isnan
 from pathlib import Path
 from typing import Any
 
+from corefscope.analysis.compare.basis import about_lacking
 from corefscope.analysis.compare.disagreement import Disagreement
 from corefscope.analysis.errors.diagnosis import owners
 from corefscope.documents import Clustering, Corpus, Prediction, Run
@@ -45,7 +46,27 @@ class Agreement:
             raise CorefscopeError("Neither marks a mention, so there is nothing to compare.")
         name = first.label if first.label != second.name else f"{first.label} (A)"
         corpus = replace(first, documents=shared)
-        return cls(Disagreement(corpus, _as_run(corpus, name), second, scoring), tuple(notices))
+        return cls(
+            Disagreement(corpus, _as_run(corpus, name), second, _exact(scoring)), tuple(notices)
+        )
+
+    @classmethod
+    def of_runs(cls, corpus: Corpus, first: Run, second: Run, scoring: Scoring) -> "Agreement":
+        """Two runs on a corpus, whose own entities play no part."""
+        keys = [
+            key for key in corpus.by_key if key in first.predictions and key in second.predictions
+        ]
+        if not any(run.entities(key) for run in (first, second) for key in keys):
+            raise CorefscopeError(
+                "They mark no mention in any document that both have, so nothing can be compared."
+            )
+        notices = [n for run in (first, second) for n in run.notices if not about_lacking(n)]
+        if lone := sorted(first.predictions.keys() ^ second.predictions.keys()):
+            text = f"{counted(len(lone), 'document')} that only one of them has, left out."
+            notices.append(Notice("unshared_documents", text, len(lone), lone[0], cited=True))
+        shared = replace(corpus, documents=tuple(corpus.by_key[key] for key in keys))
+        sides = Disagreement(shared, first, second, _exact(scoring))
+        return cls(sides, (*corpus.notices, *notices))
 
     def __repr__(self) -> str:
         return f"<Agreement of {self.sides.a.name} and {self.sides.b.name}: alpha {self.alpha}>"
@@ -92,13 +113,31 @@ def open_annotators(
     a: Gold, b: Gold | System, store: Store, scoring: Scoring, reading: ReadOptions
 ) -> Agreement:
     """`b` is read as a system is, unless it is a corpus."""
-    for name in scoring.chosen.keys() - {"singletons"}:
-        raise CorefscopeError(f"Agreement is on exact mentions, and takes no option {name!r}.")
+    _refuse_other_options(scoring)
     if isinstance(b, str) and not Path(b).exists() and store.find_corpus(split_label(b)[0]):
         b = store.load_corpus(b)
     second = _as_run(b, b.label) if isinstance(b, Corpus) else b
     corpus, (run,) = open_inputs(a, [second], store=store, options=reading)
     return Agreement.between(corpus, run, scoring)
+
+
+def open_annotating_runs(
+    text: Gold, a: System, b: System, store: Store, scoring: Scoring, reading: ReadOptions
+) -> Agreement:
+    """Two runs, stored or in files, on the words of `text`."""
+    _refuse_other_options(scoring)
+    corpus, (first, second) = open_inputs(text, [a, b], store=store, options=reading)
+    return Agreement.of_runs(corpus, first, second, scoring)
+
+
+def _refuse_other_options(scoring: Scoring) -> None:
+    for name in scoring.chosen.keys() - {"singletons"}:
+        raise CorefscopeError(f"Agreement is on exact mentions, and takes no option {name!r}.")
+
+
+def _exact(scoring: Scoring) -> Scoring:
+    """Of a page's options only the singleton policy applies, and the signature must say so."""
+    return Scoring(singletons=scoring.singletons, match="exact")
 
 
 def _as_run(corpus: Corpus, name: str) -> Run:

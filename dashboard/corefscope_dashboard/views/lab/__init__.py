@@ -1,1 +1,1 @@
-"""The Detector and linker page: `page` lays out its sections."""
+"""The Detector and linker page."""

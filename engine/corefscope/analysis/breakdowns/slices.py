@@ -11,7 +11,7 @@ import pandas as pd
 
 from corefscope.analysis.breakdowns.counting import runs_by_name
 from corefscope.analysis.errors.distances import returns
-from corefscope.analysis.errors.filters import ErrorFilter, matching
+from corefscope.analysis.errors.filters import TYPES_BEHIND, ErrorFilter, matching
 from corefscope.analysis.errors.properties import main_type
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Entity, Provenance
@@ -34,6 +34,8 @@ class Slices:
     """What the gold has in each slice."""
     conditions: Mapping[str, ErrorFilter]
     """The filter that lists each slice's errors."""
+    behind: Mapping[tuple[str, str, str], int]
+    """How many errors lower a figure, by its run, its slice and its part of `TYPES_BEHIND`."""
     note: str = ""
 
     def table(self) -> pd.DataFrame:
@@ -136,9 +138,14 @@ def _slices(
     kept = {k: v for k, v in conditions.items() if any(k in frame.index for frame in frames)}
     rows = pd.Index(list(kept), name=sizes.index.name)
     runs, columns = runs_by_name(evaluations), {}
+    behind: dict[tuple[str, str, str], int] = {}
     for run, evaluation, frame in zip(runs, evaluations, frames, strict=True):
         errors = evaluation.errors(entity_types=name == "entity-type")
-        counts = [int(matching(errors, each).sum()) for each in kept.values()]
+        parts = {part: matching(errors, {"type": kinds}) for part, kinds in TYPES_BEHIND.items()}
+        for label, each in kept.items():
+            inside = matching(errors, each)
+            behind |= {(run, label, part): int((inside & of).sum()) for part, of in parts.items()}
+        counts = [behind[run, label, "f1"] for label in kept]
         columns[run] = frame.reindex(rows).assign(**{ERRORS: counts})
     scores = pd.concat(columns, axis="columns")
-    return Slices(name, runs, scores, sizes.reindex(rows, fill_value=0), kept)
+    return Slices(name, runs, scores, sizes.reindex(rows, fill_value=0), kept, behind)

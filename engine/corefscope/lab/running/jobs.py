@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from corefscope.documents import Corpus
-from corefscope.lab.storage import AS_TRAINED
 from corefscope.lab.study.arms import ARMS, run_name
-from corefscope.lab.study.results import EXPERIMENTS, known_experiments
+from corefscope.lab.study.results import AS_TRAINED, EXPERIMENTS, known_experiments
 from corefscope.lab.study.steps import Scope, Step, steps
 from corefscope.lab.study.trainings import BASELINE, EPOCHS, lab_recipe
 from corefscope.neural.catalog import ModelCard, find_model

@@ -21,6 +21,8 @@ EXPERIMENTS = {
     "confusion_index": "singleton recall over anaphoric recall",
     "conflations": "kinds of conflation under a perfect detector",
 }
+AS_TRAINED = "-as-trained"
+"""Ends the default name of a study whose original system the lab did not train."""
 Bounds = tuple[float, float]
 """A 95% bootstrap interval over documents."""
 Parameter = Literal["max_width", "spans_per_word"]
@@ -197,8 +199,17 @@ class Study:
     conflations: tuple[ConflationsRow, ...] = ()
 
     @property
+    def name(self) -> str:
+        """How tables call the model. One that the lab trained is not the model of that name."""
+        if self.published:
+            return self.model
+        if self.model.endswith(AS_TRAINED):
+            return f"{self.model.removesuffix(AS_TRAINED)} (as trained)"
+        return self.model if self.setup.weights else f"{self.model} (lab's copy)"
+
+    @property
     def label(self) -> str:
-        return f"{self.model} on {self.corpus}" + (" (published)" if self.published else "")
+        return f"{self.name} on {self.corpus}" + (" (published)" if self.published else "")
 
     @property
     def seed_scores(self) -> list[float]:

@@ -71,9 +71,11 @@ def slice_chart(found: Slices, slots: Sequence[int] | None = None) -> Chart:
     return Chart(title, figure, note=f"{note} {found.note}".strip(), unit=_UNIT)
 
 
-def slice_filter(found: Slices, run: str, row: str, column: str) -> ErrorFilter:
-    """The filter, run included, that lists the errors behind a figure."""
+def slice_filter(found: Slices, run: str, row: str, column: str) -> ErrorFilter | None:
+    """The filter, run included, that lists the errors behind a figure. None if there are none."""
     part = next((key for key, label in PARTS.items() if label == column), "f1")
+    if not found.behind[run, row, part]:
+        return None
     kinds = TYPES_BEHIND[part]
     return {"run": [run], **found.conditions[row], **({"type": kinds} if kinds else {})}
 
@@ -82,7 +84,7 @@ def slice_cell_filter(found: Slices, cell: Cell) -> ErrorFilter | None:
     """None for the gold's column, and where there is no error."""
     label, column = cell.column
     run = next((run for run in found.runs if _label(found, run) == label), None)
-    if run is None or column == found.sizes.name or not found.scores[run, ERRORS][cell.row]:
+    if run is None or column == found.sizes.name:
         return None
     return None if cell.value is None else slice_filter(found, run, cell.row, column)
 

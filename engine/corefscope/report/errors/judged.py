@@ -1,14 +1,12 @@
-"""Tables of what people judged: tags' shares, the gold's faults, and agreement."""
+"""Tables of what people judged: tags' shares, the gold's faults, and the judges' agreement."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Corpus
-from corefscope.metrics import METRICS
-from corefscope.notes.annotators import ALPHA, Agreement
 from corefscope.notes.columns import distinct_mistakes
 from corefscope.notes.forgiving import CAVEAT, Forgiven
 from corefscope.notes.judgements import GOLD_IS_WRONG, STARTING_TAGS, Judgements
@@ -32,8 +30,7 @@ _MOST_QUOTED = 5
 _WHAT_IF = "What-if: F1 if forgiven"
 
 
-def share_table(errors: pd.DataFrame, scope: str, *, sampled: bool) -> Table:
-    """`scope` says which errors these are: their filters, and their sample."""
+def share_table(errors: pd.DataFrame, *, sampled: bool) -> Table:
     tag_sets = distinct_mistakes(errors)["tags"].tolist()
     rows = [(s.tag, s.errors, *(100 * x for x in s[2:])) for s in shares(tag_sets)]
     judged = sum(map(bool, tag_sets))
@@ -41,7 +38,7 @@ def share_table(errors: pd.DataFrame, scope: str, *, sampled: bool) -> Table:
     return Table(
         "Shares of the tags",
         pd.DataFrame(rows, columns=["Tag", "Errors", "Share (%)", *_INTERVAL]).set_index("Tag"),
-        note=f"{scope}: {judged:,} of {len(tag_sets):,} mistakes judged. Each counts once,"
+        note=f"{judged:,} of {len(tag_sets):,} mistakes judged. Each counts once,"
         f" however many runs make it, and may have several tags."
         f" The intervals are Wilson's.{holds}",
         explanations=dict(STARTING_TAGS.items()),
@@ -118,35 +115,3 @@ def differences_table(pair: JudgePair, errors: pd.DataFrame, judgements: Judgeme
     for judge in (pair.first, pair.second):
         columns[f"Tags by {judge}"] = [judgements.of(id, judge).tags for id in pair.differences]
     return Table(f"Where {pair.first} and {pair.second} differ", pd.DataFrame(columns))
-
-
-def agreement_table(agreement: Agreement) -> Table:
-    rows: Mapping[str, float | None] = {
-        **{f"{METRICS[m]} F1": f1 and 100 * f1 for m, f1 in agreement.f1.items()},
-        "Mentions in both": agreement.mentions["both"],
-        f"Only in {agreement.sides.a.name}": agreement.mentions["only_a"],
-        f"Only in {agreement.sides.b.name}": agreement.mentions["only_b"],
-        "Alpha": agreement.alpha,
-    }
-    return Table(
-        f"Agreement of {agreement.sides.a.name} and {agreement.sides.b.name}",
-        pd.DataFrame({"Value": rows}, dtype=float).rename_axis("Measure"),
-        note=f"Neither is the gold. Alpha is {ALPHA}",
-        formats={name: ",d" for name in rows if " in " in name} | {"Alpha": ".3f"},
-        missing="undefined",
-        name="Agreement",
-    )
-
-
-def agreement_sentence(agreement: Agreement) -> str:
-    conll, mentions = (agreement.f1[metric] for metric in ("conll", "mentions"))
-    parts = [
-        f"{name} {'undefined' if value is None else format(scale * value, digits)}"
-        for name, value, scale, digits in (
-            ("CoNLL F1", conll, 100, ".1f"),
-            ("mention F1", mentions, 100, ".1f"),
-            ("Krippendorff's alpha", agreement.alpha, 1, ".3f"),
-        )
-    ]
-    documents = counted(len(agreement.sides.corpus.documents), "document")
-    return f"Their agreement over {documents}: {', '.join(parts)}."

@@ -8,7 +8,7 @@ from corefscope.lab.study.results import ConflationsRow, Study
 from corefscope.report.elements.chart_parts import row_axis
 from corefscope.report.elements.charts import Chart
 from corefscope.report.elements.tables import Table
-from corefscope.report.lab.parts import Slots, colour, grid, signature, trace
+from corefscope.report.lab.parts import Slots, colour, grid, origin, trace
 
 KIND_OF_ROW = {kind.label: key for key, kind in KINDS.items()}
 _HATCHED = {"shape": "/", "size": 5, "solidity": 0.5}
@@ -17,7 +17,7 @@ _HATCHED = {"shape": "/", "size": 5, "solidity": 0.5}
 def series(studies: Sequence[Study]) -> dict[str, tuple[Study, ConflationsRow]]:
     """Each study's linkers, by the label that the table and the chart give them."""
     return {
-        study.label if study.published else f"{study.model}, {_method(row)}": (study, row)
+        study.label if study.published else f"{study.name}, {_method(row)}": (study, row)
         for study in studies
         for row in study.conflations
     }
@@ -47,7 +47,7 @@ def conflation_table(studies: Sequence[Study]) -> Table:
         totals=("All",),
         explanations={kind.label: kind.rule for kind in KINDS.values()},
         name="Kinds of conflation",
-        signature=signature(studies),
+        **origin(studies),
     )
 
 
@@ -89,7 +89,7 @@ def conflation_chart(studies: Sequence[Study], slots: Slots) -> Chart:
     note = "Each bar is the share of a linker's wrong links of that kind; hover for its rule."
     title = f"Kinds of conflation on {studies[0].corpus}"
     figure = {"data": traces, "layout": layout}
-    return Chart(title, figure, note, "Kinds of conflation", signature(studies))
+    return Chart(title, figure, note, "Kinds of conflation", **origin(studies))
 
 
 def _method(row: ConflationsRow) -> str:

@@ -10,16 +10,18 @@ from corefscope.lab.study.results import Confusion, ConfusionRow, Coverage, Stud
 from corefscope.report.elements import palette
 from corefscope.report.elements.charts import Chart
 from corefscope.report.elements.runs import run_label
+from corefscope.report.elements.signing import documents_of
 from corefscope.report.elements.tables import Table
 from corefscope.report.lab.parts import (
     ANAPHORIC,
+    Origin,
     Slots,
     colour,
     grid,
     interval,
     marker,
+    origin,
     points,
-    signature,
     trace,
 )
 from corefscope.version import VERSION
@@ -50,7 +52,7 @@ def classifier_table(studies: Sequence[Study]) -> Table:
         f"accepts a span above a probability of {DECISION}.",
         number_format=".2f",
         explanations={"Anaphoric mentions": ANAPHORIC},
-        signature=signature(studies),
+        **origin(studies),
     )
 
 
@@ -75,7 +77,7 @@ def width_label(band: str) -> str:
 
 
 def confusion_table(
-    title: str, figures: Mapping[tuple[str, str], Confusion], titles: Sequence[str], signed: str
+    title: str, figures: Mapping[tuple[str, str], Confusion], titles: Sequence[str], signed: Origin
 ) -> Table:
     def cells(found: Confusion) -> dict[tuple[str, str], object]:
         return {
@@ -104,7 +106,7 @@ def confusion_table(
             "of the same document, case aside.",
             "95% interval": "Of the index, over documents.",
         },
-        signature=signed,
+        **signed,
     )
 
 
@@ -118,7 +120,30 @@ def index_table(studies: Sequence[Study], source: str) -> Table:
     }
     shown = [study for study in studies if study.has("confusion_index", source)]
     title = f"Confusion index of the {SOURCES[source].label.lower()}"
-    return confusion_table(title, figures, ("System", "Mentions"), signature(shown))
+    return confusion_table(title, figures, ("System", "Mentions"), origin(shown))
+
+
+def summary_table(studies: Sequence[Study], sources: Sequence[str]) -> Table:
+    """The index over all mentions, for each part of a system that can recall one."""
+    cells = {
+        study.label: {
+            SOURCES[name].label: rows[name].overall.index if name in rows else None
+            for name in sources
+        }
+        for study in studies
+        for rows in [by_name(study.confusion_index)]
+    }
+    terms: dict[Any, str] = {
+        each.label: f"A mention is recalled if {each.recalled}." for each in SOURCES.values()
+    }
+    return Table(
+        "The confusion index",
+        grid(cells, "System"),
+        note=f"Can each part tell a singleton from an anaphoric mention? {INDEX}",
+        number_format=".2f",
+        explanations=terms,
+        **origin(studies),
+    )
 
 
 def runs_table(gold: Corpus, rows: Sequence[tuple[Run, ConfusionRow]]) -> Table:
@@ -129,7 +154,9 @@ def runs_table(gold: Corpus, rows: Sequence[tuple[Run, ConfusionRow]]) -> Table:
         for label, found in parts_of(row).items()
     }
     title = f"Confusion index of the linked mentions, on {gold.label}"
-    signed = f"corefscope:{VERSION}|gold:{gold.fingerprint}"
+    signed = Origin(
+        signature=f"corefscope:{VERSION}|gold:{gold.fingerprint}", documents=documents_of(gold)
+    )
     return confusion_table(title, figures, ("Run", "Mentions"), signed)
 
 
@@ -140,7 +167,7 @@ def threshold_table(studies: Sequence[Study]) -> Table:
         for row in study.confusion_index
         for threshold, found in row.by_threshold.items()
     }
-    signed = signature([study for study in studies if not study.published])
+    signed = origin([study for study in studies if not study.published])
     title = "Confusion index by the classifier's threshold"
     return confusion_table(title, figures, ("System", "Threshold"), signed)
 
@@ -170,7 +197,7 @@ def width_chart(studies: Sequence[Study], source: str, slots: Slots) -> Chart:
         "the less singletons are told from anaphoric mentions (lines are 95% intervals)."
     )
     title = f"Confusion index by width, on {studies[0].corpus}"
-    return Chart(title, _figure(traces, axis), note, f"Confusion of {source}", signature(shown))
+    return Chart(title, _figure(traces, axis), note, f"Confusion of {source}", **origin(shown))
 
 
 def threshold_chart(studies: Sequence[Study], slots: Slots) -> Chart:
@@ -191,8 +218,8 @@ def threshold_chart(studies: Sequence[Study], slots: Slots) -> Chart:
         "two indices only at a similar recall, which each point gives on hover."
     )
     title = f"Confusion index by threshold, on {studies[0].corpus}"
-    signed = signature([study for study in studies if not study.published])
-    return Chart(title, _figure(traces, axis), note, "Confusion by threshold", signed)
+    signed = origin([study for study in studies if not study.published])
+    return Chart(title, _figure(traces, axis), note, "Confusion by threshold", **signed)
 
 
 def _curve(
@@ -206,7 +233,7 @@ def _curve(
     ]
     tint = colour(study, slots)
     return trace(
-        study.label if study.published else study.model,
+        study.label if study.published else study.name,
         [f"{label}: {_in_words(found)}" for label, found in figures.items()],
         mode="lines+markers",
         x=list(x),

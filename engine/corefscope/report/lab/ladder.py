@@ -8,7 +8,7 @@ from corefscope.lab.study.results import OracleRow, Study, by_name
 from corefscope.report.elements import palette
 from corefscope.report.elements.chart_parts import row_axis, small
 from corefscope.report.elements.charts import Chart
-from corefscope.report.lab.parts import Slots, colour, gain_text, marker, signature, trace
+from corefscope.report.lab.parts import Slots, colour, gain_text, marker, origin, trace
 
 
 def ladder_chart(studies: Sequence[Study], slots: Slots) -> Chart:
@@ -47,7 +47,7 @@ def ladder_chart(studies: Sequence[Study], slots: Slots) -> Chart:
         f"re-trained, else the original's) to an oracle's, and is what that help would buy{seeds}."
     )
     title = f"CoNLL F1 as the gold helps more, on {studies[0].corpus}"
-    return Chart(title, {"data": traces, "layout": layout}, note, "Oracles", signature(studies))
+    return Chart(title, {"data": traces, "layout": layout}, note, "Oracles", **origin(studies))
 
 
 def _rungs(study: Study, rungs: Mapping[Arm, float], slots: Slots) -> list[dict[str, Any]]:

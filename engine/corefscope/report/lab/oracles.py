@@ -16,9 +16,9 @@ from corefscope.report.lab.parts import (
     gain_text,
     grid,
     interval,
+    origin,
     paper_digits,
     points,
-    signature,
 )
 
 ARM_OF_ROW = {(arm.group, arm.label): arm for arm in ARMS.values()}
@@ -63,7 +63,7 @@ def detector_table(studies: Sequence[Study]) -> Table:
             "The syntax alone": "Every noun phrase, pronoun, proper noun and verb, held against "
             "the anaphoric mentions. Together they stand in for all mentions.",
         },
-        signature=signature(studies),
+        **origin(studies),
     )
 
 
@@ -93,7 +93,7 @@ def fault_table(studies: Sequence[Study]) -> Table:
             "Errors": "Missing mentions and missing entities, as the Errors page lists them. An "
             "entity counts once, under the earliest fault that any of its mentions met."
         },
-        signature=signature([study for study in studies if not study.published]),
+        **origin([study for study in studies if not study.published]),
     )
 
 
@@ -116,7 +116,7 @@ def _by_arm(
 
 def _seeds_note(studies: Sequence[Study]) -> str:
     return " ".join(
-        f"Trained with {len(scores)} seeds, the baseline of {study.model} scores "
+        f"Trained with {len(scores)} seeds, the baseline of {study.name} scores "
         f"{', '.join(f'{100 * f1:.1f}' for f1 in scores)}: between two trainings, a difference "
         f"under {100 * study.noise:.1f} is noise."
         for study in studies
@@ -137,7 +137,7 @@ def oracle_table(studies: Sequence[Study]) -> Table:
         formats={"Gain": "+.1f", **digits, **{(label, "Gain"): "+.2f" for label in digits}},
         asides={"95% interval": "95%"},
         explanations=_TERMS | {"Gain": _GAIN, "95% interval": "Of the gain, over documents."},
-        signature=signature(studies),
+        **origin(studies),
     )
 
 
@@ -165,7 +165,7 @@ def link_table(studies: Sequence[Study]) -> Table:
             "Entity size": "Mentions in one of the system's entities.",
             "Entity extent": "Words from an entity's first mention to its last.",
         },
-        signature=signature(studies),
+        **origin(studies),
     )
 
 
@@ -181,7 +181,7 @@ def impact_table(studies: Sequence[Study]) -> Table:
         "the gains do not add up.",
         shading="table",
         explanations=_TERMS | {kind.label: kind.definition for kind in ErrorType},
-        signature=signature(studies),
+        **origin(studies),
     )
 
 
@@ -201,5 +201,5 @@ def operations_table(studies: Sequence[Study]) -> Table:
             "Operations": "Candidates added or removed, per document.",
             "F1 for each": "The arm's gain in CoNLL F1 points, divided by its operations.",
         },
-        signature=signature(studies),
+        **origin(studies),
     )

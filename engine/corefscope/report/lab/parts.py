@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from textwrap import wrap
-from typing import Any
+from typing import Any, TypedDict
 
 import pandas as pd
 
@@ -29,6 +29,8 @@ def study_description(study: Study) -> str:
         return f"{parts[0]}; figures from {CITATION}"
     if setup.weights:
         parts.append("the original system is the model as it was trained")
+    else:
+        parts.append(f"trained anew by the lab, so its scores are not those of {study.model}")
     if schedule:
         epochs = counted(schedule.recipe["training"]["epochs"], "epoch")
         arms = "every other arm" if setup.weights else "every arm"
@@ -36,14 +38,26 @@ def study_description(study: Study) -> str:
     return "; ".join([*parts, f"singletons {SOURCES[setup.mention_source]}"])
 
 
-def signature(studies: Sequence[Study]) -> str:
+class Origin(TypedDict):
+    """Keywords for a `Table` or a `Chart`."""
+
+    signature: str
+    documents: str
+
+
+def origin(studies: Sequence[Study]) -> Origin:
+    sizes = (
+        study.corpus + (f" ({counted(study.documents, 'document')})" if study.documents else "")
+        for study in studies
+    )
     own = (
         f"corefscope:{study.version}|singletons:drop|gold:{study.setup.gold_fingerprint}"
         for study in studies
         if not study.published
     )
     paper = [f"Published: {CITATION}"] if any(study.published for study in studies) else []
-    return "; ".join([*dict.fromkeys(own), *paper])
+    signature = "; ".join([*dict.fromkeys(own), *paper])
+    return {"signature": signature, "documents": " and ".join(dict.fromkeys(sizes))}
 
 
 def grid(cells: Mapping[Any, Mapping[Any, object]], *row_titles: str) -> pd.DataFrame:

@@ -12,9 +12,9 @@ from corefscope.report.lab.parts import (
     colour,
     grid,
     marker,
+    origin,
     paper_digits,
     points,
-    signature,
     trace,
 )
 
@@ -45,7 +45,7 @@ def sweep_table(studies: Sequence[Study], parameter: Parameter) -> Table:
     frame = grid({f"{value:g}": cells[value] for value in sorted(cells)}, PARAMETERS[parameter])
     trained = ", ".join(
         dict.fromkeys(
-            f"{row.value:g} for {study.model}"
+            f"{row.value:g} for {study.name}"
             for study in studies
             for row in _rows(study, parameter)
             if row.original
@@ -62,7 +62,7 @@ def sweep_table(studies: Sequence[Study], parameter: Parameter) -> Table:
             "F1 re-trained": "CoNLL F1 of a system that was trained with this limit.",
         },
         name=f"Sweep of {parameter}",
-        signature=signature(studies),
+        **origin(studies),
     )
 
 
@@ -98,7 +98,7 @@ def sweep_chart(studies: Sequence[Study], parameter: Parameter, slots: Slots) ->
     )
     title = f"{PARAMETERS[parameter]} on {studies[0].corpus}"
     figure = {"data": traces, "layout": layout}
-    return Chart(title, figure, note, f"Sweep of {parameter}", signature(studies))
+    return Chart(title, figure, note, f"Sweep of {parameter}", **origin(studies))
 
 
 def _line_name(part: str, x: float, y: float) -> dict[str, Any]:
@@ -119,7 +119,7 @@ def _rows(study: Study, parameter: Parameter) -> list[SweepRow]:
 
 
 def _scores(study: Study, rows: Sequence[SweepRow], **style: Any) -> dict[str, Any]:
-    name = study.label if study.published else study.model
+    name = study.label if study.published else study.name
     return trace(
         f"{name}, {_METHODS[rows[0].retrained]}",
         [f"At {row.value:g}{_REMARKS[row.original]}: {100 * row.conll_f1:.1f}" for row in rows],
@@ -135,7 +135,7 @@ def _detector(
 ) -> dict[str, Any]:
     values = [100 * (getattr(row.anaphoric, part) or 0) for row in rows]
     return trace(
-        f"{study.model}, the detector's {part}",
+        f"{study.name}, the detector's {part}",
         [f"At {row.value:g}: {value:.1f}" for row, value in zip(rows, values, strict=True)],
         mode="lines",
         x=[row.value for row in rows],

@@ -1,18 +1,38 @@
 """Every table of the lab by its experiment, and the paper's findings held against a study."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from corefscope.lab.findings import FINDINGS
 from corefscope.lab.measures.confusion import SOURCES
-from corefscope.lab.published import beside_the_paper, counterpart
-from corefscope.lab.study.results import Study
+from corefscope.lab.published import CITATION, beside_the_paper, counterpart
+from corefscope.lab.storage import by_corpus
+from corefscope.lab.study.results import EXPERIMENTS, Study
 from corefscope.report.elements.tables import Table
 from corefscope.report.lab import confusion, oracles
+from corefscope.report.lab.answer import answer
 from corefscope.report.lab.conflations import conflation_table
-from corefscope.report.lab.parts import grid, signature
+from corefscope.report.lab.parts import grid, origin, study_description
 from corefscope.report.lab.sweeps import PARAMETERS, sweep_table
+from corefscope.report.pages.blocks import Block, Part, Text
 
 _MARKS = {"holds": "✓ Holds", "does not hold": "✗ Does not hold", "within noise": "≈ Within noise"}
+
+
+def every_result(studies: Sequence[Study], keys: Sequence[str], *, whole: bool) -> Iterator[Block]:
+    """For `lab show`: the experiments of `keys`, and if `whole`, the answer and the findings."""
+    groups = by_corpus(studies).values()
+    for group in groups if whole else ():
+        yield from answer(group)
+    for study in studies:
+        yield Text(f"{study.label}: {study_description(study)}.")
+    yield Text(f"Published figures are from {CITATION}.")
+    for key in keys:
+        tables = (table for group in groups for table in experiment_tables(group, key))
+        distinct = {(table.title, table.frame.to_csv()): table for table in tables}
+        blocks: list[Block] = list(distinct.values())
+        yield Part(f"== {key}: {EXPERIMENTS[key]} ==", blocks or [Text("Not run yet.")])
+    if whole and (verdicts := list(filter(None, map(findings_table, groups)))):
+        yield Part("== The paper's findings ==", verdicts)
 
 
 def experiment_tables(studies: Sequence[Study], experiment: str) -> list[Table]:
@@ -66,5 +86,5 @@ def findings_table(studies: Sequence[Study]) -> Table | None:
         "trainings is within noise if the baseline's seeds lie further apart.",
         explanations={finding.claim: finding.compares for finding in FINDINGS},
         name="Findings",
-        signature=signature([*studies, paper]),
+        **origin([*studies, paper]),
     )

@@ -51,6 +51,8 @@ class Files:
     """A table that the screen only offers to save, because it shows the same in another form."""
 
     table: Table
+    refreshed: Callable[[Table], Table] = lambda table: table
+    """Brings the table up to date when it is saved, if it can change while the page stands."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,8 @@ class Evidence:
     """Whether an error is drawn in every run, or only in its own."""
     linked: bool = True
     """False for runs that are not the chosen ones, which the Documents page does not have."""
+    links: Sequence[Link] = ()
+    """They follow the title, such as one that closes the list."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,8 @@ class Part:
     """Whether only the title shows until it is clicked."""
     name: str = ""
     """For a style sheet: the part has the class `st-key-NAME`. It must be unique on its page."""
+    asked: str = ""
+    """As `Evidence` has it, for a part that a click opens."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ Options = Mapping[str, str] | Sequence[str]
 class Control(Generic[T]):
     """An input, as a block. Only the screen draws it."""
 
-    kind: Literal["tabs", "segments", "select", "several", "toggle", "slider"]
+    kind: Literal["tabs", "segments", "select", "several", "pills", "toggle", "slider"]
     label: str
     name: str
     """Its parameter in the address."""
@@ -107,14 +107,27 @@ class Query:
         label: str,
         name: str,
         options: Options,
+        default: Sequence[str] = (),
         *,
+        pills: bool = False,
         placeholder: str = "",
         clears: Iterable[str] = (),
     ) -> Control[list[str]]:
-        """Any number of options."""
+        """Any number of options. An empty parameter means none, and no parameter `default`."""
         labels = _labels(options)
         chosen = self._among(name, labels)
-        return Control("several", label, name, chosen, [], labels, tuple(clears), "", placeholder)
+        if not chosen and self.parameters.get(name) != [""]:
+            chosen = list(default)
+        return Control(
+            "pills" if pills else "several",
+            label,
+            name,
+            chosen,
+            list(default),
+            labels,
+            tuple(clears),
+            placeholder=placeholder,
+        )
 
     def toggle(
         self,

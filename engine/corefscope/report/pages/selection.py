@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from corefscope.documents import Corpus, Provenance, Run
 from corefscope.options import Scoring
+from corefscope.problems import Notice
 from corefscope.report.elements.links import Link, to
 from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.signing import Stamp
@@ -58,6 +60,11 @@ class Selection:
     @property
     def signature(self) -> str:
         return self.evaluations[0].signature if self.evaluations else ""
+
+    @property
+    def notices(self) -> list[Notice]:
+        of_runs = (side.notices for side in self.evaluations or self.systems)
+        return [*self.gold.notices, *chain(*of_runs)]
 
     @property
     def stamp(self) -> Stamp:

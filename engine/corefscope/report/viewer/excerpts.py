@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from corefscope.analysis.errors.properties import ErrorRow, context
+from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Document, Mention, Span
 from corefscope.documents.mentions import mention_id
@@ -84,8 +85,10 @@ def list_view(
 
     With `page_of`, it holds only the page with the item of that name or id, or else the first page.
     `link` gives the address of an item's document. Without `beside`, an error is drawn in its own
-    run only.
+    run only. A piece that is both conflated and divided has one line, if both errors are there.
     """
+    items, twins = pieces_once(items)
+    page_of = page_of and twins.get(page_of, page_of)
     total = len(items)
     start, stop = 0, total
     if page_of is not None:
@@ -100,6 +103,7 @@ def list_view(
             {
                 "name": entry.name,
                 "id": entry.id,
+                "alsoNamed": [name for name in _twin_names(item) if twins.get(name) == entry.name],
                 "scene": _scene([evaluations[i] for i in shown], item, places, shown),
                 "kind": "passage" if isinstance(item, Passage) else str(item.type),
                 "line": _line(evaluations[0], item),
@@ -120,6 +124,26 @@ def list_view(
     return View(f"A list of {total:,}", payload)
 
 
+def pieces_once(items: Items) -> tuple[Items, dict[str, str]]:
+    """The items without the divided pieces that they hold as conflated ones too.
+
+    The dictionary gives the name of the entry that stays, by the name or id of one that went.
+    """
+    if isinstance(items, Sequence):
+        return items, {}
+    entries, twins = entries_of(items), {}
+    present = {(entry.id, entry.run) for entry in entries}
+    stays = []
+    for entry, kind, twin in zip(
+        entries, items["type"].tolist(), items["twin"].tolist(), strict=True
+    ):
+        stays.append(kind != ErrorType.DIVIDED_ENTITY or (twin, entry.run) not in present)
+        if not stays[-1]:
+            twins[entry.name] = entry._replace(id=twin).name
+            twins.setdefault(entry.id, twins[entry.name])
+    return (items.loc[stays] if twins else items), twins
+
+
 def entries_of(items: Items) -> list[Entry]:
     if not isinstance(items, Sequence):
         return list(map(Entry, *(items[name].tolist() for name in Entry._fields)))
@@ -134,6 +158,10 @@ def entries_of(items: Items) -> list[Entry]:
 def position_of(items: Items, name: str) -> int | None:
     found = (i for i, e in enumerate(entries_of(items) if name else ()) if name in (e.id, e.name))
     return next(found, None)
+
+
+def _twin_names(item: Passage | ErrorRow) -> list[str]:
+    return [] if isinstance(item, Passage) else [item.twin, Entry("", item.twin, item.run).name]
 
 
 def _runs(items: Items) -> set[str]:
@@ -196,7 +224,8 @@ def _scene(
     elif item.run in names:
         column = names.index(item.run)
         card = error_card(lineup, column + 1, item, brief=True)
-        card["mistake"] = mistakes(evaluations[column], item.document)[item.id].id
+        subject = mistakes(evaluations[column], item.document)[item.id]
+        card |= {"mistake": subject.id, "subject": subject[1:]}
     else:
         raise CorefscopeError(f"The error {item.id} is of {item.run}, which is not drawn.")
     shown = [*card["spans"][:_MOST_MENTIONS], *card["context"][:_MOST_MENTIONS]]
