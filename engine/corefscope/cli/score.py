@@ -73,11 +73,12 @@ def command(
 
 def _say_scores(evaluation: "Evaluation", record: dict[str, Any], by: str | None) -> None:
     from corefscope.analysis.alignment import COLUMNS, form_rows
-    from corefscope.metrics import METRICS
+    from corefscope.metrics.counts import METRICS, metrics_to_show
 
     say_what_was_scored(evaluation)
     say()
-    metrics = record["metrics"]
+    listed = metrics_to_show(evaluation.counts.totals)
+    metrics = {key: score for key, score in record["metrics"].items() if key in listed}
     rows = [[METRICS[key], *map(_percent, score.values())] for key, score in metrics.items()]
     rows.append(["CoNLL F1", "", "", _percent(record["conll_f1"])])
     print_figures(["Metric", "Precision", "Recall", "F1"], rows)

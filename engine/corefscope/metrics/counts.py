@@ -136,6 +136,13 @@ def scores(totals: Floats, *, undefined: float = 0.0) -> dict[str, Score]:
     return {metric: found[metric] for metric in METRICS if metric in found}
 
 
+def metrics_to_show(totals: Floats) -> list[str]:
+    """The metrics of a table. The score of zeros says nothing of a gold without zeros to link."""
+    rows = _rows(totals)
+    has_zeros = "zeros" in rows and totals[rows.index("zeros"), COLUMNS.index("recall_denominator")]
+    return [metric for metric in scores(totals) if metric != "zeros" or has_zeros]
+
+
 def metrics_record(totals: Floats, undefined: float = 0.0) -> dict[str, Any]:
     """`metrics` and `conll_f1` as plain values. NaN is None."""
     metrics = {

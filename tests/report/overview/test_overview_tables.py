@@ -2,7 +2,7 @@ import pytest
 
 import corefscope
 from corefscope.report.elements.tables import Cell
-from corefscope.report.overview.tables import errors_behind, form_table
+from corefscope.report.overview.tables import errors_behind, form_table, score_table
 from support.many_runs import RIGHT, WORDS, write
 
 
@@ -42,3 +42,11 @@ def test_a_changed_text_is_scored_apart(tmp_path):
     gold = write(tmp_path / "gold.jsonl", [RIGHT] * 2)
     frame = form_table(corefscope.evaluate(gold=gold, system=system, syntax="words")).frame
     assert frame["CoNLL F1"].round(1).to_dict() == {"Unchanged": 100, "Changed": 66.7, "All": 85.7}
+
+
+def test_a_gold_without_zeros_has_no_score_of_zeros(cli):
+    runs = corefscope.evaluate_all(gold="sample", systems=["bert-base"], match="head")
+    rows = list(score_table(runs).frame.index)
+    assert "Zeros" not in rows and "CoNLL" in rows
+    printed = cli("score", "sample", "bert-base", "--match", "head").out
+    assert "Zeros" not in printed and "LEA" in printed

@@ -11,7 +11,7 @@ from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping, document_groups
 from corefscope.documents import Corpus
-from corefscope.metrics.counts import DEFINITIONS, METRICS, PARTS
+from corefscope.metrics.counts import DEFINITIONS, METRICS, PARTS, metrics_to_show
 from corefscope.problems import counted
 from corefscope.report.breakdowns.tables import ERROR_TERMS, breakdown_table
 from corefscope.report.elements.runs import run_description, run_label
@@ -36,6 +36,7 @@ _PART_MEANINGS: dict[Hashable, str] = {
 def percent_scores(evaluation: Evaluation, by: Grouping | None = None) -> pd.DataFrame:
     """`Evaluation.scores` with intervals, out of 100. Cards, tables and charts resample once."""
     frame = evaluation.remember(("scores", by), lambda: evaluation.scores(by, intervals=True))
+    frame = frame[frame["metric"].isin(metrics_to_show(evaluation.counts.totals))]
     return frame.assign(**{c: 100 * frame[c] for c in frame.columns if c.startswith(tuple(PARTS))})
 
 
