@@ -5,7 +5,9 @@ answer, the chosen one first: the antecedent's index (-1 for none), the probabil
 """
 
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from functools import cached_property
+from itertools import chain, starmap
+from operator import itemgetter
 from typing import Any
 
 from corefscope.documents import Link, Links, Span
@@ -29,20 +31,27 @@ def decode_links(record: Record) -> Links:
     if not (stored := record.get("links")):
         return {}
     spans, rows = stored["spans"], stored["rows"]
-    indices = [index for row in rows for index in row[1::3]]
-    if any(len(row) % 3 != 1 for row in rows) or not -1 <= min(indices) <= max(indices) < len(
-        spans
-    ):
+    if {*map(len, spans)} != {2} or {size % 3 for size in {*map(len, rows)}} != {1}:
+        raise ValueError(f"a link in {record['key']} is incomplete")
+    indices = {*map(itemgetter(0), rows), *chain.from_iterable(row[1::3] for row in rows)}
+    if not indices <= {*range(-1, len(spans))}:
         raise ValueError(f"a link in {record['key']} leads to no span")
-    return _StoredLinks([Span(*span) for span in spans], rows)
+    return _StoredLinks(spans, rows)
 
 
 class _StoredLinks(Mapping[Span, Link]):
     """Builds a link when it is asked for: most commands that open a run ask for none."""
 
-    def __init__(self, spans: list[Span], rows: list[list[Any]]) -> None:
-        self._rows = {spans[row[0]]: row for row in rows}
-        self._antecedents = [*spans, None]
+    def __init__(self, spans: list[list[int]], rows: list[list[Any]]) -> None:
+        self._stored_spans, self._stored_rows = spans, rows
+
+    @cached_property
+    def _antecedents(self) -> list[Span | None]:
+        return [*starmap(Span, self._stored_spans), None]
+
+    @cached_property
+    def _rows(self) -> dict[Span, list[Any]]:
+        return {Span(*self._stored_spans[row[0]]): row for row in self._stored_rows}
 
     def __getitem__(self, span: Span) -> Link:
         row = self._rows[span]
@@ -57,4 +66,4 @@ class _StoredLinks(Mapping[Span, Link]):
         return iter(self._rows)
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._stored_rows)
