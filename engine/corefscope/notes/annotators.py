@@ -8,8 +8,8 @@ from math import isnan
 from pathlib import Path
 from typing import Any
 
-from corefscope.analysis.compare.basis import about_lacking
 from corefscope.analysis.compare.disagreement import Disagreement
+from corefscope.analysis.compare.limits import is_limit
 from corefscope.analysis.errors.diagnosis import owners
 from corefscope.documents import Clustering, Corpus, Prediction, Run
 from corefscope.metrics import count_table, scores
@@ -60,7 +60,7 @@ class Agreement:
             raise CorefscopeError(
                 "They mark no mention in any document that both have, so nothing can be compared."
             )
-        notices = [n for run in (first, second) for n in run.notices if not about_lacking(n)]
+        notices = [n for run in (first, second) for n in run.notices if not is_limit(n)]
         if lone := sorted(first.predictions.keys() ^ second.predictions.keys()):
             text = f"{counted(len(lone), 'document')} that only one of them has, left out."
             notices.append(Notice("unshared_documents", text, len(lone), lone[0], cited=True))
