@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from corefscope.api.models import confusion_index, lab_results, load_system, predict
     from corefscope.api.notes import agree, open_notes
     from corefscope.api.ranking import Leaderboard, rank
+    from corefscope.api.resolving import resolve
     from corefscope.api.results import breakdown, export, show, show_entities, tables
     from corefscope.documents import Corpus, Run
     from corefscope.metrics.scorer import Scorer
@@ -44,6 +45,7 @@ __all__ = [
     "open_notes",
     "predict",
     "rank",
+    "resolve",
     "show",
     "show_entities",
     "tables",
@@ -56,6 +58,7 @@ _HOMES = {
     "api.models": ("confusion_index", "lab_results", "load_system", "predict"),
     "api.notes": ("agree", "open_notes"),
     "api.ranking": ("Leaderboard", "rank"),
+    "api.resolving": ("resolve",),
     "api.results": ("breakdown", "export", "show", "show_entities", "tables"),
     "documents": ("Corpus", "Run"),
     "metrics.scorer": ("Scorer",),

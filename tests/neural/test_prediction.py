@@ -47,6 +47,14 @@ def test_a_long_document_is_linked_through_its_windows_to_the_last_word(model, m
     assert max(entity[-1].end - entity[0].start for entity in run.entities("book")) > 600
 
 
+@pytest.mark.parametrize(("window", "joined"), [(20, True), (3900, False)])
+def test_names_are_joined_only_beyond_the_window(model, monkeypatch, window, joined):
+    monkeypatch.setattr("corefscope.neural.prediction.join_by_name", lambda *_: "joined")
+    book = toy_document("book", random.Random(0), n_pairs=10)
+    run = predict_run(model.adjusted(window=window), Corpus("books", (book,)))
+    assert (run.entities("book") == "joined") == joined
+
+
 def test_documents_of_no_word_or_one_are_kept(model):
     corpus = Corpus("odd", (Document("empty", ()), Document("one", ("Anna",)), CORPUS.documents[0]))
     run = predict_run(model, corpus)

@@ -30,6 +30,7 @@ _MODULES = {
     "remove": "remove",
     "train": "train",
     "predict": "predict",
+    "resolve": "resolve",
     "convert-checkpoint": "convert_checkpoint",
     "lab": "lab",
 }

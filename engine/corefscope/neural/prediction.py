@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from corefscope.documents import Corpus, Run, without_singletons
+from corefscope.documents import Corpus, Document, Prediction, Run, without_singletons
 from corefscope.metrics import conll_f1
 from corefscope.neural.batching import best_links
 from corefscope.neural.catalog import ModelCard
@@ -12,6 +12,7 @@ from corefscope.neural.devices import memory_advice
 from corefscope.neural.model import TO_PREDICT_IN_LESS_MEMORY, Model
 from corefscope.neural.weighing import Weighing
 from corefscope.problems import CorefscopeError, Notice, counted
+from corefscope.syntax.names import join_by_name
 from corefscope.version import VERSION
 
 Progress = Callable[[str, int, int], object]
@@ -53,7 +54,13 @@ def predict_run(
 
     with memory_advice(*TO_PREDICT_IN_LESS_MEMORY):
         for key, found in best_links(model, own, oracle=oracle, cache=cache, advance=advance):
-            done.append((key, Weighing(corpus.by_key[key], found, bias).prediction(calibration)))
+            document = corpus.by_key[key]
+            prediction = Weighing(document, found, bias).prediction(calibration)
+            if oracle is None and _outgrows_the_window(model, document, prediction):
+                prediction = replace(
+                    prediction, entities=join_by_name(document, prediction.entities)
+                )
+            done.append((key, prediction))
     by_key = dict(runtime.gather(done))
 
     provenance = replace(
@@ -67,6 +74,15 @@ def predict_run(
         provenance,
         tuple(_notices(model.card, empty)),
     )
+
+
+def _outgrows_the_window(model: Model, document: Document, prediction: Prediction) -> bool:
+    """Whether the linker could not look from the document's end back to its start."""
+    units = prediction.detection and prediction.detection.word_units
+    settings = model.head.settings
+    return (
+        sum(units) if units else len(document.words)
+    ) > settings.window / settings.spans_per_word
 
 
 def _notices(card: ModelCard, empty: Sequence[str]) -> Iterator[Notice]:

@@ -1,13 +1,14 @@
 """Joining the entities that go by the same name, which a linker with a short memory keeps apart."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
-from itertools import chain
+from collections.abc import Container
 
 from corefscope.documents import Clustering, Document, Entity, Mention, Span, clustering
 from corefscope.syntax import english
 
 _LONGEST_NAME = 5
+_STRAY = 0.25
+"""A name that is rarer than this, beside the entity's commonest, may be a wrong link's."""
 _INSIDE_A_NAME = frozenset("of the de la le du von van der al bin - . &".split())
 _GENDERS = {
     **dict.fromkeys(("he", "him", "his", "himself"), "he"),
@@ -16,26 +17,30 @@ _GENDERS = {
 
 
 def join_by_name(document: Document, entities: Clustering) -> Clustering:
-    """Join entities whose commonest name is the same, unless one is a "he" and the other a "she".
+    """Join each entity to a larger one of the same name, unless one is "he" and the other "she".
 
-    A name is told by its capitals, as in English. Only the commonest counts, so that one wrong link
-    cannot chain two people together, and only the whole name: "Mr. Darcy" is not "Miss Darcy".
+    A name is told by its capitals, as in English, and counts only whole: "Mr. Darcy" is not "Miss
+    Darcy". An entity joins at most one other, so a wrong link cannot chain two people together.
     """
     common = {word for word in document.words if word.islower()}
     openings = set(document.sentence_starts)
-    joined: list[Sequence[Span]] = []
-    named: defaultdict[str, defaultdict[str, list[Span]]] = defaultdict(lambda: defaultdict(list))
-    for entity in entities:
-        names = Counter(filter(None, (_name(document, span, common, openings) for span in entity)))
-        if names:
-            named[names.most_common(1)[0][0]][_gender(document, entity)] += entity
-        else:
-            joined.append(entity)
-    for by_gender in named.values():
-        if {"he", "she"} <= by_gender.keys():
-            joined += by_gender.values()
-        else:
-            joined.append(list(chain(*by_gender.values())))
+    joined: list[list[Span]] = []
+    genders: list[str] = []
+    bearers: defaultdict[str, list[int]] = defaultdict(list)
+    for entity in sorted(entities, key=len, reverse=True):
+        counts = Counter(filter(None, (_name(document, s, common, openings) for s in entity)))
+        names = [name for name, n in counts.most_common() if n >= _STRAY * max(counts.values())]
+        gender = _gender(document, entity)
+        namesakes = (other for name in names for other in bearers[name])
+        fitting = (other for other in namesakes if {gender, genders[other]} != {"he", "she"})
+        if (home := next(fitting, len(joined))) == len(joined):
+            joined.append([])
+            genders.append("")
+        joined[home] += entity
+        genders[home] = genders[home] or gender
+        for name in names:
+            if home not in bearers[name]:
+                bearers[name].append(home)
     return clustering(joined)
 
 
