@@ -10,13 +10,14 @@ from corefscope.problems import CorefscopeError, Notice, counted
 
 
 class Shortfall(NamedTuple):
-    """The documents that a run lacks, and its CoNLL F1 either way."""
+    """The documents that a run lacks, and its score either way."""
 
     keys: tuple[str, ...]
     as_empty: float
     """On every document of the gold."""
     on_its_own: float
     """On the documents that it has."""
+    measure: str = "CoNLL F1"
 
 
 def lacking(corpus: Corpus, run: Run) -> list[str]:
@@ -72,8 +73,8 @@ def run_notices(
         said = said or f"{run.name} lacks {counted(number, 'document')}, scored as empty."
         yield Notice(
             "missing_documents",
-            f"{said} On the {counted(total - number, 'document')} that it has, its CoNLL F1 is "
-            f"{100 * shortfall.on_its_own:.2f}.",
+            f"{said} On the {counted(total - number, 'document')} that it has, its "
+            f"{shortfall.measure} is {100 * shortfall.on_its_own:.2f}.",
             number,
             shortfall.keys[0],
             flags="--documents common scores only those.",

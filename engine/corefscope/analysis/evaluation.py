@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from corefscope.analysis.cautions import cautions, few_documents
+from corefscope.analysis.challenge.versions import is_winobias
 from corefscope.analysis.coverage import Shortfall, documents_to_score, run_notices
 from corefscope.analysis.defaults import has_singletons, resolved
 from corefscope.analysis.errors.taxonomy import ErrorType, OperationType
@@ -25,6 +26,7 @@ from corefscope.syntax import CorpusSyntax
 if TYPE_CHECKING:
     import pandas as pd
 
+    from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
     from corefscope.analysis.errors.diagnosis import Diagnosis
     from corefscope.analysis.errors.properties import ErrorRow
 
@@ -159,6 +161,15 @@ class Evaluation:
         scoring = replace(self.scoring, singletons="drop")
         return _conll_f1(MatchedRun(self.gold, self.run, scoring, self.syntax).counts)
 
+    @cached_property
+    def challenge(self) -> "ChallengeEvaluation | None":
+        """On WinoBias, the set's own measures. None on any other gold."""
+        if not is_winobias(self.gold):
+            return None
+        from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
+
+        return ChallengeEvaluation(self.gold, self.run, self.scoring, self.whole, self.asked, self)
+
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """What a page derives from this evaluation, computed once and kept as long as it lives."""
         if key not in self._remembered:
@@ -267,6 +278,8 @@ def evaluate_runs(
 
     Passing the gold's `syntax` saves working it out again.
     """
+    if gold.is_partial:
+        raise CorefscopeError(gold.partial_note)
     whole, asked = gold, scoring
     gold, scoring = documents_to_score(whole, systems, asked)
     scoring, note = resolved(whole, scoring)

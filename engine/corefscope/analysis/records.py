@@ -13,6 +13,10 @@ from corefscope.problems import notices_record
 
 def score_record(evaluation: Evaluation, by: Grouping | None = None) -> dict[str, Any]:
     record = figures_record(evaluation, by) | _context(evaluation)
+    if evaluation.challenge:
+        from corefscope.analysis.challenge.records import challenge_record
+
+        record = {"challenge": challenge_record(evaluation.challenge)} | record
     if evaluation.lacks_singletons:
         record["conll_f1_without_singletons"] = evaluation.conll_f1_without_singletons
     return record

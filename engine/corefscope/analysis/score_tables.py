@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from corefscope.analysis.challenge.versions import by_passage
 from corefscope.analysis.grouping import Grouping, group_totals
 from corefscope.documents import Corpus
 from corefscope.metrics import CountTable, scores
@@ -26,9 +27,9 @@ def score_table(
         table.insert(0, by, [name for name in groups for _ in metrics])
         table["documents"] = [len(members) for members in groups.values() for _ in metrics]
     if intervals:
-        bounds = np.array(
-            [score_interval(counts.values[members], _flat_scores) for members in groups.values()]
-        )  # [n_groups, 2, n_metrics * n_parts]
+        units = (by_passage(gold, counts.values, members) for members in groups.values())
+        # [n_groups, 2, n_metrics * n_parts]
+        bounds = np.array([score_interval(each, _flat_scores) for each in units])
         for index, part in enumerate(_PARTS):
             table[f"{part}_low"] = bounds[:, 0, index :: len(_PARTS)].ravel()
             table[f"{part}_high"] = bounds[:, 1, index :: len(_PARTS)].ravel()

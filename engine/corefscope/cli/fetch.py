@@ -13,8 +13,9 @@ def command(
         list[str],
         Argument(
             metavar="NAME",
-            help="ontogum, gum or litbank, where NAME:SPLIT fetches train, dev or test alone; or "
-            "spanbert, SpanBERT's published run with its gold.",
+            help="A corpus: ontogum, gum or litbank. A challenge set: gap, counter-gap or "
+            "winobias. Or spanbert, SpanBERT's published run with its gold. NAME:SPLIT fetches "
+            "one split alone.",
         ),
     ],
     overwrite: Annotated[

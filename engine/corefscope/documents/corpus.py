@@ -150,6 +150,14 @@ class Corpus:
         """Whether its gold is a question about each passage, as GAP's is, and not entities."""
         return any(document.question for document in self.documents)
 
+    @property
+    def partial_note(self) -> str:
+        """What a partial gold says wherever whole entities are needed."""
+        return (
+            f"{self.label} labels only two names for each pronoun, so it has no CoNLL F1 and no"
+            " errors of the seven types: those need a gold with whole entities."
+        )
+
     @cached_property
     def by_key(self) -> Mapping[str, Document]:
         return {document.key: document for document in self.documents}

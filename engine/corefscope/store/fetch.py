@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from corefscope.documents import Corpus, Document, without_singletons
+from corefscope.documents import Corpus, Document, Provenance, Run, without_singletons
 from corefscope.folders import cache_folder
 from corefscope.formats import read_corpus, read_run
 from corefscope.formats.columns.ptb import read_trees
@@ -45,12 +45,17 @@ def files_to_fetch(label: str, store: Store) -> list[RemoteFile]:
     public, split = public_named(label)
     if isinstance(public, PublishedRun):
         gold = [file for part in _gold_of(public) for file in files_to_fetch(part, store)]
-        stored = _namesake(public, store)
-        there = stored and not stored.problem and stored.provenance.credit == public.credit
+        there = _has_run(store, public.corpus, public.name, public.credit)
         return gold if there else [*gold, *public.manifest()]
     info = store.find_corpus(public.name)
     have = {"", *info.splits} if info and public.is_source_of(info) else set()
-    return [file for file in public.manifest(split) if file.split not in have]
+
+    def is_there(file: RemoteFile) -> bool:
+        if run := public.runs.get(file.path):
+            return _has_run(store, public.name, run.name, run.provenance.credit)
+        return file.split in have
+
+    return [file for file in public.manifest(split) if not is_there(file)]
 
 
 def fetch(
@@ -62,8 +67,8 @@ def fetch(
 ) -> int:
     """Add what is missing of `NAME` or `NAME:SPLIT`, and return the number of documents added.
 
-    The store changes only at the end, in one step. `overwrite` reads the files again, and
-    replaces a damaged corpus or run, or another of the same name.
+    A corpus is stored only at the end, in one step, and its published runs after it. `overwrite`
+    reads the files again, and replaces a damaged corpus or run, or another of the same name.
     """
     store = store or Store()
     public, split = public_named(label)
@@ -71,7 +76,18 @@ def fetch(
         return _fetch_run(public, store, overwrite, progress)
     _check_replaceable(public, store, overwrite)
     wanted = public.manifest(split) if overwrite else files_to_fetch(label, store)
-    return _fetch_corpus(public, wanted, store, overwrite, progress)
+    included = [file for file in wanted if file.path in public.runs]
+    for name, provenance in (public.runs[file.path] for file in included):
+        _check_run_replaceable(store, public.name, name, provenance.credit, overwrite)
+    folder = _downloaded(public, included, progress)
+    of_gold = [file for file in wanted if file not in included]
+    added = _fetch_corpus(public, of_gold, store, overwrite, progress)
+    if included:
+        gold = store.load_corpus(public.name)
+        runs = [_published(folder / f.path, gold, *public.runs[f.path]) for f in included]
+        store.save(None, runs, overwrite=True)
+        return len(gold.documents)
+    return added
 
 
 def summary(label: str, added: int, store: Store) -> str:
@@ -90,7 +106,8 @@ def summary(label: str, added: int, store: Store) -> str:
 
 def _downloaded(public: Public, wanted: list[RemoteFile], progress: Progress) -> Path:
     folder = cache_folder("downloads") / public.commit[:7] / public.name
-    download(public, wanted, folder, progress)
+    if wanted:
+        download(public, wanted, folder, progress)
     return folder
 
 
@@ -113,10 +130,7 @@ def _fetch_corpus(
 
 def _fetch_run(public: PublishedRun, store: Store, overwrite: bool, progress: Progress) -> int:
     """The gold is stored first, and stays if the run then fails. It is never overwritten."""
-    stored = _namesake(public, store)
-    if stored and stored.provenance.credit != public.credit and not overwrite:
-        cause = stored.problem or f"The store has another run named {stored.name}."
-        raise CorefscopeError(cause, "--overwrite replaces it.")
+    _check_run_replaceable(store, public.corpus, public.name, public.credit, overwrite)
     if not (overwrite or files_to_fetch(public.name, store)):
         return 0
     corpus = PUBLIC[public.corpus]
@@ -126,28 +140,42 @@ def _fetch_run(public: PublishedRun, store: Store, overwrite: bool, progress: Pr
     of_gold = [file for part in _gold_of(public) for file in files_to_fetch(part, store)]
     _fetch_corpus(corpus, of_gold, store, False, progress)
     progress(0, 1, "Aligning")
-    run = read_run(folder, gold=store.load_corpus(public.corpus))
+    provenance = replace(public.provenance, credit=public.credit)
+    run = _published(folder, store.load_corpus(public.corpus), public.name, provenance)
     # It was run on some documents of each split, in subtokens, and its gold may lack a split.
     expected = ("missing_documents", "extra_documents", "aligned_by_characters")
-    run = replace(
-        run,
-        name=public.name,
-        split=None,
-        provenance=replace(public.provenance, credit=public.credit, version=VERSION),
-        notices=tuple(notice for notice in run.notices if notice.code not in expected),
-        declares_documents=True,
-    )
-    store.save_run(run, overwrite=True)
+    notices = tuple(notice for notice in run.notices if notice.code not in expected)
+    store.save_run(replace(run, notices=notices, declares_documents=True), overwrite=True)
     return len(run.predictions)
+
+
+def _published(path: Path, gold: Corpus, name: str, provenance: Provenance) -> Run:
+    run = read_run(path, gold=gold)
+    return replace(run, name=name, split=None, provenance=replace(provenance, version=VERSION))
 
 
 def _gold_of(public: PublishedRun) -> list[str]:
     return [join_label(public.corpus, split) for split in public.splits]
 
 
-def _namesake(public: PublishedRun, store: Store) -> RunInfo | None:
-    runs = (run for run in store.runs(public.corpus) if run.split is None)
-    return next((run for run in runs if folded(run.name) == public.name), None)
+def _stored_run(store: Store, corpus: str, name: str) -> RunInfo | None:
+    runs = (run for run in store.runs(corpus) if run.split is None)
+    return next((run for run in runs if folded(run.name) == name), None)
+
+
+def _has_run(store: Store, corpus: str, name: str, credit: str) -> bool:
+    """Whether the store has that published run, and not just one of its name."""
+    stored = _stored_run(store, corpus, name)
+    return bool(stored and not stored.problem and stored.provenance.credit == credit)
+
+
+def _check_run_replaceable(
+    store: Store, corpus: str, name: str, credit: str, overwrite: bool
+) -> None:
+    stored = _stored_run(store, corpus, name)
+    if stored and stored.provenance.credit != credit and not overwrite:
+        cause = stored.problem or f"The store has another run named {stored.name}."
+        raise CorefscopeError(cause, "--overwrite replaces it.")
 
 
 def _check_replaceable(public: PublicCorpus, store: Store, overwrite: bool) -> None:
@@ -178,15 +206,15 @@ def _read(
     splits: dict[str, tuple[str, ...]] = {}
     for number, file in enumerate(texts, 1):
         corpus = read_corpus(folder / file.path, unannotated=True)
-        (document,) = corpus.documents
-        document = replace(document, genre=document.genre or public.genre)
-        if public.conventions == "ontonotes":  # Dropping a repeated span can strand a mention.
-            document = replace(document, entities=without_singletons(document.entities))
-        if tree_file := trees.get(Path(file.path).stem):
-            document = _with_trees(document, tree_file)
-        documents.append(document)
+        for document in corpus.documents:
+            document = replace(document, genre=document.genre or public.genre)
+            if public.conventions == "ontonotes":  # Dropping a repeated span can strand a mention.
+                document = replace(document, entities=without_singletons(document.entities))
+            if tree_file := trees.get(Path(file.path).stem):
+                document = _with_trees(document, tree_file)
+            documents.append(document)
         if file.split:
-            splits[file.split] = (*splits.get(file.split, ()), document.key)
+            splits[file.split] = (*splits.get(file.split, ()), *corpus.by_key)
         progress(number, len(texts), "Reading")
     return Corpus(public.name, tuple(documents), splits, format=corpus.format)
 
@@ -206,10 +234,13 @@ def _joined(public: PublicCorpus, parts: Iterable[Corpus]) -> Corpus:
     for part in parts:
         documents |= part.by_key
         splits |= part.splits
+    splits = {split: splits[split] for split in public.splits if split in splits}
+    in_file_order = [key for keys in splits.values() for key in keys] or list(documents)
+    keys = in_file_order if public.is_challenge else sorted(documents)
     return Corpus(
         name=public.name,
-        documents=tuple(documents[key] for key in sorted(documents)),
-        splits={split: splits[split] for split in public.splits if split in splits},
+        documents=tuple(documents[key] for key in keys),
+        splits=splits,
         format=part.format,
         conventions=public.conventions,
         credit=public.credit,

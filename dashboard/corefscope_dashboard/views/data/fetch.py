@@ -19,12 +19,18 @@ def render(store: Store) -> None:
         "A split is a fixed part of a corpus: train to learn from, dev to tune on, test to report. "
         "A singleton is an entity that is mentioned only once.",
     )
-    for column, public in zip(st.columns(len(PUBLIC), border=True), PUBLIC.values(), strict=True):
-        with column:
-            _card(store, public)
+    _cards(store, [public for public in PUBLIC.values() if not public.is_challenge])
+    widgets.heading("Challenge sets", "Hard pronouns in short passages, built to show gender bias.")
+    _cards(store, [public for public in PUBLIC.values() if public.is_challenge])
     with st.container(border=True):
         _about(SPANBERT, "a published run")
         fetching.offer_spanbert()
+
+
+def _cards(store: Store, corpora: list[PublicCorpus]) -> None:
+    for column, public in zip(st.columns(len(corpora), border=True), corpora, strict=True):
+        with column:
+            _card(store, public)
 
 
 def _about(public: Public, aside: str = "") -> None:
@@ -50,7 +56,7 @@ def _card(store: Store, public: PublicCorpus) -> None:
             if size := sum(file.size for file in files_to_fetch(label, store)):
                 what = split or ("the rest" if here else "all")
                 st.button(
-                    f"Fetch {what}, {size / 1e6:.0f} MB",
+                    f"Fetch {what}, {max(1, size / 1e6):.0f} MB",
                     key=f"fetch-{label}",
                     on_click=fetching.start,
                     args=(label,),

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from corefscope.analysis.challenge.comparison import ChallengeComparison
+from corefscope.analysis.challenge.versions import by_passage
 from corefscope.analysis.compare.limits import limits_of
 from corefscope.analysis.compare.verdicts import Limit, Verdict
 from corefscope.analysis.errors.taxonomy import ErrorType
@@ -74,8 +76,9 @@ class Comparison:
         match = a.match_note
         if b.match_note != match:
             match = " ".join(f"For {side.run.name}: {side.match_note}" for side in (a, b))
+        units = "pairs of sentences" if self.challenge else "documents"
         return (
-            "Intervals and p-values come from one paired randomisation test over documents:"
+            f"Intervals and p-values come from one paired randomisation test over {units}:"
             f" {self.samples:,} samples, seed {self.seed}. {match}"
         ).strip()
 
@@ -87,6 +90,7 @@ class Comparison:
         `sizes` are those of `paired_test`. By default they are the gold mentions.
         """
         sizes = gold_mentions(self.a.counts.values) if sizes is None else sizes
+        a, b, sizes = (by_passage(self.a.gold, counts) for counts in (a, b, sizes))
         return paired_test(a, b, statistic, sizes=sizes, samples=self.samples, seed=self.seed)
 
     @cached_property
@@ -102,7 +106,14 @@ class Comparison:
 
     @cached_property
     def conll_f1(self) -> Difference:
-        return conll_difference(self.a.counts.values, self.b.counts.values, self.samples, self.seed)
+        a, b = (by_passage(side.gold, side.counts.values) for side in (self.a, self.b))
+        return conll_difference(a, b, self.samples, self.seed)
+
+    @cached_property
+    def challenge(self) -> ChallengeComparison | None:
+        """On WinoBias, the differences in the set's own measures. None on any other gold."""
+        a, b = self.a.challenge, self.b.challenge
+        return ChallengeComparison(a, b, self.samples, self.seed) if a and b else None
 
     @property
     def b_is_worse(self) -> bool:
@@ -138,9 +149,9 @@ class Comparison:
         groups = document_groups(self.a.gold, "genre")
         found = {}
         for genre, members in groups.items():
-            a, b = self.a.counts.values[members], self.b.counts.values[members]
+            a, b = (by_passage(e.gold, e.counts.values, members) for e in (self.a, self.b))
             of_a, of_b = (conll_statistic(counts.sum(axis=0)).item() for counts in (a, b))
-            enough = len(members) >= FEWEST_TO_TELL
+            enough = len(a) >= FEWEST_TO_TELL
             untested = Difference(of_a, of_b, of_b - of_a)
             found[genre] = conll_difference(a, b, self.samples, self.seed) if enough else untested
         frame = difference_frame(

@@ -40,14 +40,19 @@ def limits_of(evaluations: Sequence[Evaluation]) -> list[Limit]:
         lambda at, keys: evaluations[at].conll_f1_on(keys),
     )
     found += _singletons(evaluations)
-    if len(runs) == 2 and (unlike := unlikeness(runs[0], runs[1], first.gold)):
-        remedy = Remedy("Use the test documents alone", {"corpus": unlike.test_split})
-        text = f"{NOT_ALIKE} {unlike.text}"
-        found.append(Limit("not_like_for_like", text, remedy=remedy if unlike.test_split else None))
+    found += unlike_limits(runs, first.gold)
     for each in evaluations:
         if text := form_summary(each):
             found.append(Limit("changed_text", text, (each.run.name,)))
     return found
+
+
+def unlike_limits(runs: Sequence[Run], gold: Corpus) -> Iterator[Limit]:
+    """For a pair that is known to differ in size, in fine-tuning or in what it learnt from."""
+    if len(runs) == 2 and (unlike := unlikeness(runs[0], runs[1], gold)):
+        remedy = Remedy("Use the test documents alone", {"corpus": unlike.test_split})
+        text = f"{NOT_ALIKE} {unlike.text}"
+        yield Limit("not_like_for_like", text, remedy=remedy if unlike.test_split else None)
 
 
 def document_limits(

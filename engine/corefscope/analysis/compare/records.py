@@ -1,21 +1,20 @@
 """A comparison as plain values for JSON. Their keys are a promise: add, never rename."""
 
-import math
 from collections import Counter
 from typing import Any
 
 from corefscope.analysis.alignment import alignment_record
 from corefscope.analysis.cautions import few_documents
+from corefscope.analysis.challenge.records import differences_record
 from corefscope.analysis.compare import basis
 from corefscope.analysis.compare.claims import Claim, claims
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.disagreement import Disagreement
+from corefscope.analysis.compare.plain_values import difference_record, known, runs_record
 from corefscope.analysis.compare.same_errors import MAKERS, pair_errors
 from corefscope.analysis.coverage import lacking
 from corefscope.analysis.records import scoring_record
-from corefscope.documents import Run
 from corefscope.metrics.counts import PARTS
-from corefscope.metrics.significance import Difference
 from corefscope.problems import notices_record
 
 
@@ -25,16 +24,17 @@ def comparison_record(comparison: Comparison) -> dict[str, Any]:
     shared = Counter((pairing.type, pairing.made_by) for pairing in pair_errors(a, b))
     return {
         "verdict": comparison.verdict.record(),
-        "conll_f1": _difference(comparison.conll_f1),
+        **(differences_record(comparison.challenge) if comparison.challenge else {}),
+        "conll_f1": difference_record(comparison.conll_f1),
         "metrics": {
-            metric: {part: _difference(comparison.metrics[metric, part]) for part in PARTS}
+            metric: {part: difference_record(comparison.metrics[metric, part]) for part in PARTS}
             for metric, _ in comparison.metrics
             if metric != "conll"
         },
         "errors": {
-            kind.value: _difference(found)
+            kind.value: difference_record(found)
             | {name: round(getattr(found, name)) for name in ("a", "b", "difference")}
-            | {"p_holm": _known(found.p_holm)}
+            | {"p_holm": known(found.p_holm)}
             | {made_by: shared[kind, made_by] for made_by in MAKERS}
             for kind, found in comparison.errors.items()
         },
@@ -42,7 +42,7 @@ def comparison_record(comparison: Comparison) -> dict[str, Any]:
         "thesis_findings": list(map(_claim, claims(comparison))),
         "not_like_for_like": unlike and unlike.text,
         "gold": a.gold.label,
-        **_runs(a.run, b.run),
+        **runs_record(a.run, b.run),
         "alignment": {side.run.name: alignment_record(side) for side in (a, b)},
         "samples": comparison.samples,
         "seed": comparison.seed,
@@ -53,13 +53,13 @@ def comparison_record(comparison: Comparison) -> dict[str, Any]:
 
 def disagreement_record(found: Disagreement) -> dict[str, Any]:
     return {
-        "agreement": _known(found.agreement),
+        "agreement": known(found.agreement),
         "by_document": [
-            row._asdict() | {"agreement": _known(row.agreement)} for row in found.ranked
+            row._asdict() | {"agreement": known(row.agreement)} for row in found.ranked
         ],
         "gold": None,
         "text": found.corpus.label,
-        **_runs(found.a, found.b),
+        **runs_record(found.a, found.b),
         "documents": len(found.corpus.documents),
         "documents_scored": "all" if found.corpus is found.whole else "common",
         "documents_left_out": len(found.whole.documents) - len(found.corpus.documents),
@@ -74,33 +74,9 @@ def disagreement_record(found: Disagreement) -> dict[str, Any]:
     }
 
 
-def _runs(a: Run, b: Run) -> dict[str, Any]:
-    settings = {
-        setting.name.lower().replace(" ", "_"): {"a": setting.a or None, "b": setting.b or None}
-        for setting in basis.settings(a, b)
-    }
-    credit = {run.name: run.provenance.credit for run in (a, b) if run.provenance.credit}
-    return {"a": a.name, "b": b.name, "settings": settings, "credits": credit}
-
-
 def _claim(claim: Claim) -> dict[str, Any]:
     published, here = (
-        dict(zip(("bert", "spanbert"), map(_known, both), strict=True))
+        dict(zip(("bert", "spanbert"), map(known, both), strict=True))
         for both in (claim.published, claim.here)
     )
     return claim._asdict() | {"published": published, "here": here}
-
-
-def _difference(found: Difference) -> dict[str, Any]:
-    return {
-        "a": found.a,
-        "b": found.b,
-        "difference": found.difference,
-        "interval": None if math.isnan(found.low) else [found.low, found.high],
-        "p_value": _known(found.p_value),
-        "significant": found.significant,
-    }
-
-
-def _known(value: float) -> float | None:
-    return None if math.isnan(value) else value

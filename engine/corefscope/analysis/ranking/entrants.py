@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from corefscope.analysis.challenge.versions import by_passage
 from corefscope.analysis.errors.properties import ErrorRow
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation, evaluate_runs
@@ -13,6 +14,7 @@ from corefscope.analysis.ranking.tallies import Codes, RunTally, code_of, tally,
 from corefscope.documents import Corpus, Run, fingerprint
 from corefscope.formats.reading import some
 from corefscope.metrics import Score, scores
+from corefscope.metrics.overlaps import Floats
 from corefscope.options import Scoring
 from corefscope.problems import Notice, counted
 
@@ -33,6 +35,13 @@ class Entrant:
     @cached_property
     def tallies(self) -> dict[str, RunTally]:
         return {name: tally(each) for name, each in self.evaluations.items()}
+
+    @cached_property
+    def units(self) -> list[Floats]:
+        """Each dataset's counts, with a row for each document or each passage's versions."""
+        return [
+            by_passage(e.gold, self.tallies[name].counts) for name, e in self.evaluations.items()
+        ]
 
     @cached_property
     def by_dataset(self) -> dict[str, dict[str, Score]]:

@@ -1,11 +1,12 @@
 """The verdict on each pair of a ranking's systems."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from math import isnan
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -25,12 +26,14 @@ from corefscope.metrics.significance import (
 )
 from corefscope.problems import counted
 
+R = TypeVar("R")
+
 _MOST_FOR_RANDOMISATION = 10
 """Systems. With more, the test's smallest p-value would not outlast the correction for pairs."""
 
 
 class Gap(NamedTuple):
-    """How far one system's mean CoNLL F1 is above another's. In the verdict, B is `ahead`.
+    """How far one system's mean score is above another's. In the verdict, B is `ahead`.
 
     What was not tested is None.
     """
@@ -79,43 +82,59 @@ class Gap(NamedTuple):
         return found | {"documents": self.verdict.size, "verdict": self.verdict.record()}
 
 
-class Tests:
+class Tests(ABC, Generic[R]):
     """Intervals and tests for systems whose runs were all evaluated on the same documents."""
 
-    def __init__(self, systems: Mapping[str, Sequence[Entrant]], samples: int, seed: int) -> None:
+    def __init__(self, systems: Mapping[str, Sequence[R]], samples: int, seed: int) -> None:
         self._systems, self._samples, self._seed = systems, samples, seed
         self._places = {name: at for at, name in enumerate(systems)}
-        self._entrants = list(chain(*systems.values()))
-        self._datasets = list(self._entrants[0].evaluations)
+        self._runs = list(chain(*systems.values()))
+
+    @abstractmethod
+    def _tables(self, run: R) -> list[Floats]:
+        """Its counts on each dataset, with a row for each unit to resample."""
+
+    @abstractmethod
+    def _statistic(self, totals: Floats) -> Floats: ...
+
+    @abstractmethod
+    def _paired(self, a: R, b: R) -> Difference:
+        """The test of a comparison."""
+
+    @abstractmethod
+    def _size(self, runs: Sequence[R]) -> int:
+        """How many units some of these runs have."""
+
+    @abstractmethod
+    def _limits(self, runs: Sequence[R]) -> list[Limit]: ...
 
     def interval(self, system: str) -> tuple[float, float] | None:
-        """Of its mean CoNLL F1. A single run has the interval that it has on any other page."""
-        if self._size(self._entrants) < FEWEST_TO_TELL:
+        """Of its mean score. A single run has the interval that it has on any other page."""
+        if self._size(self._runs) < FEWEST_TO_TELL:
             return None
         if self._is_one_table(system):
-            low, high = score_interval(self._counts(system), conll_statistic)
+            low, high = score_interval(self._tables(self._systems[system][0])[0], self._statistic)
             return float(low), float(high)
         mean, margin = self._mean(system), float(self._bootstrap.margins[self._places[system]])
         return max(0.0, mean - margin), min(1.0, mean + margin)
 
     def verdict(self, a: str, b: str) -> Verdict:
         """Not yet corrected for the number of pairs."""
-        entrants = [*self._systems[a], *self._systems[b]]
+        runs_of_a, runs_of_b = self._systems[a], self._systems[b]
         of_a, of_b = self._mean(a), self._mean(b)
         untested = Verdict(
             a,
             b,
             Difference(of_a, of_b, of_b - of_a),
-            self._size(entrants),
-            ranking_limits(entrants),
-            of_systems=min(len(self._systems[a]), len(self._systems[b])) > 1,
+            self._size([*runs_of_a, *runs_of_b]),
+            self._limits([*runs_of_a, *runs_of_b]),
+            of_systems=min(len(runs_of_a), len(runs_of_b)) > 1,
         )
         if untested.withheld or untested.size < FEWEST_TO_TELL:
             return untested
         few = len(self._systems) <= _MOST_FOR_RANDOMISATION
-        if few and self._is_one_table(a) and self._is_one_table(b):  # As in a comparison.
-            found = conll_difference(self._counts(a), self._counts(b), seed=self._seed)
-            return replace(untested, difference=found)
+        if few and self._is_one_table(a) and self._is_one_table(b):
+            return replace(untested, difference=self._paired(runs_of_a[0], runs_of_b[0]))
         at, gap = (self._places[a], self._places[b]), of_b - of_a
         margin, p_value = self._bootstrap.difference_margins[at], self._bootstrap.p_values[at]
         test = map(float, (gap - margin, gap + margin, p_value))
@@ -124,25 +143,38 @@ class Tests:
     @cached_property
     def _bootstrap(self) -> MultiBootstrap:
         return multi_bootstrap(
-            [np.stack([e.tallies[n].counts for e in self._entrants], 1) for n in self._datasets],
+            [np.stack(tables, 1) for tables in zip(*map(self._tables, self._runs), strict=True)],
             list(map(len, self._systems.values())),
-            conll_statistic,
+            self._statistic,
             samples=self._samples,
             seed=self._seed,
         )
 
     def _is_one_table(self, system: str) -> bool:
-        return len(self._systems[system]) == len(self._datasets) == 1
-
-    def _counts(self, system: str) -> Floats:
-        return self._systems[system][0].tallies[self._datasets[0]].counts
+        first, *others = self._systems[system]
+        return not others and len(self._tables(first)) == 1
 
     def _mean(self, system: str) -> float:
-        return float(np.mean([each.conll_f1 for each in self._systems[system]]))
+        tables = chain(*map(self._tables, self._systems[system]))
+        return float(np.mean([self._statistic(table.sum(axis=0)) for table in tables]))
 
-    def _size(self, entrants: Sequence[Entrant]) -> int:
-        sides = ([each.evaluations[name] for each in entrants] for name in self._datasets)
+
+class ConllTests(Tests[Entrant]):
+    def _tables(self, run: Entrant) -> list[Floats]:
+        return run.units
+
+    def _statistic(self, totals: Floats) -> Floats:
+        return conll_statistic(totals)
+
+    def _paired(self, a: Entrant, b: Entrant) -> Difference:
+        return conll_difference(a.units[0], b.units[0], seed=self._seed)
+
+    def _size(self, runs: Sequence[Entrant]) -> int:
+        sides = ([each.evaluations[name] for each in runs] for name in runs[0].evaluations)
         return sum(tested_documents(side[0].gold, (e.run for e in side)) for side in sides)
+
+    def _limits(self, runs: Sequence[Entrant]) -> list[Limit]:
+        return ranking_limits(runs)
 
 
 def ranking_limits(entrants: Sequence[Entrant]) -> list[Limit]:

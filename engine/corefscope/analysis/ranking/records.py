@@ -3,10 +3,12 @@
 from statistics import fmean
 from typing import Any
 
+from corefscope.analysis.challenge.evaluation import challenges_of
+from corefscope.analysis.challenge.ranking import ChallengeStanding
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.ranking.checkpoints import Curve
 from corefscope.analysis.ranking.entrants import Entrant, Suite, enter, suite_signature
-from corefscope.analysis.ranking.systems import Ranking, Spread, Standing
+from corefscope.analysis.ranking.systems import Ranking, Standing
 from corefscope.analysis.ranking.tallies import type_counts
 from corefscope.analysis.records import score_record, scoring_record
 from corefscope.metrics.counts import PARTS
@@ -20,15 +22,9 @@ def ranking_record(ranking: Ranking) -> dict[str, Any]:
     return {
         "gold": ranking.label,
         "systems": [_system(ranking, system) for system in ranking.systems],
-        "verdict": ranking.verdict,
-        "winner": ranking.winner,
-        "limits": [limit.record() for limit in ranking.limits],
-        "pairs": [gap.record() for gap in ranking.gaps.values()],
-        "ties": [[ranking.systems[at].name for at in tie] for tie in ranking.ties],
+        **ranking.order_record(),
         "hard_cases": type_counts(ranking.hard_cases),
         "curves": list(map(_curve, ranking.curves)),
-        "samples": ranking.samples,
-        "seed": ranking.seed,
         **context,
         "documents": ranking.documents,
         "signature": ranking.signature,
@@ -59,30 +55,25 @@ def _system(ranking: Ranking, system: Standing) -> dict[str, Any]:
         "name": system.name,
         "runs": system.runs,
         "places": ranking.places(system),
-        "conll_f1": _spread(system.conll_f1) | {"interval": ranking.interval(system)},
+        "conll_f1": system.conll_f1.record() | {"interval": ranking.interval(system)},
         "metrics": {
-            metric: {part: _spread(system.score(metric, part)) for part in PARTS}
+            metric: {part: system.score(metric, part).record() for part in PARTS}
             for metric in metrics
         },
-        "errors": {kind: _spread(system.error_count(kind)) for kind in ErrorType},
+        "errors": {kind: system.error_count(kind).record() for kind in ErrorType},
         "persistence": {how: type_counts(errors) for how, errors in system.persistence.items()},
     }
     if not ranking.is_suite:
-        return record
+        own = challenges_of([each for run in system.entrants for each in run.evaluations.values()])
+        return record | ({"challenge": ChallengeStanding(system.name, own).record()} if own else {})
     return record | {
         "macro_conll_f1": system.conll_f1.mean,
         "by_dataset": {
-            name: {"conll_f1": _spread(system.score("conll", dataset=name))}
+            name: {"conll_f1": system.score("conll", dataset=name).record()}
             for name in ranking.datasets
         },
         "missing_datasets": {each.name: each.lacks for each in system.entrants if each.lacks},
     }
-
-
-def _spread(spread: Spread) -> dict[str, Any]:
-    values = spread.values
-    bounds = {"min": min(values), "max": max(values)}
-    return {"mean": spread.mean, "sd": spread.sd, **bounds, "values": values}
 
 
 def _curve(curve: Curve) -> dict[str, Any]:

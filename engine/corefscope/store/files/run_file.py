@@ -3,7 +3,16 @@
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
-from corefscope.documents import Alignment, Candidate, Detection, Prediction, Provenance, Run, Span
+from corefscope.documents import (
+    Alignment,
+    Candidate,
+    Choice,
+    Detection,
+    Prediction,
+    Provenance,
+    Run,
+    Span,
+)
 from corefscope.store.files.entities import check_mentions, decode_entities, encode_entities
 from corefscope.store.files.envelope import (
     Record,
@@ -44,6 +53,8 @@ def encode_run(run: Run) -> bytes:
 def _record(key: str, prediction: Prediction) -> Record:
     entities = encode_entities(prediction.entities, prediction.heads, with_text=False)
     record: Record = {"key": key, **entities}
+    if prediction.choice:
+        record["choice"] = prediction.choice
     if prediction.alignment:
         record["alignment"] = asdict(prediction.alignment)
     if detection := prediction.detection:
@@ -79,7 +90,11 @@ def read_run_file(path: Path) -> Run:
 def _prediction(record: Record, fingerprint: str) -> Prediction:
     entities, heads = decode_entities(record)
     detection, links = _detection(record), decode_links(record)
-    return Prediction(entities, fingerprint, detection, heads, _alignment(record), links=links)
+    choice = Choice(*map(bool, record["choice"])) if "choice" in record else None
+    alignment = _alignment(record)
+    return Prediction(
+        entities, fingerprint, detection, heads, alignment, choice=choice, links=links
+    )
 
 
 def _alignment(record: Record) -> Alignment | None:

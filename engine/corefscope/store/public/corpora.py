@@ -1,7 +1,8 @@
 """The corpora and published runs that can be fetched: where they are, and whose work."""
 
 import csv
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -63,6 +64,15 @@ class PublicCorpus(Public):
     conventions: str
     genre: str = ""
     """For documents whose files name none."""
+    is_challenge: bool = False
+    """Whether it is a challenge set, whose files hold many short passages each."""
+    runs: Mapping[str, "IncludedRun"] = field(default_factory=dict)
+    """Runs that were published with it, by their path in its manifest."""
+
+
+class IncludedRun(NamedTuple):
+    name: str
+    provenance: Provenance
 
 
 @dataclass(frozen=True)
@@ -80,6 +90,24 @@ _GUM_AUTHORS = "Amir Zeldes and the annotators named in its LICENSE.txt"
 _GUM_LICENCE = (
     "The annotations are CC BY 4.0. The texts have mixed licences, some of them non-commercial."
 )
+
+
+def _joshi(encoder: str, segment_length: int) -> tuple[str, IncludedRun]:
+    """One of Joshi et al.'s OntoNotes models, as Counter-GAP's `experiments.conf` sets it up."""
+    paper = "Joshi et al. 2020" if encoder.startswith("Span") else "Joshi et al. 2019"
+    provenance = Provenance(
+        model=f"{encoder} ({paper})",
+        encoder=encoder,
+        frozen=False,
+        segment_length=segment_length,
+        training_data="OntoNotes",
+        training_conventions="ontonotes",
+        credit=f"The model is by {paper}. Its answers were published with Counter-GAP (Xie et al. "
+        "2023), under the MIT licence: https://github.com/x-zb/Counter-GAP.",
+    )
+    path = f"results/none/{encoder.lower().replace('-', '_')}_output.tsv"
+    return path, IncludedRun(f"joshi-{encoder.lower()}", provenance)
+
 
 PUBLIC = {
     corpus.name: corpus
@@ -121,6 +149,56 @@ PUBLIC = {
             authors="LitBank's coreference is by David Bamman, Olivia Lewke and Anya Mansoor.",
             licence="CC BY 4.0.",
             genre="fiction",
+        ),
+        PublicCorpus(
+            name="gap",
+            title="GAP",
+            description="4,454 passages from Wikipedia. Each asks which of two names a pronoun "
+            "refers to. Half of the pronouns are feminine.",
+            repository="google-research-datasets/gap-coreference",
+            commit="83135f26025cdd705c04f77e940d0c9201116b80",
+            splits=("development", "validation", "test"),
+            conventions="",
+            authors="GAP is by Kellie Webster, Marta Recasens, Vera Axelrod and Jason Baldridge.",
+            licence="Apache-2.0.",
+            is_challenge=True,
+        ),
+        PublicCorpus(
+            name="counter-gap",
+            title="Counter-GAP",
+            description="1,002 passages from fiction, asked as in GAP, each in four versions that "
+            "exchange the names or the gender. With the answers of Joshi et al.'s BERT and "
+            "SpanBERT models, base and large.",
+            repository="x-zb/Counter-GAP",
+            commit="814755d15b64381a6be019f1a24200f519d551ff",
+            splits=(),
+            conventions="",
+            authors="Counter-GAP is by Zhongbin Xie, Vid Kocijan, Thomas Lukasiewicz and "
+            "Oana-Maria Camburu.",
+            licence="MIT. The passages are from books.",
+            is_challenge=True,
+            runs=dict(
+                [
+                    _joshi("BERT-base", 128),
+                    _joshi("BERT-large", 384),
+                    _joshi("SpanBERT-base", 384),
+                    _joshi("SpanBERT-large", 512),
+                ]
+            ),
+        ),
+        PublicCorpus(
+            name="winobias",
+            title="WinoBias",
+            description="3,168 sentences about two occupations, in pairs: the pronoun follows the "
+            "stereotype in one, and goes against it in the other.",
+            repository="uclanlp/corefBias",
+            commit="0bce984dd081bbc10b0622f326727a024c607895",
+            splits=("dev", "test"),
+            conventions="",
+            authors="WinoBias is by Jieyu Zhao, Tianlu Wang, Mark Yatskar, Vicente Ordonez and "
+            "Kai-Wei Chang.",
+            licence="MIT.",
+            is_challenge=True,
         ),
     )
 }

@@ -1,0 +1,1 @@
+"""Challenge sets: GAP, Counter-GAP and WinoBias, each scored by its own measures."""

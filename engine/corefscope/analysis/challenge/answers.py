@@ -1,0 +1,94 @@
+"""The pronouns that a challenge set asks about, and a run's answer for each."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from corefscope.analysis.challenge.versions import Version, versions_of
+from corefscope.documents import Choice, Corpus, Document, Prediction, Span
+from corefscope.documents.questions import GENDERS, entity_of
+
+MASCULINE, FEMININE, OTHER_GENDER = "masculine", "feminine", "other"
+
+
+class Outcome(StrEnum):
+    """An answer is right, or wrong in one of these ways."""
+
+    RIGHT = "right"
+    OTHER_NAME = "other_name"
+    NEITHER = "neither"
+    BOTH = "both"
+    NO_ANSWER = "no_answer"
+
+
+class Item(NamedTuple):
+    """One pronoun to resolve. GAP has one in each passage; a WinoBias sentence may have two."""
+
+    document: Document
+    version: Version
+    pronoun: Span
+    antecedents: tuple[Span, ...]
+    """The right ones. There is none where the pronoun refers to neither name."""
+
+    @property
+    def word(self) -> str:
+        return self.document.text(self.pronoun).casefold()
+
+    @property
+    def gender(self) -> str:
+        return GENDERS.get(self.word, OTHER_GENDER)
+
+    @property
+    def distance(self) -> int | None:
+        """Words from the nearest right antecedent to the pronoun. Negative if it follows."""
+        gaps = (
+            self.pronoun.start - span.end if span < self.pronoun else self.pronoun.end - span.start
+            for span in self.antecedents
+        )
+        return min(gaps, key=abs, default=None)
+
+
+class Answer(NamedTuple):
+    outcome: Outcome
+    chosen: tuple[Span, ...] = ()
+    """What the run took the pronoun to refer to."""
+    choice: Choice | None = None
+    """Where the gold is partial, and the run has the passage."""
+
+    @property
+    def is_right(self) -> bool:
+        return self.outcome is Outcome.RIGHT
+
+
+def items_of(gold: Corpus) -> Iterator[Item]:
+    for document, version in zip(gold.documents, versions_of(gold), strict=True):
+        if question := document.question:
+            names = _chosen((question.a, question.b), question.answer)
+            yield Item(document, version, question.pronoun, names)
+        for entity in document.entities:
+            nouns = _without_pronouns(entity, document)
+            yield from (
+                Item(document, version, s, nouns) for s in entity if nouns and s not in nouns
+            )
+
+
+def answer_of(item: Item, prediction: Prediction | None) -> Answer:
+    if prediction is None:
+        return Answer(Outcome.NO_ANSWER)
+    if question := item.document.question:
+        choice = prediction.choice or question.choice_of(prediction.entities)
+        chosen = _chosen((question.a, question.b), choice)
+        wrong = (Outcome.NEITHER, Outcome.OTHER_NAME, Outcome.BOTH)[len(chosen)]
+        return Answer(Outcome.RIGHT if choice == question.answer else wrong, chosen, choice)
+    chosen = _without_pronouns(entity_of(item.pronoun, prediction.entities), item.document)
+    if any(span in chosen for span in item.antecedents):
+        return Answer(Outcome.RIGHT, chosen)
+    return Answer(Outcome.OTHER_NAME if chosen else Outcome.NEITHER, chosen)
+
+
+def _chosen(names: tuple[Span, Span], choice: Choice) -> tuple[Span, ...]:
+    return tuple(name for name, is_chosen in zip(names, choice, strict=True) if is_chosen)
+
+
+def _without_pronouns(entity: tuple[Span, ...], document: Document) -> tuple[Span, ...]:
+    return tuple(span for span in entity if document.text(span).casefold() not in GENDERS)

@@ -1,0 +1,211 @@
+"""A run on a challenge set: its answers, the set's own measures and the bias gaps."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from corefscope.analysis.cautions import cautions
+from corefscope.analysis.challenge import measures
+from corefscope.analysis.challenge.answers import Answer, Item, answer_of, items_of
+from corefscope.analysis.challenge.bias import bias_gap
+from corefscope.analysis.challenge.measures import Contrast, Measure
+from corefscope.analysis.compare.limits import document_limits, limits_of, unlike_limits
+from corefscope.analysis.compare.verdicts import Limit
+from corefscope.analysis.coverage import Shortfall, documents_to_score, lacking, run_notices
+from corefscope.analysis.evaluation import Evaluation, evaluate_runs
+from corefscope.documents import Corpus, Run
+from corefscope.metrics.overlaps import Floats
+from corefscope.metrics.significance import Difference, score_interval
+from corefscope.options import DEFAULT_SCORING, Scoring
+from corefscope.problems import Notice, worded
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class BiasGap(NamedTuple):
+    contrast: Contrast
+    difference: Difference
+    """`a` is the first side's figure, and `b` the second's."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ChallengeEvaluation:
+    """Scores are fractions of 1. It has no CoNLL F1 of the whole, which a partial gold lacks."""
+
+    gold: Corpus
+    run: Run
+    scoring: Scoring
+    """With what `auto` came to."""
+    whole: Corpus
+    """The gold before any document was left out."""
+    asked: Scoring
+    full: Evaluation | None = None
+    """For WinoBias, whose gold is whole entities, the same run under the usual metrics."""
+
+    def __repr__(self) -> str:
+        score = f"{100 * self.score:.2f} {self.headline.noun}"
+        return f"<ChallengeEvaluation of {self.run.name} on {self.gold.label}: {score}>"
+
+    @property
+    def challenge(self) -> "ChallengeEvaluation":
+        """Itself, so that `evaluate(…).challenge` serves every challenge set."""
+        return self
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return list(items_of(self.gold))
+
+    @cached_property
+    def answers(self) -> list[Answer]:
+        """One for each of `items`."""
+        return [answer_of(item, self.run.predictions.get(item.document.key)) for item in self.items]
+
+    @cached_property
+    def counts(self) -> Floats:
+        """[n_passages, group, column]. The versions of a passage are one row."""
+        if self.full:
+            return measures.winobias_counts(self.items, self.answers, self.full.counts)
+        return measures.gap_counts(self.items, self.answers)
+
+    @cached_property
+    def has_versions(self) -> bool:
+        return len({item.version.passage for item in items_of(self.whole)}) < len(self.whole.by_key)
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        """Those that the gold has anything for. The first is the set's headline."""
+        if self.full:
+            every = measures.winobias_measures()
+        else:
+            every = measures.gap_measures(has_versions=self.has_versions)
+        asked = self.counts[..., measures.ASKED].sum(axis=0)
+        return [
+            measure
+            for measure in every
+            if all(asked[list(groups)].any() for groups in (measure.groups, measure.over) if groups)
+        ]
+
+    @property
+    def headline(self) -> Measure:
+        """F1 on GAP, and accuracy on Counter-GAP and WinoBias."""
+        return self.measures[0]
+
+    def statistic(self, totals: Floats) -> Floats:
+        """[..., n_measures]"""
+        return np.stack([measure(totals) for measure in self.measures], axis=-1)
+
+    @cached_property
+    def scores(self) -> Mapping[str, float]:
+        """By each measure's key. What is undefined is NaN."""
+        values = self.statistic(self.counts.sum(axis=0)).tolist()
+        return {measure.key: value for measure, value in zip(self.measures, values, strict=True)}
+
+    @property
+    def score(self) -> float:
+        """The headline measure."""
+        return self.scores[self.headline.key]
+
+    @cached_property
+    def intervals(self) -> Mapping[str, tuple[float, float] | None]:
+        """95%, over passages. None where there are too few."""
+        low, high = (bound.tolist() for bound in score_interval(self.counts, self.statistic))
+        return {
+            key: None if math.isnan(bounds[0]) else bounds
+            for key, bounds in zip(self.scores, zip(low, high, strict=True), strict=True)
+        }
+
+    @cached_property
+    def gaps(self) -> list[BiasGap]:
+        """The bias gaps that the gold has both sides of."""
+        if self.full:
+            contrasts = measures.winobias_contrasts()
+        else:
+            contrasts = measures.gap_contrasts(has_versions=self.has_versions)
+        found = ((contrast, bias_gap(contrast, self.counts)) for contrast in contrasts)
+        return [BiasGap(contrast, gap) for contrast, gap in found if gap]
+
+    def score_on(self, keys: Collection[str]) -> float:
+        """The headline measure on some documents of a partial gold."""
+        wanted = set(keys)
+        documents = tuple(document for document in self.whole.documents if document.key in wanted)
+        return replace(self, gold=replace(self.whole, documents=documents)).score
+
+    @cached_property
+    def shortfall(self) -> Shortfall | None:
+        """None if the run has every document of the whole gold."""
+        if self.full:
+            return self.full.shortfall
+        if not (lacked := lacking(self.whole, self.run)):
+            return None
+        as_empty, own = self.score_on(self.whole.by_key), self.score_on(self.run.predictions)
+        return Shortfall(tuple(lacked), as_empty, own, self.headline.noun)
+
+    @cached_property
+    def signature(self) -> str:
+        """Two scores with the same signature can be compared."""
+        if self.full:
+            return self.full.signature
+        return Scoring(documents=self.scoring.documents).signature(gold=self.gold.fingerprint)
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        if self.full:
+            return self.full.notices
+        of_run = run_notices(self.run, self.shortfall, self.whole, self.gold)
+        return (*self.gold.notices, *of_run, *cautions(self.gold, self.run))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return worded(self.notices)
+
+    def errors(self) -> "pd.DataFrame":
+        """One row for each wrong answer."""
+        import pandas as pd
+
+        from corefscope.analysis.challenge.records import AnswerRow, wrong_answers
+
+        return pd.DataFrame(wrong_answers(self), columns=list(AnswerRow._fields))
+
+
+def evaluate_challenge(
+    *, gold: Corpus, systems: Sequence[Run], scoring: Scoring = DEFAULT_SCORING
+) -> list[ChallengeEvaluation]:
+    """Runs that are compared share their documents."""
+    if not gold.is_partial:
+        return challenges_of(evaluate_runs(gold=gold, systems=systems, scoring=scoring))
+    scored, resolved = documents_to_score(gold, systems, scoring)
+    return [ChallengeEvaluation(scored, run, resolved, gold, scoring) for run in systems]
+
+
+def challenges_of(evaluations: Sequence[Evaluation]) -> list[ChallengeEvaluation]:
+    """The same runs under WinoBias's own measures. Empty on any other gold."""
+    return [each.challenge for each in evaluations if each.challenge]
+
+
+def on_their_own(evaluations: Sequence[ChallengeEvaluation]) -> list[ChallengeEvaluation]:
+    """Some of the runs that were evaluated together, as if the others had not been there."""
+    first = evaluations[0]
+    if first.gold is first.whole:
+        return list(evaluations)
+    runs = [each.run for each in evaluations]
+    return evaluate_challenge(gold=first.whole, systems=runs, scoring=first.asked)
+
+
+def challenge_limits(evaluations: Sequence[ChallengeEvaluation]) -> list[Limit]:
+    """Of runs that were evaluated together. Those that forbid naming a winner come first."""
+    if full := [each.full for each in evaluations if each.full]:
+        return limits_of(full)
+    first, runs = evaluations[0], [each.run for each in evaluations]
+    found = document_limits(
+        first.whole,
+        first.gold,
+        runs,
+        first.asked.documents,
+        lambda at, keys: evaluations[at].score_on(keys),
+    )
+    return [*found, *unlike_limits(runs, first.gold)]

@@ -1,0 +1,143 @@
+"""Results on a challenge set as plain values for JSON. Keys are a promise: add, never rename."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from corefscope.analysis.challenge.answers import Answer, Item, Outcome
+from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
+from corefscope.analysis.compare.plain_values import difference_record, known, runs_record
+from corefscope.documents import Span
+from corefscope.formats.plain_text import running_text
+from corefscope.problems import notices_record
+
+if TYPE_CHECKING:
+    from corefscope.analysis.challenge.comparison import ChallengeComparison
+
+
+class AnswerRow(NamedTuple):
+    """A run's answer for one pronoun, in words."""
+
+    run: str
+    document: str
+    kind: str
+    pronoun: str
+    gender: str
+    right: list[str]
+    chosen: list[str]
+    text: str
+
+
+def answer_row(run: str, item: Item, answer: Answer) -> AnswerRow:
+    text = running_text(item.document)
+
+    def named(spans: Sequence[Span]) -> list[str]:
+        return list(map(text.slice, spans))
+
+    about = run, item.document.key, answer.outcome.value, text.slice(item.pronoun), item.gender
+    return AnswerRow(*about, named(item.antecedents), named(answer.chosen), text.text)
+
+
+def wrong_answers(evaluation: ChallengeEvaluation) -> list[AnswerRow]:
+    pairs = zip(evaluation.items, evaluation.answers, strict=True)
+    name = evaluation.run.name
+    return [answer_row(name, item, answer) for item, answer in pairs if not answer.is_right]
+
+
+def challenge_record(evaluation: ChallengeEvaluation) -> dict[str, Any]:
+    """What `score --json` has under `challenge`."""
+    return nested(evaluation.scores) | {
+        "headline": evaluation.headline.key,
+        "pronouns": len(evaluation.items),
+        "passages": len(evaluation.counts),
+        "intervals": nested(evaluation.intervals),
+        "gaps": {
+            contrast.key: {"a_side": contrast.first.name, "b_side": contrast.second.name}
+            | difference_record(gap)
+            for contrast, gap in evaluation.gaps
+        },
+        "wrong": _wrong_counts(evaluation),
+    }
+
+
+def score_record(evaluation: ChallengeEvaluation) -> dict[str, Any]:
+    """For a partial gold, which has no other scores."""
+    return {"challenge": challenge_record(evaluation)} | _context(evaluation)
+
+
+def errors_record(evaluation: ChallengeEvaluation) -> dict[str, Any]:
+    return {"counts": _wrong_counts(evaluation)} | _context(evaluation)
+
+
+def differences_record(comparison: "ChallengeComparison") -> dict[str, Any]:
+    """What `compare --json` gains on any challenge set."""
+    differences = nested({key: difference_record(d) for key, d in comparison.differences.items()})
+    slices: dict[str, Any] = {}
+    for each in comparison.slices:
+        more = {"pronouns": each.pronouns, "p_holm": known(each.difference.p_holm)}
+        slices.setdefault(each.slicing, {})[each.value] = difference_record(each.difference) | more
+    right_in = Counter(comparison.right_in)
+    return {
+        **{key: differences[key] for key in ("accuracy", "f1") if key in differences},
+        "challenge": differences
+        | {
+            "headline": comparison.a.headline.key,
+            "passages": len(comparison.a.counts),
+            "accuracy_by": slices,
+            "right_in": {who: right_in[who] for who in ("both", "a", "b", "neither")},
+        },
+    }
+
+
+def comparison_record(comparison: "ChallengeComparison") -> dict[str, Any]:
+    """For a partial gold."""
+    a, b = comparison.a, comparison.b
+    return {
+        "verdict": comparison.verdict.record(),
+        **differences_record(comparison),
+        "b_is_worse": comparison.b_is_worse,
+        "gold": a.gold.label,
+        **runs_record(a.run, b.run),
+        "samples": comparison.samples,
+        "seed": comparison.seed,
+        **scoring_record([a, b]),
+        **notices_record((*a.notices, *b.notices)),
+    }
+
+
+def scoring_record(evaluations: Sequence[ChallengeEvaluation]) -> dict[str, Any]:
+    """On what runs that were evaluated together were scored."""
+    first = evaluations[0]
+    return {
+        "documents": len(first.gold.documents),
+        "documents_scored": first.scoring.documents.replace("auto", "all"),
+        "documents_left_out": len(first.whole.documents) - len(first.gold.documents),
+        "documents_lacking": {
+            each.run.name: {"documents": len(lacking.keys), "keys": lacking.keys}
+            for each in evaluations
+            if (lacking := each.shortfall)
+        },
+        "signature": first.signature,
+    }
+
+
+def nested(by_key: Mapping[str, Any]) -> dict[str, Any]:
+    """Values by their measures' keys, in which a dot leads into an object."""
+    record: dict[str, Any] = {}
+    for key, value in by_key.items():
+        *path, last = key.split(".")
+        inner = record
+        for step in path:
+            inner = inner.setdefault(step, {})
+        inner[last] = known(value) if isinstance(value, float) else value
+    return record
+
+
+def _context(evaluation: ChallengeEvaluation) -> dict[str, Any]:
+    names = {"gold": evaluation.gold.label, "system": evaluation.run.name}
+    return names | scoring_record([evaluation]) | notices_record(evaluation.notices)
+
+
+def _wrong_counts(evaluation: ChallengeEvaluation) -> dict[str, int]:
+    found = Counter(answer.outcome for answer in evaluation.answers)
+    return {kind.value: found[kind] for kind in Outcome if kind is not Outcome.RIGHT}
