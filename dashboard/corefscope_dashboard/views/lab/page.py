@@ -10,7 +10,7 @@ from corefscope.report.lab.examples import FETCH
 from corefscope.report.lab.page import page
 from corefscope_dashboard import fetching, selection, sources, widgets
 from corefscope_dashboard.blocks import show_page
-from corefscope_dashboard.messages import markdown_text, show_warnings
+from corefscope_dashboard.messages import show_warnings
 
 
 def render() -> None:
@@ -30,4 +30,4 @@ def render() -> None:
 def _offer_fetch(label: str) -> None:
     busy = fetching.is_running(label)
     words = f"Fetching {label}…" if busy else f"Fetch {label}"
-    st.button(markdown_text(words), on_click=fetching.start, args=(label,), disabled=busy)
+    st.button(words, on_click=fetching.start, args=(label,), disabled=busy)
