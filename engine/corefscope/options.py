@@ -125,6 +125,13 @@ class ReadOptions(_Options):
         "encoding",
         "The encoding of any file that is not UTF-8, such as cp1250. Default: detected.",
     )
+    relations: str | None = _option(
+        None,
+        "relations",
+        "More names of relations that mean coreference, in files that link their mentions, as "
+        "brat's, WebAnno's and Label Studio's do.",
+        "NAME,NAME",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -14,7 +14,7 @@ from pathlib import Path
 import atheris
 
 from support.answer_samples import ANSWERS
-from support.format_samples import CONLL, IN_TWO_FILES, RECORDS, SAMPLES, ZEROS
+from support.format_samples import CONLL, IN_TWO_FILES, LABEL_STUDIO, RECORDS, SAMPLES, ZEROS
 
 with atheris.instrument_imports(include=["corefscope"]):
     from corefscope.formats import ReadOptions, Upload, read_corpus, read_run, text_document
@@ -27,6 +27,29 @@ with atheris.instrument_imports(include=["corefscope"]):
 GOLD = read_corpus(Upload("gold", CONLL.encode()))
 EXACT = [format for format in WRITABLE if format not in ANSWERS]
 FOLDER = Path(tempfile.mkdtemp())
+STANZA = json.loads(SAMPLES["stanza-json"])
+BATCH = [
+    '{"custom_id": "nw_ferry_0", "result": {"type": "succeeded", "message": {"content": [{"type": '
+    '"tool_use", "input": {"x": [["her", "She"]]}}], "stop_reason": "max_tokens"}}}',
+    '{"key": "nw/ferry", "response": {"candidates": [{"content": {"parts": [{"functionCall": '
+    '{"args": {"x": "[Zoë](#cluster_0) Lindqvist"}}}]}, "finishReason": "STOP"}]}}',
+    '{"custom_id": "a", "response": {"status_code": 500, "body": {"error": {"code": "x"}}}}',
+]
+TRIPLES = [
+    '{"sentences": [["a"], ["b"]], "clusters": [[{"sent_id": 1, "pos": [0, 1]}]]}',
+    '{"tokens": ["a", "b"], "clusters": {"x": [[0, 1, 1], [1, 1, 1]]}}',
+]
+SGML = [
+    '<DOC>\n<DOCNO> a </DOCNO>\n<s><COREF ID="1">Zoë</COREF> sold\n'
+    '<COREF ID="2" TYPE="IDENT" REF="1">her</COREF></s>\n</DOC>\n',
+    '<mention id="m1" cluster="1">\nZoë\n</mention>\nsold\n',
+]
+IN_TOKENS = [
+    "#FORMAT=WebAnno TSV 3.3\n#T_CH=a|b\n\n1-1\t0-4\tabcd\t_\n1-1.1\t1-2\tb\t*->1-1\n"
+    "1-1.2\t0-0\t\tana->1-2\n",
+    "#FORMAT=WebAnno TSV 3.3\n#T_SP=Mention|entity\n\n1-1\t0-1\ta\te1[1]|e2[2]\n"
+    "1-2\t2-3\tb\te1[1]\n",
+]
 ODD_VALUES = [
     None,
     True,
@@ -91,7 +114,7 @@ def fields(data):
     choices = atheris.FuzzedDataProvider(data)
     samples = [json.dumps(record) for record in RECORDS.values()]
     text = choices.PickValueInList(
-        [*samples, SAMPLES["s2e"], " ".join(SAMPLES["stanza-json"].split())]
+        [*samples, *BATCH, *TRIPLES, LABEL_STUDIO, SAMPLES["s2e"], json.dumps(STANZA)]
     )
     records = [json.loads(line) for line in text.splitlines()]
     for _ in range(choices.ConsumeIntInRange(1, 4)):
@@ -129,16 +152,20 @@ TARGETS = {
             CONLL,
             *(CONLL.replace(" ", mark) for mark in "\t,;"),
             "# begin document\n0\ta\t(x-1\n1\tb\tx-1)\n",
+            "#begin document\n1 1 f 0 1 a\r T (1)\n1 1 f 0 2 b T -\n"
+            "1 1 f 3 9 c T -\n1 1 f 3 10 d T -\n",
             "#begin document\na\t(1a)|(2\nb\t2\nc\t(1a)|2)\n",
         ],
     ),
     "conllu": (file, [SAMPLES["corefud"], SAMPLES["stanza"], *ZEROS]),
-    **{name: (file, [SAMPLES[name]]) for name in ("conll-ua", "webanno", "stanza-json")},
+    **{name: (file, [SAMPLES[name]]) for name in ("conll-ua", "stanza-json")},
+    "webanno": (file, [SAMPLES["webanno"], *IN_TOKENS]),
+    "label-studio": (file, [LABEL_STUDIO]),
     **{
         name: (partial(two_files, name), ["\f".join(files.values())])
         for name, files in IN_TWO_FILES.items()
     },
-    "answers": (file, list(ANSWERS.values())),
+    "answers": (file, [*ANSWERS.values(), *BATCH, *SGML]),
     "json": (file, [text for text in SAMPLES.values() if text.startswith("{")]),
     "fields": (fields, []),
     "trees": (trees, ["( (S (NP-SBJ (-NONE- *)) (VP (VB Go))))"]),

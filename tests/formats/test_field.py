@@ -91,7 +91,7 @@ def test_webanno_bridging_escapes_and_parts_of_words(saved):
     text = text.replace("\n2-3\t", "\n2-2.1\t34-38\tmiss\tevent\t_\t_\n2-3\t")
     corpus = read_corpus(saved(text))
     (document,) = corpus.documents
-    assert texts(document) == [TEXTS[0], ["her ferry"], ["misses"], ["it"]]
+    assert texts(document) == [TEXTS[0], ["her ferry"], ["miss"], ["it"]]
     assert (document.words[2], corpus.notices[0].code) == ("[a_b", "other_relation")
 
 

@@ -115,6 +115,16 @@ _TOKENS = [
     for index, word in enumerate(WORDS)
 ]
 STANZA_JSON = json.dumps([_TOKENS[:6], _TOKENS[6:]], indent=2, ensure_ascii=False) + "\n"
+_SPANS = [(0, 13), (19, 22), (19, 28), (30, 33), (41, 43)]
+_TEXT = "Zoë Lindqvist sold her ferry.\nShe misses it."
+_RESULTS = [
+    *(
+        {"id": str(n), "value": {"start": a, "end": b, "text": _TEXT[a:b], "labels": ["Mention"]}}
+        for n, (a, b) in enumerate(_SPANS)
+    ),
+    *({"type": "relation", "from_id": a, "to_id": b} for a, b in ("10", "31", "42")),
+]
+LABEL_STUDIO = json.dumps([{"annotations": [{"result": _RESULTS}], "data": {"text": _TEXT}}]) + "\n"
 IN_TWO_FILES = {
     "brat": {
         "ferry.ann": "T1\tM 0 13\tZoë Lindqvist\nT2\tM 19 22\ther\nT3\tM 19 28\ther ferry\n"

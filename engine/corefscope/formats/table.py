@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from corefscope.documents import Corpus, Run
-from corefscope.formats.annotation import booknlp, brat, webanno
+from corefscope.formats.annotation import booknlp, brat, label_studio, webanno
 from corefscope.formats.columns import conll, conll_writer, conllu, conllua, corefud_writer, gap
 from corefscope.formats.marked import answers, envelopes, grammar
 from corefscope.formats.marked import writers as marking
@@ -64,8 +64,22 @@ TABLE = (
     Format("conll", "CoNLL-2012", lambda c: conll.recognises(c.columns), conll.read,
            aliases=("conll2012", "conll-2012"), write=conll_writer.lines, endings=("conll",),
            unmarked=f"Its last column has no brackets. {conll.FROM_CORENLP}"),
+    # A signature line wins over the guesses below, which count columns or look for marks.
+    Format("conll-ua", "CoNLL-UA", lambda c: conllua.recognises(c.columns), conllua.read,
+           aliases=("conllua",), unmarked="Its IDENTITY column is empty."),
+    Format("webanno", "WebAnno or INCEpTION TSV", lambda c: webanno.recognises(c.columns),
+           webanno.read, aliases=("inception", "tsv"),
+           unmarked="It has no chain layer, and no relations between spans."),
+    Format("booknlp", "BookNLP", lambda c: booknlp.recognises(c.columns), booknlp.read,
+           together=(".entities", ".tokens", ".quotes", ".supersense", ".book", ".book.html"),
+           unmarked="Run BookNLP with entity and coref in its pipeline."),
     Format("gap", "GAP's columns", lambda c: not c.fields and gap.recognises(c.source.opening),
            gap.read),
+    Format("brat", "brat", lambda c: brat.recognises(c.source), brat.read,
+           together=(".ann", ".txt"), unmarked="It has no T line."),
+    Format("label-studio", "Label Studio JSON", lambda c: label_studio.fits(c.fields),
+           read_records=label_studio.read, aliases=("labelstudio",),
+           unmarked="No task has a labelled span."),
     # Before the looser sniffs: a line of prose can have ten columns, and an answer “clusters”.
     _marked("crac-text", "CRAC plain text", grammar.CRAC,
             aliases=("crac",), write=marking.crac_lines, endings=("txt",)),
@@ -105,16 +119,6 @@ TABLE = (
            write=in_words.e2e_lines, endings=("jsonlines", "jsonl")),
     Format("s2e", "s2e-coref predictions", lambda c: subtokens.is_s2e(c.fields), subtokens.read_s2e,
            aliases=("s2e-coref",)),
-    Format("conll-ua", "CoNLL-UA", lambda c: conllua.recognises(c.columns), conllua.read,
-           aliases=("conllua",), unmarked="Its IDENTITY column is empty."),
-    Format("webanno", "WebAnno or INCEpTION TSV", lambda c: webanno.recognises(c.columns),
-           webanno.read, aliases=("inception", "tsv"),
-           unmarked="It has no chain layer, and no relations between spans."),
-    Format("brat", "brat", lambda c: brat.recognises(c.source), brat.read,
-           together=(".ann", ".txt"), unmarked="It has no T line."),
-    Format("booknlp", "BookNLP", lambda c: booknlp.recognises(c.columns), booknlp.read,
-           together=(".entities", ".tokens", ".quotes", ".supersense", ".book", ".book.html"),
-           unmarked="Run BookNLP with entity and coref in its pipeline."),
     Format("fields", "JSON with fields of its own", lambda c: False, read_records=own_fields.read),
     Format("spacy", "spaCy DocBin", lambda c: docbin.recognises(c.source.data), docbin.read,
            aliases=("docbin",), unmarked="It has no span group called coref_clusters_1."),

@@ -183,7 +183,7 @@ def test_a_failed_request_is_not_answered_by_its_own_prompt(three, saved):
     failed = {"id": "b", "text": "Bo sails far", "clusters": [["Bo"]], "response": None}
     answered = {"id": "c", "response": "<e1>Cy</e1> swims as he can"}
     run = read_run(saved({"id": "a", "error": "timeout"}, failed, answered), gold=three)
-    assert codes(run) == {"refused": 2}
+    assert codes(run) == {"refused": 1, "failed_request": 1, "missing_documents": 1}
 
 
 def test_a_batchs_own_keys(three, saved):

@@ -1,36 +1,22 @@
 """brat: mentions and relations in `NAME.ann`, at characters of the `NAME.txt` beside it."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple
 
-from corefscope.formats.annotation.links import OTHER_RELATION, entity_names
-from corefscope.formats.character_offsets import cut_into_words
-from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, shorten
-from corefscope.formats.shapes import add_shaped, shaped
+from corefscope.formats.annotation.links import is_coreference
+from corefscope.formats.annotation.standoff import Link, Quoted, draft_of
+from corefscope.formats.reading import Draft, Place, Reading, shorten
 from corefscope.formats.source import Source
 
-_MENTION = re.compile(r"(T\w+)\s+(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\s+(.*))?")
-_RELATION = re.compile(r"(?:R\w+|\*)\s+(\S+)((?: +\S+){2,})\s*")
-_IDENTITY = re.compile(r"co-?ref|ident|^ana|cata|anteced|equiv|same|alias", re.I)
-_ENTITY_LABEL = re.compile(r".+-\d+")
-
-UNLINKED = Oddity("unlinked_document", "document", "no coreference links the mentions of {}")
-
-
-class _Mention(NamedTuple):
-    line: int
-    label: str
-    pieces: list[Listed]
-    """In characters, each under the mention's own name."""
-    quoted: str
-
-    def is_in(self, text: str) -> bool:
-        own = " ".join(text[start : end + 1] for start, end, _ in self.pieces)
-        return own.split() == self.quoted.split() or not self.quoted
+_NUMBER = r"[A-Za-z]*+\d\S*+"
+"""What follows the letter of an annotation's name."""
+_MENTION = re.compile(
+    rf"(T{_NUMBER})\s+(\S+) (\d{{1,9}} \d{{1,9}}(?:;\d{{1,9}} \d{{1,9}})*)(?:\s+(.*))?"
+)
+_RELATION = re.compile(rf"(?:R{_NUMBER}|\*)\s+(\S+)((?: +(?:[^\s:]+:)?[A-Z]{_NUMBER}){{2,}})\s*")
+_EVENT = re.compile(rf"(E{_NUMBER})\s+\S+:(T{_NUMBER})(?:\s.*)?")
+_OTHER = re.compile(rf"[AMN#]{_NUMBER}\t.*")
+"""Attributes, links to a knowledge base, and notes."""
 
 
 def recognises(source: Source) -> bool:
@@ -40,59 +26,45 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, reading: Reading) -> Iterator[Draft]:
-    place = Place(source.name, None)
     mentions, links = _annotations(source, reading)
-    labelled = {name: m.label for name, m in mentions.items() if _ENTITY_LABEL.fullmatch(m.label)}
-    entities = entity_names(mentions, links)
-    if not links:  # LitBank marks a mention again, with its entity for a label.
-        again = {mentions[name].pieces[0][:2] for name in labelled}
-        entities = {n: n for n, m in mentions.items() if m.pieces[0][:2] not in again} | labelled
-    if mentions and not links and not labelled:
-        reading.count(UNLINKED, Path(source.name).name)
-
-    # The text's line ends may have been changed since the offsets were counted.
-    text = source.beside(".txt").text().read()
-    texts = (text, text.replace("\n", "\r\n"))
-    text = max(texts, key=lambda text: sum(mention.is_in(text) for mention in mentions.values()))
-    pieces: list[Listed] = []
-    linked = {name for link in links for name in link}
-    for name in sorted(entities, key=lambda name: name not in linked):  # Of twins, the first stays.
-        if (mention := mentions[name]).is_in(text):
-            pieces += mention.pieces
-        else:
-            cause = f"{name} quotes “{shorten(mention.quoted)}”, which is not at its offsets"
-            reading.broken(place._replace(line=mention.line), "", cause)
-    draft = cut_into_words(place, text, pieces, reading, lines_end_sentences=True)
-    words = defaultdict[str, list[int]](list)
-    for start, end, name in draft.mentions:
-        words[name] += range(start, end + 1)
-    draft = replace(draft, mentions=[])
-    for name, covered in words.items():
-        add_shaped(draft, shaped(covered), entities[name])
-    yield draft
+    beside = source.beside(".txt")
+    text = beside.data.decode(beside.encoding, "replace")  # With its own line ends.
+    yield draft_of(Place(source.name, None), text, mentions, links, reading)
 
 
-def _annotations(
-    source: Source, reading: Reading
-) -> tuple[dict[str, _Mention], list[tuple[str, str]]]:
-    mentions: dict[str, _Mention] = {}
+def _annotations(source: Source, reading: Reading) -> tuple[dict[str, Quoted], list[Link]]:
+    mentions: dict[str, Quoted] = {}
+    triggers: dict[str, str] = {}
     groups: dict[int, list[str]] = {}
+    latest = ""  # The mention on the line before, whose quote may go on.
     for number, line in source.lines():
+        place, before, latest = Place(source.name, number), latest, ""
         if mention := _MENTION.fullmatch(line):
-            name, label, offsets, quoted = mention.groups("")
+            latest, label, offsets, quote = mention.groups("")
             bounds = (map(int, piece.split()) for piece in offsets.split(";"))
-            mentions[name] = _Mention(number, label, [(a, b - 1, name) for a, b in bounds], quoted)
-        elif (relation := _RELATION.fullmatch(line)) and _IDENTITY.search(relation[1]):
-            groups[number] = [word.rpartition(":")[2] for word in relation[2].split()]
-        elif relation:
-            reading.count(OTHER_RELATION, f"“{shorten(relation[1])}”, line {number}")
-        elif re.match(r"[TR]\d|\*", line):
+            mentions[latest] = Quoted(number, label, tuple((a, b) for a, b in bounds), quote)
+        elif relation := _RELATION.fullmatch(line):
+            if is_coreference([relation[1]], place, reading):
+                groups[number] = [word.rpartition(":")[2] for word in relation[2].split()]
+        elif event := _EVENT.fullmatch(line):
+            triggers[event[1]] = event[2]
+        elif before and not _OTHER.fullmatch(line) and _has_room(mentions[before], line):
+            latest = before
+            mentions[latest] = mentions[latest]._replace(quote=f"{mentions[latest].quote} {line}")
+        elif re.match(r"[TRE]\d|\*", line):
             cause = f"“{shorten(line)}” is not a whole line: it is damaged, or the file is cut off"
-            reading.broken(Place(source.name, number), "", cause)
+            reading.broken(place, "", cause)
     links = []
     for number, names in groups.items():
+        names = [triggers.get(name, name) for name in names]  # An event is its trigger's words.
         for name in sorted(set(names) - mentions.keys()):
             reading.broken(Place(source.name, number), "", f"there is no mention {shorten(name)}")
         known = [name for name in names if name in mentions]
         links += [(known[0], name) for name in known]
     return mentions, links
+
+
+def _has_room(mention: Quoted, line: str) -> bool:
+    """Whether the line can be more of the quote of a mention that runs over a line break."""
+    length = sum(stop - start + 1 for start, stop in mention.pieces)
+    return len(mention.quote) + len(line) < length

@@ -36,7 +36,8 @@ from corefscope.problems import InputError
 FROM_CORENLP = "If CoreNLP wrote it: its CoNLL holds no coreference; give its JSON output instead."
 _NO_WORD = frozenset({"-", "_", "", "[WORD]"})
 _OTHERS = ("(EntityID=", "#FORMAT=WebAnno")
-_PIECE = re.compile(r"(\d+)[a-z]{1,2}")
+_PIECE = re.compile(r"\d+(?:[a-z]{1,3}|([a-z])\1+)")
+"""CRAFT letters an entity's discontinuous mentions a to z, then aa to zz, then aaa, and so on."""
 _BARE = re.compile(r"(?<![^|])([^()|]+)(?![^|])")
 _LABEL = re.compile(r"\(([^()*]+)")
 
@@ -101,9 +102,9 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
     if len(grid) >= SAMPLE and None not in columns:
         known[width] = columns
     _check_rows(place, grid, columns, narrowest, width)
-    numbers = None
+    numbers, numbered_starts = None, _numbered_sentences(grid, columns)
     if columns.counter is not None and narrowest > columns.counter:
-        numbers = _word_numbers(place, grid, columns.counter, reading)
+        numbers = _word_numbers(place, grid, columns.counter, numbered_starts, reading)
 
     def has(index: int) -> bool:
         full = columns.word == WORD and narrowest > index + (index + 1 > columns.fixed)
@@ -117,7 +118,7 @@ def _draft(block: Block, known: dict[int, Columns], reading: Reading) -> Draft:
     document = Document(
         place.key,
         () if all(map(_NO_WORD.__contains__, words)) else words,
-        _sentence_starts(grid, numbers if narrowest > 2 else None),
+        numbered_starts or _sentence_starts(grid, numbers if narrowest > 2 else None),
         speakers=layer(SPEAKER),
         tags=layer(TAG),
         tree_bits=trees if trees and _are_trees(trees) else None,
@@ -142,8 +143,25 @@ def _check_rows(place: Place, grid: Grid, columns: Columns, narrowest: int, widt
             raise fault(0, "commas or semicolons part these columns, but not the whole file's.")
 
 
-def _word_numbers(place: Place, grid: Grid, counter: int, reading: Reading) -> Indices:
-    """Each cell such as `2-7` or `7.0` stands as a negative number of its own."""
+def _numbered_sentences(grid: Grid, columns: Columns) -> tuple[int, ...]:
+    """The sentence starts where, as in ECB+, a file and a sentence number precede the word's."""
+    if columns.counter is None or columns.counter < WORD or grid.widths.min() <= columns.counter:
+        return ()
+    if grid.numbers(columns.counter - 1).min() < 0:
+        return ()
+    ids = list(zip(*map(grid.labels, range(columns.counter)), strict=True))
+    starts = tuple(row for row in range(len(ids)) if not row or ids[row] != ids[row - 1])
+    # A column that never changes, or changes with every word, numbers something else.
+    return starts if 1 < len(starts) <= len(ids) / 2 else ()
+
+
+def _word_numbers(
+    place: Place, grid: Grid, counter: int, starts: tuple[int, ...], reading: Reading
+) -> Indices:
+    """Each cell such as `2-7` or `7.0` stands as a negative number of its own.
+
+    The numbers may skip at `starts`: ECB+ leaves out the sentences that are not annotated.
+    """
     numbers, others = grid.numbers(counter), dict[str, int]()
     if len(rows := (numbers < 0).nonzero()[0]):
         for row, cell in zip(rows.tolist(), grid.column(counter, rows), strict=True):
@@ -153,6 +171,8 @@ def _word_numbers(place: Place, grid: Grid, counter: int, reading: Reading) -> I
             numbers[row] = others.setdefault(cell, -1 - len(others))
         return numbers
     skips = ((numbers[1:] != numbers[:-1] + 1) & (numbers[1:] != numbers.min())).nonzero()[0]
+    if starts:
+        skips = skips[~np.isin(skips + 1, starts)]
     if 0 < len(skips) <= len(numbers) / 5:  # With more, they count sentences or characters.
         reading.count(SKIPPING, f"line {grid.lines[skips[0] + 1]}", len(skips))
     return numbers

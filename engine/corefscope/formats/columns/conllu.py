@@ -26,6 +26,9 @@ _DECLARATION = re.compile(r"#\s*(?:newdoc|global\.Entity|sent_id)\b")
 _COMMENT = re.compile(
     rb"#[ \t]*+((?:newdoc|global\.Entity|sent_id *= *0\b|doc_id|meta::|genre|speaker|lang).*)"
 )
+_ENTITY = re.compile(rb"(?:Entity|MentionSpan)=(?<!NamedEntity=)")
+_SENTENCE = re.compile(rb"^(?:[ \t]*+\S[^\n]*+\n?)++", re.M)
+_START_CHAR = re.compile(rb"start_char=(\d{1,12})")
 _NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
 _LONGEST_COMMENTS = 10_000  # bytes
 _ABSENT = frozenset({"_", ""})
@@ -181,6 +184,28 @@ def _nodes(block: _Block, grid: Grid) -> Nodes:
 
 
 def _drafts(block: _Block, data: bytes, start: int, stop: int, reading: Reading) -> Iterator[Draft]:
+    """Stanza's `stream()` and `bulk_process` number the sentences on through the documents."""
+    unnamed = not (block.declared or block.place.key)
+    if unnamed and not _ENTITY.search(data, start, stop):
+        for at in _restarts(data, start, stop):
+            yield from _draft(replace(block, cut=False), data, start, at, reading)
+            line = (block.place.line or 1) + count_lines(data, start, at)
+            speakers = {number: name for number, name in block.speakers.items() if number >= line}
+            block, start = replace(block, place=block.at(line), speakers=speakers), at
+    yield from _draft(block, data, start, stop, reading)
+
+
+def _restarts(data: bytes, start: int, stop: int) -> Iterator[int]:
+    """The sentences whose character offsets go back, which is all that parts Stanza's documents."""
+    reached = -1
+    for sentence in _SENTENCE.finditer(data, start, stop):
+        if offsets := _START_CHAR.findall(sentence[0]):
+            if int(offsets[0]) <= reached:
+                yield sentence.start()
+            reached = int(offsets[-1])
+
+
+def _draft(block: _Block, data: bytes, start: int, stop: int, reading: Reading) -> Iterator[Draft]:
     """One, unless the block has no word."""
     check_rows(block.place, data, start, stop, rb"^[ \t]*\d+\s")
     grid = _grid(block, data[start:stop])

@@ -1,6 +1,7 @@
-"""Columns that a spreadsheet saved: parted by commas or semicolons, or with quoted cells."""
+"""Making plain columns of those that a spreadsheet saved, or that have a stray carriage return."""
 
 import re
+from bisect import bisect_left
 from dataclasses import replace
 from functools import partial
 
@@ -13,12 +14,36 @@ _QUOTING = re.compile(_OPENING_QUOTE + r'(?:""[^\t\n]*|,|#[ be][^\t\n]*|\w*"\t"\
 _BARE_QUOTE = re.compile(_OPENING_QUOTE + r"(?![^\t\n])")
 _COMMENT = r"^#(?: |begin |end ).*"
 _SAMPLE = 200
+_INNER_RETURN = re.compile(rb"\r(?<=[^\r\n]\r)\r*+(?=[^\n])")
 
 
 def as_plain_columns(source: Source) -> Source:
     """Reads as the plain, tab-separated file would, if its opening shows a spreadsheet's habits."""
+    source = _without_returns_in_words(source)
     separator = _separator(source.opening)
     return replace(source, tidy=partial(_plain, separator=separator)) if separator else source
+
+
+def _without_returns_in_words(source: Source) -> Source:
+    """A word may keep the carriage return that ended a line of its raw text.
+
+    That is no line end if the row, read across it, has as many cells as a row next to it.
+    """
+    data = source.data
+    if b"\r" not in data or b"\0" in data or not _INNER_RETURN.search(data):
+        return source
+    lines = data.split(b"\n")
+    doubtful = {index for index, line in enumerate(lines) if _INNER_RETURN.search(line)}
+    plain = [i for i, line in enumerate(lines) if i not in doubtful and line.strip()]
+    for index in doubtful:
+        at, joined = bisect_left(plain, index), _INNER_RETURN.sub(b"", lines[index])
+        if _width(joined) in (_width(lines[near]) for near in plain[max(0, at - 1) : at + 1]):
+            lines[index] = joined
+    return replace(source, data=b"\n".join(lines))
+
+
+def _width(line: bytes) -> int:
+    return line.count(b"\t") + 1 if b"\t" in line else len(line.split())
 
 
 def _separator(opening: str) -> str | None:

@@ -9,10 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from corefscope.documents import Document
-from corefscope.formats.marked import envelopes
-from corefscope.formats.marked.grammar import CRAC, Notation, notation_of, parse
+from corefscope.formats.annotation.links import entity_names, is_coreference
+from corefscope.formats.marked import envelopes, sgml
+from corefscope.formats.marked.grammar import CRAC, XML, Notation, Parsed, notation_of, parse
+from corefscope.formats.marked.outcomes import failure_of, hit_token_limit
 from corefscope.formats.marked.zeros import ZERO, draft_with_zeros, in_lines
-from corefscope.formats.reading import Draft, Oddity, Place, Reading, Side, check_length
+from corefscope.formats.reading import (
+    Draft,
+    Listed,
+    Oddity,
+    Place,
+    Reading,
+    Side,
+    check_length,
+    shorten,
+)
 from corefscope.formats.records.fields import (
     encodable,
     keyed,
@@ -26,6 +37,8 @@ from corefscope.formats.source import Source, open_file, stem_of
 from corefscope.problems import InputError
 
 BROKEN_MARK = Oddity("broken_mark", "broken mark", "left out {}")
+FAILED = Oddity("failed_request", "failed request", "left out {}, which the model never answered")
+TOKEN_LIMIT = Oddity("token_limit", "answer", "the token limit cut off {}")
 
 _SAMPLE = 50
 """Answers that are looked at to tell the notation. The first may well be refusals."""
@@ -40,7 +53,12 @@ _NO_LISTS = re.compile(r"\s*+(?:\{\s*+\"\w++\"\s*+:\s*+)?\[\s*+\]\s*+\}?\s*+")
 
 
 def has_answer(fields: dict[str, Any]) -> bool:
-    return bool(envelopes.answer_fields(fields, "system") and envelopes.answer_in(fields, "system"))
+    """Or says why it has none."""
+    named = envelopes.answer_fields(fields, "system")
+    if named and envelopes.answer_in(fields, "system"):
+        return True
+    is_result = bool(named or fields.keys() & {"custom_id", "key", "request"})
+    return is_result and (bool(failure_of(fields)) or hit_token_limit(fields))
 
 
 def sample(source: Source, fields: dict[str, Any], side: Side = "system") -> str:
@@ -64,13 +82,13 @@ def _records(source: Source) -> Iterator[Record]:
 def read(source: Source, reading: Reading, notation: Notation | None = None) -> Iterator[Draft]:
     """An answer with no sign of `notation` tells its own."""
     if _is_json(source):
-        for place, fields in _records(source):
-            draft = draft_of(place, envelopes.answer_in(fields, reading.side), reading, notation)
-            if envelopes.lists_nothing(fields):
-                draft.quoted = []
-            yield draft
+        yield from _results(source, reading, notation)
         return
     text = source.text().read().replace("\ufeff", "").rstrip("\x1a")
+    if notation is XML and sgml.is_laid_out(text):
+        for number, key, own in sgml.documents(text):
+            yield draft_of(Place(source.name, number, key), own, reading, XML)
+        return
     lines = list(enumerate(text.rstrip().split("\n"), 1))
     filled = [(number, line) for number, line in lines if line.strip()]
     if reading.in_folder or (notation is None and envelopes.has_lists(text) and "[\n" in text):
@@ -79,6 +97,28 @@ def read(source: Source, reading: Reading, notation: Notation | None = None) -> 
     parted = len(lines) >= 2 * len(filled) - 1 and len(filled) != 2
     for number, line in filled if parted else lines:
         yield draft_of(Place(source.name, number), line, reading, notation)
+
+
+def _results(source: Source, reading: Reading, notation: Notation | None) -> Iterator[Draft]:
+    """A request that failed says nothing about the model, so its document is left missing."""
+    failure, answered = "", False
+    for place, fields in _records(source):
+        answer, where = envelopes.answer_in(fields, reading.side), place.key or f"line {place.line}"
+        is_empty = envelopes.lists_nothing(fields)
+        if not (is_empty or envelopes.has_entities(answer)) and (cause := failure_of(fields)):
+            failure = failure or f"{where}: {shorten(cause)}"
+            reading.count(FAILED, failure)
+            continue
+        draft = draft_of(place, answer, reading, notation)
+        if is_empty:
+            draft.quoted = []
+        if hit_token_limit(fields):
+            draft.cut_off = True
+            reading.count(TOKEN_LIMIT, where)
+        answered = True
+        yield draft
+    if failure and not answered and not reading.in_folder:
+        raise InputError(source.name, None, f"every request failed. The first is {failure}.")
 
 
 def _is_json(source: Source) -> bool:
@@ -101,14 +141,17 @@ def draft_of(place: Place, answer: str, reading: Reading, notation: Notation | N
             return _crac_json(Record(place, written), answer, reading)
     if written and notation_of(inner := envelopes.answer_in(written, "system")):
         text = inner
+    is_listed = envelopes.has_lists(text) or _NO_LISTS.fullmatch(text)
     if notation is None or (reading.side == "system" and not notation.sign.search(text)):
-        notation = notation_of(text) or (None if envelopes.has_lists(text) else notation)
-    if notation is None and (envelopes.has_lists(text) or _NO_LISTS.fullmatch(text)):
+        notation = notation_of(text) or (None if is_listed else notation)
+    if notation is None and is_listed:
         if reading.side == "gold":
             raise place.error("mention strings have no text, so they can only be a system's.")
         quoted = envelopes.lists_in(text)
         return Draft(place, Document(place.key, ()), [], answer=answer, quoted=quoted)
-    words, mentions, broken, line_starts = parse(text, notation)
+    parsed = parse(text, notation)
+    mentions = _linked(parsed, place, reading) if parsed.pointing else parsed.mentions
+    words, broken, line_starts = parsed.words, parsed.broken, parsed.line_starts
     check_length(place, len(words))
     if broken:
         where = place.key or (Path(place.file).name if reading.in_folder else f"line {place.line}")
@@ -119,6 +162,26 @@ def draft_of(place: Place, answer: str, reading: Reading, notation: Notation | N
         draft = Draft(place, in_lines(place.key, words, line_starts), mentions)
     draft.answer = answer
     return draft
+
+
+def _linked(parsed: Parsed, place: Place, reading: Reading) -> list[Listed]:
+    """The mentions, each under the entity that its antecedents lead to.
+
+    A pointer to nothing joins `parsed.broken`. Tags that share an id under a relation other than
+    coreference, as OntoNotes' appositions do, are no mentions.
+    """
+    names = dict.fromkeys(name for _, _, name in parsed.mentions)
+    links, others = [], set()
+    for mark in parsed.pointing:
+        if not is_coreference([mark.relation], place, reading):
+            others.update([] if mark.antecedent else [mark.entity])
+        elif mark.antecedent and mark.antecedent not in names:
+            parsed.broken.append(f"the pointer from {mark.entity} to {mark.antecedent}")
+        elif mark.antecedent and mark.entity in names:
+            links.append((mark.entity, mark.antecedent))
+    entities = entity_names(names, links)
+    others -= {name for link in links for name in link}
+    return [(a, b, entities[name]) for a, b, name in parsed.mentions if name not in others]
 
 
 def unmarked(file: Path, like: Draft) -> Draft | None:

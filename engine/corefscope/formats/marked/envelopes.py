@@ -24,10 +24,11 @@ _NO_ANSWER = re.compile(
     r"|system|example|question|source|error)s?(?:_|$)",
     re.I,
 )
-_INNER_FIELDS = (
-    *("body", "content", "parts", "text", "refusal"),
-    *("tool_calls", "function", "arguments"),
-)
+_INNER_FIELDS = ("body", "content", "parts", "text", "refusal", "tool_calls", "function_call")
+_CALLS = ("tool_use", "function_call", "custom_tool_call")
+"""The types of a part that is a tool call. Other parts hold one, under one of `_CALL_FIELDS`."""
+_CALL_FIELDS = ("function", "custom", "functionCall", "function_call")
+_ARGUMENTS = ("arguments", "input", "args")
 _LISTS = ("predicted_clusters", "clusters", "entities", "chains", "clusters_text_mentions")
 _ALTERNATIVES = re.compile(r"(?:choice|candidate|output|resp|response|\w+ion)s")
 _PROVIDERS_ID = re.compile(r"(?:chatcmpl-|cmpl-|msg_|resp_|batch_req_)")
@@ -97,27 +98,70 @@ def _text(value: Any) -> str:
         return lone if notation_of(lone) else json.dumps(lists, ensure_ascii=False)
     if isinstance(value, list):
         turns = value and all(isinstance(item, dict) and "role" in item for item in value)
-        return "".join(map(_text, value[-1:] if turns else value))
+        parts = list(map(_text, value[-1:] if turns else value))
+        return "[]" if "[]" in parts and not any(map(has_entities, parts)) else "".join(parts)
     if not isinstance(value, dict) or value.get("role") in ("system", "developer", "user"):
         return ""
     if value.get("thought") or value.get("type") in ("reasoning", "thinking"):
         return ""
-    if value.get("type") == "tool_use":
-        return _text(value.get("input"))
+    if (arguments := _arguments(value)) is not None:
+        return _in_arguments(arguments)
     if _is_lists(entities := _as_lists(_entities(value))):
         return _text(entities)
     return _first_text(value, [*answer_fields(value, "system"), *_INNER_FIELDS])
 
 
+def _arguments(part: dict[str, Any]) -> Any:
+    """What the model gave a tool; None unless the part is a tool call, with no text beside it."""
+    calls = (call for name in _CALL_FIELDS if isinstance(call := part.get(name), dict))
+    call = part if part.get("type") in _CALLS or "arguments" in part else next(calls, {})
+    return None if part.get("content") else next((call[n] for n in _ARGUMENTS if n in call), None)
+
+
+def _in_arguments(arguments: Any) -> str:
+    """The tool's author names its fields, so the answer is whichever of them has entities."""
+    if isinstance(arguments, str):
+        written = object_in(arguments) if arguments.lstrip().startswith("{") else {}
+        if not written:
+            return arguments
+        arguments = written
+    if isinstance(arguments, dict) and "clusters_token_offsets" in arguments:
+        return json.dumps(arguments, ensure_ascii=False)
+    if has_entities(text := _text(arguments)):
+        return text
+    values = list(_nested(arguments))
+    texts = [_text(value) for value in values]
+    if found := next(filter(notation_of, texts), "") or next(filter(has_lists, texts), ""):
+        return found
+    return "[]" if [] in values else text or max(texts, key=len, default="")
+
+
+def _nested(value: Any) -> Iterator[Any]:
+    """The values of an object, and of the objects in it."""
+    waiting = [value]
+    while waiting:
+        if isinstance(own := waiting.pop(), dict):
+            waiting += reversed(own.values())
+        else:
+            yield own
+
+
+def has_entities(answer: str) -> bool:
+    return notation_of(answer) is not None or has_lists(answer)
+
+
 def _first_text(fields: dict[str, Any], names: list[str]) -> str:
-    """The first that has marks, or else any text."""
+    """The first that has marks, or else lists, or else any text."""
     texts: list[str] = []
     for name in names:
         inner = fields.get(name)
         if isinstance(inner, list) and not _is_lists(inner) and _ALTERNATIVES.fullmatch(name):
             inner = inner[:1]
         texts += filter(None, [_text(inner)])
-    return next(filter(notation_of, texts), texts[0]) if texts[1:] else "".join(texts)
+    if not texts[1:]:
+        return "".join(texts)
+    listing = (text for text in texts if text == "[]" or has_lists(text))
+    return next(filter(notation_of, texts), "") or next(listing, texts[0])
 
 
 def _as_lists(value: Any) -> Any:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from corefscope.formats.annotation.links import are_entity_types
 from corefscope.formats.reading import Listed
 
 
@@ -16,6 +17,10 @@ class Mark(NamedTuple):
     opens: bool
     entity: str
     """Empty where the other mark of the pair names it."""
+    antecedent: str = ""
+    """Where `entity` names only this mention, as MUC's `ID` does: its `REF`."""
+    relation: str = ""
+    """MUC's `TYPE`."""
 
 
 class Notation(NamedTuple):
@@ -40,11 +45,13 @@ class Parsed(NamedTuple):
     """Each mark that lacks its partner, its entity or its words, with the text before it."""
     line_starts: list[int]
     """The first word of each line."""
+    pointing: list[Mark]
+    """The opening marks that name an antecedent or a relation."""
 
 
 def parse(text: str, notation: Notation | None) -> Parsed:
     """Words end at white space and at marks."""
-    parsed = Parsed([], [], [], [0])
+    parsed = Parsed([], [], [], [0], [])
     words = parsed.words
 
     def add(piece: str) -> None:
@@ -68,6 +75,7 @@ def parse(text: str, notation: Notation | None) -> Parsed:
         stack = unclosed[mark.entity if notation.named_twice else ""]
         if mark.opens:
             stack.append((len(words) - notation.after_word, mark))
+            parsed.pointing.extend([mark] if mark.antecedent or mark.relation else [])
         elif stack and 0 <= (start := stack.pop()[0]) < len(words) and mark.entity:
             parsed.mentions.append((start, len(words) - 1, mark.entity))
         else:
@@ -128,9 +136,17 @@ def _links(text: str) -> list[Mark]:
 
 
 _TAG = r"(?!h[1-6]>)[a-z]{1,12}[_-]?\d{1,9}"
-_ELEMENT = "(?:e|m|entity|mention|cluster|coref)"
-_ATTRIBUTE = rf"""<{_ELEMENT} (?:id|entity|cluster)(?:_id)?=["']?(?P<id>\w{{1,40}})["']?>"""
-_XML = re.compile(rf"<(?P<closes>/)?(?P<entity>{_TAG}) ?>|{_ATTRIBUTE}|</{_ELEMENT}>", re.I)
+_ELEMENT = "(?:e|m|entity|mention|markable|referent|cluster|coref)"
+_OF_ENTITY = ("cluster", "chain", "group", "set", "coref", "corefclass", "corefset", "e")
+"""Attributes that name the entity, each also with `id` after it."""
+_VALUE = r"""(?:"[^"<>]{0,300}"|'[^'<>]{0,300}'|[^\s"'<>]{1,40})"""
+_ATTRIBUTE = re.compile(rf"([\w:-]{{1,40}})\s?=\s?({_VALUE})")
+_ATTRIBUTES = rf"(?:\s++[\w:-]{{1,40}}\s?=\s?{_VALUE}){{1,20}}+"
+_NAMING = r"\s(?:id|ref|entity|cluster|chain|group|set|coref|eid)\w{0,6}\s?="
+_WITH_ID = (
+    rf"<(?P<element>{_ELEMENT})(?=[^<>]{{0,999}}?{_NAMING})(?P<attributes>{_ATTRIBUTES})\s*+>"
+)
+_XML = re.compile(rf"<(?P<closes>/)?(?P<entity>{_TAG}) ?>|{_WITH_ID}|</{_ELEMENT}>", re.I)
 _SEQ2SEQ = re.compile(r"<m>|(?:\|\s{0,3}(?P<entity>\w{0,20})\s{0,3})?(?P<closes></m>)")
 
 
@@ -138,12 +154,34 @@ def _tags(text: str) -> Iterator[Mark]:
     """A closing tag without a number, such as `</entity>`, closes the innermost."""
     opened: list[str] = []
     for match in _XML.finditer(text):
-        entity = (match["entity"] or match["id"] or "").lower()
+        if match["attributes"]:
+            mark = Mark(*match.span(), True, *_named_by(match["element"], match["attributes"]))
+            opened.append(mark.entity)
+            yield mark
+            continue
+        entity = (match["entity"] or "").lower()
         if opens := bool(entity) and not match["closes"]:
             opened.append(entity)
         elif opened and entity in ("", opened[-1]):
             entity = opened.pop()
         yield Mark(*match.span(), opens, entity)
+
+
+def _named_by(element: str, attributes: str) -> tuple[str, str, str]:
+    """A tag's entity, antecedent and relation. Its `id` is the entity only if nothing else is."""
+    values = {
+        re.sub(r"[_-]", "", name.lower()): value.strip("\"'").strip()
+        for name, value in _ATTRIBUTE.findall(attributes)
+    }
+    names = (*(name + end for name in _OF_ENTITY for end in ("", "id")), "entityid")
+    entity = next(filter(None, map(values.get, names)), "")
+    id, antecedent = values.get("id", ""), values.get("ref") or values.get("antecedent", "")
+    if not entity and not (id and are_entity_types([values.get("entity", "")])):
+        entity = values.get("entity", "")
+    if entity or not id:
+        return (entity or antecedent).lower(), "", ""
+    relation = values.get("type", "") if element.lower() == "coref" else ""
+    return id.lower(), antecedent.lower(), "" if are_entity_types([relation]) else relation
 
 
 def _seq2seq(text: str) -> Iterator[Mark]:
@@ -156,7 +194,7 @@ MARKDOWN = Notation(
     re.compile(_TARGET), _links, unescape=partial(re.compile(r"\\([][\\*])").sub, r"\1")
 )
 XML = Notation(
-    re.compile(rf"<({_TAG})>.{{1,500}}?</(?:\1|{_ELEMENT})>|{_ATTRIBUTE}", re.I),
+    re.compile(rf"<({_TAG})>.{{1,500}}?</(?:\1|{_ELEMENT})>|{_WITH_ID}", re.I),
     _tags,
     named_twice=True,
     unescape=partial(re.compile(r"&#?\w{2,8};").sub, lambda match: html.unescape(match[0])),

@@ -7,9 +7,10 @@ from typing import Any
 
 from corefscope.documents import Document
 from corefscope.formats.character_offsets import cut_into_words
-from corefscope.formats.reading import Draft, Listed, Reading, shorten, some
-from corefscope.formats.records.fields import encodable, keyed, listed, words_of
+from corefscope.formats.reading import Draft, Reading, shorten, some
+from corefscope.formats.records.fields import encodable, keyed, offsets, whole_numbers, words_of
 from corefscope.formats.records.objects import Record
+from corefscope.formats.records.sentence_offsets import Sentences
 from corefscope.formats.records.sides import side_field
 from corefscope.problems import CorefscopeError, choose_from
 
@@ -19,9 +20,12 @@ _CHOICES = {
     "key": (),
     "unit": ("words", "characters"),
     "end": ("included", "excluded"),
+    "triples": ("start-end-head", "sentence-start-end"),
 }
 _WORDS = ("sentences", "tokens", "words", "document", "text")
 _EDGES = re.compile(r"start|begin|from", re.I), re.compile(r"end|stop|^to$", re.I)
+_SENTENCE = re.compile(r"sent(?:ence)?_?(?:id|idx|index|no|num|number)?", re.I)
+_PAIR = re.compile(r"pos(?:ition)?|span|offsets?|range", re.I)
 
 
 def parse(option: str) -> dict[str, str]:
@@ -50,8 +54,24 @@ def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
         unit = described.get("unit", "characters" if isinstance(text, str) else "words")
         excluded = described.get("end", "included" if unit == "words" else "excluded") == "excluded"
         name = described.get("clusters") or side_field(record, reading)
-        entities = Record(place, {name: _as_pairs(_field(record, name))})
-        mentions: list[Listed] = listed(entities, name, reading, excluded)
+        entities = _as_lists(_field(record, name))
+        triples = described.get("triples") or _meaning_of_triples(entities, text)
+        if triples == "unclear":
+            cause = "the mentions have three numbers, and it is not clear which are the offsets."
+            advice = " or ".join(f"triples={choice}" for choice in _CHOICES["triples"])
+            raise place.error(cause, f"Add {advice} to the fields.")
+        if triples == "sentence-start-end":
+            if unit == "characters":
+                raise place.error("offsets within a sentence must count its words.")
+            sentences = Sentences(place, text, source, reading)
+            for (at, start, end), entity in offsets(
+                Record(place, {name: entities}), name, reading, 3
+            ):
+                sentences.add(at, start, end - excluded, entity)
+            yield sentences.draft()
+            continue
+        found = offsets(Record(place, {name: entities}), name, reading, 3 if triples else 2)
+        mentions = [(numbers[0], numbers[1] - excluded, entity) for numbers, entity in found]
         if unit == "characters":
             if not isinstance(text, str):
                 raise place.error("offsets that count characters need the text as one string.")
@@ -72,15 +92,25 @@ def _field(record: Record, name: str) -> Any:
     return value
 
 
-def _as_pairs(entities: Any) -> Any:
+class _InSentence(list[Any]):
+    """A sentence, a start and an end, from an object that names them so."""
+
+
+def _as_lists(entities: Any) -> Any:
     """Entities may be an object's values, or objects with a list; mentions may be objects."""
 
     def pair(mention: Any) -> Any:
         if not isinstance(mention, dict):
             return mention
+        sentence = [
+            v for name, v in mention.items() if _SENTENCE.fullmatch(name) and type(v) is int
+        ]
         edges = ([v for name, v in mention.items() if edge.search(name)] for edge in _EDGES)
-        found = [value for values in edges for value in values]
-        return found if len(found) == 2 else mention
+        pairs = (v for name, v in mention.items() if _PAIR.fullmatch(name) and type(v) is list)
+        found = [value for values in edges for value in values] or next(pairs, [])
+        if len(found) != 2:
+            return mention
+        return _InSentence([sentence[0], *found]) if sentence else found
 
     def pairs(entity: Any) -> Any:
         lists = [v for v in entity.values() if isinstance(v, list)] if type(entity) is dict else []
@@ -89,6 +119,25 @@ def _as_pairs(entities: Any) -> Any:
 
     entities = list(entities.values()) if isinstance(entities, dict) else entities
     return list(map(pairs, entities)) if isinstance(entities, list) else entities
+
+
+def _meaning_of_triples(entities: Any, text: Any) -> str:
+    """One of the choices for `triples`, or "unclear". Empty where the mentions are pairs."""
+    lists = (e for e in entities if isinstance(e, list)) if isinstance(entities, list) else ()
+    mentions = [mention for entity in lists for mention in entity]
+    triples = [numbers for mention in mentions if (numbers := whole_numbers(mention, 3))]
+    if 2 * len(triples) <= len(mentions):
+        return ""
+    nested = isinstance(text, list) and all(isinstance(sentence, list) for sentence in text)
+    in_sentences = nested and all(
+        0 <= s < len(text) and a <= b <= len(text[s]) for s, a, b in triples
+    )
+    if any(isinstance(mention, _InSentence) for mention in mentions):
+        return "sentence-start-end"
+    with_heads = all(start <= head <= end for start, end, head in triples)
+    if with_heads == in_sentences:
+        return "unclear"
+    return "start-end-head" if with_heads else "sentence-start-end"
 
 
 def suggestion(fields: dict[str, Any], reading: Reading) -> str:
@@ -124,10 +173,14 @@ def suggestion(fields: dict[str, Any], reading: Reading) -> str:
 
 
 def _pairs_in(value: Any) -> list[list[int]]:
-    entities = _as_pairs(value)
+    entities = _as_lists(value)
     if not isinstance(entities, list) or not all(isinstance(e, list) for e in entities):
         return []
-    pairs = [mention for entity in entities for mention in entity]
+    mentions = (mention for entity in entities for mention in entity)
+    pairs = [mention[1:] if isinstance(mention, _InSentence) else mention for mention in mentions]
+    if all(whole_numbers(pair, 3) for pair in pairs):
+        with_heads = _meaning_of_triples(entities, None) == "start-end-head"
+        pairs = [pair[:2] if with_heads else pair[1:] for pair in pairs]
     fit = all(isinstance(pair, list) and list(map(type, pair)) == [int, int] for pair in pairs)
     return pairs if fit else []
 

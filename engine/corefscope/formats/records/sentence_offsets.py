@@ -21,7 +21,7 @@ from corefscope.formats.records.objects import Record
 from corefscope.problems import InputError, counted
 
 
-class _Sentences:
+class Sentences:
     """Collects a document's mentions, each given within its sentence."""
 
     def __init__(self, place: Place, sentences: Sequence[Any], name: str, reading: Reading) -> None:
@@ -60,7 +60,7 @@ def is_corenlp(fields: dict[str, Any]) -> bool:
 
 def read_preco(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
     for record in records:
-        text = _Sentences(record.place, record.fields.get("sentences", []), "sentences", reading)
+        text = Sentences(record.place, record.fields.get("sentences", []), "sentences", reading)
         for (sentence, start, stop), entity in offsets(record, "mention_clusters", reading, 3):
             text.add(sentence, start, stop - 1, entity)
         yield without_blanks(text.draft(), reading)
@@ -75,7 +75,7 @@ def read_hugging_face(records: Iterable[Record], reading: Reading) -> Iterator[D
 
 
 def _part(place: Place, rows: list[dict[str, Any]], reading: Reading) -> Draft:
-    text = _Sentences(place, [row.get("words") for row in rows], "words", reading)
+    text = Sentences(place, [row.get("words") for row in rows], "words", reading)
     for sentence, row in enumerate(rows):
         for span in list_of(place, row.get("coref_spans"), list, "coref_spans"):
             if numbers := whole_numbers(span, 3):
@@ -92,7 +92,7 @@ def read_corenlp(records: Iterable[Record], reading: Reading) -> Iterator[Draft]
         rows = list_of(place, fields.get("sentences"), dict, "sentences")
         sentences = [list_of(place, row.get("tokens"), dict, "tokens") for row in rows]
         words = [[t.get("originalText") or t.get("word") for t in tokens] for tokens in sentences]
-        text = _Sentences(place, words, "tokens", reading)
+        text = Sentences(place, words, "tokens", reading)
         if not isinstance(chains := fields.get("corefs"), dict):
             raise place.error("“corefs” is missing: run CoreNLP with its coref annotator.")
         for entity, mentions in chains.items():

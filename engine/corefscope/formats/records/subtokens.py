@@ -115,11 +115,14 @@ def _segmented(record: Record, reading: Reading) -> _Segmented:
     length = word_of[-1] + 1 if word_of else 0
     if length > 2 * len(word_of) + 10:
         raise place.error("“subtoken_map” skips most of the words that it counts.")
-    segments = list_of(place, fields.get("sentences", []), list, "sentences")
+    segments = fields.get("sentences", [])
+    is_flat = isinstance(segments, list) and segments and not isinstance(segments[0], list)
+    segments = list_of(place, [segments] if is_flat else segments, list, "sentences")
     pieces = list(chain.from_iterable(segments))
     # fast-coref logs the subtokens' numbers, which say nothing without its vocabulary.
     pieces = [] if set(map(type, pieces)) == {int} else list_of(place, pieces, str, "sentences")
-    tokens, starts = words_of(place, fields.get("tokens") or [], "tokens")
+    name = "tokens" if fields.get("tokens") else "orig_tokens"
+    tokens, starts = words_of(place, fields.get(name) or [], name)
     if pieces and len(pieces) != len(word_of):
         if len(pieces) != length:
             raise place.error(
