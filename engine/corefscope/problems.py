@@ -82,6 +82,9 @@ class InputError(CorefscopeError):
 class BrokenInputError(InputError):
     """The file can be read, but a result from it would be wrong. `lenient` goes on anyway."""
 
+    code = "broken_mention"
+    """That of the notice which `lenient` gives in its place."""
+
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:
     """A number with its noun, for messages: "1 entity", "1,200 mentions"."""

@@ -16,7 +16,9 @@ _CHANGED = 0.01
 def score(bench: Bench) -> Iterator[Row]:
     gold, clean = bench.work.file("gold"), bench.work.file("a")
     answers, chance = bench.work.folder / "answers.jsonl", random.Random(0)
-    lines = corpus_text(read_corpus(clean), "markdown", name=answers.name)[0].splitlines()
+    lines = corpus_text(read_corpus(clean), "markdown", name=answers.name, lenient=True)[
+        0
+    ].splitlines()
     records = (r | {"response": _changed(r["response"], chance)} for r in map(json.loads, lines))
     answers.write_text("".join(json.dumps(r) + "\n" for r in records), encoding="utf-8")
     ours, plain = bench.in_turn(

@@ -41,7 +41,7 @@ class Work:
         if not path.exists():
             documents, copies = self._sides[side], COPIES * times
             written = [_joined(documents, copies)] if joined else _copied(documents, copies)
-            write_corpus(Corpus(side, tuple(written)), path)
+            write_corpus(Corpus(side, tuple(written)), path, lenient=True)
         return path
 
     def gold_folder(self) -> Path:
@@ -50,7 +50,9 @@ class Work:
         for copy in _copied(self.gold.documents, COPIES):
             document = replace(copy, words=tuple(word.translate(square) for word in copy.words))
             name = name_and_part(document.key)[0]
-            write_corpus(Corpus(name, (document,)), self.folder / "gold" / f"{name}.gold_conll")
+            write_corpus(
+                Corpus(name, (document,)), self.folder / "gold" / f"{name}.gold_conll", lenient=True
+            )
         return self.folder / "gold"
 
 

@@ -108,9 +108,9 @@ def test_scores_equal_those_of_other_scorers(gold, system, shared, cli):
 
 def test_a_books_crossing_mentions_are_counted(shared, tmp_path):
     book = read_corpus(shared("cases/books/maverick.jsonl"))
-    warnings = " ".join(map(str, write_corpus(book, tmp_path / "book.conll")))
+    warnings = " ".join(map(str, write_corpus(book, tmp_path / "book.conll", lenient=True)))
     lost = sum(map(len, book.documents[0].entities)) - describe(tmp_path / "book.conll").mentions
-    assert lost > 0 and f"left out {lost} mentions crossing" in warnings
+    assert lost > 0 and f"cannot hold {lost} mentions crossing" in warnings
 
 
 def test_trees_and_conllu_agree_with_the_same_document_in_columns(shared):

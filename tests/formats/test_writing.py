@@ -42,7 +42,7 @@ def crosses(entity):
 @settings(max_examples=80)
 @given(corpora())
 def test_round_trip(format, corpus):
-    text, warnings = corpus_text(corpus, format)
+    text, warnings = corpus_text(corpus, format, lenient=True)
     read = read_corpus(Upload("c", text.encode()), unannotated=True)
     assert read.warnings == ()
     said = " ".join(worded(warnings))
@@ -75,7 +75,9 @@ def test_zeros_and_gaps_come_back_from_corefud_and_are_counted_elsewhere(mention
     assert not notices
     zeros = sum(isinstance(m, Mention) and not m.parts for m in mentions)
     for format in ("conll", "jsonlines"):
-        counts = {notice.code: notice.count for notice in corpus_text(corpus, format)[1]}
+        counts = {
+            notice.code: notice.count for notice in corpus_text(corpus, format, lenient=True)[1]
+        }
         assert counts["zero_mention"] == zeros
 
 
@@ -97,7 +99,7 @@ def test_what_is_written(gold):
 @pytest.mark.parametrize("format", ["conll", "corefud"])
 def test_what_columns_cannot_say_is_counted(format):
     document = Document("d", ("a", "\n", "c", "d"), entities=clustering([[(0, 2), (1, 3)]]))
-    text, warnings = corpus_text(Corpus("c", (document,)), format)
+    text, warnings = corpus_text(Corpus("c", (document,)), format, lenient=True)
     assert texts(read_corpus(Upload("c", text.encode())).documents[0]) == [["a _ c"]]
     assert len(warnings) == 2
     assert "1 mention crossing" in " ".join(worded(warnings)) and "in 1 word" in " ".join(

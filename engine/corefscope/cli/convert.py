@@ -80,5 +80,5 @@ def command(
     if blind:
         documents = (replace(d, entities=(), heads={}, named_entities={}) for d in corpus.documents)
         corpus, run = replace(corpus, documents=tuple(documents)), None
-    warn(write_corpus(corpus, out, run=run, format=written))
+    warn(write_corpus(corpus, out, run=run, format=written, lenient=reading.lenient))
     say(f"Wrote {counted(len(corpus.documents), 'document')} to {out} as {FORMATS[written]}.")

@@ -90,7 +90,7 @@ def command(
     run = replace(model_options.run_system(system, corpus), name=name)
     warn([*corpus.warnings, *run.warnings])
     if out:
-        warn(write_corpus(corpus, out, run=run))
+        warn(write_corpus(corpus, out, run=run, lenient=reading.lenient))
     else:
         flags = [] if precision == "auto" else ["--precision", precision]
         flags += ["--language", reading.language] if reading.language else []

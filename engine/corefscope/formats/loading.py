@@ -16,21 +16,37 @@ from corefscope.formats.align.words import align
 from corefscope.formats.annotation.links import check_linked
 from corefscope.formats.archives import unpacked
 from corefscope.formats.detection import UnknownFormatError, drafts_of
+from corefscope.formats.folders import is_about_the_corpus, note_skipped
 from corefscope.formats.languages import language_asked, language_of_file
 from corefscope.formats.marked import answers
-from corefscope.formats.reading import Draft, Oddity, Reading, Side, some
+from corefscope.formats.reading import Draft, Oddity, Reading, Side
 from corefscope.formats.shapes import ignore_empty_nodes
 from corefscope.formats.source import files_in, open_bytes, open_file, stem_of
 from corefscope.formats.table import TABLE, format_named
 from corefscope.options import DEFAULT_READING, ReadOptions
-from corefscope.problems import InputError, Notice, counted
+from corefscope.problems import InputError, Notice
 
 REPEATED_KEY = Oddity(
     "repeated_key", "repeated document key", "numbered {} to tell the documents apart"
 )
+TWO_GOLDS = Oddity(
+    "repeated_document",
+    "document",
+    "has {} twice, with the same key and words but other entities",
+    "Remove one of each.",
+    anyway="keeps both",
+)
 WORDLESS = Oddity(
     "wordless_document", "document", "there are no words in {}; positions stand in for them"
 )
+# A system's words are checked against the gold's, but nothing checks the gold's own.
+_WRONG_IN_A_RUN = {"brackets_not_last": "reads those documents without mentions"}
+_WRONG_IN_A_TEXT = {
+    **_WRONG_IN_A_RUN,
+    "word_numbers_skip": "reads the rows as they stand",
+    "unended_document": "reads what is there",
+}
+_WRONG_IN_A_GOLD = {**_WRONG_IN_A_TEXT, "broken_mark": "reads the other marks"}
 
 
 @dataclass(frozen=True)
@@ -147,15 +163,14 @@ def _folder(folder: Path, reading: Reading) -> list[Draft]:
             found[0].document = replace(found[0].document, key=stem_of(file))
         drafts.extend(found)
     if marked := next((draft for draft in drafts if draft.answer is not None), None):
-        unmarked = {error: answers.unmarked(Path(error.file), marked) for error in skipped}
+        documents = (error for error in skipped if not is_about_the_corpus(Path(error.file)))
+        unmarked = {error: answers.unmarked(Path(error.file), marked) for error in documents}
         drafts.extend(filter(None, unmarked.values()))
-        skipped = [error for error in skipped if not unmarked[error]]
+        skipped = [error for error in skipped if not unmarked.get(error)]
     if skipped and not drafts:
         raise skipped[0]
-    if skipped:
-        names = some((Path(error.file).name for error in skipped), 5)
-        text = f"skipped {counted(len(skipped), 'file')} in no known format: {names}."
-        reading.remark(Notice("skipped_files", text, len(skipped), Path(skipped[0].file).name))
+    read = (Path(draft.place.file) for draft in drafts)
+    note_skipped(reading, skipped, read, gold=reading.side == "gold")
     return drafts
 
 
@@ -173,11 +188,12 @@ def corpus_of(loaded: Loaded, *, unannotated: bool = False) -> Corpus:
         raise InputError(
             loaded.path, None, cause, "" if reading.has_predictions else reading.advice
         )
+    faults = _WRONG_IN_A_TEXT if unannotated else _WRONG_IN_A_GOLD
     return Corpus(
         loaded.stem,
         documents,
         format=loaded.format,
-        notices=reading.finish(lenient=reading.options.lenient),
+        notices=reading.finish(lenient=reading.options.lenient, also=faults),
         holds_predictions=reading.has_predictions,
     )
 
@@ -185,9 +201,15 @@ def corpus_of(loaded: Loaded, *, unannotated: bool = False) -> Corpus:
 def _distinct_keys(drafts: Sequence[Draft], stem: str, reading: Reading) -> Iterable[str]:
     taken = {draft.document.key for draft in drafts}
     seen: Counter[str] = Counter()
+    repeats = len(taken) < len(drafts)
+    firsts: dict[tuple[str, tuple[str, ...]], Draft] = {}
     for number, draft in enumerate(drafts, 1):
         key = name = draft.document.key or (stem if len(drafts) == 1 else f"{stem}#{number}")
         seen[name] += 1
+        if repeats and (words := draft.document.words):
+            first = firsts.setdefault((name, words), draft)
+            if first is not draft and not first.says_the_same(draft):
+                reading.count(TWO_GOLDS, name)
         if seen[name] > 1:
             reading.count(REPEATED_KEY, name)
             while (key := f"{name}#{seen[name]}") in taken:
@@ -227,5 +249,5 @@ def run_of(loaded: Loaded, gold: Corpus) -> Run:
         text = f"has no mention at all. {format_named(loaded.format).unmarked}"
         reading.remark(Notice("no_mention", text, 0))
     provenance = Provenance(source=loaded.path.name)
-    notices = reading.finish(lenient=reading.options.lenient)
+    notices = reading.finish(lenient=reading.options.lenient, also=_WRONG_IN_A_RUN)
     return Run(loaded.stem, predictions, gold.name, split, provenance, notices)

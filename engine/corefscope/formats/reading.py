@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby, repeat
 from operator import itemgetter
@@ -54,6 +54,18 @@ class Draft:
     choice: Choice | None = None
     """A system's answer to a partial gold's question, in place of `mentions`."""
 
+    def says_the_same(self, other: "Draft") -> bool:
+        """Whether the two have the same words and entities, whatever the entities are called."""
+
+        def entities(draft: Draft) -> set[frozenset[object]]:
+            groups: defaultdict[str, set[object]] = defaultdict(set)
+            for mention in (*draft.mentions, *draft.shaped):
+                groups[mention[-1]].add(mention[:-1])
+            return set(map(frozenset, groups.values()))
+
+        same_text = (self.document.words, self.quoted) == (other.document.words, other.quoted)
+        return same_text and entities(self) == entities(other)
+
 
 class Oddity(NamedTuple):
     """Something that is counted into one notice. `message` has a {} for the count with its noun."""
@@ -95,18 +107,24 @@ class Tally:
         """Add a notice whose text goes on from the file's name. `anyway` is as in `Oddity`."""
         self._remarks[notice] = anyway
 
-    def finish(self, *, lenient: bool) -> tuple[Notice, ...]:
-        """Return the warnings. Unless `lenient`, raise at the first that makes the result wrong."""
+    def finish(self, *, lenient: bool, also: Mapping[str, str] = {}) -> tuple[Notice, ...]:
+        """Return the warnings. Unless `lenient`, raise at the first that makes the result wrong.
+
+        `also` gives an `anyway`, by code, to notices that are harmless elsewhere.
+        """
         found = dict(self._remarks)
         for oddity, number in self._counts.items():
             text = f"{oddity.message.format(counted(number, oddity.noun))}."
             notice = Notice(oddity.code, text, number, self._examples[oddity], True, oddity.flags)
             found[notice] = oddity.anyway
         warnings = []
-        for notice, anyway in found.items():
+        for notice, own in found.items():
+            anyway = own or also.get(notice.code)
             flags = f"{notice.flags} --lenient {anyway}.".lstrip() if anyway else notice.flags
             if anyway and not lenient:
-                raise BrokenInputError(self.name, None, notice.message, flags)
+                error = BrokenInputError(self.name, None, notice.message, flags)
+                error.code = notice.code
+                raise error
             warnings.append(replace(notice, text=f"{self.name}: {notice.text}", flags=flags))
         return tuple(warnings)
 
@@ -133,6 +151,8 @@ class Reading(Tally):
     """Whether, in some such document, the gold's field is not empty."""
     without_prediction: Place | None = None
     """The first document that has only the gold's field."""
+    unread_prediction: str = ""
+    """A field that may hold the system's entities, where the gold's field was read for them."""
     has_links: bool = False
     """Whether a relation or a label has joined any mentions."""
     other_relations: Counter[str] = field(default_factory=Counter)

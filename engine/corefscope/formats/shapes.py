@@ -7,11 +7,20 @@ from itertools import pairwise
 from corefscope.documents import Clustering, Document, EmptyNode, Mention, Span, clustering
 from corefscope.formats.reading import Draft, Oddity, Tally, cite
 
-ZERO = Oddity("zero_mention", "zero mention", "left out {}, which this format cannot hold")
-DISCONTINUOUS = Oddity(
-    "discontinuous_mention", "discontinuous mention", "left out {}, which this format cannot hold"
+ZERO = Oddity(
+    "zero_mention",
+    "zero mention",
+    "this format cannot hold {}",
+    "A .conllu file can hold them.",
+    anyway="leaves them out",
 )
-UNPLACED = Oddity("unplaced_mention", "mention", "left out {} with no place in the text")
+DISCONTINUOUS = ZERO._replace(code="discontinuous_mention", noun="discontinuous mention")
+UNPLACED = Oddity(
+    "unplaced_mention",
+    "mention",
+    "cannot hold {} with no place in the text, so it would score higher than the run",
+    anyway="leaves them out",
+)
 
 
 def runs(numbers: Iterable[int]) -> tuple[Span, ...]:

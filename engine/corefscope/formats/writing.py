@@ -12,15 +12,23 @@ from corefscope.problems import CorefscopeError, Notice
 
 
 def write_corpus(
-    corpus: Corpus, path: str | PathLike[str], *, run: Run | None = None, format: str | None = None
+    corpus: Corpus,
+    path: str | PathLike[str],
+    *,
+    run: Run | None = None,
+    format: str | None = None,
+    lenient: bool = False,
 ) -> tuple[Notice, ...]:
     """Writes the corpus's entities, or else the run's, and returns the notices.
 
     The suffix tells the format unless `format` does, and a further `.gz` compresses. JSON lines
-    hold both: the corpus's entities as `clusters`, the run's as `predicted_clusters`.
+    hold both: the corpus's entities as `clusters`, the run's as `predicted_clusters`. If the
+    format cannot hold some mention, nothing is written unless `lenient`.
     """
     path = Path(path)
-    text, notices = corpus_text(corpus, format or format_to_write(path), run=run, name=path.name)
+    text, notices = corpus_text(
+        corpus, format or format_to_write(path), run=run, name=path.name, lenient=lenient
+    )
     data = text.encode("utf-8", "replace")
     write_output(path, gzip.compress(data, 6, mtime=0) if path.suffix.lower() == ".gz" else data)
     return notices
@@ -39,7 +47,12 @@ def format_to_write(path: Path, asked: str | None = None) -> str:
 
 
 def corpus_text(
-    corpus: Corpus, format: str, *, run: Run | None = None, name: str = "output"
+    corpus: Corpus,
+    format: str,
+    *,
+    run: Run | None = None,
+    name: str = "output",
+    lenient: bool = False,
 ) -> tuple[str, tuple[Notice, ...]]:
     """What `write_corpus` would write, and the notices."""
     if not (write := format_named(format).write):
@@ -48,4 +61,5 @@ def corpus_text(
         if run and (own := run.predictions.get(key)) and own.fingerprint != document.fingerprint:
             raise CorefscopeError(f"The run {run.name} was made on another text of {key}.")
     tally = Tally(name)
-    return "".join(f"{line}\n" for line in write(corpus, run, tally)), tally.notices
+    text = "".join(f"{line}\n" for line in write(corpus, run, tally))
+    return text, tally.finish(lenient=lenient)

@@ -7,13 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corefscope.documents import clustering
-from corefscope.formats import read_corpus, read_run
+from corefscope.formats import ReadOptions, read_corpus, read_run
 from corefscope.formats.align.characters import Text
 from corefscope.problems import InputError
 from support.format_samples import CLUSTERS, CONLL, columns, record, texts
 
 PAIR = [[[0, 0], [2, 2]]]
 TEXT = {"a_0": "Ida rows home", "b_0": "Bo sails far out", "c_1": "Cy swims too"}
+
+LENIENT = ReadOptions(lenient=True)
 
 
 @pytest.fixture
@@ -154,7 +156,7 @@ def test_offsets_that_are_all_off_by_one_are_noticed(start, end, repair, saved):
     spans = [[first, first + 1] for first in range(1, 30, 5)]
     gold = read_corpus(saved(record("d", "w " * 31, [spans])))
     shifted = [[[first + start, last + end] for first, last in spans]]
-    run = read_run(saved({"doc_key": "d", "clusters": shifted}), gold=gold)
+    run = read_run(saved({"doc_key": "d", "clusters": shifted}), gold=gold, options=LENIENT)
     assert run.entities("d") == clustering(shifted)
     assert len(run.warnings) == bool(repair)
     assert all(f"100% would be if they {repair}." in warning for warning in run.warnings)
@@ -164,8 +166,10 @@ def test_word_offsets_that_could_pass_for_subtokens_are_noticed(saved):
     words, entities = list("abcdefghijklmnopqrstuvwxyz"), [[[n, n] for n in range(2, 26, 4)]]
     gold = read_corpus(saved(record("d", " ".join(words), entities)))
     fields = {"sentences": [["[CLS]", *words, "[SEP]"]], "subtoken_map": [0, *range(26), 25]}
-    (warning,) = read_run(saved({**fields, "clusters": entities}), gold=gold).warnings
-    assert "off by one" in warning and "--offsets" in warning
+    (warning,) = read_run(
+        saved({**fields, "clusters": entities}), gold=gold, options=LENIENT
+    ).warnings
+    assert "are shifted" in warning and "--offsets" in warning
 
 
 @pytest.mark.parametrize(
@@ -179,7 +183,9 @@ def test_word_offsets_that_could_pass_for_subtokens_are_noticed(saved):
 def test_mentions_that_almost_never_match_get_a_cause(span, cause, saved):
     firsts = range(1, 60, 8)
     gold = read_corpus(saved(record("d", "w " * 70, [[[first, first + 2] for first in firsts]])))
-    run = read_run(saved({"doc_key": "d", "clusters": [list(map(span, firsts))]}), gold=gold)
+    run = read_run(
+        saved({"doc_key": "d", "clusters": [list(map(span, firsts))]}), gold=gold, options=LENIENT
+    )
     (notice,) = run.notices
     assert notice.code == "mentions_rarely_match"
     assert "only 0% of the mentions" in notice.text and cause in notice.text

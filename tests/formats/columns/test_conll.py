@@ -126,7 +126,7 @@ def test_a_word_may_look_like_a_comment_or_a_bracket(saved):
 
 
 def test_a_file_cut_short_is_noticed(saved):
-    assert "check that the file is whole" in read_corpus(saved(CONLL[:-14])).warnings[0]
+    assert "looks cut off" in read_corpus(saved(CONLL[:-14]), LENIENT).warnings[0]
 
 
 def test_rows_between_documents_are_not_skipped(saved):
@@ -183,7 +183,7 @@ def test_words_before_their_numbers(saved):
 
 
 def test_brackets_that_are_not_in_the_last_column_are_pointed_out(saved, gold):
-    run = read_run(saved(re.sub(r"(?m)^nw.*", r"\g<0> -", CONLL)), gold=gold)
+    run = read_run(saved(re.sub(r"(?m)^nw.*", r"\g<0> -", CONLL)), gold=gold, options=LENIENT)
     assert "the brackets are all in the one before" in run.warnings[1]
 
 
@@ -201,5 +201,5 @@ def test_a_missing_or_repeated_row_is_told(row, copies, line, saved):
     lines[1] = lines[1][:-1] + "(7)"
     assert not read_corpus(saved("\n".join(lines))).notices
     lines[row : row + 1] *= copies
-    (notice,) = read_corpus(saved("\n".join(lines))).notices
+    (notice,) = read_corpus(saved("\n".join(lines)), LENIENT).notices
     assert (notice.code, notice.count, notice.example) == ("word_numbers_skip", 1, f"line {line}")

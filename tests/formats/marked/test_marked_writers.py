@@ -31,7 +31,7 @@ def documents(draw):
 @pytest.mark.parametrize("form", FORMS)
 @given(documents())
 def test_what_is_written_reads_back_the_same(form, document):
-    text, notices = corpus_text(Corpus("c", (document,)), form)
+    text, notices = corpus_text(Corpus("c", (document,)), form, lenient=True)
     spans = [span for entity in document.entities for span in entity]
     groups = {"markdown": [spans], "crac-text": document.entities, "crac-json": []}[form]
     assert bool(notices) == any(crosses(a, b) for group in groups for a in group for b in group)
@@ -47,7 +47,7 @@ def test_a_zero_is_written_after_its_governor(form):
     node = EmptyNode(0, form="ella", dependencies=((2, "nsubj"),))
     entities = clustering([[(0, 0), Mention(0, 0, (), (node,), node)]])
     document = Document("d", ("Ana", "ya", "viene", "."), entities=entities)
-    text, _ = corpus_text(Corpus("c", (document,)), form)
+    text, _ = corpus_text(Corpus("c", (document,)), form, lenient=True)
     ((_, zero),) = read_corpus(Upload("f", text.encode())).documents[0].entities
     assert (zero.zero, zero.zero.form, zero.zero.dependencies[0][0]) == (EmptyNode(2), "ella", 2)
 

@@ -46,7 +46,10 @@ def test_the_two_sides_under_other_names(format, gold_field, system_field, saved
 
 
 def test_a_field_of_entities_that_is_not_read_is_named(saved, gold):
-    run = read_run(saved({**RECORDS["jsonlines"], "model_v2": CLUSTERS[1:]}), gold=gold)
+    run = read_run(
+        saved({**RECORDS["jsonlines"], "clusters": [[[0, 0], [1, 1]]], "model_v2": CLUSTERS[1:]}),
+        gold=gold,
+    )
     assert "“model_v2” holds entities too, but “clusters” is read" in run.warnings[0]
 
 
@@ -61,16 +64,6 @@ def test_word_offsets_beside_a_running_text(saved, gold):
 def test_sentences_that_are_strings(saved):
     with pytest.raises(InputError, match="must be a list of words"):
         read_corpus(saved({"sentences": ["She left .", "She sat ."], "clusters": [[[0, 0]]]}))
-
-
-def test_a_document_that_was_predicted_twice(saved, gold):
-    first, again = RECORDS["jsonlines"], {**RECORDS["jsonlines"], "clusters": []}
-    run = read_run(saved(first, again, name="s.jsonl"), gold=gold)
-    assert run.entities(KEY) == clustering(CLUSTERS)
-    assert f"repeated document, scoring the first of each (first: {KEY}" in run.warnings[0]
-    wordless = {"doc_key": KEY, "predicted_clusters": CLUSTERS}
-    with pytest.raises(InputError, match=r"line 2: .*the key is also that of t\.jsonl, line 1"):
-        read_run(saved(wordless, wordless, name="t.jsonl"), gold=gold)
 
 
 def test_a_file_with_one_side_has_no_run(saved):

@@ -1,12 +1,16 @@
 """Naming why a file's mentions are seldom the gold's, which would otherwise just score badly."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
+from operator import itemgetter
 
 from corefscope.documents import Corpus, Mention, Prediction, Span
+from corefscope.formats.reading import Reading
 from corefscope.problems import Notice
 
 _SAMPLE = 2000
+_LAST = 30
+"""Mentions at a document's end."""
 _FEWEST = 5
 # What would repair each mention's start and end, and what it says of the file.
 _SHIFTS = {
@@ -15,42 +19,86 @@ _SHIFTS = {
     (-1, -1): "were one word earlier",
     (1, 1): "were one word later",
     (-1, -2): "started one word earlier and ended two earlier",
+    (-2, -2): "were two words earlier",
+    (2, 2): "were two words later",
+    (-3, -3): "were three words earlier",
+    (3, 3): "were three words later",
 }
 _RARELY = 0.1
 """Under this share of mentions that are the gold's, a score needs a reason."""
-_HOW = "--format and --offsets say how it is read."
+_HOW = "Check how the file was written: --format, --fields and --offsets say how it is read."
+_ANYWAY = "scores the offsets as they stand"
 
 _Sample = Sequence[tuple[str, Span]]
 
 
-def mismatch_notice(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | None:
-    """If one shift would put far more of the mentions on the gold's, or almost none is there."""
+def note_mismatch(predictions: Mapping[str, Prediction], gold: Corpus, reading: Reading) -> None:
+    """Refuse offsets that are shifted or in another unit, and warn of other boundaries."""
+    answers = any(prediction.answer for prediction in predictions.values())
+    if not answers and (shifted := _shifted(predictions, gold)):
+        reading.remark(shifted, anyway=_ANYWAY)
+    elif rare := _rarely_the_golds(predictions, gold, answers=answers):
+        reading.remark(rare, anyway=_ANYWAY if rare.flags == _HOW else "")
+
+
+def _listed(predictions: Mapping[str, Prediction]) -> _Sample:
     listed = ((key, span) for key, p in predictions.items() for e in p.entities for span in e)
-    sample = list(islice(listed, _SAMPLE))
-    marked = {
-        key: {(span.start, span.end) for entity in gold.by_key[key].entities for span in entity}
+    return list(islice(listed, _SAMPLE))
+
+
+def _placed(sample: _Sample) -> _Sample:
+    return [(key, s) for key, s in sample if not (isinstance(s, Mention) and s.unplaced)]
+
+
+def _marked(gold: Corpus, sample: _Sample) -> dict[str, set[tuple[int, int]]]:
+    return {
+        key: set(map(itemgetter(0, 1), chain(*gold.by_key[key].entities)))
         for key in {key for key, _ in sample}
     }
-    placed = [(key, s) for key, s in sample if not (isinstance(s, Mention) and s.unplaced)]
+
+
+def _shifted(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | None:
+    """Look at the file as a whole, and then at each document's end, where a lost word shows."""
+    if shift := _best_shift(_placed(_listed(predictions)), gold, _FEWEST, 1 / 3):
+        return Notice("shifted_offsets", f"the offsets are shifted: {shift}.", flags=_HOW)
+    for key, prediction in predictions.items():
+        last = sorted(chain(*prediction.entities), key=itemgetter(0))[-_LAST:]
+        if shift := _best_shift(_placed([(key, span) for span in last]), gold, 2 * _FEWEST, 0.6):
+            text = (
+                f"the offsets are shifted by the end of {key}: there, {shift}. This file or the "
+                "gold may have lost a word."
+            )
+            return Notice("shifted_offsets", text, example=key)
+    return None
+
+
+def _best_shift(sample: _Sample, gold: Corpus, fewest: int, share: float) -> str:
+    """Describe the shift that puts at least `fewest` and `share` of the mentions on the gold's."""
+    marked = _marked(gold, sample)
 
     def matches(shift: tuple[int, int]) -> int:
-        return sum(
-            (start + shift[0], end + shift[1]) in marked[key] for key, (start, end) in placed
-        )
+        return sum((s[0] + shift[0], s[1] + shift[1]) in marked[key] for key, s in sample)
 
     as_given, size = matches((0, 0)), len(sample)
     if 2 * as_given >= size:
-        return None
-    best = max(_SHIFTS, key=matches)
-    shifted = matches(best)
-    if shifted >= max(_FEWEST, 2 * as_given, size / 3):
-        return Notice(
-            "shifted_offsets",
-            f"the offsets look off by one: {as_given / size:.0%} of the mentions are the "
-            f"gold's, and {shifted / size:.0%} would be if they {_SHIFTS[best]}. They are "
-            "scored as they stand; check how the file was written.",
-            flags=_HOW,
-        )
+        return ""
+    # Head words grow into mentions if one end moves, and are no fault.
+    heads = all(span.width == 1 for _, span in sample)
+    best = max((shift for shift in _SHIFTS if not heads or shift[0] == shift[1]), key=matches)
+    if (shifted := matches(best)) < max(fewest, 2 * as_given, share * size):
+        return ""
+    return (
+        f"{as_given / size:.0%} of the mentions are the gold's, and {shifted / size:.0%} would be "
+        f"if they {_SHIFTS[best]}"
+    )
+
+
+def _rarely_the_golds(
+    predictions: Mapping[str, Prediction], gold: Corpus, *, answers: bool
+) -> Notice | None:
+    sample = _listed(predictions)
+    marked, placed, size = _marked(gold, sample), _placed(sample), len(sample)
+    as_given = sum((span.start, span.end) in marked[key] for key, span in placed)
     # A system that marks every phrase finds a sparse gold's few mentions among its many.
     fewer = min(size, sum(map(len, marked.values())))
     if size < _FEWEST or as_given >= _RARELY * fewer:
@@ -58,7 +106,6 @@ def mismatch_notice(predictions: Mapping[str, Prediction], gold: Corpus) -> Noti
     if 2 * len(placed) < size:
         cause, flags = "Most are not in the gold's text: it may be for other documents.", ""
     else:
-        answers = any(prediction.answer for prediction in predictions.values())
         cause, flags = _likely_cause(placed, marked, gold, answers=answers)
     text = f"only {as_given / size:.0%} of the mentions are the gold's. {cause}"
     return Notice("mentions_rarely_match", text, size - as_given, flags=flags)

@@ -1,6 +1,7 @@
 """One document of a system's, in the words of its gold document."""
 
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -21,11 +22,27 @@ _BARE = 0.9
 """An answer without marks that is so much the gold's text was cut off, and is no refusal."""
 _QUOTATION = 40
 """Letters in a row. An answer with marks that shares so many is an attempt at this text."""
+_BEYOND = 3
+"""Words after the gold's end. Fewer may be a stray token or two."""
 
 BY_POSITION = Oddity(
     "aligned_by_position",
     "word",
     "the text differs from the gold's in {}; aligned by position, as the reference scorer does",
+)
+UNRELATED = Oddity(
+    "other_words",
+    "document",
+    "has as many words as the gold, but other ones, in {}",
+    "Check that it was made for this gold.",
+    anyway="aligns them by position, as the reference scorer does",
+)
+GOLD_STOPS = Oddity(
+    "gold_cut_off",
+    "document",
+    "the text and its mentions go on after the gold's last word in {}: the gold is cut off, or "
+    "this file runs documents together",
+    anyway="counts those mentions against the system",
 )
 BY_CHARACTERS = Oddity(
     "aligned_by_characters",
@@ -39,6 +56,10 @@ OTHER_TEXT = Oddity("other_text", "document", "the answer marks another text for
 UNPLACED = Oddity(
     "unplaced_mention", "mention", "counted against the system {} with no place in the gold's text"
 )
+
+
+class _AnotherTextError(InputError):
+    """Too little of a document is the gold's text to align it."""
 
 
 def placeholders(length: int) -> tuple[str, ...]:
@@ -103,8 +124,17 @@ def _in_gold_words(
             return as_given, Alignment()
         if draft.format == format == "conll":
             example = f"“{shorten(words[differing[0]])}” for {cite(gold, *[differing[0]] * 2)}"
-            reading.count(BY_POSITION, example, len(differing))
-            return as_given, Alignment(tuple(differing))
+            # A word that both have, in different places, shows that words were added or dropped.
+            moved = {ours.pieces[i] for i in differing} & {theirs.pieces[i] for i in differing}
+            if not moved and len(differing) <= SHARED * len(words):
+                reading.count(BY_POSITION, example, len(differing))
+                return as_given, Alignment(tuple(differing))
+            if ours.letters != theirs.letters:
+                try:
+                    return _by_edits(draft, gold, ours, theirs, reading)
+                except _AnotherTextError:
+                    reading.count(UNRELATED, example)
+                    return as_given, Alignment(tuple(differing))
     if ours.letters != theirs.letters or not gold.words:
         return _by_edits(draft, gold, ours, theirs, reading)
     if draft.answer is None:
@@ -122,6 +152,13 @@ def _by_edits(
         edits = Edits(ours, theirs, gold.sentence_starts)
         if not edits.shared or edits.shared < SHARED * len(ours.letters):
             raise _another_text(draft, ours, theirs, edits.shared)
+        beyond = bisect_left(ours.bounds, edits.rest)
+        if (
+            edits.stops_at() is None
+            and len(ours.words) - max(beyond, len(gold.words)) >= _BEYOND
+            and any(start >= beyond for start, _, _ in draft.mentions)
+        ):
+            reading.count(GOLD_STOPS, f"{gold.key}, after word {len(gold.words):,}")
     else:
         edits = chat.edits_of_answer(draft, gold, ours, theirs)
         if not _is_an_attempt(draft, edits, len(ours.letters), len(theirs.letters)):
@@ -149,11 +186,12 @@ def _is_an_attempt(draft: Draft, edits: "Edits", letters: int, gold_letters: int
 
 def _another_text(draft: Draft, ours: Text, theirs: Text, shared: int) -> InputError:
     here, there = ours.first_difference(theirs)
-    return draft.place.error(
+    error = draft.place.error(
         f"the text is not the gold's: {shared / max(1, len(ours.letters)):.0%} of it is, and "
         f"aligning takes {SHARED:.0%}. The first difference is at gold word {there}: the gold has "
         f"“{_around(theirs.words, there)}” and this file has “{_around(ours.words, here)}”."
     )
+    return _AnotherTextError(error.file, error.line, error.cause)
 
 
 def _around(words: Sequence[str], word: int) -> str:

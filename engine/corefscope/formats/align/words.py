@@ -1,21 +1,34 @@
 """A system's documents in the gold's keys and words."""
 
-from collections.abc import Sequence
+import re
+import shlex
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from corefscope.documents import Corpus, Prediction
+from corefscope.formats.align.characters import letters
 from corefscope.formats.align.documents import match_documents
 from corefscope.formats.align.keys import spellings
-from corefscope.formats.align.shifts import mismatch_notice
+from corefscope.formats.align.shifts import note_mismatch
 from corefscope.formats.align.texts import prediction_of
 from corefscope.formats.marked.answers import BROKEN_MARK, as_one
 from corefscope.formats.reading import Draft, Oddity, Reading, shorten, some
 from corefscope.problems import InputError, Notice, counted
 
 REPEATED_DOCUMENT = Oddity(
-    "repeated_document", "repeated document", "left out {}, scoring the first of each"
+    "repeated_document", "repeated document", "left out {} with the same answer as the first"
 )
+TWO_ANSWERS = Oddity(
+    "repeated_document",
+    "document",
+    "has {} again, with a different answer",
+    "Keep only the one that is meant.",
+    anyway="scores the first of each",
+)
+_SAME_AS_GOLD = 0.9
+"""Systems get far less than this share of their entities exactly right."""
 _CHAT = 2000
 """Characters that an answer may have around its text."""
 
@@ -24,6 +37,7 @@ def align(
     drafts: Sequence[Draft], gold: Corpus, reading: Reading, file: str
 ) -> tuple[dict[str, Prediction], str | None]:
     """The predictions by gold key, and the split that they cover."""
+    drafts = _without_repeats(drafts, gold, reading)
     pairs = match_documents(drafts, gold.documents)
     if len(set(pairs.values())) <= 1 and (one := _one_answer(drafts, gold, reading)):
         drafts, pairs = [one[0]], {0: one[1]}
@@ -41,8 +55,9 @@ def align(
         document = gold.documents[theirs]
         predictions[document.key] = prediction_of(drafts[ours], document, gold.format, reading)
 
-    if mismatch := mismatch_notice(predictions, gold):
-        reading.remark(mismatch)
+    note_mismatch(predictions, gold, reading)
+    if reading.unread_prediction:
+        _check_not_the_gold(predictions, gold, reading)
     if sum(d.answer is not None and bool(d.mentions) for d in drafts) > 1 and all(
         own.alignment and own.alignment.refused for own in predictions.values()
     ):
@@ -54,11 +69,11 @@ def align(
         lacked = counted(len(missing), "gold document")
         text = f"lacks {lacked}, scored as empty: {some(missing)}."
         reading.remark(Notice("missing_documents", text, len(missing), missing[0]))
-    scored = {_identity(drafts[index]) for index in pairs} if unpaired else set()
+    scored = {_identity(drafts[index]): drafts[index] for index in pairs} if unpaired else {}
     extra = []
     for draft in unpaired:
-        if _identity(draft) in scored:
-            reading.count(REPEATED_DOCUMENT, f"{_name(draft)}, in {_line(draft)}")
+        if any(identity := _identity(draft)) and (first := scored.get(identity)):
+            _count_repeat(first, draft, reading)
         else:
             extra.append(draft)
     if extra:
@@ -86,6 +101,52 @@ def _one_answer(lines: Sequence[Draft], gold: Corpus, reading: Reading) -> tuple
     return None
 
 
+def _without_repeats(drafts: Sequence[Draft], gold: Corpus, reading: Reading) -> Sequence[Draft]:
+    """Keep the first of the documents that can only be meant for the same gold document.
+
+    These have its key, and no text of their own to go by: none at all, or a language model's.
+    """
+    keys = [spellings(draft.document.key)[2] for draft in drafts]
+    if len(set(keys)) == len(keys):
+        return drafts
+    # The gold's own repeated keys are numbered: `key#2`.
+    in_gold = Counter(spellings(re.sub(r"#\d+$", "", key))[2] for key in gold.by_key)
+    firsts: dict[str, Draft] = {}
+    kept = []
+    for key, draft in zip(keys, drafts, strict=True):
+        by_key_alone = draft.answer is not None or not draft.document.words
+        if by_key_alone and in_gold[key] == 1 and firsts.setdefault(key, draft) is not draft:
+            _count_repeat(firsts[key], draft, reading)
+        else:
+            kept.append(draft)
+    return kept
+
+
+def _count_repeat(first: Draft, again: Draft, reading: Reading) -> None:
+    oddity = REPEATED_DOCUMENT if first.says_the_same(again) else TWO_ANSWERS
+    reading.count(oddity, f"{_name(again)}, in {_line(first)} and {_line(again)}")
+
+
+def _check_not_the_gold(
+    predictions: Mapping[str, Prediction], gold: Corpus, reading: Reading
+) -> None:
+    """Refuse to score the gold against itself, where the prediction is in a field not read."""
+    right: list[bool] = []
+    for key, prediction in predictions.items():
+        golds = set(gold.by_key[key].entities)
+        right += (entity in golds for entity in prediction.entities if len(entity) > 1)
+    if sum(right) >= _SAME_AS_GOLD * len(right):
+        name = shorten(reading.unread_prediction)
+        held = "the gold's own entities" if right else "no entity"
+        text = (
+            f"the field that is read holds {held}, so the prediction seems to be in “{name}”. "
+            "Rename that to “predicted_clusters”."
+        )
+        flags = f"Or give --fields {shlex.quote(f'clusters={name}')}."
+        notice = Notice("unread_entities", text, example=name, flags=flags)
+        reading.remark(notice, anyway="scores the field that is read")
+
+
 def _check_told_apart(unpaired: Sequence[Draft], gold: Corpus) -> None:
     """Two predictions for one gold key, without text, could be matched only by their order."""
     wordless = [draft for draft in unpaired if draft.document.key and not draft.document.words]
@@ -100,8 +161,9 @@ def _check_told_apart(unpaired: Sequence[Draft], gold: Corpus) -> None:
             )
 
 
-def _identity(draft: Draft) -> tuple[str, tuple[str, ...]]:
-    return draft.document.key, draft.document.words
+def _identity(draft: Draft) -> tuple[str, str]:
+    """Its key and its text, however each is spelt."""
+    return spellings(draft.document.key)[2], "".join(map(letters, draft.document.words))
 
 
 def _line(draft: Draft) -> str:

@@ -22,7 +22,9 @@ _BRACKET = re.compile(r"\|?(?:\(([^()|]++)(\))?|([^()|]++)\))\|?")
 CROSSING = Oddity(
     "crossing_mention",
     "mention",
-    "left out {} crossing another of the same entity, which brackets cannot say; JSON lines can",
+    "brackets cannot hold {} crossing another of the same entity",
+    "A .jsonlines file can hold them.",
+    anyway="leaves them out",
 )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from corefscope.formats.align.keys import key_of_header
@@ -17,7 +18,8 @@ MARKER = re.compile(r"\s*#\s*(begin|end)\s+document(.*)", re.I)
 UNENDED = Oddity(
     "unended_document",
     "document",
-    "no “#end document” follows {}, as if cut off; check that the file is whole",
+    "no “#end document” follows {}, so the file looks cut off",
+    "If it is whole, add that line.",
 )
 
 
@@ -35,6 +37,8 @@ def blocks(source: Source, reading: Reading) -> Iterator[Block]:
     place = None if headed else Place(source.name, 1)
     data, start, first_line = source.utf8, 0, 1
     comments: list[tuple[int, int]] = []
+    unended: list[Place] = []
+    has_ends = False
     for stop, after, marker in _markers(data, comments):
         check_rows(place or Place(source.name, first_line), data, start, stop, rb"^[ \t]*[^#\s]")
         bounds = iter([start, *(edge for comment in comments for edge in comment), stop])
@@ -47,14 +51,18 @@ def blocks(source: Source, reading: Reading) -> Iterator[Block]:
         else:
             yield Block(place, text, first_line, cut=not marker)
             if begins or not marker:
-                reading.count(UNENDED, f"line {place.line}")
+                unended.append(place)
         first_line += count_lines(text)
         if marker:
-            headed = headed or begins
+            headed, has_ends = headed or begins, has_ends or not begins
             opens = begins or not headed
             place = Place(source.name, first_line, key_of_header(marker[2])) if opens else None
         start = after
         comments.clear()
+    # A file that ends none of its several documents was written that way.
+    for place in unended if has_ends or len(unended) == 1 else ():
+        file = f" of {Path(source.name).name}" if reading.in_folder else ""
+        reading.count(UNENDED, f"line {place.line}{file}")
 
 
 def _markers(

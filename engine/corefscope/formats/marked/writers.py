@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from corefscope.documents import Corpus, Document, EmptyNode, Mention, Run, Span
+from corefscope.formats.columns import brackets
 from corefscope.formats.marked.zeros import ZERO
 from corefscope.formats.reading import Oddity, Tally, cite
-from corefscope.formats.shapes import UNPLACED, plain_entities, runs
+from corefscope.formats.shapes import DISCONTINUOUS, UNPLACED, plain_entities, runs
 
-CROSSING = Oddity("crossing_mention", "mention", "left out {} whose marks would cross another's")
-SHORTENED = Oddity("shortened_mention", "discontinuous mention", "wrote only the head's part of {}")
+CROSSING = brackets.CROSSING._replace(message="marks cannot hold {} crossing another")
+SHORTENED = DISCONTINUOUS._replace(code="shortened_mention", anyway="writes each head's part alone")
 LIKE_A_ZERO = Oddity("word_like_a_zero", "word", "wrote {} whose ## will be read as a zero")
 
 _MARKDOWNS_OWN = re.compile(r"[][\\]|(?<=\*)\*")

@@ -18,6 +18,8 @@ def _spelt_with(word: str) -> re.Pattern[str]:
 
 _OTHER_GOLD = _spelt_with("gold|true|reference")
 _OTHER_PREDICTED = _spelt_with("preds?|predict(?:ed|ions?)?|sys(?:tem)?|response")
+_LIKE_A_PREDICTION = re.compile(r"cluster|chain|coref|output|response|prediction", re.I)
+_NO_PREDICTION = re.compile(r"(strings|text|ids|types|map)$|^(gold|word|head)_", re.I)
 _NEVER_A_SIDE = frozenset({"clusters_char_offsets"})  # Maverick's same entities, in characters.
 
 
@@ -52,7 +54,11 @@ def side_field(record: Record, reading: Reading, predicted: str = PREDICTED) -> 
         if gold in fields and (reading.side == "gold" or predicted not in fields)
         else predicted
     )
+    falls_back = reading.side == "system" and name == gold
     for other in sorted(fields.keys() - {gold, predicted} - _NEVER_A_SIDE):
+        if falls_back and not reading.unread_prediction and not _NO_PREDICTION.search(other):
+            found = _prediction_in(other, fields[other], fields[gold])
+            reading.unread_prediction = encodable(found)
         if _holds_entities(fields[other]) and fields[other] != fields.get(name):
             text = (
                 f"“{shorten(encodable(other))}” holds entities too, but “{name}” is read as the "
@@ -60,6 +66,17 @@ def side_field(record: Record, reading: Reading, predicted: str = PREDICTED) -> 
             )
             reading.remark(Notice("unread_entities", text, example=shorten(encodable(other))))
     return name
+
+
+def _prediction_in(name: str, value: Any, gold: Any, depth: int = 2) -> str:
+    """The name of the field, or of one inside it, that may hold a system's entities; else ""."""
+    if isinstance(value, dict) and depth:
+        for key, inner in value.items():
+            if found := _prediction_in(f"{name}.{key}", inner, gold, depth - 1):
+                return found
+    if not isinstance(value, list | dict) or not value or value == gold:
+        return ""
+    return name if _holds_entities(value) or _LIKE_A_PREDICTION.search(name) else ""
 
 
 def _sides(fields: dict[str, Any], predicted: str) -> tuple[str, str]:

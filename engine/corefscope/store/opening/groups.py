@@ -11,7 +11,7 @@ from pathlib import Path
 from corefscope.documents import Corpus, Run
 from corefscope.formats.source import stem_of
 from corefscope.options import DEFAULT_READING, ReadOptions
-from corefscope.problems import CorefscopeError, InputError, Notice
+from corefscope.problems import BrokenInputError, CorefscopeError, InputError, Notice
 from corefscope.store.catalog import Store
 from corefscope.store.files.listings import RunInfo
 from corefscope.store.names import folded
@@ -52,9 +52,12 @@ def open_systems(
     try:
         corpus, runs = open_inputs(corpus, sources, store=store, options=options, groups=names)
     except InputError as error:
-        for system in systems:
-            if isinstance(system, str | Path) and Path(system) in Path(error.file).parents:
+        twice = isinstance(error, BrokenInputError) and error.code == "repeated_document"
+        for system in (Path(s) for s in systems if isinstance(s, str | Path)):
+            if system in Path(error.file).parents:
                 error.flags = error.flags or _group_advice(system)
+            elif twice and system.name == error.file and system.is_dir():
+                error.flags = f"{_group_advice(system)} {error.flags}"
         raise
     for at, (system, run) in enumerate(zip(named, runs, strict=False)):
         if isinstance(system, str | Path) and os.path.isdir(system):  # noqa: PTH112

@@ -9,7 +9,10 @@ from corefscope.documents import Corpus, Document, Provenance, Run
 from corefscope.formats import ReadOptions, read_corpus
 from corefscope.formats.archives import unpacked
 from corefscope.formats.detection import UnknownFormatError
-from corefscope.formats.reading import some
+from corefscope.formats.folders import note_skipped
+from corefscope.formats.loading import TWO_GOLDS
+from corefscope.formats.reading import Tally, some
+from corefscope.options import DEFAULT_READING
 from corefscope.problems import CorefscopeError, InputError, Notice, counted
 from corefscope.store.catalog import Store
 from corefscope.store.files.corpus_file import read_corpus_file
@@ -33,7 +36,7 @@ def gather_corpus(
         parts.append(replace(part, splits={split: tuple(part.by_key)}))
     if not parts:
         raise CorefscopeError("Give a file or a folder, or --split NAME=PATH for each split.")
-    return parts[0] if len(parts) == 1 else join_corpora(parts)
+    return parts[0] if len(parts) == 1 else join_corpora(parts, options)
 
 
 def _read(path: Path, options: ReadOptions) -> Corpus:
@@ -51,37 +54,39 @@ def _read_unpacked(path: Path, options: ReadOptions) -> Corpus:
     for file, split in found.files.items():
         try:
             part = read_corpus(file, options, unannotated=True)
-        except UnknownFormatError:
+        except UnknownFormatError as error:
             if found.is_conll_2012:
                 raise
-            skipped.append(file.name)
+            skipped.append(error)
         else:
             parts.append(replace(part, splits={split: tuple(part.by_key)} if split else {}))
     if not any(d.entities or d.question for part in parts for d in part.documents):
         raise InputError(path, None, "has no gold mention, so there is nothing to score against.")
-    corpus = join_corpora(parts)
-    notices = list(found.notices)
-    if skipped:
-        text = f"Skipped {counted(len(skipped), 'file')} in no known format: {some(skipped)}."
-        notices.append(Notice("skipped_files", text, len(skipped), skipped[0]))
+    corpus = join_corpora(parts, options)
+    tally = Tally(path.resolve().name)
+    note_skipped(tally, skipped, found.files.keys() - {Path(error.file) for error in skipped})
     return replace(
         corpus,
         name=path.resolve().name,
         conventions="ontonotes" if found.is_conll_2012 else "",
-        notices=(*notices, *corpus.notices),
+        notices=(*found.notices, *tally.finish(lenient=options.lenient), *corpus.notices),
     )
 
 
-def join_corpora(parts: Iterable[Corpus]) -> Corpus:
+def join_corpora(parts: Iterable[Corpus], options: ReadOptions = DEFAULT_READING) -> Corpus:
     """A document that several parts hold is kept once. Another with a taken key is renamed."""
     parts = list(parts)
     documents: dict[str, Document] = {}
     splits: dict[str, dict[str, None]] = {}
     renamed = []
+    tally = Tally(some(dict.fromkeys(part.name for part in parts), 3))
     for part in parts:
         keys = {}
         for document in part.documents:
             key = document.key
+            first = documents.get(key, document)
+            if first.words == document.words and first.entities != document.entities:
+                tally.count(TWO_GOLDS, key)
             while documents.setdefault(key, named := replace(document, key=key)) != named:
                 key = f"{next(iter(part.splits), part.name)}/{key}"
             keys[document.key] = key
@@ -93,6 +98,7 @@ def join_corpora(parts: Iterable[Corpus]) -> Corpus:
     if more := len(notices[_MOST_NOTICES:]):
         text = f"The other files gave {counted(more, 'more warning')}."
         notices[_MOST_NOTICES:] = [Notice("more_notices", text, more)]
+    notices += tally.finish(lenient=options.lenient)
     if renamed:
         number = counted(len(renamed), "document")
         text = f"Renamed {number} whose key another file has too: {some(renamed, 3)}."

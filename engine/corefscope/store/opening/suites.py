@@ -8,7 +8,8 @@ from pathlib import Path
 
 from corefscope.documents import Corpus, Run
 from corefscope.formats.detection import UnknownFormatError
-from corefscope.formats.reading import some
+from corefscope.formats.folders import note_skipped
+from corefscope.formats.reading import Tally, some
 from corefscope.formats.source import files_in, stem_of
 from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import CorefscopeError, InputError, Notice, counted
@@ -83,17 +84,20 @@ def _datasets(folder: Path, store: Store, options: ReadOptions) -> dict[str, Cor
     for file in files_in(folder):
         try:
             read[file] = open_gold(file, store=store, options=options)
-        except UnknownFormatError:
-            skipped.append(file)
+        except UnknownFormatError as error:
+            skipped.append(error)
     if not read:
         raise InputError(folder, None, "holds no file in a known format.")
+    tally = Tally(stem_of(folder))
+    note_skipped(tally, skipped, read)
+    passed_over = tally.finish(lenient=options.lenient)
     stems = Counter(map(stem_of, read))
     datasets: dict[str, Corpus] = {}
     for file, corpus in read.items():
         name = stem_of(file) if stems[stem_of(file)] == 1 else _place(file, folder)
         if name in datasets:
             raise InputError(folder, None, f"has two files for the dataset {name}. Keep one.")
-        said = () if datasets else _passed_over(folder, skipped, "in no known format")
+        said = () if datasets else passed_over
         datasets[name] = replace(corpus, name=name, notices=(*said, *corpus.notices))
     return datasets
 

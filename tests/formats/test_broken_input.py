@@ -1,0 +1,168 @@
+"""Input that is known to give a wrong result stops a command, and ordinary input does not."""
+
+import json
+import re
+
+import pytest
+
+import corefscope
+from corefscope.problems import BrokenInputError
+
+WORDS = "Ada met Tom at the fair . She sold him the boat . He liked it and thanked her .".split()
+RIGHT = [[[0, 0], [7, 7], [18, 18]], [[2, 2], [9, 9], [13, 13]], [[10, 11], [15, 15]]]
+WRONG = [[[0, 0], [7, 7], [9, 9]], [[2, 2], [13, 13], [18, 18]], [[10, 11], [15, 15]]]
+
+
+def lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def jsonl(keys="ab", **fields):
+    return lines(*({"doc_key": key, **fields} for key in keys))
+
+
+def conll(key="a", words=WORDS, entities=RIGHT):
+    cells = ["-"] * len(words)
+    for number, entity in enumerate(entities):
+        for start, end in entity:
+            cells[start], cells[end] = f"({number}", f"{number})"
+            if start == end:
+                cells[start] = f"({number})"
+    rows = (f"{key}\t0\t{i}\t{words[i]}\t{cell}\n" for i, cell in enumerate(cells))
+    return f"#begin document ({key}); part 000\n{''.join(rows)}#end document\n"
+
+
+def moved(entities, start, end, after=0):
+    return [[[a + start, b + end] if a >= after else [a, b] for a, b in e] for e in entities]
+
+
+def answer(key, text):
+    return {"doc_key": key, "response": f"{text} met Tom at the fair . [She](#cluster_0) sold him"}
+
+
+GOLD = jsonl(sentences=[WORDS], clusters=RIGHT)
+SYSTEM = jsonl(predicted_clusters=RIGHT)
+LONG = [[[at, at + 1] for at in range(start, 1000, 20)] for start in (0, 5, 10, 15)]
+OTHER = "Rain fell on northern hills all week , flooding roads while farmers moved".split()
+OTHER += "their sheep uphill before dawn broke today".split()
+CSV = "name,age\nAda,36\n"
+# The code of the notice, the gold, and the system. A dictionary is a folder.
+BROKEN = {
+    "own field": ("unread_entities", GOLD, jsonl(sentences=[WORDS], clusters=RIGHT, mine=WRONG)),
+    "own field, nested": ("unread_entities", GOLD, jsonl(clusters=RIGHT, out={"c": WRONG})),
+    "own field, beside none": ("unread_entities", GOLD, jsonl(clusters=[], mine=WRONG)),
+    "own field of strings": ("unread_entities", GOLD, jsonl(clusters=RIGHT, chains=[["Ada"]])),
+    "end excluded": ("shifted_offsets", GOLD, jsonl(clusters=moved(RIGHT, 0, 1))),
+    "two words late": (
+        "shifted_offsets",
+        jsonl(sentences=[[*WORDS, "."]], clusters=RIGHT),
+        jsonl(clusters=moved(RIGHT, 2, 2)),
+    ),
+    "a word lost midway": (
+        "shifted_offsets",
+        jsonl(sentences=[["w"] * 1000], clusters=LONG),
+        jsonl(clusters=moved(LONG, 1, 1, after=800)),
+    ),
+    "another unit": (
+        "mentions_rarely_match",
+        jsonl(sentences=[WORDS * 5], clusters=RIGHT),
+        jsonl(clusters=[[[5 * a + 21, 5 * b + 23] for a, b in e[:2]] for e in RIGHT]),
+    ),
+    "lost row": ("word_numbers_skip", conll().replace("a\t0\t1\tmet\t-\n", ""), conll()),
+    "cut gold": ("unended_document", conll() + conll("b").partition("b\t0\t13")[0], conll()),
+    "gold cut, and ended": (
+        "gold_cut_off",
+        jsonl(sentences=[WORDS[:13]], clusters=[e[:-1] for e in RIGHT]),
+        GOLD,
+    ),
+    "twice": ("repeated_document", GOLD, jsonl(sentences=[WORDS], clusters=WRONG) + GOLD),
+    "twice, no text": ("repeated_document", GOLD, jsonl(predicted_clusters=WRONG) + SYSTEM),
+    "twice, key respelt": ("repeated_document", GOLD, SYSTEM + jsonl(["a_0"], clusters=WRONG)),
+    "answer retried": (
+        "repeated_document",
+        GOLD,
+        lines(answer("a", "[Ida](#cluster_0)"), answer("a", "[Ada](#cluster_0)")),
+    ),
+    "gold twice": ("repeated_document", GOLD + jsonl("a", sentences=[WORDS], clusters=WRONG), GOLD),
+    "gold twice, in splits": (
+        "repeated_document",
+        {"dev.conll": conll(), "test.conll": conll(entities=WRONG)},
+        conll(),
+    ),
+    "skipped": ("skipped_files", {"a.conll": conll(), "b.conll": ""}, conll()),
+    "skipped split": ("skipped_files", {"dev/a.conll": conll(), "test/b.conll.gz": CSV}, conll()),
+    "other words": ("other_words", conll(), conll(words=OTHER)),
+    "a column too many": (
+        "brackets_not_last",
+        conll(),
+        re.sub(r"(?m)^a\t.*", r"\g<0>\t-", conll()),
+    ),
+    "a gold's broken mark": ("broken_mark", "<e1>Ada</e1> met <e2>Tom and <e1>she</e1> left", None),
+}
+ORDINARY = {
+    "README": ({"a.txt": conll(), "README.txt": "Our corpus.", "list.csv": CSV}, conll()),
+    "no final newline": (conll().rstrip(), conll().rstrip()),
+    "never ended": ((conll() + conll("b")).replace("#end document\n", ""), SYSTEM),
+    "a system's end lost": (conll(), conll().replace("#end document\n", "")),
+    "the same answer twice": (GOLD, SYSTEM + jsonl("a", predicted_clusters=RIGHT[::-1])),
+    "both sides named": (GOLD, jsonl(clusters=WRONG, predicted_clusters=RIGHT, old=WRONG)),
+    "types beside the entities": (GOLD, jsonl(clusters=RIGHT, cluster_types=["person"])),
+    "a word replaced": (conll(), conll(words=["Ida", *WORDS[1:]])),
+    "a word added and one dropped": (
+        conll(),
+        conll(words=[WORDS[0], "really", *WORDS[1:-1]], entities=moved(RIGHT, 1, 1, after=1)),
+    ),
+}
+
+
+@pytest.fixture
+def files(saved, tmp_path):
+    def save(name, content):
+        if isinstance(content, str):
+            return saved(content, name=f"{name}.txt")
+        for file, text in content.items():
+            saved(text, name=f"{name}/{file}")
+        return tmp_path / name
+
+    return lambda gold, system: (save("gold", gold), save("system", system or gold))
+
+
+@pytest.mark.parametrize("case", BROKEN)
+def test_broken_input_is_refused_unless_lenient(case, files, cli):
+    code, *contents = BROKEN[case]
+    gold, system = files(*contents)
+    status, out, error = cli("score", gold, system)
+    assert (status, out) == (2, "") and "--lenient" in error
+    with pytest.raises(BrokenInputError) as refusal:
+        corefscope.evaluate(gold=gold, system=system)
+    assert refusal.value.code == code
+    scored = json.loads(cli("score", gold, system, "--lenient", "--json").out)
+    assert code in [notice["code"] for notice in scored["notices"]]
+
+
+@pytest.mark.parametrize("case", ORDINARY)
+def test_ordinary_input_is_scored(case, files, cli):
+    status, out, _ = cli("score", *files(*ORDINARY[case]), "--json")
+    assert (status, json.loads(out)["conll_f1"]) == (0, 1)
+
+
+def test_the_advised_field_gives_the_true_score(shared, cli):
+    gold, system = (shared(f"cases/defaults/own-field/{name}.jsonl") for name in ("gold", "out"))
+    assert "--fields clusters=model_chains" in cli("score", gold, system).err
+    assert "68.15" in cli("score", gold, system, "--fields", "clusters=model_chains").out
+
+
+def test_a_broken_file_is_not_stored_and_the_advice_fits_the_command(files, cli):
+    gold, _ = files(*BROKEN["cut gold"][1:])
+    assert cli("import", "corpus", gold, "--name", "cut").status == 2
+    assert "cut" not in cli("list").out.split()
+    assert cli("import", "corpus", gold, "--name", "cut", "--lenient").status == 0
+
+
+@pytest.mark.parametrize("ending", ["conll", "conllu", "md", "txt"])
+def test_convert_writes_nothing_if_a_mention_would_be_lost(ending, saved, cli, tmp_path):
+    source = saved(jsonl(sentences=[WORDS], clusters=[[[0, 2], [1, 4]]]))
+    out = tmp_path / f"out.{ending}"
+    status, _, error = cli("convert", source, "--out", out)
+    assert (status, out.exists()) == (2, False) and "2 mentions crossing" in error
+    assert cli("convert", source, "--out", out, "--lenient").status == 0 and out.exists()
