@@ -70,6 +70,8 @@ def ida(texts):
             "Tom met Tom's sister. The sister smiled.",
         ),
         ("{1 Tom and Ida} left. We saw {1 them}.", "Tom and Ida left. We saw Tom and Ida."),
+        ("{1 My father} left. {1 He} ran.", "My father left. My father ran."),
+        ('"Ask {1 my aunt}," Tom said. {1 She} knew.', '"Ask my aunt," Tom said. The aunt knew.'),
         ("{1 Apples} fell. We ate {1 them}.", "Apples fell. We ate apples."),
         ("{1 He} left, and {1 he} ran.", None),
         ('{1 Ida} said, "{1 I} am here."', None),

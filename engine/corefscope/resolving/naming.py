@@ -1,6 +1,7 @@
 """An entity's best short name, from the words of its own mentions. The rules are for English."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ _LONGEST_LIST = 10
 _BECOMES_THE = frozenset(
     "the a an another this that these those my our your his her its their".split()
 )
+_OF_THE_SPEAKER = frozenset({"my", "our", "your"})
 _QUANTIFIERS = frozenset("each every any no either neither whose which what".split())
 _AND = frozenset({"and", "or", "&"})
 _BREAKS = english.RELATIVES | frozenset(", : ; ( [ -lrb- -- — –".split())
@@ -30,9 +32,10 @@ class Name(NamedTuple):
     is_proper: bool
     is_plural: bool
 
-    def includes(self, other: "Name") -> bool:
-        """The name "Barack Obama" includes "Obama", but "Tom and Ida" is not a name for Tom."""
-        return other.words <= self.words and self.words & _AND <= other.words
+    def agrees(self, other: "Name") -> bool:
+        """Whether one is the other in short: "Obama" for "Barack Obama", but no list for Tom."""
+        fewer, more = sorted((self.words, other.words), key=len)
+        return fewer <= more and more & _AND <= fewer
 
 
 class Namer:
@@ -43,6 +46,7 @@ class Namer:
         self._lower = [word.lower() for word in document.forms]
         self._in_lower_case = {word for word in document.forms if word.islower()}
         self._openings = set(document.sentence_starts)
+        self._quotation_marks = [at for at, w in enumerate(self._words) if w in ('"', "“", "”")]
         self._original = original
         self._syntax = syntax
 
@@ -57,11 +61,11 @@ class Namer:
         proper = [name for name in counts if name.is_proper]
 
         def support(name: Name) -> int:
-            return sum(count for other, count in counts.items() if name.includes(other))
+            return sum(count for other, count in counts.items() if name.agrees(other))
 
         if not (best := max(proper or counts, key=support, default=None)):
             return None
-        return best, [span for span, name in names.items() if best.includes(name)]
+        return best, [span for span, name in names.items() if best.agrees(name)]
 
     def _short_name(self, mention: Span) -> Name | None:
         start, end = mention
@@ -88,7 +92,9 @@ class Namer:
             return None
         if core.start > start + the:  # Words before the core were dropped.
             the = not is_proper or self._lower[core.start - 1] == "the"
-        if the:
+        if the and self._lower[start] in _OF_THE_SPEAKER and not self._is_quoted(start):
+            text = f"{self._lower[start]} {text}"
+        elif the:
             keeps_capital = self._words[start] == "The" and not self._opens(start)
             text = f"{'The' if keeps_capital else 'the'} {text}"
         elif self._capital_only_opens(core.start):
@@ -108,6 +114,8 @@ class Namer:
         stop = next((head + i for i, word in enumerate(after) if word in _BREAKS), end)
         if stop - start >= _SHORT or (stop > head and not is_proper and after[0] != "of"):
             stop = self._name_reaches(head, stop) if is_proper else head
+        while stop > head and self._lower[stop] in english.PREPOSITIONS | english.DETERMINERS:
+            stop -= 1
         if stop - start < _SHORT:
             return Span(start, stop)
         first = head
@@ -134,6 +142,10 @@ class Namer:
         if self._syntax.tag(word).startswith("NNP") and self._words[word].isupper():
             return False  # "US", or the "I" of "Charles I".
         return any(self._lower[word] in words for words in personal)
+
+    def _is_quoted(self, word: int) -> bool:
+        """Whether a quotation is open there, whose "my father" is not the narrator's."""
+        return bisect_left(self._quotation_marks, word) % 2 == 1
 
     def _opens(self, word: int) -> bool:
         return word in self._openings or english.is_punctuation(self._words[word - 1])

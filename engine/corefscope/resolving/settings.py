@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from corefscope.problems import CorefscopeError, choose_from
 
 Mode = Literal["pronouns", "index"]
-MIN_PROBABILITY = 0.5
+MIN_PROBABILITY = 0.65
 """Chosen on OntoGUM dev by scripts/measure_resolving.py, for 90% of replacements to be right."""
 
 
