@@ -1,5 +1,6 @@
 """A run against its gold: everything that corefscope can say, computed when it is first asked."""
 
+import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
@@ -19,7 +20,7 @@ from corefscope.metrics.corefud import matched_counts
 from corefscope.metrics.counts import conll_statistic
 from corefscope.metrics.matching import Matching
 from corefscope.options import DEFAULT_SCORING, Scoring
-from corefscope.problems import CorefscopeError, Notice, choose_from, worded
+from corefscope.problems import CorefscopeError, CorefscopeWarning, Notice, choose_from, worded
 from corefscope.syntax import CorpusSyntax
 
 # Methods import the tables and the errors themselves, so that `score` starts without either.
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
     from corefscope.analysis.errors.diagnosis import Diagnosis
     from corefscope.analysis.errors.properties import ErrorRow
+    from corefscope.analysis.links.reliability import Reliability
+    from corefscope.analysis.links.table import Confidence
 
 T = TypeVar("T")
 
@@ -261,6 +264,53 @@ class Evaluation:
         from corefscope.analysis.errors.tables import document_table
 
         return document_table(self)
+
+    def causes(self) -> "pd.DataFrame":
+        """Each `fault`'s `count` and `impact`, costliest first. Empty for a run without causes."""
+        from corefscope.analysis.links.costs import cause_table
+
+        return self.remember("causes", lambda: cause_table(self)).copy()
+
+    def weak_slices(self) -> "pd.DataFrame":
+        """The kinds of mention that the run links worst. `errors(slice=...)` lists one's errors."""
+        from corefscope.analysis.weak.tables import weak_slice_table
+
+        return self.remember("weak slices", lambda: weak_slice_table(self)).copy()
+
+    def links(self) -> "pd.DataFrame":
+        """One row per link, with its `probability` and whether it is `correct`.
+
+        For a run without probabilities, that column is NaN, and a warning says so.
+        """
+        if self.links_note:
+            warnings.warn(self.links_note, CorefscopeWarning, stacklevel=2)
+        return self.link_table.copy()
+
+    @cached_property
+    def link_table(self) -> "pd.DataFrame":
+        from corefscope.analysis.links.table import link_table
+
+        return link_table(self)
+
+    @cached_property
+    def link_confidence(self) -> "Confidence | None":
+        from corefscope.analysis.links.table import confidence_of
+
+        return confidence_of(self)
+
+    @property
+    def links_note(self) -> str:
+        """Says that the run has no link probabilities. Empty if it has them."""
+        from corefscope.analysis.links.table import confidence_note
+
+        return confidence_note(self)
+
+    @cached_property
+    def reliability(self) -> "Reliability | None":
+        """How well the run's probabilities or scores tell right links from wrong ones."""
+        from corefscope.analysis.links.reliability import reliability
+
+        return reliability(self)
 
 
 def _conll_f1(counts: CountTable) -> float:

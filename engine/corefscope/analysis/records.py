@@ -43,6 +43,18 @@ def errors_record(evaluation: Evaluation) -> dict[str, Any]:
     } | _context(evaluation)
 
 
+def why_record(evaluation: Evaluation, slices: bool, links: bool) -> dict[str, Any]:
+    """The causes of a run that has them, and on request its weak slices and its links' figures."""
+    record: dict[str, Any] = {}
+    if any(found.links for found in evaluation.run.predictions.values()):
+        record["causes"] = evaluation.causes().to_dict("records")
+    if slices:
+        record["slices"] = evaluation.weak_slices().to_dict("records")
+    if links:
+        record["links"] = evaluation.reliability and evaluation.reliability.record()
+    return record
+
+
 def scoring_record(evaluations: Sequence[Evaluation]) -> dict[str, Any]:
     """How runs that were evaluated together were scored, and on what."""
     first = evaluations[0]

@@ -1,12 +1,12 @@
 """`corefscope errors`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
 from corefscope.cli import options
-from corefscope.cli.console import print_json, print_table, say, warn
+from corefscope.cli.console import print_blocks, print_json, print_table, say, warn
 from corefscope.cli.inputs import open_evaluations, say_what_was_scored
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError, choose_from, counted
@@ -29,6 +29,26 @@ def command(
             help='List the errors with this tag; "" for none. May be repeated.',
         ),
     ] = None,
+    fault: Annotated[
+        list[str] | None,
+        Option(
+            "--fault", metavar="CAUSE", help="List the errors with this cause. May be repeated."
+        ),
+    ] = None,
+    in_slice: Annotated[
+        str | None,
+        Option("--slice", metavar="SLICE", help="List the errors in a slice, such as word=that."),
+    ] = None,
+    order: Annotated[
+        Literal["text", "confidence"],
+        Option(help="List the errors as they come, or those that the run was surest of first."),
+    ] = "text",
+    slices: Annotated[
+        bool, Option("--slices", help="Also find the kinds of mention that the run links worst.")
+    ] = False,
+    links: Annotated[
+        bool, Option("--links", help="Also say how far the link probabilities hold.")
+    ] = False,
     json: options.Json = False,
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
@@ -37,15 +57,18 @@ def command(
 
     Example: corefscope errors sample roberta-base --list
     """
-    from corefscope.analysis.records import errors_record
+    from corefscope.analysis.records import errors_record, why_record
 
     (evaluation,) = open_evaluations(
         gold, [] if system is None else [system], scoring, reading, runs
     )
-    listed = _listed(evaluation, tag or [], runs) if each or tag else []
+    lists = bool(each or tag or fault or in_slice or order != "text")
+    listed = _listed(evaluation, tag or [], runs) if lists else []
+    if fault or in_slice or order != "text":
+        listed = _narrowed(evaluation, listed, order, fault=fault, slice=in_slice)
     if json:
-        rows = {"errors": listed} if each or tag else {}
-        print_json(errors_record(evaluation) | rows)
+        rows = {"errors": listed} if lists else {}
+        print_json(errors_record(evaluation) | why_record(evaluation, slices, links) | rows)
         return
     say_what_was_scored(evaluation)
     say(f"{evaluation.syntax.note}\n")
@@ -53,9 +76,11 @@ def command(
         line = f"{row['document']}, sentence {row['sentence']}: {row['type'].label}. "
         tags = f" [{'; '.join(row['tags'])}]" if row["tags"] else ""
         note = f" Note: {' '.join(row['note'].split())}" if row["note"] else ""
-        say(f"{line}{row['explanation']}{tags}{note}")
-    if tag:
-        say(f"\nListed by tag: {counted(len(listed), 'error')}. The counts below are of all.\n")
+        cause = f" {row['cause']}." if row["cause"] else ""
+        say(f"{line}{row['explanation']}{cause}{tags}{note}")
+    if tag or fault or in_slice:
+        by = "tag" if tag else "cause" if fault else "slice"
+        say(f"\nListed by {by}: {counted(len(listed), 'error')}. The counts below are of all.\n")
     elif listed:
         say()
     counts = evaluation.error_counts
@@ -75,10 +100,39 @@ def command(
         ["Raw operation", "Count"],
         ([kind.replace("_", " "), f"{n:,}"] for kind, n in evaluation.operation_counts.items()),
     )
+    _say_why(evaluation, slices, links)
     say(f"\n{evaluation.signature}")
 
 
+def _say_why(evaluation: "Evaluation", slices: bool, links: bool) -> None:
+    if not (slices or links or any(p.links for p in evaluation.run.predictions.values())):
+        return  # Without loading pandas.
+    from corefscope.report.links.reliability import reliability_blocks
+    from corefscope.report.links.why import cause_blocks, weak_block
+
+    blocks = cause_blocks(evaluation)
+    blocks += [weak_block(evaluation, with_ids=True)] if slices else []
+    blocks += reliability_blocks([evaluation], [0]) if links else []
+    if blocks:
+        say()
+        print_blocks(blocks)
+
+
+def _narrowed(
+    evaluation: "Evaluation", listed: list[dict[str, Any]], order: str, **conditions: object
+) -> list[dict[str, Any]]:
+    from corefscope.analysis.errors.tables import surest_first
+
+    table = evaluation.errors(entity_types=False, **conditions)
+    if order == "confidence":
+        warn(filter(None, [evaluation.links_note]))
+        table = surest_first(table)
+    by_id = {row["id"]: row for row in listed}
+    return [by_id[id] for id in table["id"] if id in by_id]
+
+
 def _listed(evaluation: "Evaluation", tags: list[str], runs: Path | None) -> list[dict[str, Any]]:
+    from corefscope.analysis.errors.properties import cause_sentence
     from corefscope.cli.notes_results import open_notebook
     from corefscope.notes.columns import mistake_ids
 
@@ -91,6 +145,7 @@ def _listed(evaluation: "Evaluation", tags: list[str], runs: Path | None) -> lis
     rows = (row for key in evaluation.gold_entities for row in evaluation.document_errors(key))
     return [
         {**row._asdict(), "mistake": id, "tags": said.tags, "note": said.note}
+        | {"cause": cause_sentence(row)}
         for row, id in zip(rows, mistake_ids(evaluation), strict=True)
         for said in [now.of(id)]
         if not wanted or not wanted.isdisjoint(map(str.casefold, said.tags or ("",)))

@@ -1,6 +1,7 @@
 """Each error as a sentence in plain words."""
 
 from collections.abc import Container, Sequence
+from functools import partial
 
 from corefscope.analysis.errors.taxonomy import Error, ErrorType
 from corefscope.documents import Document, Mention, Span
@@ -11,18 +12,22 @@ _MAX_WORDS = 9
 _MAX_LISTED = 3
 
 
+def quoted(document: Document, span: Span) -> str:
+    """A mention in quotation marks, less the middle of a long one."""
+    words: Sequence[str] = document.forms[span.start : span.end + 1]
+    if isinstance(span, Mention):
+        words = document.text(span).split(" ")
+    shown = words if len(words) <= _MAX_WORDS else (*words[:5], "…", *words[-2:])
+    return f"“{' '.join(shown)}”"
+
+
 def explain(document: Document, error: Error, twin: Error | None, found: Container[Span]) -> str:
     """`twin` is the conflation of a divided piece, or the division of a conflated one.
 
     `found` holds the system's mentions.
     """
 
-    def quote(span: Span) -> str:
-        words: Sequence[str] = document.forms[span.start : span.end + 1]
-        if isinstance(span, Mention):
-            words = document.text(span).split(" ")
-        shown = words if len(words) <= _MAX_WORDS else (*words[:5], "…", *words[-2:])
-        return f"“{' '.join(shown)}”"
+    quote = partial(quoted, document)
 
     def listed(spans: Sequence[Span]) -> str:
         wordings: dict[str, Span] = {}

@@ -1,4 +1,4 @@
-"""Whose fault a missed mention is, for a run of our own engine."""
+"""Why one of our own models made an error: the causes, in the order in which a span meets them."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,18 @@ FAULTS = {
     PRUNED: "scored too low by the detector to become a candidate",
     NOT_LINKED: "a candidate that the linker left alone",
 }
-"""In the order in which a span meets them."""
+"""Why a mention was missed. A run's candidates are enough to tell these."""
+
+NO_CANDIDATE, NOT_KEPT = "antecedent no candidate", "antecedent not kept"
+NARROWLY, CLEARLY, NO_MENTION = "lost narrowly", "lost clearly", "no mention"
+CAUSES = FAULTS | {
+    NO_CANDIDATE: "the detector made no right antecedent a candidate",
+    NOT_KEPT: "a right antecedent was a candidate, but not among the linker's five best",
+    NARROWLY: "the right answer had at least a third of the weight of the linker's choice",
+    CLEARLY: "the right answer had under a third of the weight of the linker's choice",
+    NO_MENTION: "the linker used a span that is no mention in the gold",
+}
+"""The cause of any error. The last five need a run's links too."""
 DETECTOR_AND_LINKER = "The detector proposes candidate mentions, and the linker joins them."
 
 

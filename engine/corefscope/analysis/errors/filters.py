@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from corefscope.analysis.errors.faults import FAULTS
+from corefscope.analysis.errors.faults import CAUSES
 from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.weak.kinds import slice_conditions
 from corefscope.documents import Corpus
 from corefscope.problems import CorefscopeError, choose_from
 from corefscope.syntax import MENTION_TYPES, CorpusSyntax
@@ -50,6 +51,7 @@ CONDITIONS = {
     "pronoun": "Pronoun",
     "pronoun_link": "Pronoun link error",
     "fault": "Fault",
+    "slice": "Kind of mention",
     "tag": "Tag",
     "mistake": "Mistake",
 }
@@ -69,7 +71,7 @@ _VALUES: Mapping[str, Collection[str]] = {
     "entity_type_match": ("matches", "differs", "unknown"),
     "span_text": ("extra", "missing", "both", "neither"),
     "span_label": LABELS,
-    "fault": FAULTS,
+    "fault": CAUSES,
 }
 _COUNT = re.compile(r"([0-9]{1,9})(?:(\+)|-([0-9]{1,9}))?")
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")  # A keyboard has only these, and corpora mix them.
@@ -133,6 +135,12 @@ def _meets(table: "pd.DataFrame", column: str, values: list[str]) -> "pd.Series[
     if column == "word":
         wanted = re.compile(rf"(?<!\S)(?:{'|'.join(map(_as_tokens, values))})(?!\S)")
         return [bool(wanted.search("\n".join(texts).lower())) for texts in table["texts"].tolist()]
+    if column == "slice":
+        slices = [slice_conditions(value).items() for value in values]
+        return [
+            any(own <= kind._asdict().items() for kind in kinds for own in slices)
+            for kinds in table["wrong_mentions"].tolist()
+        ]
     if column == "distance":
         ranges = [_counts(column, value) for value in values]
         lost = table["distances"].tolist()

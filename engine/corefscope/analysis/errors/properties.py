@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from corefscope.analysis.errors.diagnosis import Diagnosis, owners
 from corefscope.analysis.errors.distances import lost_distances
-from corefscope.analysis.errors.explanation import explain
+from corefscope.analysis.errors.explanation import explain, quoted
 from corefscope.analysis.errors.faults import FAULTS, fault_finder
 from corefscope.analysis.errors.taxonomy import Error, ErrorType
+from corefscope.analysis.links.causes import Decisions
 from corefscope.documents import Document, Entity, Run, Span
 from corefscope.documents.mentions import mention_id, parts_of, zero_of
 from corefscope.syntax import MENTION_TYPES, DocumentSyntax, MentionSyntax
@@ -64,7 +65,7 @@ class ErrorRow(NamedTuple):
     """The id of the error by which this piece is also divided, or also conflated."""
     pronoun_link: bool = False
     fault: str = ""
-    """The first of `faults` that a span meets."""
+    """The error's cause, one of `CAUSES`. A run without links has only the first of `faults`."""
     faults: tuple[str, ...] = ()
     """For a missing mention or entity, one for each of `spans`; "" where the run has the span."""
     zeros: int = 0
@@ -72,6 +73,12 @@ class ErrorRow(NamedTuple):
     """The error's own mentions and the rest."""
     distances: tuple[int, ...] = ()
     """For each gold mention that it leaves unrecalled, the words since the previous one."""
+    link: tuple[Span, Span | None] | None = None
+    """The mention and the antecedent, or None for none, of the one link that made the error."""
+    link_text: str = ""
+    probability: float | None = None
+    """The run's probability for that link."""
+    link_score: float | None = None
 
 
 class _Tally(NamedTuple):
@@ -106,6 +113,14 @@ def context(document: Document, span: Span) -> tuple[str, str]:
         start = stop = zero.word + zero.follows
     before = document.forms[max(0, start - _CONTEXT_WORDS) : start]
     return " ".join(before), " ".join(document.forms[stop : stop + _CONTEXT_WORDS])
+
+
+def cause_sentence(row: ErrorRow) -> str:
+    """The cause with its link, as far as they are known: `Lost narrowly: “he” → “Bo” (62%)`."""
+    sure = ""
+    if row.probability is not None and row.probability >= 0:  # A table has NaN for None.
+        sure = f" ({min(row.probability, 0.99):.0%})"
+    return ": ".join(filter(None, [row.fault.capitalize(), row.link_text + sure]))
 
 
 def error_rows(
@@ -161,6 +176,9 @@ class _Describer:
         prediction = run.predictions.get(document.key)
         self._fault = fault_finder(document, prediction.detection if prediction else None)
         self._found = owners(diagnosis.repaired)
+        self._decisions = (
+            Decisions(document, diagnosis, prediction) if prediction and prediction.links else None
+        )
         self._pieces = {
             (error.in_system_entity, error.spans[0]): error
             for error in diagnosis.errors
@@ -216,7 +234,7 @@ class _Describer:
             entity_size=whole.types.total(),
             distances=tuple(distances),
             **self._boundaries(error),
-            **self._faults(error),
+            **(self._faults(error) | self._cause(error)),
         )
 
     def _tally(self, error: Error, pronouns_match: bool) -> _Tally:
@@ -244,6 +262,22 @@ class _Describer:
             return {}
         faults = tuple("" if span in self._found else self._fault(span) for span in error.spans)
         return {"faults": faults, "fault": next((f for f in FAULTS if f in faults), "")}
+
+    def _cause(self, error: Error) -> dict[str, Any]:
+        if not self._decisions:
+            return {}
+        fault, span = self._decisions.cause(error)
+        if span is None:
+            return {"fault": fault}
+        link, document = self._decisions.links[span], self._document
+        antecedent = quoted(document, link.antecedent) if link.antecedent else "no antecedent"
+        return {
+            "fault": fault,
+            "link": (span, link.antecedent),
+            "link_text": f"{quoted(document, span)} → {antecedent}",
+            "probability": link.probability,
+            "link_score": link.score,
+        }
 
 
 def _overhangs(span: Span, other: Span) -> list[Span]:

@@ -9,6 +9,8 @@ import pandas as pd
 from corefscope.analysis.errors.filters import checked, filter_errors
 from corefscope.analysis.errors.properties import ErrorRow, entity_type_properties
 from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.links.table import score_rank
+from corefscope.analysis.weak.tables import wrong_mentions
 from corefscope.metrics import scores
 
 if TYPE_CHECKING:
@@ -29,6 +31,11 @@ def error_table(
     if evaluation.more_columns:
         table = table.assign(**evaluation.more_columns(evaluation))
     return filter_errors(table, **wanted).copy()
+
+
+def surest_first(errors: pd.DataFrame) -> pd.DataFrame:
+    """The error table by falling `confidence`. Errors that no link made come last."""
+    return errors.sort_values("confidence", ascending=False, kind="stable")
 
 
 def summary_table(evaluation: "Evaluation") -> pd.DataFrame:
@@ -62,7 +69,22 @@ def _bare(evaluation: "Evaluation") -> pd.DataFrame:
     table = pd.DataFrame(rows, columns=list(ErrorRow._fields))
     table["type"] = [row.type.value for row in rows]
     kinds = ErrorRow.__annotations__ | {"type": str}
-    return table.astype({name: kind for name, kind in kinds.items() if kind in (int, bool, str)})
+    plain = {name: kind for name, kind in kinds.items() if kind in (int, bool, str)}
+    table = table.astype(plain | {"probability": float, "link_score": float})
+    kinds_of_mentions = pd.Series(wrong_mentions(evaluation), dtype=object)
+    return table.assign(confidence=_confidence(evaluation, table), wrong_mentions=kinds_of_mentions)
+
+
+def _confidence(evaluation: "Evaluation", table: pd.DataFrame) -> "pd.Series[float]":
+    """The link's probability, or the share of the run's links whose raw score is no higher."""
+    if evaluation.link_confidence != "score":
+        return table["probability"]
+    # The score of "no antecedent" is on no common scale with those of links.
+    ranks = [
+        score_rank(evaluation, score) if link and link[1] and pd.notna(score) else None
+        for link, score in zip(table["link"], table["link_score"], strict=True)
+    ]
+    return pd.Series(ranks, dtype=float)
 
 
 def _entity_types(evaluation: "Evaluation") -> pd.DataFrame:

@@ -88,7 +88,10 @@ class Laboratory:
         oracle = None
         if arm != ORIGINAL:
             oracle = _candidates(arm, self.output(ORIGINAL).evaluation.run, self.mentions)
-        return self._scored(predict_run(model, self.dev, oracle=oracle, cache=True), arm)
+        run = predict_run(model, self.dev, oracle=oracle, cache=True)
+        # The lab changes a model's limits and candidates, under which its calibration is void.
+        bare = {key: replace(found, links={}) for key, found in run.predictions.items()}
+        return self._scored(replace(run, predictions=bare), arm)
 
     def probabilities(self, target: Target) -> Mapping[str, Mapping[Span, float]]:
         """What a span classifier gives each span of each document, less the unlikeliest."""

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from corefscope.analysis.errors.faults import FAULTS
+from corefscope.analysis.errors.faults import CAUSES
 from corefscope.analysis.errors.filters import CONDITIONS, ErrorFilter, filter_errors, matching
 from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.weak.kinds import slice_label
 
 MENTION_TYPE_LABELS = {
     "name": "Names only",
@@ -27,7 +28,7 @@ _LABELS: Mapping[str, Mapping[str, str]] = {
     "match": {"text": "Same text", "head": "Same head only", "neither": "Neither"},
     "span_text": {"extra": "Extra text", "missing": "Missing text", "both": "Both"},
     "entity_type_match": {"matches": "Matches", "differs": "Differs", "unknown": "Unknown"},
-    "fault": {fault: fault.capitalize() for fault in FAULTS},
+    "fault": {fault: fault.capitalize() for fault in CAUSES},
 }
 _MEANINGS: Mapping[str, Mapping[str, str]] = {
     "type": {kind.value: kind.definition for kind in ErrorType},
@@ -36,7 +37,7 @@ _MEANINGS: Mapping[str, Mapping[str, str]] = {
         "nominal": "“the harbour master”",
         "pronoun": "“she”, “this”",
     },
-    "fault": FAULTS,
+    "fault": CAUSES,
 }
 
 
@@ -61,6 +62,8 @@ def choices(table: pd.DataFrame, conditions: ErrorFilter, name: str) -> list[Cho
     offered = list(_COUNTS if numeric else _LABELS.get(name, commonest))
     if name == "mention_type":
         offered = [value for value in offered if value in MENTION_TYPE_LABELS or found[value]]
+    if name == "fault":  # Which causes a run can have depends on what it kept.
+        offered = list(filter(set(table[name].unique()).__contains__, offered))
     for value in conditions.get(name, ()):
         if value not in offered:
             offered.append(value)
@@ -86,4 +89,6 @@ def describe(name: str, values: list[str]) -> str:
 
 
 def _label(name: str, value: str) -> str:
+    if name == "slice":
+        return slice_label(value)
     return _LABELS.get(name, {}).get(value, value or "none")

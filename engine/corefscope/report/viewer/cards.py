@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from corefscope.analysis.errors.diagnosis import anchor_of
-from corefscope.analysis.errors.faults import FAULTS
-from corefscope.analysis.errors.properties import ErrorRow
+from corefscope.analysis.errors.faults import CAUSES, FAULTS
+from corefscope.analysis.errors.properties import ErrorRow, cause_sentence
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Span
+from corefscope.documents.mentions import mention_id
 from corefscope.problems import counted
 from corefscope.report.viewer.lineup import Lineup
 from corefscope.report.viewer.view import Payload
@@ -74,11 +75,16 @@ def error_card(lineup: Lineup, column: int, row: ErrorRow, *, brief: bool) -> Pa
         card["goldSpan"] = spans[0]
         if brief:
             card["context"] = []
-    if row.fault:
-        card["faults"] = [_fault_sentence(row.faults)]
+    faults = row.faults if row.fault in row.faults else (row.fault,)
+    if row.fault or row.link:
+        card["faults"] = [cause_sentence(row) if row.link else _fault_sentence(faults)]
         card["terms"] = {
-            f.capitalize(): f"{FAULTS[f].capitalize()}." for f in FAULTS if f in row.faults
+            f.capitalize(): f"{CAUSES[f].capitalize()}." for f in CAUSES if f in faults
         }
+    if row.link:
+        card["weigh"] = mention_id(row.link[0])
+        unseen = [span for span in row.link if span and span not in card["spans"]]
+        card["context"] = list(dict.fromkeys([*unseen, *card["context"]]))
     return card
 
 

@@ -1,0 +1,79 @@
+"""How well a run's confidence tells its right links from its wrong ones."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from corefscope.analysis.links.table import Confidence
+
+if TYPE_CHECKING:
+    from corefscope.analysis.evaluation import Evaluation
+
+N_BINS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Reliability:
+    """The links that have a confidence. Raw scores get ranks and no calibration error."""
+
+    confidence: Confidence
+    n_links: int
+    precision: float
+    auroc: float | None
+    """The chance that a right link is surer than a wrong one. None unless there are both."""
+    calibration_error: float | None
+    """The mean gap between a bin's probability and its share of right links."""
+    bins: pd.DataFrame
+    """Ten equally full bins, least sure first: `links`, `confidence` (the mean), `correct`."""
+    thresholds: pd.DataFrame
+    """For each `threshold`, lowest first: the `links` at or above it, `precision` and `recall`.
+
+    Recall is over the links that the gold needs: one for each mention but its entity's first.
+    """
+
+    def threshold_for(self, precision: float) -> "pd.Series[Any] | None":
+        """The row of the lowest threshold that gives this precision, if any does."""
+        enough = self.thresholds[self.thresholds["precision"] >= precision]
+        return enough.iloc[0] if len(enough) else None
+
+    def record(self) -> dict[str, Any]:
+        """As plain values for JSON, without the long table of thresholds."""
+        figures = {name: value for name, value in vars(self).items() if name != "thresholds"}
+        return figures | {"bins": self.bins.to_dict("records")}
+
+
+def reliability(evaluation: "Evaluation") -> Reliability | None:
+    """None for a run with neither probabilities nor scores."""
+    if not (column := evaluation.link_confidence):
+        return None
+    links = evaluation.link_table.dropna(subset=column).sort_values(column, kind="stable")
+    sure, right = links[column], links["correct"]
+    # Equal confidences share their outcomes, or their order in the text would decide their bins.
+    expected = right.groupby(sure).transform("mean")
+    number = np.arange(len(links)) * min(N_BINS, len(links)) // len(links)
+    bins = pd.DataFrame({"confidence": sure, "correct": expected}).groupby(number).mean()
+    bins.insert(0, "links", np.bincount(number))
+    gap = np.average((bins["confidence"] - bins["correct"]).abs(), weights=bins["links"])
+
+    n_right, n_wrong = int(right.sum()), int((~right).sum())
+    pairs_in_order = float(sure.rank()[right].sum()) - n_right * (n_right + 1) / 2
+
+    needed = sum(len(e) - 1 for entities in evaluation.gold_entities.values() for e in entities)
+    kept = right.groupby(sure).agg(["size", "sum"]).iloc[::-1].cumsum().iloc[::-1]
+    thresholds = {
+        "threshold": kept.index,
+        "links": kept["size"],
+        "precision": kept["sum"] / kept["size"],
+        "recall": kept["sum"] / max(needed, 1),
+    }
+    return Reliability(
+        column,
+        len(links),
+        n_right / len(links),
+        pairs_in_order / (n_right * n_wrong) if n_right and n_wrong else None,
+        float(gap) if column == "probability" else None,
+        bins,
+        pd.DataFrame(thresholds).reset_index(drop=True),
+    )

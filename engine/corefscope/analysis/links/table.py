@@ -1,0 +1,87 @@
+"""The table of a run's links, and what kind of confidence they have."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING, Literal
+
+import pandas as pd
+
+from corefscope.analysis.errors.diagnosis import owners
+from corefscope.documents import Link, Prediction, Span
+
+if TYPE_CHECKING:
+    from corefscope.analysis.evaluation import Evaluation
+
+Confidence = Literal["probability", "score"]
+
+_COLUMNS = {
+    "document": str,
+    "start": int,
+    "end": int,
+    "text": str,
+    "antecedent_start": int,
+    "antecedent_end": int,
+    "antecedent_text": str,
+    "probability": float,
+    "score": float,
+    "correct": bool,
+}
+
+
+def link_table(evaluation: "Evaluation") -> pd.DataFrame:
+    """A row per link. It is `correct` if its two mentions match mentions of one gold entity."""
+    rows = []
+    for key, matching in evaluation.matchings.items():
+        if not (prediction := evaluation.run.predictions.get(key)):
+            continue
+        text, gold = evaluation.gold.by_key[key].text, owners(matching.gold)
+        gold |= {written: gold.get(span, -1) for span, written in matching.written.items()}
+        for span, antecedent, link in sorted(_links(prediction), key=lambda each: each[0]):
+            correct = gold.get(span, -1) == gold.get(antecedent, -1) >= 0
+            ends = *span, text(span), *antecedent, text(antecedent)
+            rows.append((key, *ends, link.probability, link.score, correct))
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+
+
+def _links(prediction: Prediction) -> Iterator[tuple[Span, Span, Link]]:
+    """Where a run does not say which links it chose, each mention links to the one before it."""
+    if prediction.links:
+        pairs = prediction.links.items()
+        return ((span, link.antecedent, link) for span, link in pairs if link.antecedent)
+    chains = (pair for entity in prediction.entities for pair in pairwise(entity))
+    return ((span, last, Link(last)) for last, span in chains)
+
+
+def confidence_of(evaluation: "Evaluation") -> Confidence | None:
+    """The column of the link table that says how sure the run is, if one does."""
+    predictions = evaluation.run.predictions
+    links = (
+        link
+        for key in evaluation.gold_entities
+        if key in predictions
+        for link in predictions[key].links.values()
+        if link.antecedent
+    )
+    found: Confidence | None = None
+    for link in links:
+        if link.probability is not None:
+            return "probability"
+        found = "score" if link.score is not None else found
+    return found
+
+
+def confidence_note(evaluation: "Evaluation") -> str:
+    """Say that a run has no probabilities, and what it has instead. Empty if it has them."""
+    name = evaluation.run.name
+    return {
+        "probability": "",
+        "score": f"{name} has no link probabilities. Its raw scores only rank its links.",
+        None: f"{name} has no link probabilities.",
+    }[evaluation.link_confidence]
+
+
+def score_rank(evaluation: "Evaluation", score: float) -> float:
+    """The share of the run's links whose raw score is no higher than this."""
+    scores = evaluation.remember("scores", lambda: sorted(evaluation.link_table["score"].dropna()))
+    return bisect_right(scores, score) / max(1, len(scores))

@@ -1,0 +1,83 @@
+"""Weak slices as data frames."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from corefscope.analysis.weak.kinds import MentionKind, slice_label
+from corefscope.analysis.weak.outcomes import Outcome, outcomes
+from corefscope.analysis.weak.search import SliceSearch
+from corefscope.documents import Span
+
+if TYPE_CHECKING:
+    from corefscope.analysis.evaluation import Evaluation
+
+Outcomes = dict[tuple[int, Span], Outcome]
+"""By the document's number and the mention."""
+
+
+def all_outcomes(evaluation: "Evaluation") -> Outcomes:
+    def compute() -> Outcomes:
+        return {
+            (number, outcome.span): outcome
+            for number, (key, diagnosis) in enumerate(evaluation.diagnoses.items())
+            for outcome in outcomes(evaluation.gold.by_key[key], evaluation.syntax[key], diagnosis)
+        }
+
+    return evaluation.remember("outcomes", compute)
+
+
+def wrong_mentions(evaluation: "Evaluation") -> list[tuple[MentionKind, ...]]:
+    """For each row of the error table, the kinds of the wrongly linked mentions that it makes."""
+    column: list[tuple[MentionKind, ...]] = []
+    for key, diagnosis in evaluation.diagnoses.items():
+        kinds: list[list[MentionKind]] = [[] for _ in diagnosis.errors]
+        document, syntax = evaluation.gold.by_key[key], evaluation.syntax[key]
+        for outcome in outcomes(document, syntax, diagnosis, only_wrong=True) if kinds else ():
+            for index in outcome.errors:
+                kinds[index].append(outcome.kind)
+        column += map(tuple, kinds)
+    return column
+
+
+def search_over(mentions: Outcomes) -> SliceSearch:
+    return SliceSearch([each.kind for each in mentions.values()], [at for at, _ in mentions])
+
+
+def weak_slice_table(evaluation: "Evaluation") -> pd.DataFrame:
+    mentions = all_outcomes(evaluation)
+    places, wrong = list(mentions), np.array([bool(each.errors) for each in mentions.values()])
+    rows = []
+    for id, members in search_over(mentions).worst(wrong):
+        own = [places[index] for index in members]
+        n_wrong, expected = int(wrong[members].sum()), len(own) * wrong.mean()
+        counts = len(own), n_wrong, expected, n_wrong - expected
+        shares = 1 - n_wrong / len(own), 1 - wrong.mean()
+        rows.append((id, slice_label(id), *counts, *shares, _count_errors(mentions, own)))
+    columns = ["mentions", "wrong", "expected", "excess", "accuracy", "overall_accuracy", "errors"]
+    return pd.DataFrame(rows, columns=["slice", "label", *columns])
+
+
+def differing_slice_table(a: "Evaluation", b: "Evaluation") -> pd.DataFrame:
+    """The mentions are those that the gold or either run links. A run is right about the others."""
+    of_a, of_b = all_outcomes(a), all_outcomes(b)
+    # Each run describes a mention that only the two runs link in its own way: take the lesser.
+    mentions = {
+        place: min((side[place] for side in (of_a, of_b) if place in side), key=lambda o: o.kind)
+        for place in sorted(of_a | of_b)
+    }
+    wrong_a, wrong_b = (
+        np.array([place in side and bool(side[place].errors) for place in mentions], dtype=bool)
+        for side in (of_a, of_b)
+    )
+    rows = []
+    for id, members in search_over(mentions).differing(wrong_a, wrong_b):
+        right_a, right_b = 1 - wrong_a[members].mean(), 1 - wrong_b[members].mean()
+        rows.append((id, slice_label(id), len(members), right_a, right_b, right_b - right_a))
+    return pd.DataFrame(rows, columns=["slice", "label", "mentions", "a", "b", "difference"])
+
+
+def _count_errors(mentions: Outcomes, places: Sequence[tuple[int, Span]]) -> int:
+    return len({(place[0], index) for place in places for index in mentions[place].errors})

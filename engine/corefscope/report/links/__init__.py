@@ -1,0 +1,1 @@
+"""Why a run errs: its causes, its weak slices, and how far its link probabilities hold."""

@@ -1,0 +1,131 @@
+"""The causes of a run's errors and the kinds of mention that it links worst, as blocks."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from corefscope.analysis.errors.faults import CAUSES, CLEARLY, NARROWLY
+from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.evaluation import Evaluation
+from corefscope.analysis.links.causes import decisions_of
+from corefscope.analysis.weak.search import FEWEST_DOCUMENTS
+from corefscope.analysis.weak.tables import differing_slice_table
+from corefscope.report.elements.links import Link, to
+from corefscope.report.elements.runs import run_label
+from corefscope.report.elements.tables import Cell, Table
+from corefscope.report.pages.blocks import Block, Text
+
+_RIGHT = (
+    "The share whose previous mention in the run's entity is in their gold entity. A missed link"
+    " and a needless one both count as wrong."
+)
+_TERMS: dict[Any, str] = {
+    "Mentions": "Those that have an antecedent in the gold or in the run.",
+    "Right": _RIGHT,
+    "Excess": "Wrong mentions beyond what the run's overall rate would give.",
+    "Errors": "The errors that make those mentions wrong. One error can do so for several.",
+}
+
+
+def cause_blocks(evaluation: Evaluation) -> list[Block]:
+    """The costliest cause in a sentence, and the table of all. Nothing for a run without causes."""
+    causes, run = evaluation.causes(), evaluation.run
+    if causes.empty:
+        return []
+    fault, count, impact = causes.iloc[0]
+    sentence = (
+        f"{run_label(run)} loses most to the cause “{fault}”: {CAUSES[fault]}. Fixing those"
+        f" {count:,} errors would add {100 * impact:.1f} points."
+    )
+    frame = pd.DataFrame(
+        {"Errors": causes["count"].array, "F1 to gain": 100 * causes["impact"].to_numpy()},
+        pd.Index(causes["fault"].str.capitalize(), name="Cause"),
+    )
+    table = Table(
+        "Causes",
+        frame,
+        "Each gain is for that cause alone; they do not add up.",
+        {"F1 to gain": "+.1f"},
+        explanations={cause.capitalize(): f"{CAUSES[cause].capitalize()}." for cause in CAUSES},
+        subject=run_label(run),
+        name=f"Causes, {run.name}",
+        link=lambda cell: to("errors", run=run.name, fault=cell.row.lower()),
+    )
+    return [Text(sentence, links=list(_surest_errors(evaluation))), table]
+
+
+def _surest_errors(evaluation: Evaluation) -> Iterator[Link]:
+    """Links to the most confident errors, and to conflations that a right antecedent lost."""
+    name, kind = evaluation.run.name, ErrorType.CONFLATED_ENTITIES
+    yield to("errors", run=name, order="confidence").named("Its surest errors")
+    for key, prediction in evaluation.run.predictions.items():
+        for error in evaluation.document_errors(key) if key in evaluation.gold_entities else ():
+            if error.type is kind and error.link and error.fault in (NARROWLY, CLEARLY):
+                span, decisions = error.link[0], decisions_of(evaluation, key)
+                others = (each for each in prediction.links[span].alternatives if each.antecedent)
+                if decisions and any(decisions.is_right(span, each) for each in others):
+                    link = to("errors", run=name, type=kind.value, error=error.id)
+                    yield link.named("What it weighed in a conflation")
+                    return
+
+
+def weak_block(evaluation: Evaluation, most: int | None = None, *, with_ids: bool = False) -> Block:
+    """The table of the first `most` weak slices, or a sentence on why there is none."""
+    every, run = evaluation.weak_slices(), evaluation.run
+    if every.empty:
+        return Text(_none_found(evaluation, f"{run_label(run)} links worse"), "note")
+    slices = every.iloc[:most]
+    columns = {"mentions": "Mentions", "accuracy": "Right", "excess": "Excess", "errors": "Errors"}
+    columns |= {"slice": "Slice"} if with_ids else {}
+    ids = dict(zip(slices["label"], slices["slice"], strict=True))
+    return Table(
+        "Weak spots",
+        _labelled(slices, columns),
+        f"Overall, {slices['overall_accuracy'].iloc[0]:.0%} of the mentions are linked rightly."
+        " Only slices that chance does not explain are listed.",
+        {"Right": ".0%", "Excess": "+d"},
+        explanations=_TERMS,
+        filter=f"The first {most} of {len(every)}." if len(slices) < len(every) else "",
+        subject=run_label(run),
+        name=f"Weak spots, {run.name}",
+        link=lambda cell: to("errors", run=run.name, slice=ids[cell.row]),
+    )
+
+
+def differing_block(a: Evaluation, b: Evaluation) -> Block:
+    """The slices in which two runs differ most, or a sentence on why there is none."""
+    slices = a.remember(("differing slices", b), lambda: differing_slice_table(a, b))
+    if slices.empty:
+        return Text(_none_found(a, "the two runs differ more"), "note")
+    columns = {"mentions": "Mentions", "a": "A right", "b": "B right", "difference": "B − A"}
+    ids = dict(zip(slices["label"], slices["slice"], strict=True))
+    runs = {"A right": a.run.name, "B right": b.run.name}
+
+    def errors_of(cell: Cell) -> Link | None:
+        listed = cell.column in runs and cell.value < 1
+        return to("errors", run=runs[cell.column], slice=ids[cell.row]) if listed else None
+
+    return Table(
+        "Kinds of mention where they differ most",
+        _labelled(slices, columns),
+        "The largest gaps in mentions linked rightly, of those that chance does not explain.",
+        {"A right": ".0%", "B right": ".0%", "B − A": "+.0%"},
+        explanations={
+            "Mentions": "Those that have an antecedent in the gold or in either run.",
+            **dict.fromkeys(runs, _RIGHT),
+        },
+        name="Slices that differ",
+        link=errors_of,
+    )
+
+
+def _labelled(slices: pd.DataFrame, columns: dict[str, str]) -> pd.DataFrame:
+    frame = slices.set_index("label")[list(columns)].rename(columns=columns)
+    return frame.rename_axis("Kind of mention")
+
+
+def _none_found(evaluation: Evaluation, what: str) -> str:
+    if len(evaluation.gold.documents) < 2 * FEWEST_DOCUMENTS:
+        return "There are too few documents to tell a weak kind of mention from chance."
+    return f"There is no kind of mention on which {what} than chance would explain."
