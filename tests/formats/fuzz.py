@@ -96,7 +96,7 @@ def file(data, path=None, options=DEFAULT_READING):
         starts = document.sentence_starts
         assert starts == tuple(sorted({0, *starts})) and starts[-1] < max(1, len(document.words))
     format = EXACT[len(data) % len(EXACT)]
-    text, warnings = corpus_text(corpus, format)
+    text, warnings = corpus_text(corpus, format, lenient=True)
     if not warnings and "\0" not in text and not any(map(has_empty_nodes, corpus.documents)):
         again = read_corpus(Upload("f", text.encode()))
         assert [d.entities for d in again.documents] == [d.entities for d in corpus.documents]

@@ -116,7 +116,7 @@ def load(path: Input, options: ReadOptions, side: Side, *, words_only: bool = Fa
             drafts = drafts_of(open_file(where, options.encoding), reading)
     if not drafts:
         raise InputError(where, None, "holds no document.")
-    check_linked(where, reading)
+    check_linked(reading)
     return Loaded(where, stem_of(where), drafts, reading)
 
 

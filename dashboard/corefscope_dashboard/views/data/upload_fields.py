@@ -98,6 +98,12 @@ def reading_options(form: Form) -> ReadOptions:
             values["offsets"] = form.choice(
                 "A system's offsets count", "offsets", units, "Detected"
             )
+        values["relations"] = form.text(
+            "More relations that mean coreference",
+            "relations",
+            placeholder="NAME,NAME",
+            help=_HELP["relations"],
+        )
         values["lenient"] = form.tick(
             "Lenient: go on with input that is known to be broken", "lenient"
         )

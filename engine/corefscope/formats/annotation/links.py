@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from corefscope.formats.reading import Oddity, Place, Reading, shorten, some
-from corefscope.problems import InputError
+from corefscope.problems import Notice
 
 _COREFERENCE = frozenset(
     """coref corefs corefer corefers coreference coreferences coreferent coreferential coreferring
@@ -58,13 +58,14 @@ def is_coreference(
     return False
 
 
-def check_linked(path: Path, reading: Reading) -> None:
-    """Stop if a whole file or folder has relations, and none of them is known as coreference."""
+def check_linked(reading: Reading) -> None:
+    """Refuse a whole file or folder that has relations, if none of them is known as coreference."""
     if reading.other_relations and not reading.has_links:
         counts = reading.other_relations.most_common()
         names = some(f"“{shorten(name)}” ({number:,})" for name, number in counts)
         cause = f"no relation is known as coreference, so no mention is linked. There are: {names}."
-        raise InputError(path, None, cause, "--relations NAME,NAME names those that are.")
+        notice = Notice("no_link", cause, flags="--relations NAME,NAME names those that are.")
+        reading.remark(notice, anyway="reads each mention as a singleton")
 
 
 def are_entity_types(labels: Collection[str]) -> bool:
