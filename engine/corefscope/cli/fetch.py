@@ -14,8 +14,8 @@ def command(
         Argument(
             metavar="NAME",
             help="A corpus: ontogum, gum or litbank. A challenge set: gap, counter-gap or "
-            "winobias. Or spanbert, SpanBERT's published run with its gold. NAME:SPLIT fetches "
-            "one split alone.",
+            "winobias. spanbert, SpanBERT's published run with its gold. Or xquad, questions for "
+            "the downstream command. NAME:SPLIT fetches one split alone.",
         ),
     ],
     overwrite: Annotated[

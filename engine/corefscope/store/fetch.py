@@ -1,4 +1,4 @@
-"""Fetching a public corpus, one split of it or a published run into the store."""
+"""Fetching a public corpus, one split of it, a published run or questions into the store."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,6 +7,7 @@ from pathlib import Path
 from corefscope.documents import Corpus, Document, Provenance, Run, without_singletons
 from corefscope.folders import cache_folder
 from corefscope.formats import read_corpus, read_run
+from corefscope.formats.atomic import write_atomic
 from corefscope.formats.columns.ptb import read_trees
 from corefscope.problems import CorefscopeError, InputError, counted
 from corefscope.store.catalog import Store
@@ -22,16 +23,18 @@ from corefscope.store.public.corpora import (
     RemoteFile,
 )
 from corefscope.store.public.download import Progress, download
+from corefscope.store.public.questions import XQUAD, xquad_path
 from corefscope.version import VERSION
 
 _TREES = ".ptb"
+_FETCHABLE: dict[str, Public] = {**PUBLIC, **PUBLISHED, XQUAD.name: XQUAD}
 
 
-def public_named(label: str) -> tuple[PublicCorpus | PublishedRun, str | None]:
+def public_named(label: str) -> tuple[Public, str | None]:
     """What `NAME` or `NAME:SPLIT` asks for, and the split."""
     name, split = split_label(label)
-    if (public := PUBLIC.get(folded(name)) or PUBLISHED.get(folded(name))) is None:
-        names = ", ".join([*PUBLIC, *PUBLISHED])
+    if (public := _FETCHABLE.get(folded(name))) is None:
+        names = ", ".join(_FETCHABLE)
         raise CorefscopeError(f"{name!r} cannot be fetched. Choose from: {names}.")
     splits = public.splits if isinstance(public, PublicCorpus) else ()
     if split is not None and split not in splits:
@@ -47,6 +50,8 @@ def files_to_fetch(label: str, store: Store) -> list[RemoteFile]:
         gold = [file for part in _gold_of(public) for file in files_to_fetch(part, store)]
         there = _has_run(store, public.corpus, public.name, public.credit)
         return gold if there else [*gold, *public.manifest()]
+    if not isinstance(public, PublicCorpus):
+        return [] if xquad_path(store.home).exists() else public.manifest()
     info = store.find_corpus(public.name)
     have = {"", *info.splits} if info and public.is_source_of(info) else set()
 
@@ -74,6 +79,12 @@ def fetch(
     public, split = public_named(label)
     if isinstance(public, PublishedRun):
         return _fetch_run(public, store, overwrite, progress)
+    if not isinstance(public, PublicCorpus):
+        wanted = public.manifest() if overwrite else files_to_fetch(label, store)
+        folder = _downloaded(public, wanted, progress)
+        for file in wanted:
+            write_atomic(xquad_path(store.home), (folder / file.path).read_bytes())
+        return len(wanted)
     _check_replaceable(public, store, overwrite)
     wanted = public.manifest(split) if overwrite else files_to_fetch(label, store)
     included = [file for file in wanted if file.path in public.runs]
@@ -93,6 +104,9 @@ def fetch(
 def summary(label: str, added: int, store: Store) -> str:
     """What a fetch did, and which systems can now be scored."""
     public = public_named(label)[0]
+    if public is XQUAD:
+        outcome = "Stored the questions" if added else "The questions are stored already,"
+        return f"{outcome} as {xquad_path(store.home)}. Next: corefscope downstream {public.name}"
     corpus = public.corpus if isinstance(public, PublishedRun) else label
     what = label if corpus == label else f"the run {label} on {corpus}"
     stored = f"Stored {counted(added, 'document')} as {what}."
