@@ -10,6 +10,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from corefscope.analysis.challenge.comparison import ChallengeComparison
+from corefscope.analysis.challenge.evaluation import ChallengeEvaluation, evaluate_challenge
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.evaluation import Evaluation, evaluate_runs
 from corefscope.documents import Corpus, Run
@@ -28,10 +30,11 @@ Gold = Location | Corpus | Records
 System = Location | Run | Records
 
 
-def evaluate(*, gold: Gold, system: System, **options: Any) -> Evaluation:
+def evaluate(*, gold: Gold, system: System, **options: Any) -> Evaluation | ChallengeEvaluation:
     """One system against the gold. Each is a path, a stored name, or a list of dictionaries.
 
-    `options` are those of `evaluate_all`.
+    A partial gold, such as GAP, gives a `ChallengeEvaluation`. `options` are those of
+    `evaluate_all`.
     """
     return evaluate_all(gold=gold, systems=[system], **options)[0]
 
@@ -42,7 +45,7 @@ def evaluate_all(
     systems: Sequence[System] | Mapping[str, System],
     store: Location | None = None,
     **options: Any,
-) -> list[Evaluation]:
+) -> list[Evaluation] | list[ChallengeEvaluation]:
     """Several systems under one singleton policy. A dictionary's keys name the runs.
 
     `options` are the commands': the fields of `Scoring` and `ReadOptions` in `corefscope.options`,
@@ -58,18 +61,25 @@ def evaluate_all(
     )
     if isinstance(systems, Mapping):
         runs = [replace(run, name=str(name)) for run, name in zip(runs, systems, strict=True)]
-    evaluations = evaluate_runs(gold=corpus, systems=runs, scoring=scoring)
-    attach_notes(evaluations, shelf.home)
+    evaluations: list[Evaluation] | list[ChallengeEvaluation]
+    if corpus.is_partial:
+        evaluations = evaluate_challenge(gold=corpus, systems=runs, scoring=scoring)
+    else:
+        evaluations = evaluate_runs(gold=corpus, systems=runs, scoring=scoring)
+        attach_notes(evaluations, shelf.home)
     warn(note for evaluation in evaluations for note in evaluation.warnings)
     return evaluations
 
 
 def compare(
     *, gold: Gold, a: System, b: System, samples: int = 10_000, seed: int = 0, **options: Any
-) -> Comparison:
+) -> Comparison | ChallengeComparison:
     """B minus A, with intervals and p-values. `options` are those of `evaluate_all`."""
     of_a, of_b = evaluate_all(gold=gold, systems=[a, b], **options)
-    return Comparison(of_a, of_b, samples, seed)
+    if isinstance(of_a, Evaluation) and isinstance(of_b, Evaluation):
+        return Comparison(of_a, of_b, samples, seed)
+    assert of_a.challenge and of_b.challenge
+    return ChallengeComparison(of_a.challenge, of_b.challenge, samples, seed)
 
 
 def load_corpus(

@@ -9,6 +9,8 @@ import pandas as pd
 from corefscope.analysis.breakdowns import counting
 from corefscope.analysis.breakdowns.examples import EXAMPLES, examples
 from corefscope.analysis.breakdowns.slices import SLICINGS
+from corefscope.analysis.challenge.comparison import ChallengeComparison
+from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.task_fit import Weights
 from corefscope.analysis.evaluation import Evaluation
@@ -16,12 +18,14 @@ from corefscope.api.inputs import Location
 from corefscope.documents import Corpus, Document, Run
 from corefscope.problems import CorefscopeError, choose_from
 from corefscope.report import viewer
+from corefscope.report.challenge.export import PassageView
 from corefscope.report.elements.names import distinct
 from corefscope.report.viewer.cards import document_of
 from corefscope.report.writers import contents, whole
+from corefscope.report.writers.contents import Exported, are_whole
 from corefscope.report.writers.parts import Focus
 
-Evaluated = Evaluation | Comparison | Sequence[Evaluation]
+Evaluated = Evaluation | Comparison | ChallengeEvaluation | ChallengeComparison | Exported
 
 _THESIS_TABLES = ("3.1", "3.2", *EXAMPLES, *counting.BREAKDOWNS, *SLICINGS)
 
@@ -31,6 +35,8 @@ def breakdown(
 ) -> pd.DataFrame:
     """A table of the thesis by its number, such as `"4.8"`, with the runs side by side."""
     evaluations = _together(evaluated)
+    if not are_whole(evaluations):
+        raise CorefscopeError(evaluations[0].gold.partial_note)
     if table not in _THESIS_TABLES:
         choices = ", ".join(map(repr, sorted(_THESIS_TABLES, key=lambda n: (len(n), n))))
         raise CorefscopeError(f"Unknown table {table!r}. Choose from: {choices}.")
@@ -65,13 +71,16 @@ def show(
     document: str | Document | None = None,
     *,
     error: "str | pd.Series[Any] | None" = None,
-) -> viewer.View:
+) -> viewer.View | PassageView:
     """The gold beside each run. It displays itself in a notebook, and `.save(path)` writes a page.
 
     `error` is a row of the error table, or its `id`, to open at. The default document is the
     error's, or else the first.
     """
     evaluations = _together(evaluated)
+    if not are_whole(evaluations):
+        asked = getattr(error, "document", error) if document is None else document
+        return PassageView.of(evaluations, _document(evaluations[0].gold, asked).key)
     gold, name = evaluations[0].gold, _error_name(error)
     if name and document is None:
         document = document_of(name, gold.by_key)
@@ -133,13 +142,11 @@ def _error_name(error: object) -> str | None:
     return f"{id}@{run}" if isinstance(run, str) else id
 
 
-def _together(evaluated: Evaluated) -> list[Evaluation]:
-    if isinstance(evaluated, Evaluation):
-        return [evaluated]
-    if isinstance(evaluated, Comparison):
-        return [evaluated.a, evaluated.b]
-    found = list(evaluated) if isinstance(evaluated, Sequence) else []
-    if not found or not all(isinstance(each, Evaluation) for each in found):
+def _together(evaluated: Evaluated) -> Exported:
+    found: list[Any] = list(evaluated) if isinstance(evaluated, Sequence) else [evaluated]
+    if isinstance(evaluated, Comparison | ChallengeComparison):
+        found = [evaluated.a, evaluated.b]
+    if set(map(type, found)) not in ({Evaluation}, {ChallengeEvaluation}):
         raise CorefscopeError("Give what `evaluate`, `evaluate_all` or `compare` returned.")
     if len({(each.signature, tuple(each.gold.by_key)) for each in found}) > 1:
         raise CorefscopeError(

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from corefscope.cli import options
 from corefscope.cli.console import say, warn
-from corefscope.cli.inputs import open_evaluations
+from corefscope.cli.inputs import evaluated, open_runs
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import counted
 
@@ -45,14 +45,21 @@ def command(
     Example: corefscope export sample bert-base roberta-base --out report.html
     """
     from corefscope.analysis.compare.task_fit import Weights
+    from corefscope.cli import challenge
     from corefscope.notes.columns import attach_notes
+    from corefscope.report.writers.contents import Exported
     from corefscope.report.writers.parts import Focus
     from corefscope.report.writers.whole import check_target, export
     from corefscope.store import Store
 
     check_target(out, overwrite=overwrite)
-    evaluations = open_evaluations(gold, systems or [], scoring, reading, runs)
-    attach_notes(evaluations, Store(runs).home, warn)
+    corpus, opened = open_runs(gold, systems or [], reading, runs)
+    evaluations: Exported
+    if corpus.is_partial:
+        evaluations = challenge.evaluated(corpus, opened, scoring)
+    else:
+        evaluations = evaluated(corpus, opened, scoring)
+        attach_notes(evaluations, Store(runs).home, warn)
     focus = Focus(Weights(weight, *metric_weights))
     written = export(evaluations, out, overwrite=overwrite, focus=focus)
     files = f"{counted(len(written), 'CSV file')} in " if out.is_dir() else ""

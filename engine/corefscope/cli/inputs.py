@@ -11,25 +11,37 @@ from corefscope.problems import CorefscopeError, InputError, counted
 
 if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
+    from corefscope.documents import Corpus, Run
 
 
 def open_evaluations(
     gold: str, systems: Sequence[str], scoring: Scoring, reading: ReadOptions, runs: Path | None
 ) -> list["Evaluation"]:
+    return evaluated(*open_runs(gold, systems, reading, runs), scoring)
+
+
+def open_runs(
+    gold: str, systems: Sequence[str], reading: ReadOptions, runs: Path | None
+) -> tuple["Corpus", list["Run"]]:
     """With no system, `gold` is one file that holds the predictions too."""
-    from corefscope.analysis.evaluation import evaluate_runs
     from corefscope.store import Store, open_inputs
 
     store = Store(runs)
     corpus, opened = open_inputs(gold, systems, store=store, options=reading)
-    if not opened and os.path.exists(gold):  # noqa: PTH110
+    if not opened and os.path.exists(gold) and not corpus.is_partial:  # noqa: PTH110
         cause = "does not hold both “clusters” and “predicted_clusters”. Give a system file too."
         raise InputError(gold, None, cause)
     if not opened:
         names = dict.fromkeys(run.name for run in store.runs(gold) if run.is_system)
         known = f" Runs on it: {', '.join(names)}." if names else ""
         raise CorefscopeError(f"Name a system after {gold}: a file, a folder or a run.{known}")
-    evaluations = evaluate_runs(gold=corpus, systems=opened, scoring=scoring)
+    return corpus, opened
+
+
+def evaluated(gold: "Corpus", runs: Sequence["Run"], scoring: Scoring) -> list["Evaluation"]:
+    from corefscope.analysis.evaluation import evaluate_runs
+
+    evaluations = evaluate_runs(gold=gold, systems=runs, scoring=scoring)
     warn(notice for evaluation in evaluations for notice in evaluation.notices)
     return evaluations
 

@@ -8,7 +8,7 @@ from typer import Exit, Option
 
 from corefscope.cli import options
 from corefscope.cli.console import print_figures, print_json, print_table, say
-from corefscope.cli.inputs import open_evaluations, say_what_was_scored
+from corefscope.cli.inputs import evaluated, open_runs, say_what_was_scored
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
 
@@ -27,7 +27,12 @@ def command(
     ] = None,
     minimum: Annotated[
         float | None,
-        Option("--min", metavar="F1", help="Exit with 1 if CoNLL F1 is lower. A fraction: 0.65."),
+        Option(
+            "--min",
+            metavar="F1",
+            help="Exit with 1 if CoNLL F1 is lower. A fraction: 0.65. On GAP it is the set's own "
+            "F1, and on Counter-GAP accuracy.",
+        ),
     ] = None,
     json: options.Json = False,
     reading: ReadOptions = DEFAULT_READING,
@@ -48,23 +53,40 @@ def command(
         from corefscope.cli.suite import score_suite
 
         record = score_suite(gold, system, scoring, reading, runs, json)
-        found, codes = record["macro_conll_f1"], [notice["code"] for notice in record["notices"]]
+        codes = [notice["code"] for notice in record["notices"]]
+        _gate("The datasets' mean CoNLL F1", record["macro_conll_f1"], minimum, codes)
+        return
+    corpus, opened = open_runs(gold, [] if system is None else [system], reading, runs)
+    if corpus.is_partial:
+        from corefscope.cli import challenge
+
+        if by:
+            raise CorefscopeError(corpus.partial_note, "Leave out --by.")
+        (own,) = challenge.evaluated(corpus, opened, scoring)
+        challenge.score(own, json=json)
+        _gate(own.headline.noun, own.score, minimum, [notice.code for notice in own.notices])
+        return
+    (evaluation,) = evaluated(corpus, opened, scoring)
+    record = (score_record if json else figures_record)(evaluation, by)
+    if scoring.match == "auto" and evaluation.official_conll_f1 is not None:
+        record["official_conll_f1"] = evaluation.official_conll_f1
+    if json:
+        print_json(record)
     else:
-        systems = [] if system is None else [system]
-        (evaluation,) = open_evaluations(gold, systems, scoring, reading, runs)
-        record = (score_record if json else figures_record)(evaluation, by)
-        found, codes = evaluation.conll_f1, [notice.code for notice in evaluation.notices]
-        if scoring.match == "auto" and evaluation.official_conll_f1 is not None:
-            record["official_conll_f1"] = evaluation.official_conll_f1
-        if json:
-            print_json(record)
-        else:
-            _say_scores(evaluation, record, by)
-    if minimum is not None and found < minimum:
-        what = "The datasets' mean CoNLL F1" if by == "dataset" else "CoNLL F1"
-        print(f"Failed: {what} is {found:.6f}, below the minimum of {minimum:g}.", file=sys.stderr)
+        _say_scores(evaluation, record, by)
+    _gate("CoNLL F1", evaluation.conll_f1, minimum, [notice.code for notice in evaluation.notices])
+
+
+def _gate(measure: str, score: float, minimum: float | None, codes: list[str]) -> None:
+    """`codes` are those of the run's notices."""
+    if minimum is None:
+        return
+    if score < minimum:
+        print(
+            f"Failed: {measure} is {score:.6f}, below the minimum of {minimum:g}.", file=sys.stderr
+        )
         raise Exit(1)
-    if minimum is not None and "trained_on_gold" in codes:
+    if "trained_on_gold" in codes:
         raise CorefscopeError(
             "The gate cannot pass on documents that the run was trained on.",
             "Pass --documents unseen, or score other documents.",
@@ -76,6 +98,11 @@ def _say_scores(evaluation: "Evaluation", record: dict[str, Any], by: str | None
     from corefscope.metrics.counts import METRICS, metrics_to_show
 
     say_what_was_scored(evaluation)
+    if evaluation.challenge:
+        from corefscope.cli.challenge import say_measures
+
+        say_measures(evaluation.challenge)
+        say("\nAll subsets together, which hides the gaps")
     say()
     listed = metrics_to_show(evaluation.counts.totals)
     metrics = {key: score for key, score in record["metrics"].items() if key in listed}

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from corefscope.analysis.challenge.answers import FEMININE, MASCULINE, OTHER_GENDER, Answer, Item
-from corefscope.metrics import CountTable, scores
-from corefscope.metrics.counts import COLUMNS
+from corefscope.metrics import CountTable
+from corefscope.metrics.counts import COLUMNS, CONLL, conll_statistic
 from corefscope.metrics.overlaps import Floats
 
 GENDERS = (MASCULINE, FEMININE, OTHER_GENDER)
@@ -28,7 +28,7 @@ _PAIRS = {"within": 5, "across": 7}
 """Of pairs of versions. The next column counts those in which just one answer is right."""
 _GAP_COLUMNS = 9
 _CONLL = slice(2, None)
-"""WinoBias's further columns hold its count table."""
+"""WinoBias's further columns hold the counts of CoNLL F1."""
 
 _Formula = Callable[[Floats], Floats]
 """From counts [..., column] to a figure, which is NaN where it is undefined."""
@@ -116,8 +116,9 @@ def gap_counts(items: Sequence[Item], answers: Sequence[Answer]) -> Floats:
 def winobias_counts(items: Sequence[Item], answers: Sequence[Answer], table: CountTable) -> Floats:
     """[n_passages, subset, column]"""
     passages, subsets = passage_numbers(items), list(SUBSETS)
-    of_documents = dict(zip(table.keys, table.values.reshape(len(table.keys), -1), strict=True))
-    counts = np.zeros((len(passages), len(subsets), 2 + table.values[0].size))
+    rows = table.values[:, : len(CONLL)].reshape(len(table.keys), -1)
+    of_documents = dict(zip(table.keys, rows, strict=True))
+    counts = np.zeros((len(passages), len(subsets), 2 + rows.shape[1]))
     for item, answer in zip(items, answers, strict=True):
         row = counts[passages[item.version.passage], subsets.index(item.version.subset)]
         row[ASKED] += 1
@@ -165,7 +166,7 @@ def gap_contrasts(*, has_versions: bool) -> list[Contrast]:
     if not has_versions:
         return [of_f1, of_accuracy]
     every = tuple(range(len(GENDERS)))
-    pairs = (Side(f"{kind} genders", every, column) for kind, column in _PAIRS.items())
+    pairs = (Side(kind, every, column) for kind, column in _PAIRS.items())
     return [of_accuracy, of_f1, Contrast("inconsistency", "Inconsistency", _flips(0), *pairs)]
 
 
@@ -248,5 +249,5 @@ def _flips(column: int) -> _Formula:
 
 
 def _conll_f1(counts: Floats) -> Floats:
-    table = counts[..., _CONLL].reshape(*counts.shape[:-1], -1, len(COLUMNS))
-    return np.where(counts[..., ASKED] > 0, scores(table)["conll"].f1, np.nan)
+    table = counts[..., _CONLL].reshape(*counts.shape[:-1], len(CONLL), len(COLUMNS))
+    return np.where(counts[..., ASKED] > 0, conll_statistic(table), np.nan)

@@ -28,4 +28,4 @@ def asset(name: str, folder: str = "elements/static") -> str:
 
 
 def style_sheet() -> str:
-    return f":root{{{css_variables()}}}\n{asset('page.css')}"
+    return f":root{{{css_variables()}}}\n{asset('page.css')}{asset('passages.css')}"

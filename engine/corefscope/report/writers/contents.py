@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from corefscope.analysis.challenge.evaluation import ChallengeEvaluation, challenges_of
 from corefscope.analysis.compare.basis import credits_of
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.report.breakdowns import page as breakdowns
+from corefscope.report.challenge import export as challenge
 from corefscope.report.compare.published import published_tables
 from corefscope.report.documents.tables import document_table, entities_table
 from corefscope.report.elements.signing import Stamp
@@ -21,11 +24,32 @@ from corefscope.report.pages.selection import Selection
 from corefscope.report.writers.compared import Pairs, comparisons
 from corefscope.report.writers.parts import NO_FOCUS, Focus
 
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+Exported = Sequence[Evaluation] | Sequence[ChallengeEvaluation]
+"""Runs that were evaluated together: on whole entities, or on a partial gold."""
+
+
+def are_whole(evaluations: Exported) -> "TypeIs[Sequence[Evaluation]]":
+    return isinstance(evaluations[0], Evaluation)
+
 
 def sections(
+    evaluations: Exported, slots: Sequence[int] | None, focus: Focus = NO_FOCUS
+) -> Iterator[Section]:
+    """A challenge set's own measures come first. `slots` are the runs' places in the palette."""
+    own = challenges_of(evaluations) if are_whole(evaluations) else evaluations
+    if own:
+        yield from challenge.sections(own, slots or range(len(own)))
+    if are_whole(evaluations):
+        yield from _of_entities(evaluations, slots, focus)
+
+
+def _of_entities(
     evaluations: Sequence[Evaluation], slots: Sequence[int] | None, focus: Focus = NO_FOCUS
 ) -> Iterator[Section]:
-    """`slots` are the runs' places in the palette. Without them, no example is drawn."""
+    """Without `slots`, no example is drawn."""
     chosen, query = Selection.of(evaluations, slots), Query(whole=True)
     detail = overview.Detail(evaluations, chosen.slots)
     compared = [focus.comparison] if focus.comparison else comparisons(evaluations)
@@ -50,16 +74,20 @@ def sections(
     yield section("Breakdowns", origin, *breakdowns.exported(chosen))
 
 
-def every_table(evaluations: Sequence[Evaluation], focus: Focus = NO_FOCUS) -> list[Table]:
+def every_table(evaluations: Exported, focus: Focus = NO_FOCUS) -> list[Table]:
     """Each with the signature, and with what was left out."""
+    blocks = (block for section in sections(evaluations, None, focus) for block in section.blocks)
+    if not are_whole(evaluations):
+        return [challenge.run_table(evaluations), *tables_in(blocks)]
     runs = run_table(evaluations)
     credited = " ".join([runs.note, *credits_of([each.run for each in evaluations])]).strip()
-    blocks = (block for section in sections(evaluations, None, focus) for block in section.blocks)
     return [Stamp.of_runs(evaluations).on(replace(runs, note=credited)), *tables_in(blocks)]
 
 
-def page_tables(evaluations: Sequence[Evaluation]) -> list[Table]:
+def page_tables(evaluations: Exported) -> list[Table]:
     """What the pages have beside `every_table`, which is what an export writes."""
+    if not are_whole(evaluations):
+        return [every_error(evaluations)]
     entities = {key: entities_table(evaluations, key).frame for key in evaluations[0].gold.by_key}
     return [
         *tables_in(breakdowns.summary_tables(Selection.of(evaluations))),
@@ -70,7 +98,9 @@ def page_tables(evaluations: Sequence[Evaluation]) -> list[Table]:
     ]
 
 
-def every_error(evaluations: Sequence[Evaluation]) -> Table:
+def every_error(evaluations: Exported) -> Table:
+    if not are_whole(evaluations):
+        return challenge.every_wrong_answer(evaluations)
     errors = pd.concat([evaluation.errors() for evaluation in evaluations])
     table = error_list_table(errors, "Every error, in its context")
     return Stamp.of_runs(evaluations).on(table)

@@ -7,11 +7,12 @@ from html import escape
 
 from jinja2 import Environment, StrictUndefined
 
+from corefscope.analysis.challenge.evaluation import challenge_limits
 from corefscope.analysis.compare.basis import credits_of
 from corefscope.analysis.compare.limits import is_limit, limits_of
-from corefscope.analysis.evaluation import Evaluation
 from corefscope.problems import counted
 from corefscope.report import viewer
+from corefscope.report.challenge.overview import score_cards
 from corefscope.report.compare.cards import limit_blocks
 from corefscope.report.elements.assets import asset, style_sheet
 from corefscope.report.elements.charts import Chart, chart_html, chart_payload, plotly_script
@@ -22,7 +23,7 @@ from corefscope.report.elements.tables import Table
 from corefscope.report.overview.page import Detail, headline
 from corefscope.report.pages.blocks import Block, Card, Empty, Evidence, Files, Part, Text
 from corefscope.report.writers.block_html import sentence_html
-from corefscope.report.writers.contents import sections
+from corefscope.report.writers.contents import Exported, are_whole, sections
 from corefscope.report.writers.parts import NO_FOCUS, Focus
 from corefscope.report.writers.single import TABLE_FORMATS
 
@@ -73,7 +74,7 @@ def _table(table: Table) -> str:
 
 
 def report_html(
-    evaluations: Sequence[Evaluation], slots: Sequence[int] | None = None, focus: Focus = NO_FOCUS
+    evaluations: Exported, slots: Sequence[int] | None = None, focus: Focus = NO_FOCUS
 ) -> str:
     """`slots` are the runs' places in the palette."""
     slots = slots or range(len(evaluations))
@@ -81,7 +82,14 @@ def report_html(
     notices = [n for each in evaluations for n in each.notices if not is_limit(n)]
 
     chapters = list(sections(evaluations, slots, focus))
-    cautions = limit_blocks(limits_of(evaluations))
+    if are_whole(evaluations):
+        own = evaluations[0]
+        limits, opening = limits_of(evaluations), headline(Detail(evaluations, slots))
+        about = f"{own.singletons_note} A singleton is an entity with one mention. {own.match_note}"
+        syntax = own.syntax.note
+    else:
+        limits, opening = challenge_limits(evaluations), score_cards(evaluations, slots)
+        about, syntax = first.gold.partial_note, ""
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     return environment.from_string(asset("report.html")).render(
         first=first,
@@ -91,10 +99,12 @@ def report_html(
             counted(len(first.gold.documents), "document"),
             counted(sum(len(document.words) for document in first.gold.documents), "word"),
         ),
-        cautions=cautions,
+        about=about,
+        syntax=syntax,
+        cautions=limit_blocks(limits),
         warnings=list(dict.fromkeys(notice.message for notice in notices)),
         credits=credits_of([each.run for each in evaluations]),
-        headline=headline(Detail(evaluations, slots)),
+        headline=opening,
         sections=chapters,
         style=style_sheet() + asset("report.css"),
         plotly=plotly_script().read_text(encoding="utf-8"),

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from corefscope.analysis.evaluation import Evaluation
 from corefscope.formats.atomic import write_output
 from corefscope.problems import CorefscopeError
 from corefscope.report.elements.names import distinct, file_stem
-from corefscope.report.writers.contents import every_error, every_table
+from corefscope.report.writers.contents import Exported, every_error, every_table
 from corefscope.report.writers.delimited import csv_bytes
 from corefscope.report.writers.html import report_html
 from corefscope.report.writers.latex import latex_document
@@ -21,7 +20,7 @@ SUFFIXES = (".html", ".htm", ".xlsx", ".tex", ".zip")
 
 
 def whole_file(
-    evaluations: Sequence[Evaluation],
+    evaluations: Exported,
     suffix: str,
     slots: Sequence[int] | None = None,
     focus: Focus = NO_FOCUS,
@@ -41,7 +40,7 @@ def whole_file(
     return report_html(evaluations, slots, focus).encode("utf-8", "replace")
 
 
-def csv_files(evaluations: Sequence[Evaluation], focus: Focus = NO_FOCUS) -> dict[str, bytes]:
+def csv_files(evaluations: Exported, focus: Focus = NO_FOCUS) -> dict[str, bytes]:
     tables = [*every_table(evaluations, focus), every_error(evaluations)]
     stems = distinct((file_stem(table.name or table.title, 100) for table in tables), 100)
     return {f"{stem}.csv": csv_bytes(table) for stem, table in zip(stems, tables, strict=True)}
@@ -70,7 +69,7 @@ def check_target(path: Path, *, overwrite: bool) -> None:
 
 
 def export(
-    evaluations: Sequence[Evaluation],
+    evaluations: Exported,
     path: str | PathLike[str],
     *,
     overwrite: bool = False,

@@ -1,0 +1,1 @@
+"""The pages, tables and charts of a challenge set."""

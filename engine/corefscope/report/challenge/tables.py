@@ -1,0 +1,181 @@
+"""A challenge set's tables. Scores are in points."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from corefscope.analysis.challenge.answers import Outcome
+from corefscope.analysis.challenge.comparison import ChallengeComparison
+from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
+from corefscope.analysis.challenge.measures import Measure
+from corefscope.analysis.challenge.records import AnswerRow
+from corefscope.analysis.challenge.slices import SLICINGS
+from corefscope.analysis.compare.verdicts import p_number, signed
+from corefscope.documents import Corpus
+from corefscope.metrics.significance import Difference
+from corefscope.report.challenge.runs import kinds_of
+from corefscope.report.elements.links import Link, to
+from corefscope.report.elements.runs import run_label
+from corefscope.report.elements.tables import Cell, Table
+
+_INTERVAL, _ALL = "95% interval", "All"
+_TONES: Mapping[str, Any] = {"significant": "good", "not significant": "open"}
+
+
+def measure_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
+    """A row for each measure. A number opens the wrong answers that lower it."""
+    measures = {measure.label: measure for measure in evaluations[0].measures}
+    names = {run_label(each.run): each.run.name for each in evaluations}
+    columns: dict[tuple[str, str], list[Any]] = {}
+    for label, each in zip(names, evaluations, strict=True):
+        columns[label, "Score"] = [m.scale * each.scores[m.key] for m in measures.values()]
+        columns[label, _INTERVAL] = [
+            interval_text(each.intervals[m.key], m) for m in measures.values()
+        ]
+
+    def errors_behind(cell: Cell) -> Link | None:
+        wanted = _filter_of(measures[cell.row]) if cell.column[1] == "Score" else None
+        return None if wanted is None else to("errors", run=names[cell.column[0]], **wanted)
+
+    return Table(
+        "The set's own measures",
+        pd.DataFrame(columns, pd.Index(list(measures), name="Measure")),
+        formats={m.label: ".3f" for m in measures.values() if m.over},
+        number_format=".2f",
+        totals=(evaluations[0].headline.label,),
+        asides={_INTERVAL: "95%"},
+        explanations={label: measure.definition for label, measure in measures.items()},
+        name="Challenge measures",
+        link=errors_behind,
+    )
+
+
+def interval_text(bounds: tuple[float, float] | None, measure: Measure) -> str:
+    digits = 2 if measure.over else 1
+    return "–".join(f"{measure.scale * bound:.{digits}f}" for bound in bounds or ())
+
+
+def _filter_of(measure: Measure) -> dict[str, str] | None:
+    """The wrong answers that a measure counts. None where it is no count of them."""
+    if measure.over or measure.key.startswith("inconsistency"):
+        return None
+    if measure.key.startswith("by_subset"):
+        return {"subset": measure.key.split(".")[1]} if measure.key.endswith("accuracy") else None
+    gender = measure.key.partition("_")[2]
+    return {"gender": gender} if gender else {}
+
+
+def gap_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
+    rows = {}
+    for each in evaluations:
+        for contrast, gap in each.gaps:
+            label = f"{contrast.label}: {contrast.second.name} − {contrast.first.name}"
+            scores = f"{100 * gap.b:.2f} − {100 * gap.a:.2f}"
+            rows[run_label(each.run), label] = {"Scores": scores, **_test(gap, "Gap")}
+    note = (
+        "A gap of 0 is no bias. Each is tested by itself, and the versions of a passage are"
+        " resampled together."
+    )
+    frame = pd.DataFrame(list(rows.values()), _index(rows, ["Run", "Measure"]))
+    return Table("Bias gaps", frame, note, {"Gap": "+.2f"}, asides={_INTERVAL: "95%"}, tones=_TONES)
+
+
+def kind_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
+    """A row for each kind of wrong answer."""
+    names = {run_label(each.run): each.run.name for each in evaluations}
+    found = [Counter(answer.outcome for answer in each.answers) for each in evaluations]
+    kinds = {
+        kind: words
+        for kind, words in kinds_of(evaluations[0].gold).items()
+        if kind is not Outcome.NO_ANSWER or any(counts[kind] for counts in found)
+    }
+    values = {label: kind.value for kind, (label, _) in kinds.items()}
+    frame = pd.DataFrame(
+        [[counts[kind] for counts in found] for kind in kinds], list(values), list(names)
+    )
+    frame.loc[_ALL] = frame.sum()
+
+    def errors_of(cell: Cell) -> Link | None:
+        return (
+            to("errors", run=names[cell.column], kind=values.get(cell.row)) if cell.value else None
+        )
+
+    return Table(
+        "Wrong answers by kind",
+        frame.rename_axis("Kind"),
+        f"Of {len(evaluations[0].items):,} pronouns.",
+        shading="table",
+        totals=(_ALL,),
+        explanations=dict[Hashable, str](kinds.values()),
+        link=errors_of,
+    )
+
+
+def difference_table(comparison: ChallengeComparison) -> Table:
+    """Only the headline has a verdict. The other rows say where its difference comes from."""
+    measures = comparison.a.measures
+    rows = [_compared(comparison, comparison.differences[m.key], m.scale) for m in measures]
+    frame = pd.DataFrame(rows, pd.Index([m.label for m in measures], name="Measure"))
+    return Table(
+        "Differences in the set's own measures",
+        frame.drop(columns="Test", errors="ignore"),
+        comparison.method,
+        {"B − A": "+.2f"},
+        ".2f",
+        totals=(measures[0].label,),
+        asides={_INTERVAL: "95%"},
+        explanations={measure.label: measure.definition for measure in measures},
+        name="Challenge differences",
+    )
+
+
+def slice_table(comparison: ChallengeComparison) -> Table:
+    rows = {
+        (SLICINGS[each.slicing].label, each.label): {"Pronouns": each.pronouns}
+        | _compared(comparison, each.difference)
+        for each in comparison.slices
+    }
+    return Table(
+        "Accuracy by kind of pronoun",
+        pd.DataFrame(list(rows.values()), _index(rows, ["By", "Pronouns that are"])),
+        "The p-values are corrected for the number of rows, by Holm's method.",
+        {"B − A": "+.2f", "Pronouns": ",d"},
+        ".2f",
+        asides={_INTERVAL: "95%"},
+        tones=_TONES,
+    )
+
+
+def answer_table(title: str, rows: Iterable[AnswerRow], gold: Corpus, filter: str = "") -> Table:
+    frame = pd.DataFrame(list(rows), columns=[name.capitalize() for name in AnswerRow._fields])
+    labels = {kind.value: label for kind, (label, _) in kinds_of(gold).items()} | {"right": "Right"}
+    return Table(title, frame.assign(Kind=frame["Kind"].map(labels)), filter=filter)
+
+
+def _compared(
+    comparison: ChallengeComparison, found: Difference, scale: int = 100
+) -> dict[str, Any]:
+    a, b = run_label(comparison.a.run), run_label(comparison.b.run)
+    scores = {f"A: {a}": scale * found.a, f"B: {b}": scale * found.b}
+    if comparison.verdict.withheld:
+        return scores | {"B − A": scale * found.difference}
+    return scores | _test(found, "B − A", scale)
+
+
+def _test(found: Difference, heading: str, scale: int = 100) -> dict[str, Any]:
+    tested = not math.isnan(found.p_value)
+    bounds = [signed(scale * x, 2) for x in (found.low, found.high) if not math.isnan(x)]
+    outcome = "significant" if found.significant else "not significant"
+    return {
+        heading: scale * found.difference,
+        _INTERVAL: " to ".join(bounds),
+        "p": p_number(found.deciding_p) if tested else None,
+        "Test": outcome if tested else "not tested",
+    }
+
+
+def _index(labels: Iterable[tuple[str, str]], names: list[str]) -> pd.MultiIndex:
+    return pd.MultiIndex.from_tuples(list(labels), names=names)
