@@ -122,7 +122,7 @@ def test_the_verdict_counts_the_answers_given(cli, home, runs):
     assert (record["only_b"], record["share_a"]) == (len(found), 0)
     in_python = corefscope.open_notes().verdict(runs[0].gold, runs[0].run, runs[1].run)
     assert list(in_python["interval_a"]) == record["interval_a"]
-    assert cli("notes", "verdict", "harbour", "a", "b").out.startswith("Too close to call")
+    assert cli("notes", "verdict", "harbour", "a", "b").out.startswith("b leads, 5 to 0.")
     assert "A simulation" in cli("notes", "verdict", "harbour", "a", "b", "--simulate", *WORDS).out
 
 

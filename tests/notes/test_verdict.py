@@ -14,7 +14,7 @@ from corefscope.notes.disputes import Ruling, answer_that, answered, disputes, s
 from corefscope.notes.notebook import Notebook
 from corefscope.notes.simulation import gold_outcomes, simulate
 from corefscope.notes.verdict import CHECKPOINTS, Lead, verdict
-from corefscope.report.errors.choosing import dispute_html
+from corefscope.report.errors.choosing import dispute_html, verdict_sentences
 from support.clusterings import WORDS, clusterings, evaluations_of, run_of
 
 GOLD = "[Ann]1 met [Bo]2 . It rained . [She]1 waved . [She]1 left [him]2 ."
@@ -128,3 +128,21 @@ def test_a_dispute_keeps_the_corpus_as_text_and_names_who_speaks():
     (dispute,) = disputes(Disagreement(Corpus("c", (document,)), a, b))
     text = re.sub("<[^>]*>", "", dispute_html(document, dispute))
     assert unescape(text).strip() == "<A>: <i>1 saw me2 B: & you?"
+
+
+@pytest.mark.parametrize(
+    ("answers", "disputes", "headline"),
+    [
+        ("", 7, "This text is too short for a call"),
+        ("bbbbbbb", 7, "B leads, 7 to 0"),
+        ("", 8, "No call yet"),
+        ("bbbbbbbb", 8, "B links better"),
+        ("aaaaaabb", 8, "A leads, 6 to 2"),
+        ("aaaabbbb", 8, "The runs are level, 4 to 4"),
+    ],
+)
+def test_a_short_text_is_announced_and_its_leader_named(answers, disputes, headline):
+    """Wilson's bound at a risk of 0.005 is n / (n + 2.807²) for n to 0: over a half from n = 8."""
+    outcomes = [Ruling("text", winner == "a", winner == "b") for winner in answers]
+    found = verdict(outcomes, disputes=disputes, documents=1)
+    assert verdict_sentences(found, ["A", "B"])[0] == headline

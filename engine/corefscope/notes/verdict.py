@@ -98,6 +98,17 @@ class Verdict(NamedTuple):
     def lead(self, answers: int | None = None) -> Lead | None:
         return Lead.of(self.outcomes[:answers], one_text=self.documents == 1)
 
+    @property
+    def too_short(self) -> bool:
+        """Whether no call could be made even if one run were right on every disputed link."""
+        return not any(
+            Lead(1.0, answers, min(answers, self.documents), 1.0, 0.0, self.documents == 1).winner(
+                risk
+            )
+            for answers, risk in checkpoints(self.disputes).items()
+            if answers
+        )
+
 
 def checkpoints(disputes: int) -> dict[int, float]:
     """Where the disputes run out, the last is at their end."""

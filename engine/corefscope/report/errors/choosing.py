@@ -30,7 +30,13 @@ def verdict_sentences(found: Verdict, names: Sequence[str]) -> tuple[str, str]:
             f" equal runs get one at most 5% of the time.{scope}",
         )
     if found.next_checkpoint is None:
-        return "Too close to call", "The last checkpoint is passed. Choose by speed or by cost."
+        return _without_a_call(found, names)
+    if found.too_short:
+        return (
+            "This text is too short for a call",
+            f"{_size(found)} Even if one run were right every time, that could be chance. You can"
+            " still judge these, to see who leads.",
+        )
     more = counted(found.next_checkpoint - len(found.outcomes), "more answer")
     if not found.checkpoint:
         return (
@@ -43,6 +49,28 @@ def verdict_sentences(found: Verdict, names: Sequence[str]) -> tuple[str, str]:
     else:
         outlook = f"At the present share a call would likely take {found.likely_more:,} more."
     return "No call yet", f"The next checkpoint takes {more}. {outlook}"
+
+
+def _without_a_call(found: Verdict, names: Sequence[str]) -> tuple[str, str]:
+    """Who leads, once the judging is over and so can no longer be swayed by it."""
+    a, b = (sum((o.a, o.b) == only for o in found.outcomes) for only in ((1, 0), (0, 1)))
+    if a == b:
+        headline = f"The runs are level, {a:,} to {b:,}"
+    else:
+        headline = f"{names[b > a]} leads, {max(a, b):,} to {min(a, b):,}"
+    if found.too_short:
+        return headline, f"That is no call: the text is too short. {_size(found)}"
+    return headline, "That is too close to call: it could be chance. Choose by speed or by cost."
+
+
+def _size(found: Verdict) -> str:
+    links = counted(found.disputes, "link")
+    if found.documents == 1:
+        return f"The runs disagree on only {links}. A call takes a longer text."
+    return (
+        f"The runs disagree on {links}, in only {found.documents:,} documents. A call takes more"
+        " documents."
+    )
 
 
 def verdict_table(found: Verdict, names: Sequence[str], answers: int | None = None) -> Table:
