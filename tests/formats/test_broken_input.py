@@ -32,6 +32,13 @@ def conll(key="a", words=WORDS, entities=RIGHT):
     return f"#begin document ({key}); part 000\n{''.join(rows)}#end document\n"
 
 
+def conllu(words, text=True, head=0):
+    rows = [f"{n}\t{word}\t_\tX\t_\t_\t{head}\tdep\t_\t_\n" for n, word in enumerate(words, 1)]
+    for at in (0, 7):
+        rows[at] = rows[at][:-2] + "Entity=(e1-person-1)\n"
+    return "# newdoc id = a\n" + f"# text = {' '.join(WORDS)}\n" * text + "".join(rows)
+
+
 def moved(entities, start, end, after=0):
     return [[[a + start, b + end] if a >= after else [a, b] for a, b in e] for e in entities]
 
@@ -70,6 +77,13 @@ BROKEN = {
     ),
     "lost row": ("word_numbers_skip", conll().replace("a\t0\t1\tmet\t-\n", ""), conll()),
     "cut gold": ("unended_document", conll() + conll("b").partition("b\t0\t13")[0], conll()),
+    "CoNLL-U cut before its text ends": ("unended_document", conllu(WORDS[:9]), None),
+    "CoNLL-U cut before a head": ("unended_document", conllu(WORDS[:9], False, head=15), None),
+    "characters, one late": (
+        "cut_word",
+        GOLD,
+        jsonl(text=" ".join(WORDS), clusters=[[[1, 4], [9, 12], [27, 30]], [[36, 39], [52, 54]]]),
+    ),
     "gold cut, and ended": (
         "gold_cut_off",
         jsonl(sentences=[WORDS[:13]], clusters=[e[:-1] for e in RIGHT]),
@@ -102,6 +116,7 @@ BROKEN = {
 ORDINARY = {
     "README": ({"a.txt": conll(), "README.txt": "Our corpus.", "list.csv": CSV}, conll()),
     "no final newline": (conll().rstrip(), conll().rstrip()),
+    "CoNLL-U without its last blank line": (conllu(WORDS).rstrip(), None),
     "never ended": ((conll() + conll("b")).replace("#end document\n", ""), SYSTEM),
     "a system's end lost": (conll(), conll().replace("#end document\n", "")),
     "the same answer twice": (GOLD, SYSTEM + jsonl("a", predicted_clusters=RIGHT[::-1])),

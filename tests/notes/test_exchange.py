@@ -98,10 +98,22 @@ def test_an_import_stands_beside_ones_own_and_a_later_one_replaces_it(mara, bo):
     assert bo.read().by_subject == {TWO.id: {"Bo": Judgement(("other",))}}
 
 
-def test_a_namesake_is_said_takes_nothing_away_and_can_be_renamed(mara, tmp_path):
+def test_a_backup_is_restored_after_changes_and_in_a_new_store(mara, tmp_path):
+    backup, before = exported(mara), mara.read().by_subject
+    mara.undo()
+    mara.tag(ONE, "pronoun", on=False)
+    for book in (mara, judge(tmp_path / "new", "Mara")):
+        assert not take(book, backup).notices
+        assert book.read().by_subject == before
+
+
+def test_a_namesake_is_refused_until_a_name_is_given(mara, tmp_path):
     namesake = judge(tmp_path / "elsewhere", "Mara")
     namesake.tag(TWO, "other")
-    assert [notice.code for notice in take(namesake, exported(mara)).notices] == ["same_judge"]
+    with pytest.raises(InputError, match=r"2 judgements under your name, Mara.*--judge"):
+        take(namesake, exported(mara))
+    assert namesake.read().by_subject == {TWO.id: {"Mara": Judgement(("other",))}}
+    take(namesake, exported(mara), "Mara")
     assert namesake.read().of(TWO.id, "Mara").tags == ("other", "ambiguous")
     namesake.undo()
     take(namesake, exported(mara), "Lind")

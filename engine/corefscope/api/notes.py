@@ -20,7 +20,7 @@ from corefscope.notes.notebook import Notebook
 from corefscope.notes.subjects import Subject, mistakes
 from corefscope.notes.tallies import JudgePair, Share, judge_pairs, shares
 from corefscope.notes.verdict import verdict_on, verdict_record
-from corefscope.options import from_keywords
+from corefscope.options import ReadOptions, from_keywords
 from corefscope.problems import CorefscopeError, worded
 from corefscope.report.errors.judged import corrections_table
 from corefscope.report.viewer.cards import document_of
@@ -88,9 +88,10 @@ class Notes:
             raise CorefscopeError(f"{target} exists. Pass overwrite=True to replace it.")
         write_output(target, exchange.notes_csv(exchange.notes_rows(now, now.subjects)))
 
-    def import_(self, path: Location, judge: str = "") -> int:
+    def import_(self, path: Location, judge: str = "", encoding: str | None = None) -> int:
         """Returns how many judgements were new. `judge` replaces the name in the file."""
-        done = exchange.import_notes(self._notebook, open_file(Path(path).expanduser()), judge)
+        source = open_file(Path(path).expanduser(), ReadOptions(encoding=encoding).encoding)
+        done = exchange.import_notes(self._notebook, source, judge)
         warn(notice.message for notice in done.notices)
         return done.changed
 

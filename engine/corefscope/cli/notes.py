@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 from corefscope.cli import notes_results, options
 from corefscope.cli.console import print_json, say, warn
 from corefscope.cli.notes_results import open_notebook, write_new
+from corefscope.options import ReadOptions
 from corefscope.problems import counted
 
 if TYPE_CHECKING:
@@ -57,6 +58,9 @@ def export(
 def import_(
     file: Annotated[Path, Argument(metavar="FILE", help="What notes export wrote.")],
     judge: Annotated[str, Option(metavar="NAME", help="In place of the name in the file.")] = "",
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="If the file is not UTF-8. Default: detected.")
+    ] = None,
     runs: options.Runs = None,
 ) -> None:
     """Read another person's judgements. They stand beside yours, and never replace them.
@@ -67,7 +71,7 @@ def import_(
     from corefscope.notes.exchange import import_notes
 
     notebook = open_notebook(runs)
-    done = import_notes(notebook, open_file(file), judge)
+    done = import_notes(notebook, open_file(file, ReadOptions(encoding=encoding).encoding), judge)
     warn(done.notices)
     say(str(done))
     if set(done.judges) - {notebook.read().owner}:

@@ -15,6 +15,7 @@ from corefscope.formats.align.texts import placeholders
 from corefscope.formats.align.words import align
 from corefscope.formats.annotation.links import check_linked
 from corefscope.formats.archives import unpacked
+from corefscope.formats.character_offsets import CUTTING
 from corefscope.formats.detection import UnknownFormatError, drafts_of
 from corefscope.formats.folders import is_about_the_corpus, note_skipped
 from corefscope.formats.languages import language_asked, language_of_file
@@ -47,6 +48,7 @@ _WRONG_IN_A_TEXT = {
     "unended_document": "reads what is there",
 }
 _WRONG_IN_A_GOLD = {**_WRONG_IN_A_TEXT, "broken_mark": "reads the other marks"}
+_FEWEST_CUT, _CUT_SHARE = 5, 1 / 4
 
 
 @dataclass(frozen=True)
@@ -188,14 +190,23 @@ def corpus_of(loaded: Loaded, *, unannotated: bool = False) -> Corpus:
         raise InputError(
             loaded.path, None, cause, "" if reading.has_predictions else reading.advice
         )
-    faults = _WRONG_IN_A_TEXT if unannotated else _WRONG_IN_A_GOLD
+    notices = _finish(loaded, _WRONG_IN_A_TEXT if unannotated else _WRONG_IN_A_GOLD)
     return Corpus(
         loaded.stem,
         documents,
         format=loaded.format,
-        notices=reading.finish(lenient=reading.options.lenient, also=faults),
+        notices=notices,
         holds_predictions=reading.has_predictions,
     )
+
+
+def _finish(loaded: Loaded, faults: dict[str, str]) -> tuple[Notice, ...]:
+    """A mention may be part of a word, but if many are, the offsets count something else."""
+    reading = loaded.reading
+    cut = sum(notice.count for notice in reading.notices if notice.code == CUTTING.code)
+    if cut >= max(_FEWEST_CUT, _CUT_SHARE * sum(len(draft.mentions) for draft in loaded.drafts)):
+        faults = {**faults, CUTTING.code: "reads the offsets as they stand"}
+    return reading.finish(lenient=reading.options.lenient, also=faults)
 
 
 def _distinct_keys(drafts: Sequence[Draft], stem: str, reading: Reading) -> Iterable[str]:
@@ -249,5 +260,5 @@ def run_of(loaded: Loaded, gold: Corpus) -> Run:
         text = f"has no mention at all. {format_named(loaded.format).unmarked}"
         reading.remark(Notice("no_mention", text, 0))
     provenance = Provenance(source=loaded.path.name)
-    notices = reading.finish(lenient=reading.options.lenient, also=_WRONG_IN_A_RUN)
+    notices = _finish(loaded, _WRONG_IN_A_RUN)
     return Run(loaded.stem, predictions, gold.name, split, provenance, notices)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from corefscope.analysis.errors.properties import context
@@ -62,26 +63,32 @@ def notes_csv(
 
 
 def import_notes(notebook: Notebook, source: Source, judge: str = "") -> Imported:
-    """The whole file or none of it. `judge` replaces the name in a file that has one judge."""
-    incoming = _read(source)
+    """Import the whole file or none of it.
+
+    `judge` replaces the name in a file that has one judge, or else the name that is the owner's.
+    """
+    incoming, now = _read(source), notebook.read()
+    names = {name for _, name in incoming}
+    if judge and names:
+        old, new = min(names) if len(names) == 1 else now.owner, checked_name(judge, "judge's name")
+        if old not in names or new in names - {old}:
+            raise InputError(
+                source.name, None, f"has {len(names)} judges, who cannot share a name."
+            )
+        incoming = {(s, new if name == old else name): said for (s, name), said in incoming.items()}
+    elif any(now.owner in judged for judged in now.by_subject.values()):
+        # With no notes yet, there is nothing to mix up: that is how a backup is restored.
+        own = {subject: said for (subject, name), said in incoming.items() if name == now.owner}
+        if strange := notebook.never_said(own):
+            cause = (
+                f"has {counted(len(strange), 'judgement')} under your name, {now.owner}, that you "
+                "never made here. If they are someone else's, import them under another name; if "
+                "they are yours, give your own. Nothing was imported."
+            )
+            raise InputError(source.name, None, cause, "--judge NAME gives the name.")
+    notices = [replace(n, text=f"{source.name} {n.text}") for n in [source.doubt] if n]
     judges = list(dict.fromkeys(name for _, name in incoming))
-    if judge and len(judges) > 1:
-        raise InputError(source.name, None, f"has {len(judges)} judges, who cannot share a name.")
-    if judge:
-        judges = [checked_name(judge, "judge's name")]
-        incoming = {(subject, judges[0]): said for (subject, _), said in incoming.items()}
-    notices = [source.doubt] if source.doubt else []
-    notices = [Notice(n.code, f"{source.name} {n.message}") for n in notices]
-    owner = notebook.read().owner
-    changed = notebook.merge(incoming, source.name)
-    if changed and owner in judges and not judge:
-        text = (
-            f"Your name is {owner} too, so that judge's notes were added to your own. If they are"
-            " someone else's, undo this, and import the file under another name."
-        )
-        flags = "Use: corefscope notes undo, then notes import with --judge NAME."
-        notices.append(Notice("same_judge", text, example=owner, flags=flags))
-    return Imported(len(incoming), changed, judges, notices)
+    return Imported(len(incoming), notebook.merge(incoming, source.name), judges, notices)
 
 
 def _quotation(subject: Subject, document: Document | None) -> tuple[str, str, str]:

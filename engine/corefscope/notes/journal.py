@@ -63,6 +63,12 @@ class Journal:
             subjects = db.execute("SELECT * FROM subjects ORDER BY rowid").fetchall()
             return _latest(db.execute(_STANDING.format(""))), list(map(Subject._make, subjects))
 
+    def history(self, judge: str) -> set[JournalEntry]:
+        """Every entry of that judge's, even those since replaced or undone."""
+        query = "SELECT judge, subject, field, name, value FROM entries WHERE judge = ?"
+        with self._transaction(writing=False) as db:
+            return set(map(JournalEntry._make, db.execute(query, [judge]))) if db else set()
+
     def write(
         self,
         summary: str,

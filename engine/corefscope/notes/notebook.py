@@ -110,6 +110,18 @@ class Notebook:
             raise CorefscopeError(f"Notes were imported from another judge called {name}.")
         self.journal.write(f"the name {name}", lambda _: [JournalEntry(OWNER, "", JUDGE, "", name)])
 
+    def never_said(self, judgements: Mapping[Subject, Judgement]) -> list[Subject]:
+        """The subjects on which the owner has never given that tag, note or answer."""
+        history = self.journal.history(OWNER)
+
+        def entries(subject: str, judgement: Judgement) -> Iterator[JournalEntry]:
+            yield from (JournalEntry(OWNER, subject, TAG, tag, _YES) for tag in judgement.tags)
+            for field, value in ((NOTE, judgement.note), (ANSWER, judgement.answer)):
+                if value:
+                    yield JournalEntry(OWNER, subject, field, "", value)
+
+        return [s for s, said in judgements.items() if not history.issuperset(entries(s.id, said))]
+
     def merge(self, incoming: Mapping[tuple[Subject, str], Judgement], source: str) -> int:
         """Takes judgements by subject and judge, all or none. Returns how many changed anything.
 

@@ -25,7 +25,7 @@ class ModelSystem:
         self.card = find_model(model, store)
         self.name = suggest_name(self.card.name)
         self.description = self.card.description
-        self._options = options
+        self._options, self._store = options, store
         self._lock = Lock()  # The dashboard's tabs share a model, and a tokeniser serves one.
 
     @cached_property
@@ -39,7 +39,7 @@ class ModelSystem:
 
     def check(self, corpus: Corpus) -> tuple[Notice, ...]:
         """Refuse a text in another language, without loading the model."""
-        return check_language(self.card, corpus, self._options.reading.language)
+        return check_language(self.card, corpus, self._options.reading.language, self._store)
 
     def run(self, corpus: Corpus, progress: Progress = ignore) -> Run:
         cautions = self.check(corpus)

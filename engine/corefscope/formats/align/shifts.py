@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 from operator import itemgetter
+from typing import NamedTuple
 
 from corefscope.documents import Corpus, Mention, Prediction, Span
 from corefscope.formats.reading import Reading
@@ -32,6 +33,20 @@ _ANYWAY = "scores the offsets as they stand"
 _Sample = Sequence[tuple[str, Span]]
 
 
+class _Evidence(NamedTuple):
+    """What a shift must put on the gold's mentions to be believed."""
+
+    mentions: int
+    share: float
+    gain: int
+    """As a multiple of those that are there without it."""
+
+
+_IN_A_FILE = _Evidence(_FEWEST, 1 / 3, 2)
+_IN_A_DOCUMENT = _Evidence(2 * _FEWEST, 0.6, 5)
+"""Stricter, since one of many documents may look shifted by chance."""
+
+
 def note_mismatch(predictions: Mapping[str, Prediction], gold: Corpus, reading: Reading) -> None:
     """Refuse offsets that are shifted or in another unit, and warn of other boundaries."""
     answers = any(prediction.answer for prediction in predictions.values())
@@ -59,11 +74,11 @@ def _marked(gold: Corpus, sample: _Sample) -> dict[str, set[tuple[int, int]]]:
 
 def _shifted(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | None:
     """Look at the file as a whole, and then at each document's end, where a lost word shows."""
-    if shift := _best_shift(_placed(_listed(predictions)), gold, _FEWEST, 1 / 3):
+    if shift := _best_shift(_placed(_listed(predictions)), gold, _IN_A_FILE):
         return Notice("shifted_offsets", f"the offsets are shifted: {shift}.", flags=_HOW)
     for key, prediction in predictions.items():
         last = sorted(chain(*prediction.entities), key=itemgetter(0))[-_LAST:]
-        if shift := _best_shift(_placed([(key, span) for span in last]), gold, 2 * _FEWEST, 0.6):
+        if shift := _best_shift(_placed([(key, span) for span in last]), gold, _IN_A_DOCUMENT):
             text = (
                 f"the offsets are shifted by the end of {key}: there, {shift}. This file or the "
                 "gold may have lost a word."
@@ -72,8 +87,8 @@ def _shifted(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | No
     return None
 
 
-def _best_shift(sample: _Sample, gold: Corpus, fewest: int, share: float) -> str:
-    """Describe the shift that puts at least `fewest` and `share` of the mentions on the gold's."""
+def _best_shift(sample: _Sample, gold: Corpus, needed: _Evidence) -> str:
+    """Describe the shift that puts most mentions on the gold's, or "" if it puts too few."""
     marked = _marked(gold, sample)
 
     def matches(shift: tuple[int, int]) -> int:
@@ -84,8 +99,12 @@ def _best_shift(sample: _Sample, gold: Corpus, fewest: int, share: float) -> str
         return ""
     # Head words grow into mentions if one end moves, and are no fault.
     heads = all(span.width == 1 for _, span in sample)
-    best = max((shift for shift in _SHIFTS if not heads or shift[0] == shift[1]), key=matches)
-    if (shifted := matches(best)) < max(fewest, 2 * as_given, share * size):
+    counts = {shift: matches(shift) for shift in _SHIFTS if not heads or shift[0] == shift[1]}
+    best = max(counts, key=counts.__getitem__)
+    # Where most words are mentions, any shift finds many by chance.
+    chance = sorted(counts.values())[(len(counts) - 1) // 2]
+    least = max(needed.mentions, needed.share * size, needed.gain * as_given, 3 * chance)
+    if (shifted := counts[best]) < least:
         return ""
     return (
         f"{as_given / size:.0%} of the mentions are the gold's, and {shifted / size:.0%} would be "

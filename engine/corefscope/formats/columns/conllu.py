@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain, compress, pairwise, repeat
+from pathlib import Path
 
 import numpy as np
 
@@ -30,11 +31,15 @@ _ENTITY = re.compile(rb"(?:Entity|MentionSpan)=(?<!NamedEntity=)")
 _SENTENCE = re.compile(rb"^(?:[ \t]*+\S[^\n]*+\n?)++", re.M)
 _START_CHAR = re.compile(rb"start_char=(\d{1,12})")
 _NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
-_LONGEST_COMMENTS = 10_000  # bytes
+_LONGEST_COMMENTS, _LONGEST_SENTENCE = 10_000, 100_000  # bytes
+_TEXT = re.compile(r"^# *text *=(.*)", re.M)
 _ABSENT = frozenset({"_", ""})
 _MULTIWORD, _NO_ID = -1, -2
 _SENTENCE_BEGUN = re.compile(rb"^# *(?:sent_id|text) *=.*(?:\n#.*)*\n?\Z", re.M)
 
+UNFINISHED = Oddity(
+    "unended_document", "sentence", "the last words of {} are missing, so the file is cut off"
+)
 BAD_HEAD = Oddity(
     "bad_head",
     "document",
@@ -121,6 +126,28 @@ def read(source: Source, reading: Reading) -> Iterator[Draft]:
         place = block.at(line + count_lines(data, counted_to, begun.start()))
         raise place.error("the file is cut off: its last sentence has comments, but no words.")
     yield from _drafts(block, data, start, len(data), reading)
+    if _ends_inside_a_sentence(data, cut=block.cut):
+        reading.count(UNFINISHED, f"at the end of {Path(source.name).name}")
+
+
+def _ends_inside_a_sentence(data: bytes, *, cut: bool) -> bool:
+    """Whether the last sentence's `# text`, or a HEAD in it, calls for more words than it has.
+
+    `cut` says that no blank line follows it, which alone is no fault.
+    """
+    lines = data[-_LONGEST_SENTENCE:].decode(errors="ignore").rstrip().rpartition("\n\n")[2]
+    rows = [row for line in lines.split("\n") if len(row := line.split("\t")) == 10]
+    written, words, token_ends = "", 0, 0
+    for row in rows:
+        if _number(row[ID]) == _MULTIWORD:
+            written, token_ends = written + row[FORM], int(row[ID].partition("-")[2])
+        elif _number(row[ID]) > 0 and (words := int(row[ID])) > token_ends:
+            written += row[FORM]
+    texts = _TEXT.findall(lines)
+    text, written = ("".join(each.split()) for each in (texts[-1] if texts else "", written))
+    if words and text.startswith(written):
+        return text != written
+    return cut and any(_number(row[HEAD]) > words for row in rows)
 
 
 @lru_cache(maxsize=4096)
