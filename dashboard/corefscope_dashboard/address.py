@@ -1,9 +1,15 @@
-"""The address holds the view. Pages read it, link to it, and change it through `controls`."""
+"""The address holds the view. Pages read it and link to it; only the browser writes it.
 
-from collections.abc import Collection, Iterable
-from dataclasses import fields
-from typing import NoReturn
-from urllib.parse import urlencode
+The browser's side is `static/address.js`. A link made by `url` or `fresh` opens just what it says.
+One made by `here` is a patch: the browser applies it to the address as it stands at the click,
+which may be ahead of the address that the page was drawn for.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from secrets import token_hex
+from typing import NamedTuple, NoReturn
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
@@ -11,49 +17,75 @@ from corefscope.options import Scoring
 from corefscope_dashboard.messages import notice
 
 Value = str | int | float | Iterable[str] | None
+Parameters = dict[str, list[str]]
 
+FIRST_PAGE = "overview"
 WEIGHTS = ("weight", "muc", "b_cubed", "ceaf_e")
 SCORING = {option.name: option.name for option in fields(Scoring)} | {"match": "matching"}
 """Each option's parameter. On the Errors page, `match` is a filter."""
 CARRIED = ("corpus", "runs", "a", "b", *WEIGHTS, *SCORING.values())
 """What follows the user from page to page."""
 
-_PAGE, _CHOICE, _LEFT = "address.page", "address.choice", "address.left"
+_VISIT, _REDIRECT = "address.visit", "address.redirect"
 
 
-def enter(page: str) -> None:
-    """Begin a run of the script on this page."""
-    st.session_state[_PAGE] = page
-    st.session_state[_CHOICE] = {name: read_all(name) for name in CARRIED}
+@dataclass
+class _Visit:
+    """What one run of the script draws."""
+
+    received: str
+    """The address that the browser sent. The other fields differ from it after a redirect."""
+    page: str
+    parameters: Parameters
+    choice: Parameters = field(default_factory=dict)
+
+
+class Redirect(NamedTuple):
+    """Asks the browser to go to another address, unless the user has moved on from `source`."""
+
+    id: str
+    source: str
+    page: str
+    parameters: Parameters
+
+
+def enter() -> None:
+    """Begin a run of the script, on the address that the browser sent."""
+    path = urlsplit(st.context.url or "").path.rpartition("/")[2] or FIRST_PAGE
+    parameters = {name: st.query_params.get_all(name) for name in st.query_params}
+    received, asked = _address(path, parameters), redirect()
+    if asked and asked.source == received:
+        path, parameters = asked.page, asked.parameters
+    else:
+        st.session_state.pop(_REDIRECT, None)
+    st.session_state[_VISIT] = _Visit(received, path, parameters)
+    carry(**{name: read_all(name) for name in CARRIED})
 
 
 def page() -> str:
-    return str(st.session_state.get(_PAGE, ""))
+    return _visit().page
 
 
-def go(page: str, **parameters: Value) -> NoReturn:
-    """Turn to a page with just these parameters."""
-    target = st.Page(lambda: None, url_path=page)  # Streamlit knows a page by its path.
-    st.switch_page(target, query_params=_present(parameters))
+def parameters() -> Parameters:
+    """Every parameter with its values, empty ones too."""
+    return dict(_visit().parameters)
 
 
-def carry(**parameters: Value) -> None:
-    """Say what the links to other pages carry."""
-    st.session_state[_CHOICE] = parameters
-
-
-def keep_place() -> None:
-    """Keep this page's own parameters, for the way back to it."""
-    own = {name: values for name, values in _current().items() if name not in CARRIED}
-    st.session_state.setdefault(_LEFT, {})[page()] = (_subject(), own)
+def names() -> list[str]:
+    return list(_visit().parameters)
 
 
 def read(name: str, default: str = "") -> str:
-    return st.query_params.get(name, default)
+    return _visit().parameters.get(name, [default])[-1]
+
+
+def read_raw(name: str) -> list[str]:
+    """With the empty and the repeated values that `read_all` leaves out."""
+    return list(_visit().parameters.get(name, ()))
 
 
 def read_all(name: str) -> list[str]:
-    return list(dict.fromkeys(filter(None, st.query_params.get_all(name))))
+    return list(dict.fromkeys(filter(None, read_raw(name))))
 
 
 def read_known(name: str, options: Collection[str], what: str) -> list[str]:
@@ -70,20 +102,18 @@ def reject(what: str, *values: str) -> None:
     notice(f"The address asks for {shown} as {what}, which is not here. It is ignored.")
 
 
-def update(**changes: Value) -> None:
-    """Change parameters of this page's address, as one step of the history. None removes one."""
-    st.query_params.from_dict(_present({**_current(), **changes}))
+def carry(**parameters: Value) -> None:
+    """Say what the links to other pages carry: the choice, with its defaults filled in."""
+    _visit().choice = _present(parameters)
+
+
+def carried() -> Parameters:
+    return _visit().choice
 
 
 def url(page: str, **parameters: Value) -> str:
     """The address of a page, with the chosen corpus and runs unless `parameters` name others."""
-    return _address(page, {**st.session_state[_CHOICE], **parameters})
-
-
-def as_left(path: str) -> str:
-    """A page as it was left under the present choice. The open page's address starts it afresh."""
-    subject, own = st.session_state.get(_LEFT, {}).get(path, (None, {}))
-    return url(path, **own) if path != page() and subject == _subject() else url(path)
+    return _address(page, {**carried(), **parameters})
 
 
 def fresh(page: str, **parameters: Value) -> str:
@@ -92,25 +122,58 @@ def fresh(page: str, **parameters: Value) -> str:
 
 
 def here(**changes: Value) -> str:
-    """This page's address with some parameters changed. None removes one."""
-    return url(st.session_state[_PAGE], **{**_current(), **changes})
+    """A link that changes some parameters of this page. None removes one.
+
+    It is a whole address, so that it opens in a new tab too. Its fragment names the changes.
+    """
+    return f"{pinned(**changes)}#{urlencode({'set': ' '.join(changes)})}"
 
 
-def query() -> str:
-    """This page's parameters, as they stand."""
-    return urlencode(_present(_current()), doseq=True)
+def pinned(**changes: Value) -> str:
+    """This page's address with some parameters changed, to be kept and opened later."""
+    return _address(page(), {**carried(), **parameters(), **changes})
 
 
-def _subject() -> dict[str, list[str]]:
-    """What a page's filters, documents and errors belong to."""
-    return _present({**st.session_state[_CHOICE], **dict.fromkeys(WEIGHTS)})
+def drawn() -> str:
+    """The address that this run of the script draws."""
+    return _address(page(), parameters())
 
 
-def _current() -> dict[str, Value]:
-    return {name: st.query_params.get_all(name) for name in st.query_params}
+def update(**changes: Value) -> None:
+    """Ask the browser to correct this page's address, as after the removal of what it names.
+
+    The rest of this run reads the corrected one.
+    """
+    _ask_for(page(), _present({**parameters(), **changes}))
 
 
-def _present(parameters: dict[str, Value]) -> dict[str, list[str]]:
+def go(page: str, **parameters: Value) -> NoReturn:
+    """Ask the browser to turn to a page with just these parameters."""
+    _ask_for(page, _present(parameters))
+    st.rerun()
+
+
+def redirect() -> Redirect | None:
+    """What `update` or `go` asked for, until the browser sends another address."""
+    asked: Redirect | None = st.session_state.get(_REDIRECT)
+    return asked
+
+
+def _ask_for(page: str, parameters: Parameters) -> None:
+    visit = _visit()
+    if (page, parameters) != (visit.page, visit.parameters):
+        visit.page, visit.parameters = page, parameters
+        st.session_state[_REDIRECT] = Redirect(token_hex(8), visit.received, page, parameters)
+
+
+def _visit() -> _Visit:
+    if _VISIT not in st.session_state:  # A widget's callback comes before the script.
+        enter()
+    visit: _Visit = st.session_state[_VISIT]
+    return visit
+
+
+def _present(parameters: Mapping[str, Value]) -> Parameters:
     present = {}
     for name, value in parameters.items():
         if isinstance(value, str | int | float):
@@ -120,6 +183,6 @@ def _present(parameters: dict[str, Value]) -> dict[str, list[str]]:
     return {name: values for name, values in present.items() if values}
 
 
-def _address(page: str, parameters: dict[str, Value]) -> str:
+def _address(page: str, parameters: Mapping[str, Value]) -> str:
     query = urlencode(_present(parameters), doseq=True, safe=":/")
-    return f"./{'' if page == 'overview' else page}{'?' if query else ''}{query}"
+    return f"./{'' if page == FIRST_PAGE else page}{'?' if query else ''}{query}"

@@ -1,16 +1,20 @@
 """The script that Streamlit runs: the navigation, the choice of runs, and the open page."""
 
 import logging
+from collections.abc import Callable
 from functools import cache
-from html import escape
 from importlib import import_module
 from typing import NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from corefscope.report.elements.assets import style_sheet
-from corefscope_dashboard import address, choice_bar, fetching, selection, widgets
+from corefscope_dashboard import address, choice_bar, downloads, fetching, saving, selection
 from corefscope_dashboard.messages import problems_shown
+from corefscope_dashboard.scripts import mount, static
+
+_TURNS = "app.turns"
 
 
 class Page(NamedTuple):
@@ -38,56 +42,74 @@ PAGES = (
 )
 
 
-def _page(view: Page) -> "st.Page":
-    def render() -> None:
-        import_module(f"corefscope_dashboard.views.{view.module}").render()
-
-    return st.Page(render, title=view.title, url_path=view.path, default=view is PAGES[0])
-
-
-def _navigation(opened: Page) -> str:
-    """Streamlit's own navigation would drop the chosen corpus and runs from the address."""
-    links = "".join(
-        f'<a href="{escape(address.as_left(view.path))}" '
-        f'aria-current="{"page" if view is opened else "false"}">{view.title}</a>'
-        for view in PAGES
-    )
-    return f'<nav class="cs-nav" aria-label="Pages"><b>corefscope</b>{links}</nav>'
-
-
 def main() -> None:
-    page = st.navigation([_page(view) for view in PAGES], position="hidden")
-    view = next(view for view in PAGES if view.title == page.title)
-    st.set_page_config(f"{view.title} · corefscope", widgets.static("icon.svg"), layout="wide")
-    st.html(f"<style>{style_sheet()}{widgets.static('shell.css')}</style>")
-    address.enter(view.path)
+    """Streamlit is not told of the pages, since its own navigation would write the address."""
+    address.enter()
+    view = next((view for view in PAGES if view.path == address.page()), PAGES[0])
+    st.set_page_config(f"{view.title} · corefscope", static("icon.svg"), layout="wide")
+    st.html(f"<style>{style_sheet()}{static('shell.css')}{static('controls.css')}</style>")
     selection.make_current(None)
+    top, above, body = st.container(key="navigation"), st.container(), _place_for(view)
 
-    top = st.container(key="navigation")
+    with downloads.collected() as files:
 
-    @cache
-    def navigate() -> None:
-        address.keep_place()
-        with top:
-            widgets.show_html(_navigation(view), key="navigation")
+        @cache
+        def frame() -> address.Redirect | None:
+            """Draw the navigation, once. Returns the redirect that went with it."""
+            with top:
+                return _frame(view, files)
 
-    try:
         try:
-            with st.container(gap="xsmall", key="fetching"):
-                fetching.show_status()
-            if view.shows_runs:
-                choice_bar.choose(picks_runs=view.picks_runs, on_known=navigate)
-        finally:
-            navigate()
-        with problems_shown():
-            page.run()
-    except Exception:
-        logging.getLogger("corefscope").exception("The %s page failed.", view.title)
-        st.error(
-            "This page met a fault in corefscope. Your data is untouched. The terminal that "
-            "started the dashboard has the details.",
-            icon=":material/error:",
-        )
+            try:
+                with above:
+                    _above(view, on_known=frame)
+            finally:
+                frame()
+            with body, problems_shown():
+                import_module(f"corefscope_dashboard.views.{view.module}").render()
+        except Exception:
+            logging.getLogger("corefscope").exception("The %s page failed.", view.title)
+            st.error(
+                "This page met a fault in corefscope. Your data is untouched. The terminal that "
+                "started the dashboard has the details.",
+                icon=":material/error:",
+            )
+    if address.redirect() != frame():
+        st.rerun()
+
+
+def _above(view: Page, on_known: Callable[[], object]) -> None:
+    with st.container(gap="xsmall", key="fetching"):
+        if view.path != address.page():
+            address.reject("the page", address.page())
+        fetching.show_status()
+    if view.shows_runs:
+        choice_bar.choose(picks_runs=view.picks_runs, on_known=on_known)
+
+
+def _frame(opened: Page, files: str) -> address.Redirect | None:
+    redirect = address.redirect()
+    data = {
+        "pages": [(address.fresh(view.path), view.title, view is opened) for view in PAGES],
+        "address": address.drawn(),
+        "redirect": redirect and {"id": redirect.id, "source": redirect.source},
+        "choice": address.carried(),
+        "carried": address.CARRIED,
+        "weights": address.WEIGHTS,
+        "files": files,
+        "store": saving.store_id(),
+    }
+    mount("frame", data, key="frame")
+    return redirect
+
+
+def _place_for(view: Page) -> DeltaGenerator:
+    """Pages take turns in two places, or the last page would stand until the new one is whole."""
+    last, turns = st.session_state.get(_TURNS, (view.path, 0))
+    turns += last != view.path
+    st.session_state[_TURNS] = view.path, turns
+    places = [st.container(key="page") if side == turns % 2 else st.empty() for side in (0, 1)]
+    return places[turns % 2]
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ _LIST_HEIGHT = "max(420px, 100vh - 400px)"
 
 
 def current_query() -> Query:
-    return Query({name: st.query_params.get_all(name) for name in st.query_params})
+    return Query(address.parameters())
 
 
 def href(link: Link) -> str:
@@ -173,7 +173,7 @@ def _control(control: Control[Any]) -> None:
     label, name, options = control.label, control.name, control.options
     more: dict[str, Any] = {"clears": control.clears}
     if control.help:
-        more["help"] = markdown_text(control.help)
+        more["help"] = control.help
     if control.kind == "toggle":
         controls.toggle(label, name, control.default, **more)
     elif control.kind == "slider":

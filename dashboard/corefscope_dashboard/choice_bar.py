@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import Field, asdict, fields, replace
+from dataclasses import asdict, fields, replace
 from html import escape
 from typing import Any
 
@@ -44,7 +44,7 @@ def choose(*, picks_runs: bool, on_known: Callable[[], object]) -> None:
         weights = {name: address.read_all(name) for name in address.WEIGHTS}
         address.carry(corpus=source.label, runs=names or None, **other, **pair, **weights)
         on_known()
-        with row:
+        with row, controls.row("choices"):
             _corpus_control(offered, source)
             if picks_runs:
                 _runs_control(source, names)
@@ -86,7 +86,7 @@ def _offered() -> tuple[dict[str, Offer], Offer | None]:
 
 
 def _valid(name: str, options: Collection[str], what: str, default: list[str]) -> list[str]:
-    if name == "runs" and st.query_params.get_all(name) == [""]:
+    if name == "runs" and address.read_raw(name) == [""]:
         return []
     return address.read_known(name, options, what) or default
 
@@ -97,39 +97,37 @@ def _corpus_control(offered: dict[str, Offer], source: Offer) -> None:
     }
     # What the rest of the address names belongs to the corpus that is being left.
     kept = (*address.SCORING.values(), *address.WEIGHTS)
-    stale = [name for name in st.query_params if name not in kept]
-    controls.dropdown("Corpus", "corpus", titles, source.label, clears=stale, width=270)
+    controls.dropdown("Corpus", "corpus", titles, source.label, keeps=kept, width=270)
 
 
 def _runs_control(source: Offer, names: list[str]) -> None:
     runs = {name: marked(name, provenance) for name, provenance in source.runs.items()}
-
-    def gone(new: list[str]) -> dict[str, None]:
-        return {side: None for side in ("a", "b", "run") if address.read(side) not in new}
-
-    st.multiselect(
+    controls.checklist(
         "Runs",
-        list(runs),
+        "runs",
+        runs,
         names,
-        format_func=runs.__getitem__,
+        source.default_runs,
         help=_RUNS,
         placeholder="Choose a run" if runs else "This corpus has no run yet",
-        select_all=False,
-        **controls.bound(
-            "runs", names, lambda new: new or "", clears=("error",), labels=runs, also=gone
-        ),
+        clears=("error",),
+        within=("a", "b", "run", "beside"),
     )
 
 
 def _scoring_controls(scoring: Scoring) -> None:
-    singletons, *others = fields(Scoring)
-    _scoring_control(singletons, scoring)
-    # Drawn only while it is open, since every widget costs every click.
-    menu = st.popover("Scoring", icon=":material/tune:", key="scoring", on_change="rerun")
-    if menu.open:
-        with menu:
-            for option in others:
-                _scoring_control(option, scoring)
+    with controls.menu("Scoring"):
+        for option in fields(Scoring):
+            labels = {c: "spaCy" if c == "spacy" else c.capitalize() for c in choices(option)}
+            controls.buttons(
+                option.name.capitalize(),
+                address.SCORING[option.name],
+                labels,
+                getattr(scoring, option.name),
+                getattr(sources.launch.scoring, option.name),
+                help=option.metadata["help"],
+                clears=("entity",),
+            )
 
 
 def _scoring() -> Scoring:
@@ -143,21 +141,6 @@ def _scoring() -> Scoring:
         for o in fields(Scoring)
     }
     return Scoring(**asked)
-
-
-def _scoring_control(option: Field[Any], scoring: Scoring) -> None:
-    value = getattr(scoring, option.name)
-    st.segmented_control(
-        option.name.capitalize(),
-        choices(option),
-        default=value,
-        format_func=lambda choice: "spaCy" if choice == "spacy" else choice.capitalize(),
-        required=True,
-        help=option.metadata["help"],
-        **controls.bound(
-            address.SCORING[option.name], value, clears=("entity",), labels=choices(option)
-        ),
-    )
 
 
 def _summary(chosen: Selection) -> str:

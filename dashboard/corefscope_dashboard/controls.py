@@ -1,53 +1,83 @@
 """Inputs whose value lives in the address, under the parameter `name`.
 
-The address is the only state: a link, a reload and the Back button all show the same view. Options
-map the value in the address to its label. `clears` names parameters that a change makes stale.
-Other keywords go to the Streamlit widget.
+Each function reads its value from the address, and describes the control to `static/controls.js`,
+which draws it and patches the address. Options map the value in the address to its label.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypedDict, Unpack
 
-import streamlit as st
-
+from corefscope.report.elements.names import file_stem
 from corefscope_dashboard import address
-from corefscope_dashboard.messages import markdown_text
+from corefscope_dashboard.scripts import Width, mount
 
 Options = Mapping[str, str] | Sequence[str]
+_Control = dict[str, Any]
+
+_group: ContextVar[list[_Control] | None] = ContextVar("group", default=None)
+
+
+class More(TypedDict, total=False):
+    """The keywords that every control takes. Texts are plain."""
+
+    clears: Iterable[str]
+    """The parameters that a change makes stale."""
+    keeps: Iterable[str]
+    """If given, a change removes every other parameter."""
+    also: Callable[[str], Mapping[str, str | None]]
+    """Further changes that go with an option."""
+    within: Iterable[str]
+    """The parameters that must name one of the chosen options, and are removed otherwise."""
+    help: str
+    placeholder: str
+    label_visibility: str
+    """With "collapsed", only a screen reader gets the label."""
+    width: Width
+    max_selections: int
 
 
 def select(
-    label: str, name: str, options: Options, default: str | None = None, **more: Any
+    label: str, name: str, options: Options, default: str | None = None, **more: Unpack[More]
 ) -> str | None:
     """One option from a drop-down list. With no default, it may be left empty."""
     labels = _labels(options)
     value = next(iter(address.read_known(name, labels, _what(label))), default)
-    index = None if default is None else 0
-    keywords = bound(name, value, **more)
-    st.selectbox(label, list(labels), index, format_func=labels.__getitem__, **keywords)
+    own = {"default": _listed(default), "optional": default is None}
+    _add("list", label, name, labels, _listed(value), more, **own)
     return value
 
 
-def dropdown(label: str, name: str, labels: Mapping[str, str], value: str, **more: Any) -> None:
-    """As `select`, for a value that the caller has settled."""
-    options, keywords = list(labels), bound(name, value, labels=labels, **more)
-    st.selectbox(label, options, options.index(value), format_func=labels.__getitem__, **keywords)
+def dropdown(
+    label: str,
+    name: str,
+    labels: Mapping[str, str],
+    value: str,
+    *,
+    pager: bool = False,
+    **more: Unpack[More],
+) -> None:
+    """As `select`, for a value that the caller has settled. A `pager` adds arrows, and n and p."""
+    _add("list", label, name, labels, [value], more, pager=pager)
 
 
 def segments(
-    label: str, name: str, options: Options, default: str | None = None, **more: Any
+    label: str, name: str, options: Options, default: str | None = None, **more: Unpack[More]
 ) -> str:
     """One option from a row of buttons; by default the first."""
     labels = _labels(options)
-    value = [*address.read_known(name, labels, _what(label)), default or next(iter(labels))][0]
-    st.segmented_control(
-        label,
-        list(labels),
-        required=True,
-        format_func=lambda option: markdown_text(labels[option]),
-        **bound(name, value, **more),
-    )
+    default = default or next(iter(labels))
+    value = next(iter(address.read_known(name, labels, _what(label))), default)
+    buttons(label, name, labels, value, default, **more)
     return value
+
+
+def buttons(
+    label: str, name: str, labels: Mapping[str, str], value: str, default: str, **more: Unpack[More]
+) -> None:
+    """As `segments`, for a value that the caller has settled."""
+    _add("buttons", label, name, labels, [value], more, default=[default])
 
 
 def multiselect(
@@ -57,34 +87,48 @@ def multiselect(
     default: Sequence[str] = (),
     *,
     pills: bool = False,
-    **more: Any,
+    **more: Unpack[More],
 ) -> list[str]:
     """Any number of options, from a drop-down list or a row of pills."""
     labels = _labels(options)
     values = address.read_known(name, labels, _what(label))
-    if not values and st.query_params.get_all(name) != [""]:
+    # An empty parameter says "none", where its absence says "the default".
+    if not values and address.read_raw(name) != [""]:
         values = list(default)
-    # An empty parameter says "none", where its absence would say "the default".
-    keywords = bound(name, values, lambda new: new or ("" if default else None), **more)
-    if pills:
-        shown = {option: markdown_text(text) for option, text in labels.items()}
-        st.pills(
-            label, list(shown), selection_mode="multi", format_func=shown.__getitem__, **keywords
-        )
-    else:
-        st.multiselect(label, list(labels), format_func=labels.__getitem__, **keywords)
+    checklist(label, name, labels, values, default, pills=pills, **more)
     return values
 
 
-def toggle(label: str, name: str, default: bool = False, **more: Any) -> bool:
-    known = address.read_known(name, ("yes", "no"), _what(label))
-    value = known[0] == "yes" if known else default
-    st.toggle(label, **bound(name, value, lambda new: "yes" if new else "no", **more))
-    return value
+def checklist(
+    label: str,
+    name: str,
+    labels: Mapping[str, str],
+    values: Sequence[str],
+    default: Sequence[str],
+    *,
+    pills: bool = False,
+    **more: Unpack[More],
+) -> None:
+    """As `multiselect`, for values that the caller has settled."""
+    kind = "buttons" if pills else "list"
+    _add(kind, label, name, labels, values, more, default=list(default), several=True)
+
+
+def toggle(label: str, name: str, default: bool = False, **more: Unpack[More]) -> bool:
+    usual, answers = "yes" if default else "no", _labels(("yes", "no"))
+    value = next(iter(address.read_known(name, answers, _what(label))), usual)
+    _add("switch", label, name, answers, [value], more, default=[usual])
+    return value == "yes"
 
 
 def slider(
-    label: str, name: str, low: float, high: float, default: float, step: float, **more: Any
+    label: str,
+    name: str,
+    low: float,
+    high: float,
+    default: float,
+    step: float,
+    **more: Unpack[More],
 ) -> float:
     """A number from `low` to `high`; a whole one if `step` is an int."""
     kind = type(step)
@@ -95,52 +139,86 @@ def slider(
     if value is None or not low <= value <= high:
         address.reject(_what(label), address.read(name))
         value = kind(default)
-    keywords = bound(name, value, lambda new: f"{new:g}", labels=(), **more)
-    st.slider(label, kind(low), kind(high), value, step, **keywords)
+    own = {"default": [f"{default:g}"], "range": {"min": low, "max": high, "step": step}}
+    _add("slider", label, name, {}, [f"{value:g}"], more, **own)
     return value
 
 
-def bound(
+def html(markup: str, *, key: str) -> None:
+    """Escaped HTML among the controls of a `row` or a `menu`, such as a link or export buttons."""
+    _place({"kind": "html", "name": key, "html": markup, "width": "content"})
+
+
+@contextmanager
+def row(key: str, *, width: Width = "stretch") -> Iterator[None]:
+    """Show the controls of the block side by side. One row is quicker to draw than its parts."""
+    with _gathered() as controls:
+        yield
+    mount("controls", controls, key=key, width=width)
+
+
+@contextmanager
+def menu(label: str) -> Iterator[None]:
+    """Fold the controls of the block behind a button."""
+    with _gathered() as controls:
+        yield
+    _place({"kind": "menu", "name": label, "controls": controls, "width": "content"})
+
+
+@contextmanager
+def _gathered() -> Iterator[list[_Control]]:
+    controls: list[_Control] = []
+    before = _group.set(controls)
+    try:
+        yield controls
+    finally:
+        _group.reset(before)
+
+
+def _add(
+    kind: str,
+    label: str,
     name: str,
-    value: object,
-    encode: Callable[[Any], address.Value] = lambda new: new,
-    *,
-    clears: Iterable[str] = (),
-    labels: Options | None = None,
-    also: Callable[[Any], Mapping[str, address.Value]] = lambda new: {},
-    **more: Any,
-) -> dict[str, Any]:
-    """Keywords that show `value` in a widget and write each change, and `also`, to the address.
+    labels: Mapping[str, str],
+    values: Sequence[str],
+    more: More,
+    **own: object,
+) -> None:
+    also = more.get("also")
+    control = {
+        "kind": kind,
+        "label": label,
+        "name": name,
+        "options": list(labels.items()),
+        "values": list(values),
+        "asked": address.read_raw(name),
+        "clears": list(more.get("clears", ())),
+        "keeps": list(more["keeps"]) if "keeps" in more else None,
+        "also": {option: dict(also(option)) for option in labels} if also else None,
+        "within": list(more.get("within", ())),
+        "help": more.get("help"),
+        "placeholder": more.get("placeholder", "Choose"),
+        "hidesLabel": more.get("label_visibility") == "collapsed",
+        "width": more.get("width", "stretch" if kind in ("list", "slider") else "content"),
+        "most": more.get("max_selections"),
+    }
+    _place(control | own)
 
-    Every request repeats the values that the browser holds, and after a link they may be old. One
-    would pass for a choice and undo the link. So a widget is replaced by a new one whenever its
-    value, or its options' `labels`, change by any other way than its own use.
 
-    Sending a value makes the browser draw the widget twice, and undoes a step not yet sent. Given
-    `labels`, a widget that already holds the value is left alone. The caller must then make `value`
-    its default, which the browser shows whenever it has to build the widget again.
-    """
-    state, memory, latest = st.session_state, f"controls.{name}", f"controls.{name}.value"
-    edition, old_labels, was_used = state.get(memory, (0, labels, False))
-    is_current = (state.get(f"control-{name}-{edition}"), old_labels) == (value, labels)
-    edition += not (is_current or was_used)
-    key, state[memory] = f"control-{name}-{edition}", (edition, labels, False)
-    state[latest] = value
-    if labels is None or not is_current:
-        state[key] = value
-
-    def write() -> None:
-        # Streamlit also calls it for a replaced widget, and for one that is leaving the page.
-        if state[memory][0] != edition or (new := state[key]) == state[latest]:
-            return
-        state[memory], state[latest] = (edition, labels, True), new
-        address.update(**{**dict.fromkeys(clears), **also(new), name: encode(new)})
-
-    return {"key": key, "on_change": write, **more}
+def _place(control: _Control) -> None:
+    if (group := _group.get()) is not None:
+        group.append(control)
+    else:
+        key = f"control-{file_stem(control['name'])}"
+        mount("controls", [control], key=key, width=control["width"])
 
 
 def _labels(options: Options) -> Mapping[str, str]:
     return options if isinstance(options, Mapping) else {option: option for option in options}
+
+
+def _listed(value: str | None) -> list[str]:
+    return [] if value is None else [value]
 
 
 def _what(label: str) -> str:

@@ -5,19 +5,17 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
-import streamlit as st
-from streamlit.components.v2 import component
 
 from corefscope.analysis.errors.faults import DETECTOR_AND_LINKER
 from corefscope.analysis.errors.filters import CONDITIONS, ErrorFilter, filter_errors, matching
 from corefscope.problems import CorefscopeError, counted
 from corefscope.report.elements.runs import run_label, run_letter
 from corefscope.report.errors.facets import choices, tag_choices
-from corefscope.report.viewer.assets import script
+from corefscope_dashboard import address
 from corefscope_dashboard.judged_errors import JudgedErrors
 from corefscope_dashboard.messages import notice
+from corefscope_dashboard.scripts import mount, static
 from corefscope_dashboard.selection import Selection
-from corefscope_dashboard.widgets import static
 
 FIND_TYPES = "entity_types"
 """The parameter that asks for entity types where spaCy must find them first."""
@@ -32,16 +30,12 @@ class Menu(NamedTuple):
 
 _MENUS = (
     Menu(
-        "Mention type",
-        "The error's own mentions. For conflated and divided entities they are the piece: the "
-        "mentions that went astray together.",
-        {"mention_type": ""},
-    ),
-    Menu(
-        "Composition",
-        "How many of each kind are among the error's own mentions (the piece), and in the rest of "
-        "their entity. A nominal is a description, such as “the harbour master”.",
+        "Mention composition",
+        "The piece is the error's own mentions: for conflated and divided entities, those that "
+        "went astray together. The rest is the other mentions of their entity. A nominal is a "
+        "description, such as “the harbour master”.",
         {
+            "mention_type": "",
             "names": "Names in the piece",
             "nominals": "Nominals in the piece",
             "pronouns": "Pronouns in the piece",
@@ -65,15 +59,16 @@ _MENUS = (
         {"fault": ""},
     ),
 )
+"""The first stays in view, and the others are folded away."""
 
 
 def read_conditions() -> dict[str, list[str]]:
     """Every condition in the address. An empty value asks for an empty cell, but no empty word."""
     return {
         name: values
-        for name in st.query_params
+        for name in address.names()
         if name.removeprefix("not_") in CONDITIONS
-        and (values := [v for v in st.query_params.get_all(name) if v.strip() or name != "word"])
+        and (values := [v for v in address.read_raw(name) if v.strip() or name != "word"])
     }
 
 
@@ -152,11 +147,9 @@ def bar_data(chosen: Selection, errors: JudgedErrors, *, sums_up: bool) -> dict[
         },
         "summary": (f"{len(errors.listed):,} of " if active else "") + counted(len(table), "error"),
         "sumsUp": sums_up,
-        "word": " ".join(conditions.get("word", ())[:1]),
         "active": active,
     }
 
 
 def show_bar(data: Mapping[str, Any]) -> None:
-    js = script("marks.js") + static("links.js") + static("filters.js")
-    component("corefscope_filters", js=js, css=static("filters.css"))(data=data, key="filters")
+    mount("filters", data, key="filters", css=static("filters.css"))

@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 
-import streamlit as st
-
 from corefscope.report.elements.names import file_stem
-from corefscope_dashboard import address
+from corefscope_dashboard import address, controls, downloads
 from corefscope_dashboard.selection import Selection
 
 _FILES = (
@@ -20,17 +18,15 @@ _FILES = (
 
 def export_menu(chosen: Selection) -> None:
     weights = {name: address.read(name) for name in address.WEIGHTS}
-    with st.popover("Export", icon=":material/download:"), st.container(gap=None, key="whole"):
-        for label, suffix, contents in _FILES:
-            st.download_button(
-                f"**{label}** {contents}",
-                partial(_file, chosen, suffix, weights),
-                file_name=f"corefscope-{file_stem(chosen.gold.label)}{suffix}",
-                on_click="ignore",
-                type="tertiary",
-                width="stretch",
-                wrap=True,
-            )
+    stem = f"corefscope-{file_stem(chosen.gold.label)}"
+    buttons = (
+        downloads.button(
+            f"<b>{label}</b> {contents}", stem + suffix, partial(_file, chosen, suffix, weights)
+        )
+        for label, suffix, contents in _FILES
+    )
+    with controls.menu("Export"):
+        controls.html(f'<div class="cs-files">{"".join(buttons)}</div>', key="files")
 
 
 def _file(chosen: Selection, suffix: str, asked: Mapping[str, str]) -> bytes:

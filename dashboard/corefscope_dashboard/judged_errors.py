@@ -86,7 +86,10 @@ class JudgedErrors:
             return Judging(self.judge)
         runs = ", ".join(sorted(set(self.filtered["run"])))
         sample = SavedSample(
-            address.here(error=None), corpus, f"{self.scope} ({runs})", list(self.drawn["mistake"])
+            address.pinned(error=None),
+            corpus,
+            f"{self.scope} ({runs})",
+            list(self.drawn["mistake"]),
         )
         return Judging(self.judge, sample, [entry.name for entry in entries_of(self.drawn)])
 

@@ -6,10 +6,10 @@ from html import escape
 from typing import Any
 
 import streamlit as st
-from streamlit.components.v2 import component
 from streamlit.delta_generator import DeltaGenerator
 
 from corefscope_dashboard import widgets
+from corefscope_dashboard.scripts import mount
 
 ITEM = "error"
 """The parameter that names the chosen item of a list."""
@@ -43,4 +43,4 @@ def revealed(asked: str) -> Iterator[None]:
     """Holds evidence. `asked` names the click that opened it: the page scrolls when it changes."""
     with st.container(gap="xsmall", key="evidence"):
         yield
-        component("corefscope_reveal", js=widgets.static("reveal.js"))(data=asked, key="reveal")
+        mount("reveal", {"asked": asked}, key="reveal")

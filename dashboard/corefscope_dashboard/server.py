@@ -79,7 +79,7 @@ def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None
     from starlette.responses import FileResponse
     from starlette.routing import Route
 
-    from corefscope_dashboard import ahead
+    from corefscope_dashboard import ahead, downloads, saving, scripts
 
     shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     token = access.owners_token()
@@ -105,11 +105,12 @@ def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None
         headers = {"Cache-Control": "max-age=86400", "Content-Encoding": "identity"}
         return FileResponse(plotly_script(), media_type="text/javascript", headers=headers)
 
+    served = (ahead, downloads, saving, scripts)
     app = st.App(
         Path(__file__).with_name("app.py"),
         lifespan=announce,
         middleware=[Middleware(OwnerOnly, names=names, token=token)],
-        routes=[Route("/assets/plotly.min.js", script), ahead.ROUTE],
+        routes=[Route("/assets/plotly.min.js", script), *(each.ROUTE for each in served)],
     )
     with suppress(KeyboardInterrupt):
         app.run(config=streamlit_options(host, port))

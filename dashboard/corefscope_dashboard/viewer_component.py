@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from streamlit.components.v2 import component
-
 from corefscope.report.elements.names import file_stem
 from corefscope.report.viewer import View
-from corefscope.report.viewer.assets import script, styles
-from corefscope_dashboard.widgets import static
+from corefscope.report.viewer.assets import styles
+from corefscope_dashboard import address
+from corefscope_dashboard.scripts import mount
 
 DOCUMENT_STATE = {name: name for name in ("error", "entity", "show", "tab", "fold", "find")}
 """All that a view of a whole document keeps in the address."""
@@ -30,9 +29,9 @@ def show_view(
 
     A view that has them also answers j and k from anywhere on the page. `height` is the most that
     it may take, in CSS. `keys` are the page's own, with their meanings, to list with the view's.
-    `ahead` has, by an address of this page, where to fetch the view that it will show.
+    `ahead` has, by a document's key, where to fetch the view that this page would show of it.
     """
-    js = script() + "".join(map(static, ("links.js", "judged.js", "keys.js", "viewer.js")))
     data = {"payload": view.json, "parameters": parameters, "height": height, "keys": keys}
     data["ahead"] = list((ahead or {}).items())
-    component("corefscope_viewer", js=js, css=styles())(data=data, key=f"viewer-{file_stem(key)}")
+    data["address"] = address.drawn() if parameters else None
+    mount("viewer", data, key=f"viewer-{file_stem(key)}", css=styles())

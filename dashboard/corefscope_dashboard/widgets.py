@@ -2,37 +2,24 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from html import escape
-from importlib.resources import files
-from typing import Any
 
 import streamlit as st
-from streamlit.components.v2 import component
 
 from corefscope.problems import Notice, counted
-from corefscope.report.elements.assets import asset
 from corefscope.report.elements.charts import Chart, PointLink, chart_html, chart_payload
 from corefscope.report.elements.names import file_stem
-from corefscope.report.elements.signing import Figure, Stamp
+from corefscope.report.elements.signing import Stamp
 from corefscope.report.elements.table_html import table_html
 from corefscope.report.elements.tables import CellLink, Table
 from corefscope.report.writers.single import TABLE_FORMATS
-from corefscope_dashboard import address
+from corefscope_dashboard import address, downloads
+from corefscope_dashboard.scripts import Width, mount
+from corefscope_dashboard.scripts import static as static
 
 _STAMP = "widgets.stamp"
 _MOST_ROWS = 500
-
-
-@cache
-def static(name: str) -> str:
-    return (files("corefscope_dashboard") / "static" / name).read_text(encoding="utf-8")
-
-
-def _mount(name: str, script: str, data: dict[str, Any], key: str | None) -> None:
-    js = static("links.js") + script
-    html = '<div class="cs-root"></div>'
-    component(f"corefscope_{name}", html=html, js=js, isolate_styles=False)(data=data, key=key)
 
 
 def sign_with(signature: str, notices: Iterable[Notice] = ()) -> None:
@@ -44,15 +31,14 @@ def stamp_with(stamp: Stamp) -> None:
     st.session_state[_STAMP] = stamp
 
 
-def _signed(figure: Figure) -> Figure:
+def _stamp() -> Stamp:
     stamp: Stamp = st.session_state.get(_STAMP, Stamp())
-    return stamp.on(figure)
+    return stamp
 
 
-def show_html(html: str, *, key: str) -> None:
+def show_html(html: str, *, key: str, width: Width = "stretch") -> None:
     """HTML that the caller has escaped. Its links from `address` open without a reload."""
-    script = static("downloads.js") + static("html.js")  # Every page has some: its navigation.
-    _mount("html", script, {"html": html, "query": address.query()}, f"html-{file_stem(key)}")
+    mount("html", {"html": html}, key=f"html-{file_stem(key)}", width=width)
 
 
 def link(label: str, href: str) -> str:
@@ -86,18 +72,14 @@ def no_errors() -> None:
 
 def show_chart(chart: Chart, *, link: PointLink | None = None, key: str = "") -> None:
     """A chart with its export buttons. `link` gives the address that a click on a point opens."""
-    payload = chart_payload(_signed(chart), link)
+    payload = chart_payload(_stamp().on(chart), link)
     data = {"html": chart_html(chart), "chart": payload}
-    _mount_chart(data, f"chart-{file_stem(key or chart.name or chart.title)}")
+    mount("plot", data, key=f"chart-{file_stem(key or chart.name or chart.title)}")
 
 
 def expect_charts() -> None:
     """Have the browser load Plotly now, while the server is still computing what to draw."""
-    _mount_chart({}, "expect-charts")
-
-
-def _mount_chart(data: dict[str, Any], key: str) -> None:
-    _mount("chart", asset("chart.js") + static("plot.js"), data, key)
+    mount("plot", {}, key="expect-charts")
 
 
 def show_table(
@@ -110,37 +92,43 @@ def show_table(
     if len(table.frame) > _MOST_ROWS:
         shown = replace(table, frame=table.frame.head(_MOST_ROWS))
         note += f" The first {_MOST_ROWS} are shown; files hold {counted(len(table.frame), 'row')}."
-    with st.container(gap=None, key=f"table-{key}"):
-        with st.container(horizontal=True, wrap=False, gap="small"):
-            st.html(
-                f'<div class="cs-title" role="heading" aria-level="3">{escape(table.title)}</div>'
-            )
-            export_buttons(table, key=key)
-        text = f'<p class="cs-note">{escape(note)}</p>' if note else ""
-        limit = f' style="--table-height:{height}px"' if height else ""
-        body = f'{text}<div class="cs-body"{limit}>{table_html(shown, link)}</div>'
-        _mount("cells", static("html.js"), {"html": body}, f"cells-{key}")
+    title = f'<div class="cs-title" role="heading" aria-level="3">{escape(table.title)}</div>'
+    buttons = export_html(table.name or table.title, lambda: table, key=key)
+    text = f'<p class="cs-note">{escape(note)}</p>' if note else ""
+    limit = f' style="--table-height:{height}px"' if height else ""
+    body = f'{text}<div class="cs-body"{limit}>{table_html(shown, link)}</div>'
+    html = f'<div class="cs-heading">{title}{buttons}</div>{body}'
+    mount("html", {"html": html}, key=f"table-{key}")
 
 
 def export_buttons(
     table: Table, *, key: str = "", narrow: Callable[[Table], Table] = lambda table: table
 ) -> None:
     """A button for each format. The table is narrowed and written only when one is pressed."""
-    signed = _signed(table)
+    name, signed = table.name or table.title, _stamp().on(table)
+    key = f"exports-{key or file_stem(name)}"
+    html = export_html(name, lambda: narrow(signed), key=key)
+    mount("html", {"html": html}, key=key, width="content")
+
+
+def export_html(name: str, make: Callable[[], Table], *, key: str) -> str:
+    """HTML: a button for each format, to save the table that `make` builds when one is pressed."""
+    stamp = _stamp()
 
     def file(write: Callable[[Table], bytes]) -> bytes:
-        return write(narrow(signed))
+        return write(stamp.on(make()))
 
-    stem = file_stem(table.name or table.title)
-    key = f"exports-{key or stem}"
-    with st.container(horizontal=True, wrap=False, gap=None, width="content", key=key):
-        for kind in TABLE_FORMATS:
-            st.download_button(
-                kind.label,
-                partial(file, kind.write),
-                file_name=stem + kind.suffix,
-                mime=kind.media_type,
-                key=f"{kind.label}-{key}",
-                on_click="ignore",
-                type="tertiary",
-            )
+    buttons = (
+        downloads.button(
+            kind.label, file_stem(name) + kind.suffix, partial(file, kind.write), key=key
+        )
+        for kind in TABLE_FORMATS
+    )
+    return f'<div class="cs-formats">{"".join(buttons)}</div>'
+
+
+def download(label: str, file_name: str, make: downloads.Maker, *, help: str = "") -> None:
+    """A button that saves one file. `make` runs when it is pressed, outside the script."""
+    button = downloads.button(escape(label), file_name, make)
+    html = f'<div class="cs-download" title="{escape(help)}">{button}</div>'
+    show_html(html, key=f"download {file_name}", width="content")

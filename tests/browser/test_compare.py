@@ -16,7 +16,6 @@ import corefscope
 from corefscope.store import Store
 from support.dashboard import (
     PATIENCE,
-    at_once_after_a_control,
     chart,
     click_point,
     download,
@@ -147,7 +146,6 @@ def test_a_swap_just_after_a_slider_keeps_its_weight(tab):
     follow(tab, f"./compare?{RUNS}&section=tasks")
     with server_held(tab):
         tab.get_by_role("slider").first.press("ArrowLeft")
-        at_once_after_a_control(tab)
         tab.get_by_role("link", name="Swap A and B").click()
     expect(tab).to_have_url(re.compile(r"(?=.*a=roberta-base).*weight=0\.75"))
 
@@ -157,9 +155,7 @@ def test_an_answer_does_not_move_a_slider_back(tab):
     slider = tab.get_by_role("slider").first
     with server_held(tab):
         slider.press("ArrowRight")
-        tab.wait_for_function("held.length")
         slider.press("ArrowRight")
-        tab.wait_for_function("held.length > 1")
         tab.evaluate("held.length = 1")  # The second step is still to be sent.
     expect(tab.locator(".cs-callout").first).to_contain_text("At a weight of 1.25,")
     expect(slider).to_have_value("1.5")

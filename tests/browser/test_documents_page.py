@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from support.dashboard import (
-    at_once_after_a_control,
     follow,
+    keep_singletons,
     server_held,
     settle,
 )
@@ -34,9 +34,7 @@ def test_documents_are_sorted_and_turned(page):
 def test_a_key_that_comes_before_the_next_document_still_turns(page):
     follow(page, "./documents?corpus=harbour&runs=a&order=fewest")
     expect(page.locator(".cs-pager")).to_contain_text("1 of 3")
-    page.evaluate(
-        "for (const key of 'nn') document.dispatchEvent(new KeyboardEvent('keydown', { key }))"
-    )
+    page.evaluate("for (const key of 'nn') dispatchEvent(new KeyboardEvent('keydown', { key }))")
     expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
 
 
@@ -52,10 +50,7 @@ def test_a_neighbouring_document_shows_before_the_server_answers(page):
         expect(page.locator(".card", has_text="Missing entity")).to_be_visible()
         page.keyboard.press("j")
         expect(page).to_have_url(re.compile("document=harbour.*error=harbour"))
-        expect(page.locator(".cs-pager")).to_contain_text("2 of 3")
-        follow(page, "./documents?corpus=harbour&runs=b&order=fewest&document=harbour")
-        expect(twins).to_be_visible()  # What was fetched is of another run.
-        page.go_back()
+        expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
     expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
     expect(page.locator('.card[aria-pressed="true"]')).to_have_count(1)
     assert page.request.get(urljoin(page.url, "ahead/lapsed")).status == 204
@@ -64,8 +59,7 @@ def test_a_neighbouring_document_shows_before_the_server_answers(page):
 def test_a_turn_just_after_a_control_keeps_both(page):
     follow(page, "./documents?corpus=harbour&runs=a&order=fewest&document=twins")
     with server_held(page):
-        page.get_by_role("radio", name="Keep").click()
-        at_once_after_a_control(page)
+        keep_singletons(page)
         page.keyboard.press("n")
     expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
     expect(page).to_have_url(re.compile("(?=.*document=harbour).*singletons=keep"))
@@ -80,9 +74,9 @@ def test_keys_behind_two_quick_turns_wait_for_their_document(page):
 
 def test_the_keyboard_keeps_its_place_on_a_link_and_in_a_list(page):
     follow(page, "./documents?corpus=harbour&runs=a&order=fewest")
-    page.get_by_role("link", name="Next document").press("Enter")
+    page.get_by_role("button", name="Next document").press("Enter")
     expect(page.locator(".cs-pager")).to_contain_text("2 of 3")
-    expect(page.get_by_role("link", name="Next document")).to_be_focused()
+    expect(page.get_by_role("button", name="Next document")).to_be_focused()
 
     documents = page.get_by_role("combobox", name="Document")
     documents.press("ArrowDown")
@@ -100,7 +94,7 @@ def test_the_keyboard_keeps_its_place_on_a_link_and_in_a_list(page):
 def test_clicks_on_the_pager_before_its_answer_all_count(page):
     follow(page, "./documents?corpus=harbour&runs=a&order=fewest")
     with server_held(page):
-        page.get_by_role("link", name="Next document").click(click_count=2)
+        page.get_by_role("button", name="Next document").click(click_count=2)
     expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
 
 
@@ -114,7 +108,9 @@ def test_controls_leave_the_keys_the_error_and_its_kind(page):
     expect(page.locator(".card")).to_have_text([re.compile("Missing entity")])
     page.keyboard.press("j")
     expect(page).to_have_url(re.compile("error=harbour"))
+    page.get_by_role("button", name="Scoring").click()
     page.get_by_role("radio", name="Keep").click()
+    page.get_by_role("button", name="Scoring").click()
     expect(page).to_have_url(re.compile("(?=.*error=harbour).*singletons=keep"))
     page.get_by_text("Neither is gold").click()
     expect(page.locator(".side-head")).to_contain_text("Differences")

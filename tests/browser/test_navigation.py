@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from support.dashboard import (
     follow,
+    keep_singletons,
     server_held,
     settle,
 )
@@ -27,17 +28,36 @@ def test_a_link_just_after_a_step_keeps_the_way_back_to_it(page):
     expect(way_back).to_have_attribute("href", re.compile("error=harbour"))
 
 
-def test_an_address_opened_just_after_a_control_agrees_with_its_page(page):
+def test_an_address_opened_just_after_a_control_keeps_both(page):
     follow(page, "./documents?corpus=harbour&runs=a&order=fewest&document=twins")
     with server_held(page):
-        page.get_by_role("radio", name="Keep").click()
+        keep_singletons(page)
         page.wait_for_function("held.length")
         follow(page, page.url.replace("twins", "harbour"), waits=False)
     settle(page)
-    assert "singletons=keep" in page.url and "document=twins" in page.url
-    expect(page.get_by_role("radio", name="Keep")).to_be_checked()
-    expect(page.locator(".cs-pager")).to_contain_text("2 of 3")
-    expect(page.locator(".card")).to_contain_text("2 mentions of Al were joined to Bo")
+    assert "singletons=keep" in page.url and "document=harbour" in page.url
+    expect(page.locator(".cs-summary")).to_contain_text("singletons kept")
+    expect(page.locator(".cs-pager")).to_contain_text("3 of 3")
+    expect(page.locator(".card", has_text="Missing entity")).to_be_visible()
+
+
+def test_a_link_that_was_drawn_before_a_control_keeps_its_change(page):
+    follow(page, "./documents?corpus=harbour&runs=a")
+    with server_held(page):
+        keep_singletons(page)
+        page.get_by_role("link", name="All documents").click()
+        page.get_by_role("navigation").get_by_role("link", name="Errors").click()
+    expect(page).to_have_url(re.compile(r"/errors\?.*singletons=keep"))
+    page.go_back()
+    expect(page).to_have_url(re.compile("singletons=keep&list=yes"))
+
+
+def test_the_first_click_removes_a_run_from_a_full_box(page):
+    page.set_viewport_size({"width": 700, "height": 900})
+    follow(page, f"./errors?{BOTH}&runs=perfect&run=b")
+    page.get_by_role("button", name="Remove b").click()
+    assert page.url.endswith("/errors?corpus=harbour&runs=a&runs=perfect")
+    page.set_viewport_size({"width": 1280, "height": 900})
 
 
 def test_of_two_quick_links_the_second_wins(page):

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from corefscope.notes.notebook import Notebook
 from corefscope.store import Store
 from support.dashboard import download, follow, running_dashboard, server_held, settle, table, visit
+from support.error_pages import unfold_filters
 from support.scenes import harbour
 
 BOTH = "corpus=harbour&runs=a&runs=b"
@@ -51,11 +52,13 @@ def book(store_home):
 
 @pytest.fixture
 def page(tab, book):
-    tab.evaluate("document.activeElement.blur()")
+    tab.evaluate("document.activeElement.blur(), sessionStorage.removeItem('corefscope.judging')")
     return tab
 
 
-def on_disk(book):
+def on_disk(book, page):
+    """Once the browser has nothing left to send."""
+    page.wait_for_function("!Object.keys(localStorage).some((key) => key.includes('unsent'))")
     now = book.read()
     return [(s.kind, *now.of(s.id)[:2]) for s in now.subjects]
 
@@ -70,16 +73,18 @@ def expect_status(page, text):
 
 def test_a_number_key_tags_and_moves_on_and_undo_comes_back(page, book):
     follow(page, f"./errors?{BOTH}&run=b")
+    expect(page.locator(".tag-bar")).to_be_hidden()
     page.keyboard.press("7")
+    expect(page.locator(".tag-bar")).to_be_visible()
     expect_place(page, "2 of 3")
-    assert on_disk(book) == [("span_error", ("the gold is wrong",), "")]
+    assert on_disk(book, page) == [("span_error", ("the gold is wrong",), "")]
     expect(page.locator(".line .own")).to_have_text(["the gold is wrong"])
     assert b"the gold is wrong" in download(page.get_by_role("button", name="CSV"))
 
     page.keyboard.press("u")
     expect_place(page, "1 of 3")
     expect(page.locator(".line .own")).to_have_count(0)
-    assert on_disk(book) == []
+    assert on_disk(book, page) == []
 
 
 def test_own_tags_and_notes_stay_text_and_show_on_every_run_and_page(page, book):
@@ -90,7 +95,7 @@ def test_own_tags_and_notes_stay_text_and_show_on_every_run_and_page(page, book)
     page.keyboard.press("w")
     page.keyboard.type(f"{MARKUP}\n")
     expect(page.locator(".line .remark")).to_have_text([MARKUP] * 2)
-    assert on_disk(book) == [("missing_entity", ("<b>jk 12</b>",), MARKUP)]
+    assert on_disk(book, page) == [("missing_entity", ("<b>jk 12</b>",), MARKUP)]
 
     page.get_by_role("link", name="Open in the document").click()
     expect(page.locator('.card[aria-pressed="true"] .remark')).to_have_text(MARKUP)
@@ -99,6 +104,7 @@ def test_own_tags_and_notes_stay_text_and_show_on_every_run_and_page(page, book)
     page.keyboard.press("Shift+Digit9")
     expect(page.locator(".card .own")).to_have_text(["ambiguous"])
 
+    on_disk(book, page)
     follow(page, f"./documents?{BOTH}&document=harbour&tag=ambiguous")
     expect(page.locator(".card")).to_have_count(1)
     follow(page, f"./errors?{BOTH}&tag=ambiguous")
@@ -113,6 +119,7 @@ def test_compare_lists_by_tag_as_the_tags_now_stand(page, book):
     follow(page, f"{shared}&type=missing_entity")
     page.keyboard.press("8")
     expect(page.locator(".line .own")).to_have_text(["ambiguous"])
+    on_disk(book, page)
     follow(page, f"{shared}&tag=pronoun")
     expect(page.get_by_text("There is none.")).to_be_visible()
     follow(page, f"{shared}&tag=ambiguous")
@@ -128,27 +135,12 @@ def test_a_note_that_is_being_typed_survives_a_change_of_page(page, book):
     page.keyboard.type("half a thought")
     page.get_by_role("link", name="Documents").click()
     expect(page.locator(".card .remark")).to_have_text("half a thought")
-    assert on_disk(book) == [("span_error", (), "half a thought")]
-
-
-def test_a_request_that_crosses_a_change_of_page_breaks_nothing(page, book):
-    follow(page, f"./documents?{BOTH}")
-    follow(page, f"./errors?{BOTH}&type=span_error")
-    page.evaluate(
-        """() => {
-          const { bar, card } = corefscopeJudging;
-          document.querySelector('.cs-nav a[href^="./documents"]').click();
-          setTimeout(() => bar.ask({ do: "tag", tag: "other", on: true, mistake: card.mistake }));
-        }"""
-    )
-    expect(page.locator(".card .own")).to_have_text(["other"])
-    assert on_disk(book) == [("span_error", ("other",), "")]
-    settle(page)
-    expect(page.get_by_text("encountered an error")).to_have_count(0)
+    assert on_disk(book, page) == [("span_error", (), "half a thought")]
 
 
 def test_a_sample_shows_its_progress_resumes_and_sums_up(page, book):
     follow(page, f"./errors?{BOTH}")
+    unfold_filters(page)
     page.locator("summary", has_text="Sample").click()
     page.get_by_label("Size").fill("4")
     page.get_by_role("button", name="Draw").click()
@@ -158,6 +150,7 @@ def test_a_sample_shows_its_progress_resumes_and_sums_up(page, book):
         page.keyboard.press(key)
         expect_place(page, f"{done + 1} of 4")
     expect(page.locator(".progress b")).to_have_text("3 of 4 judged")
+    on_disk(book, page)
 
     follow(page, f"./errors?{BOTH}")
     page.locator("summary", has_text="Sample").click()
@@ -173,7 +166,7 @@ def test_a_sample_shows_its_progress_resumes_and_sums_up(page, book):
     expect_place(page, "1 of 2")
 
 
-def test_a_change_that_the_disk_refuses_is_said_and_the_view_stays(page, book):
+def test_a_change_that_the_disk_refuses_is_said_and_sent_again(page, book):
     follow(page, f"./errors?{BOTH}&run=b")
     book.withdraw("none")
     refusal = (
@@ -184,15 +177,12 @@ def test_a_change_that_the_disk_refuses_is_said_and_the_view_stays(page, book):
         page.keyboard.press("w")
         page.keyboard.type("dear words\n")
         page.keyboard.press("1")
-        expect_status(page, "Not saved.")
-        settle(page)
-        expect_place(page, "1 of 3")
-        expect(page.locator(".line .own")).to_have_count(0)
+        expect(page.locator(".cs-toasts")).to_contain_text("no room")
+        expect_status(page, "Not saved yet")
         db.execute("DROP TRIGGER full")
-    expect(page.get_by_label("Note (w)")).to_have_value("dear words")
-    page.get_by_label("Note (w)").press("Enter")
     expect_status(page, "Saved")
-    assert on_disk(book) == [("span_error", (), "dear words")]
+    expect(page.locator(".cs-toasts")).to_be_empty()
+    assert on_disk(book, page) == [("span_error", ("pronoun",), "dear words")]
 
 
 def test_two_tabs_keep_each_others_tags_and_notes(page, book, url):
@@ -205,7 +195,8 @@ def test_two_tabs_keep_each_others_tags_and_notes(page, book, url):
             expect(
                 each.locator(f'.tag[aria-pressed="true"]:has(kbd:text("{key}"))')
             ).to_be_visible()
-    assert on_disk(book) == [("span_error", ("pronoun", "exact match"), "first\nsecond")]
+            on_disk(book, each)
+    assert on_disk(book, page) == [("span_error", ("pronoun", "exact match"), "first\nsecond")]
 
 
 def test_j_goes_on_from_where_it_was_after_a_control_is_used(page):
@@ -236,26 +227,10 @@ def test_a_tag_just_after_a_turn_does_not_undo_it(page, book):
         expect(page.locator(".card")).to_have_count(5)
         page.keyboard.press("j")
         page.keyboard.press("1")
-        page.wait_for_function("held.length > 1")
     expect_place(page, "2 of 5")
     settle(page)
-    assert "document=harbour" in page.url and len(on_disk(book)) == 1
+    assert "document=harbour" in page.url and len(on_disk(book, page)) == 1
     expect(page.get_by_role("combobox", name="Document")).to_have_value(re.compile("^harbour"))
-
-
-def test_the_recount_after_a_tag_waits_for_a_control(page):
-    follow(page, f"./documents?{BOTH}&document=twins")
-    timers = page.evaluate(
-        """() => {
-          const { bar } = corefscopeJudging;
-          bar.recountAtRest();
-          const first = bar.recount;
-          dispatchEvent(new PointerEvent("pointerup"));
-          clearTimeout(bar.recount);
-          return [first, bar.recount];
-        }"""
-    )
-    assert timers[1] > timers[0]
 
 
 def test_two_annotators_have_differences_and_no_errors(page):
@@ -285,4 +260,4 @@ def test_choosing_without_gold_is_blind_until_asked_and_can_be_undone(page, book
     expect(table(page, "Whose antecedent").get_by_role("row", name="Neither")).to_contain_text("1")
     page.get_by_role("button", name="Undo").click()
     expect(page.locator(".cs-question")).to_have_text(first, use_inner_text=True)
-    assert book.read().subjects == []
+    assert on_disk(book, page) == []

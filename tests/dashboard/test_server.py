@@ -9,7 +9,7 @@ from streamlit import config
 from streamlit.testing.v1 import AppTest
 
 from corefscope.problems import CorefscopeError
-from corefscope_dashboard import parsing, widgets
+from corefscope_dashboard import parsing, saving, widgets
 from corefscope_dashboard.messages import markdown_text
 from corefscope_dashboard.server import free_port, streamlit_options
 from corefscope_dashboard.views import overview
@@ -76,6 +76,7 @@ def test_a_fault_in_a_page_goes_to_the_log_and_not_the_page(home, monkeypatch, c
 def test_the_navigation_is_there_before_a_long_parse(home, monkeypatch):
     drawn = []
     monkeypatch.setattr(widgets, "show_html", lambda html, key, **more: drawn.append(key))
+    monkeypatch.setattr(saving, "store_id", lambda: drawn.append("navigation"))
     monkeypatch.setattr(parsing, "wait_with_progress", lambda chosen: drawn.append("parse"))
     monkeypatch.setattr(overview, "render", lambda: None)
     AppTest.from_file(str(files("corefscope_dashboard") / "app.py"), default_timeout=90).run()

@@ -87,6 +87,7 @@ def settle(page):
         """() => {
           const quiet = document.querySelector('[data-test-script-state="notRunning"] .cs-nav')
             && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+            && !document.querySelector("[data-requested], .stBidiComponent div[aria-busy]")
             && !document.querySelector(".cs-plot:not([aria-label])");
           window.quietPolls = quiet ? (window.quietPolls ?? 0) + 1 : 0;
           return window.quietPolls > 5 && !(window.quietPolls = 0);
@@ -136,9 +137,10 @@ def server_held(page):
         page.evaluate("release()")
 
 
-def at_once_after_a_control(page):
-    """However busy the machine, the next link counts as followed just after the control."""
-    page.evaluate("unheard.usedAt *= 2")
+def keep_singletons(page):
+    page.get_by_role("button", name="Scoring").click()
+    page.get_by_role("radio", name="Keep").click()
+    page.keyboard.press("Escape")
 
 
 def chart(page, title):

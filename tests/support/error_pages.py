@@ -45,6 +45,12 @@ def expect_listed(page, summary):
     settle(page)
 
 
+def unfold_filters(page):
+    more = page.get_by_role("button", name="More filters")
+    if more.get_attribute("aria-expanded") != "true":
+        more.click()
+
+
 def exported_rows(page):
     data = download(page.get_by_role("button", name="CSV").first).decode("utf-8-sig")
     return list(csv.DictReader(io.StringIO(data)))

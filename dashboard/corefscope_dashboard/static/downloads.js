@@ -1,34 +1,55 @@
-// A file is made by the page as it was last drawn. A press that also sends a filter, as by leaving
-// its box, or that comes while the page is redrawn, waits for the new page's button.
-window.saving ??= (() => {
-  const state = { behind: false, pressed: null, wanted: null };
-  const app = document.querySelector("[data-test-script-state]");
-  const keyOf = (target) => {
-    const holder = target.closest?.("[data-testid=stDownloadButton]")?.closest("[class*=st-key-]");
-    const own = holder?.querySelectorAll("[data-testid=stDownloadButton]").length === 1;
-    return own ? [...holder.classList].find((name) => name.startsWith("st-key-")) : null;
-  };
-  const isDrawing = () => state.behind || app.dataset.testScriptState !== "notRunning";
-  const hold = (event) => {
-    const key = state.pressed ?? keyOf(event.target);
-    state.pressed = null;
-    if (!key || !isDrawing()) return;
-    event.stopPropagation();
-    state.wanted = key;
-  };
-  addEventListener("pointerdown", ({ target }) => (state.pressed = keyOf(target)), true);
-  addEventListener("click", hold, true);
-  const release = () => {
-    if (app.dataset.testScriptState !== "notRunning") return;
-    const { wanted } = state;
-    Object.assign(state, { behind: false, wanted: null });
-    if (wanted) document.querySelector(`.${CSS.escape(wanted)} button`)?.click();
-  };
-  new MutationObserver(release).observe(app, { attributeFilter: ["data-test-script-state"] });
-  addEventListener("popstate", () => {
-    state.behind = true;
-    clearTimeout(state.timer);
-    state.timer = setTimeout(release, 2000); // A jump within the page draws nothing anew.
-  });
-  return state;
-})();
+// Saves the file behind a button (see downloads.py), from the drawing of the address as it stands.
+
+import { address, isSame, redraw } from "./address.js";
+import { el } from "./engine/dom.js";
+import { whenSent } from "./notes.js";
+import { toast } from "./toast.js";
+
+const TRIES = 3;
+let drawing = null;
+const waiting = [];
+
+export function offerFiles(drawnFor, token) {
+  drawing = { drawnFor, token };
+  for (const resume of waiting.splice(0)) resume();
+}
+
+/** The token of a drawing of the address as it stands, other than one that has `failed`. */
+async function currentToken(failed) {
+  const isFit = () => drawing.token !== failed && isSame(drawing.drawnFor, address());
+  if (!isFit()) redraw();
+  while (!isFit()) await new Promise((resume) => waiting.push(resume));
+  return drawing.token;
+}
+
+async function fetchFile(name) {
+  await whenSent(); // A file may hold the tags.
+  let token = null;
+  for (let tries = 0; tries < TRIES; tries++) {
+    token = await currentToken(token);
+    const reply = await fetch(`./files/${token}?${new URLSearchParams({ name })}`).catch(() => null);
+    if (reply?.ok) return reply.blob();
+    if (reply?.status === 422) throw new Error(await reply.text());
+    if (reply && reply.status !== 404) throw new Error("The terminal that started the dashboard has the details.");
+  }
+  throw new Error("The page no longer offers it.");
+}
+
+async function save(button) {
+  const { file, saveAs } = button.dataset;
+  button.ariaBusy = "true";
+  toast("download", "");
+  try {
+    const href = URL.createObjectURL(await fetchFile(file));
+    el("a", { href, download: saveAs }).click();
+    setTimeout(URL.revokeObjectURL, 60_000, href);
+  } catch (error) {
+    toast("download", `${saveAs} was not saved. ${error.message}`);
+  }
+  button.ariaBusy = null;
+}
+
+addEventListener("click", ({ target }) => {
+  const button = target.closest?.("button[data-file]");
+  if (button && !button.ariaBusy) save(button);
+});

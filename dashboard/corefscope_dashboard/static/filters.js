@@ -1,31 +1,32 @@
-// The filter bar of the Errors page. Comes after the viewer's marks.js and links.js.
-//
-// Every control changes the address, and the server answers with new counts.
+// The filter bar of the Errors page. Every control patches the address, and the server answers
+// with new counts.
 
+import { follow, navigate, read, watch } from "./address.js";
+import { el } from "./engine/dom.js";
+import { figure, icon, kindColour } from "./engine/viewer.js";
+
+const UNFOLDED = "corefscope.filters";
 const SEARCH_FROM = 12;
 const MOST_CHOICES = 200;
 
 /** Sets parameters to lists of values. The chosen error belongs to the list that is being left. */
 function setParameters(changes) {
-  const target = new URL(location.href);
-  for (const [name, values] of Object.entries({ error: [], ...changes })) {
-    target.searchParams.delete(name);
-    for (const value of values) target.searchParams.append(name, value);
-  }
-  openAddress(target);
+  navigate({ error: null, ...changes });
 }
 
 function flip(name, value) {
-  const values = new URLSearchParams(location.search).getAll(name);
+  const values = read(name);
   const others = values.filter((other) => other !== value);
   setParameters({ [name]: others.length < values.length ? others : [...values, value] });
 }
 
-function drawChoice(selector, { name, chosen }, choice, attributes, ...content) {
-  const pressed = chosen.includes(choice.value);
+function drawChoice(selector, { name }, choice, attributes, ...content) {
+  const pressed = read(name).includes(choice.value);
   const all = {
     type: "button",
     id: `${name}=${choice.value}`,
+    "data-name": name,
+    value: choice.value,
     "aria-pressed": String(pressed),
     disabled: !choice.errors && !pressed && "",
     onclick: () => flip(name, choice.value),
@@ -92,7 +93,7 @@ function drawMenu({ label, note, sections, offer }, open) {
 }
 
 /** Draws a sample of the filtered errors, or goes back to one in which something was judged. */
-function drawSample({ size, seed, saved }) {
+function drawSample({ size, seed, saved }, open) {
   const number = (label, name, value, min) => {
     const attributes = { type: "number", name, value, min, max: 999999999, required: "" };
     return el("label", {}, label, el("input", attributes));
@@ -107,7 +108,7 @@ function drawSample({ size, seed, saved }) {
   const fields = [number("Size", "sample", size || 50, 1), number("Seed", "seed", seed, 0)];
   const form = el("form", { onsubmit }, fields, el("button.draw", { type: "submit" }, "Draw"));
   const resumes = saved.map(({ href, label, judged, size }) => {
-    const onclick = () => ((menu.open = false), openAddress(href));
+    const onclick = () => ((menu.open = false), follow(href));
     const count = el("span.count", {}, `${figure(judged)} of ${figure(size)}`);
     return el("button.choice.saved", { type: "button", onclick }, el("bdi.label", {}, label), count);
   });
@@ -116,6 +117,7 @@ function drawSample({ size, seed, saved }) {
   const summary = el(size ? "summary.used" : "summary", { id: "Sample" }, "Sample");
   const body = el("div.menu", {}, el("p", {}, note), form, earlier);
   const menu = el("details", { name: "filters", "data-label": "Sample" }, summary, body);
+  menu.open = open;
   return menu;
 }
 
@@ -129,66 +131,98 @@ function keepInWindow({ target }) {
   body.scrollIntoView({ block: "nearest" });
 }
 
-function drawWord(word) {
-  const input = el("input", {
-    id: "word",
-    type: "search",
-    value: word,
-    placeholder: "Word in a mention",
-    "aria-label": "Word in a mention",
-    onchange: () => setParameters({ word: input.value.trim() ? [input.value.trim()] : [] }),
-  });
-  return input;
-}
-
-function drawActive({ active, summary, sumsUp }) {
+function drawActive({ active, summary }) {
   const remove = (names) => () => setParameters(Object.fromEntries(names.map((n) => [n, []])));
   const tags = active.map(([name, text]) => {
     const attributes = { type: "button", title: "Remove this filter", onclick: remove([name]) };
     return el("button.active", attributes, el("bdi", {}, text));
   });
   const all = { type: "button", onclick: remove(active.map(([name]) => name)) };
-  const clear = active.length > 0 && el("button.plain", all, "Clear all");
-  const count = el("b.summary", { role: "status" }, summary);
-  const error = () => new URLSearchParams(location.search).getAll("error");
-  const onclick = () => setParameters({ show: sumsUp ? [] : ["tags"], error: error() });
-  const label = sumsUp ? "Back to the list" : "Sum up the tags";
-  const link = el("button.plain.turn", { type: "button", onclick }, label);
-  const attributes = { role: "group", "aria-label": "Filters in use" };
-  return el("div.line.last", attributes, count, tags, clear, link);
+  return [el("b.summary", { role: "status" }, summary), ...tags, active.length ? el("button.plain", all, "Clear all") : ""];
+}
+
+function drawShow(label, show) {
+  return el("button.plain", { type: "button", onclick: () => navigate({ show }) }, label);
+}
+
+/** Only the parts whose data changed are drawn again, so an answer takes nothing that is being typed. */
+class FilterBar {
+  constructor(root) {
+    const names = ["types", "runs", "composition", "menus", "sample", "sumUp", "active", "back"];
+    const parts = Object.fromEntries(names.map((name) => [name, el("span.part")]));
+    const label = "Word in a mention";
+    const onchange = () => setParameters({ word: this.word.value.trim() || null });
+    this.word = el("input", { type: "search", placeholder: label, "aria-label": label, onchange });
+    const onclick = () => this.unfold(this.folded.hidden);
+    this.more = el("button.plain.more", { type: "button", onclick }, "More filters");
+    this.folded = el("div.line", { role: "group", "aria-label": "More filters" }, parts.menus, parts.sample, parts.sumUp);
+    const node = el(
+      "div.filters",
+      {},
+      el("div.line", { role: "group", "aria-label": "Type of error" }, parts.types),
+      el("div.line", {}, parts.runs, parts.composition, this.word, this.more),
+      this.folded,
+      el("div.line.last", { role: "group", "aria-label": "Filters in use" }, parts.active, parts.back),
+    );
+    Object.assign(this, { root, parts });
+    node.addEventListener("toggle", keepInWindow, true);
+    node.onkeydown = (event) => {
+      if (event.key !== "Escape" || !this.openMenu) return;
+      this.openMenu.firstChild.focus();
+      this.openMenu.open = false;
+    };
+    this.closeMenu = (event) => {
+      if (this.openMenu && !event.composedPath().includes(this.openMenu)) this.openMenu.open = false;
+    };
+    document.addEventListener("pointerdown", this.closeMenu);
+    root.append(node);
+    this.unfold(sessionStorage.getItem(UNFOLDED) === "true");
+    watch(root, () => this.showAddress());
+  }
+
+  get openMenu() {
+    return this.root.querySelector("details[open]");
+  }
+
+  unfold(isOpen) {
+    sessionStorage.setItem(UNFOLDED, isOpen);
+    this.folded.hidden = !isOpen;
+    this.more.ariaExpanded = String(isOpen);
+  }
+
+  show(data) {
+    const [opened, focused] = [this.openMenu?.dataset.label, this.root.activeElement];
+    const drawMenus = (menus) => menus.map((menu) => drawMenu(menu, menu.label === opened));
+    const drawings = {
+      types: [data.types, drawTypes],
+      runs: [data.runs, drawRuns],
+      composition: [data.menus.slice(0, 1), drawMenus],
+      menus: [data.menus.slice(1), drawMenus],
+      sample: [data.sample, (sample) => [drawSample(sample, opened === "Sample")]],
+      sumUp: [data.sumsUp, (sumsUp) => (sumsUp ? [] : [drawShow("Sum up the tags", "tags")])],
+      back: [data.sumsUp, (sumsUp) => (sumsUp ? [drawShow("Back to the list", null)] : [])],
+      active: [{ active: data.active, summary: data.summary }, drawActive],
+    };
+    for (const [name, [own, draw]] of Object.entries(drawings)) {
+      const [part, text] = [this.parts[name], JSON.stringify(own)];
+      if (part.drawnFrom !== text) part.replaceChildren(...draw(own));
+      part.drawnFrom = text;
+    }
+    if (focused && !focused.isConnected) (this.root.getElementById(focused.id) ?? this.more).focus();
+    this.showAddress();
+  }
+
+  showAddress() {
+    for (const button of this.root.querySelectorAll("[data-name]")) {
+      button.ariaPressed = String(read(button.dataset.name).includes(button.value));
+    }
+    const [word = ""] = read("word");
+    if (word !== this.shownWord) this.word.value = this.shownWord = word;
+  }
 }
 
 export default function ({ parentElement: root, data }) {
-  const old = root.querySelector(".filters");
-  const text = JSON.stringify(data);
-  const openMenu = () => root.querySelector("details[open]");
-  if (old?.drawnFrom !== text) {
-    const opened = openMenu()?.dataset.label;
-    const focused = root.activeElement;
-    const menus = data.menus.map((menu) => drawMenu(menu, menu.label === opened));
-    const sample = drawSample(data.sample);
-    sample.open = opened === "Sample";
-    const bar = el(
-      "div.filters",
-      {},
-      el("div.line", { role: "group", "aria-label": "Type of error" }, drawTypes(data.types)),
-      el("div.line", {}, menus, sample, drawWord(data.word), drawRuns(data.runs)),
-      drawActive(data),
-    );
-    bar.drawnFrom = text;
-    bar.addEventListener("toggle", keepInWindow, true);
-    bar.onkeydown = (event) => {
-      if (event.key !== "Escape" || !openMenu()) return;
-      openMenu().firstChild.focus();
-      openMenu().open = false;
-    };
-    if (old) old.replaceWith(bar);
-    else root.append(bar);
-    if (focused && !focused.form) (root.getElementById(focused.id) ?? bar.querySelector("summary")).focus();
-  }
-  root.closeMenu ??= (event) => {
-    if (openMenu() && !event.composedPath().includes(openMenu())) openMenu().open = false;
-  };
-  document.addEventListener("pointerdown", root.closeMenu);
-  return () => document.removeEventListener("pointerdown", root.closeMenu);
+  root.bar ??= new FilterBar(root);
+  root.bar.show(data);
+  return () => document.removeEventListener("pointerdown", root.bar.closeMenu);
 }

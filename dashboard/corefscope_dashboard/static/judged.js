@@ -1,23 +1,25 @@
-// Where the document view meets the tag bar. Comes after dom.js, in both of their scripts.
-//
-// They are two components, so that saving a tag does not send the document again.
+// Where the document view meets the tag bar: the chosen error, and the tags that a card shows.
 
-/** `host` has the view, `card` is its chosen error, and `said` holds what is on disk, by mistake. */
-const judging = (window.corefscopeJudging ??= { host: null, card: null, bar: null, said: {} });
+import { el } from "./engine/dom.js";
+import { others, own } from "./notes.js";
 
-function offerForJudging(host, card) {
-  const changed = judging.card?.mistake !== card?.mistake;
-  if (changed) judging.bar?.leave();
+/** `host` has the view, and `card` is its chosen error. `bar` is the tag bar, if the page has one. */
+export const judging = { host: null, card: null, bar: null };
+
+export function offerForJudging(host, card) {
   Object.assign(judging, { host, card: card?.mistake ? card : null });
   judging.bar?.draw();
 }
 
-function judgedNode(mistake) {
+export function judgedNode(mistake) {
   return fillJudged(el("div.judged", { "data-mistake": mistake }));
 }
 
-function fillJudged(node) {
-  const parts = (judging.said[node.dataset.mistake] ?? []).flatMap(({ judge, tags, note }) => {
+export function fillJudged(node) {
+  const { mistake } = node.dataset;
+  const only = judging.bar?.data.judge;
+  const said = [own(mistake), ...others(mistake).filter(({ judge }) => !only || judge === only)];
+  const parts = said.flatMap(({ judge, tags, note }) => {
     const signed = (text) => (judge ? `${judge}: ${text}` : text);
     return [
       ...tags.map((tag) => el(judge ? "bdi.theirs" : "bdi.own", {}, signed(tag))),
@@ -26,10 +28,4 @@ function fillJudged(node) {
   });
   node.replaceChildren(...parts);
   return node;
-}
-
-function showJudged(said) {
-  judging.said = said;
-  judging.host?.parent.querySelectorAll(".judged").forEach(fillJudged);
-  judging.host?.view?.measure();
 }

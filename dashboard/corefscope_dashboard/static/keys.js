@@ -1,86 +1,88 @@
-// The keys that work from anywhere on a page with a document view, in the order they were typed.
+// The keys that work from anywhere on a page, in the order in which they were typed.
+//
+// After a turn to a document or to a page of a list, keys wait until the server has sent it.
 
-const listening = []; // The hosts that take j and k from the whole page; the last has them now.
+import { address, isSame, watch } from "./address.js";
+import { toast } from "./toast.js";
+
+const FIELDS = "input:not([type=checkbox], [type=radio], [type=range], [readonly]), textarea, select";
+
+const takers = new Map();
 const queued = [];
-const LONGEST_TURN = 5000; // Milliseconds.
-let turnedAt = 0; // Until the document that was turned to is drawn, or Back is pressed.
-addEventListener("popstate", ({ isTrusted }) => isTrusted && (turnedAt = 0));
+let isReplaying = false;
 
-// A drop-down list keeps the focus when it closes, and would take the next j for a search.
-let closedList = null;
-new MutationObserver((changes) => {
-  for (const { target, oldValue } of changes) {
-    if (target.matches("[role=combobox]:focus")) closedList = oldValue === "true" ? target : null;
-  }
-}).observe(document.body, { subtree: true, attributeFilter: ["aria-expanded"], attributeOldValue: true });
-document.addEventListener("focusout", () => (closedList = null));
-
-function isForThePage(event) {
-  const boxes = "input:not([type=checkbox], [type=radio]), textarea, select, [role=listbox]";
-  if (event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return false;
-  return isAfterList(event) || !event.composedPath()[0].closest?.(boxes);
+/**
+ * `taker.press(event)` hears the page's keys while `node` is on it, and calls `preventDefault` on
+ * its own. It may have `isWaiting()`, to hold keys back, and `early`, keys that need not wait.
+ */
+export function takeKeys(node, taker) {
+  takers.set(node, taker);
 }
 
-function isAfterList({ target, key }) {
-  return target === closedList && /^\S$/.test(key) && (listening.length > 0 || shortcut(key));
+/** Replays the keys that waited. Those after a key that opens a text field are typed into it. */
+export function resumeKeys() {
+  if (isReplaying) return;
+  isReplaying = true;
+  let field = null;
+  while (queued.length && (field || !mustWait(queued[0]))) {
+    const [event, before] = [queued.shift(), focused()];
+    if (field) typeInto(field, event);
+    else press(event);
+    field = (field || focused() !== before) && focused().matches(FIELDS) ? focused() : null;
+  }
+  isReplaying = false;
+}
+
+export function dropKeys() {
+  const keys = queued.splice(0).map(({ key }) => (key.length > 1 ? ` ${key} ` : key));
+  if (keys.length) toast("keys", `The page changed before these keys could be used: ${keys.join("")}`);
+}
+
+function present() {
+  for (const node of takers.keys()) if (!node.isConnected) takers.delete(node);
+  return [...takers.values()];
+}
+
+function mustWait({ key }) {
+  return present().some((taker) => taker.isWaiting?.()) && !present().some((taker) => taker.early?.includes(key));
 }
 
 function press(event) {
-  listening.at(-1)?.view.press(event);
-  const judge = () => judging.bar?.press(event);
-  if (listening.length) listening.at(-1).inTurn(judge);
-  else judge();
-}
-document.addEventListener("keydown", (event) => isForThePage(event) && press(event));
-
-// A turn waits for the pager's links, which are the server's, and any key for the turn's document.
-function mustWait(key) {
-  const isTurning = listening.length > 0 && Date.now() - turnedAt < LONGEST_TURN;
-  return isTurning || (shortcut(key) && pagerLags());
+  if (document.documentElement.hasAttribute("data-turning")) return;
+  present().some((taker) => (taker.press(event), event.defaultPrevented));
 }
 
-function takeQueued() {
-  while (queued.length && !mustWait(queued[0].key)) {
-    const event = queued.shift();
-    if (shortcut(event.key)) shortcut(event.key).click();
-    else press(event);
-  }
-  if (queued.length) setTimeout(takeQueued, 20);
+function focused(root = document) {
+  const node = root.activeElement ?? document.body;
+  return node.shadowRoot?.activeElement ? focused(node.shadowRoot) : node;
 }
 
-function queue(event, pressed = event) {
+function typeInto(field, event) {
+  if (event.key === "Backspace") field.value = [...field.value].slice(0, -1).join("");
+  else if (isCharacter(event)) field.value += event.key;
+  else return void field.dispatchEvent(event);
+  field.dispatchEvent(new Event("input"));
+}
+
+function isCharacter({ key }) {
+  return [...key].length === 1;
+}
+
+function isForThePage(event) {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return false;
+  return !event.composedPath()[0].closest?.(`${FIELDS}, [role=dialog]`);
+}
+
+function holdBack(event) {
+  if (!event.key || !isForThePage(event)) return;
+  const isText = isCharacter(event) || ["Enter", "Backspace", "Escape"].includes(event.key);
+  if (!(queued.length ? isText : /^\S$/.test(event.key) && mustWait(event))) return;
   event.preventDefault();
   event.stopPropagation();
-  if (event.repeat && (queued.length || mustWait(event.key))) return;
-  if (queued.push(pressed) === 1) takeQueued();
+  const { key, code, shiftKey, repeat } = event;
+  if (!repeat) queued.push(new KeyboardEvent("keydown", { key, code, shiftKey, cancelable: true }));
 }
 
-function catchKey(event) {
-  if (!/^\S$/.test(event.key) || !isForThePage(event)) return;
-  if (queued.length || mustWait(event.key) || shortcut(event.key) || isAfterList(event)) queue(event);
-}
-document.addEventListener("keydown", catchKey, true);
-
-function catchClick(event) {
-  const key = event.target.closest("a")?.ariaKeyShortcuts;
-  if (!key || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-  if (pagerLags()) queue(event, { key });
-  else turnedAt = Date.now();
-}
-document.addEventListener("click", catchClick, true);
-
-function pagerLinks() {
-  return [...document.querySelectorAll("a[aria-keyshortcuts]")];
-}
-
-function shortcut(key) {
-  return pagerLinks().find((link) => link.ariaKeyShortcuts === key);
-}
-
-function documentOf({ search }) {
-  return new URLSearchParams(search).get("document");
-}
-
-function pagerLags() {
-  return unheard.link || pagerLinks().some((link) => documentOf(link) === documentOf(location));
-}
+addEventListener("keydown", holdBack, true);
+addEventListener("keydown", (event) => isForThePage(event) && press(event));
+watch(document.body, (before) => isReplaying || isSame(before, address()) || dropKeys());

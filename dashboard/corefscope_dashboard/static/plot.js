@@ -1,19 +1,27 @@
+// A chart, with the links of its points.
+
+import { follow } from "./address.js";
+import { drawChart } from "./engine/chart.js";
+import { fill } from "./html.js";
+
+let drawn = null;
+
 // Charts wait for Plotly and then take turns, so that the first shows before the others are drawn.
 function inTurn(draw) {
-  window.corefscopeCharts ??= new Promise((onload, onerror) => {
+  drawn ??= new Promise((onload, onerror) => {
     const src = "./assets/plotly.min.js";
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   });
   const pause = () => new Promise((resume) => setTimeout(resume));
-  window.corefscopeCharts = window.corefscopeCharts.then(draw).catch(reportError).then(pause);
+  drawn = drawn.then(draw).catch(reportError).then(pause);
 }
 
 export default function ({ parentElement, data }) {
   if (!data.chart) return inTurn(() => {});
-  const root = mount(parentElement, data.html);
+  const root = fill(parentElement.querySelector(".cs-root"), data.html);
   const plot = root.querySelector(".cs-plot");
   plot.style.height = `${data.chart.figure.layout.height}px`;
-  inTurn(() => plot.isConnected && drawChart(root, data.chart, openAddress));
+  inTurn(() => plot.isConnected && drawChart(root, data.chart, follow));
   return () => {
     plot.resizer?.disconnect();
     window.Plotly?.purge(plot);

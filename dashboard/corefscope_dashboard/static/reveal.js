@@ -2,8 +2,7 @@
 
 const SETTLING = 200; // Milliseconds for the list to take its height.
 
-export default function ({ parentElement, data: asked }) {
-  const { host } = parentElement;
+export default function ({ parentElement: host, data: { asked } }) {
   if (asked && asked !== host.asked) {
     const list = host.closest(".st-key-evidence");
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -1,37 +1,47 @@
-// Tags and a note for the chosen error. Comes after dom.js, links.js, judged.js and tag-requests.js.
-//
-// Nothing shows as set, and the view does not move on, until the server says that it is on disk.
+// Tags and a note for the chosen error. A key takes effect at once; notes.js sees it to the disk.
+
+import { address, follow, navigate, patched } from "./address.js";
+import { el } from "./engine/dom.js";
+import { figure } from "./engine/viewer.js";
+import { judging } from "./judged.js";
+import { takeKeys } from "./keys.js";
+import { forget, isSaved, keep, learn, offered, own, send, watchNotes } from "./notes.js";
 
 const NUMBER_KEYS = [..."1234567890"];
-const RECOUNT = 1200; // Milliseconds of rest before the page around the bar counts tags again.
+const [OPEN, UNDO] = ["corefscope.judging", "corefscope.undo"];
+const MOST_UNDOS = 200;
 const bars = new WeakMap();
 
-/** Notes that are typed and not yet on disk, by mistake: `{text, seen, sent}`. */
-const drafts = (window.corefscopeDrafts ??= new Map());
-window.onbeforeunload = () => (unanswered.size || drafts.size ? "Not saved yet" : undefined);
-
-function ownJudgement(mistake) {
-  return judging.said[mistake]?.find(({ judge }) => !judge) ?? { tags: [], note: "" };
+/** This tab's changes, so that undo never takes back another tab's. They survive a reload. */
+function undoable(change) {
+  const steps = JSON.parse(sessionStorage.getItem(UNDO) ?? "[]");
+  if (change) sessionStorage.setItem(UNDO, JSON.stringify(change(steps).slice(-MOST_UNDOS)));
+  return steps;
 }
 
-function addressAt(name) {
-  const target = new URL(location.href);
-  target.searchParams.set(judging.host.parameters.error, name);
-  return target.href;
+function subjectOf({ mistake, subject }) {
+  return [mistake, ...subject];
+}
+
+/** The address of the chosen error, for undo to come back to. */
+function placeOfCard() {
+  const { card, host } = judging;
+  return (card ? patched({ [host.parameters.error]: `${card.ids[0]}@${card.runs[0]}` }) : address()).href;
 }
 
 class TagBar {
-  constructor(root) {
-    this.requests = new Requests(
-      (request, reply) => this.answered(request, reply),
-      () => this.say("Not saved yet: the server has not answered. Trying again.", true),
-    );
+  constructor(root, data) {
+    this.data = data;
+    this.draft = null; // The note that is being typed. It stays with its error, whatever the view does.
     this.tags = el("div.tags", { role: "group", "aria-label": "Tags" });
     this.newTag = this.field("input.new", "New tag (t)", () => this.addTag());
     this.note = this.field("textarea", "Note (w)", () => this.note.blur());
     this.note.rows = 1;
-    this.note.oninput = () => this.draft();
-    this.note.onblur = () => this.leave();
+    this.note.maxLength = data.longest.note;
+    this.newTag.maxLength = data.longest.tag;
+    this.note.onfocus = () => this.beginNote();
+    this.note.oninput = () => this.keepNote();
+    this.note.onblur = () => this.sendNote();
     this.progress = el("span.progress");
     this.status = el("span.status", { role: "status" });
     const onclick = () => this.undo();
@@ -39,6 +49,8 @@ class TagBar {
     const rest = el("div.rest", {}, this.progress, this.note, this.status, this.undoButton);
     this.node = el("div.tag-bar", {}, this.tags, rest);
     root.append(this.node);
+    takeKeys(root, this);
+    watchNotes(root, (news) => this.hear(news));
   }
 
   field(selector, label, onEnter) {
@@ -52,18 +64,30 @@ class TagBar {
     return el(selector, { placeholder: label, "aria-label": label, dir: "auto", onkeydown });
   }
 
-  update(data, setState) {
+  update(data) {
     this.data = data;
-    showJudged(data.said);
-    this.requests.receive(data.replies, setState);
+    learn(data.notes);
+    judging.host?.showJudged();
+    this.draw();
+  }
+
+  get isOpen() {
+    return Boolean(this.data.sample) || sessionStorage.getItem(OPEN) === "true";
+  }
+
+  toggle(isOpen = !this.isOpen) {
+    sessionStorage.setItem(OPEN, isOpen);
     this.draw();
   }
 
   draw() {
     const { mistake } = judging.card ?? {};
-    const { tags, note } = ownJudgement(mistake);
-    const shown = [...new Set([...this.data.offered, ...tags])];
-    const state = JSON.stringify([shown, this.data.offered, tags, !mistake]);
+    const { tags, note } = own(mistake);
+    this.node.getRootNode().host.toggleAttribute("data-folded", !this.isOpen);
+    const opener = { hidden: Boolean(this.data.sample), ariaExpanded: String(this.isOpen) };
+    if (judging.host) Object.assign(judging.host.opener, opener);
+    const shown = [...new Set([...offered(), ...tags])];
+    const state = JSON.stringify([shown, offered(), tags, !mistake]);
     if (state !== this.drawn) {
       const focused = this.node.getRootNode().activeElement?.dataset.tag;
       for (const old of this.tags.querySelectorAll(".choice")) old.remove();
@@ -72,16 +96,16 @@ class TagBar {
       [...this.tags.querySelectorAll("[data-tag]")].find((b) => b.dataset.tag === focused)?.focus();
     }
     this.drawn = state;
-    const text = drafts.get(mistake)?.text ?? note;
-    if (this.note.value !== text) this.note.value = text;
-    this.note.disabled = this.newTag.disabled = !mistake;
+    if (!this.draft && this.note.value !== note) this.note.value = note;
+    this.newTag.disabled = !mistake;
+    this.note.disabled = !mistake && !this.draft;
     this.note.placeholder = mistake ? "Note (w)" : "Choose an error to tag it";
     this.undoButton.disabled = !undoable().length;
     this.drawProgress();
   }
 
   drawTag(tag, on, disabled) {
-    const key = NUMBER_KEYS[this.data.offered.indexOf(tag)];
+    const key = NUMBER_KEYS[offered().indexOf(tag)];
     const keys = key && `${key} tags and moves on. Shift+${key} tags or untags, and stays.`;
     const attributes = {
       type: "button",
@@ -92,21 +116,21 @@ class TagBar {
       onclick: () => this.tag(tag, !on),
     };
     const label = `Hide the button “${tag}”. Errors keep the tag.`;
-    const onclick = () => this.ask({ do: "withdraw", tag });
+    const onclick = () => this.change({ do: "withdraw", tag });
     const hide = { type: "button", title: label, "aria-label": label, onclick };
     return el(
       "span.choice",
       {},
       el("button.tag", attributes, key && el("kbd", {}, key), el("bdi", {}, tag)),
-      this.data.offered.includes(tag) && el("button.hide", hide, "×"),
+      offered().includes(tag) && el("button.hide", hide, "×"),
     );
   }
 
   drawProgress() {
-    const { sample } = this.data;
-    const open = sample.filter(([mistake]) => !ownJudgement(mistake).tags.length);
+    const sample = (this.data.sample?.at(-1) ?? []).map((mistake, index) => [mistake, this.data.names[index]]);
+    const open = sample.filter(([mistake]) => !own(mistake).tags.length);
     const done = sample.length - open.length;
-    const onclick = () => openAddress(addressAt(open[0][1]));
+    const onclick = () => navigate({ [judging.host.parameters.error]: open[0][1] });
     const isHere = open.some(([mistake]) => mistake === judging.card?.mistake);
     const parts = [
       el("progress", { max: sample.length, value: done, "aria-hidden": "true" }),
@@ -119,113 +143,88 @@ class TagBar {
   press(event) {
     const plain = NUMBER_KEYS.indexOf(event.key);
     const shifted = event.shiftKey ? NUMBER_KEYS.indexOf(event.code.replace("Digit", "")) : -1;
-    const tag = this.data.offered[plain < 0 ? shifted : plain];
-    if (event.repeat) return;
-    if (event.key === "u") this.undo();
-    else if (!judging.card) return;
-    else if (tag && plain >= 0) this.tag(tag, true, true);
-    else if (tag) this.tag(tag, !ownJudgement(judging.card.mistake).tags.includes(tag));
-    else if (event.key === "t") this.newTag.focus();
-    else if (event.key === "w") this.note.focus();
-    else return;
+    const tag = offered()[plain < 0 ? shifted : plain];
+    const field = { t: this.newTag, w: this.note }[event.key];
+    if (event.repeat || !(event.key === "u" || (judging.card && (tag || field)))) return;
     event.preventDefault();
+    this.toggle(true);
+    if (field) field.focus();
+    else if (!tag) this.undo();
+    else if (plain >= 0) this.tag(tag, true, true);
+    else this.tag(tag, !own(judging.card.mistake).tags.includes(tag));
   }
 
   tag(tag, on, movesOn = false) {
-    this.ask({ do: "tag", tag, on, mistake: judging.card.mistake }, { movesOn });
+    const { card, host } = judging;
+    if (own(card.mistake).tags.includes(tag) !== on) {
+      // After a step there is no recount, or a list of untagged errors would shift under the keys.
+      this.change({ do: "tag", tag, on, subject: subjectOf(card), sample: this.data.sample }, { recount: !movesOn });
+    }
+    if (movesOn) host.view.moveOn();
   }
 
   addTag() {
-    if (this.newTag.value.trim()) this.tag(this.newTag.value, true);
+    const tag = this.newTag.value.trim().replace(/\s+/g, " ");
+    if (tag) this.tag(tag, true);
+    this.newTag.value = "";
     this.newTag.blur();
   }
 
-  draft() {
-    const { mistake } = judging.card;
-    const { note } = ownJudgement(mistake);
-    const { seen = note, sent, text } = drafts.get(mistake) ?? {};
-    drafts.set(mistake, { seen: sent ? text.trim() : seen, text: this.note.value });
+  beginNote() {
+    const { card } = judging;
+    this.draft ??= { subject: subjectOf(card), seen: own(card.mistake).note, href: placeOfCard() };
   }
 
-  /** The note of the error that is being left goes to the disk. */
-  leave() {
-    const { mistake } = judging.card ?? {};
-    const draft = drafts.get(mistake);
-    if (!draft || draft.sent) return;
-    draft.sent = true;
-    this.ask({ do: "note", mistake, text: draft.text, seen: draft.seen });
+  keepNote() {
+    this.beginNote();
+    const { subject, seen, kept } = this.draft;
+    this.draft.kept = keep({ do: "note", subject, seen, text: this.note.value });
+    if (kept) forget(kept);
+  }
+
+  sendNote() {
+    const { kept, href } = this.draft ?? {};
+    this.draft = null;
+    if (kept && kept.text.trim() !== kept.seen) this.change(kept, { href });
+    if (kept) forget(kept);
+    this.draw();
+  }
+
+  change(change, { href = placeOfCard(), recount = false } = {}) {
+    const step = send(change, { recount });
+    undoable((steps) => [...steps, { step, href }]);
+    this.draw();
   }
 
   undo() {
-    if (unanswered.size) return void (this.undoesNext = true);
-    const last = undoable().at(-1);
-    if (last) this.ask({ do: "undo", step: last.step }, { href: last.href });
-    else this.say("There is nothing to undo in this tab.");
+    const last = undoable((steps) => steps.slice(0, -1)).at(-1);
+    if (!last) return void (this.status.textContent = "There is nothing to undo in this tab.");
+    send({ do: "undo", step: last.step }, { recount: true });
+    follow(last.href);
   }
 
-  ask(sent, kept) {
-    clearTimeout(this.recount);
-    const { ids, runs } = judging.card ?? {};
-    const href = ids ? addressAt(`${ids[0]}@${runs[0]}`) : location.href;
-    this.requests.add(sent, { href, ...kept });
-    if (!this.status.matches(".failed")) this.say("Saving…");
-  }
-
-  answered({ sent, href, movesOn }, { failure, message, changed }) {
-    const draft = sent.do === "note" && drafts.get(sent.mistake);
-    if (failure) {
-      if (draft) draft.sent = false;
-      this.undoesNext = false;
-      return this.say(`Not saved. ${failure}`, true);
-    }
-    if (draft?.text === sent.text) drafts.delete(sent.mistake);
-    if (sent.tag === this.newTag.value) this.newTag.value = "";
-    if (changed) undoable((steps) => [...steps, { step: sent.id, href }]);
-    if (!unanswered.size) this.say(message || "Saved");
-    if (sent.do === "undo") {
-      undoable((steps) => steps.filter(({ step }) => step !== sent.step));
-      openAddress(href);
-    } else if (this.undoesNext && !unanswered.size) {
-      this.undoesNext = false;
-      this.undo();
-    } else {
-      if (movesOn && judging.card?.mistake === sent.mistake) judging.host.view.moveOn();
-      const stayed = judging.card?.mistake === sent.mistake;
-      if (stayed) this.recountAtRest();
-    }
-  }
-
-  /** Sent before the server has answered a control, the old address would take its change back. */
-  recountAtRest() {
-    clearTimeout(this.recount);
-    this.recount = setTimeout(() => {
-      this.recount = null;
-      if (document.querySelector("[data-test-script-state=notRunning]")) openAddress(location.href);
-      else this.recountAtRest();
-    }, RECOUNT);
-  }
-
-  say(text, failed = false) {
-    this.status.textContent = text;
-    this.status.classList.toggle("failed", failed);
+  hear({ change, message, refusal, failure }) {
+    if (refusal) undoable((steps) => steps.filter(({ step }) => step !== change.id));
+    if (refusal && change.tag) this.newTag.value ||= change.tag;
+    if (refusal || failure) this.status.textContent = refusal ? "Not saved" : "Not saved yet";
+    else if (!isSaved()) this.status.textContent = "Saving…";
+    else if (change) this.status.textContent = message || "Saved";
+    this.status.classList.toggle("failed", this.status.textContent.startsWith("Not"));
+    this.draw();
   }
 
   destroy() {
-    this.leave();
-    this.requests.stop();
-    clearTimeout(this.recount);
-    this.node.remove();
+    this.sendNote();
     if (judging.bar === this) judging.bar = null;
   }
 }
 
-for (const use of ["pointerup", "keydown"]) {
-  addEventListener(use, () => judging.bar?.recount && judging.bar.recountAtRest(), true);
-}
+// A tab that is closed may never be opened again, so a note goes as soon as the tab is out of sight.
+document.addEventListener("visibilitychange", () => document.hidden && judging.bar?.sendNote());
 
-export default function ({ parentElement, data, setStateValue }) {
-  if (!bars.has(parentElement)) bars.set(parentElement, new TagBar(parentElement));
+export default function ({ parentElement, data }) {
+  if (!bars.has(parentElement)) bars.set(parentElement, new TagBar(parentElement, data));
   const bar = (judging.bar = bars.get(parentElement));
-  bar.update(data, setStateValue);
-  return () => (bar.destroy(), bars.delete(parentElement));
+  bar.update(data);
+  return () => bar.destroy();
 }

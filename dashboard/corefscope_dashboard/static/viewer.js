@@ -1,37 +1,26 @@
-// Hosts the document view in a page. Comes after its own script, links.js, judged.js and keys.js.
-//
-// The view never waits for the server. Its state goes to the address once the keys have rested.
+// Hosts the document view in a page. The view never waits for the server: it keeps its own state
+// in the address, and the server is asked only for another document or another page of a list.
 
-const REST = 150; // Milliseconds. Browsers drop changes of address that come too fast.
-const LONG_REST = 1000; // The server's answer redraws the page, so it hears of a step only then.
+import { address, isOnPage, isSame, navigate, patched, watch } from "./address.js";
+import { el } from "./engine/dom.js";
+import { mountView } from "./engine/viewer.js";
+import { fillJudged, judgedNode, judging, offerForJudging } from "./judged.js";
+import { dropKeys, resumeKeys, takeKeys } from "./keys.js";
+import { watchNotes } from "./notes.js";
+
 const hosted = new WeakMap();
-
-// Controls and links use the address as the server last heard it, so a step must not be left untold.
-function tellBeforeControl(event) {
-  const isControl = event.composedPath()[0] === event.target && !event.target.closest("a");
-  if (isControl) for (const host of listening) host.tellNow();
-}
-document.addEventListener("pointerdown", tellBeforeControl, true);
-addEventListener("corefscope-leaving", () => {
-  for (const host of listening) if (host.tellNow()) unheard.usedAt = Date.now();
-});
-
-function sameBut(parameters, ...addresses) {
-  const [first, second] = addresses.map((address) => {
-    const { pathname, searchParams } = new URL(address, location.href);
-    for (const parameter of parameters) searchParams.delete(parameter);
-    return `${pathname}?${searchParams}`;
-  });
-  return first === second;
-}
+let listening = null; // Of several views on a page, the one that takes j and k.
 
 class Host {
   constructor(parent) {
     this.parent = parent;
-    this.timer = null;
     this.fetched = new Map();
-    this.onHistory = () => this.draw();
-    addEventListener("popstate", this.onHistory);
+    const onclick = () => judging.bar?.toggle();
+    const title = "Tag errors and write notes. A number key tags the chosen error at once.";
+    this.opener = el("button.step.opener", { type: "button", title, onclick, hidden: "" }, "Tag");
+    watch(parent, () => this.isRemembering || this.draw());
+    watchNotes(parent, () => this.showJudged());
+    takeKeys(parent, this);
     parent.host.addEventListener("pointerenter", () => this.listen());
     // In the next frame, since a new height resizes what is being observed.
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.measure()));
@@ -47,135 +36,119 @@ class Host {
     this.parent.host.style.setProperty("--viewer-top", `${top}px`);
   }
 
-  show({ payload, parameters, height, keys, ahead }) {
-    Object.assign(this, { sent: payload, parameters, keys, ahead });
+  show({ payload, parameters, height, keys, ahead, address: drawnFor }) {
+    Object.assign(this, { sent: payload, parameters, keys, ahead: new Map(ahead) });
+    this.drawnFor = drawnFor && patched({}, drawnFor);
     this.parent.host.style.setProperty("--viewer-height", height);
+    if (drawnFor) this.parent.host.dataset.drawnFor = drawnFor;
     this.draw();
-    clearTimeout(this.fetching);
-    this.fetching = setTimeout(() => this.fetchAhead(), REST);
+    resumeKeys();
+    this.fetchAhead();
   }
 
   async fetchAhead() {
-    const fetched = new Map(this.ahead.map(([, from]) => [from, this.fetched.get(from)]));
+    const fetched = new Map([...this.ahead.values()].map((from) => [from, this.fetched.get(from)]));
     this.fetched = fetched;
     for (const [from, payload] of fetched) {
       if (payload) continue;
-      fetched.set(from, await fetch(from).then((reply) => reply.text()).catch(() => ""));
-      if (hosted.get(this.parent) === this && this.drawable() !== this.payload) this.draw();
+      fetched.set(from, await fetch(from).then((reply) => reply.ok && reply.text()).catch(() => ""));
+      if (!this.parent.isConnected || !this.isWaiting()) continue;
+      this.draw();
+      resumeKeys();
     }
   }
 
-  /** What the server sent, unless the address has moved on to a view that was fetched ahead. */
+  /** Whether the view keeps its state in the address, and that is still on its page. */
+  get isBound() {
+    return Boolean(this.parameters) && isOnPage(this.drawnFor);
+  }
+
+  /** Whether the address is the one that the server drew for, but for the view's state and `also`. */
+  isCurrent(...also) {
+    return isSame(this.drawnFor, address(), [...Object.values(this.parameters), ...also]);
+  }
+
+  /** The parameter's value, if that has changed since the server drew. */
+  turnedTo(name) {
+    const [now, drawn] = [address(), this.drawnFor].map(({ searchParams }) => searchParams.get(name) ?? "");
+    return now === drawn ? null : now;
+  }
+
+  /** Whether the address names a document, or an error of a list, that is still to come. */
+  isWaiting() {
+    if (!this.isBound) return false;
+    if (this.document) return ![null, this.document].includes(this.turnedTo("document"));
+    const error = this.turnedTo(this.parameters.error);
+    return Boolean(error) && !this.view.has(error);
+  }
+
+  /** What the server sent, unless the address has moved on to a document that was fetched ahead. */
   drawable() {
-    const isHere = ([address]) => sameBut(Object.values(this.parameters), address, location.href);
-    return this.fetched.get(this.ahead.find(isHere)?.[1]) || this.sent;
+    const turned = this.document && this.isBound ? this.turnedTo("document") : null;
+    if (turned === null) return this.sent;
+    const ahead = this.isCurrent("document") && this.fetched.get(this.ahead.get(turned));
+    return ahead || this.payload;
   }
 
   draw() {
     const payload = this.drawable();
-    const owed = payload !== this.payload && this.view?.owed();
-    if (payload !== this.payload) {
+    const isNew = payload !== this.payload;
+    if (isNew) {
       const focused = this.parent.activeElement;
-      clearTimeout(this.timer);
-      this.timer = null;
       this.payload = payload;
       this.view?.destroy();
       const parsed = JSON.parse(payload);
       const place = this.document === parsed.scene?.key && this.view?.place();
       this.document = parsed.scene?.key;
       this.view = mountView(this.parent, parsed, this);
+      this.parent.querySelector(".steps")?.prepend(this.opener);
       if (place) this.view.resume(place);
       if (!this.parameters) this.view.restore(parsed.address ?? {});
       if (focused) this.view.focus();
       this.listen();
     }
-    if (this.document === documentOf(location)) turnedAt = 0;
-    this.recall();
-    for (const action of owed || []) this.inTurn(action);
-  }
-
-  /** At once, or else after the page of the list that is awaited, and the keys before it. */
-  inTurn(action) {
-    if (this.view.owed()) this.view.owed().push(action);
-    else action(this.view);
-  }
-
-  listen() {
-    this.stopListening();
-    if (this.parameters) listening.push(this);
-  }
-
-  stopListening() {
-    if (listening.includes(this)) listening.splice(listening.indexOf(this), 1);
-  }
-
-  recall() {
-    if (!this.parameters || this.timer !== null) return;
-    const query = new URLSearchParams(location.search);
-    const entries = Object.entries(this.parameters).map(([key, name]) => [key, query.get(name)]);
+    if (!this.parameters || !(this.isBound || isNew)) return;
+    const { searchParams } = address();
+    const entries = Object.entries(this.parameters).map(([key, name]) => [key, searchParams.get(name)]);
     this.view.restore(Object.fromEntries(entries));
   }
 
-  remember(address, atOnce) {
-    if (!this.parameters) return;
-    const page = location.href;
-    this.write = () => {
-      this.timer = null;
-      if (location.href !== page) return this.recall();
-      const target = new URL(page);
-      for (const [key, value] of Object.entries(address)) {
-        if (value) target.searchParams.set(this.parameters[key], value);
-        else target.searchParams.delete(this.parameters[key]);
-      }
-      history.replaceState({}, "", target);
-      this.tell = () => {
-        clearTimeout(this.telling);
-        this.tell = null;
-        if (location.href === target.href) openAddress(target);
-      };
-      const stepped = !atOnce && sameBut([this.parameters.error], page, target);
-      if (stepped) this.telling = setTimeout(this.tell, LONG_REST);
-      else this.tell();
-    };
-    clearTimeout(this.timer);
-    clearTimeout(this.telling);
-    this.timer = setTimeout(this.write, atOnce ? 0 : REST);
+  listen() {
+    if (this.parameters) listening = this;
   }
 
-  /** Whether there was anything to tell. */
-  tellNow() {
-    const hasNews = this.timer !== null || Boolean(this.tell);
-    clearTimeout(this.timer);
-    if (this.timer !== null) this.write();
-    this.tell?.();
-    return hasNews;
+  press(event) {
+    if (listening === this) this.view.press(event);
+  }
+
+  remember(state, isElsewhere) {
+    // A view that is about to be replaced must not name its errors in the address of the next.
+    if (!this.isBound || (this.document ? this.isWaiting() : !this.isCurrent())) return;
+    const patch = Object.entries(state).map(([key, value]) => [this.parameters[key], value || null]);
+    const wasAway = !this.document && this.isWaiting(); // The server is drawing another page of the list.
+    this.isRemembering = true;
+    navigate(Object.fromEntries(patch), { replace: true, quiet: !isElsewhere && !wasAway });
+    this.isRemembering = false;
   }
 
   judged(card) {
     return this.parameters && card.mistake && judgedNode(card.mistake);
   }
 
+  showJudged() {
+    this.parent.querySelectorAll(".judged").forEach(fillJudged);
+    this.view?.measure();
+  }
+
   chose(card) {
     if (this.parameters) offerForJudging(this, card);
   }
 
-  follow(event) {
-    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-    event.preventDefault();
-    openAddress(event.currentTarget.href);
-  }
-
   destroy() {
-    clearTimeout(this.timer);
-    clearTimeout(this.telling);
-    clearTimeout(this.fetching);
     this.observer.disconnect();
-    removeEventListener("popstate", this.onHistory);
-    this.stopListening();
-    queued.length = turnedAt = 0;
+    if (listening === this) dropKeys();
     if (judging.host === this) offerForJudging(null, null);
     this.view.destroy();
-    hosted.delete(this.parent);
   }
 }
 

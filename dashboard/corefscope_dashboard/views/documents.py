@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from html import escape
 from secrets import token_urlsafe
 
 import pandas as pd
@@ -28,7 +27,7 @@ from corefscope.report.errors.facets import describe
 from corefscope.report.errors.listing import error_list_table
 from corefscope.report.viewer.cards import document_of, is_named
 from corefscope.report.viewer.excerpts import Passage, passage_named
-from corefscope_dashboard import address, ahead, controls, selection, widgets
+from corefscope_dashboard import address, ahead, controls, downloads, selection, widgets
 from corefscope_dashboard.evidence import errors_address
 from corefscope_dashboard.pair_controls import choose_pair
 from corefscope_dashboard.selection import Selection
@@ -63,7 +62,7 @@ def render() -> None:
         key = _open_document(chosen, labels)
 
     listing = table is not None and address.read("list") == "yes"
-    with bar:
+    with bar, controls.row("documents-controls"):
         _controls(chosen, labels, key, places, order if table else None, listing)
         tag = choose_tag(chosen.gold) if evaluations and not listing else None
         annotators.switch(chosen, clears=(*_OF_ONE_DOCUMENT, "show", "list"))
@@ -72,7 +71,7 @@ def render() -> None:
         return
     with notices:
         if as_equals:
-            view = annotators.side_by_side(chosen, key)
+            view = annotators.side_by_side(chosen, key, places)
         else:
             passage = passage_named(chosen.gold.by_key[key], address.read("passage"))
             view = _kept_view(chosen, places, key, passage)
@@ -127,38 +126,18 @@ def _controls(
     listing: bool,
 ) -> None:
     choose = partial(controls.dropdown, label_visibility="collapsed")
-    choose("Document", "document", labels, key, clears=(*_OF_ONE_DOCUMENT, "list"), width=380)
+    clears = (*_OF_ONE_DOCUMENT, "list")
+    choose("Document", "document", labels, key, pager=True, clears=clears, width=490)
     if order:
-        choose("Order", "order", ORDERS, order, clears=(*_OF_ONE_DOCUMENT, "document"), width=175)
+        choose("Order", "order", ORDERS, order, clears=(*_OF_ONE_DOCUMENT, "document"), width=160)
+        label = "Back to the text" if listing else "All documents"
+        link = widgets.link(label, address.here(list=None if listing else "yes"))
+        controls.html(link, key="list")
     choose_pair(chosen, clears=(*_OF_ONE_DOCUMENT, "beside"))
-    widgets.show_html(_pager(list(labels), key, listing if order else None), key="documents pager")
 
 
 def _address_of(key: str) -> str:
     return address.here(document=key, **dict.fromkeys((*_OF_ONE_DOCUMENT, "list")))
-
-
-def _pager(keys: list[str], key: str, listing: bool | None) -> str:
-    place = keys.index(key)
-
-    def arrow(step: int, sign: str, label: str, shortcut: str) -> str:
-        if not 0 <= place + step < len(keys):
-            return f'<span class="cs-arrow" aria-hidden="true">{sign}</span>'
-        href = escape(_address_of(keys[place + step]))
-        return (
-            f'<a class="cs-arrow" href="{href}" aria-label="{label}" title="{label} ({shortcut})"'
-            f' aria-keyshortcuts="{shortcut}">{sign}</a>'
-        )
-
-    parts = [
-        arrow(-1, "‹", "Previous document", "p"),
-        f"<span>{place + 1:,} of {len(keys):,}</span>",
-        arrow(1, "›", "Next document", "n"),
-    ]
-    if listing is not None:
-        label = "Back to the text" if listing else "All documents"
-        parts.append(widgets.link(label, address.here(list=None if listing else "yes")))
-    return f'<div class="cs-pager">{"".join(parts)}</div>'
 
 
 def _kept_view(
@@ -171,10 +150,10 @@ def _kept_view(
 def _neighbours(
     chosen: Selection, places: tuple[int, ...], keys: list[str], key: str
 ) -> dict[str, str]:
-    """Where to fetch the next and the previous document, by their addresses."""
+    """Where to fetch the next and the previous document, by their keys."""
     place = keys.index(key)
     return {
-        _address_of(other): ahead.offer(
+        other: ahead.offer(
             chosen.remember(("documents.token", places, other), token_urlsafe),
             partial(_kept_view, chosen, places, other),
         )
@@ -217,28 +196,23 @@ def _link(evaluations: Sequence[Evaluation], keys: Sequence[str], cell: Cell) ->
 def _exports(
     evaluations: Sequence[Evaluation], key: str, view: viewer.View, tag: str | None
 ) -> None:
-    """The tables are built only while the menu is open."""
-    menu = st.popover("Export document", key="documents-export", on_change="rerun")
-    if not menu.open:
-        return
     state = {part: address.read(name) for part, name in DOCUMENT_STATE.items()}
-    with menu:
-        if evaluations:
-            kinds = [kind.value for kind in ErrorType if kind in state["show"].split(",")]
-            kept = {"document": [key], "type": kinds, "tag": [tag] if tag else []}
-            errors = [e.errors(entity_types=False, **kept) for e in evaluations]
-            st.caption("This document's errors, as filtered")
-            which = "; ".join(describe(name, values) for name, values in kept.items() if values)
-            table = replace(error_list_table(pd.concat(errors)), filter=f"{which}.")
-            widgets.export_buttons(table, key="errors")
-            st.caption("What became of each gold entity")
-            widgets.export_buttons(entities_table(evaluations, key), key="entities")
-        st.download_button(
-            "This view, as a page that opens offline",
-            view.at(**state).page,
-            file_name=f"{file_stem(key)}.html",
-            mime="text/html",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
-        )
+
+    def errors() -> Table:
+        kinds = [kind.value for kind in ErrorType if kind in state["show"].split(",")]
+        kept = {"document": [key], "type": kinds, "tag": [tag] if tag else []}
+        rows = pd.concat([e.errors(entity_types=False, **kept) for e in evaluations])
+        which = "; ".join(describe(name, values) for name, values in kept.items() if values)
+        return replace(error_list_table(rows), filter=f"{which}.")
+
+    tables = {
+        "errors": ("This document's errors, as filtered", errors),
+        "entities": ("What became of each gold entity", lambda: entities_table(evaluations, key)),
+    }
+    with controls.menu("Export document"):
+        for name, (caption, make) in tables.items() if evaluations else ():
+            buttons = widgets.export_html(f"{key} {name}", make, key=name)
+            controls.html(f'<p class="cs-note">{caption}</p>{buttons}', key=name)
+        label = "<b>This view</b> as a page that opens offline"
+        page = downloads.button(label, f"{file_stem(key)}.html", view.at(**state).page)
+        controls.html(f'<div class="cs-files">{page}</div>', key="page")

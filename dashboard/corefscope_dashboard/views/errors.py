@@ -60,7 +60,7 @@ def render() -> None:
     else:
         # Tagging an error can take it out of a list that is filtered by tag.
         if errors.by_tag and position_of(listed, address.read("error")) is None:
-            st.query_params.pop("error", None)
+            address.update(error=None)
         if address.read("resume"):
             address.update(resume=None, error=errors.first_unjudged())
         judging = errors.judging(chosen.source.label)

@@ -103,7 +103,8 @@ def _exchange(chosen: Selection, errors: JudgedErrors) -> None:
             button = st.container(width="content")
             quoted = texts if st.checkbox("With each mention in its context") else None
             save = partial(notes_csv, rows, quoted)
-            button.download_button("Export notes", save, "notes.csv", "text/csv", on_click="ignore")
+            with button:
+                widgets.download("Export notes", "notes.csv", save)
     with right:
         st.file_uploader("Another person's notes", key="notes-file")
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -62,12 +62,10 @@ def _run(store: Store, info: RunInfo) -> None:
         parts.links({"Open its scores": parts.opening(info.corpus_label, [info.name])}, key="open")
     with st.container(horizontal=True):
         if not info.problem:
-            st.download_button(
+            widgets.download(
                 "Download the run",
+                info.path.name,
                 info.path.read_bytes,
-                file_name=info.path.name,
-                mime="application/json",
-                on_click="ignore",
                 help="It holds offsets and no corpus text, so it can be shared.",
             )
         if not (info.shipped or info.problem):

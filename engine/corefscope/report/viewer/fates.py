@@ -1,7 +1,7 @@
 """What each system made of each gold entity: kept whole, split, merged or missed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from corefscope.documents import Span
@@ -76,9 +76,13 @@ def fates(lineup: Lineup) -> list[Payload]:
     ]
 
 
-def _mentions(lineup: Lineup, label: str) -> Sequence[Span]:
-    """In the first column that has the entity."""
-    return next(column.entities[label] for column in lineup.columns if label in column.entities)
+def _mentions(lineup: Lineup, label: str) -> Iterator[Span]:
+    """In every column, with those of a system's own entities that hold some of them."""
+    for column in lineup.columns:
+        holders = (column.labels.get(span) for span in lineup.reference.entities.get(label, ()))
+        own = dict.fromkeys(holder for holder in holders if holder in column.numbers)
+        for each in (label, *own):
+            yield from column.entities.get(each or "", ())
 
 
 def _drawn(lineup: Lineup, column: Column, label: str) -> Payload | None:

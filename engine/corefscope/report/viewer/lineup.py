@@ -2,7 +2,8 @@
 
 The first column is the reference: the gold, or the first system where there is no gold. Its
 entities are labelled 1, 2, 3. Another column's entity takes the label of the one that it aligns
-with, or else +1, +2, +3, which the systems share where such entities of theirs align.
+with, or else +1, +2, +3, which the systems share where such entities of theirs align. Those shared
+labels depend on which systems are drawn, so the reader sees each system's own count instead.
 """
 
 from bisect import bisect_right
@@ -58,6 +59,12 @@ class Column:
     @cached_property
     def labels(self) -> dict[Span, str]:
         return {span: label for label, entity in self.entities.items() for span in entity}
+
+    @cached_property
+    def numbers(self) -> dict[str, str]:
+        """What the reader sees for each entity that the reference lacks, by its label."""
+        extra = (label for label in self.entities if label.startswith("+"))
+        return {label: f"+{number}" for number, label in enumerate(extra, 1)}
 
     def as_written(self, span: Span) -> Span:
         """The span as this column's system gave it."""
@@ -178,6 +185,11 @@ class Lineup:
                     "position": positions[index] % len(RUNS),
                     "note": notes[index],
                     "mentions": [places.box(*box) for box in boxes[index]],
+                    "numbers": {
+                        box.label: column.numbers[box.label]
+                        for box in boxes[index]
+                        if box.label in column.numbers
+                    },
                     **_differences(column.alignment, rows),
                 }
                 for index, column in enumerate(self.columns)

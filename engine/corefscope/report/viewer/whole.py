@@ -42,7 +42,8 @@ def document_view(
     if error and not any(is_named(card, error) for card in cards):
         raise CorefscopeError(f"{key} has no error {error!r}. Take an id from the error table.")
     for card in cards:
-        card["mistake"] = mistakes(evaluations[card["columns"][0] - 1], key)[card["ids"][0]].id
+        subject = mistakes(evaluations[card["columns"][0] - 1], key)[card["ids"][0]]
+        card |= {"mistake": subject.id, "subject": subject[1:]}
     if passage:
         cards = sorted([passage_card(lineup, passage), *cards], key=lambda card: card["spans"][0])
     kinds = {**ERROR_KINDS, **(PASSAGE_KIND if passage else {})}

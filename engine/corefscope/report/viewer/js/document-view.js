@@ -17,6 +17,7 @@ export class DocumentView {
     this.toolbar = new Toolbar(scene, (patch) => this.change(patch), host.keys ?? []);
     this.text = new TextPane(scene, {
       onPick: (mention) => this.pickMention(mention),
+      onPickCard: (card) => this.choose(card),
       onPoint: (mention) => this.explain(mention),
     });
     this.cards = new CardPane(scene, {
@@ -102,7 +103,17 @@ export class DocumentView {
     this.change({ card, entity: null, tab: "" });
   }
 
+  /** A reader who has scrolled away from their place goes on from what is in view. */
   step(step) {
+    const [first, last] = this.text.scrolledTo() ?? [];
+    const word = this.place?.word;
+    if (first === undefined || (first <= word && word <= last)) return this.stepFromPlace(step);
+    const start = (card) => card.spans[0][0];
+    const next = step > 0 ? this.listed.find((card) => start(card) >= first) : this.listed.findLast((card) => start(card) <= last);
+    if (next) this.choose(next);
+  }
+
+  stepFromPlace(step) {
     const { listed } = this;
     const index = listed.indexOf(this.state.card);
     const next = index < 0 ? this.nearPlace(step) : listed[index + step];
@@ -126,7 +137,7 @@ export class DocumentView {
 
   /** After a judgement. */
   moveOn() {
-    this.step(1);
+    this.stepFromPlace(1);
   }
 
   /** Some cards' heights have changed. */

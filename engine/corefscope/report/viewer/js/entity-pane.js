@@ -30,17 +30,27 @@ export class EntityPane {
     this.list = new VirtualList(scroller, { draw: (fate) => this.draw(fate), estimate: () => 96 });
   }
 
-  /** Lists the entities with this number, or with these letters in a mention. */
+  /** Lists the entities with this number, or with these letters in a mention, in any column. */
   show(find) {
     if (find === this.find) return this.list.update();
     this.find = this.search.value = find;
-    const wanted = bare(find);
+    const [wanted, number] = [bare(find), find.trim()];
     const found = this.scene.fates.filter((fate) => {
-      return fate.entity === wanted || fate.texts.some((text) => bare(text).includes(wanted));
+      if (this.numbersOf(fate).includes(number)) return true;
+      return !/^\+\d+$/.test(number) && fate.texts.some((text) => bare(text).includes(wanted));
     });
     const all = counted(this.scene.fates.length, "entity", "entities");
     this.count.textContent = wanted ? `${figure(found.length)} of ${all}` : all;
     this.list.setItems(found);
+  }
+
+  /** Its own, and those of the systems' entities that hold its mentions and have no counterpart. */
+  numbersOf(fate) {
+    const theirs = fate.outcomes.flatMap((outcome, index) => {
+      const { numbers } = this.scene.columns[index + 1];
+      return outcome ? [fate, ...outcome.pieces].map(({ entity }) => numbers[entity]) : [];
+    });
+    return fate.size ? [fate.entity, ...theirs] : theirs;
   }
 
   draw(fate) {
@@ -59,16 +69,16 @@ export class EntityPane {
       fate.size > 0 && [this.drawBar([own]), el("div.piece", {}, drawWords(fate.words, fate.size))],
     );
     const gutter = el("div.gutter", {}, entityTag(entity));
-    const outcomes = fate.outcomes.map((outcome) => this.drawOutcome(fate, outcome));
+    const outcomes = fate.outcomes.map((outcome, index) => this.drawOutcome(fate, outcome, this.scene.columns[index + 1]));
     return el("div.row.fate", {}, gutter, first, outcomes);
   }
 
-  drawOutcome(fate, outcome) {
+  drawOutcome(fate, outcome, column) {
     if (!outcome) return el("div.cell");
     const { verdict, whole, pieces } = outcome;
     const cut = pieces.length > MOST_LINES && !this.opened.has(fate);
     const listed = cut ? pieces.slice(0, MOST_LINES - 1) : pieces;
-    const lines = whole ? [] : listed.map((piece) => this.drawPiece(piece));
+    const lines = whole ? [] : listed.map((piece) => this.drawPiece(piece, column));
     const unlisted = whole ? 0 : pieces.length - lines.length;
     const onclick = () => {
       this.opened.add(fate);
@@ -78,7 +88,7 @@ export class EntityPane {
     return el(
       "div.cell",
       {},
-      el(whole ? "div.verdict.whole" : "div.verdict", {}, verdict),
+      el(whole ? "div.verdict.whole" : "div.verdict", {}, verdict, !fate.size && entityTag(this.scene.entities[fate.entity], column)),
       this.drawBar(pieces),
       lines,
       unlisted > 0 && el("button.piece.link.more", { type: "button", onclick }, more),
@@ -92,12 +102,12 @@ export class EntityPane {
     return el("div.bar", { "--share": total(pieces) * this.unit, "aria-hidden": "true" }, parts);
   }
 
-  drawPiece(piece) {
+  drawPiece(piece, column) {
     const entity = this.scene.entities[piece.entity];
     const count = figure(piece.count);
     const [missed, extra] = this.scene.hasGold ? ["missed", "extra"] : ["absent", "new"];
     const lead = {
-      held: () => [`${count} in`, entityTag(entity)],
+      held: () => [`${count} in`, entityTag(entity, column)],
       missed: () => [`${count} ${missed}`],
       added: () => (entity ? [`${count} from`, entityTag(entity)] : [`${count} ${extra}`]),
     }[piece.role]();
@@ -110,9 +120,9 @@ export class EntityPane {
   }
 }
 
-/** Without case or spaces, so that words are found as they are displayed. */
+/** Without case, spaces or punctuation, so that "Dr Lind" finds "Dr. Lind". */
 function bare(text) {
-  return text.replace(/\s/g, "").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').toLowerCase();
+  return text.replace(/[\s\p{P}`]/gu, "").toLowerCase();
 }
 
 function total(pieces) {

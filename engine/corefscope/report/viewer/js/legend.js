@@ -59,5 +59,5 @@ export function describeMention(scene, mention) {
     ? [el("b", {}, `${cardTitle(card, scene.kinds)}. `), ...quoting(card.text)]
     : [sizes.join(", "), scene.hasGold && UNCOUNTED[mention.state]];
   const name = el("b", {}, el("bdi", {}, typeset(entity.name)));
-  return [el("span.about", {}, entityTag(entity), !card && name, el("span", {}, detail))];
+  return [el("span.about", {}, entityTag(entity, scene.columns[mention.column]), !card && name, el("span", {}, detail))];
 }

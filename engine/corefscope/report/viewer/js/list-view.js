@@ -12,7 +12,6 @@ export class ListView {
   constructor(payload, host) {
     Object.assign(this, { payload, host });
     this.index = -1;
-    this.owed = null; // While another page is awaited, what is to be done in it.
     this.lines = payload.items.map((item, index) => this.drawLine(item, index));
     this.count = el("span.note", { "aria-live": "polite" });
     const { before, after, offset, total, items } = payload;
@@ -46,12 +45,13 @@ export class ListView {
       el("mark", { "--kind": kindColour(item.kind) }, typeset(text)),
       el("span.after", {}, gap(text, right), typeset(right)),
     );
+    const kinds = item.alsoNamed.length ? card.kinds : [item.kind];
     const others = card.spans.length - 1;
     const head = el(
       "div.card-head",
       {},
-      badge([item.kind]),
-      el("b", {}, cardTitle({ ...card, kinds: [item.kind] }, this.payload.kinds)),
+      badge(kinds),
+      el("b", {}, cardTitle({ ...card, kinds }, this.payload.kinds)),
       others > 0 && column && el("span.others", {}, `${figure(others + 1)} mentions`),
       item.fault !== "" && el("span.others", {}, item.fault),
       el("bdi.note", {}, item.scene.key),
@@ -61,17 +61,22 @@ export class ListView {
     return el("div.line", { role: "button", onclick }, head, context, this.host.judged?.(card));
   }
 
+  indexOf(name) {
+    return this.payload.items.findIndex((item) => [item.name, item.id, ...item.alsoNamed].includes(name));
+  }
+
+  has(name) {
+    return this.indexOf(name) >= 0;
+  }
+
   restore(address) {
-    const named = (item) => [item.name, item.id].includes(address.error);
-    const found = this.payload.items.findIndex(named);
-    if (found >= 0 || !address.error) this.owed = null;
+    const found = this.indexOf(address.error);
     // A name from another page leaves the choice as it is, until that page comes.
     const index = Math.max(0, found < 0 && address.error ? this.index : found);
     if (index !== this.index && this.lines.length) this.show(index);
   }
 
   choose(index) {
-    this.owed = null;
     this.show(index);
     this.host.remember?.({ error: this.payload.items[index].name });
   }
@@ -82,8 +87,7 @@ export class ListView {
     this.index = index;
     this.lines.forEach((line, i) => line.setAttribute("aria-pressed", i === index));
     this.count.replaceChildren(...placeOf(scene.cards[0], offset + index, total));
-    const onclick = (event) => this.host.follow?.(event);
-    const action = link && el("a.action", { href: link, onclick }, "Open in the document");
+    const action = link && el("a.action", { href: link }, "Open in the document");
     const excerpt = new ExcerptView({ scene, kinds }, this.host, action);
     this.stage.replaceChildren(excerpt.node);
     excerpt.revealError();
@@ -96,8 +100,7 @@ export class ListView {
   }
 
   step(step) {
-    if (this.owed) this.owed.push((view) => view.step(step));
-    else if (this.lines[this.index + step]) this.choose(this.index + step);
+    if (this.lines[this.index + step]) this.choose(this.index + step);
     else this.turnTo(step > 0 ? this.payload.after : this.payload.before);
   }
 
@@ -106,13 +109,11 @@ export class ListView {
     const mistakes = this.payload.items.map((item) => item.scene.cards[0].mistake);
     let step = 1;
     while (mistakes[this.index + step] === mistakes[this.index]) step++;
-    if (!this.owed) this.step(step);
+    this.step(step);
   }
 
   turnTo(name) {
-    if (!name) return;
-    this.owed = [];
-    this.host.remember?.({ error: name }, true);
+    if (name) this.host.remember?.({ error: name }, true);
   }
 
   onKey(key) {

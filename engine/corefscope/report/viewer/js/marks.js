@@ -40,8 +40,13 @@ export function badge(cardKinds, kinds) {
   return el("span.badge", { dir: "ltr" }, parts);
 }
 
-export function entityTag(entity) {
-  return el("span.tag", { "--entity": entityColour(entity), dir: "ltr" }, entity.label);
+/** An entity that the reference lacks has a number only within a column, and elsewhere a bare "+". */
+export function numberOf({ label }, column) {
+  return label.startsWith("+") ? (column?.numbers[label] ?? "+") : label;
+}
+
+export function entityTag(entity, column) {
+  return el("span.tag", { "--entity": entityColour(entity), dir: "ltr" }, numberOf(entity, column));
 }
 
 export function runTag(column) {

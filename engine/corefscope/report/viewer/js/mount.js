@@ -9,9 +9,9 @@ import { ListView } from "./list-view.js";
 const VIEWS = { document: DocumentView, excerpt: ExcerptView, list: ListView };
 
 /**
- * `host` may have `remember(address, atOnce)`, told of each change of state; `follow(event)`, told
- * of a click on a link; `keys`, its own, to list with the view's; and, to judge errors, `chose(card)`
- * and `judged(card)`, a node to draw in a card.
+ * `host` may have `remember(address, isElsewhere)`, told of each change of state, and of a step to
+ * another page of a list; `keys`, its own, to list with the view's; and, to judge errors,
+ * `chose(card)` and `judged(card)`, a node to draw in a card.
  */
 export function mountView(parent, payload, host = {}) {
   const view = new VIEWS[payload.view](payload, host);
@@ -34,8 +34,7 @@ export function mountView(parent, payload, host = {}) {
     place: () => view.place,
     resume: (place) => view.resume?.(place),
     moveOn: () => view.moveOn?.(),
-    owed: () => view.owed,
-    step: (step) => view.step?.(step),
+    has: (name) => view.has?.(name) ?? true,
     measure: () => view.measure?.(),
     destroy() {
       view.destroy?.();

@@ -5,7 +5,7 @@
 // drawn open, and so is each side of a gap in a mention.
 
 import { el } from "./dom.js";
-import { badge, entityColour } from "./marks.js";
+import { badge, entityColour, numberOf } from "./marks.js";
 import { keyAt, keyOf } from "./scene.js";
 import { directionOf, gapsBefore, visibly, widthOf } from "./wording.js";
 
@@ -74,7 +74,7 @@ export function drawSentence(scene, rowIndex, column, look) {
       if (mention.end > at) box.classList.add("open-end");
       if (stretch.end > at) resuming.push(stretch);
       if (widthOf(box.textContent) <= UNBROKEN) box.classList.add("unbroken");
-      const number = el("span.number", { "data-text": scene.entities[mention.entity].label });
+      const number = el("span.number", { "data-text": numberOf(scene.entities[mention.entity], scene.columns[mention.column]) });
       const badges = mention.end === at ? drawBadges(scene, mention, look) : [];
       box.append(number);
       inside().append(...badges);

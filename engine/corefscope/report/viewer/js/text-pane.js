@@ -10,10 +10,11 @@ import { VirtualList, floorIndex } from "./virtual-list.js";
 import { counted } from "./wording.js";
 
 export class TextPane {
-  constructor(scene, { onPick, onPoint }) {
+  constructor(scene, { onPick, onPickCard, onPoint }) {
     Object.assign(this, { scene, onPick });
     this.opened = new Set();
-    this.rulers = scene.columns.map((column) => new Ruler(scene, column, (row) => this.jump(row)));
+    const onRuler = { onJump: (row) => this.jump(row), onPick: onPickCard };
+    this.rulers = scene.columns.map((column) => new Ruler(scene, column, onRuler));
     this.scroller = el("div.scroller", {
       tabindex: 0,
       role: "group",
@@ -54,6 +55,7 @@ export class TextPane {
     if (target === null) this.layOut(top, offset);
     else this.bringInView(target);
     if (focused) this.boxOf(focused)?.focus({ preventScroll: true });
+    this.shownFrom = this.inView()?.[0];
   }
 
   bringInView(row) {
@@ -120,12 +122,24 @@ export class TextPane {
     for (const ruler of this.rulers) ruler.showEntities(entities ?? []);
   }
 
-  showWindow() {
+  /** The first and the last word on screen, if the text is. */
+  inView() {
     const { list, scroller, scene } = this;
-    if (!list.items.length) return;
+    if (!list.items.length || !scroller.clientHeight) return null;
     const first = firstRowOf(list.items[list.indexAt(scroller.scrollTop)]);
     const last = lastRowOf(list.items[list.indexAt(scroller.scrollTop + scroller.clientHeight)]);
-    for (const ruler of this.rulers) ruler.showWindow(scene.rows[first].start, scene.rows[last].end);
+    return [scene.rows[first].start, scene.rows[last].end];
+  }
+
+  /** As `inView`, if the reader has scrolled since the text was last brought anywhere. */
+  scrolledTo() {
+    const words = this.inView();
+    return words?.[0] === this.shownFrom ? null : words;
+  }
+
+  showWindow() {
+    const words = this.inView();
+    if (words) for (const ruler of this.rulers) ruler.showWindow(...words);
   }
 
   pick(target) {
