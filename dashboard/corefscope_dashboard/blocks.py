@@ -26,10 +26,6 @@ Widgets = Mapping[str, Callable[..., object]]
 _LIST_HEIGHT = "max(420px, 100vh - 400px)"
 
 
-def current_query() -> Query:
-    return Query(address.parameters())
-
-
 def href(link: Link) -> str:
     return address.url(link.page, **link.query) if link.page else address.here(**link.query)
 
@@ -37,7 +33,7 @@ def href(link: Link) -> str:
 def show_page(page: Callable[[Query], Iterable[Block]], own: Widgets | None = None) -> None:
     """Ask the page for the blocks of this address, and draw each as soon as it is ready."""
     st.html(f"<style>{widgets.static('compare.css')}{widgets.static('blocks.css')}</style>")
-    query, drawing = current_query(), _Drawing(own or {})
+    query, drawing = Query(address.parameters()), _Drawing(own or {})
     remaining = iter(page(query))
     while True:
         block = next(remaining, None)
@@ -85,18 +81,16 @@ class _Drawing:
                 self._part(replace(block, name=""))
         elif isinstance(block, Part):
             self._part(block)
-        elif isinstance(block, Text) and not block.links:
-            st.html(sentence_html(block, href))  # Lighter than a component that follows links.
+        elif isinstance(block, Text):
+            st.html(sentence_html(block, href))
         elif not isinstance(block, Wait):
             widgets.show_html(sentence_html(block, href), key=self._key("sentence"))
 
     def _inline(self, block: Block) -> None:
         """A link at the end of a line takes no more room than its words."""
-        if not isinstance(block, Text):
-            self.draw(block)
-            return
-        words = " ".join([block.text, *(link.label for link in block.links)])
-        with st.container(width=min(480, 28 + 7 * len(words))):
+        if isinstance(block, Text):
+            st.html(sentence_html(block, href), width="content")
+        else:
             self.draw(block)
 
     def _key(self, name: str) -> str:

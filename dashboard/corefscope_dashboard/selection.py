@@ -10,6 +10,7 @@ import streamlit as st
 from corefscope.options import Scoring
 from corefscope.problems import Notice, counted
 from corefscope.report.elements.runs import colour_slots
+from corefscope.report.elements.signing import Stamp
 from corefscope.report.pages import selection as pages
 from corefscope.store import Store
 from corefscope_dashboard import address, widgets
@@ -38,6 +39,10 @@ class Selection(pages.Selection):
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute something once for this choice, for as long as its files stay the same."""
         return self._memo.get(key, compute)
+
+    @property
+    def label(self) -> str:
+        return self.source.label
 
     @property
     def notices(self) -> list[Notice]:
@@ -72,7 +77,7 @@ def select(source: Offer, names: Sequence[str], scoring: Scoring) -> Selection:
 
 def make_current(chosen: Selection | None) -> None:
     st.session_state[_CURRENT] = chosen
-    widgets.sign_with(*((chosen.signature, chosen.notices) if chosen else ("", ())))
+    widgets.stamp_with(chosen.stamp if chosen else Stamp())
 
 
 def current() -> Selection | None:

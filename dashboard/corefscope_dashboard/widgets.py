@@ -14,7 +14,7 @@ from corefscope.report.elements.signing import Stamp
 from corefscope.report.elements.table_html import table_html
 from corefscope.report.elements.tables import CellLink, Table
 from corefscope.report.writers.single import TABLE_FORMATS
-from corefscope_dashboard import address, downloads
+from corefscope_dashboard import downloads
 from corefscope_dashboard.scripts import Width, mount
 from corefscope_dashboard.scripts import static as static
 
@@ -61,15 +61,6 @@ def empty_state(title: str, advice: str, links: Mapping[str, str] | None = None)
     )
 
 
-def no_errors() -> None:
-    empty_state(
-        "No errors",
-        "Every entity is exactly the gold's. If that is a surprise, check that the system's "
-        "file is not the gold itself.",
-        {"Read the documents": address.url("documents")},
-    )
-
-
 def show_chart(chart: Chart, *, link: PointLink | None = None, key: str = "") -> None:
     """A chart with its export buttons. `link` gives the address that a click on a point opens."""
     payload = chart_payload(_stamp().on(chart), link)
@@ -92,7 +83,12 @@ def show_table(
     if len(table.frame) > _MOST_ROWS:
         shown = replace(table, frame=table.frame.head(_MOST_ROWS))
         note += f" The first {_MOST_ROWS} are shown; files hold {counted(len(table.frame), 'row')}."
-    title = f'<div class="cs-title" role="heading" aria-level="3">{escape(table.title)}</div>'
+    signed = _stamp().on(table)
+    source = escape(f"{signed.documents_sentence} {signed.signature}".strip())
+    title = (
+        f'<div class="cs-title" role="heading" aria-level="3" title="{source}">'
+        f"{escape(table.title)}</div>"
+    )
     buttons = export_html(table.name or table.title, lambda: table, key=key)
     text = f'<p class="cs-note">{escape(note)}</p>' if note else ""
     limit = f' style="--table-height:{height}px"' if height else ""

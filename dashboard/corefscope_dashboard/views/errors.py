@@ -1,104 +1,62 @@
-"""The Errors page: where every other page's numbers open."""
+"""The Errors page: its filter bar, and the list in which errors are judged."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from corefscope.notes.columns import errors_of, with_notes
-from corefscope.notes.notebook import Notebook
-from corefscope.problems import counted
-from corefscope.report.elements.tables import Table
-from corefscope.report.errors.facets import describe
-from corefscope.report.errors.listing import error_list_table
-from corefscope.report.viewer.excerpts import position_of
-from corefscope_dashboard import address, error_filters, parsing, selection, widgets
+from corefscope.notes.judgements import SavedSample
+from corefscope.report.errors import page
+from corefscope.report.errors.listed import ListedErrors
+from corefscope.report.viewer.excerpts import entries_of, position_of
+from corefscope_dashboard import address, parsing, selection
+from corefscope_dashboard.blocks import Widgets, show_page
 from corefscope_dashboard.evidence import evidence_list
-from corefscope_dashboard.judged_errors import JudgedErrors
-from corefscope_dashboard.memo import Memo
-from corefscope_dashboard.messages import show_warnings
+from corefscope_dashboard.saving import notebook
+from corefscope_dashboard.scripts import mount, static
 from corefscope_dashboard.selection import Selection
-from corefscope_dashboard.tag_bar import notebook
+from corefscope_dashboard.tag_bar import Judging
 from corefscope_dashboard.viewer_component import TO_THE_BOTTOM
-from corefscope_dashboard.views import tags
-
-_noted = Memo(2)  # Each judgement makes a new table, so the selection's own memo would fill up.
+from corefscope_dashboard.views.notes_exchange import show_exchange
 
 
 def render() -> None:
     chosen = selection.require()
-    st.html(f"<style>{widgets.static('evidence.css')}</style>")
-    asked = error_filters.read_conditions()
-    typed = _wants_entity_types(chosen, asked)
-    with st.container(gap=None):
-        if typed:
-            parsing.wait_with_progress(chosen, entity_types=True)
-        with st.spinner("Finding the errors…"):
-            find = partial(errors_of, chosen.evaluations, typed=typed)
-            bare = chosen.remember(("errors.table", typed), find)
-        now, unread = notebook().read_or_warn()
-        judge = next(iter(address.read_known("judge", now.judges, "the judge")), "")
-        table = _noted.get((chosen, typed, now, judge), partial(with_notes, bare, now, judge))
-        errors = JudgedErrors.read(table, error_filters.usable(table, asked), now, judge)
-    if table.empty:
-        widgets.no_errors()
-        return
-
-    listed, sums_up = errors.listed, address.read("show") == "tags"
-    with st.container(key="error-filters"):
-        error_filters.show_bar(error_filters.bar_data(chosen, errors, sums_up=sums_up))
-        if not (listed.empty or sums_up):
-            whole = chosen.remember(("errors.export", typed), partial(error_list_table, table))
-            narrow = partial(_as_listed, errors, notebook())
-            widgets.export_buttons(whole, key="errors", narrow=narrow)
-    if sums_up or listed.empty:  # Else the tag bar says it.
-        show_warnings(unread)
-    if sums_up:
-        tags.render(chosen, errors)
-    elif listed.empty:
-        _no_match(errors)
-    else:
-        # Tagging an error can take it out of a list that is filtered by tag.
-        if errors.by_tag and position_of(listed, address.read("error")) is None:
-            address.update(error=None)
-        if address.read("resume"):
-            address.update(resume=None, error=errors.first_unjudged())
-        judging = errors.judging(chosen.source.label)
-        evidence_list(
-            chosen.evaluations,
-            listed,
-            key="error",
-            beside=False,
-            height=TO_THE_BOTTOM,
-            judging=judging,
-        )
+    st.html(f"<style>{static('evidence.css')}</style>")
+    own: Widgets = {
+        page.ENTITY_TYPES: partial(parsing.wait_with_progress, chosen, entity_types=True),
+        page.FILTERS: _filters,
+        page.LIST: partial(_list, chosen),
+        page.EXCHANGE: partial(show_exchange, chosen),
+    }
+    show_page(partial(page.page, chosen, notebook()), own)
 
 
-def _as_listed(errors: JudgedErrors, book: Notebook, whole: Table) -> Table:
-    """The notes are read anew: a tag shows in the list before the page is drawn again."""
-    listed = with_notes(errors.listed, book.read_or_warn()[0], errors.judge)
-    rows = whole.frame.loc[listed.index].assign(Tags=listed["tags"], Note=listed["note"])
-    filters = "; ".join(errors.filters.values())
-    which = f"{len(rows):,} of {counted(len(whole.frame), 'error')}. {filters}." if filters else ""
-    return replace(whole, frame=rows.reset_index(drop=True), filter=which)
+def _filters(data: Mapping[str, Any]) -> None:
+    mount("filters", data, key="filters", css=static("filters.css"))
 
 
-def _wants_entity_types(chosen: Selection, conditions: dict[str, list[str]]) -> bool:
-    """Always, unless spaCy would have to read the whole corpus for them."""
-    at_hand = chosen.evaluations[0].syntax.entity_type_source != "spacy"
-    needed = any("entity_type" in name or "main_type" in name for name in conditions)
-    return at_hand or needed or bool(address.read(error_filters.FIND_TYPES))
+def _list(chosen: Selection, errors: ListedErrors) -> None:
+    # Tagging an error can take it out of a list that is filtered by tag.
+    if errors.by_tag and position_of(errors.listed, address.read("error")) is None:
+        address.update(error=None)
+    if address.read("resume"):
+        address.update(resume=None, error=errors.first_unjudged())
+    evidence_list(
+        chosen.evaluations,
+        errors.listed,
+        key="error",
+        beside=False,
+        height=TO_THE_BOTTOM,
+        judging=_judging(errors, chosen.label),
+    )
 
 
-def _no_match(errors: JudgedErrors) -> None:
-    """Say which one filter stands in the way."""
-    table, conditions, links = errors.table, errors.conditions, {}
-    for name, values in conditions.items():
-        others = {other: wanted for other, wanted in conditions.items() if other != name}
-        if found := len(replace(errors, conditions=others).listed):
-            label = f"{counted(found, 'error')} without “{describe(name, values)}”"
-            links[label] = address.here(**{name: None, "error": None})
-    if len(conditions) > 1:
-        links[f"All {counted(len(table), 'error')}"] = address.url("errors")
-    advice = "An error must meet every filter to be listed. Take one away to see more."
-    widgets.empty_state("No error matches these filters", advice, links)
+def _judging(errors: ListedErrors, corpus: str) -> Judging:
+    if not errors.size or errors.by_tag:
+        return Judging(errors.judge)
+    runs = ", ".join(sorted(set(errors.filtered["run"])))
+    mistakes = list(errors.drawn["mistake"])
+    sample = SavedSample(address.pinned(error=None), corpus, f"{errors.scope} ({runs})", mistakes)
+    return Judging(errors.judge, sample, [entry.name for entry in entries_of(errors.drawn)])

@@ -49,6 +49,11 @@ class Selection:
         return cast(T, self._kept[key])
 
     @property
+    def label(self) -> str:
+        """How an address names the corpus."""
+        return self.gold.label
+
+    @property
     def has_gold(self) -> bool:
         return any(document.entities for document in self.gold.documents)
 
@@ -69,7 +74,8 @@ class Selection:
     @property
     def stamp(self) -> Stamp:
         """What the tables and charts of these runs say of themselves."""
-        return Stamp.of_runs(self.evaluations) if self.evaluations else Stamp()
+        runs = self.evaluations
+        return self.remember("selection.stamp", lambda: Stamp.of_runs(runs) if runs else Stamp())
 
     @property
     def names(self) -> dict[str, str]:

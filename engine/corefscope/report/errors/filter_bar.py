@@ -1,21 +1,15 @@
-"""The filters of the Errors page: read from the address, and drawn as one bar."""
+"""The filter bar of the Errors page, laid out for the script that draws it."""
 
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from corefscope.analysis.errors.faults import DETECTOR_AND_LINKER
-from corefscope.analysis.errors.filters import CONDITIONS, ErrorFilter, filter_errors, matching
-from corefscope.problems import CorefscopeError, counted
+from corefscope.analysis.errors.filters import filter_errors
 from corefscope.report.elements.runs import run_label, run_letter
 from corefscope.report.errors.facets import choices, tag_choices
-from corefscope_dashboard import address
-from corefscope_dashboard.judged_errors import JudgedErrors
-from corefscope_dashboard.messages import notice
-from corefscope_dashboard.scripts import mount, static
-from corefscope_dashboard.selection import Selection
+from corefscope.report.errors.listed import ListedErrors
+from corefscope.report.pages.selection import Selection
 
 FIND_TYPES = "entity_types"
 """The parameter that asks for entity types where spaCy must find them first."""
@@ -62,30 +56,7 @@ _MENUS = (
 """The first stays in view, and the others are folded away."""
 
 
-def read_conditions() -> dict[str, list[str]]:
-    """Every condition in the address. An empty value asks for an empty cell, but no empty word."""
-    return {
-        name: values
-        for name in address.names()
-        if name.removeprefix("not_") in CONDITIONS
-        and (values := [v for v in address.read_raw(name) if v.strip() or name != "word"])
-    }
-
-
-def usable(table: pd.DataFrame, conditions: ErrorFilter) -> dict[str, list[str]]:
-    """The conditions that make sense. Each of the others gets a message."""
-    kept = {}
-    for name, values in conditions.items():
-        try:
-            matching(table.head(0), {name: values})
-        except CorefscopeError as error:
-            notice(f"{error} It is ignored.")
-        else:
-            kept[name] = list(values)
-    return kept
-
-
-def bar_data(chosen: Selection, errors: JudgedErrors, *, sums_up: bool) -> dict[str, Any]:
+def bar_data(chosen: Selection, errors: ListedErrors, *, sums_up: bool) -> dict[str, Any]:
     """Beside a sample, a count is of the errors that another sample would be drawn from."""
     table, conditions = errors.table, errors.others if errors.size else errors.conditions
     listed = (
@@ -135,7 +106,6 @@ def bar_data(chosen: Selection, errors: JudgedErrors, *, sums_up: bool) -> dict[
         }
         for place, (run, slot) in enumerate(zip(chosen.systems, chosen.slots, strict=True))
     ]
-    active = list(errors.filters.items())
     return {
         "types": section("type"),
         "runs": {"name": "run", "chosen": list(conditions.get("run", ())), "choices": runs},
@@ -143,13 +113,9 @@ def bar_data(chosen: Selection, errors: JudgedErrors, *, sums_up: bool) -> dict[
         "sample": {
             "size": errors.size,
             "seed": errors.seed,
-            "saved": errors.saved_samples(chosen.source.label),
+            "saved": errors.saved_samples(chosen.label),
         },
-        "summary": (f"{len(errors.listed):,} of " if active else "") + counted(len(table), "error"),
+        "summary": errors.count,
         "sumsUp": sums_up,
-        "active": active,
+        "active": list(errors.filters.items()),
     }
-
-
-def show_bar(data: Mapping[str, Any]) -> None:
-    mount("filters", data, key="filters", css=static("filters.css"))
