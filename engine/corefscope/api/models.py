@@ -17,6 +17,7 @@ from corefscope.problems import CorefscopeError, choose_from
 from corefscope.store.opening.inputs import open_gold
 from corefscope.systems import System, SystemOptions, open_system
 from corefscope.systems.opening import Model
+from corefscope.systems.threshold import check_threshold, with_sure_links
 
 if TYPE_CHECKING:
     from corefscope.neural.devices import Precision
@@ -26,19 +27,22 @@ def predict(
     corpus: Corpus | Location,
     *,
     model: Model = "roberta-base",
+    min_probability: float = 0.0,
     store: Location | None = None,
     **options: Any,
 ) -> Run:
     """A system's entities, for `evaluate` or `show_entities`.
 
-    `model` and `options` are those of `load_system`.
+    Links whose probability is under `min_probability` are left out. `model` and `options` are
+    those of `load_system`.
     """
     system = load_system(model, store=store, **options)
+    check_threshold(system, min_probability)
     if not isinstance(corpus, Corpus):
         corpus = load_corpus(corpus, store=store)
     run = system.run(open_gold(corpus, options=ReadOptions(language=options.get("language"))))
     warn(run.warnings)
-    return run
+    return with_sure_links(run, min_probability)
 
 
 def load_system(

@@ -37,6 +37,9 @@ def command(
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace the run, text or file of this name.")
     ] = False,
+    min_probability: Annotated[
+        float, Option(metavar="P", help="Keep only the links with at least this probability.")
+    ] = 0.0,
     device: model_options.Device = "auto",
     precision: model_options.Precision = "auto",
     encoder: model_options.Encoder = "",
@@ -61,6 +64,7 @@ def command(
     from corefscope.store import Store
     from corefscope.store.names import check_name
     from corefscope.store.opening.texts import open_corpus, unless_stored
+    from corefscope.systems import threshold
 
     store = Store(runs)
     (system,) = model_options.open_systems(
@@ -75,6 +79,7 @@ def command(
         prompt=prompt,
         parallel=parallel,
     )
+    threshold.check_threshold(system, min_probability)
     name = name or system.name
     corpus = open_corpus(gold, store, format, options=reading)
     new_corpus = None
@@ -88,11 +93,13 @@ def command(
             store.check_free(name, corpus.label)
 
     run = replace(model_options.run_system(system, corpus), name=name)
+    run = threshold.with_sure_links(run, min_probability)
     warn([*corpus.warnings, *run.warnings])
     if out:
         warn(write_corpus(corpus, out, run=run, lenient=reading.lenient))
     else:
         flags = [] if precision == "auto" else ["--precision", precision]
+        flags += ["--min-probability", str(min_probability)] if min_probability else []
         flags += ["--language", reading.language] if reading.language else []
         flags += ["--base-url", base_url] if base_url else []
         flags += ["--prompt", prompt.name] if prompt else []
@@ -101,6 +108,8 @@ def command(
 
     say(f"{run.provenance.model}: {system.description}")
     _say_what_was_found(corpus, run)
+    if note := threshold.missing_probabilities(system):
+        say(note)
     if out:
         say(f"Wrote {out}.")
     else:

@@ -156,6 +156,7 @@ def _carry_out(
     from corefscope.neural.prediction import predict_run, run_f1
     from corefscope.neural.training.loop import STATE, Observer, train
     from corefscope.neural.training.plans import epoch_name
+    from corefscope.neural.weighing import FEWEST_LINKS
 
     runtime = choose_runtime(device, precision, frozen=plan.recipe.encoder.frozen)
     first = runtime.rank == 0
@@ -181,6 +182,8 @@ def _carry_out(
             observer=Observer(progress, lambda epoch: tell(_line(epoch)), keep),
         )
         tell(f"Kept epoch {card.best_epoch}, in {plan.folder}.")
+        if not card.calibration:
+            tell(f"It has no link probabilities: they take a dev set with {FEWEST_LINKS} links.")
         if system:
             card = replace(card, provenance=replace(card.provenance, system=system))
         model = replace(load_model(plan.folder, device=device, precision=precision), card=card)

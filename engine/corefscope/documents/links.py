@@ -40,11 +40,13 @@ def sure_links(entities: Clustering, links: Links, least: float) -> tuple[Cluste
         if cut.keys().isdisjoint(entity):
             pieces.append(entity)
             continue
-        piece_of: dict[Span | None, list[Span]] = {}
+        piece_of = {span: [span] for span in entity}
         for span in entity:
             antecedent = kept[span].antecedent if span in kept else None
-            piece_of[span] = piece_of.get(antecedent, [])
-            piece_of[span].append(span)
+            own, other = piece_of[span], piece_of.get(antecedent or span)
+            if other and other is not own:
+                other += own
+                piece_of.update(dict.fromkeys(own, other))
         pieces += [piece for span, piece in piece_of.items() if piece[0] == span and piece[1:]]
     return clustering(pieces), kept
 

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 
-from corefscope.documents import Document
+from corefscope.documents import Document, Links, Span
 from corefscope.formats import limits
+from corefscope.formats.align.links import links_within, moved_links
 from corefscope.formats.plain_text import sentence_starts
 from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
 
@@ -26,6 +27,7 @@ def cut_into_words(
     reading: Reading,
     strings: Mapping[str, set[str]] | None = None,
     lines_end_sentences: bool = False,
+    links: Links | None = None,
 ) -> Draft:
     """Every mention starts and ends with a word. `strings` is what each entity's should say."""
     check_length(place, len(text.split(None, limits.DOCUMENT_WORDS)))
@@ -56,7 +58,14 @@ def cut_into_words(
     sentences = set(sentence_starts(text, bounds))
     if lines_end_sentences:
         sentences.update(bisect_left(starts, end.start()) for end in re.finditer(r"\n\s*\S", text))
-    return Draft(place, Document(place.key, words, tuple(sorted(sentences))), in_words)
+
+    def words_of(span: Span) -> Span | None:
+        first, last = bisect_left(starts, span.start), bisect_right(starts, span.end) - 1
+        return Span(first, last) if first <= last else None
+
+    links = moved_links(links_within(links or {}, len(text), place, reading), words_of)
+    document = Document(place.key, words, tuple(sorted(sentences)))
+    return Draft(place, document, in_words, links=links)
 
 
 def _cuts_word(text: str, edge: int) -> bool:

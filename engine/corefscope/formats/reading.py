@@ -8,7 +8,7 @@ from itertools import groupby, repeat
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from corefscope.documents import Choice, Clustering, Document, Mention, Span
+from corefscope.documents import Choice, Clustering, Document, Links, Mention, Span
 from corefscope.formats import limits
 from corefscope.options import ReadOptions
 from corefscope.problems import BrokenInputError, InputError, Notice, counted
@@ -51,6 +51,7 @@ class Draft:
     """Entities whose mentions are only strings, in place of words and `mentions`."""
     shaped: list[tuple[Mention, str]] = field(default_factory=list)
     """Zeros and mentions with gaps or empty nodes, already checked, each with its entity."""
+    links: Links = field(default_factory=dict)
     choice: Choice | None = None
     """A system's answer to a partial gold's question, in place of `mentions`."""
 

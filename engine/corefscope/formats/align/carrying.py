@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from corefscope.documents import Document, EmptyNode, Mention, Span
+from corefscope.documents import Document, EmptyNode, Links, Mention, Span
 from corefscope.formats.align.characters import Text
+from corefscope.formats.align.links import moved_links
 from corefscope.formats.reading import Draft, Listed, Oddity, Reading, cite, shorten
 from corefscope.formats.shapes import shaped
 
@@ -28,6 +29,7 @@ class Carried:
     mentions: list[Listed]
     shaped: list[tuple[Mention, str]] = field(default_factory=list)
     heads: dict[Span, int] = field(default_factory=dict)
+    links: Links = field(default_factory=dict)
 
     @property
     def unplaced(self) -> int:
@@ -41,7 +43,7 @@ class Carrier:
         self._ours, self._theirs, self._edits = ours, theirs, edits
 
     def carry(self, draft: Draft, gold: Document, reading: Reading) -> Carried:
-        carried = Carried([])
+        carried = Carried([], links=moved_links(draft.links, self._span))
         moved: dict[Span, Span] = {}
         lost: list[Listed] = []
         for start, end, entity in draft.mentions:
@@ -81,6 +83,10 @@ class Carrier:
         if place and first == stop:
             place = place[0], place[0]
         return place and self._ours.carry(start, end, self._theirs, place)
+
+    def _span(self, span: Span) -> Span | None:
+        found = self._words(*span)
+        return Span(found[0], found[1]) if found else None
 
     def _near(self, word: int) -> int:
         assert self._edits

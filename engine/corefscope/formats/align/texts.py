@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from corefscope.documents import Alignment, Document, Prediction
 from corefscope.formats.align.carrying import Carried, Carrier
 from corefscope.formats.align.characters import Text, letters
+from corefscope.formats.align.links import agreeing_links, links_within
 from corefscope.formats.align.quoted import place_quoted
 from corefscope.formats.reading import Draft, Oddity, Reading, cite, shorten
 from corefscope.problems import InputError, counted
@@ -76,6 +77,7 @@ def prediction_of(draft: Draft, gold: Document, format: str, reading: Reading) -
         return Prediction((), gold.fingerprint, choice=draft.choice)
     length = len(draft.document.words) or draft.length or len(gold.words)
     draft.mentions = reading.all_within(draft.place, draft.mentions, length)
+    draft.links = links_within(draft.links, length, draft.place, reading)
     carried, alignment = _in_gold_words(draft, gold, format, reading)
     if draft.cut_off and alignment.stops_at is None:
         # Only the provider tells, as of a list of strings. The answer got to its last mention.
@@ -89,12 +91,14 @@ def prediction_of(draft: Draft, gold: Document, format: str, reading: Reading) -
         reading.count(REFUSED, gold.key)
     if alignment.stops_at is not None:
         reading.count(CUT_OFF, f"{gold.key}, at word {alignment.stops_at} of {len(gold.words):,}")
+    entities = reading.entities(carried.mentions, gold, carried.shaped)
     return Prediction(
-        reading.entities(carried.mentions, gold, carried.shaped),
+        entities,
         gold.fingerprint,
         heads=carried.heads,
         alignment=None if alignment == Alignment() else alignment,
         answer=draft.answer or "",
+        links=agreeing_links(carried.links, entities, gold, reading),
     )
 
 
@@ -102,7 +106,7 @@ def _in_gold_words(
     draft: Draft, gold: Document, format: str, reading: Reading
 ) -> tuple[Carried, Alignment]:
     words = draft.document.words
-    as_given = Carried(draft.mentions, draft.shaped, dict(draft.document.heads))
+    as_given = Carried(draft.mentions, draft.shaped, dict(draft.document.heads), draft.links)
     if draft.quoted is not None and gold.words:
         return Carried(*place_quoted(draft.quoted, gold, reading)), Alignment()
     if words == gold.words:

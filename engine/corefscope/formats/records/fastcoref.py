@@ -7,6 +7,7 @@ from corefscope.documents import Document
 from corefscope.formats.character_offsets import cut_into_words
 from corefscope.formats.reading import Draft, Reading
 from corefscope.formats.records.fields import encodable, listed, words_of
+from corefscope.formats.records.links import links_of
 from corefscope.formats.records.objects import Record
 from corefscope.formats.records.sides import GOLD, PREDICTED, side_field
 from corefscope.formats.records.word_offsets import read_e2e
@@ -22,6 +23,7 @@ def fits(fields: dict[str, Any]) -> bool:
 
 def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
     drafts, unconfirmed = list[Draft](), list[Draft]()
+    in_words: list[tuple[Draft, Record]] = []
     for record in records:
         place, fields = record
         if "tokens" in fields and _STRINGS not in fields:  # As LingMess's own repository writes.
@@ -31,17 +33,21 @@ def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
         mentions = listed(record, name, reading, end_excluded=True)
         if isinstance(text := fields.get("text"), str):
             strings = _strings(fields.get(_STRINGS)) if name == GOLD else {}
-            drafts.append(cut_into_words(place, encodable(text), mentions, reading, strings))
+            links, text = links_of(record, reading, end_excluded=True), encodable(text)
+            drafts.append(cut_into_words(place, text, mentions, reading, strings, links=links))
         else:
             drafts.append(
                 Draft(place, Document(place.key, *words_of(place, text, "text")), mentions)
             )
             unconfirmed += [] if _STRINGS in fields else drafts[-1:]
+            in_words.append((drafts[-1], record))
     # Maverick's evaluation writes the same fields, but includes the end, as one word shows: [3, 3].
     if any(start == end + 1 for draft in unconfirmed for start, end, _ in draft.mentions):
         for draft in unconfirmed:
             draft.mentions = [(start, end + 1, entity) for start, end, entity in draft.mentions]
             draft.format = "maverick"
+    for draft, record in in_words:
+        draft.links = links_of(record, reading, end_excluded=draft.format != "maverick")
     return iter(drafts)
 
 

@@ -9,6 +9,7 @@ from corefscope.documents import Document
 from corefscope.formats.character_offsets import cut_into_words
 from corefscope.formats.reading import Draft, Reading, shorten, some
 from corefscope.formats.records.fields import encodable, keyed, offsets, whole_numbers, words_of
+from corefscope.formats.records.links import links_of
 from corefscope.formats.records.objects import Record
 from corefscope.formats.records.sentence_offsets import Sentences
 from corefscope.formats.records.sides import side_field
@@ -75,10 +76,12 @@ def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
         if unit == "characters":
             if not isinstance(text, str):
                 raise place.error("offsets that count characters need the text as one string.")
-            yield cut_into_words(place, encodable(text), mentions, reading)
+            links = links_of(record, reading, excluded)
+            yield cut_into_words(place, encodable(text), mentions, reading, links=links)
         else:
             words = words_of(place, text.split() if isinstance(text, str) else text, source)
-            yield Draft(place, Document(place.key, *words), mentions)
+            links = links_of(record, reading, excluded)
+            yield Draft(place, Document(place.key, *words), mentions, links=links)
 
 
 def _field(record: Record, name: str) -> Any:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
-from corefscope.documents import Document
+from corefscope.documents import Document, Links, Span
+from corefscope.formats.align.links import links_within, moved_links
 from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length
 from corefscope.formats.records.fields import (
     encodable,
@@ -16,6 +17,7 @@ from corefscope.formats.records.fields import (
     whole_numbers,
     words_of,
 )
+from corefscope.formats.records.links import links_of
 from corefscope.formats.records.objects import Record, records
 from corefscope.formats.records.sides import side_field
 from corefscope.formats.source import Source
@@ -64,6 +66,14 @@ class _Segmented:
                 start += start in self.special and start < end
                 yield self.word_of[start], self.word_of[end], entity
 
+    def links_in_words(self, reading: Reading) -> Links:
+        def in_words(span: Span) -> Span:
+            start = span.start + (span.start in self.special and span.width > 1)
+            return Span(self.word_of[start], self.word_of[span.end])
+
+        links = links_within(self.draft.links, len(self.word_of), self.draft.place, reading)
+        return moved_links(links, in_words)
+
 
 def read_bert(lines: Iterable[Record], reading: Reading) -> Iterator[Draft]:
     documents = [_segmented(record, reading) for record in lines]
@@ -71,6 +81,7 @@ def read_bert(lines: Iterable[Record], reading: Reading) -> Iterator[Draft]:
     for document in documents:
         if in_subtokens:
             document.draft.mentions = list(document.mentions_in_words(reading))
+            document.draft.links = document.links_in_words(reading)
         yield document.draft
 
 
@@ -151,6 +162,7 @@ def _segmented(record: Record, reading: Reading) -> _Segmented:
 
     mentions = listed(record, side_field(record, reading), reading)
     draft = Draft(place, Document(place.key, words, starts, speakers=speakers), mentions)
+    draft.links = links_of(record, reading)
     draft.length = len(words) or length
     draft.rebuilt = not exact
     return _Segmented(draft, word_of, special)

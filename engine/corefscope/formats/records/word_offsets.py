@@ -11,6 +11,7 @@ from corefscope.formats.align.keys import genre_of
 from corefscope.formats.languages import language_code
 from corefscope.formats.reading import Draft, Reading, Tally
 from corefscope.formats.records.fields import encodable, layer_of, listed, starts_of_ids, words_of
+from corefscope.formats.records.links import links_field, links_of
 from corefscope.formats.records.objects import Record
 from corefscope.formats.records.sides import GOLD, PREDICTED, holds_a_side, side_field
 from corefscope.formats.shapes import plain_entities
@@ -50,7 +51,7 @@ def _read(
         document = Document(place.key, words, starts, genre=genre, speakers=speakers)
         if isinstance(language := fields.get("language") or fields.get("lang"), str):
             document = replace(document, language=language_code(language))
-        yield Draft(place, document, mentions)
+        yield Draft(place, document, mentions, links=links_of(record, reading, end_excluded))
 
 
 read_e2e = _read
@@ -73,6 +74,8 @@ def e2e_lines(corpus: Corpus, run: Run | None, tally: Tally) -> Iterator[str]:
         }
         if run:
             fields[PREDICTED] = plain_entities(document, run.entities(document.key), tally)
+        if run and (prediction := run.predictions.get(document.key)):
+            fields |= links_field(prediction.links)
         if document.genre != genre_of(document.key):
             fields["genre"] = document.genre
         if document.language:
