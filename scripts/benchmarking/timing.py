@@ -16,24 +16,20 @@ from corefscope.problems import CorefscopeError
 
 Command = Sequence[str | Path]
 COREFSCOPE = (sys.executable, "-m", "corefscope")
-HEADER = (
-    "| Ours | Beside | Ours | Theirs | Ratio | By CPU time | Target | Met |\n" + "|---" * 8 + "|"
-)
+HEADER = "| Ours | Beside | Ours | Theirs | Ratio | Target | Met |\n" + "|---" * 7 + "|"
 
 # A child's peak memory starts at its parent's, so a small process stands between.
 _LAUNCHER = """
-import os, sys, time
-start = time.perf_counter()
+import os, sys
 _, status, used = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
 peak = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 with open(sys.argv[1], "w") as file:
-    print([time.perf_counter() - start, used.ru_utime + used.ru_stime, peak], file=file)
+    print([used.ru_utime + used.ru_stime, peak], file=file)
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 
 
 class Cost(NamedTuple):
-    seconds: float
     cpu_seconds: float
     megabytes: float
     output: str
@@ -63,8 +59,8 @@ class Bench:
 
     def cost(self, *commands: Command) -> Cost:
         """Of the commands, one after another."""
-        seconds, cpu_seconds, megabytes, outputs = zip(*map(self._cost, commands), strict=True)
-        return Cost(sum(seconds), sum(cpu_seconds), max(megabytes), outputs[-1])
+        seconds, megabytes, outputs = zip(*map(self._cost, commands), strict=True)
+        return Cost(sum(seconds), max(megabytes), outputs[-1])
 
     def in_turn(self, *jobs: Sequence[Command], repeats: int | None = None) -> list[Cost]:
         """Each job's median cost. They take turns, so that a busy spell falls on all alike."""
@@ -77,13 +73,13 @@ class Bench:
         done = subprocess.run(launched, env=self.cold(), capture_output=True, encoding="utf-8")
         if done.returncode:
             raise CorefscopeError(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
-        seconds, cpu_seconds, megabytes = json.loads(report.read_bytes())
-        return Cost(seconds, cpu_seconds, megabytes, done.stdout)
+        seconds, megabytes = json.loads(report.read_bytes())
+        return Cost(seconds, megabytes, done.stdout)
 
 
 def _median(costs: Sequence[Cost]) -> Cost:
-    seconds, cpu_seconds, megabytes, outputs = zip(*costs, strict=True)
-    return Cost(median(seconds), median(cpu_seconds), median(megabytes), outputs[0])
+    seconds, megabytes, outputs = zip(*costs, strict=True)
+    return Cost(median(seconds), median(megabytes), outputs[0])
 
 
 @dataclass(frozen=True)
@@ -94,7 +90,6 @@ class Row:
     theirs: float
     most: float
     """The target: the most that ours may be, as a multiple of theirs."""
-    cpu_ratio: float | None = None
     unit: str = "s"
 
     @property
@@ -105,13 +100,12 @@ class Row:
         def ratio(value: float) -> str:
             return f"1/{1 / value:.1f}" if self.most < 1 else f"{value:.2f}"
 
-        digits = 2 if self.unit == "s" else 0
+        digits = 0 if self.unit == "MB" else 2
         cells = [
             self.name,
             self.beside,
             *(f"{value:,.{digits}f} {self.unit}" for value in (self.ours, self.theirs)),
             ratio(self.ours / self.theirs),
-            ratio(self.cpu_ratio) if self.cpu_ratio else "",
             f"1/{1 / self.most:g}" if self.most < 1 else f"{self.most:g}",
             "yes" if self.met else "NO",
         ]
@@ -119,5 +113,4 @@ class Row:
 
 
 def time_row(name: str, beside: str, ours: Cost, theirs: Cost, *, most: float) -> Row:
-    cpu_ratio = ours.cpu_seconds / theirs.cpu_seconds
-    return Row(name, beside, ours.seconds, theirs.seconds, most, cpu_ratio)
+    return Row(name, beside, ours.cpu_seconds, theirs.cpu_seconds, most, unit="CPU s")
