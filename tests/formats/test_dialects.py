@@ -116,6 +116,9 @@ IN_SENTENCES = [[[a // 6, a % 6, b % 6] for a, b in entity] for entity in CLUSTE
             SENTENCES,
             [[{"sentence": s, "start": a, "end": b} for s, a, b in e] for e in IN_SENTENCES],
         ),
+        (SENTENCES, [[{"sent_id": str(s), "pos": [a, b]} for s, a, b in e] for e in IN_SENTENCES]),
+        (SENTENCES, [[{"sent": a // 6, "start": a, "end": b} for a, b in e] for e in CLUSTERS]),
+        (WORDS, [[{"sent": a // 6, "start": a, "end": b} for a, b in e] for e in CLUSTERS]),
         (WORDS, {f"role {n}": [[a, b, b] for a, b in e] for n, e in enumerate(CLUSTERS)}),
         (SENTENCES, [[[a, b, a] for a, b in entity] for entity in CLUSTERS]),
     ],
@@ -128,6 +131,12 @@ def test_mentions_with_a_sentence_or_a_head_are_read_by_the_suggested_fields(
         read_corpus(path)
     corpus = read_corpus(path, ReadOptions(fields=refusal.value.flags.split()[-1]))
     assert texts(corpus.documents[0]) == TEXTS
+
+
+def test_offsets_within_sentences_are_refused_without_the_sentences(saved):
+    entities = [[{"sent_id": s, "pos": [a, b]} for s, a, b in e] for e in IN_SENTENCES]
+    with pytest.raises(InputError, match="offsets count within sentences"):
+        read_corpus(saved({"words": WORDS, "clusters": entities}), ReadOptions(fields="unit=words"))
 
 
 def test_triples_that_fit_both_meanings_need_the_option(saved):

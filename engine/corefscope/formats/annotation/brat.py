@@ -10,9 +10,9 @@ from corefscope.formats.source import Source
 
 _NUMBER = r"[A-Za-z]*+\d\S*+"
 """What follows the letter of an annotation's name."""
-_MENTION = re.compile(
-    rf"(T{_NUMBER})\s+(\S+) (\d{{1,9}} \d{{1,9}}(?:;\d{{1,9}} \d{{1,9}})*)(?:\s+(.*))?"
-)
+_SPACE = r"[^\S\t]"
+_PIECE = rf"\d{{1,9}}{_SPACE}\d{{1,9}}"
+_MENTION = re.compile(rf"(T{_NUMBER})\s+(\S+){_SPACE}({_PIECE}(?:;{_PIECE})*)(?:\s+(.*))?")
 _RELATION = re.compile(rf"(?:R{_NUMBER}|\*)\s+(\S+)((?: +(?:[^\s:]+:)?[A-Z]{_NUMBER}){{2,}})\s*")
 _EVENT = re.compile(rf"(E{_NUMBER})\s+\S+:(T{_NUMBER})(?:\s.*)?")
 _OTHER = re.compile(rf"[AMN#]{_NUMBER}\t.*")

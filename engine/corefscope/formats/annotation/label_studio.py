@@ -73,9 +73,10 @@ def _mentions(place: Place, results: list[dict[str, Any]], reading: Reading) -> 
             continue
         name = encodable(str(result.get("id", f"result {number}")))
         offsets = whole_numbers([value["start"], value.get("end")], 2)
-        if not offsets or "startOffset" in value:
-            cause = f"{show(value)} is no span of a plain text; HTML and paragraphs are not read"
-            reading.broken(place, "", cause)
+        if "startOffset" in value:
+            raise place.error("spans of HTML and paragraphs are not read, only of plain text.")
+        if not offsets:
+            reading.broken(place, "", f"{show(value)} has no whole numbers for its start and end")
         elif name not in mentions or "labels" in value:
             quote = encodable(quote) if isinstance(quote := value.get("text"), str) else ""
             label = "".join(_strings(value.get("labels"))[:1])

@@ -2,7 +2,9 @@
 
 import re
 import shlex
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
 from typing import Any
 
 from corefscope.documents import Document
@@ -71,8 +73,11 @@ def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
                 sentences.add(at, start, end - excluded, entity)
             yield sentences.draft()
             continue
-        found = offsets(Record(place, {name: entities}), name, reading, 3 if triples else 2)
-        mentions = [(numbers[0], numbers[1] - excluded, entity) for numbers, entity in found]
+        found = list(offsets(Record(place, {name: entities}), name, reading, 3 if triples else 2))
+        at = int(triples == "labelled")
+        if at and not _is_through_document(found):
+            raise place.error("offsets count within sentences, so the words must be lists of them.")
+        mentions = [(numbers[at], numbers[at + 1] - excluded, entity) for numbers, entity in found]
         if unit == "characters":
             if not isinstance(text, str):
                 raise place.error("offsets that count characters need the text as one string.")
@@ -105,9 +110,8 @@ def _as_lists(entities: Any) -> Any:
     def pair(mention: Any) -> Any:
         if not isinstance(mention, dict):
             return mention
-        sentence = [
-            v for name, v in mention.items() if _SENTENCE.fullmatch(name) and type(v) is int
-        ]
+        named = (v for name, v in mention.items() if _SENTENCE.fullmatch(name))
+        sentence = [number for v in named for number in whole_numbers([v], 1) or ()]
         edges = ([v for name, v in mention.items() if edge.search(name)] for edge in _EDGES)
         pairs = (v for name, v in mention.items() if _PAIR.fullmatch(name) and type(v) is list)
         found = [value for values in edges for value in values] or next(pairs, [])
@@ -125,7 +129,10 @@ def _as_lists(entities: Any) -> Any:
 
 
 def _meaning_of_triples(entities: Any, text: Any) -> str:
-    """One of the choices for `triples`, or "unclear". Empty where the mentions are pairs."""
+    """One of the choices for `triples`, or "unclear". Empty where the mentions are pairs.
+
+    Objects may name their sentence, and yet count through the document. That is "labelled".
+    """
     lists = (e for e in entities if isinstance(e, list)) if isinstance(entities, list) else ()
     mentions = [mention for entity in lists for mention in entity]
     triples = [numbers for mention in mentions if (numbers := whole_numbers(mention, 3))]
@@ -133,14 +140,24 @@ def _meaning_of_triples(entities: Any, text: Any) -> str:
         return ""
     nested = isinstance(text, list) and all(isinstance(sentence, list) for sentence in text)
     in_sentences = nested and all(
-        0 <= s < len(text) and a <= b <= len(text[s]) for s, a, b in triples
+        0 <= at < len(text) and start <= end <= len(text[at]) for at, start, end in triples
     )
     if any(isinstance(mention, _InSentence) for mention in mentions):
-        return "sentence-start-end"
+        if not nested:
+            return "labelled"
+        bounds = list(accumulate(map(len, text), initial=0))
+        through = all(bisect_right(bounds, start) - 1 == at for at, start, _ in triples)
+        return "labelled" if through and not in_sentences else "sentence-start-end"
     with_heads = all(start <= head <= end for start, end, head in triples)
     if with_heads == in_sentences:
         return "unclear"
     return "start-end-head" if with_heads else "sentence-start-end"
+
+
+def _is_through_document(mentions: list[tuple[list[int], str]]) -> bool:
+    """Whether the mentions of each sentence start after those of the sentences before it."""
+    ordered = sorted(numbers for numbers, _ in mentions)
+    return all(one[0] == other[0] or one[1] < other[1] for one, other in pairwise(ordered))
 
 
 def suggestion(fields: dict[str, Any], reading: Reading) -> str:

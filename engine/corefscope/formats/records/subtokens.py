@@ -131,7 +131,9 @@ def _segmented(record: Record, reading: Reading) -> _Segmented:
     segments = list_of(place, [segments] if is_flat else segments, list, "sentences")
     pieces = list(chain.from_iterable(segments))
     # fast-coref logs the subtokens' numbers, which say nothing without its vocabulary.
-    pieces = [] if set(map(type, pieces)) == {int} else list_of(place, pieces, str, "sentences")
+    pieces = (
+        [] if set(map(type, pieces)) <= {int, float} else list_of(place, pieces, str, "sentences")
+    )
     name = "tokens" if fields.get("tokens") else "orig_tokens"
     tokens, starts = words_of(place, fields.get(name) or [], name)
     if pieces and len(pieces) != len(word_of):
