@@ -157,10 +157,16 @@ class _Drawing:
                     key=block.parameter,
                     beside=block.beside,
                     linked=block.linked,
+                    opens=_entry_address(block),
                     height=_LIST_HEIGHT,
                 )
             else:
                 layout.note("There is none.")
+
+
+def _entry_address(block: Evidence) -> Callable[[Any], str] | None:
+    opens = _addressed(block.opens)
+    return None if opens is None else lambda entry: opens(entry) or ""
 
 
 def _control(control: Control[Any]) -> None:

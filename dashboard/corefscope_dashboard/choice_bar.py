@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from corefscope.analysis.compare.limits import is_limit
+from corefscope.analysis.evaluation import on_their_own
 from corefscope.documents import Provenance
 from corefscope.options import Scoring, choices
 from corefscope.problems import CorefscopeError, counted
@@ -145,7 +146,10 @@ def _scoring() -> Scoring:
 
 def _summary(chosen: Selection) -> str:
     whole = len(chosen.gold.documents)
-    scored = len(chosen.evaluations[0].gold.documents) if chosen.evaluations else whole
+    shown = chosen.evaluations
+    if shown and address.page() == "compare":  # A third run takes no document from A and B.
+        shown = on_their_own(shown[:2])
+    scored = len(shown[0].gold.documents) if shown else whole
     facts = [("" if scored == whole else f"{scored:,} of ") + counted(whole, "document")]
     if chosen.evaluations:
         policy = "kept" if chosen.evaluations[0].singletons == "keep" else "dropped"
@@ -166,9 +170,9 @@ def _summary(chosen: Selection) -> str:
 
 
 def _official(chosen: Selection) -> str:
-    """On the CorefUD shared task's data, its own figure, and the way to the errors behind it."""
+    """On the CorefUD shared task's data, its own figure if another is shown, and the way to it."""
     found = [each.official_conll_f1 for each in chosen.evaluations[:_DESCRIBED]]
-    if not found or None in found:
+    if not found or None in found or found[0] == chosen.evaluations[0].conll_f1:
         return ""
     figures = ", ".join(f"{100 * (f1 or 0):.2f}" for f1 in found)
     there = address.here(matching="head", singletons="drop", zeros=None, error=None, entity=None)

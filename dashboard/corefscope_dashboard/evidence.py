@@ -1,6 +1,6 @@
 """How a number opens its evidence: a link to the Errors page, or a list in place."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -37,13 +37,15 @@ def evidence_list(
     key: str,
     beside: bool = True,
     linked: bool = True,
+    opens: Callable[[Entry], str] | None = None,
     height: str = "560px",
     judging: "Judging | None" = None,
 ) -> None:
     """Rows of the error table, or passages, with the chosen one drawn beside the list.
 
     The address names the chosen one under `key`: clear it when `items` change. Without `beside`,
-    an error is drawn in its own run only. Turn `linked` off for runs that are not the chosen ones.
+    an error is drawn in its own run only. Turn `linked` off for runs that are not the chosen ones,
+    or give each entry's address with `opens`.
     """
     name = address.read(key)
     if name and position_of(items, name) is None:
@@ -57,7 +59,7 @@ def evidence_list(
         items,
         slots=_slots(evaluations),
         page_of=name,
-        link=link if linked else None,
+        link=(opens or link) if linked else None,
         beside=beside,
     )
     with st.container(gap="xsmall"):

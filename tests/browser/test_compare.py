@@ -54,11 +54,13 @@ def test_the_walk_from_significance_to_a_pronoun_to_table_4_8(tab):
     verdict = tab.locator(".cs-verdict")
     expect(verdict).to_contain_text(re.compile(r"difference is (not )?significant"))
     expect(verdict).to_contain_text("95% interval")
-    assert tab.locator(".cs-settings").bounding_box()["y"] < verdict.bounding_box()["y"]
+    assert tab.locator(".cs-settings").bounding_box()["y"] > verdict.bounding_box()["y"]
     press(tab, "Tables")
     latex = download(table(tab, "Difference in F1").get_by_role("button", name="LaTeX")).decode()
     score = verdict.locator("dd").first.inner_text().split()[0]
-    assert all(part in latex for part in (r"\toprule", score, "paired bootstrap", "corefscope:"))
+    assert all(
+        part in latex for part in (r"\toprule", score, "paired randomisation", "corefscope:")
+    )
 
     press(tab, "Links")
     press(tab, "Charts")
@@ -262,10 +264,10 @@ def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(
     expect(page).to_have_url(re.compile("runs=spanbert"), timeout=PATIENCE * 2000)
     settle(page)
     expected = json.loads(shared("cases/spanbert/expected.json").read_bytes())
-    verdict, cautions = page.locator(".cs-verdict"), page.locator(".cs-before")
+    verdict, cautions = page.locator(".cs-verdict"), page.locator(".cs-caution")
     expect(verdict).to_contain_text(f"{100 * expected['dev_and_test']['conll_f1']:.2f}")
-    expect(cautions).to_contain_text(["the 31 that every run has", "tuned on 17 of these"])
-    assert cautions.last.bounding_box()["y"] < verdict.bounding_box()["y"]
+    expect(cautions).to_contain_text(re.compile("on 31 of the 237 documents.*tuned on 17 of these"))
+    assert cautions.bounding_box()["y"] > verdict.bounding_box()["y"]
     expect(page.get_by_text("published by Yilun Zhu")).to_be_attached()
 
     finding = table(page, "findings").locator("tr", has_text="fewer conflated entities")
@@ -274,7 +276,7 @@ def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(
     expect_list_of(page, "163")
     page.go_back()
     settle(page)
-    page.get_by_role("link", name="The test documents alone").click()
+    page.get_by_role("link", name="Use the test documents alone").click()
     expect(verdict).to_contain_text(f"{100 * expected['test']['conll_f1']:.2f}")
     settle(page)
 

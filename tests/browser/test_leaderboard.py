@@ -85,7 +85,7 @@ def test_checkpoints_are_curves_with_what_they_lost(board):
 def test_the_overview_of_many_runs_ranks_them_and_details_a_few(board):
     runs = [f"runs={system}-seed{seed}-out" for system in ("good", "poor") for seed in range(1, 5)]
     follow(board, f"./?{'&'.join(runs)}")
-    expect(board.get_by_role("heading", name="good is best")).to_be_in_viewport()
+    expect(board.get_by_role("heading", name="good is the best system")).to_be_in_viewport()
     expect(chart(board, "run by run")).to_be_in_viewport()
     expect(board.locator(".cs-score")).to_have_count(2)
 
@@ -96,7 +96,8 @@ def test_a_cell_of_a_suite_opens_its_dataset(page, start_dashboard, tmp_path):
     dashboard = start_dashboard("--gold", gold, *systems, "--by", "dataset", "--syntax", "words")
     visit(page, f"{dashboard.url}/leaderboard?section=datasets")
     latex = download(table(page, "by dataset").get_by_role("button", name="LaTeX")).decode()
-    assert r"Macro average & \textbf{88.89} & 66.67" in latex
+    assert "Macro average & 88.89 & 66.67" in latex
+    assert "No winner is named" in latex
     expect(cell(page, "by dataset", 2, 1).get_by_role("link")).to_have_count(0)
     cell(page, "by dataset", 1, 0).click()
     expect(page.locator(".cs-score")).to_contain_text("66.7")

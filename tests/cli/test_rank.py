@@ -106,7 +106,8 @@ def test_too_few_documents_give_no_verdict(ranked, tmp_path):
     assert "no test can tell" in found["verdict"]
 
 
-def test_the_text_has_the_verdict_and_the_curve(cli, gold, tmp_path):
+def test_the_text_has_the_verdict_and_the_curve(cli, gold, tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
     for step, entities in ((2, NO_BOB), (10, RIGHT), (30, SHORT_ANN)):
         write(tmp_path / f"checkpoint-{step}" / "dev.jsonl", [entities] * 8)
     outcome = cli("rank", gold, "--group", f"[b]ig={tmp_path}/*/dev.jsonl", "--syntax", "words")

@@ -61,10 +61,11 @@ class Leaderboard(Ranking):
         from html import escape
 
         from corefscope.report.elements.table_html import table_html
-        from corefscope.report.leaderboard.tables import standings_table
+        from corefscope.report.leaderboard.tables import stamp, standings_table
 
         table = replace(standings_table(self), explanations={})
-        return f"<p>{escape(self.verdict)}</p>{table_html(table)}"
+        source = escape(stamp(self).on(table).documents_sentence)
+        return f"<p>{escape(self.verdict)}</p>{table_html(table)}<p>{source}</p>"
 
 
 def rank(

@@ -1,19 +1,22 @@
 """`corefscope compare`."""
 
 import sys
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from corefscope.cli import options
-from corefscope.cli.console import print_json, print_table, printable, say, warn
+from corefscope.cli.console import print_blocks, print_json, printable, say, warn
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
-from corefscope.problems import CorefscopeError, counted
+from corefscope.problems import CorefscopeError
 
 if TYPE_CHECKING:
     from corefscope.analysis.compare.comparison import Comparison
     from corefscope.analysis.compare.disagreement import Disagreement
-    from corefscope.documents import Run
+    from corefscope.report.compare.sections.parts import Sides
+    from corefscope.report.pages.blocks import Block
 
 _DOCUMENTS_SHOWN = 20
 
@@ -94,120 +97,53 @@ def _gate(comparison: "Comparison") -> None:
         raise Exit(1)
 
 
+def _blocks(sides: "Sides") -> Iterator["Block"]:
+    """The page's Result as tables, with the flags that would lift each limit."""
+    from corefscope.analysis.compare.same_errors import overlap_counts, paired_errors
+    from corefscope.report.compare.cards import verdict_card
+    from corefscope.report.compare.sections import result
+    from corefscope.report.compare.tables import overlap_table
+    from corefscope.report.pages.blocks import Text
+    from corefscope.report.pages.query import Query
+
+    comparison = sides.comparison
+    yield verdict_card(comparison, sides.pair)
+    yield from (Text(str(limit), "caution") for limit in comparison.limits)
+    yield Text(comparison.a.singletons_note)
+    yield from result.details(sides, Query({"form": "table"}))
+    yield overlap_table(overlap_counts(paired_errors(*sides.evaluations)), sides.pair)
+
+
+def _blocks_without_gold(sides: "Sides") -> Iterator["Block"]:
+    from corefscope.analysis.compare.basis import settings_summary
+    from corefscope.report.compare.sections.documents import agreement_sentence
+    from corefscope.report.compare.tables import disagreement_table
+    from corefscope.report.pages.blocks import Text
+
+    found = sides.disagreement
+    policy = "kept" if found.keeps_singletons else "dropped"
+    yield Text(f"{agreement_sentence(sides)} Singletons were {policy}.", "answer")
+    if found.left_out:
+        other = "common" if found.corpus is found.whole else "all"
+        yield Text(f"{found.left_out} For the other way, pass --documents {other}.", "caution")
+    yield Text(settings_summary(*sides.runs))
+    table, size = disagreement_table(found), len(found.ranked)
+    cut = f"The first {_DOCUMENTS_SHOWN} of {size:,}; --json lists all." * (size > _DOCUMENTS_SHOWN)
+    yield replace(table, frame=table.frame.head(_DOCUMENTS_SHOWN), filter=cut, caution="")
+
+
 def _say_text(found: "Comparison | Disagreement", record: dict[str, Any]) -> None:
+    from corefscope.analysis.compare.basis import credits_of
     from corefscope.analysis.compare.comparison import Comparison
     from corefscope.analysis.compare.limits import NOTICE_CODES
+    from corefscope.report.compare.sections.parts import Sides
+    from corefscope.report.pages.blocks import Text, signed
 
     # The limits stand in the result itself, so that they stay with it in a file or a pipe.
     coded = zip(record["notices"], record["warnings"], strict=True)
     warn(text for notice, text in coded if notice["code"] not in NOTICE_CODES)
-    if not isinstance(found, Comparison) and found.left_out:
-        other = "all" if record["documents_left_out"] else "common"
-        say(f"{found.left_out} For the other way, pass --documents {other}.\n")
-    say(f"A is {record['a']} and B is {record['b']}, on {record['gold'] or record['text']}.")
-    if isinstance(found, Comparison):
-        _say_comparison(found, record)
-    else:
-        _say_disagreement(found)
-    say()
-    for name, credit in record["credits"].items():
-        say(f"{name}: {credit}")
-    say(record["signature"])
-
-
-def _say_comparison(comparison: "Comparison", record: dict[str, Any]) -> None:
-    from corefscope.analysis.compare import verdicts
-    from corefscope.analysis.compare.same_errors import MAKERS
-    from corefscope.analysis.errors.taxonomy import ErrorType
-    from corefscope.metrics import METRICS
-
-    a, b = comparison.a, comparison.b
-    verdict = comparison.verdict
-    say("\n".join([a.singletons_note, "", f"{verdict.headline}.", verdict.figures]))
-    say("\n".join([*map(str, verdict.limits), ""]))
-    _say_settings(a.run, b.run)
-    f1 = {"conll": record["conll_f1"]} | {key: m["f1"] for key, m in record["metrics"].items()}
-    print_table(
-        ["F1", "A", "B", "B − A", "95% interval", "p"],
-        ([METRICS[key], *_cells(found, 100, 2), _p(found["p_value"])] for key, found in f1.items()),
+    sides = Sides.of(found)
+    blocks = _blocks(sides) if isinstance(found, Comparison) else _blocks_without_gold(sides)
+    print_blocks(
+        [*signed(blocks, sides.stamp._replace(caution="")), *map(Text, credits_of(sides.runs))]
     )
-    say()
-    print_table(
-        ["Errors", "A", "B", "B − A", "95% interval", "Holm's p", "Only A", "Both", "Only B"],
-        (
-            [ErrorType(kind).label, *_cells(found, 1, 0), _p(found["p_holm"])]
-            + [f"{found[made_by]:,}" for made_by in MAKERS]
-            for kind, found in record["errors"].items()
-        ),
-    )
-    say(f"\n{comparison.method}")
-    say(verdicts.SCOPE)
-    if record["thesis_findings"]:
-        _say_claims(comparison)
-
-
-def _say_claims(comparison: "Comparison") -> None:
-    from corefscope.analysis.compare.claims import claims, roles
-    from corefscope.report.compare.claims import claims_table
-
-    table = claims_table(claims(comparison), roles(comparison) or ())
-    say(f"\n{table.note}\n")
-    bert, spanbert = (labels[-1] for labels in table.column_labels[2:4])
-    print_table(
-        ["Finding", "Verdict", "Published: BERT", "SpanBERT", f"Here: {bert}", spanbert, "p"],
-        (
-            [finding, values[-1], *(table.text(row, at) for at in range(4)), _p(values[-2])]
-            for row, ((finding,), values) in enumerate(
-                zip(table.row_labels, table.values, strict=True)
-            )
-        ),
-        left=2,
-    )
-
-
-def _say_settings(a: "Run", b: "Run") -> None:
-    from corefscope.analysis.compare import basis
-
-    if differing := [setting for setting in basis.settings(a, b) if setting.status == "differs"]:
-        print_table(["What else differs", "A", "B"], differing, left=3)
-        say()
-    say(f"{basis.settings_summary(a, b)}\n")
-
-
-def _say_disagreement(found: "Disagreement") -> None:
-    from corefscope.analysis.compare.disagreement import DEFINITION
-
-    say("There is no gold, so the runs are compared with each other.")
-    say(f"Singletons were {'kept' if found.keeps_singletons else 'dropped'}.\n")
-    _say_settings(found.a, found.b)
-    say(f"Their agreement is {_percent(found.agreement)}. {DEFINITION}\n")
-    print_table(
-        ["Document", "Words", "Agreement", "Entities in both", "Only A", "Only B"],
-        (
-            [row.document, f"{row.words:,}", _percent(row.agreement)]
-            + [f"{n:,}" for n in (row.same_entities, row.entities_only_a, row.entities_only_b)]
-            for row in found.ranked[:_DOCUMENTS_SHOWN]
-        ),
-    )
-    if rest := found.ranked[_DOCUMENTS_SHOWN:]:
-        say(f"and {counted(len(rest), 'document')} with no less agreement; --json lists all.")
-
-
-def _cells(found: dict[str, Any], scale: int, digits: int) -> list[str]:
-    from corefscope.analysis.compare.verdicts import signed
-
-    bounds = [signed(scale * bound, digits) for bound in found["interval"] or ()]
-    return [
-        f"{scale * found['a']:,.{digits}f}",
-        f"{scale * found['b']:,.{digits}f}",
-        signed(scale * found["difference"], digits),
-        " to ".join(bounds) or "none",
-    ]
-
-
-def _p(p_value: float) -> str:
-    return "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"
-
-
-def _percent(fraction: float) -> str:
-    return f"{100 * fraction:.1f}" if fraction >= 0 else "undefined"

@@ -1,18 +1,19 @@
 """`corefscope rank`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from corefscope.cli import options
-from corefscope.cli.console import print_json, print_table, say, warn
+from corefscope.cli.console import print_blocks, print_json, say, warn
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
 
 if TYPE_CHECKING:
     from corefscope.analysis.ranking.systems import Ranking
-    from corefscope.report.elements.tables import Table
+    from corefscope.report.pages.blocks import Block
 
 Group = Annotated[
     list[str] | None,
@@ -63,6 +64,7 @@ def command(
 
     Example: corefscope rank sample
     """
+    from corefscope.analysis.compare.limits import is_limit
     from corefscope.analysis.ranking.records import ranking_record
     from corefscope.analysis.ranking.systems import Ranking
     from corefscope.store import Store
@@ -75,7 +77,8 @@ def command(
     suite = open_datasets(gold, systems or [], groups, by=by, store=Store(runs), options=reading)
     name = Path(gold).resolve().name if by else ""
     ranking = Ranking(suite, scoring, suite_name=name, numbered=steps, samples=samples, seed=seed)
-    warn(ranking.notices)
+    # The text has the limits beside the verdict, so that they stay with it in a file or a pipe.
+    warn(notice for notice in ranking.notices if json or latex or not is_limit(notice))
     if json:
         print_json(ranking_record(ranking))
     elif latex:
@@ -83,37 +86,26 @@ def command(
 
         say(paper_latex(ranking).rstrip())
     else:
-        _say_ranking(ranking)
+        print_blocks(_blocks(ranking))
 
 
-def _say_ranking(ranking: "Ranking") -> None:
+def _blocks(ranking: "Ranking") -> Iterator["Block"]:
+    """The page's verdict and its tables, with the flags that would lift each limit."""
     from corefscope.report.leaderboard import tables
+    from corefscope.report.pages.blocks import Block, Text, signed
 
-    say("\n".join([ranking.headline, *map(str, ranking.limits)]))
-    _say_table(tables.standings_table(ranking))
+    yield Text(ranking.headline, "answer")
+    yield from (Text(str(limit), "caution") for limit in ranking.limits)
+    blocks: list[Block] = [tables.standings_table(ranking)]
     if ranking.is_suite:
-        _say_table(tables.dataset_table(ranking))
+        blocks.append(tables.dataset_table(ranking))
     if len(ranking.gaps) > _MOST_PAIRS:
-        say(f"\n{tables.TEST_NOTE} --json has every pair.")
+        blocks.append(Text(f"{tables.TEST_NOTE} --json has every pair."))
         for tie in ranking.ties:
-            say(f"Tied: {', '.join(ranking.systems[at].name for at in tie)}")
+            blocks.append(Text(f"Tied: {', '.join(ranking.systems[at].name for at in tie)}"))
     elif ranking.gaps:
-        _say_table(tables.gap_table(ranking))
-    for build in (tables.score_table, tables.error_table, tables.persistence_table):
-        _say_table(build(ranking))
-    for curve in ranking.curves:
-        _say_table(tables.curve_table(curve))
-    say(f"\n{ranking.signature}")
-
-
-def _say_table(table: "Table") -> None:
-    """A column that qualifies its neighbour joins it."""
-    say(f"\n{table.title}. {table.note}".rstrip())
-    header = list(table.row_titles)
-    rows = [table.row_heading(row) for row in range(len(table.values))]
-    for column, (label,) in enumerate(table.column_labels):
-        aside = label in table.asides
-        header += [] if aside else [label]
-        for row, cells in enumerate(rows):
-            cells.append(f"{cells.pop() if aside else ''} {table.text(row, column)}".strip())
-    print_table(header, rows, left=len(table.row_titles))
+        blocks.append(tables.gap_table(ranking))
+    builders = tables.score_table, tables.error_table, tables.persistence_table
+    blocks += [build(ranking) for build in builders]
+    yield from signed(blocks, tables.stamp(ranking)._replace(caution=""))
+    yield from (tables.curve_table(ranking, curve) for curve in ranking.curves)

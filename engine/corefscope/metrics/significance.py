@@ -237,7 +237,7 @@ def _swaps(n_documents: int, samples: int, seed: int) -> Iterator[Floats]:
     yield np.zeros((1, n_documents))
     random = np.random.default_rng(seed)
     for size in _batches(samples, n_documents):
-        yield random.integers(2, size=(size, n_documents)) * 1.0
+        yield random.integers(2, size=(size, n_documents)).astype(np.float64)
 
 
 def _batches(samples: int, n_documents: int) -> Iterator[int]:

@@ -46,6 +46,7 @@ def test_lost_documents_give_no_winner_anywhere(cli, files, tmp_path):
     # Precision 1 and recall 7/20 under every metric: F1 is 14/27.
     assert compared["conll_f1"]["b"] == pytest.approx(14 / 27)
     assert (compared["verdict"]["outcome"], compared["b_is_worse"]) == ("withheld", True)
+    assert (compared["conll_f1"]["p_value"], compared["conll_f1"]["significant"]) == (None, False)
     assert compared["verdict"]["limits"][0]["remedy"] == {"documents": "common"}
     assert (ranked["winner"], ranked["ties"], ranked["pairs"][0]["differs"]) == (None, [], False)
     common = json.loads(cli("compare", *pair, *WORDS, "--documents", "common", "--json").out)

@@ -91,9 +91,27 @@ def test_names_and_settings_stay_text():
     )
     pair = Pair.of(odd, b.run)
     drawn = [json.dumps(chart.specification()) for chart in charts_of(comparison)]
-    for text in (settings_card(odd, b.run, pair), verdict_card(comparison, pair), *drawn):
+    verdict = verdict_card(comparison, pair).html(lambda _: None)
+    for text in (settings_card(odd, b.run, pair), verdict, *drawn):
         assert "&lt;img" in text
         assert "<img" not in text
+
+
+def test_b_is_better_to_the_right_in_every_chart_of_differences():
+    comparison = Comparison(*evaluations_of([GOLD] * 6, [CROSSED] * 6, [GOLD] * 6))
+    for chart in comparison_charts(comparison)[:-1]:
+        figure = chart_payload(chart)["figure"]
+        left, right = figure["layout"]["xaxis"]["range"]
+        assert "b better →" in figure["layout"]["annotations"][1]["text"]
+        places = [(x - left) / (right - left) for x in figure["data"][0]["x"] if x]
+        assert places and min(places) > 0.5
+
+
+def test_costs_that_print_alike_are_called_the_same():
+    comparison = Comparison(*evaluations_of([GOLD] * 6, [CROSSED] * 6, [GOLD] * 5 + [CROSSED]))
+    trade_off = TradeOff(comparison, TaskFit(comparison.a), TaskFit(comparison.b), "pronouns")
+    sentence = task_fit.weight_sentence(trade_off, Pair.compared(comparison), 1e-5)
+    assert "the two runs cost the same" in sentence
 
 
 def test_nothing_ranks_an_oracle():

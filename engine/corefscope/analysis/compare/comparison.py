@@ -15,7 +15,7 @@ import numpy as np
 from corefscope.analysis.challenge.comparison import ChallengeComparison
 from corefscope.analysis.challenge.versions import by_passage
 from corefscope.analysis.compare.limits import limits_of
-from corefscope.analysis.compare.verdicts import Limit, Verdict
+from corefscope.analysis.compare.verdicts import Limit, Verdict, reason_withheld
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation, on_their_own
 from corefscope.analysis.grouping import document_groups
@@ -76,6 +76,8 @@ class Comparison:
         match = a.match_note
         if b.match_note != match:
             match = " ".join(f"For {side.run.name}: {side.match_note}" for side in (a, b))
+        if self._untested:
+            return f"Nothing is tested, since {self._untested}. {match}".strip()
         units = "pairs of sentences" if self.challenge else "documents"
         return (
             f"Intervals and p-values come from one paired randomisation test over {units}:"
@@ -91,7 +93,19 @@ class Comparison:
         """
         sizes = gold_mentions(self.a.counts.values) if sizes is None else sizes
         a, b, sizes = (by_passage(self.a.gold, counts) for counts in (a, b, sizes))
-        return paired_test(a, b, statistic, sizes=sizes, samples=self.samples, seed=self.seed)
+        found = paired_test(a, b, statistic, sizes=sizes, samples=self.samples, seed=self.seed)
+        return list(map(self._as_allowed, found))
+
+    @cached_property
+    def _untested(self) -> str:
+        """Why a test would mislead: it would find the lost or the training documents significant.
+
+        An oracle is tested, since what it gains is a fair question.
+        """
+        return reason_withheld(limit for limit in self.limits if limit.code != "oracle")
+
+    def _as_allowed(self, found: Difference) -> Difference:
+        return Difference(*found[:3]) if self._untested else found
 
     @cached_property
     def metrics(self) -> Mapping[tuple[str, str], Difference]:
@@ -107,7 +121,7 @@ class Comparison:
     @cached_property
     def conll_f1(self) -> Difference:
         a, b = (by_passage(side.gold, side.counts.values) for side in (self.a, self.b))
-        return conll_difference(a, b, self.samples, self.seed)
+        return self._as_allowed(conll_difference(a, b, self.samples, self.seed))
 
     @cached_property
     def challenge(self) -> ChallengeComparison | None:
@@ -151,7 +165,7 @@ class Comparison:
         for genre, members in groups.items():
             a, b = (by_passage(e.gold, e.counts.values, members) for e in (self.a, self.b))
             of_a, of_b = (conll_statistic(counts.sum(axis=0)).item() for counts in (a, b))
-            enough = len(a) >= FEWEST_TO_TELL
+            enough = len(a) >= FEWEST_TO_TELL and not self._untested
             untested = Difference(of_a, of_b, of_b - of_a)
             found[genre] = conll_difference(a, b, self.samples, self.seed) if enough else untested
         frame = difference_frame(

@@ -39,6 +39,7 @@ def limits_of(evaluations: Sequence[Evaluation]) -> list[Limit]:
         first.asked.documents,
         lambda at, keys: evaluations[at].conll_f1_on(keys),
     )
+    found += (Limit(n.code, n.text) for n in first.whole.notices if n.code == "unopened_run")
     found += _singletons(evaluations)
     found += unlike_limits(runs, first.gold)
     for each in evaluations:

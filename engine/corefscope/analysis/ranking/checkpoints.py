@@ -6,7 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from corefscope.analysis.compare.verdicts import Limit
+from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.ranking.entrants import Entrant
+from corefscope.analysis.ranking.pairs import ranking_limits
 from corefscope.analysis.ranking.tallies import Codes
 
 
@@ -15,6 +18,26 @@ class Curve:
     name: str
     checkpoints: Mapping[float, Entrant]
     """By step, earliest first."""
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return list(self.checkpoints.values())
+
+    @property
+    def scored(self) -> list[Evaluation]:
+        """One evaluation on each dataset, which says how all its checkpoints were scored."""
+        entrants = self.entrants
+        return [
+            next((each for each in entrants if name not in each.lacks), entrants[0]).evaluations[
+                name
+            ]
+            for name in entrants[0].evaluations
+        ]
+
+    @cached_property
+    def limits(self) -> list[Limit]:
+        """Its own, since a training is scored apart from the systems beside it."""
+        return ranking_limits(self.entrants)
 
     @property
     def best_step(self) -> float:

@@ -93,4 +93,10 @@ def _curve(curve: Curve) -> dict[str, Any]:
         }
 
     points = [point(step, entrant) for step, entrant in curve.checkpoints.items()]
-    return {"name": curve.name, "best_step": curve.best_step, "checkpoints": points}
+    return {
+        "name": curve.name,
+        "best_step": curve.best_step,
+        "checkpoints": points,
+        "documents": sum(len(each.gold.documents) for each in curve.scored),
+        "limits": [limit.record() for limit in curve.limits],
+    }

@@ -1,4 +1,4 @@
-"""What a comparison opens with, as HTML: what else differs between the runs, and the verdict."""
+"""A comparison's verdict, its limits, and what else differs between the runs."""
 
 from collections.abc import Iterable
 from html import escape
@@ -9,11 +9,10 @@ from corefscope.documents import Run
 from corefscope.report.compare.pair import Pair
 from corefscope.report.elements.links import Link, here
 from corefscope.report.elements.runs import run_badge
-from corefscope.report.pages.blocks import Text
+from corefscope.report.pages.blocks import Card, Text
 
 
-def settings_card(a: Run, b: Run, pair: Pair, *, folded: bool = False) -> str:
-    """`folded` is for where a caution has said the most of it."""
+def settings_card(a: Run, b: Run, pair: Pair) -> str:
     settings = basis.settings(a, b)
     title = '<div class="cs-title" role="heading" aria-level="3">What else differs</div>'
     summary = basis.settings_summary(a, b)
@@ -33,34 +32,33 @@ def settings_card(a: Run, b: Run, pair: Pair, *, folded: bool = False) -> str:
         cells.append(f"<small {kind}>{name}</small>")
         cells += [f"<bdi {kind}>{escape(text or 'not recorded')}</bdi>" for text in setting[1:]]
     grid = f'<div class="cs-settings">{"".join(cells)}</div>'
-    if folded:
-        label = "<summary>All that differs</summary>"
-        return f'<details class="cs-terms">{label}{said}{grid}</details>'
     return title + said + grid
 
 
 def limit_blocks(limits: Iterable[verdicts.Limit]) -> list[Text]:
-    """A sentence for each limit, with a link to the scoring that lifts it."""
+    """A paragraph for what forbids a verdict and one for the rest, with links to the ways on."""
+    groups: dict[bool, list[verdicts.Limit]] = {}
+    for limit in limits:
+        groups.setdefault(bool(limit.reason), []).append(limit)
 
-    def link(remedy: verdicts.Remedy) -> Link:
-        return here(**remedy.options, error=None, item=None).named(remedy.label)
+    def links(group: list[verdicts.Limit]) -> list[Link]:
+        remedies = {tuple(x.remedy.options.items()): x.remedy for x in group if x.remedy}
+        return [here(**each.options, error=None).named(each.label) for each in remedies.values()]
 
-    return [
-        Text(limit.text, "caution", links=[link(limit.remedy)] if limit.remedy else [])
-        for limit in limits
-    ]
+    return [Text(verdicts.caution(x), "caution", links=links(x)) for x in groups.values()]
 
 
-def verdict_card(comparison: Comparison, pair: Pair) -> str:
+def verdict_card(comparison: Comparison, pair: Pair) -> Card:
     verdict = comparison.verdict
     scores = "".join(
         f"<div><dt>{run_badge(side.run, slot)}</dt>"
         f"<dd>{100 * side.conll_f1:.2f}<small>CoNLL F1 of {letter}</small></dd></div>"
         for letter, side, slot in zip("AB", (comparison.a, comparison.b), pair.slots, strict=True)
     )
-    return (
+    html = (
         f'<section class="cs-verdict"><dl>{scores}</dl><div>'
         f"<h2>{escape(verdict.headline)}</h2>"
         f"<p>{escape(verdict.figures)}</p>"
         f'<p class="cs-note">{escape(verdicts.SCOPE)}</p></div></section>'
     )
+    return Card(lambda _: html, [f"{verdict.headline}.", verdict.figures, verdicts.SCOPE])

@@ -25,7 +25,10 @@ def comparison_charts(comparison: Comparison, slots: Sequence[int] | None = None
 
 
 def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
-    """A point's `customdata` is its label in the frame's index. `rows` is the least height."""
+    """B is better to the right, so an axis on which less is better runs backwards.
+
+    A point's `customdata` is its label in the frame's index. `rows` is the least height.
+    """
     frame, sign = found.frame, -1 if found.lower_is_better else 1
     records: list[Any] = list(frame.itertuples())
     colours = [pair.colour_of_better(sign * row.difference) for row in records]
@@ -69,7 +72,12 @@ def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
         "height": 64 + 28 * max(rows, len(frame), 2),  # Any lower, and Plotly cuts off the axis.
         "margin": {"t": 24},
         "showlegend": False,
-        "xaxis": {"range": [-reach, reach], "showgrid": False, "nticks": 7, "zerolinewidth": 1},
+        "xaxis": {
+            "range": [-sign * reach, sign * reach],
+            "showgrid": False,
+            "nticks": 7,
+            "zerolinewidth": 1,
+        },
         "yaxis": {**row_axis(labels), "zeroline": False},
         "yaxis2": {**row_axis(figures), **_BESIDE},
         "shapes": lines,
@@ -77,12 +85,18 @@ def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
     }
     # Plotly draws an axis only if some trace is on it.
     anchor = {"type": "scatter", "x": [None], "y": [0], "yaxis": "y2", "hoverinfo": "skip"}
-    key = " Lines are 95% intervals; a filled dot is significant." if lines else ""
+    key = " Lines are 95% intervals; a filled dot marks p < 0.05." if lines else ""
     if frame["p_holm"].notna().sum() > 1:
         key += " Each p is raised to allow for testing all these rows (Holm's correction)."
     sizes = f" Small numbers count {found.sizes}." if found.sizes else ""
     note, unit = f"{found.note}{key}{sizes}", f"{found.unit}, {pair.b} minus {pair.a}"
-    return Chart(found.title, {"data": [points, anchor], "layout": layout}, note=note, unit=unit)
+    return Chart(
+        found.title,
+        {"data": [points, anchor], "layout": layout},
+        note=note,
+        unit=unit,
+        name=found.name,
+    )
 
 
 def document_chart(frame: pd.DataFrame, pair: Pair) -> Chart:
@@ -132,7 +146,7 @@ def document_chart(frame: pd.DataFrame, pair: Pair) -> Chart:
 
 
 def _directions(pair: Pair, sign: int) -> list[dict[str, Any]]:
-    sides = list(zip((pair.a, pair.b), pair.colours, strict=True))[::sign]
+    sides = list(zip((pair.a, pair.b), pair.colours, strict=True))
     (left, left_colour), (right, right_colour) = (
         (plotly_text(shorten(name, 26)), colour) for name, colour in sides
     )

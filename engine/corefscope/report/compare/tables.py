@@ -20,7 +20,7 @@ from corefscope.analysis.compare.disagreement import DEFINITION, Disagreement
 from corefscope.analysis.compare.same_errors import overlap_counts, paired_errors
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Run
-from corefscope.metrics.counts import CONLL, DEFINITIONS, METRICS, PARTS
+from corefscope.metrics.counts import CONLL, DEFINITIONS, METRICS, PARTS, metrics_to_show
 from corefscope.metrics.significance import FEWEST_TO_TELL, Difference
 from corefscope.report.breakdowns.tables import ERROR_TERMS
 from corefscope.report.compare.pair import Pair
@@ -33,6 +33,11 @@ _RIGHT_WHEN: dict[Criterion, str] = {
     "antecedent": "The share of mentions linked right: the one before it in the run's entity is in"
     " its gold entity.",
 }
+_LINK_NAMES: dict[Criterion, tuple[str, str]] = {
+    "entity": ("in the right entity", "In the right entity, by"),
+    "antecedent": ("with the right antecedent", "By"),
+}
+"""For a table's title, and for its file."""
 _SAME = {
     "exact": "with exactly the same words.",
     "partial": "B's mentions lying within A's and covering their heads.",
@@ -60,6 +65,14 @@ class Differences:
     sizes: str = ""
     """A column that says how much each row rests on."""
     terms: Mapping[Hashable, str] = field(default_factory=dict)
+    name: str = ""
+    """For files and sheets, where the title is too long."""
+
+
+def shown_metrics(comparison: Comparison) -> pd.DataFrame:
+    """`Comparison.metric_differences`, less the metrics that have nothing to count on this gold."""
+    frame, shown = comparison.metric_differences(), metrics_to_show(comparison.a.counts.totals)
+    return frame[frame.index.get_level_values("metric").isin(shown)]
 
 
 def metric_differences(frame: pd.DataFrame, part: str | None = "f1") -> Differences:
@@ -104,11 +117,20 @@ def error_differences(frame: pd.DataFrame) -> Differences:
 
 def genre_differences(comparison: Comparison) -> Differences:
     frame = comparison.by_genre().sort_values("difference", ascending=False, kind="stable")
-    note = "CoNLL F1."
+    note = "In points out of 100."
     if frame["p_value"].isna().any():
         note += f" A genre with fewer than {FEWEST_TO_TELL} documents is too small to test."
     shown = _in_points(frame).assign(label=frame.index)
-    return Differences("By genre", note, shown, "Genre", "points", 1, sizes="documents")
+    return Differences(
+        "Difference in CoNLL F1, by genre",
+        note,
+        shown,
+        "Genre",
+        "points",
+        1,
+        sizes="documents",
+        name="By genre",
+    )
 
 
 def linked_differences(
@@ -118,12 +140,13 @@ def linked_differences(
     frame = link_differences(comparison, by, paired)
     heading = {"mention_type": "Mention type", "distance": "Distance to the antecedent"}[by]
     note = _RIGHT_WHEN[criterion]
+    right, short = _LINK_NAMES[criterion]
     if by == "distance":
         note += " Distance is back to the gold entity's last mention."
     elif caveat := comparison.a.syntax.caveat:
         note += f" {caveat}"
     return Differences(
-        f"{'By' if criterion == 'antecedent' else 'In the right entity, by'} {heading.lower()}",
+        f"Mentions {right}, by {heading.lower()}",
         note,
         _in_points(frame).assign(label=[label.capitalize() for label in frame.index]),
         heading,
@@ -131,6 +154,7 @@ def linked_differences(
         1,
         sizes="mentions",
         terms=dict(TYPE_TERMS.items()),
+        name=f"{short} {heading.lower()}",
     )
 
 
@@ -161,6 +185,7 @@ def difference_table(found: Differences, pair: Pair, method: str = "") -> Table:
         number_format=f",.{digits}f",
         explanations={**found.terms, **{k: v for k, v in _TEST_TERMS.items() if k in labels}},
         unit=found.unit,
+        name=found.name,
     )
 
 
@@ -245,7 +270,7 @@ def all_differences(
 ) -> list[Differences]:
     paired = {criterion: paired_links(comparison, criterion) for criterion in criteria}
     found = [
-        metric_differences(comparison.metric_differences()),
+        metric_differences(shown_metrics(comparison)),
         error_differences(comparison.error_differences()),
         *(
             linked_differences(comparison, by, criterion, links)
@@ -262,7 +287,7 @@ def comparison_tables(comparison: Comparison, pair: Pair | None = None) -> list[
     a, b = comparison.a, comparison.b
     pair, method = pair or Pair.compared(comparison), comparison.method
     f1, *others = all_differences(comparison)
-    metrics = comparison.metric_differences()
+    metrics = shown_metrics(comparison)
     parts = [metric_differences(metrics, part) for part in ("precision", "recall")]
     return [
         difference_table(f1, pair, f"{comparison.verdict.headline}. {method} {verdicts.SCOPE}"),

@@ -159,8 +159,8 @@ def break_even_sentence(trade_off: TradeOff, pair: Pair) -> str:
         return f"No weight favours {worse}: {better} has {fewer_wrong} and {fewer_missing}."
     careful, bold = (pair.a, pair.b) if wrong > 0 else (pair.b, pair.a)
     return (
-        f"The better run changes at a weight of {trade_off.break_even:.2f}. Below it {bold} wins,"
-        f" with {fewer_missing}; above it {careful} does, with {fewer_wrong}."
+        f"The costs are equal at a weight of {trade_off.break_even:.2f}. Below it {bold} costs"
+        f" less, with {fewer_missing}; above it {careful} does, with {fewer_wrong}."
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.ranking.systems import Ranking, Spread, Standing
 from corefscope.metrics import METRICS
+from corefscope.metrics.counts import metrics_to_show
 
 ALL_ERRORS = "All errors"
 
@@ -23,10 +24,17 @@ class Measure(NamedTuple):
         return ".2f" if self.is_score else ",.1f"
 
 
+def shown_metrics(ranking: Ranking) -> list[str]:
+    """Those that every dataset has something to count for."""
+    first = ranking.entrants[0]
+    each = [metrics_to_show(own.counts.sum(axis=0)) for own in first.tallies.values()]
+    return [metric for metric in first.scores if all(metric in shown for shown in each)]
+
+
 def measures(ranking: Ranking) -> dict[str, Measure]:
     """By a metric's key for its F1, `muc_recall` and the like, `errors`, or an error type."""
     found = {}
-    for metric in ranking.entrants[0].scores:
+    for metric in shown_metrics(ranking):
         for part in ("f1", "precision", "recall"):
             key, word = (metric, "F1") if part == "f1" else (f"{metric}_{part}", part)
             found[key] = Measure(f"{METRICS[metric]} {word}", partial(points, metric, part), True)

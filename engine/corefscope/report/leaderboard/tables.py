@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from corefscope.analysis.compare.verdicts import caution, p_number
+from corefscope.analysis.compare.verdicts import caution, p_number, reason_withheld, signed
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.ranking.checkpoints import Curve
+from corefscope.analysis.ranking.entrants import suite_signature
 from corefscope.analysis.ranking.systems import Ranking, Spread, Standing
 from corefscope.analysis.ranking.tallies import Codes, type_counts
 from corefscope.metrics.counts import DEFINITIONS, METRICS, PARTS
@@ -15,7 +16,13 @@ from corefscope.problems import counted
 from corefscope.report.breakdowns.tables import ERROR_TERMS
 from corefscope.report.elements.signing import Stamp
 from corefscope.report.elements.tables import Table
-from corefscope.report.leaderboard.measures import ALL_ERRORS, measures, place_text, points
+from corefscope.report.leaderboard.measures import (
+    ALL_ERRORS,
+    measures,
+    place_text,
+    points,
+    shown_metrics,
+)
 from corefscope.report.writers.latex import latex_table
 
 ALL_SYSTEMS, MACRO = "All systems", "Macro average"
@@ -40,20 +47,19 @@ def standings_table(ranking: Ranking, key: str = "conll") -> Table:
     return Table(
         f"{'Macro ' * (ranking.is_suite and measure.is_score)}{measure.label} of each system",
         pd.DataFrame(rows, _names(ranking)),
-        note=f"On {scope(ranking)}.",
         formats={"Runs": ",d"},
         number_format=measure.specification,
         explanations={
             "Place": "By CoNLL F1. A range is every place that its ties leave open.",
             "SD": "The sample standard deviation of the runs.",
-            "95% interval": "Of the mean, from resampling both runs and documents.",
+            "95% interval": "Of the mean, allowing for the choice of both runs and documents.",
         },
         name="Standings",
     )
 
 
 def score_table(ranking: Ranking) -> Table:
-    shown = {METRICS[key]: measures(ranking)[key] for key in ranking.entrants[0].scores}
+    shown = {METRICS[key]: measures(ranking)[key] for key in shown_metrics(ranking)}
     table = _means(ranking, {label: each.of for label, each in shown.items()}, ".2f", max)
     meanings: dict[Hashable, str] = {METRICS[key]: text for key, text in DEFINITIONS.items()}
     return replace(table, title="F1 under every metric", explanations=meanings, name="Scores")
@@ -79,9 +85,14 @@ def spread_table(ranking: Ranking) -> Table:
 
 
 def run_table(ranking: Ranking) -> Table:
+    metrics = shown_metrics(ranking)
     rows = {
         (system.name, run.name): {
-            **{METRICS[key]: 100 * float(score.f1) for key, score in run.scores.items()},
+            **{
+                METRICS[key]: 100 * float(score.f1)
+                for key, score in run.scores.items()
+                if key in metrics
+            },
             **_by_type(run.errors),
         }
         for system in ranking.systems
@@ -97,7 +108,7 @@ def gap_table(ranking: Ranking) -> Table:
     rows = [
         {
             "Difference": 100 * gap.difference,
-            "95% margin": gap.margin and 100 * gap.margin,
+            "95% interval": gap.interval and " to ".join(signed(100 * x, 2) for x in gap.interval),
             "p": _p(gap.p_value),
             "Corrected p": _p(gap.p_corrected),
             "Documents": gap.verdict.size,
@@ -111,8 +122,8 @@ def gap_table(ranking: Ranking) -> Table:
         pd.DataFrame(rows, index),
         note=f"In points of CoNLL F1. {TEST_NOTE}",
         number_format=".2f",
-        formats={"95% margin": "± .2f", "Documents": ",d"},
-        asides={"95% margin": "95%"},
+        formats={"Documents": ",d"},
+        asides={"95% interval": "95%"},
         tones={"systems differ": "good", "runs differ": "good", "tied": "open"},
         name="Pairs",
     )
@@ -172,7 +183,7 @@ def dataset_table(ranking: Ranking) -> Table:
     )
 
 
-def curve_table(curve: Curve) -> Table:
+def curve_table(ranking: Ranking, curve: Curve) -> Table:
     rows = [
         {
             **{label: 100 * float(getattr(run.scores["conll"], p)) for p, label in PARTS.items()},
@@ -184,17 +195,19 @@ def curve_table(curve: Curve) -> Table:
         for step, run in curve.checkpoints.items()
     ]
     frame = pd.DataFrame(rows, pd.Index(list(curve.checkpoints), name="Step"))
-    return Table(
+    best = list(curve.checkpoints).index(curve.best_step), list(PARTS).index("f1")
+    table = Table(
         f"The checkpoints of {curve.name}",
         frame,
         note="CoNLL scores, the errors, and how many of them are on mentions where an earlier "
         "checkpoint had no error of any type.",
         formats=dict.fromkeys(PARTS.values(), ".2f"),
         number_format=",d",
-        best=[(list(curve.checkpoints).index(curve.best_step), list(PARTS).index("f1"))],
+        best=[] if reason_withheld(curve.limits) else [best],
         explanations=ERROR_TERMS,
         name=f"Checkpoints, {curve.name}",
     )
+    return stamp(ranking, curve).on(table)
 
 
 def paper_table(ranking: Ranking) -> Table:
@@ -208,12 +221,14 @@ def _main_metrics(ranking: Ranking) -> Table:
     known = measures(ranking)
     shown = {METRICS[key]: known[key].of for key in ("muc", "b_cubed", "ceaf_e", "lea", "conll")}
     return replace(
-        _means(ranking, shown, ".2f", max), title=f"F1 on {scope(ranking)}", name="Paper"
+        _means(ranking, shown, ".2f", max),
+        title="F1 under the metrics that papers report",
+        name="Paper",
     )
 
 
 def paper_latex(ranking: Ranking) -> str:
-    return latex_table(Stamp(ranking.signature, caution(ranking.limits)).on(paper_table(ranking)))
+    return latex_table(stamp(ranking).on(paper_table(ranking)))
 
 
 def every_table(ranking: Ranking) -> list[Table]:
@@ -224,15 +239,28 @@ def every_table(ranking: Ranking) -> list[Table]:
         score_table(ranking),
         error_table(ranking),
         persistence_table(ranking),
-        *map(curve_table, ranking.curves),
+        *(curve_table(ranking, curve) for curve in ranking.curves),
         spread_table(ranking),
         run_table(ranking),
     ]
 
 
-def scope(ranking: Ranking) -> str:
-    datasets = f" in {counted(len(ranking.datasets), 'dataset')}" if ranking.is_suite else ""
-    return f"{counted(ranking.documents, 'document')}{datasets} of {ranking.label}"
+def stamp(ranking: Ranking, curve: Curve | None = None) -> Stamp:
+    """Of the ranked runs, or of a training, whose checkpoints may have other documents."""
+    firsts = curve.scored if curve else [first for first, *_ in ranking.datasets.values()]
+    signature = ranking.signature
+    if curve:
+        first = firsts[0]
+        signature = suite_signature(firsts, first.asked) if ranking.is_suite else first.signature
+    size = counted(sum(len(first.gold.documents) for first in firsts), "document")
+    size += f" in {counted(len(firsts), 'dataset')}" if ranking.is_suite else ""
+    done = {"keep": "kept", "drop": "dropped"}
+    policies = dict.fromkeys(
+        f"{first.scoring.match} match with singletons {done[first.singletons]}" for first in firsts
+    )
+    documents = f"{ranking.label} ({size}), under {' or '.join(policies)}"
+    documents += ", by dataset" * (len(policies) > 1)
+    return Stamp(signature, caution((curve or ranking).limits), documents=documents)
 
 
 def _means(

@@ -121,7 +121,9 @@ def _score_card(
     if evaluation.lacks_singletons:
         label = "Without singletons, which it hardly marks"
         label = (
-            f'<a href="{escape(without_singletons)}">{label}</a>' if without_singletons else label
+            f'<a class="cs-link" href="{escape(without_singletons)}">{label}</a>'
+            if without_singletons
+            else label
         )
         beside = f"<p>{label}<b>{100 * evaluation.conll_f1_without_singletons:.1f}</b></p>{beside}"
     return (

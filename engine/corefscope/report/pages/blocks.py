@@ -13,7 +13,7 @@ from corefscope.report.viewer import View
 
 if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
-    from corefscope.report.viewer.excerpts import Items
+    from corefscope.report.viewer.excerpts import Entry, Items
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,8 @@ class Evidence:
     """Whether an error is drawn in every run, or only in its own."""
     linked: bool = True
     """False for runs that are not the chosen ones, which the Documents page does not have."""
+    opens: Callable[["Entry"], Link | None] | None = None
+    """What opens an item in its document, if that takes other runs than the chosen ones."""
     links: Sequence[Link] = ()
     """They follow the title, such as one that closes the list."""
 

@@ -1,0 +1,92 @@
+"""The Compare page: run A against run B, and the thesis's own comparison."""
+
+from collections.abc import Callable, Iterator
+
+from corefscope.analysis.compare.basis import credits_of
+from corefscope.notes.judgements import Judgements
+from corefscope.report.compare.cards import limit_blocks
+from corefscope.report.compare.sections import documents, errors, links, result, tasks
+from corefscope.report.compare.sections.parts import ITEM, Sides, form_control
+from corefscope.report.elements.links import Link, here
+from corefscope.report.pages.blocks import Block, Text, Widget, bar, signed
+from corefscope.report.pages.query import Query
+from corefscope.report.pages.selection import Selection
+from corefscope.store.public.corpora import SPANBERT
+
+# What only the dashboard can draw.
+OFFER, PAIR, NO_PAIR, CHOOSING, PUBLISHED = "offer", "pair", "no pair", "choosing", "published"
+
+_WITH_GOLD = {
+    "result": "Result",
+    "errors": "Errors",
+    "links": "Links",
+    "documents": "Documents",
+    "tasks": "Task fit",
+}
+_WITHOUT_GOLD = {"disagreement": "Disagreement"}
+_ALWAYS = {"choose": "Choose without gold", "published": "Published: BERT and SpanBERT"}
+_OF_ONE_SECTION = (
+    *(ITEM, "made", "type", "mention_type", "genre", "tag", "not_entity_size", "group", "right"),
+    *("run", "row", "document", "entity", "show", "tab", "fold", "find", "table"),
+    *("seed", "live", "simulate"),
+)
+"""The parameters that a change of section drops."""
+_MIRRORED = {"made": ("only_a", "only_b", "only_a_clear", "only_b_clear"), "right": ("a", "b")}
+"""Values that name a run by its letter, in pairs."""
+
+
+def page(
+    chosen: Selection | None, query: Query, notes: Callable[[], Judgements] | None = None
+) -> Iterator[Block]:
+    """`notes` reads the tags, by which Errors can be narrowed."""
+    sections = _WITHOUT_GOLD if chosen and not chosen.has_gold else _WITH_GOLD
+    tabs = query.tabs(sections | _ALWAYS, clears=_OF_ONE_SECTION)
+    names = [run.name for run in chosen.systems] if chosen else []
+    # The offer has no room beside the lists of A and B.
+    offer = [Widget(OFFER)] if len(names) <= 2 and SPANBERT.name not in names else []
+    if tabs.value == "published":
+        form = form_control(query)
+        yield bar(tabs, Widget(OFFER), form)
+        yield Widget(PUBLISHED, {"as_table": form.value == "table"})
+    elif chosen is None or len(names) < 2:
+        yield bar(tabs, *offer)
+        yield Widget(NO_PAIR)
+    else:
+        sides = Sides(chosen)
+        yield bar(tabs, *offer, Widget(PAIR, {"swap": _swap(sides, query)}))
+        yield from signed(_section(tabs.value, sides, query, notes), sides.stamp)
+        yield from (Text(credit, "note") for credit in credits_of(sides.runs))
+
+
+def _section(
+    name: str, sides: Sides, query: Query, notes: Callable[[], Judgements] | None
+) -> Iterator[Block]:
+    if name == "choose":
+        yield Widget(CHOOSING, {"sides": sides})
+        return
+    if name in ("result", "disagreement"):
+        yield from (result.section if name == "result" else documents.without_gold)(sides, query)
+        return
+    # What forbids a verdict must be read first. The lesser limits follow the figures.
+    limits = sides.comparison.limits
+    yield from limit_blocks(limit for limit in limits if limit.reason)
+    if name == "errors":
+        yield from errors.section(sides, query, notes() if notes else None)
+    else:
+        yield from {"links": links, "documents": documents, "tasks": tasks}[name].section(
+            sides, query
+        )
+    yield from limit_blocks(limit for limit in limits if not limit.reason)
+
+
+def _swap(sides: Sides, query: Query) -> Link:
+    """The same view, of the same runs' errors."""
+    a, b = (run.name for run in sides.runs)
+    mirrored = {
+        name: values[values.index(value) ^ 1]
+        for name, values in _MIRRORED.items()
+        if (value := query.one(name)) in values
+    }
+    # An error that both runs make is listed as A's.
+    stale = {ITEM: None} if query.one("made") == "both" else {}
+    return here(a=b, b=a, **mirrored, **stale).named("Swap A and B")

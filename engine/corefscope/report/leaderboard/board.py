@@ -1,0 +1,52 @@
+"""What the Leaderboard page is about: every run of a corpus or a suite, and their ranking."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from corefscope.analysis.ranking.systems import Ranking, Standing
+from corefscope.documents import Provenance
+from corefscope.problems import Notice
+from corefscope.report.elements.links import Link, Value, here, to
+
+EVIDENCE = ("of", "made", "step", "type", "dataset", "error")
+"""The parameters that say which errors are listed."""
+
+
+class Dataset(NamedTuple):
+    corpus: str
+    """Its label in an address."""
+    runs: Collection[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """The runs that could be ranked."""
+
+    runs: Mapping[str, Provenance]
+    datasets: Mapping[str, Dataset]
+    is_suite: bool
+    rank: Callable[[tuple[str, ...], bool], tuple[Ranking, list[Notice]]]
+    """Ranks the named runs, told whether any number in a name is a step. It also says which runs
+    could not be opened."""
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    ranking: Ranking
+    datasets: Mapping[str, Dataset]
+
+    @cached_property
+    def systems(self) -> dict[str, Standing]:
+        return {system.name: system for system in self.ranking.systems}
+
+    def link(
+        self, page: str, runs: Sequence[str], dataset: str = "", **query: Value
+    ) -> Link | None:
+        """A page on these runs. No page shows a whole suite, so its figures open the datasets."""
+        if self.ranking.is_suite and not dataset:
+            return here(section="datasets")
+        corpus, known = self.datasets[dataset or next(iter(self.datasets))]
+        present = [run for run in runs if run in known]
+        return to(page, corpus=corpus, runs=present, a=None, b=None, **query) if present else None
