@@ -13,6 +13,7 @@ from corefscope.version import VERSION
 if TYPE_CHECKING:
     from corefscope.analysis.compare.comparison import Comparison
     from corefscope.analysis.evaluation import Evaluation
+    from corefscope.api.downstream import measure_downstream
     from corefscope.api.inputs import compare, evaluate, evaluate_all, load_corpus
     from corefscope.api.models import confusion_index, lab_results, load_system, predict
     from corefscope.api.notes import agree, open_notes
@@ -42,6 +43,7 @@ __all__ = [
     "lab_results",
     "load_corpus",
     "load_system",
+    "measure_downstream",
     "open_notes",
     "predict",
     "rank",
@@ -54,6 +56,7 @@ __all__ = [
 _HOMES = {
     "analysis.compare.comparison": ("Comparison",),
     "analysis.evaluation": ("Evaluation",),
+    "api.downstream": ("measure_downstream",),
     "api.inputs": ("compare", "evaluate", "evaluate_all", "load_corpus"),
     "api.models": ("confusion_index", "lab_results", "load_system", "predict"),
     "api.notes": ("agree", "open_notes"),

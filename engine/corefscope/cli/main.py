@@ -31,6 +31,7 @@ _MODULES = {
     "train": "train",
     "predict": "predict",
     "resolve": "resolve",
+    "downstream": "downstream",
     "convert-checkpoint": "convert_checkpoint",
     "lab": "lab",
 }
