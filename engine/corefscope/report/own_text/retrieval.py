@@ -28,9 +28,9 @@ _OF_A_LIST = ("retriever", "resolver", "outcome")
 def retrieval(results: Sequence[Result], models: Collection[str], query: Query) -> Iterator[Block]:
     """The stored results, opening at those that have the most of the chosen runs' `models`."""
     studies = sorted(
-        reversed(studies_of(results)),
-        key=lambda study: -sum(not {r.model, r.system}.isdisjoint(models) for r in study.results),
-    )
+        studies_of(results),
+        key=lambda study: sum(not {r.model, r.system}.isdisjoint(models) for r in study.results),
+    )[::-1]  # Of equals, the user's come before the shipped ones.
     if not studies:
         return
     by_name = {_name(study): study for study in studies}
