@@ -77,6 +77,7 @@ BROKEN = {
     ),
     "lost row": ("word_numbers_skip", conll().replace("a\t0\t1\tmet\t-\n", ""), conll()),
     "cut gold": ("unended_document", conll() + conll("b").partition("b\t0\t13")[0], conll()),
+    "cut system": ("unended_document", conll(), conll().partition("a\t0\t13")[0]),
     "CoNLL-U cut before its text ends": ("unended_document", conllu(WORDS[:9]), None),
     "CoNLL-U cut before a head": ("unended_document", conllu(WORDS[:9], False, head=15), None),
     "characters, one late": (

@@ -60,7 +60,7 @@ def command(
 
     Example: corefscope predict story.txt --model roberta-base --out story.jsonlines
     """
-    from corefscope.formats.writing import format_to_write, write_corpus
+    from corefscope.formats.writing import corpus_text, format_to_write, write_corpus
     from corefscope.store import Store
     from corefscope.store.names import check_name
     from corefscope.store.opening.texts import open_corpus, unless_stored
@@ -84,7 +84,10 @@ def command(
     corpus = open_corpus(gold, store, format, options=reading)
     new_corpus = None
     if out:
-        format_to_write(out)
+        # A format that cannot hold the gold is refused before the model has done its work.
+        corpus_text(
+            corpus, format_to_write(out), run=Run(name, {}), name=out.name, lenient=reading.lenient
+        )
         model_options.check_writable(out, Path(gold), overwrite)
     else:
         check_name(name, "run")

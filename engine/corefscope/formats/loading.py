@@ -166,7 +166,10 @@ def _folder(folder: Path, reading: Reading) -> list[Draft]:
         drafts.extend(found)
     if marked := next((draft for draft in drafts if draft.answer is not None), None):
         documents = (error for error in skipped if not is_about_the_corpus(Path(error.file)))
-        unmarked = {error: answers.unmarked(Path(error.file), marked) for error in documents}
+        unmarked = {
+            error: answers.unmarked(Path(error.file), marked, reading.options.encoding)
+            for error in documents
+        }
         drafts.extend(filter(None, unmarked.values()))
         skipped = [error for error in skipped if not unmarked.get(error)]
     if skipped and not drafts:
@@ -260,5 +263,8 @@ def run_of(loaded: Loaded, gold: Corpus) -> Run:
         text = f"has no mention at all. {format_named(loaded.format).unmarked}"
         reading.remark(Notice("no_mention", text, 0))
     provenance = Provenance(source=loaded.path.name)
-    notices = _finish(loaded, _WRONG_IN_A_RUN)
+    faults = dict(_WRONG_IN_A_RUN)
+    if any(p.alignment and p.alignment.stops_at is not None for p in predictions.values()):
+        faults["unended_document"] = "scores the rest as empty"
+    notices = _finish(loaded, faults)
     return Run(loaded.stem, predictions, gold.name, split, provenance, notices)

@@ -184,11 +184,11 @@ def _linked(parsed: Parsed, place: Place, reading: Reading) -> list[Listed]:
     return [(a, b, entities[name]) for a, b, name in parsed.mentions if name not in others]
 
 
-def unmarked(file: Path, like: Draft) -> Draft | None:
+def unmarked(file: Path, like: Draft, encoding: str | None) -> Draft | None:
     """A file in no format, beside others of its suffix that are answers: a refusal has no marks."""
     if file.suffix.lower() != Path(like.place.file).suffix.lower():
         return None
-    text = open_file(file).text().read().replace("\ufeff", "")
+    text = open_file(file, encoding).text().read().replace("\ufeff", "")
     document = Document(stem_of(file), tuple(text.split()))
     return Draft(Place(str(file), 1), document, [], format=like.format, answer=text)
 
