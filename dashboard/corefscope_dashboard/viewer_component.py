@@ -8,7 +8,9 @@ from corefscope.report.viewer.assets import styles
 from corefscope_dashboard import address
 from corefscope_dashboard.scripts import mount
 
-DOCUMENT_STATE = {name: name for name in ("error", "entity", "show", "tab", "fold", "find")}
+DOCUMENT_STATE = {
+    name: name for name in ("error", "entity", "mention", "show", "tab", "fold", "find")
+}
 """All that a view of a whole document keeps in the address."""
 
 REST_OF_WINDOW = "max(480px, 100vh - 264px)"

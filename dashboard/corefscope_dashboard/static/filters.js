@@ -141,6 +141,13 @@ function drawActive({ active, summary }) {
   return [el("b.summary", { role: "status" }, summary), ...tags, active.length ? el("button.plain", all, "Clear all") : ""];
 }
 
+function drawOrder() {
+  const title = "The errors that a run was surest of are its blind spots, or the gold's mistakes.";
+  const onclick = () => flip("order", "confidence");
+  const attributes = { type: "button", id: "order", "data-name": "order", value: "confidence", title, onclick };
+  return el("button.chip", { ...attributes, "--kind": "var(--cs-accent)" }, "Surest first");
+}
+
 function drawShow(label, show) {
   return el("button.plain", { type: "button", onclick: () => navigate({ show }) }, label);
 }
@@ -148,7 +155,7 @@ function drawShow(label, show) {
 /** Only the parts whose data changed are drawn again, so an answer takes nothing that is being typed. */
 class FilterBar {
   constructor(root) {
-    const names = ["types", "runs", "composition", "menus", "sample", "sumUp", "active", "back"];
+    const names = ["types", "runs", "composition", "menus", "sample", "sumUp", "order", "active", "back"];
     const parts = Object.fromEntries(names.map((name) => [name, el("span.part")]));
     const label = "Word in a mention";
     const onchange = () => setParameters({ word: this.word.value.trim() || null });
@@ -160,7 +167,7 @@ class FilterBar {
       "div.filters",
       {},
       el("div.line", { role: "group", "aria-label": "Type of error" }, parts.types),
-      el("div.line", {}, parts.runs, parts.composition, this.word, this.more),
+      el("div.line", {}, parts.runs, parts.composition, parts.order, this.word, this.more),
       this.folded,
       el("div.line.last", { role: "group", "aria-label": "Filters in use" }, parts.active, parts.back),
     );
@@ -201,6 +208,7 @@ class FilterBar {
       sample: [data.sample, (sample) => [drawSample(sample, opened === "Sample")]],
       sumUp: [data.sumsUp, (sumsUp) => (sumsUp ? [] : [drawShow("Sum up the tags", "tags")])],
       back: [data.sumsUp, (sumsUp) => (sumsUp ? [drawShow("Back to the list", null)] : [])],
+      order: [data.sortable, (sortable) => (sortable ? [drawOrder()] : [])],
       active: [{ active: data.active, summary: data.summary }, drawActive],
     };
     for (const [name, [own, draw]] of Object.entries(drawings)) {

@@ -35,7 +35,7 @@ from corefscope_dashboard.tag_bar import JUDGING_KEYS, choose_tag, only_tagged, 
 from corefscope_dashboard.viewer_component import DOCUMENT_STATE, TO_THE_BOTTOM, show_view
 from corefscope_dashboard.views import annotators
 
-_OF_ONE_DOCUMENT = ("error", "entity", "passage")
+_OF_ONE_DOCUMENT = ("error", "entity", "mention", "passage")
 _KEYS: list[tuple[Sequence[str], str]] = [(("n", "p"), "Next and previous document")]
 
 

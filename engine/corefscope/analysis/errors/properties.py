@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from math import isnan
 from typing import Any, NamedTuple
 
 from corefscope.analysis.errors.diagnosis import Diagnosis, owners
@@ -117,10 +118,15 @@ def context(document: Document, span: Span) -> tuple[str, str]:
 
 def cause_sentence(row: ErrorRow) -> str:
     """The cause with its link, as far as they are known: `Lost narrowly: “he” → “Bo” (62%)`."""
-    sure = ""
-    if row.probability is not None and row.probability >= 0:  # A table has NaN for None.
-        sure = f" ({min(row.probability, 0.99):.0%})"
-    return ": ".join(filter(None, [row.fault.capitalize(), row.link_text + sure]))
+    link = f"{row.link_text} {probability_text(row)}".strip()
+    return ": ".join(filter(None, [row.fault.capitalize(), link]))
+
+
+def probability_text(row: ErrorRow) -> str:
+    """Such as "(62%)", or "" if it has none. A row that has been in a table has NaN for none."""
+    if row.probability is None or isnan(row.probability):
+        return ""
+    return "(>99%)" if row.probability > 0.99 else f"({row.probability:.0%})"
 
 
 def error_rows(

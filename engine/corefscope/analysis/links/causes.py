@@ -36,6 +36,10 @@ class Decisions:
         self._found = owners(diagnosis.repaired)
         self._miss = faults.fault_finder(document, prediction.detection)
 
+    def as_gold(self, span: Span) -> Span:
+        """The gold mention that a span stands for, if its boundaries are wrong; else itself."""
+        return self._as_gold.get(span, span)
+
     def is_right(self, span: Span, answer: Link) -> bool:
         """A span with the wrong boundaries counts as the gold mention that it stands for."""
         if answer.antecedent is None:
@@ -48,7 +52,7 @@ class Decisions:
         if (number := self._entity(span)) is None:
             return ()
         entity = self._document.entities[number]
-        return entity[: entity.index(self._as_gold.get(span, span))]
+        return entity[: entity.index(self.as_gold(span))]
 
     def is_mention(self, span: Span) -> bool:
         return self._entity(span) is not None
@@ -68,7 +72,7 @@ class Decisions:
         return found if self._detection else found._replace(fault="")
 
     def _entity(self, span: Span) -> int | None:
-        return self._in_gold.get(self._as_gold.get(span, span))
+        return self._in_gold.get(self.as_gold(span))
 
     def _written(self, span: Span) -> Span:
         return self._diagnosis.written.get(span, span)

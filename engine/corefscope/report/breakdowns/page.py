@@ -17,6 +17,7 @@ from corefscope.report.compare.published import published_chart, published_table
 from corefscope.report.elements.links import Link, to
 from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.tables import Cell, Table
+from corefscope.report.links.reliability import WANTED_PRECISION, reliability_blocks
 from corefscope.report.pages.blocks import Block, Part, Text, Wait, Widget, bar, row, signed
 from corefscope.report.pages.query import Query
 from corefscope.report.pages.selection import Selection
@@ -85,6 +86,8 @@ def exported(chosen: Selection) -> Iterator[Block]:
     for topic in list(_TOPICS.values())[1:]:
         real = [shown.examples(topic.examples, list(chosen.names))] if topic.examples else []
         yield Part(topic.label, [*map(shown.own, topic.names), *real], topic.introduction)
+    if any(each.link_confidence for each in chosen.evaluations):
+        yield Part("Links", list(reliability_blocks(chosen.evaluations, chosen.slots)))
 
 
 def summary_tables(chosen: Selection) -> list[Block]:
@@ -93,7 +96,12 @@ def summary_tables(chosen: Selection) -> list[Block]:
 
 
 def _blocks(chosen: Selection, query: Query) -> Iterator[Block]:
-    tabs = query.tabs({name: topic.label for name, topic in _TOPICS.items()})
+    tabs = query.tabs({**{name: topic.label for name, topic in _TOPICS.items()}, "links": "Links"})
+    if tabs.value == "links":
+        wanted = query.slider("Wanted precision (%)", "precision", 50, 100, WANTED_PRECISION, 1)
+        yield bar(tabs, wanted) if any(e.link_confidence for e in chosen.evaluations) else bar(tabs)
+        yield from reliability_blocks(chosen.evaluations, chosen.slots, int(wanted.value))
+        return
     measure = query.choice("Measure", "measure", {str(m): s for m, s in tables.MEASURES.items()})
     form = query.choice("Show as", "form", {"table": "Table", "bars": "Bars"})
     twins = query.toggle("Published", "published", help=published.SOURCE)

@@ -49,7 +49,7 @@ _MENUS = (
     Menu("Document", "", {"document": ""}),
     Menu(
         "Fault",
-        f"Why a mention was missed. {DETECTOR_AND_LINKER}",
+        f"The cause of the error. {DETECTOR_AND_LINKER}",
         {"fault": ""},
     ),
 )
@@ -117,5 +117,6 @@ def bar_data(chosen: Selection, errors: ListedErrors, *, sums_up: bool) -> dict[
         },
         "summary": errors.count,
         "sumsUp": sums_up,
+        "sortable": not sums_up and (errors.by_confidence or bool(table["confidence"].count())),
         "active": list(errors.filters.items()),
     }

@@ -7,6 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from corefscope.analysis.errors.filters import filter_errors
+from corefscope.analysis.errors.tables import surest_first
 from corefscope.notes.columns import distinct_mistakes, sample_of
 from corefscope.notes.judgements import Judgements
 from corefscope.problems import counted
@@ -31,6 +32,8 @@ class ListedErrors:
     seed: int = 0
     once: bool = False
     """Whether a mistake is listed once, however many errors it makes."""
+    by_confidence: bool = False
+    """Whether those that their run was surest of come first."""
 
     @property
     def by_tag(self) -> dict[str, list[str]]:
@@ -52,7 +55,8 @@ class ListedErrors:
 
     @cached_property
     def listed(self) -> pd.DataFrame:
-        return filter_errors(self.drawn, **self.by_tag) if self.by_tag else self.drawn
+        listed = filter_errors(self.drawn, **self.by_tag) if self.by_tag else self.drawn
+        return surest_first(listed) if self.by_confidence else listed
 
     @property
     def filters(self) -> dict[str, str]:

@@ -53,7 +53,11 @@ def _blocks(chosen: Selection, notebook: Notebook, query: Query) -> Iterator[Blo
         except CorefscopeError as error:
             yield Text(f"{error} It is ignored.", "caution")
     size, seed = query.count("sample", "the sample's size"), query.count("seed", "the seed")
-    errors = ListedErrors(table, conditions, now, judge, size, seed, query.one("once") == "yes")
+    once, by_confidence = query.one("once") == "yes", query.one("order") == "confidence"
+    errors = ListedErrors(table, conditions, now, judge, size, seed, once, by_confidence)
+    if by_confidence:
+        unranked = (each for each in chosen.evaluations if not each.link_confidence)
+        yield from (Text(f"{each.links_note} Its errors come last.", "note") for each in unranked)
     sums_up = query.one("show") == "tags"
     lists = not (sums_up or errors.listed.empty)
     bar = Widget(FILTERS, {"data": bar_data(chosen, errors, sums_up=sums_up)})

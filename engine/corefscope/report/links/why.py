@@ -1,11 +1,10 @@
 """The causes of a run's errors and the kinds of mention that it links worst, as blocks."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
-from corefscope.analysis.errors.faults import CAUSES, CLEARLY, NARROWLY
+from corefscope.analysis.errors.faults import CAUSES
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.links.causes import decisions_of
@@ -52,22 +51,27 @@ def cause_blocks(evaluation: Evaluation) -> list[Block]:
         name=f"Causes, {run.name}",
         link=lambda cell: to("errors", run=run.name, fault=cell.row.lower()),
     )
-    return [Text(sentence, links=list(_surest_errors(evaluation))), table]
+    example = evaluation.remember("closest conflation", lambda: _closest_conflation(evaluation))
+    link = to("errors", run=run.name, type=ErrorType.CONFLATED_ENTITIES.value, error=example)
+    links = [link.named("See what it weighed in a conflation")] if example else []
+    return [Text(sentence, links=links), table]
 
 
-def _surest_errors(evaluation: Evaluation) -> Iterator[Link]:
-    """Links to the most confident errors, and to conflations that a right antecedent lost."""
-    name, kind = evaluation.run.name, ErrorType.CONFLATED_ENTITIES
-    yield to("errors", run=name, order="confidence").named("Its surest errors")
-    for key, prediction in evaluation.run.predictions.items():
-        for error in evaluation.document_errors(key) if key in evaluation.gold_entities else ():
-            if error.type is kind and error.link and error.fault in (NARROWLY, CLEARLY):
-                span, decisions = error.link[0], decisions_of(evaluation, key)
-                others = (each for each in prediction.links[span].alternatives if each.antecedent)
-                if decisions and any(decisions.is_right(span, each) for each in others):
-                    link = to("errors", run=name, type=kind.value, error=error.id)
-                    yield link.named("What it weighed in a conflation")
-                    return
+def _closest_conflation(evaluation: Evaluation) -> str | None:
+    """The id of the conflation in which a right antecedent was likeliest and yet lost."""
+    found = []
+    for key in evaluation.gold_entities:
+        if not (decisions := decisions_of(evaluation, key)):
+            continue
+        for error in evaluation.document_errors(key):
+            if error.type is ErrorType.CONFLATED_ENTITIES and error.link:
+                span, own = error.link[0], error.probability or 0
+                found += [
+                    (span.width == 1, min(own, other.probability or 0), error.id)
+                    for other in decisions.links[span].alternatives
+                    if other.antecedent and decisions.is_right(span, other)
+                ]
+    return max(found)[-1] if found else None
 
 
 def weak_block(evaluation: Evaluation, most: int | None = None, *, with_ids: bool = False) -> Block:

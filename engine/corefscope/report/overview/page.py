@@ -23,6 +23,7 @@ from corefscope.report.elements.links import Href, Link, anchor, here, to
 from corefscope.report.elements.runs import colour_slots, run_label
 from corefscope.report.elements.tables import Cell, Table
 from corefscope.report.leaderboard.charts import standings_chart
+from corefscope.report.links.why import cause_blocks, weak_block
 from corefscope.report.overview import cards, charts, tables
 from corefscope.report.pages.blocks import (
     Block,
@@ -52,6 +53,7 @@ NO_ERRORS = Empty(
 _LONGEST_LIST = 200  # Documents that an address may name.
 _DETAILED = 3  # Of more runs than there are colours.
 _RANKED = 12
+_WEAK_SPOTS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +100,7 @@ def _blocks(chosen: Selection, query: Query) -> Iterator[Block]:
     if has_errors:
         yield seven_errors(detail, query)
         yield _example(chosen, detail, query)
+        yield why_it_errs(detail, query)
     else:
         yield NO_ERRORS
     yield scores(detail, query)
@@ -210,6 +213,24 @@ def seven_errors(detail: Detail, query: Query) -> Part:
         hint="Click a bar or a number to read the errors behind it.",
         controls=[shape],
     )
+
+
+def why_it_errs(detail: Detail, query: Query) -> Part:
+    """The causes and the weak slices: of one run on the screen, and of each in a file."""
+    by_name = {each.run.name: each for each in detail.evaluations}
+    best = max(detail.evaluations, key=lambda e: (not e.run.provenance.oracle, e.conll_f1))
+    labels = {name: label for label, name in detail.names.items()}
+    run = query.choice("Run", "why", labels, best.run.name)
+    blocks: list[Block] = []
+    for evaluation in by_name.values() if query.whole else [by_name[run.value]]:
+        weak = weak_block(evaluation, None if query.whole else _WEAK_SPOTS)
+        if causes := cause_blocks(evaluation):
+            blocks += causes[0], row(causes[1], weak)
+        else:
+            note = f"{evaluation.links_note} Causes are known only for new runs of our own models."
+            blocks += weak, Text(note.lstrip(), "hint")
+    hint = "Click a row to read its errors."
+    return Part("Why it errs", blocks, hint=hint, controls=[run] if len(labels) > 1 else [])
 
 
 def _example(chosen: Selection, detail: Detail, query: Query) -> Part:

@@ -7,7 +7,7 @@ from corefscope.report.elements.assets import asset
 from corefscope.report.elements.palette import css_variables
 from corefscope.report.viewer.hues import HUES
 
-_SHEETS = ("base", "mentions", "text", "cards", "entities", "judged")
+_SHEETS = ("base", "mentions", "text", "cards", "entities", "judged", "weighed")
 
 
 def script(entry: str = "mount.js") -> str:

@@ -9,7 +9,6 @@ from corefscope.analysis.errors.faults import CAUSES, FAULTS
 from corefscope.analysis.errors.properties import ErrorRow, cause_sentence
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Span
-from corefscope.documents.mentions import mention_id
 from corefscope.problems import counted
 from corefscope.report.viewer.lineup import Lineup
 from corefscope.report.viewer.view import Payload
@@ -82,7 +81,7 @@ def error_card(lineup: Lineup, column: int, row: ErrorRow, *, brief: bool) -> Pa
             f.capitalize(): f"{CAUSES[f].capitalize()}." for f in CAUSES if f in faults
         }
     if row.link:
-        card["weigh"] = mention_id(row.link[0])
+        card["weigh"] = row.link[0]
         unseen = [span for span in row.link if span and span not in card["spans"]]
         card["context"] = list(dict.fromkeys([*unseen, *card["context"]]))
     return card

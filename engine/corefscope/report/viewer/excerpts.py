@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from corefscope.analysis.errors.properties import ErrorRow, context
+from corefscope.analysis.errors.properties import ErrorRow, context, probability_text
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Document, Mention, Span
@@ -15,6 +15,7 @@ from corefscope.problems import CorefscopeError
 from corefscope.report.viewer.cards import ERROR_KINDS, error_card, placed
 from corefscope.report.viewer.lineup import Lineup, against_gold
 from corefscope.report.viewer.view import Payload, View
+from corefscope.report.viewer.weighed import weighed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,6 +69,8 @@ def excerpt_view(
     `letters` are the runs' places among all chosen, if they are not A, B and so on.
     """
     scene = _scene(evaluations, _typed(item), slots, letters)
+    runs = dict(zip(letters or range(len(evaluations)), evaluations, strict=False))
+    scene |= weighed(runs, slots, scene["key"], _lit(scene), with_text=True)
     payload = {"view": "excerpt", "kinds": _KINDS, "scene": scene}
     return View(scene["cards"][0]["text"] or scene["key"], payload)
 
@@ -99,15 +102,21 @@ def list_view(
     for entry, item in zip(entries_of(page), map(_typed, page), strict=True):
         shown = [i for i, e in enumerate(evaluations) if beside or entry.run in ("", e.run.name)]
         places = [slots[i] if slots else i for i in shown]
+        scene = _scene([evaluations[i] for i in shown], item, places, shown)
+        # Where an error is drawn in its own run only, what a second run weighed is still shown.
+        pair = sorted([*shown, *(i for i in range(len(evaluations)) if i not in shown)][:2])
+        runs = {i: evaluations[i] for i in (shown if beside else pair)}
+        colours = [slots[i] for i in runs] if slots else None
         drawn.append(
             {
                 "name": entry.name,
                 "id": entry.id,
                 "alsoNamed": [name for name in _twin_names(item) if twins.get(name) == entry.name],
-                "scene": _scene([evaluations[i] for i in shown], item, places, shown),
+                "scene": scene
+                | weighed(runs, colours, entry.document, _lit(scene), with_text=True),
                 "kind": "passage" if isinstance(item, Passage) else str(item.type),
                 "line": _line(evaluations[0], item),
-                "fault": "" if isinstance(item, Passage) else item.fault,
+                "fault": "" if isinstance(item, Passage) else _fault(item),
                 "link": link(entry) if link else None,
             }
         )
@@ -234,6 +243,18 @@ def _scene(
     for column, place in zip(scene["columns"][1:], letters or (), strict=False):
         column["letter"] = lineup.letter(place + 1)
     return scene
+
+
+def _lit(scene: Payload) -> list[Span]:
+    """The plain mentions in an excerpt that belong to its card's entities, or to its link."""
+    (card,) = scene["cards"]
+    boxes = (box for column in scene["columns"] for box in column["mentions"] if len(box) == 4)
+    spans = {Span(start, end) for start, end, entity, _ in boxes if entity in card["entities"]}
+    return sorted(spans | {Span(*card["weigh"])} if "weigh" in card else spans)
+
+
+def _fault(row: ErrorRow) -> str:
+    return " ".join(filter(None, [row.fault, probability_text(row)]))
 
 
 def _line(evaluation: Evaluation, item: Passage | ErrorRow) -> tuple[str, str, str]:

@@ -14,6 +14,7 @@ from corefscope.report.viewer.excerpts import PASSAGE_KIND, Passage, passage_car
 from corefscope.report.viewer.fates import fates, outcome_of, verdict
 from corefscope.report.viewer.lineup import Column, Lineup, against_gold
 from corefscope.report.viewer.view import Payload, View
+from corefscope.report.viewer.weighed import weighed
 from corefscope.syntax import CorpusSyntax
 
 if TYPE_CHECKING:
@@ -48,6 +49,9 @@ def document_view(
         cards = sorted([passage_card(lineup, passage), *cards], key=lambda card: card["spans"][0])
     kinds = {**ERROR_KINDS, **(PASSAGE_KIND if passage else {})}
     view = _view(lineup, notes, slots, cards, kinds)
+    runs = dict(zip(places or range(len(evaluations)), evaluations, strict=False))
+    drawn = sorted({span for column in lineup.columns for span in column.labels})
+    view.payload["scene"].update(weighed(runs, slots, key, drawn, with_text=False))
     columns = view.payload["scene"]["columns"][1:]
     for column, place in zip(columns, places, strict=False):
         column["letter"] = run_letter(place)

@@ -65,6 +65,8 @@ def _of_entities(
     yield opened_by(overview.seven_errors(detail, query))
     if slots and (examples := overview.every_example(detail)).blocks:
         yield opened_by(examples)
+    if any(any(each.error_counts.values()) for each in evaluations):
+        yield opened_by(overview.why_it_errs(detail, query))
     further = *overview.form(detail), *overview.groups(chosen, detail, query)
     yield opened_by(overview.scores(detail, query), *further)
     if compared:

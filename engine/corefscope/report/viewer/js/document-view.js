@@ -5,10 +5,11 @@ import { el } from "./dom.js";
 import { EntityPane } from "./entity-pane.js";
 import { describeMention, entityKey, textKey } from "./legend.js";
 import { drawAnswers } from "./rows.js";
-import { Scene, cardName } from "./scene.js";
+import { Scene, cardName, keyAt, keyOf } from "./scene.js";
 import { lookAt } from "./sentence.js";
 import { TextPane } from "./text-pane.js";
 import { Toolbar, tabsOf } from "./toolbar.js";
+import { WeighedPane } from "./weighed.js";
 
 export class DocumentView {
   constructor(payload, host) {
@@ -32,20 +33,21 @@ export class DocumentView {
       },
       onFind: (find) => this.change({ find }),
     });
+    this.weighed = new WeighedPane(scene);
     this.answers = drawAnswers(scene);
     this.legend = el("div.legend");
     this.spoken = el("span.spoken", { "aria-live": "polite" });
     const onclick = () => this.change({ card: null, entity: null });
     this.release = el("button.step", { type: "button", onclick }, el("kbd", {}, "Esc"), "Show all");
     const foot = el("div.foot", {}, this.legend, this.spoken, this.release);
-    const sheet = el("div.sheet", {}, this.text.node, this.entities.node, this.answers, foot);
+    const sheet = el("div.sheet", {}, this.text.node, this.weighed.node, this.entities.node, this.answers, foot);
     const panes = el("div.panes", {}, sheet, scene.columns.length > 1 && this.cards.node);
     const [first, second] = scene.columns.map((column) => `var(--cs-run-${column.position})`);
     const looks = { "--columns": scene.columns.length, "--cs-only-first": first, "--cs-only-second": second };
     this.node = el("div.document", looks, this.toolbar.node, panes);
   }
 
-  /** Takes its state from an address: `{error, entity, show, tab, fold, find}`, each a string or absent. */
+  /** Takes its state from an address: `{error, entity, mention, show, tab, fold, find}`, each a string or absent. */
   restore(address) {
     const { scene } = this;
     const card = scene.findCard(address.error);
@@ -54,6 +56,7 @@ export class DocumentView {
     const state = {
       card,
       entity: card ? null : scene.findEntity(address.entity),
+      mention: this.weighed.has(address.mention) ? address.mention : "",
       show: hidesCard ? [] : show,
       tab: tabsOf(scene).some(([tab]) => tab === address.tab) ? address.tab : "",
       find: address.find ?? "",
@@ -64,7 +67,8 @@ export class DocumentView {
   }
 
   change(patch) {
-    this.show({ ...this.state, ...patch });
+    const choosesAnother = "card" in patch || "entity" in patch;
+    this.show({ ...this.state, ...(choosesAnother && { mention: "" }), ...patch });
     this.host.remember?.(addressOf(this.state));
   }
 
@@ -92,6 +96,7 @@ export class DocumentView {
     this.answers.hidden = state.tab !== "answer";
     this.cards.node.hidden = this.text.node.hidden;
     this.release.hidden = !lit || this.text.node.hidden;
+    this.weighed.show(state.tab ? "" : state.mention || (card?.weigh && keyAt(card.weigh)));
     this.cards.show(this.listed, card);
     this.text.show(look, kept, target);
     this.entities.show(state.find);
@@ -151,9 +156,10 @@ export class DocumentView {
     this.place = { word: mention.start };
     const cards = this.scene.cardsOf(mention).filter((one) => this.listed.includes(one));
     const next = cards[cards.indexOf(card) + 1];
-    if (entity === mention.entity && !next) this.change({ entity: null });
-    else if (next) this.choose(next);
-    else this.change({ card: null, entity: mention.entity });
+    const key = this.weighed.has(keyOf(mention)) ? keyOf(mention) : "";
+    if (entity === mention.entity && key === this.state.mention && !next) this.change({ entity: null });
+    else if (next) this.change({ card: next, entity: null, mention: key });
+    else this.change({ card: null, entity: mention.entity, mention: key });
   }
 
   explain(mention) {
@@ -189,6 +195,7 @@ function addressOf(state) {
   return {
     error: state.card ? cardName(state.card) : "",
     entity: state.entity ?? "",
+    mention: state.mention,
     show: state.show.join(","),
     tab: state.tab,
     find: state.find,

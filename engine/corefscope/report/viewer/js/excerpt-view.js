@@ -4,8 +4,9 @@ import { el } from "./dom.js";
 import { textKey } from "./legend.js";
 import { badge, cardText, cardTitle } from "./marks.js";
 import { drawFold, drawHead, drawRow, lightOnPointing } from "./rows.js";
-import { Scene, keyAt } from "./scene.js";
+import { Scene, keyAt, keyOf } from "./scene.js";
 import { lookAt, mentionOfBox } from "./sentence.js";
+import { WeighedPane } from "./weighed.js";
 import { counted } from "./wording.js";
 
 export class ExcerptView {
@@ -25,6 +26,12 @@ export class ExcerptView {
     const attributes = { tabindex: 0, role: "group", "aria-label": "Its sentences" };
     this.scroller = el("div.scroller", attributes, rows, more);
     lightOnPointing(this.scroller, (box) => mentionOfBox.get(box)?.entity);
+    const weighed = new WeighedPane(scene);
+    weighed.show(card.weigh && keyAt(card.weigh));
+    this.scroller.addEventListener("click", ({ target }) => {
+      const mention = mentionOfBox.get(target.closest(".mention"));
+      if (mention && weighed.has(keyOf(mention))) weighed.show(keyOf(mention));
+    });
 
     const heading = el(
       "div.card-head",
@@ -37,7 +44,7 @@ export class ExcerptView {
     const story = el("div.story", {}, heading, cardText(card, scene.kinds, true));
     const text = el("div.text", {}, drawHead(scene), this.scroller);
     const foot = el("div.foot", {}, el("div.legend", {}, textKey(scene)));
-    this.node = el("div.sheet.excerpt", { "--columns": scene.columns.length }, story, text, foot);
+    this.node = el("div.sheet.excerpt", { "--columns": scene.columns.length }, story, text, weighed.node, foot);
   }
 
   /** Scrolls its own box, and never the page, until the error is in it. */

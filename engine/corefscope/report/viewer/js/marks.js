@@ -66,7 +66,7 @@ export function cardText(card, kinds, inFull) {
   const define = ([term, means]) => el("p.term", {}, el("b", {}, `${term}: `), means);
   return [
     card.text && el("p.says", {}, quoting(card.text)),
-    ...(card.faults ?? []).map((fault) => el("p.fault", {}, fault)),
+    ...(card.faults ?? []).map((fault) => el("p.fault", {}, quoting(fault))),
     ...(inFull ? terms.map(define) : []),
   ].filter(Boolean);
 }
