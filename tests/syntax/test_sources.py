@@ -83,7 +83,7 @@ def test_other_languages_go_by_their_universal_tags():
     )
     types = [syntax_of(document)["doc"].mention(Span(i, i)).type for i in (0, 2, 4)]
     assert types == ["name", "nominal", "pronoun"]
-    bare = syntax_of(Document("doc", document.words))
+    bare = syntax_of(Document("doc", (*document.words, "domů")))
     assert bare.source == "none" and "the text is Czech" in bare.note
 
 

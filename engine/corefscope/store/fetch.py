@@ -27,14 +27,14 @@ from corefscope.store.public.questions import XQUAD, xquad_path
 from corefscope.version import VERSION
 
 _TREES = ".ptb"
-_FETCHABLE: dict[str, Public] = {**PUBLIC, **PUBLISHED, XQUAD.name: XQUAD}
 
 
 def public_named(label: str) -> tuple[Public, str | None]:
     """What `NAME` or `NAME:SPLIT` asks for, and the split."""
     name, split = split_label(label)
-    if (public := _FETCHABLE.get(folded(name))) is None:
-        names = ", ".join(_FETCHABLE)
+    fetchable: dict[str, Public] = {**PUBLIC, **PUBLISHED, XQUAD.name: XQUAD}
+    if (public := fetchable.get(folded(name))) is None:
+        names = ", ".join(fetchable)
         raise CorefscopeError(f"{name!r} cannot be fetched. Choose from: {names}.")
     splits = public.splits if isinstance(public, PublicCorpus) else ()
     if split is not None and split not in splits:
