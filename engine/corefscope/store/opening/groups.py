@@ -53,11 +53,11 @@ def open_systems(
         corpus, runs = open_inputs(corpus, sources, store=store, options=options, groups=names)
     except InputError as error:
         twice = isinstance(error, BrokenInputError) and error.code == "repeated_document"
-        for system in (Path(s) for s in systems if isinstance(s, str | Path)):
-            if system in Path(error.file).parents:
-                error.flags = error.flags or _group_advice(system)
-            elif twice and system.name == error.file and system.is_dir():
-                error.flags = f"{_group_advice(system)} {error.flags}"
+        for path in (Path(each) for each in systems if isinstance(each, str | Path)):
+            if path in Path(error.file).parents:
+                error.flags = error.flags or _group_advice(path)
+            elif twice and path.name == error.file and path.is_dir():
+                error.flags = f"{_group_advice(path)} {error.flags}"
         raise
     for at, (system, run) in enumerate(zip(named, runs, strict=False)):
         if isinstance(system, str | Path) and os.path.isdir(system):  # noqa: PTH112
