@@ -108,3 +108,16 @@ def test_a_minimum_gates_a_pipeline(cli, minimum, status):
     assert outcome.status == status
     assert ("below the minimum of 0.7" in outcome.err) == (status == 1)
     assert ("conll_f1" in outcome.out) == (status < 2)
+
+
+def test_errors_says_why_and_lists_a_slice_surest_first(cli):
+    asked = "errors", "sample", "bert-base", "--slices", "--links", "--order", "confidence"
+    whole = json.loads(cli(*asked, "--json").out)
+    assert sum(cause["count"] for cause in whole["causes"]) == len(whole["errors"])
+    assert len(whole["links"]["bins"]) == 10
+    sure = [row["probability"] for row in whole["errors"] if row["link"]]
+    assert sure == sorted(sure, reverse=True)
+    weak = whole["slices"][0]
+    out = cli(*asked, "--slice", weak["slice"]).out
+    assert f"Listed by slice: {weak['errors']:,} errors" in out
+    assert weak["label"] in out and f"“{whole['causes'][0]['fault']}”" in out

@@ -173,6 +173,13 @@ class Comparison:
         )
         return frame.assign(documents=[len(members) for members in groups.values()])
 
+    def differing_slices(self) -> "pd.DataFrame":
+        """The kinds of mention in which the runs differ most. Empty where nothing is tested."""
+        from corefscope.analysis.weak.tables import differing_slice_table
+
+        found = self.a.remember(("slices", self.b), lambda: differing_slice_table(self.a, self.b))
+        return found.iloc[: 0 if self._untested else None].copy()
+
     def by_document(self) -> "pd.DataFrame":
         """Each document's CoNLL F1, NaN where it is undefined."""
         import pandas as pd

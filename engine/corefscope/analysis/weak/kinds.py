@@ -13,6 +13,7 @@ _OPENING, _CLOSING = frozenset({"“", "``", "«", "„", "「"}), frozenset({"�
 _LONGEST_QUOTATION = 300
 """Words. A mark that is not closed by then is taken to be a stray one."""
 _AND = " & "
+_ANTECEDENT_IS = "whose antecedent is"
 
 
 class MentionKind(NamedTuple):
@@ -86,21 +87,24 @@ def slice_conditions(id: str) -> dict[str, str]:
 
 
 def slice_label(id: str) -> str:
-    """A slice in plain words: "Pronouns, with the antecedent 10+ sentences back"."""
+    """A slice in plain words: "Pronouns whose antecedent is 10+ sentences back"."""
     conditions = slice_conditions(id)
     word, kind = conditions.pop("word", ""), conditions.pop("mention_type", "")
     subject = f"{kind or 'mention'}s".capitalize()
     if word:
         subject = f"The {kind or 'word'} “{word}”"
-    return " ".join([subject, ", ".join(map(_phrase, conditions, conditions.values()))]).rstrip()
+    phrases = [_phrase(name, value) for name, value in conditions.items()]
+    if conditions.keys() == {"antecedent_type", "distance"}:
+        phrases = [" ".join(phrases).replace(f" {_ANTECEDENT_IS}", "")]
+    return f"{subject} {', '.join(phrases)}".rstrip()
 
 
 def _phrase(name: str, value: str) -> str:
     count = value.replace("-", "–")
     back = {"0": "in the same sentence", "1": "one sentence back"}.get(value)
     return {
-        "antecedent_type": f"whose antecedent is a {value}",
-        "distance": f"with the antecedent {back or f'{count} sentences back'}",
+        "antecedent_type": f"{_ANTECEDENT_IS} a {value}",
+        "distance": f"{_ANTECEDENT_IS} {back or f'{count} sentences back'}",
         "entity_size": f"in entities of {count} mentions",
         "quoted": "in quoted speech",
         "genre": f"in the genre {value}",

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from corefscope.analysis.challenge.versions import is_challenge, versions_of
 from corefscope.analysis.weak.kinds import MentionKind, slice_label
 from corefscope.analysis.weak.outcomes import Outcome, outcomes
 from corefscope.analysis.weak.search import SliceSearch
-from corefscope.documents import Span
+from corefscope.documents import Corpus, Span
 
 if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
@@ -42,15 +43,21 @@ def wrong_mentions(evaluation: "Evaluation") -> list[tuple[MentionKind, ...]]:
     return column
 
 
-def search_over(mentions: Outcomes) -> SliceSearch:
-    return SliceSearch([each.kind for each in mentions.values()], [at for at, _ in mentions])
+def search_over(mentions: Outcomes, gold: Corpus) -> SliceSearch:
+    """The versions of a challenge set's passage count as one document."""
+    names = (
+        [each.passage for each in versions_of(gold)] if is_challenge(gold) else list(gold.by_key)
+    )
+    units = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    kinds = [each.kind for each in mentions.values()]
+    return SliceSearch(kinds, [units[names[document]] for document, _ in mentions])
 
 
 def weak_slice_table(evaluation: "Evaluation") -> pd.DataFrame:
     mentions = all_outcomes(evaluation)
     places, wrong = list(mentions), np.array([bool(each.errors) for each in mentions.values()])
     rows = []
-    for id, members in search_over(mentions).worst(wrong):
+    for id, members in search_over(mentions, evaluation.gold).worst(wrong):
         own = [places[index] for index in members]
         n_wrong, expected = int(wrong[members].sum()), len(own) * wrong.mean()
         counts = len(own), n_wrong, expected, n_wrong - expected
@@ -73,7 +80,7 @@ def differing_slice_table(a: "Evaluation", b: "Evaluation") -> pd.DataFrame:
         for side in (of_a, of_b)
     )
     rows = []
-    for id, members in search_over(mentions).differing(wrong_a, wrong_b):
+    for id, members in search_over(mentions, a.gold).differing(wrong_a, wrong_b):
         right_a, right_b = 1 - wrong_a[members].mean(), 1 - wrong_b[members].mean()
         rows.append((id, slice_label(id), len(members), right_a, right_b, right_b - right_a))
     return pd.DataFrame(rows, columns=["slice", "label", "mentions", "a", "b", "difference"])

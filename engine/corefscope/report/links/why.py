@@ -4,12 +4,12 @@ from typing import Any
 
 import pandas as pd
 
+from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.errors.faults import CAUSES
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.links.causes import decisions_of
 from corefscope.analysis.weak.search import FEWEST_DOCUMENTS
-from corefscope.analysis.weak.tables import differing_slice_table
 from corefscope.report.elements.links import Link, to
 from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.tables import Cell, Table
@@ -78,7 +78,7 @@ def weak_block(evaluation: Evaluation, most: int | None = None, *, with_ids: boo
     """The table of the first `most` weak slices, or a sentence on why there is none."""
     every, run = evaluation.weak_slices(), evaluation.run
     if every.empty:
-        return Text(_none_found(evaluation, f"{run_label(run)} links worse"), "note")
+        return Text(_none_found(evaluation, f"{run_label(run)} was found to link worse"), "note")
     slices = every.iloc[:most]
     columns = {"mentions": "Mentions", "accuracy": "Right", "excess": "Excess", "errors": "Errors"}
     columns |= {"slice": "Slice"} if with_ids else {}
@@ -97,11 +97,11 @@ def weak_block(evaluation: Evaluation, most: int | None = None, *, with_ids: boo
     )
 
 
-def differing_block(a: Evaluation, b: Evaluation) -> Block:
+def differing_block(comparison: Comparison) -> Block:
     """The slices in which two runs differ most, or a sentence on why there is none."""
-    slices = a.remember(("differing slices", b), lambda: differing_slice_table(a, b))
+    slices, a, b = comparison.differing_slices(), comparison.a, comparison.b
     if slices.empty:
-        return Text(_none_found(a, "the two runs differ more"), "note")
+        return Text(_none_found(a, "the two runs were found to differ more"), "note")
     columns = {"mentions": "Mentions", "a": "A right", "b": "B right", "difference": "B − A"}
     ids = dict(zip(slices["label"], slices["slice"], strict=True))
     runs = {"A right": a.run.name, "B right": b.run.name}
@@ -119,7 +119,7 @@ def differing_block(a: Evaluation, b: Evaluation) -> Block:
             "Mentions": "Those that have an antecedent in the gold or in either run.",
             **dict.fromkeys(runs, _RIGHT),
         },
-        name="Slices that differ",
+        name="Differing slices",
         link=errors_of,
     )
 

@@ -17,6 +17,7 @@ from corefscope.report.compare.pair import Pair
 from corefscope.report.elements.names import abbreviations
 from corefscope.report.elements.signing import Stamp
 from corefscope.report.elements.tables import Table
+from corefscope.report.links.why import differing_block
 from corefscope.report.pages.blocks import Block, Part, Text, folded, row, signed
 from corefscope.report.viewer import Passage, View, excerpt_view
 
@@ -60,6 +61,8 @@ class Pairs:
             settings = self._named(tables.settings_table(a, b, pair), comparison)
             recorded = any(setting.a or setting.b for setting in basis.settings(a, b))
             compared, verdict = tables.comparison_tables(comparison, pair), comparison.verdict
+            if isinstance(slices := differing_block(comparison), Table):
+                compared = [*compared, slices]
             blocks: list[Block] = [
                 Text(verdict.figures),
                 *limit_blocks(verdict.limits),

@@ -13,6 +13,7 @@ from corefscope.report.compare.sections.parts import ITEM, Sides, form_control, 
 from corefscope.report.compare.tables import linked_differences
 from corefscope.report.elements.links import Link, here
 from corefscope.report.elements.tables import Table
+from corefscope.report.links.why import differing_block
 from corefscope.report.pages.blocks import Block, Evidence, Part, Text, Wait, bar
 from corefscope.report.pages.query import Query
 from corefscope.report.viewer import Passage
@@ -41,6 +42,7 @@ def section(sides: Sides, query: Query) -> Iterator[Block]:
         groups |= dict.fromkeys(found.frame.index, by)
         figures.append(sides.differences(found, _link, form.value, len(GROUPS["distance"])))
     yield laid_out(form.value, *figures)
+    yield differing_block(comparison)
     yield from _mentions(sides, query, criterion, paired, groups)
 
 
