@@ -118,6 +118,15 @@ def test_a_pronoun_is_as_sure_as_the_links_that_lead_to_its_name():
     assert [sure(0), sure(0.5), sure(0.8)] == [[0.7, 0.9, 0.45], [0.7, 0.9], [0.9]]
 
 
+def test_a_short_form_of_the_name_is_only_as_sure_as_its_link():
+    corpus = corefscope.load_corpus(text="Ada Lind won. Lind sang.")
+    run = corefscope.predict(corpus, model=lambda _: [[[(0, 8), (14, 18)]]])
+    links = {Span(4, 4): Link(Span(0, 1), 0.8)}
+    run = replace(run, predictions={"text": replace(run.predictions["text"], links=links)})
+    (row,) = corefscope.resolve(corpus, run=run, mode="index")
+    assert [change["probability"] for change in row["replacements"]] == [0.8]
+
+
 @settings(max_examples=25)
 @given(
     st.lists(st.sampled_from(["Ida", "she", "her", "the cat", "it", "’s", ".", "😀", "\r\n", " "])),

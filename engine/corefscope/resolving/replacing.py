@@ -176,6 +176,11 @@ class _Replacer:
             return
         name, bearers = named
         paths = _surest_paths(entity, bearers, links) if links else {}
+        if links and self._how.mode == "index":
+            # "Lind" bears the name "Ada Lind", but is only as sure to be her as its own links.
+            in_full = [span for span in bearers if not self._lacks(name, span)]
+            to_full = _surest_paths(entity, in_full, links)
+            paths |= {span: to_full[span] for span in bearers if span in to_full}
         for mention in entity:
             probability, source = paths.get(mention, (0.0 if links else None, bearers[0]))
             if probability is not None and probability < self._how.min_probability:

@@ -1,14 +1,16 @@
 """The page Your text: run systems on a text, read and download what they make of it, and judge."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
 import pandas as pd
 
 from corefscope.analysis.compare.edits import AFTER, Edit, is_an_edit
-from corefscope.documents import Corpus, Document, Run, Span
-from corefscope.problems import counted
+from corefscope.analysis.errors.diagnosis import anchor_of
+from corefscope.documents import Clustering, Corpus, Document, Run, Span
+from corefscope.problems import Notice, counted
 from corefscope.report import viewer
 from corefscope.report.elements.links import to
 from corefscope.report.elements.runs import run_label
@@ -33,6 +35,7 @@ from corefscope.report.pages.selection import Selection
 from corefscope.resolving.replacing import Resolution, resolve_run
 from corefscope.resolving.settings import MIN_PROBABILITY, Mode, Resolving
 from corefscope.store import CorpusInfo
+from corefscope.syntax import CorpusSyntax
 from corefscope.version import VERSION
 
 PAGE = "text"
@@ -115,13 +118,25 @@ def _edited(chosen: Selection, query: Query) -> Iterator[Block]:
     answer = Text(f"The edit changes {number} of {which.value}", "answer")
     yield bar(which, answer) if len(runs) > 1 else answer
 
-    def words(span: Span | None) -> str:
-        return document.text(span) if span else "nothing"
+    sides = {"before the edit": edit.earlier_entities, "after the edit": edit.run.entities(AFTER)}
+    syntax = CorpusSyntax(chosen.gold, "words")[AFTER]
+
+    def words(antecedent: Span | None, entities: Clustering) -> str:
+        """A pronoun says little, so it comes with its entity's name."""
+        if antecedent is None:
+            return "nothing"
+        anchor = anchor_of(next(entity for entity in entities if antecedent in entity), syntax)
+        named = syntax.is_pronoun(antecedent) and not syntax.is_pronoun(anchor)
+        return document.text(antecedent) + (f" ({document.text(anchor)})" if named else "")
 
     if changes:
         rows = [
-            (document.sentence_of(mention.start) + 1, *map(words, (mention, before, after)))
-            for mention, before, after in changes
+            (
+                str(document.sentence_of(mention.start) + 1),
+                document.text(mention),
+                *map(words, antecedents, sides.values()),
+            )
+            for mention, *antecedents in changes
         ]
         yield Table(
             "Links that the edit changed",
@@ -131,7 +146,6 @@ def _edited(chosen: Selection, query: Query) -> Iterator[Block]:
             subject=which.value,
             height=200,
         )
-    sides = {"before the edit": edit.earlier_entities, "after the edit": edit.run.entities(AFTER)}
     yield viewer.entities_view(document, sides)
     yield Text("Both sides are drawn in the edited text. The system read both versions.", "note")
 
@@ -172,8 +186,13 @@ def _resolved(chosen: Selection, document: Document, query: Query) -> Iterator[B
 
 def _one_run(chosen: Selection, document: Document, run: Run, how: Resolving) -> Part:
     alone = Corpus(chosen.gold.name, (document,))
-    key = ("resolved", document.key, run.name, how)
-    (resolution,), notices = chosen.remember(key, partial(resolve_run, alone, run, how))
+
+    def resolved(asked: Resolving) -> tuple[list[Resolution], list[Notice]]:
+        key = ("resolved", document.key, run.name, asked)
+        return chosen.remember(key, partial(resolve_run, alone, run, asked))
+
+    (resolution,), notices = resolved(how)
+    (unsure,), _ = resolved(replace(how, min_probability=0))
     whole = alone if is_an_edit(chosen.gold) else chosen.gold
 
     def every_text() -> list[Resolution]:
@@ -182,6 +201,9 @@ def _one_run(chosen: Selection, document: Document, run: Run, how: Resolving) ->
     blocks: list[Block] = [Text(notice.message, "caution") for notice in notices]
     html = f'<div class="cs-reading">{pieces_html(resolution.pieces())}</div>'
     blocks.append(Card(lambda _: html, [resolution.resolved()]))
+    if left_out := len(unsure.replacements) - len(resolution.replacements):
+        more = counted(left_out, "more replacement is", "more replacements are")
+        blocks.append(Text(f"{more} left out, as the run is not sure enough.", "note"))
     files = Widget(DOWNLOADS, {"run": run.name, "shown": resolution, "every_text": every_text})
     title = f"{run_label(run)}: {counted(len(resolution.replacements), 'replacement')}"
     return Part(title, blocks, controls=[files])
