@@ -36,4 +36,5 @@ def show_view(
     data = {"payload": view.json, "parameters": parameters, "height": height, "keys": keys}
     data["ahead"] = list((ahead or {}).items())
     data["address"] = address.drawn() if parameters else None
+    data["editAt"] = address.url("text", section="write")
     mount("viewer", data, key=f"viewer-{file_stem(key)}", css=styles())

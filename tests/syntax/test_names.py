@@ -1,5 +1,7 @@
 import pytest
 
+from corefscope.documents import Span
+from corefscope.documents.links import Link, sure_links
 from corefscope.formats import text_document
 from corefscope.syntax.names import join_by_name
 
@@ -37,3 +39,9 @@ def test_what_stays_apart(entities):
 def test_an_entity_with_two_names_does_not_chain_two_people():
     found = joined(["Darcy"] * 3, ["Bingley"] * 3, ["Darcy", "Bingley"])
     assert sorted(map(len, found)) == [3, 5]
+
+
+def test_a_threshold_cuts_a_weak_link_and_not_a_join():
+    darcy, he, darcy_again, him, his = entity = tuple(Span(word, word) for word in range(5))
+    links = {he: Link(darcy, 0.9), him: Link(darcy_again, 0.9), his: Link(him, 0.1)}
+    assert sure_links((entity,), links, 0.5)[0] == ((darcy, he, darcy_again, him),)

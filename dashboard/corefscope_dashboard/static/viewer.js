@@ -36,8 +36,8 @@ class Host {
     this.parent.host.style.setProperty("--viewer-top", `${top}px`);
   }
 
-  show({ payload, parameters, height, keys, ahead, address: drawnFor }) {
-    Object.assign(this, { sent: payload, parameters, keys, ahead: new Map(ahead) });
+  show({ payload, parameters, height, keys, ahead, editAt, address: drawnFor }) {
+    Object.assign(this, { sent: payload, parameters, keys, editAt, ahead: new Map(ahead) });
     this.drawnFor = drawnFor && patched({}, drawnFor);
     this.parent.host.style.setProperty("--viewer-height", height);
     if (drawnFor) this.parent.host.dataset.drawnFor = drawnFor;
@@ -133,6 +133,14 @@ class Host {
 
   judged(card) {
     return this.parameters && card.mistake && judgedNode(card.mistake);
+  }
+
+  /** For an error's card: a link that brings its passage to the page Your text. */
+  editLink(card, document) {
+    if (!this.parameters || !card.mistake) return null;
+    const error = `${card.ids[0]}@${card.runs[0]}`;
+    const href = `${this.editAt}&${new URLSearchParams({ edit: document, error })}`;
+    return el("a.action", { href }, "Edit and rerun");
   }
 
   showJudged() {

@@ -41,8 +41,11 @@ def sure_links(entities: Clustering, links: Links, least: float) -> tuple[Cluste
             pieces.append(entity)
             continue
         piece_of = {span: [span] for span in entity}
+        # Mentions that no link brought together, as those joined by name, stay together.
+        unlinked = [span for span in entity if not (span in links and links[span].antecedent)]
         for span in entity:
             antecedent = kept[span].antecedent if span in kept else None
+            antecedent = antecedent or (None if span in cut else unlinked[0])
             own, other = piece_of[span], piece_of.get(antecedent or span)
             if other and other is not own:
                 other += own

@@ -102,6 +102,7 @@ def provenance_facts(provenance: Provenance) -> dict[str, str]:
         "Seed": provenance.seed,
         "Command": provenance.command,
         "Hardware": provenance.hardware,
+        "Words a second": provenance.words_per_second and f"{provenance.words_per_second:,.1f}",
         "Credit": provenance.credit,
         "corefscope": provenance.version,
     }

@@ -10,8 +10,8 @@ const ONE_CARD =
   "So has an error that two runs make in the same way.";
 
 export class CardPane {
-  constructor(scene, { onPick, onStep, judged }) {
-    Object.assign(this, { scene, onPick, judged });
+  constructor(scene, { onPick, onStep, judged, editLink }) {
+    Object.assign(this, { scene, onPick, judged, editLink });
     this.chosen = null;
     this.count = el("span.note", { "aria-live": "polite", title: scene.hasGold && ONE_CARD });
     const title = scene.hasGold ? "Errors" : "Differences";
@@ -60,7 +60,7 @@ export class CardPane {
       onclick: () => this.onPick(card),
     };
     const body = [...cardText(card, scene.kinds, chosen), this.judged(card)];
-    return el("div.slot", {}, el("div.card", attributes, head, body));
+    return el("div.slot", {}, el("div.card", attributes, head, body), chosen && this.editLink(card));
   }
 }
 

@@ -25,6 +25,7 @@ export class DocumentView {
       onPick: (card) => this.choose(card === this.state.card ? null : card),
       onStep: (step) => this.step(step),
       judged: (card) => host.judged?.(card),
+      editLink: (card) => host.editLink?.(card, scene.key),
     });
     this.entities = new EntityPane(scene, {
       onPick: (entity) => {

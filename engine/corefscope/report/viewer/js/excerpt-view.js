@@ -10,8 +10,8 @@ import { WeighedPane } from "./weighed.js";
 import { counted } from "./wording.js";
 
 export class ExcerptView {
-  /** `action` is a control for the corner of the heading. */
-  constructor(payload, _host, action = null) {
+  /** `actions` are controls for the corner of the heading. */
+  constructor(payload, _host, actions = []) {
     const scene = new Scene(payload.scene, payload.kinds);
     const [card] = scene.cards;
     this.card = card;
@@ -39,7 +39,7 @@ export class ExcerptView {
       badge(card.kinds),
       el("b", {}, cardTitle(card, scene.kinds)),
       el("bdi.note", {}, scene.key),
-      action,
+      actions,
     );
     const story = el("div.story", {}, heading, cardText(card, scene.kinds, true));
     const text = el("div.text", {}, drawHead(scene), this.scroller);
