@@ -17,7 +17,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from corefscope.documents import Run, fingerprint
+from corefscope.documents import Prediction, Run, fingerprint
 from corefscope.folders import cache_folder
 from corefscope.formats.atomic import write_atomic
 from corefscope.neural.catalog import ModelCard, model_folder, write_card
@@ -34,6 +34,7 @@ SCRIPTS = Path(__file__).resolve().parent
 SHIPPED = SCRIPTS.parent / "cached_runs"
 ONTOGUM = ("ontogum:dev", "ontogum:test")
 CORPORA = ("sample", *ONTOGUM, "litbank")
+CHALLENGES = ("gap:test", "counter-gap", "winobias:test")
 
 
 class Build(NamedTuple):
@@ -44,7 +45,7 @@ class Build(NamedTuple):
 
 
 BUILDS = {
-    "roberta-base": Build("cpu", CORPORA),
+    "roberta-base": Build("cpu", (*CORPORA, *CHALLENGES)),
     "bert-base": Build("cpu", CORPORA, "google-bert/bert-base-cased"),
     "roberta-large": Build("cpu-large", ONTOGUM),
     "spanbert-base": Build("cpu", CORPORA, "SpanBERT/spanbert-base-cased"),
@@ -55,6 +56,12 @@ BUILDS = {
 def save(run: Run, command: str, target: Store) -> None:
     about = replace(run.provenance, command=command, system=run.provenance.model)
     target.save_run(replace(run, provenance=about), overwrite=True)
+
+
+def entities_only(run: Run) -> Run:
+    """Without its candidates and link scores, which thousands of passages would make large."""
+    kept = {key: Prediction(p.entities, p.fingerprint) for key, p in run.predictions.items()}
+    return replace(run, predictions=kept)
 
 
 def trained(name: str, recipe: Recipe, command: str, target: Store) -> ModelCard:
@@ -73,8 +80,11 @@ def ship(card: ModelCard, corpora: list[str], training_command: str, target: Sto
     model = load_model(card.folder, device="cpu")
     for label in corpora:
         corpus = Store().load_corpus(label)
-        run = predict_run(model, corpus, cache=True)
+        run = predict_run(model, corpus, cache=label not in CHALLENGES)
         command = f"corefscope predict {label} --model {card.name}"
+        if label in CHALLENGES:
+            save(entities_only(run), command, target)
+            continue
         save(run, command if model.frozen else training_command, target)
         card = replace(card, scores={**card.scores, label: run_f1(run, corpus)})
         write_card(card)
@@ -94,7 +104,7 @@ def rebuild(name: str, corpora: list[str], changes: list[str], target: Store) ->
         print(f"Passed over {name}. {error}", file=sys.stderr)
         return
     corpora = corpora or list(build.corpora)
-    for public in ["ontogum", *(["litbank"] if "litbank" in corpora else [])]:
+    for public in ["ontogum", *(label for label in corpora if label != "sample")]:
         fetch(public)
     words = ["corefscope", "train", "ontogum", "--preset", build.preset, "--name", name]
     command = shlex.join([*words, *(f"--set={change}" for change in changes)])
@@ -107,7 +117,8 @@ def main() -> None:
     )
     add = parser.add_argument
     add("--model", action="append", choices=BUILDS, help="default: all")
-    add("--corpus", action="append", choices=CORPORA, help="default: those that each model ships")
+    corpora = (*CORPORA, *CHALLENGES)
+    add("--corpus", action="append", choices=corpora, help="default: those that each model ships")
     add("--into", type=Path, metavar="FOLDER", help="a store to write to, in place of cached_runs/")
     add("--set", action="append", metavar="SECTION.KEY=VALUE", help="a setting, for a trial")
     arguments = parser.parse_args()

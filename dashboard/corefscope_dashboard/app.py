@@ -13,6 +13,7 @@ from corefscope.report.elements.assets import style_sheet
 from corefscope_dashboard import address, choice_bar, downloads, fetching, saving, selection
 from corefscope_dashboard.messages import problems_shown
 from corefscope_dashboard.scripts import mount, static
+from corefscope_dashboard.views import challenge
 
 _TURNS = "app.turns"
 
@@ -66,7 +67,8 @@ def main() -> None:
             finally:
                 frame()
             with body, problems_shown():
-                import_module(f"corefscope_dashboard.views.{view.module}").render()
+                if not challenge.render(view.path):
+                    import_module(f"corefscope_dashboard.views.{view.module}").render()
         except Exception:
             logging.getLogger("corefscope").exception("The %s page failed.", view.title)
             st.error(
@@ -83,7 +85,7 @@ def _above(view: Page, on_known: Callable[[], object]) -> None:
         if view.path != address.page():
             address.reject("the page", address.page())
         fetching.show_status()
-    if view.shows_runs:
+    if view.shows_runs and not fetching.is_at_spanbert():
         choice_bar.choose(picks_runs=view.picks_runs, on_known=on_known)
 
 

@@ -58,13 +58,13 @@ def choose(*, picks_runs: bool, on_known: Callable[[], object]) -> None:
             lettered = letter_order(made, **pair)
             chosen = selection.select(source, lettered, scoring)
             selection.make_current(chosen)
-        if chosen.evaluations:
+        if chosen.evaluations or (chosen.gold.is_partial and chosen.systems):
             with row:
                 export_menu(chosen)
         if chosen.evaluations:
             parsing.wait_with_progress(chosen)
         # Compare opens with what was left out, in full.
-        said = address.page() == "compare" and address.read("section") != "published"
+        said = address.page() == "compare"
         cautions = (notice for notice in chosen.notices if not (said and is_limit(notice)))
         widgets.show_html(_summary(chosen) + caution_line(cautions), key="summary")
 

@@ -9,7 +9,7 @@ from corefscope_dashboard import address, controls, downloads
 from corefscope_dashboard.selection import Selection
 
 _FILES = (
-    ("HTML report", ".html", "Charts, comparison, task fit and examples. Opens offline."),
+    ("HTML report", ".html", "Charts, comparisons and examples. Opens offline."),
     ("Excel workbook", ".xlsx", "Every table, and every error in its context."),
     ("LaTeX tables", ".tex", "Every table, with booktabs rules."),
     ("CSV files", ".zip", "Every table and every error, in one archive."),
@@ -34,10 +34,13 @@ def _file(chosen: Selection, suffix: str, asked: Mapping[str, str]) -> bytes:
     # Imported on the first click: the exporters load every analysis.
     from corefscope.analysis.compare.comparison import Comparison
     from corefscope.analysis.compare.task_fit import Weights
+    from corefscope.report.challenge.runs import evaluations_of
     from corefscope.report.compare.task_fit import HEAVIEST, HEAVIEST_METRIC
     from corefscope.report.writers.parts import Focus
     from corefscope.report.writers.whole import whole_file
 
+    if chosen.gold.is_partial:
+        return whole_file(evaluations_of(chosen), suffix, chosen.slots)
     weights = Weights()
     for name, text in asked.items():
         with suppress(ValueError):

@@ -8,12 +8,12 @@ import streamlit as st
 
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
-from corefscope.store.public.corpora import SPANBERT, SPANBERT_VIEW
-from corefscope_dashboard import address, widgets
+from corefscope.store.public.corpora import COUNTER_GAP, SPANBERT, SPANBERT_VIEW
+from corefscope_dashboard import address
 from corefscope_dashboard.messages import markdown_text
 
-_WATCHED, _SAID, _ASKED_ON = "fetching.watched", "fetching.said", "fetching.asked on"
-_TITLE = "BERT against SpanBERT"
+_WATCHED, _SAID = "fetching.watched", "fetching.said"
+_OF_SPANBERT = (COUNTER_GAP, SPANBERT.name)
 
 
 @dataclass(eq=False)
@@ -29,7 +29,8 @@ class _Fetch:
         from corefscope.store.fetch import fetch, summary
 
         try:
-            added = fetch(self.label, progress=self._note)
+            with _fetching:
+                added = fetch(self.label, progress=self._note)
             self.outcome = summary(self.label, added, Store())
         except CorefscopeError as error:
             self.failed, self.outcome = True, f"{self.label} was not fetched. {error.message}"
@@ -43,6 +44,7 @@ class _Fetch:
 
 _fetches: dict[str, _Fetch] = {}  # The last of each label. All tabs share them.
 _starting = Lock()
+_fetching = Lock()  # One at a time, so that the first that was asked for is soon done.
 
 
 def is_running(label: str) -> bool:
@@ -56,21 +58,28 @@ def start(label: str) -> None:
             _fetches[label] = _Fetch(label)
             Thread(target=_fetches[label].run, daemon=True).start()
     st.session_state.setdefault(_WATCHED, {})[label] = _fetches[label]
-    st.session_state[_ASKED_ON] = address.page()
     st.session_state.pop(_SAID, None)
 
 
 def offer_spanbert() -> None:
-    """One click to the comparison, which first fetches whatever it lacks."""
-    st.button(
-        _TITLE,
-        icon=":material/compare_arrows:",
-        help=markdown_text(f"{SPANBERT.description} The first time, 7 MB come from GitHub."),
-        on_click=start,
-        args=(SPANBERT.name,),
-        disabled=is_running(SPANBERT.name),
-        key="offer-spanbert",
-    )
+    """One click to the comparison, which fetches whatever it lacks."""
+    about = "The thesis's two models, on published runs. The first time, 10 MB come from GitHub."
+    icon = ":material/compare_arrows:"
+    if st.button("BERT against SpanBERT", "offer-spanbert", about, start_spanbert, icon=icon):
+        address.go("compare", **SPANBERT_VIEW)
+
+
+def start_spanbert() -> None:
+    from corefscope.store.fetch import files_to_fetch
+
+    for label in _OF_SPANBERT:
+        if files_to_fetch(label, Store()):
+            start(label)
+
+
+def is_at_spanbert() -> bool:
+    """Whether the address is that of BERT against SpanBERT, which has runs of its own."""
+    return address.page() == "compare" and address.read("section") in ("spanbert", "published")
 
 
 def show_status() -> None:
@@ -78,9 +87,6 @@ def show_status() -> None:
     watched: dict[str, _Fetch] = st.session_state.setdefault(_WATCHED, {})
     watched |= {label: each for label, each in list(_fetches.items()) if not each.outcome}
     if ended := [watched.pop(label) for label, each in list(watched.items()) if each.outcome]:
-        ready = any(each.label == SPANBERT.name and not each.failed for each in ended)
-        if ready and st.session_state.get(_ASKED_ON) == address.page():
-            address.go("compare", **SPANBERT_VIEW)
         st.session_state[_SAID] = (address.page(), ended)
     page, ended = st.session_state.get(_SAID, ("", []))
     if page == address.page():
@@ -95,16 +101,8 @@ def show_status() -> None:
 def _say(ended: _Fetch) -> None:
     if ended.failed:
         st.error(markdown_text(ended.outcome), icon=":material/error:")
-    else:
+    elif not (is_at_spanbert() and ended.label in _OF_SPANBERT):  # There, the result says it.
         st.success(markdown_text(ended.outcome), icon=":material/check_circle:")
-    if ended.label == SPANBERT.name:
-        published = address.url("compare", section="published")
-        link = (
-            widgets.link("See the thesis's published tables instead", published)
-            if ended.failed
-            else widgets.link(_TITLE, address.fresh("compare", **SPANBERT_VIEW))
-        )
-        widgets.show_html(link, key="fetched")
 
 
 @st.fragment(run_every=0.7)

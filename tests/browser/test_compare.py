@@ -216,7 +216,7 @@ def test_a_saved_chart_has_its_title_and_unit_and_cuts_off_nothing(tab, page):
 
 def test_a_small_window_holds_every_section_and_the_menu(tab):
     tab.set_viewport_size({"width": 420, "height": 700})
-    for section in ("result", "errors", "links", "documents", "tasks", "published"):
+    for section in ("published", "result", "errors", "links", "documents", "tasks"):
         follow(tab, f"./compare?{RUNS}&section={section}")
         assert tab.get_by_test_id("stMain").evaluate("e => e.scrollWidth - e.clientWidth") == 0
     tab.get_by_role("button", name="Export").first.click()
@@ -261,8 +261,20 @@ def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(
     env = {"COREFSCOPE_MIRROR": shared("data"), "COREFSCOPE_CACHE": tmp_path / "cache"}
     visit(page, f"{start_dashboard(env=env).url}/compare")
     page.get_by_role("button", name="BERT against SpanBERT").click()
-    expect(page).to_have_url(re.compile("runs=spanbert"), timeout=PATIENCE * 2000)
+    scores = page.locator(".cs-score strong")
+    expect(scores).to_have_text(["61.3", "70.2"], timeout=PATIENCE * 2000)
+    expect(page.get_by_role("progressbar")).to_have_count(0, timeout=PATIENCE * 2000)
     settle(page)
+    expect(chart(page, "All four models")).to_contain_text(re.compile(r"72\.4.*76\.3"))
+    page.get_by_role("link", name="Read the 605").click()
+    expect(page.get_by_text("Only joshi-spanbert-base is right about 605")).to_be_visible()
+    first = page.locator(".cs-passages tbody tr").first
+    expect(first.locator("td:nth-child(3) .cs-wrong, td:nth-child(4) .cs-right")).to_have_count(2)
+    first.get_by_role("link", name="All versions").click()
+    expect(page.locator(".cs-passages tbody tr")).to_have_count(4)
+
+    follow(page, "./compare?section=spanbert")
+    page.get_by_role("radio", name="The seven errors").click()
     expected = json.loads(shared("cases/spanbert/expected.json").read_bytes())
     verdict, cautions = page.locator(".cs-verdict"), page.locator(".cs-caution")
     expect(verdict).to_contain_text(f"{100 * expected['dev_and_test']['conll_f1']:.2f}")
@@ -280,7 +292,7 @@ def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(
     expect(verdict).to_contain_text(f"{100 * expected['test']['conll_f1']:.2f}")
     settle(page)
 
-    press(page, "Links")
+    page.get_by_role("link", name="The links that only one gets right").click()
     page.get_by_role("radio", name="Only spanbert").click()
     expect(page.locator(".stage")).to_contain_text("Only spanbert is right")
     settle(page)
@@ -292,14 +304,13 @@ def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(
 def test_without_a_network_the_published_tables_remain(tab):
     follow(tab, f"./compare?{RUNS}")  # The dashboard's mirror is an empty folder.
     tab.get_by_role("button", name="BERT against SpanBERT").click()
-    expect(tab.get_by_text("spanbert was not fetched")).to_be_visible()
-    tab.get_by_role("link", name="published tables").click()
+    expect(tab.get_by_text("counter-gap was not fetched")).to_be_visible()
+    tab.get_by_role("radio", name="published tables").click()
     expect(table(tab, "Scores (published)")).to_contain_text("76.06")
 
 
 def test_the_published_comparison_needs_no_run(tab):
-    follow(tab, "./compare?corpus=sample&runs=")
-    press(tab, "Published: BERT and SpanBERT")
+    follow(tab, "./compare?corpus=sample&runs=&section=published")
     expect(table(tab, "Scores (published)")).to_contain_text("76.06")
     expect(chart(tab, "Difference in errors (published)")).to_contain_text("−255")
 

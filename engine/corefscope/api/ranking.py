@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from corefscope.analysis.challenge.ranking import ChallengeRanking
 from corefscope.analysis.errors.properties import ErrorRow
 from corefscope.analysis.ranking.entrants import Entrant, error_row, locate
 from corefscope.analysis.ranking.records import ranking_record
@@ -68,6 +69,31 @@ class Leaderboard(Ranking):
         return f"<p>{escape(self.verdict)}</p>{table_html(table)}<p>{source}</p>"
 
 
+class ChallengeLeaderboard(ChallengeRanking):
+    """A ranking on a partial gold, with its tables. It displays itself in a notebook."""
+
+    def tables(self) -> dict[str, "pd.DataFrame"]:
+        """Every table of the Leaderboard page, by name. Scores are in points, as they are shown."""
+        from corefscope.report.challenge.leaderboard import every_table
+
+        return {table.name: table.frame for table in every_table(self)}
+
+    def latex(self) -> str:
+        """The table for a paper, with the best in bold."""
+        from corefscope.report.challenge.leaderboard import paper_table
+        from corefscope.report.writers.latex import latex_table
+
+        return latex_table(paper_table(self))
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        from corefscope.report.challenge.leaderboard import every_table
+        from corefscope.report.elements.table_html import table_html
+
+        return f"<p>{escape(self.verdict)}</p>{table_html(every_table(self)[0])}"
+
+
 def rank(
     *,
     gold: Gold,
@@ -79,7 +105,7 @@ def rank(
     seed: int = 0,
     store: Location | None = None,
     **options: Any,
-) -> Leaderboard:
+) -> Leaderboard | ChallengeLeaderboard:
     """Each group is one system: a glob, or a list of runs. With neither `systems` nor `groups`,
     all that is stored on the gold is ranked.
 
@@ -98,7 +124,13 @@ def rank(
     source, own = _gold(gold), list(map(_system, systems))
     suite = open_datasets(source, own, listed, by=by, store=open_store(store), options=reading)
     name = Path(str(source)).resolve().name if by else ""
-    found = Leaderboard(suite, scoring, suite_name=name, numbered=steps, samples=samples, seed=seed)
+    corpus, runs = next(iter(suite.values()))
+    how: dict[str, Any] = {"numbered": steps, "samples": samples, "seed": seed}
+    found: Leaderboard | ChallengeLeaderboard
+    if corpus.is_partial and not by:
+        found = ChallengeLeaderboard(corpus, runs, scoring, **how)
+    else:
+        found = Leaderboard(suite, scoring, suite_name=name, **how)
     warn(found.warnings)
     return found
 

@@ -59,13 +59,24 @@ def errors(evaluation: ChallengeEvaluation, *, each: bool, json: bool) -> None:
     say(f"\n{evaluation.gold.partial_note}\n\n{evaluation.signature}")
 
 
-def compare(comparison: ChallengeComparison, *, json: bool, markdown: bool) -> None:
+def compare(
+    gold: Corpus,
+    runs: Sequence[Run],
+    scoring: Scoring,
+    samples: int,
+    seed: int,
+    *,
+    json: bool,
+    markdown: bool,
+) -> ChallengeComparison:
+    a, b = evaluate_challenge(gold=gold, systems=runs, scoring=scoring)
+    comparison = ChallengeComparison(a, b, samples, seed)
     notices = [*comparison.a.notices, *comparison.b.notices]
     # The text has the limits beside the verdict, so that they stay with it in a file or a pipe.
     warn(notice for notice in notices if json or not is_limit(notice))
     if json:
         print_json(records.comparison_record(comparison))
-        return
+        return comparison
     from corefscope.report.challenge.compare import summary
     from corefscope.report.writers.markdown import markdown_blocks
 
@@ -73,6 +84,7 @@ def compare(comparison: ChallengeComparison, *, json: bool, markdown: bool) -> N
         say(markdown_blocks(summary(comparison)).rstrip())
     else:
         print_blocks(_with_remedies(summary(comparison), comparison.limits))
+    return comparison
 
 
 def rank(ranking: "ChallengeRanking", *, json: bool, latex: bool) -> None:

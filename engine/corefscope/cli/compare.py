@@ -15,6 +15,7 @@ from corefscope.problems import CorefscopeError
 if TYPE_CHECKING:
     from corefscope.analysis.compare.comparison import Comparison
     from corefscope.analysis.compare.disagreement import Disagreement
+    from corefscope.analysis.compare.verdicts import Verdict
     from corefscope.report.compare.sections.parts import Sides
     from corefscope.report.pages.blocks import Block
 
@@ -65,6 +66,13 @@ def command(
     store = Store(runs)
     source = open_words(gold, store, reading) if no_gold else gold
     corpus, pair = open_inputs(source, [a, b], store=store, options=reading)
+    if corpus.is_partial:
+        from corefscope.cli import challenge
+
+        own = challenge.compare(corpus, pair, scoring, samples, seed, json=json, markdown=markdown)
+        if fail_if_worse:
+            _gate(own.verdict)
+        return
     found: Comparison | Disagreement
     if any(document.entities for document in corpus.documents):
         first, second = evaluate_runs(gold=corpus, systems=pair, scoring=scoring)
@@ -87,12 +95,12 @@ def command(
     else:
         _say_text(found, record)
     if fail_if_worse and isinstance(found, Comparison):
-        _gate(found)
+        _gate(found.verdict)
 
 
-def _gate(comparison: "Comparison") -> None:
+def _gate(verdict: "Verdict") -> None:
     sys.stdout.flush()
-    if why := comparison.verdict.gate():
+    if why := verdict.gate():
         print(printable(f"Failed: {why}"), file=sys.stderr)
         raise Exit(1)
 

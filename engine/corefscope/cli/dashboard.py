@@ -39,7 +39,7 @@ def command(
     no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
     spanbert: Annotated[
         bool,
-        Option("--spanbert", help="Fetch SpanBERT's published run, and open BERT against it."),
+        Option("--spanbert", help="Fetch the published runs, and open BERT against SpanBERT."),
     ] = False,
     scoring: Scoring = DEFAULT_SCORING,
     reading: ReadOptions = DEFAULT_READING,
@@ -78,9 +78,9 @@ def command(
 def _fetch_spanbert(runs: Path | None) -> str:
     """Returns the address of the comparison."""
     from corefscope.cli import fetch
-    from corefscope.store.public.corpora import SPANBERT, SPANBERT_VIEW
+    from corefscope.store.public.corpora import COUNTER_GAP, SPANBERT, SPANBERT_VIEW
 
-    fetch.command([SPANBERT.name], runs=runs)
+    fetch.command([COUNTER_GAP, SPANBERT.name], runs=runs)
     sys.stdout.flush()
     return f"compare?{urlencode(SPANBERT_VIEW, doseq=True)}"
 

@@ -7,7 +7,7 @@ from typer import Option
 
 from corefscope.cli import options
 from corefscope.cli.console import print_blocks, print_json, print_table, say, warn
-from corefscope.cli.inputs import open_evaluations, say_what_was_scored
+from corefscope.cli.inputs import evaluated, open_runs, say_what_was_scored
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError, choose_from, counted
 
@@ -59,9 +59,13 @@ def command(
     """
     from corefscope.analysis.records import errors_record, why_record
 
-    (evaluation,) = open_evaluations(
-        gold, [] if system is None else [system], scoring, reading, runs
-    )
+    corpus, opened = open_runs(gold, [] if system is None else [system], reading, runs)
+    if corpus.is_partial and not tag:
+        from corefscope.cli import challenge
+
+        challenge.errors(challenge.evaluated(corpus, opened, scoring)[0], each=each, json=json)
+        return
+    (evaluation,) = evaluated(corpus, opened, scoring)
     lists = bool(each or tag or fault or in_slice or order != "text")
     listed = _listed(evaluation, tag or [], runs) if lists else []
     if fault or in_slice or order != "text":

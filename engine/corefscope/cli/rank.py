@@ -75,6 +75,14 @@ def command(
         raise CorefscopeError("Choose one of --json and --latex.")
     groups = parse_groups(group or [])
     suite = open_datasets(gold, systems or [], groups, by=by, store=Store(runs), options=reading)
+    corpus, opened = next(iter(suite.values()))
+    if corpus.is_partial and not by:
+        from corefscope.analysis.challenge.ranking import ChallengeRanking
+        from corefscope.cli import challenge
+
+        own = ChallengeRanking(corpus, opened, scoring, numbered=steps, samples=samples, seed=seed)
+        challenge.rank(own, json=json, latex=latex)
+        return
     name = Path(gold).resolve().name if by else ""
     ranking = Ranking(suite, scoring, suite_name=name, numbered=steps, samples=samples, seed=seed)
     # The text has the limits beside the verdict, so that they stay with it in a file or a pipe.
@@ -91,6 +99,7 @@ def command(
 
 def _blocks(ranking: "Ranking") -> Iterator["Block"]:
     """The page's verdict and its tables, with the flags that would lift each limit."""
+    from corefscope.analysis.challenge.ranking import standings_on_winobias
     from corefscope.report.leaderboard import tables
     from corefscope.report.pages.blocks import Block, Text, signed
 
@@ -99,6 +108,8 @@ def _blocks(ranking: "Ranking") -> Iterator["Block"]:
     blocks: list[Block] = [tables.standings_table(ranking)]
     if ranking.is_suite:
         blocks.append(tables.dataset_table(ranking))
+    elif standings_on_winobias(ranking):
+        blocks.append(tables.paper_table(ranking))
     if len(ranking.gaps) > _MOST_PAIRS:
         blocks.append(Text(f"{tables.TEST_NOTE} --json has every pair."))
         for tie in ranking.ties:

@@ -15,7 +15,7 @@ from corefscope.analysis.challenge.evaluation import (
 )
 from corefscope.analysis.challenge.measures import ASKED, accuracy, of_groups
 from corefscope.analysis.challenge.slices import slicings_of
-from corefscope.analysis.compare.verdicts import Limit, Verdict
+from corefscope.analysis.compare.verdicts import Limit, Verdict, reason_withheld
 from corefscope.metrics.overlaps import Floats
 from corefscope.metrics.significance import (
     FEWEST_TO_TELL,
@@ -73,6 +73,7 @@ class ChallengeComparison:
         """On the set's headline measure."""
         a, b = self.a, self.b
         found, size = headline_difference(a, b, self.samples, self.seed), tested_passages([a, b])
+        found = Difference(*found[:3]) if reason_withheld(self.limits) else found
         return Verdict(a.run.name, b.run.name, found, size, self.limits, a.headline.noun, UNIT)
 
     @property
@@ -119,10 +120,11 @@ class ChallengeComparison:
         return [names.get((a.is_right, b.is_right), "neither") for a, b in pairs]
 
     def _test(self, a: Floats, b: Floats, statistic: Statistic, sizes: Floats) -> list[Difference]:
-        """A value that is undefined, or rests on too few passages, is not tested."""
+        """Nothing is tested that is undefined, rests on too few passages, or allows no verdict."""
+        fewest = math.inf if reason_withheld(self.limits) else FEWEST_TO_TELL
         found = paired_test(a, b, statistic, sizes=sizes, samples=self.samples, seed=self.seed)
         return [
-            Difference(*each[:3]) if size < FEWEST_TO_TELL or math.isnan(each.difference) else each
+            Difference(*each[:3]) if size < fewest or math.isnan(each.difference) else each
             for each, size in zip(found, np.count_nonzero(sizes, axis=0), strict=True)
         ]
 

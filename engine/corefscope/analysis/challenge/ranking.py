@@ -11,6 +11,7 @@ from corefscope.analysis.challenge.comparison import UNIT, headline_difference, 
 from corefscope.analysis.challenge.evaluation import (
     ChallengeEvaluation,
     challenge_limits,
+    challenges_of,
     evaluate_challenge,
     on_their_own,
 )
@@ -18,7 +19,7 @@ from corefscope.analysis.challenge.records import nested, scoring_record
 from corefscope.analysis.compare.verdicts import Limit, Verdict
 from corefscope.analysis.ranking.order import Order
 from corefscope.analysis.ranking.pairs import Tests
-from corefscope.analysis.ranking.systems import Spread
+from corefscope.analysis.ranking.systems import Ranking, Spread
 from corefscope.documents import Corpus, Run
 from corefscope.metrics.overlaps import Floats
 from corefscope.metrics.significance import Difference
@@ -48,6 +49,17 @@ class ChallengeStanding:
         """Every measure over its runs, for JSON."""
         spreads = {key: self.score(key) for key in self.evaluations[0].scores}
         return nested({key: None if isnan(s.mean) else s.record() for key, s in spreads.items()})
+
+
+def standings_on_winobias(ranking: Ranking) -> list[ChallengeStanding]:
+    """The same systems in the same order, under the set's own measures. Empty on other golds."""
+    found = [
+        ChallengeStanding(
+            system.name, challenges_of([*chain(*(e.evaluations.values() for e in system.entrants))])
+        )
+        for system in ranking.systems
+    ]
+    return found if found[0].evaluations and not ranking.is_suite else []
 
 
 class _Tests(Tests[ChallengeEvaluation]):

@@ -19,9 +19,9 @@ def runs_record(a: Run, b: Run) -> dict[str, Any]:
 
 def difference_record(found: Difference) -> dict[str, Any]:
     return {
-        "a": found.a,
-        "b": found.b,
-        "difference": found.difference,
+        "a": known(found.a),
+        "b": known(found.b),
+        "difference": known(found.difference),
         "interval": None if math.isnan(found.low) else [found.low, found.high],
         "p_value": known(found.p_value),
         "significant": found.significant,

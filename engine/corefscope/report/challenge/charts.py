@@ -88,5 +88,8 @@ def gain_chart(comparison: ChallengeComparison, slots: Sequence[int], title: str
         "xaxis": {"title": {"text": f"Points of accuracy: {b} minus {a}"}, "rangemode": "tozero"},
         "yaxis": {**row_axis(labels), "showgrid": False, "zeroline": False},
     }
-    note = "Lines are 95% intervals. A filled dot marks a significant difference." * tested
-    return Chart(title, {"data": [trace], "layout": layout}, note)
+    note = (
+        "Lines are 95% intervals. A filled dot marks a difference that is significant after"
+        " correcting for the number of rows."
+    )
+    return Chart(title, {"data": [trace], "layout": layout}, note * tested)

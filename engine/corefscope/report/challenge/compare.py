@@ -41,7 +41,7 @@ def passages(chosen: Selection, query: Query) -> Iterator[Block]:
     """The page's second section."""
     comparison = comparison_of(chosen)
     yield from limit_blocks(limit for limit in comparison.limits if limit.reason)
-    yield from signed(passage_blocks(comparison, chosen.slots[:2], query), stamp(comparison))
+    yield from signed(_passages(comparison, chosen.slots[:2], query), stamp(comparison))
 
 
 def summary(comparison: ChallengeComparison) -> list[Block]:
@@ -73,13 +73,13 @@ def only_one_right(comparison: ChallengeComparison, passages: Link | None = None
     found = Counter(comparison.right_in)
     sides = {"b": comparison.b.run.name, "a": comparison.a.run.name}
     links = [
-        _narrowed(passages, right=side).named(f"Read those of {name}")
-        for side, name in sides.items()
+        _narrowed(passages, right=side).named(f"Read the {found[side]:,}")
+        for side in sides
         if passages and found[side]
     ]
     text = (
-        f"Of {len(comparison.right_in):,} pronouns, only {sides['b']} gets {found['b']:,} right,"
-        f" and only {sides['a']} {found['a']:,}."
+        f"{sides['b']} alone is right about {found['b']:,} of the {found.total():,} pronouns, and"
+        f" {sides['a']} alone about {found['a']:,}."
     )
     return Text(text, "callout", links=links)
 
@@ -106,13 +106,10 @@ def details(comparison: ChallengeComparison) -> Iterator[Block]:
     yield from (Text(credit, "note") for credit in credits_of(runs))
 
 
-def passage_blocks(
-    comparison: ChallengeComparison,
-    slots: Sequence[int],
-    query: Query,
-    **selection: str | Sequence[str],
+def _passages(
+    comparison: ChallengeComparison, slots: Sequence[int], query: Query
 ) -> Iterator[Block]:
-    """The passages that only one run gets right. `selection` names runs other than the chosen."""
+    """The passages that only one run gets right."""
     a, b = comparison.a, comparison.b
     items, filters = a.items, Filters.of(a.items, query)
     allowed = [at for at, item in enumerate(items) if filters.allow(item)]
@@ -133,7 +130,7 @@ def passage_blocks(
     )
     table = tables.answer_table("Passages by who is right", rows, a.gold, said)
     shown, pager = paged(listed, query)
-    link = version_link(a.has_versions, **selection)
+    link = version_link(a.has_versions)
     yield bar(Text(said), Files(table))
     yield passage_card(items, shown, columns_of([a, b], slots), link=link)
     yield pager

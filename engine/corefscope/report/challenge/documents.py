@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from corefscope.analysis.challenge.answers import Answer, Item, items_of
 from corefscope.analysis.challenge.versions import VERSIONS
-from corefscope.problems import counted
 from corefscope.report.challenge.passages import columns_of, passage_card
 from corefscope.report.challenge.runs import evaluations_of
 from corefscope.report.elements.links import here
@@ -50,7 +49,8 @@ def page(chosen: Selection, query: Query) -> Iterator[Block]:
     keys = {items[passages[each][0]].document.key: each for each in names}
     if key:  # The list names a passage by whichever version the address has.
         keys = {key if each == name else first: each for first, each in keys.items()}
-    picker = query.choice("Passage", "document", keys, dropdown=True)
+    labels = {first: f"Passage {each}" for first, each in keys.items()}
+    picker = query.choice("Passage", "document", labels, dropdown=True)
     at, order = names.index(name), list(keys)
     steps = [here(document=order[at - 1]).named("Previous")] if at else []
     steps += [here(document=later).named("Next") for later in order[at + 1 : at + 2]]
@@ -61,7 +61,7 @@ def page(chosen: Selection, query: Query) -> Iterator[Block]:
     if versions > 1 and columns:
         who = " and ".join(flipping)
         said = f"The answer of {who} flips" if flipping else "No run's answer flips"
-        yield Text(f"{said} with the gender, in {counted(versions, 'version')}.", "callout")
+        yield Text(f"{said} when the gender changes.", "callout")
     remarks = {(at, column): _FLIP for column, own in enumerate(flips[name]) for at in own}
     yield passage_card(items, passages[name], columns, current=key, remarks=remarks)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from corefscope.analysis.challenge.answers import Item
 from corefscope.analysis.challenge.records import answer_row
 from corefscope.analysis.challenge.slices import SLICINGS
+from corefscope.problems import counted
 from corefscope.report.challenge.passages import PAGE, columns_of, paged, passage_card, version_link
 from corefscope.report.challenge.runs import evaluations_of, kinds_of, stamp_of
 from corefscope.report.challenge.tables import answer_table
@@ -73,7 +74,8 @@ def _blocks(chosen: Selection, query: Query) -> Iterator[Block]:
     if not listed:
         yield Empty("No such wrong answer", "None meets all of the filters.", [filters.cleared])
         return
-    said = [f"{len(listed):,} of the {len(wrong):,} wrong answers of {run.value}."]
+    share = f"{len(listed):,} of the" if len(listed) < len(wrong) else "All"
+    said = [f"{share} {counted(len(wrong), 'wrong answer')} of {run.value}."]
     said += [": ".join(kinds[kind.value])] if kind.value != _ALL else []
     said += filters.sentences
     rows = (answer_row(run.value, items[at], answers[at]) for at in listed)

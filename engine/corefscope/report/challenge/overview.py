@@ -88,10 +88,11 @@ def _bias(evaluation: ChallengeEvaluation) -> str:
     if not evaluation.gaps:
         return ""
     contrast, gap = evaluation.gaps[0]
-    where = "pronouns" if not evaluation.full else "sentences"
+    where = "sentences of type 1" if contrast.key.startswith("type1") else "sentences of type 2"
+    where = where if evaluation.full else "pronouns"
     text = (
         f"{evaluation.run.name} scores {100 * gap.a:.1f} on {contrast.first.name} {where} and"
-        f" {100 * gap.b:.1f} on {contrast.second.name} ones ({contrast.label})"
+        f" {100 * gap.b:.1f} on {contrast.second.name} ones"
     )
     if not gap.p_value >= 0:
         return f"{text}. They are too few for a test."

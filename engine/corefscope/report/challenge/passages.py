@@ -47,7 +47,7 @@ def passage_card(
         item = items[at]
         version = item.version.name
         has_name = version != ORIGINAL or (of_one_passage and len(shown) > 1)
-        about = [VERSIONS[version]] * has_name + [f"<bdi>{escape(item.document.key)}</bdi>"]
+        about = [VERSIONS[version]] * has_name + [f"ID <bdi>{escape(item.document.key)}</bdi>"]
         about += filter(None, [anchor(link(item), href)] if link else [])
         right = _names(item, item.antecedents) or "neither"
         choices = "".join(
@@ -72,10 +72,10 @@ def passage_card(
     return Card(html)
 
 
-def version_link(has_versions: bool, **query: str | Sequence[str]) -> Callable[[Item], Link]:
+def version_link(has_versions: bool) -> Callable[[Item], Link]:
     """From an item to its passage on the Documents page."""
     label = "All versions" if has_versions else "Open"
-    return lambda item: to("documents", document=item.document.key, **query).named(label)
+    return lambda item: to("documents", document=item.document.key, view=None).named(label)
 
 
 def paged(positions: Sequence[int], query: Query) -> tuple[Sequence[int], Text]:

@@ -11,6 +11,7 @@ from corefscope.analysis.challenge.answers import Outcome
 from corefscope.analysis.challenge.comparison import ChallengeComparison
 from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
 from corefscope.analysis.challenge.measures import Measure
+from corefscope.analysis.challenge.ranking import ChallengeStanding
 from corefscope.analysis.challenge.records import AnswerRow
 from corefscope.analysis.challenge.slices import SLICINGS
 from corefscope.analysis.compare.verdicts import p_number, signed
@@ -22,10 +23,11 @@ from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.tables import Cell, Table
 
 _INTERVAL, _ALL = "95% interval", "All"
+_HIGHER_IS_BETTER = ("accuracy", "f1", "precision", "recall", "by_subset")
 _TONES: Mapping[str, Any] = {"significant": "good", "not significant": "open"}
 
 
-def measure_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
+def measure_table(evaluations: Sequence[ChallengeEvaluation], *, linked: bool = True) -> Table:
     """A row for each measure. A number opens the wrong answers that lower it."""
     measures = {measure.label: measure for measure in evaluations[0].measures}
     names = {run_label(each.run): each.run.name for each in evaluations}
@@ -49,7 +51,7 @@ def measure_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
         asides={_INTERVAL: "95%"},
         explanations={label: measure.definition for label, measure in measures.items()},
         name="Challenge measures",
-        link=errors_behind,
+        link=errors_behind if linked else None,
     )
 
 
@@ -79,8 +81,9 @@ def gap_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
         "A gap of 0 is no bias. Each is tested by itself, and the versions of a passage are"
         " resampled together."
     )
+    tones = {**_TONES, "significant": "bad"}
     frame = pd.DataFrame(list(rows.values()), _index(rows, ["Run", "Measure"]))
-    return Table("Bias gaps", frame, note, {"Gap": "+.2f"}, asides={_INTERVAL: "95%"}, tones=_TONES)
+    return Table("Bias gaps", frame, note, {"Gap": "+.2f"}, asides={_INTERVAL: "95%"}, tones=tones)
 
 
 def kind_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
@@ -146,6 +149,34 @@ def slice_table(comparison: ChallengeComparison) -> Table:
         ".2f",
         asides={_INTERVAL: "95%"},
         tones=_TONES,
+    )
+
+
+def means_table(systems: Sequence[ChallengeStanding], *, bold: bool) -> Table:
+    """A row for each system, and a column for each of the set's own measures."""
+    measures = systems[0].evaluations[0].measures
+    frame = pd.DataFrame(
+        {m.label: [m.scale * system.score(m.key).mean for system in systems] for m in measures},
+        pd.Index([system.name for system in systems], name="System"),
+    )
+    best = [
+        (row, column)
+        for column, measure in enumerate(measures)
+        if bold and len(systems) > 1 and measure.key.startswith(_HIGHER_IS_BETTER)
+        for row, value in enumerate(frame[measure.label])
+        if value == frame[measure.label].max()
+    ]
+    has_seeds = any(len(system.runs) > 1 for system in systems)
+    return Table(
+        "The set's own measures, by system",
+        frame,
+        "Means over each system's runs." * has_seeds,
+        {m.label: ".3f" for m in measures if m.over},
+        ".2f",
+        best=best,
+        printed=tuple(frame.columns[: 5 if systems[0].evaluations[0].has_versions else 6]),
+        explanations={measure.label: measure.definition for measure in measures},
+        name="Challenge measures",
     )
 
 

@@ -1,20 +1,25 @@
-"""The Compare page: run A against run B, and the thesis's own comparison."""
+"""The Compare page: run A against run B, and BERT against SpanBERT."""
 
 from collections.abc import Callable, Iterator
 
+from corefscope.analysis.challenge.slices import SLICINGS
+from corefscope.analysis.challenge.versions import is_winobias
 from corefscope.analysis.compare.basis import credits_of
 from corefscope.notes.judgements import Judgements
+from corefscope.report.challenge import compare as challenge
+from corefscope.report.challenge.passages import PAGE
+from corefscope.report.compare import spanbert
 from corefscope.report.compare.cards import limit_blocks
 from corefscope.report.compare.sections import documents, errors, links, result, tasks
-from corefscope.report.compare.sections.parts import ITEM, Sides, form_control
+from corefscope.report.compare.sections.parts import ITEM, Sides
 from corefscope.report.elements.links import Link, here
 from corefscope.report.pages.blocks import Block, Text, Widget, bar, signed
 from corefscope.report.pages.query import Query
 from corefscope.report.pages.selection import Selection
-from corefscope.store.public.corpora import SPANBERT
+from corefscope.store.public.corpora import SPANBERT_VIEW
 
 # What only the dashboard can draw.
-OFFER, PAIR, NO_PAIR, CHOOSING, PUBLISHED = "offer", "pair", "no pair", "choosing", "published"
+OFFER, PAIR, NO_PAIR, CHOOSING = "offer", "pair", "no pair", "choosing"
 
 _WITH_GOLD = {
     "result": "Result",
@@ -24,11 +29,12 @@ _WITH_GOLD = {
     "tasks": "Task fit",
 }
 _WITHOUT_GOLD = {"disagreement": "Disagreement"}
-_ALWAYS = {"choose": "Choose without gold", "published": "Published: BERT and SpanBERT"}
+_CHOOSE = {"choose": "Choose without gold"}
+_OF_A_CHALLENGE = {"passages": "Who is right"}
 _OF_ONE_SECTION = (
     *(ITEM, "made", "type", "mention_type", "genre", "tag", "not_entity_size", "group", "right"),
     *("run", "row", "document", "entity", "show", "tab", "fold", "find", "table"),
-    *("seed", "live", "simulate"),
+    *("seed", "live", "simulate", PAGE, *SLICINGS),
 )
 """The parameters that a change of section drops."""
 _MIRRORED = {"made": ("only_a", "only_b", "only_a_clear", "only_b_clear"), "right": ("a", "b")}
@@ -36,26 +42,37 @@ _MIRRORED = {"made": ("only_a", "only_b", "only_a_clear", "only_b_clear"), "righ
 
 
 def page(
-    chosen: Selection | None, query: Query, notes: Callable[[], Judgements] | None = None
+    chosen: Selection | None,
+    query: Query,
+    notes: Callable[[], Judgements] | None = None,
+    open_runs: spanbert.Open = lambda corpus, pair, others: None,
 ) -> Iterator[Block]:
     """`notes` reads the tags, by which Errors can be narrowed."""
-    sections = _WITHOUT_GOLD if chosen and not chosen.has_gold else _WITH_GOLD
-    tabs = query.tabs(sections | _ALWAYS, clears=_OF_ONE_SECTION)
-    names = [run.name for run in chosen.systems] if chosen else []
-    # The offer has no room beside the lists of A and B.
-    offer = [Widget(OFFER)] if len(names) <= 2 and SPANBERT.name not in names else []
-    if tabs.value == "published":
-        form = form_control(query)
-        yield bar(tabs, Widget(OFFER), form)
-        yield Widget(PUBLISHED, {"as_table": form.value == "table"})
-    elif chosen is None or len(names) < 2:
-        yield bar(tabs, *offer)
+    if query.one("section") == SPANBERT_VIEW["section"]:
+        yield from spanbert.place(query, open_runs)
+        return
+    tabs = query.tabs(_sections(chosen), clears=_OF_ONE_SECTION)
+    if chosen is None or len(chosen.systems) < 2:
+        yield bar(tabs, Widget(OFFER))
         yield Widget(NO_PAIR)
+        return
+    sides = Sides(chosen)
+    yield bar(tabs, Widget(OFFER), Widget(PAIR, {"swap": _swap(sides, query)}))
+    if tabs.value == "passages":
+        yield from challenge.passages(chosen, query)
+    elif chosen.gold.is_partial:
+        yield from challenge.result(chosen, query)
     else:
-        sides = Sides(chosen)
-        yield bar(tabs, *offer, Widget(PAIR, {"swap": _swap(sides, query)}))
         yield from signed(_section(tabs.value, sides, query, notes), sides.stamp)
         yield from (Text(credit, "note") for credit in credits_of(sides.runs))
+
+
+def _sections(chosen: Selection | None) -> dict[str, str]:
+    if chosen and chosen.gold.is_partial:
+        return {"result": "Result"} | _OF_A_CHALLENGE
+    if chosen and not chosen.has_gold:
+        return _WITHOUT_GOLD | _CHOOSE
+    return _WITH_GOLD | (_OF_A_CHALLENGE if chosen and is_winobias(chosen.gold) else {}) | _CHOOSE
 
 
 def _section(

@@ -12,6 +12,7 @@ from corefscope.analysis.compare.verdicts import SCOPE
 from corefscope.analysis.errors.properties import context
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.formats.reading import shorten
+from corefscope.report.challenge.tables import difference_table
 from corefscope.report.compare.pair import Pair
 from corefscope.report.elements.tables import Table
 from corefscope.report.writers.markdown import markdown_table, markdown_text
@@ -22,13 +23,14 @@ _NEW_ERRORS = 5
 def markdown_summary(comparison: Comparison) -> str:
     a, b = comparison.a, comparison.b
     pair, found = Pair.compared(comparison), comparison.conll_f1
-    verdict = comparison.verdict
+    verdict, own = comparison.verdict, comparison.challenge
     paired = paired_errors(a, b)
     scores = f"{pair.a} {100 * found.a:.2f}, {pair.b} {100 * found.b:.2f}"
     blocks = [
         f"### {markdown_text(verdict.headline)}",
         markdown_text(f"On {a.gold.label}: {scores}. {verdict.figures}"),
         *(f"> {markdown_text(limit.text)}" for limit in verdict.limits),
+        *([markdown_table(difference_table(own)).strip()] if own else []),
         _moved(comparison, paired, pair),
         *_new_errors(comparison, paired, pair),
         markdown_text(SCOPE),

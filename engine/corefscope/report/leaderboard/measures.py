@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.ranking.order import Order, S
 from corefscope.analysis.ranking.systems import Ranking, Spread, Standing
 from corefscope.metrics import METRICS
 from corefscope.metrics.counts import metrics_to_show
@@ -44,7 +45,7 @@ def measures(ranking: Ranking) -> dict[str, Measure]:
     return found
 
 
-def place_text(ranking: Ranking, system: Standing) -> str:
+def place_text(ranking: Order[S], system: S) -> str:
     best, worst = ranking.places(system)
     return str(best) if best == worst else f"{best}–{worst}"
 

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
+from corefscope.analysis.challenge.ranking import standings_on_winobias
 from corefscope.analysis.compare.verdicts import caution, p_number, reason_withheld, signed
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.ranking.checkpoints import Curve
 from corefscope.analysis.ranking.entrants import suite_signature
+from corefscope.analysis.ranking.order import Order
 from corefscope.analysis.ranking.systems import Ranking, Spread, Standing
 from corefscope.analysis.ranking.tallies import Codes, type_counts
 from corefscope.metrics.counts import DEFINITIONS, METRICS, PARTS
 from corefscope.problems import counted
 from corefscope.report.breakdowns.tables import ERROR_TERMS
+from corefscope.report.challenge.tables import means_table
 from corefscope.report.elements.signing import Stamp
 from corefscope.report.elements.tables import Table
 from corefscope.report.leaderboard.measures import (
@@ -104,14 +108,15 @@ def run_table(ranking: Ranking) -> Table:
     return Table("F1 and errors of each run", frame, formats=formats, name="Runs")
 
 
-def gap_table(ranking: Ranking) -> Table:
+def gap_table(ranking: Order[Any]) -> Table:
+    units = f"{ranking.unit.capitalize()}s"
     rows = [
         {
             "Difference": 100 * gap.difference,
             "95% interval": gap.interval and " to ".join(signed(100 * x, 2) for x in gap.interval),
             "p": _p(gap.p_value),
             "Corrected p": _p(gap.p_corrected),
-            "Documents": gap.verdict.size,
+            units: gap.verdict.size,
             "Verdict": gap.verdict.label,
         }
         for gap in ranking.gaps.values()
@@ -120,9 +125,9 @@ def gap_table(ranking: Ranking) -> Table:
     return Table(
         f"Which {'systems' if ranking.of_systems else 'runs'} differ",
         pd.DataFrame(rows, index),
-        note=f"In points of CoNLL F1. {TEST_NOTE}",
+        note=f"In points of {ranking.measure}. {TEST_NOTE}",
         number_format=".2f",
-        formats={"Documents": ",d"},
+        formats={units: ",d"},
         asides={"95% interval": "95%"},
         tones={"systems differ": "good", "runs differ": "good", "tied": "open"},
         name="Pairs",
@@ -218,6 +223,9 @@ def paper_table(ranking: Ranking) -> Table:
 
 
 def _main_metrics(ranking: Ranking) -> Table:
+    """On WinoBias, its subsets: the usual metrics would pool them."""
+    if systems := standings_on_winobias(ranking):
+        return means_table(systems, bold=not ranking.withheld)
     known = measures(ranking)
     shown = {METRICS[key]: known[key].of for key in ("muc", "b_cubed", "ceaf_e", "lea", "conll")}
     return replace(

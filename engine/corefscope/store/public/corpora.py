@@ -226,5 +226,10 @@ SPANBERT = PublishedRun(
     ),
 )
 PUBLISHED = {SPANBERT.name: SPANBERT}
-SPANBERT_VIEW = {"corpus": SPANBERT.corpus, "runs": ("bert-base", SPANBERT.name)}
-"""The address of BERT against SpanBERT on the Compare page."""
+
+# The runs of “BERT against SpanBERT”, and its address on the Compare page.
+COUNTER_GAP = "counter-gap"
+JOSHI_BASE = ("joshi-bert-base", "joshi-spanbert-base")
+JOSHI_LARGE = ("joshi-bert-large", "joshi-spanbert-large")
+ONTOGUM_PAIR = ("bert-base", SPANBERT.name)
+SPANBERT_VIEW = {"corpus": COUNTER_GAP, "runs": JOSHI_BASE, "section": "spanbert"}

@@ -7,6 +7,7 @@ from typing import Any
 from corefscope.analysis.compare.basis import settings, settings_summary
 from corefscope.analysis.compare.claims import claims, roles
 from corefscope.metrics.counts import METRICS, PARTS
+from corefscope.report.challenge import tables as challenge_tables
 from corefscope.report.compare.cards import limit_blocks, settings_card, verdict_card
 from corefscope.report.compare.claims import HERE, claims_table
 from corefscope.report.compare.sections.parts import Sides, form_control, laid_out
@@ -35,6 +36,8 @@ def section(sides: Sides, query: Query) -> Iterator[Block]:
 def details(sides: Sides, query: Query) -> Iterator[Block]:
     """What follows the verdict and its limits."""
     comparison, pair, (a, b) = sides.comparison, sides.pair, sides.runs
+    if comparison.challenge:
+        yield challenge_tables.difference_table(comparison.challenge)
     part, form = query.choice("Part of the score", "part", _PARTS), form_control(query)
     lead = "The thesis's findings are tested below." if roles(comparison) else ""
     yield bar(Text("Click a row to read its errors.", "hint", lead), part, form)
