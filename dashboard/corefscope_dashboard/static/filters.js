@@ -131,14 +131,14 @@ function keepInWindow({ target }) {
   body.scrollIntoView({ block: "nearest" });
 }
 
-function drawActive({ active, summary }) {
+function drawActive({ active, summary, lines }) {
   const remove = (names) => () => setParameters(Object.fromEntries(names.map((n) => [n, []])));
   const tags = active.map(([name, text]) => {
     const attributes = { type: "button", title: "Remove this filter", onclick: remove([name]) };
     return el("button.active", attributes, el("bdi", {}, text));
   });
   const all = { type: "button", onclick: remove(active.map(([name]) => name)) };
-  return [el("b.summary", { role: "status" }, summary), ...tags, active.length ? el("button.plain", all, "Clear all") : ""];
+  return [el("b.summary", { role: "status" }, summary), lines ? el("span.lines-note", {}, lines) : "", ...tags, active.length ? el("button.plain", all, "Clear all") : ""];
 }
 
 function drawOrder() {
@@ -209,7 +209,7 @@ class FilterBar {
       sumUp: [data.sumsUp, (sumsUp) => (sumsUp ? [] : [drawShow("Sum up the tags", "tags")])],
       back: [data.sumsUp, (sumsUp) => (sumsUp ? [drawShow("Back to the list", null)] : [])],
       order: [data.sortable, (sortable) => (sortable ? [drawOrder()] : [])],
-      active: [{ active: data.active, summary: data.summary }, drawActive],
+      active: [{ active: data.active, summary: data.summary, lines: data.lines }, drawActive],
     };
     for (const [name, [own, draw]] of Object.entries(drawings)) {
       const [part, text] = [this.parts[name], JSON.stringify(own)];

@@ -5,9 +5,11 @@ from html.parser import HTMLParser
 
 import pytest
 
+import corefscope
 from corefscope.documents import Document, Span, clustering
 from corefscope.problems import CorefscopeError
 from corefscope.report import viewer
+from corefscope.report.viewer import list_view
 from support.awkward import KEYS, TEXTS, awkward_evaluations
 from support.clusterings import document_of, evaluations_of
 from support.scenes import GOLD, A, B, harbour_evaluations
@@ -112,3 +114,16 @@ def test_quotes_and_broken_characters_survive_saving(tmp_path):
     viewer.entities_view(Document("\ud83d", words), {"a": ()}).save(tmp_path / "view.html")
     found = dict(Elements((tmp_path / "view.html").read_text(encoding="utf-8")).found)
     assert json.loads(found["corefscope-view"]["data-payload"])["scene"]["rows"][0][2] == [*words]
+
+
+def test_a_list_has_a_conflated_and_divided_piece_once_under_either_name():
+    evaluation = corefscope.evaluate(gold="sample", system="bert-base")
+    errors = evaluation.errors(document=evaluation.gold.documents[0].key)
+    divided = errors[(errors["type"] == "divided_entity") & (errors["twin"] != "")]
+    piece = divided.iloc[-1]
+    listed = list_view([evaluation], errors, page_of=piece["id"]).payload
+    assert listed["total"] == len(errors) - len(divided) < len(errors)
+    assert [item["id"] for item in listed["items"] if piece["id"] in item["alsoNamed"]] == [
+        piece["twin"]
+    ]
+    assert list_view([evaluation], divided).payload["total"] == len(divided)

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from corefscope.analysis.errors.faults import DETECTOR_AND_LINKER
 from corefscope.analysis.errors.filters import filter_errors
+from corefscope.problems import counted
 from corefscope.report.elements.runs import run_label, run_letter
 from corefscope.report.errors.facets import choices, tag_choices
 from corefscope.report.errors.listed import ListedErrors
 from corefscope.report.pages.selection import Selection
+from corefscope.report.viewer.excerpts import pieces_once
 
 FIND_TYPES = "entity_types"
 """The parameter that asks for entity types where spaCy must find them first."""
@@ -116,7 +118,16 @@ def bar_data(chosen: Selection, errors: ListedErrors, *, sums_up: bool) -> dict[
             "saved": errors.saved_samples(chosen.label),
         },
         "summary": errors.count,
+        "lines": "" if sums_up else _lines(errors),
         "sumsUp": sums_up,
         "sortable": not sums_up and (errors.by_confidence or bool(table["confidence"].count())),
         "active": list(errors.filters.items()),
     }
+
+
+def _lines(errors: ListedErrors) -> str:
+    """Why the list is shorter than the count, if it is."""
+    lines = len(pieces_once(errors.listed)[0])
+    if lines == len(errors.listed):
+        return ""
+    return f"in {counted(lines, 'line')}: a piece that is both conflated and divided counts twice"
