@@ -1,4 +1,4 @@
-"""How a number opens its evidence: a link to the Errors page, or a list in place."""
+"""A list of errors or passages in place, as the evidence for a number."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
@@ -14,20 +14,6 @@ from corefscope_dashboard.viewer_component import show_view
 if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
     from corefscope_dashboard.tag_bar import Judging
-
-
-def errors_address(run: str | None = None, **conditions: address.Value) -> str:
-    """The Errors page with the conditions of `filter_errors`. `error=ID` chooses one."""
-    return address.url("errors", run=run, **conditions)
-
-
-def document_address(key: str, error: str | None = None, run: str | None = None) -> str:
-    """The Documents page on one document: at an error of `run`, or with no run at a passage."""
-    chosen = selection.current()
-    beyond_two = chosen is not None and run in [system.name for system in chosen.systems[2:]]
-    name = Entry(key, error, run or "").name if error else None
-    beside, passage = run if beyond_two else None, None if run else error
-    return address.url("documents", document=key, error=name, beside=beside, passage=passage)
 
 
 def evidence_list(
@@ -52,7 +38,10 @@ def evidence_list(
         address.reject("the entry of the list to show", name)
 
     def link(entry: Entry) -> str:
-        return document_address(entry.document, entry.id, entry.run)
+        chosen = selection.current()
+        assert chosen
+        found = chosen.in_text(entry.document, entry.id, entry.run)
+        return address.url(found.page, **found.query)
 
     view = list_view(
         evaluations,
@@ -64,7 +53,7 @@ def evidence_list(
     )
     with st.container(gap="xsmall"):
         if any(item["kind"] != "passage" for item in view.payload["items"]):
-            tag_bar(evaluations, judging)
+            tag_bar(judging)
         show_view(view, key=key, parameters={"error": key}, height=height)
 
 

@@ -17,8 +17,10 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarking.timing import COREFSCOPE, Bench, Command, Row
 from corefscope.problems import CorefscopeError
 
-_ACTIONS = {"start to first chart": 2, "a filter change": 1.3, "next document": 1.3}  # Targets.
+_ACTIONS = {"start to first chart": 1.5, "a filter change": 1.3, "next document": 1.3}
+"""Each one with its target."""
 _CLICKS = 5
+_VIEW = ".st-key-viewer-document [data-drawn-for]"
 _PATIENCE = 120  # Seconds.
 
 # Playwright's own waits back off to half a second, so the page keeps the time itself.
@@ -28,9 +30,10 @@ window.findAll = (selector, root = document) => [
   ...[...root.querySelectorAll("div")]
     .flatMap(({ shadowRoot }) => (shadowRoot ? findAll(selector, shadowRoot) : [])),
 ];
+const shownBy = (node) => node?.dataset.drawnFor ?? node?.textContent;
 window.timeClick = async ([control, index, results]) => {
   const frame = () => new Promise(requestAnimationFrame);
-  const shown = () => results.map((result) => findAll(result)[0]?.textContent);
+  const shown = () => results.map((result) => shownBy(findAll(result)[0]));
   const [before, target, start] = [shown(), findAll(control).at(index), performance.now()];
   target.click();
   while (shown().some((text, i) => !text || text === before[i])) {
@@ -47,7 +50,7 @@ class _Action(NamedTuple):
     page: str
     control: str
     results: list[str]
-    """The action is done when the text of each has changed."""
+    """The action is done when each shows another text, or was drawn for another address."""
 
 
 class _App(NamedTuple):
@@ -81,8 +84,8 @@ def _ours(bench: Bench) -> _App:
     return _App(
         _dashboard(bench.work.folder / "store"),
         _Action("errors", ".filters button.chip:not(.run)", [".viewer .side-head .note"]),
-        # The text was fetched ahead, so the pager tells when the server has answered too.
-        _Action("documents", '[aria-label="Next document"]', [".viewer .sentence", ".cs-pager"]),
+        # The text was fetched ahead, so the view's address tells when the server has answered too.
+        _Action("documents", '[aria-label="Next document"]', [".viewer .sentence", _VIEW]),
     )
 
 

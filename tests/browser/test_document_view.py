@@ -272,3 +272,43 @@ def test_entities_are_on_one_scale_open_in_full_and_can_be_found(page, show):
     expect(page.locator(".fate").first.locator(".piece")).to_have_count(1 + 100)
     page.get_by_role("searchbox").press_sequentially("BOB-by")
     expect(page.locator(".fate .verdict bdi")).to_have_text(["Bob-by"])
+
+
+def test_an_extra_entity_has_one_number_whichever_runs_are_drawn_and_is_found(page, show):
+    gold = "[Ann]1 met Dr . Lind and [her]1 cat , and he fed it ."
+    cat = "[Ann]1 met Dr . Lind and [her]1 [cat]2 , and he fed [it]2 ."
+    both = "[Ann]1 met [Dr . Lind]3 and [her]1 [cat]2 , and [he]3 fed [it]2 ."
+    for runs in ([both], [cat, both]):
+        show(viewer.document_view(evaluations_of(gold, *runs), "doc"))
+        numbers = cell(page, 1, len(runs)).locator(".number").all()
+        assert [number.get_attribute("data-text") for number in numbers[-2:]] == ["+1", "+2"]
+    page.get_by_role("button", name="Entities", exact=True).click()
+    for search, names in (("dr lind", ["Dr. Lind"]), ("+2", ["cat"])):
+        page.get_by_role("searchbox").fill(search)
+        expect(page.locator(".fate .verdict bdi")).to_have_text(names)
+
+
+def test_the_search_finds_a_mention_that_only_a_run_has(page, show):
+    gold, run = "[Ann]1 saw [her]1 old boat .", "[Ann]1 saw [her]1 [old boat]1 ."
+    show(viewer.document_view(evaluations_of(gold, run), "doc").at(tab="", find="boat"))
+    page.get_by_role("button", name="Entities", exact=True).click()
+    expect(page.locator(".fate .verdict bdi")).to_have_text(["Ann"])
+
+
+def test_j_goes_on_from_what_is_in_view_and_a_tick_opens_its_error(page, show):
+    gold = " | ".join(f"[Ann{n}]{n + 1} said [so]{n + 1} ." for n in range(60))
+    show(viewer.document_view(evaluations_of(gold, re.sub(r"\[|\]\d+", "", gold)), "doc"))
+    place = page.locator(".side-head .note")
+    ruler = page.locator(".ruler").last
+    ruler.click(position={"x": ruler.bounding_box()["width"] * 30.1 / 60, "y": 7})
+    expect(place).to_contain_text("31 of 60")
+
+    press(page, "Escape")
+    page.get_by_role("group", name="The text").press("End")
+    expect(cell(page, 60, 1)).to_be_in_viewport()
+    top = page.get_by_role("group", name="The text").bounding_box()["y"]
+    rows = ((row, row.bounding_box()) for row in page.locator(".sentence").all())
+    first = next(row for row, box in rows if box["y"] + box["height"] > top)
+    number = first.get_attribute("data-sentence")
+    press(page, "j")
+    expect(place).to_contain_text(f"{number} of 60")

@@ -143,10 +143,14 @@ def test_a_key_turns_after_a_list_is_used_among_all_documents(page):
     expect(page.locator(".cs-pager")).to_contain_text("2 of 3")
 
 
-def test_the_corpus_as_an_equal_takes_no_runs_letter(page):
-    follow(page, f"./documents?{BOTH}&annotators=yes")
+def test_a_third_run_has_its_own_letter_in_the_list_and_in_the_text(page):
+    follow(page, f"./documents?{BOTH}&runs=perfect&beside=perfect")
+    beside = page.get_by_role("combobox", name="Run beside A")
+    expect(beside).to_have_value("C: perfect")
     expect(page.locator(".text .run-tag")).to_have_text(["A", "C"])
-    expect(page.locator(".card").last).to_contain_text("Only C has")
+    beside.click()
+    page.get_by_role("option", name="B: b").click()
+    expect(page.locator(".text .run-tag")).to_have_text(["A", "B"])
 
 
 def test_a_documents_export_names_its_filter(page):

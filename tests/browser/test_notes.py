@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from corefscope.notes.notebook import Notebook
 from corefscope.store import Store
 from support.dashboard import download, follow, running_dashboard, server_held, settle, table, visit
-from support.error_pages import unfold_filters
+from support.error_pages import unfold_filters, wait_until_saved
 from support.scenes import harbour
 
 BOTH = "corpus=harbour&runs=a&runs=b"
@@ -57,8 +57,7 @@ def page(tab, book):
 
 
 def on_disk(book, page):
-    """Once the browser has nothing left to send."""
-    page.wait_for_function("!Object.keys(localStorage).some((key) => key.includes('unsent'))")
+    wait_until_saved(page)
     now = book.read()
     return [(s.kind, *now.of(s.id)[:2]) for s in now.subjects]
 
@@ -104,7 +103,7 @@ def test_own_tags_and_notes_stay_text_and_show_on_every_run_and_page(page, book)
     page.keyboard.press("Shift+Digit9")
     expect(page.locator(".card .own")).to_have_text(["ambiguous"])
 
-    on_disk(book, page)
+    wait_until_saved(page)
     follow(page, f"./documents?{BOTH}&document=harbour&tag=ambiguous")
     expect(page.locator(".card")).to_have_count(1)
     follow(page, f"./errors?{BOTH}&tag=ambiguous")
@@ -119,7 +118,7 @@ def test_compare_lists_by_tag_as_the_tags_now_stand(page, book):
     follow(page, f"{shared}&type=missing_entity")
     page.keyboard.press("8")
     expect(page.locator(".line .own")).to_have_text(["ambiguous"])
-    on_disk(book, page)
+    wait_until_saved(page)
     follow(page, f"{shared}&tag=pronoun")
     expect(page.get_by_text("There is none.")).to_be_visible()
     follow(page, f"{shared}&tag=ambiguous")
@@ -150,7 +149,7 @@ def test_a_sample_shows_its_progress_resumes_and_sums_up(page, book):
         page.keyboard.press(key)
         expect_place(page, f"{done + 1} of 4")
     expect(page.locator(".progress b")).to_have_text("3 of 4 judged")
-    on_disk(book, page)
+    wait_until_saved(page)
 
     follow(page, f"./errors?{BOTH}")
     page.locator("summary", has_text="Sample").click()
@@ -195,7 +194,7 @@ def test_two_tabs_keep_each_others_tags_and_notes(page, book, url):
             expect(
                 each.locator(f'.tag[aria-pressed="true"]:has(kbd:text("{key}"))')
             ).to_be_visible()
-            on_disk(book, each)
+            wait_until_saved(each)
     assert on_disk(book, page) == [("span_error", ("pronoun", "exact match"), "first\nsecond")]
 
 
@@ -234,6 +233,7 @@ def test_a_tag_just_after_a_turn_does_not_undo_it(page, book):
 
 
 def test_two_annotators_have_differences_and_no_errors(page):
+    follow(page, f"./errors?{BOTH}")  # On Documents, j would go on from an earlier test's place.
     follow(page, "./documents?corpus=harbour&runs=a&annotators=yes")
     expect(page.get_by_text("Krippendorff's alpha")).to_be_visible()
     page.keyboard.press("j")

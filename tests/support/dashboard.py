@@ -137,6 +137,33 @@ def server_held(page):
         page.evaluate("release()")
 
 
+@contextmanager
+def slow_line(page, seed=0):
+    """Within the block, each message and request reaches the server up to half a second late."""
+    page.evaluate(
+        """(seed) => {
+          const [{ send }, quick] = [WebSocket.prototype, fetch];
+          const delay = () => 50 + ((seed = (seed * 75 + 74) % 65537) % 450);
+          const until = (time) => new Promise((go) => setTimeout(go, time - performance.now()));
+          let line = Promise.resolve();
+          WebSocket.prototype.send = function (data) {
+            const [copy, due] = [data.slice(), performance.now() + delay()];
+            line = line.then(() => until(due)).then(() => send.call(this, copy));
+          };
+          window.fetch = (...all) => until(performance.now() + delay()).then(() => quick(...all));
+          window.speedUp = async () => {
+            for (let last; last !== line; await last) last = line;
+            [WebSocket.prototype.send, window.fetch] = [send, quick];
+          };
+        }""",
+        seed,
+    )
+    try:
+        yield
+    finally:
+        page.evaluate("speedUp()")
+
+
 def keep_singletons(page):
     page.get_by_role("button", name="Scoring").click()
     page.get_by_role("radio", name="Keep").click()

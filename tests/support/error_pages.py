@@ -51,6 +51,11 @@ def unfold_filters(page):
         more.click()
 
 
+def wait_until_saved(page):
+    """Until the browser has no tag, note or answer left to send."""
+    page.wait_for_function("!Object.keys(localStorage).some((key) => key.includes('unsent'))")
+
+
 def exported_rows(page):
     data = download(page.get_by_role("button", name="CSV").first).decode("utf-8-sig")
     return list(csv.DictReader(io.StringIO(data)))
