@@ -16,9 +16,9 @@ from corefscope.folders import cache_folder
 from corefscope.lab.running.jobs import plan_job
 from corefscope.lab.running.meter import Status
 from corefscope.lab.running.runner import run_lab
-from corefscope.lab.storage import AS_TRAINED, save_study
+from corefscope.lab.storage import save_study
 from corefscope.lab.study.arms import ARMS, Arm, run_name
-from corefscope.lab.study.results import Study
+from corefscope.lab.study.results import AS_TRAINED, Study
 from corefscope.lab.study.steps import Scope
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store

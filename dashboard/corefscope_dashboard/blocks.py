@@ -48,8 +48,12 @@ def show_page(page: Callable[[Query], Iterable[Block]], own: Widgets | None = No
         drawing.draw(block)
 
 
-def _addressed(link: Callable[[Any], Link | None] | None) -> Callable[[Any], str | None] | None:
-    return link and (lambda figure: (found := link(figure)) and href(found))
+def _addressed(link: Callable[[Any], Link | None] | None) -> Callable[[Any], str | None]:
+    def address_of(figure: Any) -> str | None:
+        found = link(figure) if link else None
+        return href(found) if found else None
+
+    return address_of
 
 
 @dataclass

@@ -115,12 +115,15 @@ def agree(
     """
     scoring, reading = from_keywords(options)
     opened = open_store(store)
-    if corpus is not None:
-        pair = _system(a), _system(b)
-        found = open_annotating_runs(_gold(corpus), *pair, opened, scoring, reading)
-    else:
+    if corpus is None and not isinstance(a, Run):
         second = b if isinstance(b, Corpus) else _system(b)
         found = open_annotators(_gold(a), second, opened, scoring, reading)
+    elif corpus is not None and not isinstance(a, Corpus) and not isinstance(b, Corpus):
+        found = open_annotating_runs(
+            _gold(corpus), _system(a), _system(b), opened, scoring, reading
+        )
+    else:
+        raise CorefscopeError("Give a corpus and another annotation, or two runs and `corpus=`.")
     warn(worded(found.notices))
     return found
 

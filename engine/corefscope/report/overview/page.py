@@ -94,7 +94,7 @@ def _blocks(chosen: Selection, query: Query) -> Iterator[Block]:
     if detail.ranking:
         yield from _standings(detail.ranking, detail)
     offer = [] if detail.ranking or SPANBERT.name in detail.names else [Widget(OFFER)]
-    opening = [headline(detail), *_limits(detail), *_pointers(chosen, detail), *offer]
+    opening: list[Block] = [headline(detail), *_limits(detail), *_pointers(chosen, detail), *offer]
     yield Part(blocks=opening, name="opening")
     has_errors = any(any(each.error_counts.values()) for each in detail.evaluations)
     if has_errors:
@@ -309,7 +309,7 @@ def groups(chosen: Selection, detail: Detail, query: Query) -> Iterator[Part]:
         link=lambda cell: chosen.in_text(cell.row, run=names[cell.column]),
     )
     drawn = [_group_chart(detail, by) for by in varied]
-    halves = [*drawn[:1], Part(blocks=[*drawn[1:], hardest])]
+    halves: list[Block] = [*drawn[:1], Part(blocks=[*drawn[1:], hardest])]
     hint = "Click a point for the errors in those documents."
     yield Part("Where it is hard", [row(*halves), *appendix], hint=hint)
 

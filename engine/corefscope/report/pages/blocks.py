@@ -122,7 +122,18 @@ class Section:
 
 
 Block: TypeAlias = (
-    Table | Chart | View | Text | Card | Empty | Files | Evidence | Control | Wait | Widget | Part
+    Table
+    | Chart
+    | View
+    | Text
+    | Card
+    | Empty
+    | Files
+    | Evidence
+    | Control[Any]
+    | Wait
+    | Widget
+    | Part
 )
 
 
