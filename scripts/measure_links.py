@@ -67,7 +67,8 @@ def print_slices(dev: Evaluation, test: Evaluation) -> None:
 
 def main() -> None:
     def evaluations(gold: str) -> list[Evaluation]:
-        return [corefscope.evaluate(gold=gold, system=m, singletons="drop") for m in MODELS]
+        found = corefscope.evaluate_all(gold=gold, systems=MODELS, singletons="drop")
+        return [each for each in found if isinstance(each, Evaluation)]
 
     dev, test = evaluations("ontogum:dev"), evaluations("ontogum:test")
     for evaluation in (*test, *evaluations("litbank")):

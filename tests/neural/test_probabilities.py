@@ -1,18 +1,22 @@
 """Links, their calibration in training, and the threshold on them."""
 
 import json
+import random
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from corefscope import evaluate, predict
+from corefscope.documents import Corpus, Document
 from corefscope.documents.links import sure_links
 from corefscope.formats import write_corpus
 from corefscope.neural.calibration import fitted, probabilities
 from corefscope.neural.catalog import read_card
+from corefscope.neural.model import load_model
+from corefscope.neural.prediction import predict_run
 from corefscope.neural.training.loop import Observer, train
-from support.tiny_models import tiny_recipe, toy_corpus
+from support.tiny_models import tiny_recipe, toy_corpus, toy_document
 
 DEV, TEST = toy_corpus(16, seed=1), toy_corpus(16, seed=2)
 
@@ -54,6 +58,19 @@ def test_training_calibrates_on_dev_and_the_links_make_the_entities(calibrated):
             scores = [answer.score for answer in (link, *link.alternatives)]
             assert scores == sorted(scores, reverse=True) and len(scores) <= 6
             assert [answer.antecedent for answer in (link, *link.alternatives)].count(None) == 1
+
+
+def test_windows_and_documents_of_no_word_or_one_have_their_links(calibrated):
+    book = toy_document("book", random.Random(0), n_pairs=40)
+    corpus = Corpus("odd", (Document("empty", ()), Document("one", ("Anna",)), book))
+    run = predict_run(load_model(calibrated, device="cpu").adjusted(window=100), corpus)
+    empty, one, long = run.predictions.values()
+    assert (empty.links, [link.antecedent for link in one.links.values()]) == ({}, [None])
+    spans = [candidate.span for candidate in long.detection.candidates]
+    for span, _, antecedent, _ in long.detection.candidates:
+        link = long.links[span]
+        assert link.antecedent == (spans[antecedent] if antecedent >= 0 else None)
+        assert all(other.antecedent < span for other in link.alternatives if other.antecedent)
 
 
 def test_predict_keeps_only_the_links_that_sure(calibrated, cli, tmp_path):

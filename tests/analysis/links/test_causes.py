@@ -1,10 +1,15 @@
 """Each error's cause and link, in cases worked out by hand, and then on a shipped run."""
 
+from dataclasses import replace
+from itertools import chain
+
 import pytest
 
 from corefscope import evaluate
 from corefscope.analysis.errors.diagnosis import owners
-from support.links import linked_evaluation
+from corefscope.documents import Run, clustering
+from support.clusterings import document_of, evaluations_of
+from support.links import linked_evaluation, linked_run
 
 GOLD = "[Mara]1 met [Ivo]2 . Rain fell . [She]1 liked [him]2 ."
 RIGHT = {"Mara": [], "Ivo": [], "She": [("Mara", 0.8, 2)], "him": [("Ivo", 0.7, 2)]}
@@ -59,6 +64,14 @@ def test_a_piece_that_opens_its_entity_was_joined_by_a_later_mentions_link():
     assert causes(linked_evaluation(gold, answers)) == {
         "conflated_entities": ("lost clearly", "“Ivo” → “he”")
     }
+
+
+def test_a_conflation_that_no_link_made_was_joined_by_name():
+    document = document_of(GOLD)
+    found = linked_run(document, RIGHT).predictions["doc"]
+    joined = replace(found, entities=clustering([chain(*found.entities)]))
+    (evaluation,) = evaluations_of(document, Run("a", {"doc": joined}))
+    assert causes(evaluation) == {"conflated_entities": ("joined by name", "")}
 
 
 def test_a_run_without_candidates_names_its_links_but_no_cause():

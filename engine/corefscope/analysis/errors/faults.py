@@ -14,14 +14,16 @@ FAULTS = {
 
 NO_CANDIDATE, NOT_KEPT = "antecedent no candidate", "antecedent not kept"
 NARROWLY, CLEARLY, NO_MENTION = "lost narrowly", "lost clearly", "no mention"
+BY_NAME = "joined by name"
 CAUSES = FAULTS | {
     NO_CANDIDATE: "the detector made no right antecedent a candidate",
     NOT_KEPT: "a right antecedent was a candidate, but not among the linker's five best",
     NARROWLY: "the right answer had at least a third of the weight of the linker's choice",
     CLEARLY: "the right answer had under a third of the weight of the linker's choice",
     NO_MENTION: "the linker used a span that is no mention in the gold",
+    BY_NAME: "in a text longer than the linker's window, two entities had the same name",
 }
-"""The cause of any error. The last five need a run's links too."""
+"""The cause of any error. All but the first three need a run's links too."""
 DETECTOR_AND_LINKER = "The detector proposes candidate mentions, and the linker joins them."
 
 

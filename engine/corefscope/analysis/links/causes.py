@@ -60,7 +60,8 @@ class Decisions:
     def cause(self, error: Error) -> Cause:
         match error.type:
             case ErrorType.CONFLATED_ENTITIES:
-                found = self._of_link(self._joining_link(error))
+                span = self._joining_link(error)
+                found = self._of_link(span) if span else Cause(faults.BY_NAME)
             case ErrorType.EXTRA_MENTION | ErrorType.EXTRA_ENTITY:
                 found = self._of_extra(error.spans)
             case ErrorType.SPAN_ERROR:

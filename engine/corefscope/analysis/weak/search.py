@@ -78,7 +78,7 @@ class SliceSearch:
         So a slice that only repeats another drops out, and one that is worse still stays.
         """
         expected = np.full(len(values), overall)
-        found = []
+        found: list[Slice] = []
         while True:
             excess = self._by_document(values - expected)
             allowed = allowed & (self._spread(excess).sum(1) > bar)

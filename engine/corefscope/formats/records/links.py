@@ -21,7 +21,7 @@ def links_field(links: Links) -> dict[str, Any]:
 
     def answer(link: Link) -> dict[str, Any]:
         figures = {"probability": link.probability, "score": link.score}
-        written = {"antecedent": link.antecedent}
+        written: dict[str, Any] = {"antecedent": link.antecedent}
         written |= {name: figure for name, figure in figures.items() if figure is not None}
         others = {"alternatives": list(map(answer, link.alternatives))} if link.alternatives else {}
         return written | others

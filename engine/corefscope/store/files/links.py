@@ -19,7 +19,7 @@ def encode_links(links: Links) -> Record:
     answers = {span: (link, *link.alternatives) for span, link in links.items()}
     antecedents = (answer.antecedent for answer in chain.from_iterable(answers.values()))
     spans = sorted({*links, *filter(None, antecedents)})
-    index = {None: -1, **{span: number for number, span in enumerate(spans)}}
+    index = {span: number for number, span in enumerate([None, *spans], -1)}
     rows = [
         [index[span], *(x for a in own for x in (index[a.antecedent], a.probability, a.score))]
         for span, own in answers.items()
