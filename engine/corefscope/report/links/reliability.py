@@ -8,6 +8,7 @@ import pandas as pd
 
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.links.reliability import Reliability
+from corefscope.problems import counted
 from corefscope.report.elements import palette
 from corefscope.report.elements.charts import Chart, plotly_text
 from corefscope.report.elements.links import to
@@ -67,7 +68,9 @@ def reliability_blocks(
 
 def _threshold_sentence(line: _Line, precision: int) -> str:
     found = line.found
-    opening = f"{found.precision:.0%} of {line.label}'s {found.n_links:,} links are right."
+    opening = (
+        f"{line.label} makes {counted(found.n_links, 'link')}, and {found.precision:.0%} are right."
+    )
     if found.precision >= precision / 100:
         return f"{opening} It needs no threshold to reach {precision}%."
     if (kept := found.threshold_for(precision / 100)) is None:
