@@ -278,7 +278,7 @@ def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(
     expected = json.loads(shared("cases/spanbert/expected.json").read_bytes())
     verdict, cautions = page.locator(".cs-verdict"), page.locator(".cs-caution")
     expect(verdict).to_contain_text(f"{100 * expected['dev_and_test']['conll_f1']:.2f}")
-    expect(cautions).to_contain_text(re.compile("on 31 of the 237 documents.*tuned on 17 of these"))
+    expect(cautions).to_contain_text(re.compile("on 31 of the 60 documents.*tuned on 17 of these"))
     assert cautions.bounding_box()["y"] > verdict.bounding_box()["y"]
     expect(page.get_by_text("published by Yilun Zhu")).to_be_attached()
 
@@ -306,12 +306,12 @@ def test_without_a_network_the_published_tables_remain(tab):
     tab.get_by_role("button", name="BERT against SpanBERT").click()
     expect(tab.get_by_text("counter-gap was not fetched")).to_be_visible()
     tab.get_by_role("radio", name="published tables").click()
-    expect(table(tab, "Scores (published)")).to_contain_text("76.06")
+    expect(table(tab, "Table 3.2 (published)")).to_contain_text("76.06")
 
 
 def test_the_published_comparison_needs_no_run(tab):
     follow(tab, "./compare?corpus=sample&runs=&section=published")
-    expect(table(tab, "Scores (published)")).to_contain_text("76.06")
+    expect(table(tab, "Table 3.2 (published)")).to_contain_text("76.06")
     expect(chart(tab, "Difference in errors (published)")).to_contain_text("−255")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from corefscope.formats import read_corpus, read_run
+from corefscope.formats import ReadOptions, read_corpus, read_run
 
 HIM = "The pilot thanked the nurse and sent a postcard to him ."
 HER = HIM.replace("him", "her")
@@ -30,7 +30,7 @@ def answered(saved):
         ]
         for line, key in zip(lines, keys, strict=False):
             line["doc_key"] = key
-        found = read_run(saved(*lines), gold=gold)
+        found = read_run(saved(*lines), gold=gold, options=ReadOptions(lenient=True))
         return [next((e[0].start for e in found.entities(key)), None) for key in gold.by_key]
 
     return run
