@@ -25,6 +25,8 @@ class Page(NamedTuple):
     shows_runs: bool = True
     picks_runs: bool = True
     """False for a page that takes all the runs of the chosen corpus."""
+    has_charts: bool = False
+    """Whether it opens with a chart, so that the browser should load Plotly at once."""
 
     @property
     def path(self) -> str:
@@ -32,12 +34,12 @@ class Page(NamedTuple):
 
 
 PAGES = (
-    Page("overview", "Overview"),
+    Page("overview", "Overview", has_charts=True),
     Page("errors", "Errors"),
     Page("breakdowns", "Breakdowns"),
     Page("documents", "Documents"),
     Page("compare.page", "Compare"),
-    Page("leaderboard.page", "Leaderboard", picks_runs=False),
+    Page("leaderboard.page", "Leaderboard", picks_runs=False, has_charts=True),
     Page("lab.page", "Detector and linker", shows_runs=False),
     Page("data.page", "Data", shows_runs=False),
 )
@@ -98,6 +100,7 @@ def _frame(opened: Page, files: str) -> address.Redirect | None:
         "choice": address.carried(),
         "carried": address.CARRIED,
         "weights": address.WEIGHTS,
+        "hasCharts": opened.has_charts,
         "files": files,
         "store": saving.store_id(),
     }

@@ -12,7 +12,6 @@ from threading import Thread
 from urllib.parse import urlencode
 
 from corefscope.problems import CorefscopeError
-from corefscope.report.elements.charts import plotly_script
 from corefscope_dashboard import access, sources
 from corefscope_dashboard.guard import OwnerOnly
 from corefscope_dashboard.theme import theme_options
@@ -76,7 +75,7 @@ def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None
 
     import streamlit as st
     from starlette.middleware import Middleware
-    from starlette.responses import FileResponse
+    from starlette.responses import Response
     from starlette.routing import Route
 
     from corefscope_dashboard import ahead, downloads, saving, scripts
@@ -100,10 +99,13 @@ def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None
             Thread(target=access.open_in_browser, args=(url, port), daemon=True).start()
         yield
 
-    def script(_: object) -> FileResponse:
+    def script(_: object) -> Response:
+        # It loads pandas, which the server should not wait for before the browser can start.
+        from corefscope.report.elements.charts import plotly_script
+
         # On one machine, compressing it would take longer than sending it.
         headers = {"Cache-Control": "max-age=86400", "Content-Encoding": "identity"}
-        return FileResponse(plotly_script(), media_type="text/javascript", headers=headers)
+        return Response(plotly_script().read_bytes(), headers=headers, media_type="text/javascript")
 
     served = (ahead, downloads, saving, scripts)
     app = st.App(

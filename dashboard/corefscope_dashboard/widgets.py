@@ -68,11 +68,6 @@ def show_chart(chart: Chart, *, link: PointLink | None = None, key: str = "") ->
     mount("plot", data, key=f"chart-{file_stem(key or chart.name or chart.title)}")
 
 
-def expect_charts() -> None:
-    """Have the browser load Plotly now, while the server is still computing what to draw."""
-    mount("plot", {}, key="expect-charts")
-
-
 def show_table(
     table: Table, *, link: CellLink | None = None, height: int | None = None, key: str = ""
 ) -> None:

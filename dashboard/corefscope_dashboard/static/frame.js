@@ -4,6 +4,7 @@ import { address, isOnPage, isSame, navigate, patched, read, redraw, watch } fro
 import { offerFiles } from "./downloads.js";
 import { el } from "./engine/dom.js";
 import { openStore } from "./notes.js";
+import { inTurn } from "./plot.js";
 
 const LEFT = "corefscope.left";
 const redirected = new Set();
@@ -68,6 +69,7 @@ export default function ({ parentElement, data }) {
     redirected.add(id);
     navigate({}, { from: data.address, replace: isOnPage(data.address) });
   }
+  if (data.hasCharts) inTurn(() => {}); // Plotly loads while the server computes what to draw.
   offerFiles(data.address, data.files);
   openStore(data.store);
 }

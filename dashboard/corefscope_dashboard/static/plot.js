@@ -7,7 +7,7 @@ import { fill } from "./html.js";
 let drawn = null;
 
 // Charts wait for Plotly and then take turns, so that the first shows before the others are drawn.
-function inTurn(draw) {
+export function inTurn(draw) {
   drawn ??= new Promise((onload, onerror) => {
     const src = "./assets/plotly.min.js";
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
@@ -17,7 +17,6 @@ function inTurn(draw) {
 }
 
 export default function ({ parentElement, data }) {
-  if (!data.chart) return inTurn(() => {});
   const root = fill(parentElement.querySelector(".cs-root"), data.html);
   const plot = root.querySelector(".cs-plot");
   plot.style.height = `${data.chart.figure.layout.height}px`;

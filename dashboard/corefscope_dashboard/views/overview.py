@@ -15,9 +15,7 @@ blocks = page
 
 def render() -> None:
     chosen = selection.require()
-    with st.container(gap=None, key="loading"):
-        st.html(f"<style>{widgets.static('overview.css')}</style>")
-        widgets.expect_charts()
+    st.html(f"<style>{widgets.static('overview.css')}</style>")
     show_page(partial(blocks, chosen), {OFFER: _offer})
 
 

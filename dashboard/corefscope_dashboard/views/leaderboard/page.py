@@ -25,7 +25,6 @@ def render() -> None:
         widgets.empty_state(f"{chosen.gold.label} has no system to rank", advice, links)
         return
     st.html(f"<style>{widgets.static('leaderboard.css')}</style>")
-    widgets.expect_charts()
     show_page(partial(page, found), {NOTICES: _notices})
 
 
