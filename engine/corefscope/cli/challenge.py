@@ -1,6 +1,7 @@
 """What `score`, `errors`, `compare` and `rank` print for a challenge set."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from corefscope.analysis.challenge import records
@@ -102,11 +103,13 @@ def rank(ranking: "ChallengeRanking", *, json: bool, latex: bool) -> None:
 
 
 def _with_remedies(blocks: Iterable["Block"], limits: Sequence["Limit"]) -> list["Block"]:
-    """A page offers a limit's remedy as a link, and a command as flags."""
+    """Each limit once, with its remedy as flags, where a page has a link."""
+    from corefscope.report.elements.tables import Table
     from corefscope.report.pages.blocks import Text
 
     worded = {limit.text: Text(str(limit), "caution") for limit in limits}
-    return [worded.get(each.text, each) if isinstance(each, Text) else each for each in blocks]
+    once = (replace(each, caution="") if isinstance(each, Table) else each for each in blocks)
+    return [worded.get(each.text, each) if isinstance(each, Text) else each for each in once]
 
 
 def _say_what_was_scored(evaluation: ChallengeEvaluation) -> None:
