@@ -35,7 +35,7 @@ _LONGEST_COMMENTS, _LONGEST_SENTENCE = 10_000, 100_000  # bytes
 _TEXT = re.compile(r"^# *text *=(.*)", re.M)
 _ABSENT = frozenset({"_", ""})
 _MULTIWORD, _NO_ID = -1, -2
-_SENTENCE_BEGUN = re.compile(rb"^# *(?:sent_id|text) *=.*(?:\n#.*)*\n?\Z", re.M)
+_SENTENCE_BEGUN = re.compile(rb"^# *(?:sent_id|text|newpar id) *=.*(?:\n#.*)*\n?\Z", re.M)
 
 UNFINISHED = Oddity(
     "unended_document", "sentence", "the last words of {} are missing, so the file is cut off"
