@@ -56,7 +56,7 @@ def score(bench: Bench) -> Iterator[Row]:
         # The Perl scorer cuts its figures off where we round.
         check(name, figure(rf"{name} +\S+ +\S+ +([\d.]+)", ours.output), f1, 0.011)
     yield time_row("`score`", "the Perl scorer's `all`", ours, perl, most=1 / 15)
-    yield time_row("`score`", "scorch with its converter", ours, scorch, most=1 / 1.5)
+    yield time_row("`score`", "scorch with its converter", ours, scorch, most=1 / 2)
 
 
 def errors(bench: Bench) -> Iterator[Row]:
@@ -77,7 +77,7 @@ def errors(bench: Bench) -> Iterator[Row]:
         count = figure(rf"(\d+) +{kind.label}", summary)
         check(kind.label, figure(rf"{kind.label} +([\d,]+)", ours.output), count, 0)
     beside = "the Perl scorer's `all`, the Berkeley analyser and 24 Perl passes"
-    yield time_row("`errors`, with impacts", beside, ours, theirs, most=1 / 30)
+    yield time_row("`errors`, with impacts", beside, ours, theirs, most=1 / 50)
 
 
 def compare(bench: Bench) -> Iterator[Row]:

@@ -30,7 +30,7 @@ def score(bench: Bench) -> Iterator[Row]:
     )
     official = figure(r"CoNLL score: ([\d.]+)", theirs.output)
     check("CoNLL F1", figure(r"CoNLL F1 +([\d.]+)", ours.output), official, 0.011)
-    yield time_row("`score` on CorefUD, by head", "the CorefUD scorer", ours, theirs, most=1 / 6)
+    yield time_row("`score` on CorefUD, by head", "the CorefUD scorer", ours, theirs, most=1 / 10)
 
 
 def _repeated(source: Path, copies: int, target: Path) -> Path:
