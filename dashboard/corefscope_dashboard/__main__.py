@@ -7,7 +7,7 @@ import sys
 from corefscope.cli.console import fail
 from corefscope.options import ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
-from corefscope_dashboard import sources
+from corefscope_dashboard import running, sources
 from corefscope_dashboard.server import serve
 
 
@@ -26,6 +26,7 @@ def main() -> None:
         options["by"],
     )
     try:
+        running.launch(**options["models"], reading=sources.launch.reading)
         serve(**options["server"])
     except CorefscopeError as error:
         fail(error)

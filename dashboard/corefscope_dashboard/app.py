@@ -39,15 +39,20 @@ PAGES = (
     Page("breakdowns", "Breakdowns"),
     Page("documents", "Documents"),
     Page("compare.page", "Compare"),
+    Page("text", "Your text"),
     Page("leaderboard.page", "Leaderboard", picks_runs=False, has_charts=True),
     Page("lab.page", "Detector and linker", shows_runs=False),
     Page("data.page", "Data", shows_runs=False),
 )
+_NOW_ON_YOUR_TEXT = {("data", "try"): "write", ("compare", "choose"): "judge"}
+"""Where the bookmarks of two sections lead."""
 
 
 def main() -> None:
     """Streamlit is not told of the pages, since its own navigation would write the address."""
     address.enter()
+    if section := _NOW_ON_YOUR_TEXT.get((address.page(), address.read("section"))):
+        address.go("text", **{**address.parameters(), "section": section})
     view = next((view for view in PAGES if view.path == address.page()), PAGES[0])
     st.set_page_config(f"{view.title} · corefscope", static("icon.svg"), layout="wide")
     st.html(f"<style>{style_sheet()}{static('shell.css')}{static('controls.css')}</style>")

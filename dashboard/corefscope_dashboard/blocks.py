@@ -132,7 +132,7 @@ class _Drawing:
             name = part.name or ("sections" if has_tabs else None)
             with st.container(horizontal=True, vertical_alignment="center", key=name):
                 for block in blocks:
-                    self.draw(block)
+                    self._inline(block)
                     if isinstance(block, Control) and block.kind == "tabs":
                         st.space("stretch")
         elif part.name:

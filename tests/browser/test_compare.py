@@ -111,7 +111,7 @@ def test_a_shared_error_and_a_document_open(tab):
 
 def test_the_address_holds_the_weights_of_task_fit(tab):
     follow(tab, f"./compare?{RUNS}&section=tasks&weight=3&muc=1&b_cubed=0&ceaf_e=0")
-    expect(tab.get_by_text("no downstream task was run").first).to_be_visible()
+    expect(tab.get_by_text("These are proxies").first).to_be_visible()
     expect(tab.locator(".cs-callout").first).to_contain_text("At a weight of 3,")
     both = corefscope.compare(gold="sample", a="bert-base", b="roberta-base", syntax="words")
     muc = both.metrics["muc", "f1"].difference

@@ -209,23 +209,12 @@ def test_a_models_run_has_its_curve_and_the_model_reads_pasted_text(tab, store, 
     expect(details.get_by_role("alert")).to_contain_text("was trained on 4 of these 4 documents")
     expect(chart(tab, "Training curve").locator(".point")).to_have_count(12)
 
-    follow(tab, "./data?section=try&models=tiny")
-    document = corpus.documents[0]
-    found = sum(map(len, store.load_run("tiny", "toy").entities(document.key)))
+    key = corpus.documents[0].key
+    found = sum(map(len, store.load_run("tiny", "toy").entities(key)))
     assert found
-    tab.get_by_role("textbox", name="English text").fill(" ".join(document.words))
+    follow(tab, f"./text?corpus=toy&runs=tiny&edit={key}")
     press(tab, "Find the entities")
     expect(tab.locator(".mention")).to_have_count(found)
-
-
-def test_pasted_text_outlasts_a_change_of_page(tab):
-    pytest.importorskip("torch")
-    follow(tab, "./data?section=try&models=")
-    tab.get_by_role("textbox", name="English text").fill("Ada kept this.")
-    tab.get_by_role("link", name="Overview", exact=True).click()
-    expect(tab.locator(".cs-summary")).to_be_visible()
-    follow(tab, "./data?section=try&models=")
-    expect(tab.get_by_role("textbox", name="English text")).to_have_value("Ada kept this.")
 
 
 def test_replacing_a_corpus_first_names_the_runs_that_it_would_break(tab, store):

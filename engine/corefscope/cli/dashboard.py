@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 from typer import Exit, Option
 
-from corefscope.cli import options
+from corefscope.cli import model_options, options
 from corefscope.cli.rank import ByDataset, Group
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
@@ -41,6 +41,18 @@ def command(
         bool,
         Option("--spanbert", help="Fetch the published runs, and open BERT against SpanBERT."),
     ] = False,
+    model: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="One more system for the page Your text: openai:NAME, python:MODULE:FUNCTION or a"
+            " model's folder. May be repeated.",
+        ),
+    ] = None,
+    base_url: model_options.BaseUrl = "",
+    prompt: model_options.Prompt = None,
+    request: model_options.Request = "",
+    parallel: model_options.Parallel = 4,
     scoring: Scoring = DEFAULT_SCORING,
     reading: ReadOptions = DEFAULT_READING,
 ) -> None:
@@ -67,6 +79,13 @@ def command(
         "by": by,
         "scoring": scoring.chosen,
         "reading": reading.chosen,
+        "models": {
+            "models": model or [],
+            "base_url": base_url,
+            "prompt": prompt and os.fspath(prompt),
+            "request": request,
+            "parallel": parallel,
+        },
         "server": {"host": host, "port": port, "browser": not no_browser, "view": view},
     }
     home = {"COREFSCOPE_HOME": os.fspath(runs)} if runs else {}

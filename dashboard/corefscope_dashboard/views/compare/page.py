@@ -8,13 +8,12 @@ from corefscope.options import DEFAULT_SCORING
 from corefscope.problems import CorefscopeError
 from corefscope.report.compare import page, spanbert
 from corefscope.report.compare.sections.documents import SIDE_BY_SIDE
-from corefscope.report.compare.sections.parts import Sides
 from corefscope.report.elements.links import Link, anchor
+from corefscope.report.own_text.retrieval import RUN_AGAIN
 from corefscope.report.viewer import View
 from corefscope.store.public.corpora import SPANBERT_VIEW
 from corefscope_dashboard import (
     address,
-    blind_judging,
     fetching,
     layout,
     parsing,
@@ -27,6 +26,7 @@ from corefscope_dashboard.pair_controls import choose_pair
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.tag_bar import current_notes
 from corefscope_dashboard.viewer_component import DOCUMENT_STATE, REST_OF_WINDOW, show_view
+from corefscope_dashboard.views.compare import retrieval
 
 blocks = page.page
 
@@ -38,11 +38,14 @@ def render() -> None:
         page.OFFER: fetching.offer_spanbert,
         page.PAIR: _pair,
         page.NO_PAIR: partial(selection.require, runs=2, gold=False),
-        page.CHOOSING: _choosing,
+        RUN_AGAIN: retrieval.offer_to_run,
         spanbert.MISSING: _missing,
         SIDE_BY_SIDE: _side_by_side,
     }
-    show_page(partial(blocks, selection.current(), notes=current_notes, open_runs=_open), own)
+    show_page(
+        lambda query: blocks(selection.current(), query, current_notes, _open, retrieval.results),
+        own,
+    )
 
 
 def _open(corpus: str, pair: tuple[str, ...], others: tuple[str, ...]) -> Selection | None:
@@ -70,10 +73,6 @@ def _pair(swap: Link) -> None:
     choose_pair(selection.require(runs=2, gold=False), clears=(layout.ITEM, "run"))
     with st.container(width=100):
         widgets.show_html(anchor(swap, href), key="swap")
-
-
-def _choosing(sides: Sides) -> None:
-    blind_judging.render(sides.chosen)
 
 
 def _side_by_side(key: str, view: View, asked: bool) -> None:

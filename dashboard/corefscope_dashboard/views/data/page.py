@@ -7,7 +7,7 @@ import streamlit as st
 from corefscope.report.data.page import ANNOUNCEMENT, DETAILS, page
 from corefscope_dashboard import selection, widgets
 from corefscope_dashboard.blocks import show_page
-from corefscope_dashboard.views.data import fetch, own_text, parts, stored, upload
+from corefscope_dashboard.views.data import fetch, parts, stored, upload
 
 blocks = page
 
@@ -15,6 +15,6 @@ blocks = page
 def render() -> None:
     st.html(f"<style>{widgets.static('data.css')}</style>")
     store = selection.store()
-    own = {"upload": upload, "fetch": fetch, "try": own_text, DETAILS: stored}
+    own = {"upload": upload, "fetch": fetch, DETAILS: stored}
     drawers = {name: partial(module.render, store) for name, module in own.items()}
     show_page(partial(blocks, store), {**drawers, ANNOUNCEMENT: parts.show_announcement})

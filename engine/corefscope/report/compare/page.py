@@ -1,10 +1,11 @@
 """The Compare page: run A against run B, and BERT against SpanBERT."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from corefscope.analysis.challenge.slices import SLICINGS
 from corefscope.analysis.challenge.versions import is_winobias
 from corefscope.analysis.compare.basis import credits_of
+from corefscope.downstream.results import Result
 from corefscope.notes.judgements import Judgements
 from corefscope.report.challenge import compare as challenge
 from corefscope.report.challenge.passages import PAGE
@@ -12,14 +13,15 @@ from corefscope.report.compare import spanbert
 from corefscope.report.compare.cards import limit_blocks
 from corefscope.report.compare.sections import documents, errors, links, result, tasks
 from corefscope.report.compare.sections.parts import ITEM, Sides
-from corefscope.report.elements.links import Link, here
+from corefscope.report.elements.links import Link, here, to
+from corefscope.report.own_text.retrieval import with_real_task
 from corefscope.report.pages.blocks import Block, Text, Widget, bar, signed
 from corefscope.report.pages.query import Query
 from corefscope.report.pages.selection import Selection
 from corefscope.store.public.corpora import SPANBERT_VIEW
 
 # What only the dashboard can draw.
-OFFER, PAIR, NO_PAIR, CHOOSING = "offer", "pair", "no pair", "choosing"
+OFFER, PAIR, NO_PAIR = "offer", "pair", "no pair"
 
 _WITH_GOLD = {
     "result": "Result",
@@ -29,12 +31,11 @@ _WITH_GOLD = {
     "tasks": "Task fit",
 }
 _WITHOUT_GOLD = {"disagreement": "Disagreement"}
-_CHOOSE = {"choose": "Choose without gold"}
 _OF_A_CHALLENGE = {"passages": "Who is right"}
 _OF_ONE_SECTION = (
     *(ITEM, "made", "type", "mention_type", "genre", "tag", "not_entity_size", "group", "right"),
     *("run", "row", "document", "entity", "show", "tab", "fold", "find", "table"),
-    *("seed", "live", "simulate", PAGE, *SLICINGS),
+    *("questions", "retriever", "resolver", "outcome", PAGE, *SLICINGS),
 )
 """The parameters that a change of section drops."""
 _MIRRORED = {"made": ("only_a", "only_b", "only_a_clear", "only_b_clear"), "right": ("a", "b")}
@@ -46,8 +47,9 @@ def page(
     query: Query,
     notes: Callable[[], Judgements] | None = None,
     open_runs: spanbert.Open = lambda corpus, pair, others: None,
+    results: Callable[[], Sequence[Result]] = list,
 ) -> Iterator[Block]:
-    """`notes` reads the tags, by which Errors can be narrowed."""
+    """`notes` reads the tags, by which Errors can be narrowed, and `results` the real task's."""
     if query.one("section") == SPANBERT_VIEW["section"]:
         yield from spanbert.place(query, open_runs)
         return
@@ -63,7 +65,13 @@ def page(
     elif chosen.gold.is_partial:
         yield from challenge.result(chosen, query)
     else:
-        yield from signed(_section(tabs.value, sides, query, notes), sides.stamp)
+        section = signed(_section(tabs.value, sides, query, notes), sides.stamp)
+        if tabs.value == "tasks":
+            section = with_real_task(section, results(), sides.runs, query)
+        yield from section
+        if tabs.value == "disagreement":
+            judging = to("text", section="judge").named("Judge their disagreements blind")
+            yield Text("To find out which is right:", links=[judging])
         yield from (Text(credit, "note") for credit in credits_of(sides.runs))
 
 
@@ -71,16 +79,13 @@ def _sections(chosen: Selection | None) -> dict[str, str]:
     if chosen and chosen.gold.is_partial:
         return {"result": "Result"} | _OF_A_CHALLENGE
     if chosen and not chosen.has_gold:
-        return _WITHOUT_GOLD | _CHOOSE
-    return _WITH_GOLD | (_OF_A_CHALLENGE if chosen and is_winobias(chosen.gold) else {}) | _CHOOSE
+        return _WITHOUT_GOLD
+    return _WITH_GOLD | (_OF_A_CHALLENGE if chosen and is_winobias(chosen.gold) else {})
 
 
 def _section(
     name: str, sides: Sides, query: Query, notes: Callable[[], Judgements] | None
 ) -> Iterator[Block]:
-    if name == "choose":
-        yield Widget(CHOOSING, {"sides": sides})
-        return
     if name in ("result", "disagreement"):
         yield from (result.section if name == "result" else documents.without_gold)(sides, query)
         return

@@ -18,7 +18,7 @@ from corefscope.report.elements.charts import Chart, plotly_text
 from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.tables import Table
 
-PROXY_NOTE = "These are proxies: no downstream task was run."
+PROXY_NOTE = "These are proxies, counted on the gold, and not a task that was run."
 PROXY_LABELS: dict[Proxy, str] = {
     "pronouns": "Pronouns",
     "named": "Named entities",

@@ -14,12 +14,11 @@ _SECTIONS = {
     "stored": "Corpora and runs",
     "upload": "Upload files",
     "fetch": "Public corpora",
-    "try": "Try a model on your text",
 }
 
 
 def page(store: Store, query: Query) -> Iterator[Block]:
-    section = query.tabs(_SECTIONS, clears=("show", "of", "models"))
+    section = query.tabs(_SECTIONS, clears=("show", "of"))
     yield bar(section)
     yield Widget(ANNOUNCEMENT)
     if section.value != "stored":

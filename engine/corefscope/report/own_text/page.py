@@ -96,6 +96,8 @@ def _kept(kept: Sequence[CorpusInfo]) -> Iterator[Block]:
         note="The newest is first. The Data page removes a text with its runs.",
         link=lambda cell: to(PAGE, section="entities", corpus=cell.row, runs=None, a=None, b=None),
         height=280,
+        signature=f"corefscope:{VERSION}",
+        documents="your store",
     )
 
 

@@ -1,11 +1,12 @@
 """The downstream task's result: for the terminal, and for Compare's Task fit."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from html import escape
 
 import pandas as pd
 
 from corefscope.analysis.compare.verdicts import p_number
+from corefscope.documents import Run
 from corefscope.downstream.results import PLAIN, Change, Result
 from corefscope.downstream.study import Study, studies_of
 from corefscope.problems import counted
@@ -25,11 +26,28 @@ _AS_IT_IS = "The text as it is"
 _OF_A_LIST = ("retriever", "resolver", "outcome")
 
 
+def with_real_task(
+    proxies: Iterable[Block], results: Sequence[Result], runs: Sequence[Run], query: Query
+) -> Iterator[Block]:
+    """Task fit. The real task comes first if it was run with one of these runs' systems."""
+    models = [run.provenance.model or run.name for run in runs]
+    if leads := any(_is_of(result, models) for result in results):
+        yield from retrieval(results, models, query)
+        yield Part("Proxies for other tasks", note="They are counted on this corpus's gold.")
+    yield from proxies
+    if not leads:
+        yield from retrieval(results, models, query)
+
+
+def _is_of(result: Result, models: Collection[str]) -> bool:
+    return result.model in models or result.system in models
+
+
 def retrieval(results: Sequence[Result], models: Collection[str], query: Query) -> Iterator[Block]:
     """The stored results, opening at those that have the most of the chosen runs' `models`."""
     studies = sorted(
         studies_of(results),
-        key=lambda study: sum(not {r.model, r.system}.isdisjoint(models) for r in study.results),
+        key=lambda study: sum(_is_of(result, models) for result in study.results),
     )[::-1]  # Of equals, the user's come before the shipped ones.
     if not studies:
         return
