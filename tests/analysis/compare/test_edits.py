@@ -19,6 +19,7 @@ def by_gender(texts):
     ("edited", "changes"),
     [
         ("Tom met Ida . Then she left .", [("she", "Tom", "Ida")]),
+        ("Tom met Ida . Then at last she left .", [("she", "Tom", "Ida")]),
         ("At noon , Tom met Ida . Much later he left .", []),
         ("the old man met Ida . Then he left .", []),
         ("Tom met Ida . Then he left , and she stayed .", [("she", None, "Ida")]),

@@ -1,5 +1,6 @@
 """A system's entities before and after an edit of the text, and the links that the edit changed."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -81,4 +82,17 @@ class Edit:
     def _carried(self, span: Span) -> Span | None:
         starts, ends = self._places
         start, end = starts[span.start], ends[span.end]
-        return Span(start, end) if start <= end and not isinstance(span, Mention) else None
+        if start > end or isinstance(span, Mention):
+            return None
+        # Where its edge was rewritten, as "She" to "Then he", it is the mention found there now.
+        old, new = self.corpus.by_key[BEFORE].words, self.document.words
+        last_start = start if old[span.start] == new[start] else end
+        first_end = end if old[span.end] == new[end] else start
+        now = self._mentions
+        starting = now[bisect_left(now, (start,)) : bisect_left(now, (last_start + 1,))]
+        within = (mention for mention in starting if first_end <= mention.end <= end)
+        return max(within, key=lambda mention: mention.width, default=Span(start, end))
+
+    @cached_property
+    def _mentions(self) -> list[Span]:
+        return sorted(span for entity in self.run.entities(AFTER) for span in entity)
