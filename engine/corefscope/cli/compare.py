@@ -107,7 +107,7 @@ def _gate(verdict: "Verdict") -> None:
 
 def _blocks(sides: "Sides") -> Iterator["Block"]:
     """The page's Result as tables, with the flags that would lift each limit."""
-    from corefscope.analysis.compare.same_errors import overlap_counts, paired_errors
+    from corefscope.analysis.compare.same_errors import overlap_counts, pairing_frame
     from corefscope.report.compare.cards import verdict_card
     from corefscope.report.compare.sections import result
     from corefscope.report.compare.tables import overlap_table
@@ -119,7 +119,7 @@ def _blocks(sides: "Sides") -> Iterator["Block"]:
     yield from (Text(str(limit), "caution") for limit in comparison.limits)
     yield Text(comparison.a.singletons_note)
     yield from result.details(sides, Query({"form": "table"}))
-    yield overlap_table(overlap_counts(paired_errors(*sides.evaluations)), sides.pair)
+    yield overlap_table(overlap_counts(pairing_frame(*sides.evaluations)), sides.pair)
 
 
 def _blocks_without_gold(sides: "Sides") -> Iterator["Block"]:

@@ -29,8 +29,12 @@ class Pairing(NamedTuple):
     """The other run has no error of any type on any of these mentions."""
 
 
-def pair_errors(a: Evaluation, b: Evaluation) -> Iterator[Pairing]:
+def pair_errors(a: Evaluation, b: Evaluation) -> list[Pairing]:
     """Every error of either run, and one that both make only once."""
+    return a.remember(("paired with", b), lambda: list(_pairings(a, b)))
+
+
+def _pairings(a: Evaluation, b: Evaluation) -> Iterator[Pairing]:
     for key in a.gold_entities:
         of_a, of_b = ({error_identity(e): e for e in run.diagnosis(key).errors} for run in (a, b))
         for made_by, own, other in (("only_a", of_a, of_b), ("only_b", of_b, of_a)):
@@ -43,12 +47,19 @@ def pair_errors(a: Evaluation, b: Evaluation) -> Iterator[Pairing]:
                     yield Pairing(error_id(key, error), error.type, "both", False)
 
 
+def pairing_frame(a: Evaluation, b: Evaluation) -> "pd.DataFrame":
+    """`pair_errors` as a frame. It is enough for counting, and much faster than `paired_errors`."""
+    import pandas as pd
+
+    frame = pd.DataFrame(pair_errors(a, b), columns=list(Pairing._fields))
+    return frame.astype({"id": str, "type": str, "made_by": str, "other_is_clear": bool})
+
+
 def paired_errors(a: Evaluation, b: Evaluation) -> "pd.DataFrame":
     """The two error tables as one, with the columns `made_by` and `other_is_clear`."""
     import pandas as pd
 
-    pairings = pd.DataFrame(pair_errors(a, b), columns=list(Pairing._fields)).drop(columns="type")
-    pairings = pairings.astype({"id": str, "made_by": str, "other_is_clear": bool})
+    pairings = pairing_frame(a, b).drop(columns="type")
     from_b = pairings["made_by"] == "only_b"
     parts = [
         run.errors(entity_types=False).merge(pairings[own], on="id")
