@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from corefscope import glossary
 from corefscope.analysis.compare.limits import is_limit
 from corefscope.analysis.evaluation import on_their_own
 from corefscope.documents import Provenance
@@ -21,7 +22,7 @@ from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.sources import Offer
 
 _DESCRIBED = 4
-_RUNS = "A run is one system's output on this corpus. An oracle run was helped by the gold."
+_RUNS = f"{glossary.RUN} {glossary.ORACLE}"
 
 
 def choose(*, picks_runs: bool, on_known: Callable[[], object]) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from typing import Any, Literal, get_args, get_origin
 
+from corefscope import glossary
 from corefscope.problems import CorefscopeError, choose_from
 from corefscope.version import VERSION
 
@@ -52,7 +53,7 @@ class Scoring(_Options):
     singletons: Singletons = _option(
         "auto",
         "singleton policy",
-        "A singleton is an entity with one mention. auto keeps them if the gold annotates them, "
+        f"{glossary.SINGLETON} auto keeps them if the gold annotates them, "
         "unless it is CorefUD data.",
     )
     syntax: SyntaxChoice = _option(

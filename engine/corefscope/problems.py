@@ -50,7 +50,7 @@ def notices_record(notices: Iterable[Notice]) -> dict[str, Any]:
 
 
 class CorefscopeError(Exception):
-    """The message is complete: it says what went wrong and, where it can, what to do."""
+    """An error in the input. Its message says what is wrong and, where it can, what to do."""
 
     def __init__(self, message: str, flags: str = "") -> None:
         super().__init__(message)
@@ -62,7 +62,7 @@ class CorefscopeError(Exception):
 
 
 class CorefscopeWarning(UserWarning):
-    """What a command would print to standard error, for callers from Python."""
+    """The Python form of a warning that a command would print to standard error."""
 
 
 class InputError(CorefscopeError):

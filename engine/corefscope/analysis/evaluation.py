@@ -37,7 +37,12 @@ T = TypeVar("T")
 
 
 class Evaluation:
-    """Scores are fractions of 1. Each table is a new one, which the caller may change."""
+    """The scores and errors of one run against the gold.
+
+    `gold` is the `Corpus`, `run` is the `Run`, and `scoring` has the options that were used. Scores
+    are fractions of 1. Each part is computed on first use, and each table is a new DataFrame that
+    you may change.
+    """
 
     def __init__(
         self,
@@ -76,11 +81,12 @@ class Evaluation:
 
     @cached_property
     def signature(self) -> str:
-        """Two scores with the same signature can be compared."""
+        """How the run was scored. Compare two scores only if their signatures are equal."""
         return self.scoring.signature(syntax=self.syntax.source, gold=self.gold.fingerprint)
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
+        """The warnings as values, each with a `code`, a `count` and an `example`."""
         of_run = run_notices(self.run, self.shortfall, self.whole, self.gold)
         found = *self._matched.notices(), *cautions(self.gold, self.run, self.scoring)
         return (*self.gold.notices, *of_run, *found, *self.syntax.notices)
@@ -101,6 +107,7 @@ class Evaluation:
 
     @property
     def warnings(self) -> tuple[str, ...]:
+        """A sentence for each thing that could make the result misleading."""
         return worded(self.notices)
 
     @property
@@ -121,7 +128,7 @@ class Evaluation:
 
     @property
     def alignment(self) -> dict[str, Any]:
-        """What aligning the run's text with the gold's did, as in `--json`."""
+        """How the run's text differed from the gold's, as `alignment` in `--json` has it."""
         from corefscope.analysis.alignment import alignment_record
 
         return alignment_record(self)
@@ -132,7 +139,7 @@ class Evaluation:
 
     @cached_property
     def official_conll_f1(self) -> float | None:
-        """The CorefUD shared task's figure. None unless the gold is its data, with its heads."""
+        """The CorefUD shared task's score, or None unless the gold is CorefUD data with heads."""
         official = replace(self.scoring, match="head", singletons="drop", zeros="dependent")
         if not is_corefud(self.gold):
             return None
@@ -145,6 +152,7 @@ class Evaluation:
 
     @cached_property
     def conll_f1(self) -> float:
+        """The mean F1 of MUC, B³ and CEAF-e."""
         return _conll_f1(self.counts)
 
     def conll_f1_on(self, keys: Collection[str]) -> float:
@@ -223,22 +231,23 @@ class Evaluation:
         return impacts(self.diagnoses)
 
     def scores(self, by: Grouping | None = None, *, intervals: bool = False) -> "pd.DataFrame":
-        """Precision, recall and F1 of each metric, in all or by `document`, `genre` or `length`.
+        """Give each metric's precision, recall and F1.
 
-        `intervals` adds 95% bounds over documents: `f1_low`, `f1_high` and so on.
+        `by` splits them by `"document"`, `"genre"` or `"length"`. `intervals` adds the bounds of
+        the 95% intervals, as `f1_low`, `f1_high` and so on.
         """
         from corefscope.analysis.score_tables import score_table
 
         return score_table(self.gold, self.counts, by, intervals=intervals)
 
     def count_table(self) -> "pd.DataFrame":
-        """Numerators and denominators by document and metric."""
+        """Give each metric's numerators and denominators for each document."""
         from corefscope.analysis.score_tables import count_frame
 
         return count_frame(self.counts)
 
     def errors(self, *, entity_types: bool = True, **conditions: object) -> "pd.DataFrame":
-        """One row per error, in the order of the text. See `filter_errors` for the conditions.
+        """List the errors that meet the conditions, one to a row, in the order of the text.
 
         A corpus without entity types gets them from spaCy, which takes seconds the first time.
         `entity_types=False` leaves those columns out, unless a condition needs them.
@@ -248,39 +257,42 @@ class Evaluation:
         return error_table(self, conditions, entity_types=entity_types)
 
     def error_summary(self) -> "pd.DataFrame":
-        """Each type's `count`, and its `impact`: the CoNLL F1 gained by fixing it alone."""
+        """Give each error type's `count`, and as `impact` the CoNLL F1 gained by fixing it."""
         from corefscope.analysis.errors.tables import summary_table
 
         return summary_table(self)
 
     def operations(self) -> "pd.DataFrame":
-        """How many raw operations of each kind turn the system's entities into the gold's."""
+        """Count the edits of each kind that would turn the run's entities into the gold's."""
         from corefscope.analysis.errors.tables import operation_table
 
         return operation_table(self)
 
     def documents(self) -> "pd.DataFrame":
-        """Each document's size, CoNLL F1 (NaN where undefined) and errors by type."""
+        """Give each document's size, CoNLL F1 (NaN where undefined) and errors by type."""
         from corefscope.analysis.errors.tables import document_table
 
         return document_table(self)
 
     def causes(self) -> "pd.DataFrame":
-        """Each `fault`'s `count` and `impact`, costliest first. Empty for a run without causes."""
+        """Give each cause's `count` and `impact`, costliest first, if the run has causes."""
         from corefscope.analysis.links.costs import cause_table
 
         return self.remember("causes", lambda: cause_table(self)).copy()
 
     def weak_slices(self) -> "pd.DataFrame":
-        """The kinds of mention that the run links worst. `errors(slice=...)` lists one's errors."""
+        """List the kinds of mention that the run links worst.
+
+        `errors(slice=...)` gives the errors in one of them.
+        """
         from corefscope.analysis.weak.tables import weak_slice_table
 
         return self.remember("weak slices", lambda: weak_slice_table(self)).copy()
 
     def links(self) -> "pd.DataFrame":
-        """One row per link, with its `probability` and whether it is `correct`.
+        """List the run's links, each with its `probability` and whether it is `correct`.
 
-        For a run without probabilities, that column is NaN, and a warning says so.
+        For a run without probabilities, that column is NaN and a warning says so.
         """
         if self.links_note:
             warnings.warn(self.links_note, CorefscopeWarning, stacklevel=2)

@@ -26,9 +26,10 @@ def measure_downstream(
     store: Location | None = None,
     **options: Any,
 ) -> Study:
-    """What `corefscope downstream` does. The result has `table()`, and `record()` for its JSON.
+    """Measure whether resolving a text helps retrieval, as `corefscope downstream` does.
 
-    Each of `models`, and `options`, are as `load_system` takes them.
+    The result has `table()`, and `record()` for its JSON. Each of `models` is a `model` of
+    `load_system`, and `options` are that function's other arguments.
     """
     if not isinstance(models, list | tuple) or not models:
         raise CorefscopeError("`models` takes a list of one or more systems.")

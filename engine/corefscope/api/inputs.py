@@ -31,10 +31,10 @@ System = Location | Run | Records
 
 
 def evaluate(*, gold: Gold, system: System, **options: Any) -> Evaluation | ChallengeEvaluation:
-    """One system against the gold. Each is a path, a stored name, or a list of dictionaries.
+    """Score one system against the gold, and return an `Evaluation`.
 
-    A partial gold, such as GAP, gives a `ChallengeEvaluation`. `options` are those of
-    `evaluate_all`.
+    `gold` and `system` are each a path, a stored name or a list of dictionaries. A partial gold
+    such as GAP gives a `ChallengeEvaluation`. `options` are those of `evaluate_all`.
     """
     return evaluate_all(gold=gold, systems=[system], **options)[0]
 
@@ -46,10 +46,11 @@ def evaluate_all(
     store: Location | None = None,
     **options: Any,
 ) -> list[Evaluation] | list[ChallengeEvaluation]:
-    """Several systems under one singleton policy. A dictionary's keys name the runs.
+    """Score several systems in the same way, and return an `Evaluation` for each.
 
-    `options` are the commands': the fields of `Scoring` and `ReadOptions` in `corefscope.options`,
-    such as `singletons="drop"` or `lenient=True`.
+    All are scored on the same documents and under one singleton policy. If `systems` is a
+    dictionary, its keys name the runs. `options` are the commands' scoring and reading options,
+    such as `singletons="drop"` or `lenient=True`, and `store` is their `--runs`.
     """
     if isinstance(systems, str | PathLike | Run) or not systems:
         raise CorefscopeError("`systems` takes a list or a dictionary of one or more systems.")
@@ -74,7 +75,11 @@ def evaluate_all(
 def compare(
     *, gold: Gold, a: System, b: System, samples: int = 10_000, seed: int = 0, **options: Any
 ) -> Comparison | ChallengeComparison:
-    """B minus A, with intervals and p-values. `options` are those of `evaluate_all`."""
+    """Test whether two systems differ, and return a `Comparison`.
+
+    Every difference is B minus A. `samples` and `seed` control the randomisation test, and
+    `options` are those of `evaluate_all`.
+    """
     of_a, of_b = evaluate_all(gold=gold, systems=[a, b], **options)
     if isinstance(of_a, Evaluation) and isinstance(of_b, Evaluation):
         return Comparison(of_a, of_b, samples, seed)
@@ -91,9 +96,10 @@ def load_corpus(
     lenient: bool = False,
     store: Location | None = None,
 ) -> Corpus:
-    """A stored corpus, a file or a folder, annotated or plain; or the documents of `text`.
+    """Open a `Corpus` from a stored name, a file or a folder, or make one from `text`.
 
-    `text` is one string, a list of strings, or a dictionary from each document's key to its string.
+    A file may be annotated or plain text. `text` is one string, a list of strings, or a dictionary
+    from each document's key to its string.
     """
     if text is not None and source is None:
         return Corpus("text", tuple(starmap(text_document, _keyed(text))), format="text")

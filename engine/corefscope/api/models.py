@@ -31,10 +31,10 @@ def predict(
     store: Location | None = None,
     **options: Any,
 ) -> Run:
-    """A system's entities, for `evaluate` or `show_entities`.
+    """Run a system on a corpus, and return its `Run` without storing it.
 
-    Links whose probability is under `min_probability` are left out. `model` and `options` are
-    those of `load_system`.
+    Give the result to `evaluate` or `show_entities`. Links whose probability is under
+    `min_probability` are left out. `model` and `options` are those of `load_system`.
     """
     system = load_system(model, store=store, **options)
     check_threshold(system, min_probability)
@@ -58,11 +58,12 @@ def load_system(
     lenient: bool = False,
     store: Location | None = None,
 ) -> System:
-    """A system to give as `model` again and again, so that it is loaded only once.
+    """Load a system once, so that it can be passed as `model` to many calls.
 
-    `model` is one of our models, by name or folder; `openai:NAME`, with `base_url`;
-    `python:MODULE:FUNCTION`; or such a function itself. The options are the commands'. Our models
-    refuse a text in another language than their own, unless `language` states the text's.
+    `model` is the name or folder of one of our models; `openai:NAME`, with `base_url`;
+    `python:MODULE:FUNCTION`; or such a function itself. The other arguments are the options of
+    `corefscope predict`. Our models refuse a text in another language than their own, unless you
+    state the text's `language`.
     """
     options = SystemOptions(
         ReadOptions(language=language, lenient=lenient),
@@ -83,7 +84,10 @@ def lab_results(
     model: str | None = None,
     store: Location | None = None,
 ) -> pd.DataFrame:
-    """The rows that `corefscope lab show --json` has under one key: shipped, and the user's."""
+    """Return the results of one of the lab's experiments, both the shipped ones and your own.
+
+    `experiment` is a key of `corefscope lab show --json`, such as `"oracles"`.
+    """
     if experiment not in EXPERIMENTS:
         advice = choose_from(EXPERIMENTS, experiment)
         raise CorefscopeError(f"Unknown experiment {experiment!r}. {advice}")
@@ -94,7 +98,11 @@ def lab_results(
 
 
 def confusion_index(evaluation: Evaluation) -> pd.DataFrame:
-    """Singleton recall over anaphoric recall, for any run on a gold that has singletons."""
+    """Measure how well a run tells singletons from the mentions of larger entities.
+
+    The index is the recall of the former divided by the recall of the latter: 0 is ideal, and 1 is
+    chance. The gold must annotate singletons.
+    """
     if not isinstance(evaluation, Evaluation):
         raise CorefscopeError(
             "Give one evaluation: what `evaluate` returned, or a comparison's `a`."

@@ -27,69 +27,79 @@ from corefscope.report.viewer.cards import document_of
 
 
 class Notes:
-    """A store's tags and notes. `error` is an `id` from an evaluation's error table."""
+    """The tags and notes in a store, as `open_notes` returns them.
+
+    An `error` is an `id` from an evaluation's error table. Where a method takes `judge`, only that
+    person's tags count.
+    """
 
     def __init__(self, home: Path) -> None:
         self._notebook = Notebook(home)
 
     def tag(self, evaluation: Evaluation, error: str, tag: str) -> None:
+        """Give an error a tag."""
         self._notebook.tag(_mistake(evaluation, error), tag)
 
     def untag(self, evaluation: Evaluation, error: str, tag: str) -> None:
+        """Take a tag off an error."""
         self._notebook.tag(_mistake(evaluation, error), tag, on=False)
 
     def note(self, evaluation: Evaluation, error: str, text: str) -> None:
+        """Write a note on an error."""
         self._notebook.note(_mistake(evaluation, error), text)
 
     def undo(self) -> str:
-        """Takes back the last change, and says which it was."""
+        """Take back the last change, and return a description of it."""
         return self._notebook.undo()
 
     def table(self) -> pd.DataFrame:
-        """The rows that `export` writes."""
+        """Return the rows that `export` writes."""
         now = self._notebook.read()
         rows = [cells for _, cells in exchange.notes_rows(now, now.subjects)]
         return pd.DataFrame(rows, columns=list(exchange.COLUMNS))
 
     def sample(self, errors: pd.DataFrame, size: int, seed: int = 0) -> pd.DataFrame:
-        """The rows of an error table that the Errors page would draw."""
+        """Draw the same random sample from an error table as the Errors page would."""
         return sample_of(errors, size, seed)
 
     def shares(self, errors: pd.DataFrame, judge: str = "") -> pd.DataFrame:
-        """Each tag's share of the judged mistakes among these rows, with a 95% interval."""
+        """Give each tag's share of the judged mistakes among these rows, with a 95% interval."""
         now = self._notebook.read()
         found = shares(now.of(id, now.known(judge)).tags for id in errors["mistake"].unique())
         return pd.DataFrame(found, columns=list(Share._fields))
 
     def forgiven(self, evaluation: Evaluation, judge: str = "") -> Forgiven:
-        """CoNLL F1 if the errors tagged "the gold is wrong" did not count."""
+        """Give the CoNLL F1 as it would be without the errors tagged as the gold's fault."""
         now = self._notebook.read()
         return forgive(evaluation, tagged_as_gold_faults(now, now.known(judge)))
 
     def corrections(self, evaluation: Evaluation, judge: str = "") -> pd.DataFrame:
-        """What those errors ask of the corpus's keepers."""
+        """List the changes to the gold that the errors tagged "the gold is wrong" call for."""
         now = self._notebook.read()
         errors = with_notes(errors_of([evaluation], typed=False), now, now.known(judge))
         return corrections_table(errors, evaluation.gold, now).frame
 
     def verdict(self, corpus: Corpus, a: Run, b: Run, seed: int = 0) -> dict[str, object]:
-        """Which run links better, by the answers given on the Compare page."""
+        """Say which of two runs links better, going by the answers of blind judging."""
         order = shuffled(disputes(Disagreement(corpus, a, b)), seed)
         return verdict_record(verdict_on(order, self._notebook.read()))
 
     def agreement(self) -> list[JudgePair]:
-        """Cohen's kappa for every two judges, and the mistakes on which they differ."""
+        """Give Cohen's kappa for every two judges, and the mistakes on which they differ."""
         return judge_pairs(self._notebook.read())
 
     def export(self, path: Location, *, overwrite: bool = False) -> None:
-        """As CSV, with no corpus text."""
+        """Write the tags and notes to a CSV file, with no corpus text."""
         target, now = Path(path).expanduser(), self._notebook.read()
         if target.exists() and not overwrite:
             raise CorefscopeError(f"{target} exists. Pass overwrite=True to replace it.")
         write_output(target, exchange.notes_csv(exchange.notes_rows(now, now.subjects)))
 
     def import_(self, path: Location, judge: str = "", encoding: str | None = None) -> int:
-        """Returns how many judgements were new. `judge` replaces the name in the file."""
+        """Read such a CSV file, and return how many judgements were new.
+
+        `judge` replaces the name in the file.
+        """
         source = open_file(Path(path).expanduser(), ReadOptions(encoding=encoding).encoding)
         done = exchange.import_notes(self._notebook, source, judge)
         warn(notice.message for notice in done.notices)
@@ -97,7 +107,7 @@ class Notes:
 
 
 def open_notes(store: Location | None = None) -> Notes:
-    """The tags and notes that the dashboard keeps in that store."""
+    """Open the tags and notes that the dashboard keeps in a store, and return `Notes`."""
     return Notes(open_store(store).home)
 
 
@@ -109,9 +119,9 @@ def agree(
     store: Location | None = None,
     **options: Any,
 ) -> Agreement:
-    """Two annotations of the same texts, neither as gold: `.f1`, `.mentions` and `.alpha`.
+    """Measure how far two annotations of the same texts agree, taking neither as the gold.
 
-    With `corpus`, both are runs on it.
+    The result has `f1`, `mentions` and `alpha`. If `corpus` is given, `a` and `b` are runs on it.
     """
     scoring, reading = from_keywords(options)
     opened = open_store(store)

@@ -23,20 +23,24 @@ if TYPE_CHECKING:
 
 
 class Leaderboard(Ranking):
-    """A ranking with its tables. `systems` is in rank order. It displays itself in a notebook."""
+    """A ranking of systems, with its tests and tables.
+
+    `systems` is in rank order. Each has a `name`, and a `conll_f1` with the `mean`, `sd` and
+    `values` of its runs. A leaderboard displays itself in a notebook.
+    """
 
     def to_dict(self) -> dict[str, Any]:
-        """What `corefscope rank --json` prints."""
+        """Return what `corefscope rank --json` prints."""
         return ranking_record(self)
 
     def tables(self) -> dict[str, "pd.DataFrame"]:
-        """Every table of the Leaderboard page, by name. Scores are in points, as they are shown."""
+        """Return every table of the Leaderboard page by name, with scores in points out of 100."""
         from corefscope.report.leaderboard.tables import every_table
 
         return {table.name: table.frame for table in every_table(self)}
 
     def latex(self) -> str:
-        """The table for a paper, with the best in bold: by dataset for a suite, else by metric."""
+        """Return a table for a paper: by dataset for a suite, and otherwise by metric."""
         from corefscope.report.leaderboard.tables import paper_latex
 
         return paper_latex(self)
@@ -44,7 +48,10 @@ class Leaderboard(Ranking):
     def persistent_errors(
         self, system: str | None = None, made: Literal["every_run", "some_runs"] = "every_run"
     ) -> "pd.DataFrame":
-        """Rows of the error table. With no `system`, those that every run of all systems makes."""
+        """List the errors that a system makes in every run, or only in some.
+
+        With no `system`, list those that every run of every system makes.
+        """
         if system is None and made == "every_run":
             return _rows(self.entrants, self.hard_cases)
         found = _chosen({each.name: each for each in self.systems}, system, "system")
@@ -53,7 +60,7 @@ class Leaderboard(Ranking):
     def lost_errors(
         self, curve: str, step: float, since: Literal["previous", "any"] = "previous"
     ) -> "pd.DataFrame":
-        """A checkpoint's errors on mentions that were right at the step before, or at any."""
+        """List a checkpoint's errors on mentions that an earlier checkpoint had right."""
         found = _chosen({each.name: each for each in self.curves}, curve, "curve")
         errors = _chosen(_chosen(found.lost, since, "earlier step"), step, "later step")
         return _rows([found.checkpoints[step]], errors)
@@ -106,10 +113,11 @@ def rank(
     store: Location | None = None,
     **options: Any,
 ) -> Leaderboard | ChallengeLeaderboard:
-    """Each group is one system: a glob, or a list of runs. With neither `systems` nor `groups`,
-    all that is stored on the gold is ranked.
+    """Rank systems that may each have several runs, and return a `Leaderboard`.
 
-    `by`, `steps` and `options` are those of `corefscope rank`.
+    Each of `systems` is a single run. Each of `groups` is one system, whose runs are given by a
+    glob or a list. With neither, every run that is stored on the gold is ranked. `by`, `steps` and
+    `options` are the options of `corefscope rank`.
     """
     if isinstance(systems, str | PathLike | Run | Mapping):
         raise CorefscopeError(

@@ -34,11 +34,15 @@ def resolve(
     store: Location | None = None,
     **options: Any,
 ) -> list[dict[str, Any]]:
-    """A row for each text, with `id`, `text`, `resolved`, `entities` and `replacements`.
+    """Replace the pronouns in each text with the names of their entities.
+
+    Returns a dictionary for each text, with `id`, `text`, `resolved`, `entities` and
+    `replacements`.
 
     `texts` is a string; a list of strings, or of dictionaries with `id` and `text`; a dictionary
     from ids to strings; a `Corpus`; or a `Path`. A string is always a text, never a file's name.
-    `model` and `options` are those of `load_system`. `run` is an existing run, in place of `model`.
+    `model` and `options` are those of `load_system`. To use a run that you already have, give `run`
+    in place of `model`.
     """
     if model is not None and run is not None:
         raise CorefscopeError("Give either `model` or `run`.")

@@ -33,7 +33,12 @@ _THESIS_TABLES = ("3.1", "3.2", *EXAMPLES, *counting.BREAKDOWNS, *SLICINGS)
 def breakdown(
     evaluated: Evaluated, table: str, measure: counting.Measure = "count"
 ) -> pd.DataFrame:
-    """A table of the thesis by its number, such as `"4.8"`, with the runs side by side."""
+    """Break the errors down as a table of Pani (2021) does, with the runs side by side.
+
+    `evaluated` is an evaluation, a list of them or a comparison. `table` is a table's number, such
+    as `"4.8"`, or one of `"distance"`, `"entity-type"` and `"entity-size"`. `measure` is `"count"`,
+    `"share"` or `"rate"`.
+    """
     evaluations = _together(evaluated)
     if not are_whole(evaluations):
         raise CorefscopeError(evaluations[0].gold.partial_note)
@@ -53,9 +58,10 @@ def breakdown(
 
 
 def tables(evaluated: Evaluated, **weights: float) -> dict[str, pd.DataFrame]:
-    """Every table of the pages and exports, by name. Scores are in points, as they are shown.
+    """Return the tables of the dashboard and the exports, as DataFrames by name.
 
-    `weights` are those of `export`.
+    Scores are in points out of 100, as the pages show them. The tables of the Data page and of the
+    lab are not included. Tests use 10,000 samples and seed 0. `weights` are those of `export`.
     """
     evaluations = _together(evaluated)
     found = [
@@ -72,10 +78,11 @@ def show(
     *,
     error: "str | pd.Series[Any] | None" = None,
 ) -> viewer.View | PassageView:
-    """The gold beside each run. It displays itself in a notebook, and `.save(path)` writes a page.
+    """Draw one document, with the gold beside each run.
 
-    `error` is a row of the error table, or its `id`, to open at. The default document is the
-    error's, or else the first.
+    The result displays itself in a notebook, and its `save(path)` writes an offline page.
+    `document` is a document's key. `error` is a row of the error table, or its `id`, to open at.
+    The default document is that error's, or else the first.
     """
     evaluations = _together(evaluated)
     if not are_whole(evaluations):
@@ -92,7 +99,10 @@ def show(
 def show_entities(
     corpus: Corpus, *runs: Run, document: str | Document | None = None
 ) -> viewer.View:
-    """With no gold: one run's entities, or two runs' differences. With no run, the corpus's own."""
+    """Draw one run's entities, or the differences between two runs, without a gold.
+
+    If no run is given, the corpus's own entities are drawn.
+    """
     if not isinstance(corpus, Corpus) or not all(isinstance(run, Run) for run in runs):
         raise CorefscopeError(
             "Give a Corpus and Runs: what `load_corpus` and `predict` returned, or an evaluation's"
@@ -111,9 +121,11 @@ def show_entities(
 def export(
     evaluated: Evaluated, path: Location, *, overwrite: bool = False, **weights: float
 ) -> list[Path]:
-    """Write `.html`, `.xlsx`, `.tex`, `.zip` or a folder of CSV files. Returns what it wrote.
+    """Write the whole analysis as `corefscope export` does, and return the paths written.
 
-    `weights` are Task fit's: `weight` of a wrong link, and `muc`, `b_cubed` and `ceaf_e`.
+    `path` ends in `.html`, `.xlsx`, `.tex` or `.zip`, or is a folder for CSV files. Tests use
+    10,000 samples and seed 0. `weights` are those of task fit: `weight` for a wrong link, and
+    `muc`, `b_cubed` and `ceaf_e` for the metrics.
     """
     target, focus = Path(path).expanduser(), Focus(Weights(**weights))
     return whole.export(_together(evaluated), target, overwrite=overwrite, focus=focus)

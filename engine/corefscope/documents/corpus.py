@@ -117,7 +117,12 @@ class Document:
 
 @dataclass(frozen=True)
 class Corpus:
-    """Documents with distinct keys. Plain text is a corpus with no entities."""
+    """A set of documents, with their gold entities if they have any.
+
+    It has a `name` and `documents`. Each document has a distinct `key`, `words`, `entities` and
+    `text(span)`. An entity is a tuple of `(start, end)` spans, which count words from 0 and include
+    the end. A mention that is a zero or has a gap also has `zero` and `parts`.
+    """
 
     name: str
     documents: tuple[Document, ...] = field(repr=False)

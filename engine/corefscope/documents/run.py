@@ -99,7 +99,11 @@ class Provenance:
 
 @dataclass(frozen=True)
 class Run:
-    """One system's output, stand-off: it holds no corpus text."""
+    """One system's output on a corpus.
+
+    It holds offsets and no corpus text. It has a `name`, and a `provenance` that says how it was
+    made.
+    """
 
     name: str
     predictions: Mapping[str, Prediction] = field(repr=False)
@@ -116,5 +120,6 @@ class Run:
         return worded(self.notices)
 
     def entities(self, key: str) -> Clustering:
+        """Return the run's entities in the document with this key."""
         prediction = self.predictions.get(key)
         return prediction.entities if prediction else ()

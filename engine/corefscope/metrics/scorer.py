@@ -13,9 +13,10 @@ Clusters = Iterable[Iterable[Any]]
 
 
 class Scorer:
-    """Sums the counts of one document after another. Two scorers add, and a scorer pickles.
+    """A running score for a training loop, updated one document at a time.
 
-    Singletons count as they are given, as in the reference scorer, unless `singletons="drop"`.
+    Scorers can be added together and pickled. Singletons count, as in the reference scorer, unless
+    you give `singletons="drop"`.
     """
 
     def __init__(self, *, singletons: str = "keep") -> None:
@@ -31,7 +32,10 @@ class Scorer:
         )
 
     def update(self, *, gold: Clusters, system: Clusters) -> None:
-        """One document's clusters. A mention is anything hashable, or a list or array of such."""
+        """Add one document's gold and system clusters.
+
+        A mention is anything hashable, or a list or array of such values.
+        """
         self._totals = (
             self._totals
             + count_table(
@@ -42,7 +46,7 @@ class Scorer:
         self.documents += 1
 
     def compute(self) -> dict[str, Any]:
-        """`conll_f1` and `metrics`, as `score --json` has them."""
+        """Return `conll_f1` and `metrics` so far, in the form of `score --json`."""
         return metrics_record(self._totals) | {"documents": self.documents}
 
     def __add__(self, other: "Scorer") -> "Scorer":

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from corefscope import glossary
 from corefscope.store import Store
 from corefscope.store.fetch import files_to_fetch
 from corefscope.store.names import join_label
@@ -16,8 +17,7 @@ def render(store: Store) -> None:
         "Public corpora",
         "They come from their authors' repositories on GitHub, under the authors' licences. "
         "If GitHub refuses single files, the whole repository comes once: over 100 MB for GUM. "
-        "A split is a fixed part of a corpus: train to learn from, dev to tune on, test to report. "
-        "A singleton is an entity that is mentioned only once.",
+        f"{glossary.SPLIT} {glossary.SINGLETON}",
     )
     _cards(store, [public for public in PUBLIC.values() if not public.is_challenge])
     widgets.heading("Challenge sets", "Hard pronouns in short passages, built to show gender bias.")

@@ -38,7 +38,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """`a` and `b` are scored again if a third run had narrowed their documents."""
+    """The differences between two runs, with their intervals and tests.
+
+    `a` and `b` are the two evaluations. They are scored on their own documents, even if a third run
+    that lacks some was evaluated with them.
+    """
 
     a: Evaluation
     b: Evaluation
@@ -62,6 +66,10 @@ class Comparison:
 
     @cached_property
     def verdict(self) -> Verdict:
+        """Whether one run can be called better. Act on this, not on the p-value alone.
+
+        It has `winner`, `outcome`, `text` and `limits`.
+        """
         return self.verdict_on(self.conll_f1, "CoNLL F1")
 
     def verdict_on(self, difference: Difference, measure: str) -> Verdict:
@@ -120,6 +128,10 @@ class Comparison:
 
     @cached_property
     def conll_f1(self) -> Difference:
+        """The difference in CoNLL F1, B minus A.
+
+        It has `a`, `b`, `difference`, the interval's `low` and `high`, `p_value` and `significant`.
+        """
         a, b = (by_passage(side.gold, side.counts.values) for side in (self.a, self.b))
         return self._as_allowed(conll_difference(a, b, self.samples, self.seed))
 
@@ -140,7 +152,7 @@ class Comparison:
         return dict(zip(ErrorType, corrected(found), strict=True))
 
     def weighted_f1(self, *, muc: float, b_cubed: float, ceaf_e: float) -> Difference:
-        """A weighted mean in place of the plain one, as section 3.3.4 of the thesis suggests."""
+        """Compare a weighted mean of MUC, B³ and CEAF-e, in place of the plain mean."""
         weights = np.array([muc, b_cubed, ceaf_e], dtype=float)
         if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.sum() > 0):
             raise CorefscopeError("Give at least one metric a weight above 0, and none below.")
@@ -153,13 +165,18 @@ class Comparison:
         return self.test(self.a.counts.values, self.b.counts.values, mean)[0]
 
     def metric_differences(self) -> "pd.DataFrame":
+        """Give the difference in each metric, with its interval and p-value."""
         return difference_frame(self.metrics, ["metric", "part"])
 
     def error_differences(self) -> "pd.DataFrame":
+        """Give the difference in the count of each error type, with its interval and p-value."""
         return difference_frame({k.value: found for k, found in self.errors.items()}, ["type"])
 
     def by_genre(self) -> "pd.DataFrame":
-        """CoNLL F1. A genre with too few documents for a test gets no interval and no p-value."""
+        """Give the difference in CoNLL F1 in each genre.
+
+        A genre with too few documents for a test gets no interval and no p-value.
+        """
         groups = document_groups(self.a.gold, "genre")
         found = {}
         for genre, members in groups.items():
@@ -174,14 +191,14 @@ class Comparison:
         return frame.assign(documents=[len(members) for members in groups.values()])
 
     def differing_slices(self) -> "pd.DataFrame":
-        """The kinds of mention in which the runs differ most. Empty where nothing is tested."""
+        """List the kinds of mention in which the runs differ most, if they can be tested."""
         from corefscope.analysis.weak.tables import differing_slice_table
 
         found = self.a.remember(("slices", self.b), lambda: differing_slice_table(self.a, self.b))
         return found.iloc[: 0 if self._untested else None].copy()
 
     def by_document(self) -> "pd.DataFrame":
-        """Each document's CoNLL F1, NaN where it is undefined."""
+        """Give both runs' CoNLL F1 on each document, or NaN where it is undefined."""
         import pandas as pd
 
         a, b = (scores(e.counts.values, undefined=np.nan)["conll"].f1 for e in (self.a, self.b))

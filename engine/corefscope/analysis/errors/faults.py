@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from corefscope import glossary
 from corefscope.documents import Detection, Document, Span
 
 TOO_WIDE, PRUNED, NOT_LINKED = "too wide", "pruned", "not linked"
@@ -24,7 +25,7 @@ CAUSES = FAULTS | {
     BY_NAME: "in a text longer than the linker's window, two entities had the same name",
 }
 """The cause of any error. All but the first three need a run's links too."""
-DETECTOR_AND_LINKER = "The detector proposes candidate mentions, and the linker joins them."
+DETECTOR_AND_LINKER = f"{glossary.DETECTOR} {glossary.CANDIDATE} {glossary.LINKER}"
 
 
 def fault_finder(document: Document, detection: Detection | None) -> Callable[[Span], str]:

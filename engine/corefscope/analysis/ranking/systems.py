@@ -149,7 +149,7 @@ class Ranking(Order[Standing]):
 
     @cached_property
     def curves(self) -> list[Curve]:
-        """A training's checkpoints are scored apart from the other systems."""
+        """The scores of each training's checkpoints, which are not part of the ranking."""
         found = []
         for name, series in self._series.items():
             entrants = enter(self._suite, list(series.runs.values()), self._scoring)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, cast
 
+from corefscope import glossary
 from corefscope.analysis import published
 from corefscope.analysis.breakdowns.counting import Measure, breakdown, table_3_1, table_3_2
 from corefscope.analysis.breakdowns.examples import examples
@@ -62,8 +63,7 @@ _TOPICS = {
     ),
     "pieces": Topic(
         "Conflated and divided",
-        "A conflated piece was joined to the wrong entity, and a divided one was cut off from its"
-        " own.",
+        f"{glossary.PIECE} {glossary.ANCHOR}",
         (("4.12", "pronoun-pieces"),),
         "4.11",
     ),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from corefscope import glossary
 from corefscope.documents import Provenance
 from corefscope.formats import Description
 from corefscope.neural.catalog import ModelCard
@@ -58,9 +59,9 @@ def runs_table(runs: Sequence[RunInfo]) -> Table:
         for info in runs
     ]
     frame = pd.DataFrame(rows, columns=["Run", "On", "State", "Encoder", "Trained on"])
-    note = "A run is one system's output on one corpus. Choose one to see where it came from."
+    note = f"{glossary.RUN} Choose one to see where it came from."
     if any(info.provenance.oracle for info in runs):
-        note += " An oracle was helped by the gold."
+        note += f" {glossary.ORACLE}"
 
     def link(cell: Cell) -> Link | None:
         run = runs[cell.row]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
+from corefscope import glossary
 from corefscope.analysis.errors.faults import DETECTOR_AND_LINKER
 from corefscope.analysis.errors.filters import filter_errors
 from corefscope.problems import counted
@@ -27,9 +28,8 @@ class Menu(NamedTuple):
 _MENUS = (
     Menu(
         "Mention composition",
-        "The piece is the error's own mentions: for conflated and divided entities, those that "
-        "went astray together. The rest is the other mentions of their entity. A nominal is a "
-        "description, such as “the harbour master”.",
+        f"{glossary.PIECE} For other errors, the piece is the error's own mentions. The rest is "
+        f"the other mentions of their entity. {glossary.NOMINAL}",
         {
             "mention_type": "",
             "names": "Names in the piece",

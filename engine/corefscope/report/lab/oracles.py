@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from corefscope import glossary
 from corefscope.analysis.errors.faults import FAULTS
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.lab.study.arms import ARMS
@@ -24,7 +25,6 @@ from corefscope.report.lab.parts import (
 ARM_OF_ROW = {(arm.group, arm.label): arm for arm in ARMS.values()}
 FAULT_OF_ROW = {fault.capitalize(): fault for fault in FAULTS}
 TYPE_OF_COLUMN = {kind.label: kind for kind in ErrorType}
-ORACLE = "An oracle is a part that the gold helps: a measure of headroom, never a real system."
 
 _TERMS: dict[Any, str] = {
     "Arm": "One variant of the system, trained and scored like the others.",
@@ -133,7 +133,7 @@ def oracle_table(studies: Sequence[Study]) -> Table:
     return Table(
         "CoNLL F1 under each oracle",
         _by_arm(studies, "oracles", cells),
-        note=f"{ORACLE} {_seeds_note(studies)}".strip(),
+        note=f"{glossary.ORACLE} {_seeds_note(studies)}".strip(),
         formats={"Gain": "+.1f", **digits, **{(label, "Gain"): "+.2f" for label in digits}},
         asides={"95% interval": "95%"},
         explanations=_TERMS | {"Gain": _GAIN, "95% interval": "Of the gain, over documents."},

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from corefscope import glossary
 from corefscope.analysis.errors.faults import DETECTOR_AND_LINKER, FAULTS
 from corefscope.lab.measures.conflations import KINDS
 from corefscope.lab.measures.confusion import SOURCES
@@ -84,7 +85,7 @@ class _Sections(Examples):
         else:
             shown = self._opening_errors(ladder_chart(studies, self.choice.slots), "oracles")
         note = (
-            f"{oracles.ORACLE} Post hoc, the original's linker gets the corrected candidates;"
+            f"{glossary.ORACLE} Post hoc, the original's linker gets the corrected candidates;"
             " re-trained, a new linker learns from them. The fixed detector is a new linker on"
             f" uncorrected ones. {ANAPHORIC}"
         )

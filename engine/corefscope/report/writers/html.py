@@ -7,6 +7,7 @@ from html import escape
 
 from jinja2 import Environment, StrictUndefined
 
+from corefscope import glossary
 from corefscope.analysis.challenge.evaluation import challenge_limits
 from corefscope.analysis.compare.basis import credits_of
 from corefscope.analysis.compare.limits import is_limit, limits_of
@@ -85,7 +86,7 @@ def report_html(
     if are_whole(evaluations):
         own = evaluations[0]
         limits, opening = limits_of(evaluations), headline(Detail(evaluations, slots))
-        about = f"{own.singletons_note} A singleton is an entity with one mention. {own.match_note}"
+        about = f"{own.singletons_note} {glossary.SINGLETON} {own.match_note}"
         syntax = own.syntax.note
     else:
         limits, opening = challenge_limits(evaluations), score_cards(evaluations, slots)
@@ -100,6 +101,7 @@ def report_html(
             counted(sum(len(document.words) for document in first.gold.documents), "word"),
         ),
         about=about,
+        about_signatures=glossary.SIGNATURE,
         syntax=syntax,
         cautions=limit_blocks(limits),
         warnings=list(dict.fromkeys(notice.message for notice in notices)),
