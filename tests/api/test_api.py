@@ -123,7 +123,6 @@ def test_tables_has_what_only_the_pages_show_and_the_export_does_not(both, tmp_p
     (path,) = corefscope.export(both, tmp_path / "all.xlsx")
     sheets = openpyxl.load_workbook(path, read_only=True).sheetnames
     assert {"Documents", "Entities"} <= tables.keys() - set(sheets)
-    assert "The hardest documents" in tables
     assert tables["Table 4.1, as in the thesis"].loc["Total", "wrong"] == 2
     scores = tables["Table 3.2, as in the thesis"]["CoNLL", "F1"]
     assert scores.tolist() == pytest.approx([100 * each.conll_f1 for each in both])

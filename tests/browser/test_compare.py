@@ -97,10 +97,10 @@ def test_a_cell_and_a_bar_of_a_breakdown_open_their_errors(tab):
 
 def test_a_shared_error_and_a_document_open(tab):
     follow(tab, f"./compare?{RUNS}&section=errors")
-    cell = table(tab, "one run makes").locator("tr", has_text="Both").locator("td > a").last
+    cell = table(tab, "one run makes").locator("tr", has_text="Both").locator("td > a").first
     size = number(cell)
     cell.click()
-    expect(tab.get_by_role("heading", name="Errors that both runs make")).to_be_visible()
+    expect(tab.get_by_role("heading", name="Span errors that both runs make")).to_be_visible()
     expect_list_of(tab, size)
     press(tab, "Documents")
     assert "made=" not in tab.url
@@ -220,7 +220,7 @@ def test_a_small_window_holds_every_section_and_the_menu(tab):
         follow(tab, f"./compare?{RUNS}&section={section}")
         assert tab.get_by_test_id("stMain").evaluate("e => e.scrollWidth - e.clientWidth") == 0
     tab.get_by_role("button", name="Export").first.click()
-    expect(tab.get_by_test_id("stPopoverBody")).to_be_in_viewport(ratio=1)
+    expect(tab.locator(":popover-open")).to_be_in_viewport(ratio=1)
     tab.keyboard.press("Escape")
     tab.set_viewport_size({"width": 1280, "height": 900})
 

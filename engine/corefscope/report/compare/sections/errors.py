@@ -21,6 +21,7 @@ from corefscope.report.errors.listing import error_list_table
 from corefscope.report.pages.blocks import Block, Evidence, Text, Wait, bar
 from corefscope.report.pages.query import Control, Query
 
+_HINT = "Click a number to read its errors. A piece that is conflated and divided is listed once."
 _TYPES = {kind.label: kind.value for kind in ErrorType}
 
 
@@ -30,7 +31,7 @@ def section(sides: Sides, query: Query, notes: Judgements | None = None) -> Iter
     every = sides.remember("errors", lambda: paired_errors(*sides.evaluations))
     every = every if notes is None else with_notes(every, notes)
     controls = list(_filters(every, query, notes))
-    yield bar(Text("Click a number to read its errors in the gold, A and B.", "hint"), *controls)
+    yield bar(Text(_HINT, "hint"), *controls)
     conditions = {control.name: [control.value] for control in controls if control.value}
     if query.one("not_entity_size") == "1":  # What MUC's score links to where singletons are kept.
         conditions["not_entity_size"] = ["1"]
