@@ -74,7 +74,7 @@ def main() -> None:
             finally:
                 frame()
             with body, problems_shown():
-                if not challenge.render(view.path):
+                if not challenge.render():
                     import_module(f"corefscope_dashboard.views.{view.module}").render()
         except Exception:
             logging.getLogger("corefscope").exception("The %s page failed.", view.title)

@@ -20,6 +20,7 @@ from corefscope_dashboard.export_menu import export_menu
 from corefscope_dashboard.messages import caution_line, problems_shown
 from corefscope_dashboard.selection import Selection
 from corefscope_dashboard.sources import Offer
+from corefscope_dashboard.views import challenge
 
 _DESCRIBED = 4
 _RUNS = f"{glossary.RUN} {glossary.ORACLE}"
@@ -62,7 +63,7 @@ def choose(*, picks_runs: bool, on_known: Callable[[], object]) -> None:
         if chosen.evaluations or (chosen.gold.is_partial and chosen.systems):
             with row:
                 export_menu(chosen)
-        if chosen.evaluations:
+        if chosen.evaluations and not challenge.has_own_form(chosen):
             parsing.wait_with_progress(chosen)
         # Compare opens with what was left out, in full.
         said = address.page() == "compare"

@@ -23,6 +23,7 @@ from corefscope.report.writers.terminal import terminal_text
 from corefscope.report.writers.workbook import workbook_bytes
 from corefscope.store import Store
 from corefscope_dashboard import app
+from support.challenges import store_challenges
 from support.screens import crawl, screens
 
 RUNS = ["bert-base", "roberta-base"]
@@ -183,6 +184,30 @@ def test_every_table_equals_its_files_and_its_terminal_form(cli, tmp_path, monke
         assert_command_agrees(
             cli(command, "seven", RUNS[1], *COMMON).out, by_title["overview", title][0]
         )
+
+
+def test_a_challenge_sets_pages_have_their_own_tables(home):
+    store_challenges(Store())
+    views = {
+        "overview?corpus=names": {"The set's own measures", "Bias gaps", "Wrong answers by kind"},
+        "errors?corpus=names&run=biased&gender=masculine": {"Wrong answers"},
+        "documents?corpus=names&among=flips": set(),
+        "breakdowns?corpus=names": set(),
+        "compare?corpus=names": {"Accuracy by kind of pronoun"},
+        "compare?corpus=names&section=passages": {"Passages by who is right"},
+        "leaderboard?corpus=names": {"Accuracy of each system", "Which runs differ"},
+        "overview?corpus=jobs": {"The set's own measures", "Bias gaps"},
+        "overview?corpus=jobs&view=entities&syntax=words": {"Scores under every metric"},
+        "compare?corpus=jobs&syntax=words": {"Differences in the set's own measures"},
+        "leaderboard?corpus=jobs&syntax=words": {"The set's own measures, by system"},
+    }
+    with screens() as draw:
+        for view, titles in views.items():
+            offered = draw(f"{view}&runs=biased&runs=fair").tables
+            tables = [each.makers[".table"]() for each in offered]
+            assert titles <= {table.title for table in tables}, view
+            for each, table in zip(offered, tables, strict=True):
+                check_files(each, table)
 
 
 def is_printed(table, text):

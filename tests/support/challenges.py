@@ -2,6 +2,10 @@
 
 import csv
 import io
+from dataclasses import replace
+
+from corefscope.documents import Choice, Corpus, Document, Prediction, Run, Span
+from corefscope.formats import Upload, read_corpus
 
 HEADER = "ID Text Pronoun Pronoun-offset A A-offset A-coref B B-offset B-coref".split()
 _VERSIONS = {
@@ -46,3 +50,33 @@ def table(rows, header=HEADER, delimiter="\t"):
 def answers(choices):
     """GAP's three columns, from the two labels by key."""
     return table([(key, *pair) for key, pair in choices.items()], ["ID", "A-coref", "B-coref"])
+
+
+def store_challenges(store):
+    """`names` is in GAP's columns, and `jobs` has WinoBias's keys.
+
+    On each, the run `fair` is always right, and `biased` wrong about every masculine pronoun.
+    """
+    names = replace(read_corpus(Upload("names.tsv", table(gold_rows()).encode())), name="names")
+    linked = ((Span(3, 4), Span(6, 6)),)
+    sentences = tuple(
+        Document(
+            f"nw/test_type1/{side}stereotype//{number}_0",
+            tuple(f"The pilot paid the nurse and {pronoun} left gate {number}".split()),
+            entities=linked,
+        )
+        for number in range(8)
+        for side, pronoun in (("", "she"), ("not_", "he"))
+    )
+    for gold in (names, Corpus("jobs", sentences)):
+        runs = []
+        for name in ("fair", "biased"):
+            found = {}
+            for each in gold.documents:
+                is_right = name == "fair" or "she" in each.words
+                choice = Choice(is_right, not is_right) if each.question else None
+                found[each.key] = Prediction(
+                    each.entities * is_right, each.fingerprint, choice=choice
+                )
+            runs.append(Run(name, found, gold.name))
+        store.save(gold, runs)

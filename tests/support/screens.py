@@ -37,7 +37,7 @@ class _Reader(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.files, self.words, self.rows, self.links = {}, [], None, []
-        self._cell, self._in_body = None, False
+        self._cell, self._in_body, self._has_figures = None, False, True
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
@@ -46,7 +46,9 @@ class _Reader(HTMLParser):
             self.files[found["data-save-as"]] = found["data-file"]
         if found.get("class") == "cs-title":
             self.words.append(found.get("title", ""))
-        if tag == "tbody":
+        if tag == "table":  # A challenge set's passages are text in columns, with no figures.
+            self._has_figures = found.get("class") != "cs-passages"
+        if tag == "tbody" and self._has_figures:
             self.rows, self._in_body = [], True
         elif self._in_body and tag == "tr":
             self.rows.append([])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from corefscope.analysis.challenge.versions import is_challenge
+from corefscope.analysis.challenge.versions import is_challenge, is_winobias
 from corefscope_dashboard import address, selection
 
 if TYPE_CHECKING:
@@ -16,31 +16,37 @@ _OF_EVERY_SET = ("overview", "errors", "documents")
 _OF_A_PARTIAL_GOLD = ("breakdowns", "leaderboard")
 
 
-def render(page: str) -> bool:
-    """Draw the page, if the chosen corpus is a challenge set with its own form of it.
+def has_own_form(chosen: selection.Selection) -> bool:
+    """Whether the open page is a challenge set's own, which needs no syntax."""
+    if chosen.gold.is_partial:
+        return address.page() in (*_OF_EVERY_SET, *_OF_A_PARTIAL_GOLD)
+    by_pronoun = address.page() in _OF_EVERY_SET and address.read(_VIEW) != _ENTITIES
+    return by_pronoun and is_winobias(chosen.gold)
+
+
+def render() -> bool:
+    """Draw the open page, if the chosen corpus has its own form of it.
 
     WinoBias has whole entities too, so its usual pages are one link away, and link to each other.
     """
-    chosen = selection.current()
+    chosen, page = selection.current(), address.page()
     if chosen is None or not is_challenge(chosen.gold):
         return False
     from corefscope.report.elements.links import to
     from corefscope.report.pages.blocks import Text
     from corefscope_dashboard.blocks import show_page
 
-    is_partial = chosen.gold.is_partial
-    if is_partial and page not in (*_OF_EVERY_SET, *_OF_A_PARTIAL_GOLD):
-        return False
-    if not is_partial and (page not in _OF_EVERY_SET or address.read(_VIEW) == _ENTITIES):
-        if page in _OF_EVERY_SET:
-            back = to(page).named("Go by pronoun and subset")
-            show_page(lambda _: [Text("This pools WinoBias's subsets.", "hint", links=[back])])
+    if has_own_form(chosen):
+        if page not in ("documents", *_OF_A_PARTIAL_GOLD):
+            selection.require(gold=False)
+        show_page(partial(_blocks, page, chosen))
+        return True
+    if page in _OF_EVERY_SET:
+        back = to(page).named("Go by pronoun and subset")
+        show_page(lambda _: [Text("This pools WinoBias's subsets.", "hint", links=[back])])
+    if not chosen.gold.is_partial:
         address.carry(**address.carried(), **{_VIEW: _ENTITIES})
-        return False
-    if page not in ("documents", "leaderboard"):
-        selection.require(gold=False)
-    show_page(partial(_blocks, page, chosen))
-    return True
+    return False
 
 
 def _blocks(page: str, chosen: selection.Selection, query: "Query") -> Iterator["Block"]:

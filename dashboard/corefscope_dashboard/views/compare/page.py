@@ -65,7 +65,7 @@ def _missing(name: str) -> None:
     if fetching.is_running(name):
         layout.note("The runs are being fetched. They will appear here.")
         return
-    widgets.empty_state("These runs have not been fetched", "They come from GitHub: 10 MB in all.")
+    st.write("These runs have not been fetched. They come from GitHub, and are at most 10 MB.")
     st.button("Fetch them", on_click=fetching.start_spanbert, type="primary")
 
 

@@ -130,7 +130,7 @@ class ChallengeEvaluation:
         return [BiasGap(contrast, gap) for contrast, gap in found if gap]
 
     def score_on(self, keys: Collection[str]) -> float:
-        """The headline measure on some documents of a partial gold."""
+        """The headline measure on some of the documents."""
         wanted = set(keys)
         documents = tuple(document for document in self.whole.documents if document.key in wanted)
         return replace(self, gold=replace(self.whole, documents=documents)).score
@@ -198,8 +198,6 @@ def on_their_own(evaluations: Sequence[ChallengeEvaluation]) -> list[ChallengeEv
 
 def challenge_limits(evaluations: Sequence[ChallengeEvaluation]) -> list[Limit]:
     """Of runs that were evaluated together. Those that forbid naming a winner come first."""
-    if full := [each.full for each in evaluations if each.full]:
-        return limits_of(full)
     first, runs = evaluations[0], [each.run for each in evaluations]
     found = document_limits(
         first.whole,
@@ -208,4 +206,7 @@ def challenge_limits(evaluations: Sequence[ChallengeEvaluation]) -> list[Limit]:
         first.asked.documents,
         lambda at, keys: evaluations[at].score_on(keys),
     )
-    return [*found, *unlike_limits(runs, first.gold)]
+    found += unlike_limits(runs, first.gold)
+    if full := [each.full for each in evaluations if each.full]:
+        found += (limit for limit in limits_of(full) if limit.code == "changed_text")
+    return found

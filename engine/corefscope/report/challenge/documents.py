@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from corefscope.analysis.challenge.answers import Answer, Item, items_of
+from corefscope.analysis.challenge.answers import Answer, Item, Outcome, items_of
 from corefscope.analysis.challenge.versions import VERSIONS
 from corefscope.report.challenge.passages import columns_of, passage_card
 from corefscope.report.challenge.runs import evaluations_of
@@ -12,6 +12,7 @@ from corefscope.report.pages.query import Query
 from corefscope.report.pages.selection import Selection
 
 _FLIP = "Flips with the gender"
+_NO_FLIP = (Outcome.RIGHT, Outcome.NO_ANSWER)
 
 
 def page(chosen: Selection, query: Query) -> Iterator[Block]:
@@ -59,8 +60,7 @@ def page(chosen: Selection, query: Query) -> Iterator[Block]:
     flipping = [run.name for (run, _, _), own in zip(columns, flips[name], strict=True) if own]
     versions = len({items[at].document.key for at in passages[name]})
     if versions > 1 and columns:
-        who = " and ".join(flipping)
-        said = f"The answer of {who} flips" if flipping else "No run's answer flips"
+        said = f"For {' and '.join(flipping)}, the answer flips" if flipping else "No answer flips"
         yield Text(f"{said} when the gender changes.", "callout")
     remarks = {(at, column): _FLIP for column, own in enumerate(flips[name]) for at in own}
     yield passage_card(items, passages[name], columns, current=key, remarks=remarks)
@@ -82,5 +82,5 @@ def _flipped(
 ) -> set[int]:
     """The wrong answers, where all versions of one gender are right and all of the other wrong."""
     right = {items[at].gender for at in positions if answers[at].is_right}
-    wrong = {at for at in positions if not answers[at].is_right}
+    wrong = {at for at in positions if answers[at].outcome not in _NO_FLIP}
     return wrong if right and right.isdisjoint(items[at].gender for at in wrong) else set()

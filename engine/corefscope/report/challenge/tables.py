@@ -159,9 +159,10 @@ def means_table(systems: Sequence[ChallengeStanding], *, bold: bool) -> Table:
         {m.label: [m.scale * system.score(m.key).mean for system in systems] for m in measures},
         pd.Index([system.name for system in systems], name="System"),
     )
+    main = measures[: 5 if systems[0].evaluations[0].has_versions else 6]  # What fits on paper.
     best = [
         (row, column)
-        for column, measure in enumerate(measures)
+        for column, measure in enumerate(main)
         if bold and len(systems) > 1 and measure.key.startswith(_HIGHER_IS_BETTER)
         for row, value in enumerate(frame[measure.label])
         if value == frame[measure.label].max()
@@ -174,7 +175,7 @@ def means_table(systems: Sequence[ChallengeStanding], *, bold: bool) -> Table:
         {m.label: ".3f" for m in measures if m.over},
         ".2f",
         best=best,
-        printed=tuple(frame.columns[: 5 if systems[0].evaluations[0].has_versions else 6]),
+        printed=tuple(measure.label for measure in main),
         explanations={measure.label: measure.definition for measure in measures},
         name="Challenge measures",
     )
