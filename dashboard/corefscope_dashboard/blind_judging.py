@@ -5,7 +5,6 @@ answers.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from html import escape
 
 import streamlit as st
@@ -16,6 +15,7 @@ from corefscope.notes.disputes import Antecedent, Dispute, answer_that, disputes
 from corefscope.notes.simulation import simulate
 from corefscope.notes.verdict import Verdict, verdict_on
 from corefscope.report.elements.runs import run_label
+from corefscope.report.elements.signing import Stamp, documents_of
 from corefscope.report.errors import choosing
 from corefscope.report.pages.query import Query
 from corefscope_dashboard import address, controls, widgets
@@ -42,13 +42,14 @@ def render(chosen: Selection) -> None:
     with left:
         _ask(chosen.gold, order, len(found.outcomes))
     with right:
-        _standing(found, names, f"{sides.signature}|seed:{seed}")
+        signature = f"{sides.signature}|seed:{seed}"
+        _standing(found, names, Stamp(signature, documents=documents_of(sides.corpus)))
         if order and chosen.has_gold and controls.toggle("Simulate it with the gold", "simulate"):
             first, second = chosen.evaluations[:2]
             gap = second.conll_f1 - first.conll_f1
             with st.spinner("Letting the gold answer…"):
                 tried = chosen.remember("blind.simulation", lambda: simulate(sides, gap))
-            widgets.show_table(choosing.simulation_table(tried, names))
+            widgets.show_table(chosen.stamp.on(choosing.simulation_table(tried, names)))
 
 
 def _ask(corpus: Corpus, order: Sequence[Dispute], done: int) -> None:
@@ -83,7 +84,7 @@ def _question(document: Document, dispute: Dispute, number: int) -> dict[str, ob
     }
 
 
-def _standing(found: Verdict, names: list[str], signature: str) -> None:
+def _standing(found: Verdict, names: list[str], stamp: Stamp) -> None:
     headline, advice = choosing.verdict_sentences(found, names)
     goal = found.next_checkpoint
     bar = f'<progress max="{goal}" value="{len(found.outcomes)}"></progress>' if goal else ""
@@ -98,4 +99,4 @@ def _standing(found: Verdict, names: list[str], signature: str) -> None:
     )
     if live or found.checkpoint:
         table = choosing.verdict_table(found, names, None if live else found.checkpoint)
-        widgets.show_table(replace(table, signature=signature))
+        widgets.show_table(stamp.on(table))

@@ -10,7 +10,6 @@ import streamlit as st
 from corefscope.options import Scoring
 from corefscope.problems import Notice, counted
 from corefscope.report.elements.runs import colour_slots
-from corefscope.report.elements.signing import Stamp
 from corefscope.report.pages import selection as pages
 from corefscope.store import Store
 from corefscope_dashboard import address, widgets
@@ -77,7 +76,6 @@ def select(source: Offer, names: Sequence[str], scoring: Scoring) -> Selection:
 
 def make_current(chosen: Selection | None) -> None:
     st.session_state[_CURRENT] = chosen
-    widgets.stamp_with(chosen.stamp if chosen else Stamp())
 
 
 def current() -> Selection | None:

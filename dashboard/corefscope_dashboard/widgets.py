@@ -1,16 +1,15 @@
 """What pages are made of: tables, charts, headings and empty states. All take plain text."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from html import escape
 
 import streamlit as st
 
-from corefscope.problems import Notice, counted
+from corefscope.problems import counted
 from corefscope.report.elements.charts import Chart, PointLink, chart_html, chart_payload
 from corefscope.report.elements.names import file_stem
-from corefscope.report.elements.signing import Stamp
 from corefscope.report.elements.table_html import table_html
 from corefscope.report.elements.tables import CellLink, Table
 from corefscope.report.writers.single import TABLE_FORMATS
@@ -18,22 +17,7 @@ from corefscope_dashboard import downloads
 from corefscope_dashboard.scripts import Width, mount
 from corefscope_dashboard.scripts import static as static
 
-_STAMP = "widgets.stamp"
 _MOST_ROWS = 500
-
-
-def sign_with(signature: str, notices: Iterable[Notice] = ()) -> None:
-    """Set what the saved tables and charts of this page say, unless they are signed already."""
-    stamp_with(Stamp.of(signature, notices))
-
-
-def stamp_with(stamp: Stamp) -> None:
-    st.session_state[_STAMP] = stamp
-
-
-def _stamp() -> Stamp:
-    stamp: Stamp = st.session_state.get(_STAMP, Stamp())
-    return stamp
 
 
 def show_html(html: str, *, key: str, width: Width = "stretch") -> None:
@@ -63,7 +47,7 @@ def empty_state(title: str, advice: str, links: Mapping[str, str] | None = None)
 
 def show_chart(chart: Chart, *, link: PointLink | None = None, key: str = "") -> None:
     """A chart with its export buttons. `link` gives the address that a click on a point opens."""
-    payload = chart_payload(_stamp().on(chart), link)
+    payload = chart_payload(chart, link)
     data = {"html": chart_html(chart), "chart": payload}
     mount("plot", data, key=f"chart-{file_stem(key or chart.name or chart.title)}")
 
@@ -78,8 +62,7 @@ def show_table(
     if len(table.frame) > _MOST_ROWS:
         shown = replace(table, frame=table.frame.head(_MOST_ROWS))
         note += f" The first {_MOST_ROWS} are shown; files hold {counted(len(table.frame), 'row')}."
-    signed = _stamp().on(table)
-    source = escape(f"{signed.documents_sentence} {signed.signature}".strip())
+    source = escape(f"{table.documents_sentence} {table.signature}".strip())
     title = (
         f'<div class="cs-title" role="heading" aria-level="3" title="{source}">'
         f"{escape(table.title)}</div>"
@@ -96,18 +79,17 @@ def export_buttons(
     table: Table, *, key: str = "", narrow: Callable[[Table], Table] = lambda table: table
 ) -> None:
     """A button for each format. The table is narrowed and written only when one is pressed."""
-    name, signed = table.name or table.title, _stamp().on(table)
+    name = table.name or table.title
     key = f"exports-{key or file_stem(name)}"
-    html = export_html(name, lambda: narrow(signed), key=key)
+    html = export_html(name, lambda: narrow(table), key=key)
     mount("html", {"html": html}, key=key, width="content")
 
 
 def export_html(name: str, make: Callable[[], Table], *, key: str) -> str:
     """HTML: a button for each format, to save the table that `make` builds when one is pressed."""
-    stamp = _stamp()
 
     def file(write: Callable[[Table], bytes]) -> bytes:
-        return write(stamp.on(make()))
+        return write(make())
 
     buttons = (
         downloads.button(

@@ -12,7 +12,6 @@ def test_the_official_score_opens_its_zeros_and_its_slices(shared, start_dashboa
     )
     setting = "matching=head&singletons=drop"
     visit(page, dashboard.url)
-    page.get_by_role("link", name="Official CorefUD score, by head: 69.41").click()
     finding = page.get_by_role("listitem").filter(has_text="It scores 73.1 on zeros")
     finding.get_by_role("link", name="See them").click()
     settle(page)

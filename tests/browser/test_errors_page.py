@@ -88,8 +88,9 @@ def test_steps_taken_while_a_page_of_the_list_loads_all_count(page):
 
 def test_an_error_opens_in_its_document_and_the_address_holds_the_view(page, new_page):
     follow(page, f"./errors?{BOTH}&mention_type=pronoun")
-    expect(page.locator(".line mark")).to_have_text(["She", "She", "It"])
-    page.keyboard.press("j")
+    expect(page.locator(".line mark")).to_have_text(["She", "It"])
+    expect(page.locator(".line:has(mark)").first).to_contain_text("Conflated and divided")
+    expect(page.locator(".filters")).to_contain_text("3 of 8 errorsin 2 lines")
     page.keyboard.press("j")
     expect(page).to_have_url(re.compile("error=harbour%3Aextra_mention"))
     page.get_by_role("link", name="Open in the document").click()

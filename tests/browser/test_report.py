@@ -13,7 +13,15 @@ def test_the_report_opens_offline_and_its_words_stay_text(new_page, tmp_path):
     expect(page.locator(".cs-plot:not([aria-label])")).to_have_count(0)
     expect(page.get_by_role("heading", level=1)).to_have_text("Coreference on <em>odd")
     expect(page.locator("main > section > h2")).to_have_text(
-        ["The seven errors", "Examples", "Scores", "Comparison", "Task fit", "Breakdowns"]
+        [
+            "The seven errors",
+            "Examples",
+            "Why it errs",
+            "Scores",
+            "Comparison",
+            "Task fit",
+            "Breakdowns",
+        ]
     )
     expect(page.locator("#the-seven-errors .legendtext")).to_have_text(list(RUN_NAMES) * 2)
     expect(page.locator("#examples")).to_contain_text("Conflated")

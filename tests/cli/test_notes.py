@@ -133,6 +133,7 @@ def test_two_stored_runs_agree_with_each_other_and_not_with_the_gold(cli):
     assert (record["a"], record["b"]) == pair
     assert record["f1"]["conll"] == pytest.approx(unaided["agreement"])
     assert corefscope.agree(*pair[::-1], corpus="sample").alpha == pytest.approx(record["alpha"])
+    assert "Name its corpus too, such as sample" in cli("agree", *pair).err
     assert "CoNLL F1 75.2" in cli("agree", "sample", *pair).out
 
 

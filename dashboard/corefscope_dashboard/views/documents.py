@@ -8,6 +8,7 @@ import streamlit as st
 from corefscope.report.documents.page import CONTROLS, OF_ONE_DOCUMENT, TEXT, Reading, page
 from corefscope.report.documents.tables import ORDERS
 from corefscope.report.elements.names import file_stem
+from corefscope.report.elements.signing import Stamp
 from corefscope_dashboard import address, ahead, controls, downloads, selection, widgets
 from corefscope_dashboard.blocks import show_page
 from corefscope_dashboard.pair_controls import choose_drawn
@@ -55,14 +56,14 @@ def _controls(reading: Reading) -> None:
             stale = (*of_text, "show")
             controls.toggle("Neither is gold", "annotators", clears=stale, help=meaning)
         if not reading.lists:
-            _exports(reading)
+            _exports(reading, chosen.stamp)
 
 
-def _exports(reading: Reading) -> None:
+def _exports(reading: Reading, stamp: Stamp) -> None:
     state = {part: address.read(name) for part, name in DOCUMENT_STATE.items()}
     tables = {
-        "errors": ("This document's errors, as filtered", reading.errors_table),
-        "entities": ("What became of each gold entity", reading.entities_table),
+        "errors": ("This document's errors, as filtered", lambda: stamp.on(reading.errors_table())),
+        "entities": ("What became of each gold entity", lambda: stamp.on(reading.entities_table())),
     }
     with controls.menu("Export document"):
         for name, (caption, make) in tables.items() if reading.evaluations else ():

@@ -1,14 +1,14 @@
 """What a table or a chart takes along when it leaves its page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from corefscope.analysis.compare.limits import is_limit, limits_of
+from corefscope.analysis.compare.limits import limits_of
 from corefscope.analysis.compare.verdicts import caution
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Corpus
-from corefscope.problems import Notice, counted
+from corefscope.problems import counted
 from corefscope.report.elements.charts import Chart
 from corefscope.report.elements.tables import Table
 
@@ -30,11 +30,6 @@ class Stamp(NamedTuple):
         return cls(
             first.signature, caution(limits_of(evaluations)), documents=documents_of(first.gold)
         )
-
-    @classmethod
-    def of(cls, signature: str, notices: Iterable[Notice]) -> "Stamp":
-        """Of the notices, those about documents that a run lacks or was trained on."""
-        return cls(signature, " ".join(dict.fromkeys(n.text for n in notices if is_limit(n))))
 
     def on(self, figure: Figure) -> Figure:
         """A figure that is stamped already, or has another source's signature, stays as it is."""
