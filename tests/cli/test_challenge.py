@@ -4,6 +4,7 @@ import zipfile
 import pytest
 
 import corefscope
+from corefscope.formats import describe
 from support.challenges import answers, gold_rows, table
 
 KEYS = [row[0] for row in gold_rows()]
@@ -38,12 +39,20 @@ def test_score_has_the_sets_measures_and_its_gate_goes_by_accuracy(cli):
 
 
 def test_entities_answer_too_and_unlabelled_mentions_are_no_errors(cli, tmp_path):
-    assert cli("convert", "gold.tsv", "--out", "text.jsonlines").status == 0
+    assert "only the passages" in cli("convert", "gold.tsv", "--out", "text.jsonlines").err
+    refused = cli("convert", "fair.tsv", "--gold", "gold.tsv", "--out", "none.jsonlines")
+    assert (refused.status, "no entities to write" in refused.err) == (2, True)
     records = list(map(json.loads, (tmp_path / "text.jsonlines").read_text().splitlines()))
     for record in records:
         record["predicted_clusters"] = [[[7, 7], [14, 14]], [[1, 2], [9, 11]]]
     found = corefscope.evaluate(gold="gold.tsv", system=records)
     assert (found.scores["f1"], len(found.errors())) == (1, 0)
+
+
+def test_an_upload_is_described_by_its_pronouns_and_names():
+    gold = describe("gold.tsv")
+    assert gold.examples[0].texts == ("Ines", "she")
+    assert describe("biased.tsv", gold=gold.corpus).examples[2].texts == ("Yusuf", "he")
 
 
 def test_errors_lists_the_wrong_answers(cli):

@@ -31,6 +31,10 @@ class Question(NamedTuple):
     def spans(self) -> tuple[Span, Span, Span]:
         return self.pronoun, self.a, self.b
 
+    def names(self, choice: Choice) -> tuple[Span, ...]:
+        """The names that a choice chooses."""
+        return (self.a,) * choice.a + (self.b,) * choice.b
+
     def choice_of(self, entities: Clustering) -> Choice:
         """The answer that a system's entities give, by the rule of Joshi et al. (2019).
 

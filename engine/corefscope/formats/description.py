@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from corefscope.documents import Corpus, Run
+from corefscope.documents import Clustering, Corpus, Document, Run
 from corefscope.formats.loading import Input, load, read_corpus, run_of
 from corefscope.formats.reading import shorten
 from corefscope.formats.table import FORMATS
@@ -56,7 +56,7 @@ def describe(
         loaded = load(source, options, "system")
         corpus, run, format = gold, run_of(loaded, gold), FORMATS[loaded.format]
     clusterings = [
-        (document, run.entities(document.key) if run else document.entities)
+        (document, _entities(document, run))
         for document in corpus.documents
         if run is None or document.key in run.predictions
     ]
@@ -82,3 +82,12 @@ def describe(
         corpus=corpus,
         run=run,
     )
+
+
+def _entities(document: Document, run: Run | None) -> Clustering:
+    """An answer to a partial gold's question is shown as the pronoun with the chosen names."""
+    question = document.question
+    choice = run.predictions[document.key].choice if run else question and question.answer
+    if question and choice:
+        return ((*question.names(choice), question.pronoun),)
+    return run.entities(document.key) if run else document.entities

@@ -60,6 +60,13 @@ def corpus_text(
     for key, document in corpus.by_key.items():
         if run and (own := run.predictions.get(key)) and own.fingerprint != document.fingerprint:
             raise CorefscopeError(f"The run {run.name} was made on another text of {key}.")
+    if run and any(prediction.choice for prediction in run.predictions.values()):
+        raise CorefscopeError(
+            f"The run {run.name} chooses between names, and has no entities to write."
+        )
     tally = Tally(name)
+    if corpus.is_partial and not run:
+        text = "holds only the passages. No format that is written can hold a partial gold."
+        tally.remark(Notice("passages_only", text))
     text = "".join(f"{line}\n" for line in write(corpus, run, tally))
     return text, tally.finish(lenient=lenient)

@@ -63,7 +63,7 @@ class Answer(NamedTuple):
 def items_of(gold: Corpus) -> Iterator[Item]:
     for document, version in zip(gold.documents, versions_of(gold), strict=True):
         if question := document.question:
-            names = _chosen((question.a, question.b), question.answer)
+            names = question.names(question.answer)
             yield Item(document, version, question.pronoun, names)
         for entity in document.entities:
             nouns = _without_pronouns(entity, document)
@@ -77,17 +77,13 @@ def answer_of(item: Item, prediction: Prediction | None) -> Answer:
         return Answer(Outcome.NO_ANSWER)
     if question := item.document.question:
         choice = prediction.choice or question.choice_of(prediction.entities)
-        chosen = _chosen((question.a, question.b), choice)
+        chosen = question.names(choice)
         wrong = (Outcome.NEITHER, Outcome.OTHER_NAME, Outcome.BOTH)[len(chosen)]
         return Answer(Outcome.RIGHT if choice == question.answer else wrong, chosen, choice)
     chosen = _without_pronouns(entity_of(item.pronoun, prediction.entities), item.document)
     if any(span in chosen for span in item.antecedents):
         return Answer(Outcome.RIGHT, chosen)
     return Answer(Outcome.OTHER_NAME if chosen else Outcome.NEITHER, chosen)
-
-
-def _chosen(names: tuple[Span, Span], choice: Choice) -> tuple[Span, ...]:
-    return tuple(name for name, is_chosen in zip(names, choice, strict=True) if is_chosen)
 
 
 def _without_pronouns(entity: tuple[Span, ...], document: Document) -> tuple[Span, ...]:
