@@ -86,7 +86,7 @@ def show(
     """
     evaluations = _together(evaluated)
     if not are_whole(evaluations):
-        asked = getattr(error, "document", error) if document is None else document
+        asked: Any = getattr(error, "document", error) if document is None else document
         return PassageView.of(evaluations, _document(evaluations[0].gold, asked).key)
     gold, name = evaluations[0].gold, _error_name(error)
     if name and document is None:

@@ -133,7 +133,10 @@ def headline_difference(
     a: ChallengeEvaluation, b: ChallengeEvaluation, samples: int = 10_000, seed: int = 0
 ) -> Difference:
     sizes = a.counts[..., ASKED].sum(axis=1)
-    return paired_test(a.counts, b.counts, a.headline, sizes=sizes, samples=samples, seed=seed)[0]
+
+    return paired_test(a.counts, b.counts, a.headline.of, sizes=sizes, samples=samples, seed=seed)[
+        0
+    ]
 
 
 def tested_passages(evaluations: Sequence[ChallengeEvaluation]) -> int:

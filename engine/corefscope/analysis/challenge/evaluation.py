@@ -97,7 +97,7 @@ class ChallengeEvaluation:
 
     def statistic(self, totals: Floats) -> Floats:
         """[..., n_measures]"""
-        return np.stack([measure(totals) for measure in self.measures], axis=-1)
+        return np.stack([measure.of(totals) for measure in self.measures], axis=-1)
 
     @cached_property
     def scores(self) -> Mapping[str, float]:

@@ -44,7 +44,7 @@ class Measure(NamedTuple):
     over: tuple[int, ...] = ()
     """For a ratio: the groups whose figure it is divided by."""
 
-    def __call__(self, totals: Floats) -> Floats:
+    def of(self, totals: Floats) -> Floats:
         value = self.formula(of_groups(totals, self.groups))
         return _ratio(value, self.formula(of_groups(totals, self.over))) if self.over else value
 

@@ -67,7 +67,7 @@ class _Tests(Tests[ChallengeEvaluation]):
         return [run.counts]
 
     def _statistic(self, totals: Floats) -> Floats:
-        return self._runs[0].headline(totals)
+        return self._runs[0].headline.of(totals)
 
     def _paired(self, a: ChallengeEvaluation, b: ChallengeEvaluation) -> Difference:
         return headline_difference(a, b, seed=self._seed)

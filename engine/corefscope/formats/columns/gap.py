@@ -98,8 +98,7 @@ def _table(source: Source) -> tuple[list[str], list[_Row]]:
 
 def _rows(source: Source, separator: str, quoted: bool) -> list[_Row]:
     lines = (line.replace("\ufeff", "") for line in source.text())
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, strict=True)
+    reader = csv.reader(lines, delimiter=separator, quotechar='"' if quoted else None, strict=True)
     try:
         return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
     except csv.Error as error:
