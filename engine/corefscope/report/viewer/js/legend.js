@@ -28,7 +28,7 @@ export function textKey(scene) {
       "span",
       {},
       sample("", "entity", "+1", "var(--unaligned)"),
-      ` with no counterpart in ${scene.reference}`,
+      ` with no counterpart in ${scene.reference}${scene.columns.length > 2 ? ", numbered within its run" : ""}`,
     ),
     scene.columns.some((column) => column.changed.size) && el("span.changed", {}, "changed word"),
   ].filter(Boolean);
