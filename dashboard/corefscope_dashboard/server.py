@@ -14,6 +14,7 @@ from urllib.parse import urlencode
 from corefscope.problems import CorefscopeError
 from corefscope_dashboard import access, sources
 from corefscope_dashboard.guard import OwnerOnly
+from corefscope_dashboard.host_config import HostConfig
 from corefscope_dashboard.theme import theme_options
 
 _USUAL_PORTS = range(8501, 8601)
@@ -111,7 +112,7 @@ def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None
     app = st.App(
         Path(__file__).with_name("app.py"),
         lifespan=announce,
-        middleware=[Middleware(OwnerOnly, names=names, token=token)],
+        middleware=[Middleware(OwnerOnly, names=names, token=token), Middleware(HostConfig)],
         routes=[Route("/assets/plotly.min.js", script), *(each.ROUTE for each in served)],
     )
     with suppress(KeyboardInterrupt):

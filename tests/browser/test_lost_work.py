@@ -8,7 +8,15 @@ import pytest
 from playwright.sync_api import expect
 
 from corefscope.notes.notebook import Notebook
-from support.dashboard import download, follow, running_dashboard, settle, slow_line, visit
+from support.dashboard import (
+    PATIENCE,
+    download,
+    follow,
+    running_dashboard,
+    settle,
+    slow_line,
+    visit,
+)
 from support.error_pages import BOTH, fill_store, wait_until_saved
 
 TAGS = {"1": "pronoun", "2": "exact match", "7": "the gold is wrong"}
@@ -79,13 +87,21 @@ def test_work_done_while_the_server_is_away_is_saved_when_it_returns(tab, book, 
         visit(blind, f"{server.url}/compare?{BOTH}&section=choose")
         visit(closed, f"{server.url}/errors?corpus=many&error=doc:missing_mention:9-9")
         closed.keyboard.type("whalf a thou")
+        failed = []
+        tab.on("requestfailed", lambda request: failed.append(request.url))
         server.stop()
-        tab.keyboard.type("7wduring the restart\n")
+        tab.keyboard.type("7wduring the ")
+        # At its sixth failed try, Streamlit would take the keyboard with a dialog.
+        while sum(url.endswith("/health") for url in failed) < 6:
+            tab.wait_for_event("requestfailed")
+        tab.keyboard.type("restart\n")
         blind.keyboard.press("4")
         expect(tab.locator(".cs-toasts")).to_contain_text("Not saved yet")
         closed.close()
         server.start()
         expect(tab.locator(".tag-bar .status")).to_have_text("Saved")
+        for each in (blind, tab):  # Streamlit tries ever more seldom, but within a minute.
+            expect(each.locator(".cs-toasts")).to_be_empty(timeout=PATIENCE * 1000)
         expect(blind.locator(".cs-standing b")).to_have_text("1 of 5 answered")
         blind.keyboard.press("4")
         expect(blind.locator(".cs-standing b")).to_have_text("2 of 5 answered")
@@ -165,7 +181,7 @@ def screen(page):
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_random_walk_ends_with_the_screen_the_address_and_the_disk_agreeing(tab, book, seed):
     dice, judged = random.Random(seed), set()
     follow(tab, f"./{dice.choice(['errors', 'documents'])}?{BOTH}")

@@ -162,12 +162,12 @@ class FilterBar {
     this.word = el("input", { type: "search", placeholder: label, "aria-label": label, onchange });
     const onclick = () => this.unfold(this.folded.hidden);
     this.more = el("button.plain.more", { type: "button", onclick }, "More filters");
-    this.folded = el("div.line", { role: "group", "aria-label": "More filters" }, parts.menus, parts.sample, parts.sumUp);
+    this.folded = el("div.line", { role: "group", "aria-label": "More filters" }, parts.menus, parts.order, parts.sample, parts.sumUp);
     const node = el(
       "div.filters",
       {},
       el("div.line", { role: "group", "aria-label": "Type of error" }, parts.types),
-      el("div.line", {}, parts.runs, parts.composition, parts.order, this.word, this.more),
+      el("div.line", {}, parts.runs, parts.composition, this.word, this.more),
       this.folded,
       el("div.line.last", { role: "group", "aria-label": "Filters in use" }, parts.active, parts.back),
     );

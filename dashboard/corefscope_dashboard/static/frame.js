@@ -5,8 +5,12 @@ import { offerFiles } from "./downloads.js";
 import { el } from "./engine/dom.js";
 import { openStore } from "./notes.js";
 import { inTurn } from "./plot.js";
+import { toast } from "./toast.js";
 
 const LEFT = "corefscope.left";
+const AWAY =
+  "The dashboard has stopped, or cannot be reached. You can go on judging. Once it runs again on " +
+  "the same port, this page reconnects within a minute, or at once if you reload it.";
 const redirected = new Set();
 
 /** The corpus, runs and scoring for links to carry: the server's, while the address still has them. */
@@ -34,9 +38,12 @@ function pointLinks(links, data) {
 
 // Streamlit drops a request that it cannot send, and a server that restarted has drawn nothing.
 const app = document.querySelector("[data-test-connection-state]");
-new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && redraw()).observe(app, {
-  attributeFilter: ["data-test-connection-state"],
-});
+function onConnection() {
+  const isConnected = app.dataset.testConnectionState === "CONNECTED";
+  toast("connection", isConnected ? "" : AWAY);
+  if (isConnected) redraw();
+}
+new MutationObserver(onConnection).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
 // From the request until the server has begun to draw it, which starts the line of progress.
 let requested = null;
