@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from corefscope import evaluate
 from support.dashboard import chart, follow, settle, table, visit
+from support.error_pages import unfold_filters
 
 
 def test_overview_leads_to_the_wrong_antecedent_beside_the_right_one(sample_dashboard, page):
@@ -29,6 +30,7 @@ def test_overview_leads_to_the_wrong_antecedent_beside_the_right_one(sample_dash
     page.wait_for_url("**mention=*")
 
     follow(page, "./errors?run=roberta-base&type=conflated_entities")
+    unfold_filters(page)
     page.get_by_role("button", name="Surest first").click()
     surest = run.errors(type="conflated_entities", entity_types=False).nlargest(1, "confidence")
     settle(page)

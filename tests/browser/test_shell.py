@@ -115,7 +115,7 @@ def test_a_table_a_chart_and_the_whole_analysis_leave_signed(tab):
     follow(tab, f"{BOTH}&intervals=no")
     saved = download(table(tab, "Scores under every metric").get_by_role("button", name="CSV"))
     muc = pd.read_csv(io.BytesIO(saved), index_col="Metric").loc["MUC"]
-    assert (muc["good · Recall"], muc["poor · Precision"], len(muc)) == (87.5, 80, 7)
+    assert (muc["good · Recall"], muc["poor · Precision"], len(muc)) == (87.5, 80, 8)
     by_genre = chart(tab, "By genre")
     svg = ElementTree.fromstring(download(by_genre.get_by_role("button", name="SVG")))
     assert muc["signature"] in "".join(svg.itertext())
