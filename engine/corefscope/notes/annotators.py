@@ -115,10 +115,9 @@ def open_annotators(
     """`b` is read as a system is, unless it is a corpus."""
     _refuse_other_options(scoring)
     if isinstance(a, str) and not Path(a).exists() and not store.find_corpus(split_label(a)[0]):
-        for run in (
-            run for info in store.corpora() for run in store.runs(info.name) if run.name == a
-        ):
-            raise CorefscopeError(f"{a} is a run. Name its corpus too, such as {run.corpus_label}.")
+        stored = (each for info in store.corpora() for each in store.runs(info.name))
+        if label := next((each.corpus_label for each in stored if each.name == a), None):
+            raise CorefscopeError(f"{a} is a run. Name its corpus too, such as {label}.")
     if isinstance(b, str) and not Path(b).exists() and store.find_corpus(split_label(b)[0]):
         b = store.load_corpus(b)
     second = _as_run(b, b.label) if isinstance(b, Corpus) else b
