@@ -45,6 +45,11 @@ def number(cell):
     return cell.inner_text().strip()
 
 
+def weighed(page):
+    """The sentences of Task fit that follow its sliders."""
+    return page.locator(".cs-callout", has_text=re.compile("weight"))
+
+
 def expect_list_of(page, size):
     expect(page.locator(".side-head .note")).to_have_text(re.compile(rf"^1 of {size}\b"))
 
@@ -112,10 +117,10 @@ def test_a_shared_error_and_a_document_open(tab):
 def test_the_address_holds_the_weights_of_task_fit(tab):
     follow(tab, f"./compare?{RUNS}&section=tasks&weight=3&muc=1&b_cubed=0&ceaf_e=0")
     expect(tab.get_by_text("These are proxies").first).to_be_visible()
-    expect(tab.locator(".cs-callout").first).to_contain_text("At a weight of 3,")
+    expect(weighed(tab).first).to_contain_text("At a weight of 3,")
     both = corefscope.compare(gold="sample", a="bert-base", b="roberta-base", syntax="words")
     muc = both.metrics["muc", "f1"].difference
-    expect(tab.locator(".cs-callout").last).to_contain_text(f"{abs(100 * muc):.2f} points")
+    expect(weighed(tab).last).to_contain_text(f"{abs(100 * muc):.2f} points")
     tab.get_by_role("slider").first.press("ArrowRight")
     expect(tab).to_have_url(re.compile(r"weight=3\.25"))
     settle(tab)
@@ -133,7 +138,7 @@ def test_weights_outlive_a_swap_and_other_tabs_and_reach_the_export(tab):
     press(tab, "Errors")
     press(tab, "Task fit")
     assert "task=named" in tab.url
-    said = tab.locator(".cs-callout").all_inner_texts()
+    said = weighed(tab).all_inner_texts()
     assert said[0].startswith("At a weight of 0.25,")
     assert said[1].startswith("bert-base minus roberta-base")
     tab.get_by_role("link", name="Errors", exact=True).click()
@@ -159,7 +164,7 @@ def test_an_answer_does_not_move_a_slider_back(tab):
         slider.press("ArrowRight")
         slider.press("ArrowRight")
         tab.evaluate("held.length = 1")  # The second step is still to be sent.
-    expect(tab.locator(".cs-callout").first).to_contain_text("At a weight of 1.25,")
+    expect(weighed(tab).first).to_contain_text("At a weight of 1.25,")
     expect(slider).to_have_value("1.5")
 
 

@@ -102,3 +102,6 @@ def test_a_cell_of_a_suite_opens_its_dataset(page, start_dashboard, tmp_path):
     cell(page, "by dataset", 1, 0).click()
     expect(page.locator(".cs-score")).to_contain_text("66.7")
     expect(page).to_have_url(re.compile("corpus=files/en_gum"))
+    follow(page, "./leaderboard")
+    page.get_by_role("link", name="Use the datasets that every run has").click()
+    expect(page.get_by_role("heading", name="partial is the best run")).to_be_visible()
