@@ -118,8 +118,12 @@ def _place_for(view: Page) -> DeltaGenerator:
     last, turns = st.session_state.get(_TURNS, (view.path, 0))
     turns += last != view.path
     st.session_state[_TURNS] = view.path, turns
-    places = [st.container(key="page") if side == turns % 2 else st.empty() for side in (0, 1)]
-    return places[turns % 2]
+    if turns % 2:
+        st.empty()
+    place = st.container(key="page")
+    if not turns % 2:
+        st.empty()
+    return place
 
 
 if __name__ == "__main__":

@@ -53,8 +53,8 @@ def _controls(reading: Reading) -> None:
         if chosen.evaluations:
             sides = "The two runs" if len(chosen.systems) > 1 else "The run and the corpus"
             meaning = f"{sides} are two annotations of one text. Step through their differences."
-            stale = (*of_text, "show")
-            controls.toggle("Neither is gold", "annotators", clears=stale, help=meaning)
+            of_errors = (*of_text, "show")
+            controls.toggle("Neither is gold", "annotators", clears=of_errors, help=meaning)
         if not reading.lists:
             _exports(reading, chosen.stamp)
 
