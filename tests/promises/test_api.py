@@ -16,6 +16,7 @@ WORDS = [["Ada", "met", "Tom", "."], ["She", "liked", "him", "."]]
 GOLD = [{"doc_key": "d", "sentences": WORDS, "clusters": [[[0, 0], [4, 4]], [[2, 2], [6, 6]]]}]
 OUTPUT = [{"doc_key": "d", "predicted_clusters": [[[0, 0], [4, 4], [6, 6]]]}]
 DIFFERENCE = ("a", "b", "difference", "low", "high", "p_value", "significant")
+METRICS = "conll muc b_cubed ceaf_e ceaf_m ceaf_phi1 ceaf_phi2 blanc lea mentions".split()
 THESIS_TABLES = ("3.1", "3.2", *(f"4.{number}" for number in range(1, 13)))
 CONDITIONS = {
     **{"run": "roberta-base", "type": ["missing_mention", "missing_entity"], "genre": "news"},
@@ -36,6 +37,13 @@ def members(value, names):
     return {name: getattr(value, name) for name in names}
 
 
+def released(table):
+    """The table without the rows of any metric that was added after 1.0."""
+    metrics = table.reset_index().get("metric")
+    known = [*METRICS, "blanc_links", "blanc_non_links"]
+    return table if metrics is None else table[metrics.isin(known).to_numpy()]
+
+
 def test_the_names(promised):
     promised("names", among(name for name in corefscope.__all__ if getattr(corefscope, name)))
     assert issubclass(corefscope.CorefscopeWarning, Warning)
@@ -53,10 +61,10 @@ def test_an_evaluation(both, promised):
     assert isinstance(run, corefscope.Evaluation)
     promised("evaluation", members(run, ("conll_f1", "signature", "warnings")))
     for by in (None, "document", "genre", "length"):
-        promised(f"scores by {by}", run.scores(by=by))
-    promised("scores with intervals", run.scores(intervals=True))
+        promised(f"scores by {by}", released(run.scores(by=by)))
+    promised("scores with intervals", released(run.scores(intervals=True)))
     for name in ("count_table", "error_summary", "operations", "errors", "documents"):
-        promised(name, getattr(both.b, name)())
+        promised(name, released(getattr(both.b, name)()))
 
 
 def test_the_conditions(both, promised):
@@ -124,7 +132,7 @@ def test_a_comparison(both, promised):
     promised("comparison", members(both.conll_f1, DIFFERENCE))
     promised("weighted_f1", members(both.weighted_f1(muc=3, b_cubed=1, ceaf_e=0), DIFFERENCE))
     for name in ("metric_differences", "error_differences", "by_genre", "by_document"):
-        promised(name, getattr(both, name)())
+        promised(name, released(getattr(both, name)()))
 
 
 def test_the_breakdowns(both, promised):

@@ -65,13 +65,14 @@ def _address_once_up(process, log_file):
     raise AssertionError(f"The dashboard did not start:\n{log_file.read_text(encoding='utf-8')}")
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, *flags):
     """The machine's Chromium, or else Playwright's own. It can reach this machine only."""
     # The headless shell is the same engine without a window, and takes a third less time.
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     found = next(filter(None, map(shutil.which, names)), None)
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
-    return playwright.chromium.launch(executable_path=found, args=[offline, "--no-proxy-server"])
+    arguments = [offline, "--no-proxy-server", *flags]
+    return playwright.chromium.launch(executable_path=found, args=arguments)
 
 
 def admit(context):

@@ -25,6 +25,7 @@ from corefscope.analysis.matched import is_corefud
 from corefscope.documents import Mention, Prediction
 from corefscope.folders import cache_folder
 from corefscope.formats.atomic import write_atomic
+from corefscope.metrics.counts import ROWS
 from corefscope.metrics.overlaps import Floats
 from corefscope.problems import CorefscopeError
 from corefscope.syntax import CorpusSyntax, spacy_parser
@@ -105,7 +106,7 @@ def _key(evaluation: Evaluation) -> str:
     syntax, predictions = evaluation.syntax, evaluation.run.predictions
     # Whether the documents were narrowed shows in the documents themselves.
     scoring = evaluation.scoring.signature(documents="")
-    key = blake2b(ascii((_FORMAT_VERSION, scoring, is_corefud(evaluation.gold))).encode())
+    key = blake2b(ascii((_FORMAT_VERSION, ROWS, scoring, is_corefud(evaluation.gold))).encode())
     # Runs that are evaluated together share their syntax, and so digest the gold once.
     digests = _gold_digests.setdefault(syntax, {})
     for document in evaluation.gold.documents:
