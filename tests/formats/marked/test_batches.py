@@ -63,6 +63,8 @@ def calls(arguments):
     [
         ({"why": "Ida is she.", "groups": LISTS}, ENTITIES),
         ({"data": {"found": [{"mentions": LISTS[0]}]}}, ENTITIES),
+        ({"groups": [{"label": "Ida", "spans": LISTS[0]}]}, ENTITIES),
+        ({"clusters": [{"mentions": [{"text": m, "kind": "x"} for m in LISTS[0]]}]}, ENTITIES),
         ({"names": ["Ida"], "target_text": MARKED}, ENTITIES),
         ({"groups": []}, ()),
     ],
@@ -82,6 +84,7 @@ FAILURES = [
     {"result": {"type": "expired"}},
     {"result": {"type": "canceled"}},
     {"error": {"code": 3, "message": "Invalid."}},
+    {"status": {"code": 13, "message": "Internal."}},
     {"request": {"contents": [{"role": "user", "parts": [{"text": MARKED}]}]}, "status": "Bad"},
 ]
 
@@ -112,3 +115,9 @@ def test_an_answer_at_the_token_limit_is_cut_off_and_no_refusal(row, stops_at, s
 def test_a_refusal_is_still_the_models(saved):
     prediction, codes = read(saved, chat(content=None, refusal="I cannot help with that."))
     assert prediction.alignment.refused and codes == {"refused"}
+
+
+def test_a_request_that_was_sent_again_and_answered_has_not_failed(saved):
+    rows = ({"custom_id": "nw_a_b_0", **row} for row in (FAILURES[0], chat(content=MARKED)))
+    run = read_run(saved(*rows, OTHER), gold=GOLD)
+    assert (run.entities(KEYS[0]), run.notices) == (ENTITIES, ())

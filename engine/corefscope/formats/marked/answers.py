@@ -101,13 +101,13 @@ def read(source: Source, reading: Reading, notation: Notation | None = None) -> 
 
 def _results(source: Source, reading: Reading, notation: Notation | None) -> Iterator[Draft]:
     """A request that failed says nothing about the model, so its document is left missing."""
-    failure, answered = "", False
+    failures: dict[str, str] = {}
+    answered: set[str] = set()
     for place, fields in _records(source):
         answer, where = envelopes.answer_in(fields, reading.side), place.key or f"line {place.line}"
         is_empty = envelopes.lists_nothing(fields)
         if not (is_empty or envelopes.has_entities(answer)) and (cause := failure_of(fields)):
-            failure = failure or f"{where}: {shorten(cause)}"
-            reading.count(FAILED, failure)
+            failures[where] = f"{where}: {shorten(cause)}"
             continue
         draft = draft_of(place, answer, reading, notation)
         if is_empty:
@@ -115,10 +115,13 @@ def _results(source: Source, reading: Reading, notation: Notation | None) -> Ite
         if hit_token_limit(fields):
             draft.cut_off = True
             reading.count(TOKEN_LIMIT, where)
-        answered = True
+        answered.add(where)
         yield draft
-    if failure and not answered and not reading.in_folder:
-        raise InputError(source.name, None, f"every request failed. The first is {failure}.")
+    # A request that was sent again has a second row.
+    if failed := [failure for where, failure in failures.items() if where not in answered]:
+        if not answered and not reading.in_folder:
+            raise InputError(source.name, None, f"every request failed. The first is {failed[0]}.")
+        reading.count(FAILED, failed[0], len(failed))
 
 
 def _is_json(source: Source) -> bool:

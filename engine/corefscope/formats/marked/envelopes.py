@@ -29,6 +29,7 @@ _CALLS = ("tool_use", "function_call", "custom_tool_call")
 """The types of a part that is a tool call. Other parts hold one, under one of `_CALL_FIELDS`."""
 _CALL_FIELDS = ("function", "custom", "functionCall", "function_call")
 _ARGUMENTS = ("arguments", "input", "args")
+_QUOTE = re.compile(r"(?:mention|span)(?:_?text)?|text|quote|phrase|surface", re.I)
 _LISTS = ("predicted_clusters", "clusters", "entities", "chains", "clusters_text_mentions")
 _ALTERNATIVES = re.compile(r"(?:choice|candidate|output|resp|response|\w+ion)s")
 _PROVIDERS_ID = re.compile(r"(?:chatcmpl-|cmpl-|msg_|resp_|batch_req_)")
@@ -130,10 +131,30 @@ def _in_arguments(arguments: Any) -> str:
     if has_entities(text := _text(arguments)):
         return text
     values = list(_nested(arguments))
-    texts = [_text(value) for value in values]
+    texts = [_text(_without_field_names(value)) for value in values]
     if found := next(filter(notation_of, texts), "") or next(filter(has_lists, texts), ""):
         return found
     return "[]" if [] in values else text or max(texts, key=len, default="")
+
+
+def _without_field_names(value: Any) -> Any:
+    """Lists of strings, from entities that are objects with one list, of strings or of objects."""
+
+    def quote(mention: Any) -> Any:
+        if not isinstance(mention, dict):
+            return mention
+        strings = [name for name, own in mention.items() if isinstance(own, str)]
+        names = list(filter(_QUOTE.fullmatch, strings)) or strings
+        return mention[names[0]] if len(names) == 1 else mention
+
+    def quotes(entity: Any) -> Any:
+        if isinstance(entity, dict):
+            lists = [own for own in entity.values() if isinstance(own, list)]
+            entity = entity.get("mentions", lists[0] if len(lists) == 1 else entity)
+        return list(map(quote, entity)) if isinstance(entity, list) else entity
+
+    plain = list(map(quotes, value)) if isinstance(value, list) else value
+    return plain if _is_lists(plain) else value
 
 
 def _nested(value: Any) -> Iterator[Any]:

@@ -32,15 +32,18 @@ def failure_of(fields: dict[str, Any]) -> str:
                 return str(wrapper[name])
         if isinstance(code := wrapper.get("status_code"), int) and code >= 400:
             return f"status {code}"
-    # Vertex AI's `status` is empty unless the request failed.
-    return _described(fields["status"]) if "request" in fields and fields.get("status") else ""
+    # Google's `status`, a text or an object with a code, is empty unless the request failed.
+    status = fields.get("status")
+    failed = status.get("code") if isinstance(status, dict) else "request" in fields and status
+    return _described(status) if failed else ""
 
 
 def _described(error: Any) -> str:
     while isinstance(error, dict) and isinstance(error.get("error"), dict):
         error = error["error"]
     if isinstance(error, dict):
-        error = next(filter(None, map(error.get, ("status", "code", "type", "message"))), "error")
+        said = list(filter(None, map(error.get, ("status", "code", "type", "message"))))
+        error = min(said, key=lambda value: not isinstance(value, str), default="error")
     return encodable(str(error))
 
 
