@@ -146,3 +146,11 @@ def test_triples_that_fit_both_meanings_need_the_option(saved):
     for meaning, text in (("start-end-head", "Zoë Lindqvist"), ("sentence-start-end", "Lindqvist")):
         corpus = read_corpus(path, ReadOptions(fields=f"triples={meaning}"))
         assert texts(corpus.documents[0]) == [[text]]
+
+
+def test_entities_by_their_names_are_refused_with_the_option_that_reads_them(saved):
+    path = saved({"token": WORDS, "clusters": {"ZOE": [[0, 1, 1], [3, 3, 3]]}})
+    with pytest.raises(InputError, match="is an object") as refusal:
+        read_corpus(path)
+    corpus = read_corpus(path, ReadOptions(fields=refusal.value.flags.split()[-1]))
+    assert corpus.documents[0].entities == (((0, 1), (3, 3)),)

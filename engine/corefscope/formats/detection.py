@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from corefscope.formats.annotation import label_studio
 from corefscope.formats.columns import conll
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.marked.answers import sample
@@ -49,7 +50,7 @@ def _format_of_file(source: Source, reading: Reading) -> Format:
         if re.match(magic, source.data):
             raise UnknownFormatError(source.name, None, f"unknown format: this is {kind}.")
     if start_of_json(source.opening) is not None and (first := next(records(source), None)):
-        reading.advice = suggestion(first.fields, reading)
+        reading.advice = suggestion(first.fields, reading) or label_studio.advice(first.fields)
         return _format_of_record(source, first, reading, sample(source, first.fields, reading.side))
     columns = as_plain_columns(source).opening
     if format := _sniff(Clues(source, columns, {}, sample(source, {}, reading.side))):

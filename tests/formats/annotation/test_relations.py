@@ -53,6 +53,7 @@ each_tool = pytest.mark.parametrize("write", [brat, webanno, label_studio, muc])
         ("same_as", "Resident_of"),
         ("identity", "not_coreferent"),
         ("Anaphoric", "appos"),
+        ("Event_Coreference", "Subevent_link"),
     ],
 )
 def test_only_whole_names_are_coreference(write, same, other, saved):
@@ -88,3 +89,36 @@ def test_a_chain_is_cut_at_a_link_that_is_not_coreference(saved):
     layer = "#T_CH=custom.Link|referenceRelation\n\n"
     path = saved(HEADER + layer + "".join(f"1-{i}\t0-1\t{r}\n" for i, r in enumerate(rows, 1)))
     assert texts(read_corpus(path).documents[0]) == [["Ida", "She"], ["home"]]
+
+
+def two_layers(saved, kind, first, second):
+    """Without labels, the first layer links She to Ida, and the second Omar to Ida."""
+    if kind == "CH":
+        layers = [f"#T_CH=custom.{name}|referenceRelation" for name in (first, second)]
+        rows = ["Ida\t*->1-1\t_", "Omar\t_\t*->2-1", "She\t*->1-2\t_", "left\t_\t*->2-2"]
+    else:
+        layers = ["#T_SP=custom.Span|"]
+        layers += [f"#T_RL=custom.{name}|type|BT_custom.Span" for name in (first, second)]
+        rows = ["Ida\t*\t*\t1-3\t*\t1-2", "Omar\t*\t_\t_\t_\t_", "She\t*\t_\t_\t_\t_"]
+    rows = [f"1-{i}\t0-1\t{row}" for i, row in enumerate(rows, 1)]
+    return saved(HEADER + "\n".join([*layers, "", *rows]))
+
+
+@pytest.mark.parametrize("kind", ["RL", "CH"])
+@pytest.mark.parametrize(
+    ("same", "other"),
+    [("Identity", "SplitAntecedent"), ("CoreferenceLink", "BridgingAnaphora"), ("Coref", "Link")],
+)
+def test_webannos_links_without_labels_go_by_their_layers_whole_name(kind, same, other, saved):
+    corpus = read_corpus(two_layers(saved, kind, same, other))
+    assert [own for own in texts(corpus.documents[0]) if own[1:]] == [["Ida", "She"]]
+    assert [(n.code, n.count) for n in corpus.notices] == [("other_relation", 1)]
+    assert f"“{other}”" in corpus.warnings[0]
+
+
+def test_a_layer_of_unknown_name_is_no_coreference_until_the_option_names_it(saved):
+    path = two_layers(saved, "RL", "Verweis", "Bridging")
+    with pytest.raises(InputError, match=r"“Verweis” \(1\), “Bridging” \(1\)"):
+        read_corpus(path)
+    corpus = read_corpus(path, ReadOptions(relations="Verweis"))
+    assert texts(corpus.documents[0]) == [["Ida", "She"], ["Omar"]]

@@ -96,3 +96,26 @@ def test_label_studios_spans_of_html_are_refused():
     value = {"start": "/p[1]", "end": "/p[1]", "startOffset": 0, "endOffset": 3}
     with pytest.raises(InputError, match="HTML and paragraphs are not read"):
         read_corpus(upload(task(annotations=[{"result": [{"value": value}]}])))
+
+
+def test_a_brat_relation_may_end_in_a_list_as_in_bionlp(saved):
+    annotations = "T1\tExp 0 1\ta\nT2\tExp 2 3\tb\nR1\tCoref Anaphora:T2 Antecedent:T1\t[T5, T4]\n"
+    assert texts(brat(saved, annotations, "a b").documents[0]) == [["a", "b"]]
+
+
+def test_any_of_label_studios_labels_may_name_the_entity():
+    result = [
+        {"id": "a", "value": {"start": 0, "end": 1, "labels": ["Person", "Entity 1"]}},
+        {"id": "b", "value": {"start": 2, "end": 3, "labels": ["Entity 1"]}},
+        {"id": "b", "value": {"start": 2, "end": 3, "labels": ["Pronoun"]}},
+    ]
+    corpus = read_corpus(upload(task(data={"text": "a b"}, annotations=[{"result": result}])))
+    assert texts(corpus.documents[0]) == [["a", "b"]]
+
+
+def test_label_studios_exports_without_the_text_or_the_relations_say_so():
+    with pytest.raises(InputError, match="only the address of its text"):
+        read_corpus(upload(task(data={"text": "/data/upload/1/a.txt"})))
+    spans = [{"start": 0, "end": 1, "text": "a", "labels": ["Mention"]}]
+    with pytest.raises(InputError, match="JSON-MIN export leaves out the relations"):
+        read_corpus(upload({"text": "a b", "label": spans, "annotator": 1, "annotation_id": 1}))

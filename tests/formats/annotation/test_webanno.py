@@ -17,6 +17,7 @@ def sheet(layer, *rows):
     [
         ("Span|cluster_id", "7 8 7 *", 3, []),
         ("Mention|label", "e1 e2 e1 e3", 3, []),
+        ("Span|label", "e1 e2 e1 e3", 3, []),
         ("Mention|entity", "Ida Omar Ida *", 3, ["entities_by_feature"]),
         ("Referent|entity", "person place person person", 4, ["unlinked_document"]),
         ("Mention|form", "name name pronoun name", 4, ["unlinked_document"]),

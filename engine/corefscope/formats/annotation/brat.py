@@ -13,7 +13,9 @@ _NUMBER = r"[A-Za-z]*+\d\S*+"
 _SPACE = r"[^\S\t]"
 _PIECE = rf"\d{{1,9}}{_SPACE}\d{{1,9}}"
 _MENTION = re.compile(rf"(T{_NUMBER})\s+(\S+){_SPACE}({_PIECE}(?:;{_PIECE})*)(?:\s+(.*))?")
-_RELATION = re.compile(rf"(?:R{_NUMBER}|\*)\s+(\S+)((?: +(?:[^\s:]+:)?[A-Z]{_NUMBER}){{2,}})\s*")
+_ARGUMENTS = rf"(?: +(?:[^\s:]+:)?[A-Z]{_NUMBER}){{2,}}"
+_RELATION = re.compile(rf"(?:R{_NUMBER}|\*)\s+(\S+)({_ARGUMENTS})\s*+(?:\[.*\]\s*)?")
+"""The BioNLP shared task lists the proteins of an antecedent after it, in brackets."""
 _EVENT = re.compile(rf"(E{_NUMBER})\s+\S+:(T{_NUMBER})(?:\s.*)?")
 _OTHER = re.compile(rf"[AMN#]{_NUMBER}\t.*")
 """Attributes, links to a knowledge base, and notes."""

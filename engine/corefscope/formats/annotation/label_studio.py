@@ -1,9 +1,10 @@
 """Label Studio's JSON export: tasks, each with a text, labelled spans and relations."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from corefscope.formats.annotation.links import is_coreference
+from corefscope.formats.annotation.links import ENTITY_LABEL, is_coreference
 from corefscope.formats.annotation.standoff import Link, Quoted, draft_of
 from corefscope.formats.reading import Draft, Oddity, Place, Reading, shorten
 from corefscope.formats.records.fields import encodable, keyed, list_of, show, whole_numbers
@@ -12,6 +13,7 @@ from corefscope.problems import Notice
 
 _LISTS = ("annotations", "completions", "predictions")
 """Before version 1.0, annotations were called completions."""
+_ADDRESS = re.compile(r"(?:/data/|(?:https?|s3|gs|azure-blob)://)\S+")
 
 UNANNOTATED = Oddity("unannotated_task", "task", "left out {} with no annotation")
 SEVERAL = Oddity(
@@ -24,6 +26,12 @@ SEVERAL = Oddity(
 def fits(fields: dict[str, Any]) -> bool:
     listed = any(isinstance(fields.get(name), list) for name in _LISTS)
     return listed and isinstance(fields.get("data"), dict)
+
+
+def advice(fields: dict[str, Any]) -> str:
+    """What to do about its JSON-MIN export; empty for any other record."""
+    text = "Label Studio's JSON-MIN export leaves out the relations. Export the project as JSON."
+    return text if {"annotator", "annotation_id"} <= fields.keys() else ""
 
 
 def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
@@ -55,7 +63,10 @@ def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
         results = list_of(place, (truths or choices)[0].get("result"), dict, "result")
         mentions = _mentions(place, results, reading)
         links = list(_links(place, results, mentions, reading))
-        yield draft_of(place, _text(place, data, results, mentions), mentions, links, reading)
+        if _ADDRESS.fullmatch(text := _text(place, data, results, mentions)):
+            cause = f"the task has only the address of its text, “{shorten(text)}”."
+            raise place.error(f"{cause} Put the text itself in its place, under “data”.")
+        yield draft_of(place, text, mentions, links, reading)
 
 
 def _finished(task: Record, name: str) -> list[dict[str, Any]]:
@@ -79,7 +90,8 @@ def _mentions(place: Place, results: list[dict[str, Any]], reading: Reading) -> 
             reading.broken(place, "", f"{show(value)} has no whole numbers for its start and end")
         elif name not in mentions or "labels" in value:
             quote = encodable(quote) if isinstance(quote := value.get("text"), str) else ""
-            label = "".join(_strings(value.get("labels"))[:1])
+            label = next(filter(ENTITY_LABEL.fullmatch, _strings(value.get("labels"))), "")
+            label = label or (mentions[name].label if name in mentions else "")
             quote = quote.replace("\\n", "\n")  # Its editor writes a line break so.
             mentions[name] = Quoted(place.line, label, ((offsets[0], offsets[1]),), quote)
     return mentions

@@ -12,11 +12,12 @@ from corefscope.problems import Notice
 
 _COREFERENCE = frozenset(
     """coref corefs corefer corefers coreference coreferences coreferent coreferential coreferring
-    coreflink coreferencelink corefrelation coreferencerelation corefwith coreferswith
-    coreferentwith corefto corefof ident identity identical identicalto identitychain corefident
-    ana anaphor anaphora anaphoric cata cataphor cataphora cataphoric antecedent hasantecedent
-    antecedentof equiv equivalent equivalence same sameas sameentity alias""".split()
+    corefwith coreferswith coreferentwith corefto corefof ident identity identical identicalto
+    corefident ana anaphor anaphora anaphoric cata cataphor cataphora cataphoric antecedent
+    hasantecedent antecedentof equiv equivalent equivalence same sameas sameentity alias""".split()
 )
+_FILLER = re.compile(r"^(?:entity|event|mention)(?=.)|(?:link|rel|relation|chain|layer)s?$")
+"""What adds nothing to a name: `Event_coreference` and `CorefLink` are coreference."""
 _KINDS_OF_COREFERENCE = frozenset({"appos", "apposition", "pred", "disc", "bound"})
 """GUM's coreference layer has these as kinds of link, but LitBank keeps `appos` out of entities."""
 _ENTITY_TYPES = frozenset(
@@ -24,6 +25,8 @@ _ENTITY_TYPES = frozenset(
     vehicle misc other object thing abstract event time date animal plant substance quantity
     product group mention markable entity""".split()
 )
+ENTITY_LABEL = re.compile(r".+-\d+|(?:entity|cluster|chain|coref|e|c)[ _#]?\d+", re.I)
+"""A label that says which entity is meant, such as `Emma-0` or `Cluster 2`."""
 
 OTHER_RELATION = Oddity(
     "other_relation",
@@ -38,20 +41,29 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
+def names_coreference(name: str, reading: Reading) -> bool:
+    """Whether the whole name, without case or punctuation, is known or asked for as coreference."""
+    asked = filter(None, map(_plain, (reading.options.relations or "").split(",")))
+    return _FILLER.sub("", plain := _plain(name)) in _COREFERENCE or plain in asked
+
+
+def says_nothing(name: str) -> bool:
+    """Whether a name, such as `Relation` or `MentionLink`, leaves open what the link means."""
+    return not _FILLER.sub("", _plain(name))
+
+
 def is_coreference(
     names: Sequence[str], place: Place, reading: Reading, *, in_coreference_layer: bool = False
 ) -> bool:
     """Whether a relation with these labels joins its mentions. If not, it is counted.
 
-    Whole names are compared, without case or punctuation. A relation without any is coreference.
+    A relation without any label is coreference.
     """
-    plain = set(map(_plain, names)) - {""}
-    asked = map(_plain, (reading.options.relations or "").split(","))
+    named = [name for name in names if _plain(name)]
     kinds = _KINDS_OF_COREFERENCE if in_coreference_layer else ()
-    if not plain or plain & _COREFERENCE or not plain.isdisjoint([*asked, *kinds]):
+    if not named or any(names_coreference(n, reading) or _plain(n) in kinds for n in named):
         reading.has_links = True
         return True
-    named = [name for name in names if _plain(name)]
     reading.other_relations.update(named)
     where = Path(place.file).name + (f", line {place.line}" if place.line else "")
     reading.count(OTHER_RELATION, f"“{shorten(named[0])}”, in {where}")

@@ -8,12 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from corefscope.formats.annotation.links import UNLINKED, entity_names
+from corefscope.formats.annotation.links import ENTITY_LABEL, UNLINKED, entity_names
 from corefscope.formats.character_offsets import cut_into_words
 from corefscope.formats.reading import Draft, Listed, Place, Reading, shorten
 from corefscope.formats.shapes import add_shaped, shaped
 
-_ENTITY_LABEL = re.compile(r".+-\d+|(?:entity|cluster|chain|coref|e|c)[ _#]?\d+", re.I)
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 Link = tuple[str, str]
@@ -110,7 +109,7 @@ def _with_labels_as_links(
 
     LitBank marks each mention twice, with its type and with its entity. The two become one.
     """
-    labelled = {name: m for name, m in mentions.items() if _ENTITY_LABEL.fullmatch(m.label)}
+    labelled = {name: m for name, m in mentions.items() if ENTITY_LABEL.fullmatch(m.label)}
     at = {mention.pieces: name for name, mention in reversed(labelled.items())}
     twins = {n: at[m.pieces] for n, m in mentions.items() if n not in labelled and m.pieces in at}
     if links and 2 * len(twins) <= len(labelled):

@@ -6,10 +6,13 @@ from itertools import pairwise
 from pathlib import Path
 
 from corefscope.formats.annotation.links import (
+    ENTITY_LABEL,
     UNLINKED,
     are_entity_types,
     entity_names,
     is_coreference,
+    names_coreference,
+    says_nothing,
 )
 from corefscope.formats.annotation.webanno_rows import SIGNATURE, Extent, Layer, Row, Sheet, sheets
 from corefscope.formats.reading import Draft, Oddity, Reading, shorten, some
@@ -19,7 +22,6 @@ _NUMBERED = re.compile(r"(.*?)(?:\[(\d+)\])?")
 _CHAIN = re.compile(r"(.*)(?<!\\)->(\d+)-(\d{1,9})")
 _SOURCE = re.compile(r"([\d.-]+)(?:\[(\d+)_(\d+)\])?")
 # What layers and features are called.
-_COREFERENCE = re.compile(r"co-?ref|anaph|anteced", re.I)
 _MENTIONS = re.compile(r"referent|mention|markable|co-?ref", re.I)
 _KIND = re.compile(r".*(?:type|label|relation|kind|value)", re.I)
 _NUMBERING = re.compile(
@@ -52,9 +54,23 @@ def _extend(extents: dict[str, Extent], name: str, row: Row) -> None:
     extents[name] = (extents.get(name, (row,))[0], row)
 
 
+def _title(layer: Layer) -> str:
+    """The name that its author gave it: `Coref`, of `webanno.custom.Coref`."""
+    return layer.name.rpartition(".")[2]
+
+
+def _named_for_coreference(layers: list[Layer], reading: Reading) -> list[Layer]:
+    return [layer for layer in layers if names_coreference(_title(layer), reading)]
+
+
 def _chains(sheet: Sheet, reading: Reading) -> Iterator[tuple[Extent, str]]:
-    """`ana->2-3` marks the rows of chain 2's third mention, and labels its link to the next."""
-    for column in (c for layer in sheet.layers if layer.kind == "CH" for c in layer.columns):
+    """`ana->2-3` marks the rows of chain 2's third mention, and labels its link to the next.
+
+    If some chain layers are named for coreference, the others are only counted.
+    """
+    chains = [layer for layer in sheet.layers if layer.kind == "CH"]
+    chosen = _named_for_coreference(chains, reading) or chains
+    for layer, column in ((own, column) for own in chains for column in own.columns):
         extents: dict[str, Extent] = {}
         labels: dict[tuple[str, int, str], str] = {}
         for row in sheet.rows:
@@ -64,17 +80,20 @@ def _chains(sheet: Sheet, reading: Reading) -> Iterator[tuple[Extent, str]]:
         links = []
         for one, other in pairwise(sorted(labels)):
             place = sheet.place._replace(line=extents[one[2]][0].line)
+            label = labels[one] if layer in chosen else _title(layer)
             if one[0] == other[0] and is_coreference(
-                [labels[one]], place, reading, in_coreference_layer=True
+                [label], place, reading, in_coreference_layer=True
             ):
                 links.append((one[2], other[2]))
-        entities = entity_names(extents, links)
-        yield from ((extent, entities[name]) for name, extent in extents.items())
+        if layer in chosen:
+            entities = entity_names(extents, links)
+            yield from ((extent, entities[name]) for name, extent in extents.items())
 
 
 def _spans(sheet: Sheet, reading: Reading) -> _Mentions:
     own = [layer for layer in sheet.layers if layer.kind == "RL" and "dkpro.core" not in layer.name]
-    relations = [layer for layer in own if _COREFERENCE.search(layer.name)] or own
+    coreference = _named_for_coreference(own, reading)
+    relations = coreference or own
     if len({layer.features[-1] for layer in relations}) > 1:
         names = some(layer.name for layer in relations)
         raise sheet.place.error(f"any of {names} may hold the coreference. Export only one.")
@@ -95,8 +114,8 @@ def _spans(sheet: Sheet, reading: Reading) -> _Mentions:
     for row, name, _ in _values(sheet, bases[0].columns[0]):
         _extend(extents, name, row)
     links = []
-    for layer in relations:
-        for line, one, other in _links(sheet, layer, reading):
+    for layer in (layer for layer in own if layer.features[-1] == relations[0].features[-1]):
+        for line, one, other in _links(sheet, layer, coreference, reading):
             if one in extents and other in extents:
                 links.append((one, other))
             else:
@@ -134,6 +153,8 @@ def _named_entities(sheet: Sheet, layer: Layer) -> dict[str, str]:
             choices.append((1, values))
         elif (is_alone or feature.lower() == "id") and _are_numbers(values):
             choices.append((2, values))
+        elif feature.lower() == "label" and all(map(ENTITY_LABEL.fullmatch, values.values())):
+            choices.append((3, values))
     return min(choices, key=lambda choice: choice[0], default=(0, {}))[1]
 
 
@@ -142,16 +163,24 @@ def _are_numbers(values: dict[str, str]) -> bool:
     return all(value[-1].isdecimal() for value in values.values())
 
 
-def _links(sheet: Sheet, layer: Layer, reading: Reading) -> Iterator[tuple[int, str, str]]:
-    """`2-6[4_0]` links span 4, at word 2-6, to the span on this row that has no number."""
-    named = bool(_COREFERENCE.search(layer.name))
+def _links(
+    sheet: Sheet, layer: Layer, coreference: list[Layer], reading: Reading
+) -> Iterator[tuple[int, str, str]]:
+    """`2-6[4_0]` links span 4, at word 2-6, to the span on this row that has no number.
+
+    A link without a label goes by its layer's name. A name such as `Relation` passes for none,
+    unless the file has layers that are named for `coreference`.
+    """
+    named, title = layer in coreference, _title(layer)
     features = list(zip(layer.features, layer.columns, strict=True))[:-1]
     columns = [c for name, c in features if _KIND.fullmatch(name)] or layer.columns[:-1]
     for row in sheet.rows:
         for index, value in enumerate(row.values(layer.columns[-1])):
             labels = [label for c in columns for label in row.values(c)[index : index + 1]]
             place = sheet.place._replace(line=row.line)
-            labels = [label.replace("\\", "") for label in labels]
+            labels = [label.replace("\\", "") for label in labels if label not in ("*", "_")]
+            if not labels and (coreference or not says_nothing(title)):
+                labels = [title]
             if is_coreference(labels, place, reading, in_coreference_layer=named):
                 word, one, other = (
                     m.groups("0") if (m := _SOURCE.fullmatch(value.strip())) else "000"

@@ -104,6 +104,8 @@ def offsets(
     place = record.place
     if name not in record.fields:
         raise place.error(f"“{name}” is missing.", reading.advice)
+    if isinstance(record.fields[name], dict) and reading.advice:
+        raise place.error(f"“{name}” is an object, not a list of entities.", reading.advice)
     for entity, mentions in enumerate(list_of(place, record.fields[name] or [], list, name)):
         for mention in mentions:
             if numbers := whole_numbers(mention, size):
