@@ -5,9 +5,10 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from corefscope import compare
+from corefscope import compare, evaluate
 from corefscope.documents import Corpus, Document
 from corefscope.metrics import conll_f1
 from corefscope.neural.catalog import find_model
@@ -78,6 +79,15 @@ def test_the_large_model_is_its_presets_and_significantly_better(ontogum):
     assert f"p = {gain.p_value:.2f}" in PAGE
 
 
+@pytest.mark.parametrize("name", [*TARGETS, "roberta-large"])
+def test_a_shipped_models_probabilities_hold_on_test(ontogum, name):
+    assert find_model(name).calibration
+    links = evaluate(gold="ontogum:test", system=name, store=ontogum.home).links()
+    ordered = links.sort_values("probability", kind="stable")
+    gaps = np.array_split((ordered["probability"] - ordered["correct"]).to_numpy(), 10)
+    assert sum(abs(part.sum()) for part in gaps) / len(links) <= 0.04
+
+
 def test_a_released_training_is_still_known_as_the_same_job(ontogum, shared, tmp_path, monkeypatch):
     monkeypatch.setenv("COREFSCOPE_MIRROR", str(shared("data")))
     fetch("ontogum:train", store=ontogum)
@@ -120,6 +130,11 @@ def test_predict_reproduces_a_shipped_run():
     run = predict_run(load_model("roberta-base"), Corpus("one", (document,)))
     shipped = Store().load_run("roberta-base", "sample")
     assert run.entities(document.key) == shipped.entities(document.key) != ()
+    new, stored = (each.predictions[document.key].links for each in (run, shipped))
+    expected = {span: link.probability for span, link in stored.items()}
+    assert {span: link.probability for span, link in new.items()} == pytest.approx(
+        expected, abs=0.01
+    )
 
 
 def test_a_checkpoint_of_version_1_still_knows_what_it_learned():
