@@ -50,7 +50,7 @@ def unpack(archive: Path | IO[bytes], folder: Path, name: str) -> None:
     except (BadZipFile, EOFError, ValueError, zlib.error, lzma.LZMAError) as error:
         raise InputError(name, None, f"the ZIP is damaged or cut off ({error}).") from None
     except (OSError, NotImplementedError) as error:
-        cause = getattr(error, "strerror", None) or error
+        cause = getattr(error, "strerror", None) or str(error)
         raise InputError(name, None, f"cannot be unpacked: {cause}.") from None
 
 

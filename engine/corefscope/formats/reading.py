@@ -59,7 +59,7 @@ class Draft:
         """Whether the two have the same words and entities, whatever the entities are called."""
 
         def entities(draft: Draft) -> set[frozenset[object]]:
-            groups: defaultdict[str, set[object]] = defaultdict(set)
+            groups: defaultdict[object, set[object]] = defaultdict(set)
             for mention in (*draft.mentions, *draft.shaped):
                 groups[mention[-1]].add(mention[:-1])
             return set(map(frozenset, groups.values()))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from corefscope.analysis.cautions import cautions
+from corefscope.analysis.coverage import run_notices
 from corefscope.neural.catalog import ModelCard, available_models
 from corefscope.notes.notebook import Notebook
 from corefscope.problems import CorefscopeError, Notice, counted
@@ -83,7 +84,7 @@ def _warnings_of(store: Store, info: RunInfo) -> list[Notice]:
     gold, (run,) = open_inputs(
         store.load_corpus(label), [store.load_run(info.name, label)], store=store
     )
-    return [*run.notices, *cautions(gold, run)]
+    return [*run_notices(run, None, gold, gold), *cautions(gold, run)]
 
 
 def _model_behind(store: Store, run: RunInfo) -> ModelCard | None:

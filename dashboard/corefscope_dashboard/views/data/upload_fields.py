@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -30,7 +30,7 @@ class Form:
         return st.checkbox(label, self.staging.typed.get(key, False), **self._kept(key))
 
     def choice(self, label: str, key: str, options: Mapping[str, str], empty: str) -> str | None:
-        chosen = self.staging.typed.get(key)
+        chosen = str(self.staging.typed.get(key))
         index = list(options).index(chosen) if chosen in options else None
         return st.selectbox(
             label, list(options), index, options.__getitem__, placeholder=empty, **self._kept(key)
@@ -126,7 +126,7 @@ def stated_origin(form: Form, system: str) -> tuple[Provenance, bool]:
     own = form.tick("It was run on its own documents only: score it on those", f"own of {system}")
     stated = Provenance(
         encoder=encoder,
-        frozen=_STATES.get(cast(str, state)),
+        frozen=_STATES.get(state or ""),
         training_data=data,
         segment_length=parts.whole_number(segments, f"The segment length of {system}"),
     )
