@@ -160,7 +160,10 @@ def test_another_language_is_left_as_it_is():
 def test_the_command_on_rows_on_a_file_and_with_an_existing_run(cli, tmp_path):
     model = f"python:{__name__}:ida"
     out = tmp_path / "out.jsonl"
-    rows = [{"id": 7, "text": STORY}, {"id": "blank", "text": " "}]
+    rows = [
+        {"id": 7, "text": STORY, "tokens": ["of", "a", "pipeline"]},
+        {"id": "blank", "text": " "},
+    ]
     (source := tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
     assert cli("resolve", source, "--model", model, "--out", out).status == 0
     first, blank = map(json.loads, out.read_text().splitlines())

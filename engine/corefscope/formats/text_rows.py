@@ -16,7 +16,7 @@ from corefscope.formats.source import Source
 from corefscope.problems import InputError
 
 SUFFIXES = (".jsonl", ".jsonlines", ".ndjson", ".json")
-_OF_ANNOTATED_ROWS = frozenset({"clusters", "predicted_clusters", "sentences", "tokens"})
+_OF_ANNOTATED_ROWS = ("clusters", "predicted_clusters", "sentences", "tokens", "coref_chains")
 
 
 class Texts(NamedTuple):
@@ -25,13 +25,14 @@ class Texts(NamedTuple):
     """The ids that were numbers, by their documents' keys, so that output can have them back."""
 
 
-def holds_rows(source: Source) -> bool:
-    """Whether its first object has a plain `text`, and is in none of the annotated formats."""
+def holds_rows(source: Source, *, annotated_too: bool = False) -> bool:
+    """Whether its first object has a `text`, and unless allowed, no marks, words or entities."""
     with suppress(InputError):
         for _, fields in records(source):
-            text = fields.get("text")
-            plain = isinstance(text, str) and not notation_of(text)
-            return plain and _OF_ANNOTATED_ROWS.isdisjoint(fields) and "coref_chains" not in fields
+            if not isinstance(text := fields.get("text"), str):
+                return False
+            listed = any(isinstance(fields.get(name), list) for name in _OF_ANNOTATED_ROWS)
+            return annotated_too or not (listed or notation_of(text))
     return False
 
 

@@ -59,19 +59,24 @@ def open_texts(source: str | Path, store: Store, options: ReadOptions) -> Texts:
     """What `resolve` reads. Its text must stay as it is, so a text file is never read as marks."""
     path = Path(source)
     exists = os.path.exists(source)  # noqa: PTH110
-    if exists and (rows := _rows(path, options)):
+    if exists and (rows := _rows(path, options, annotated_too=True)):
         named = replace(rows.corpus, name=suggest_name(rows.corpus.name))
         return rows._replace(corpus=open_gold(named, options=options))
     plain = exists and all(file.suffix.lower() in _TEXT_SUFFIXES for file in files_in(path))
-    return Texts(open_corpus(source, store, TEXT if plain else None, options=options), {})
+    try:
+        return Texts(open_corpus(source, store, TEXT if plain else None, options=options), {})
+    except UnknownFormatError as error:
+        cause = "is no text file, no known corpus, and no JSON lines with a string as each “text”."
+        raise InputError(error.file, None, cause, "Name a plain text .txt.") from None
 
 
-def _rows(path: Path, options: ReadOptions) -> Texts | None:
+def _rows(path: Path, options: ReadOptions, *, annotated_too: bool = False) -> Texts | None:
     """The texts of a file of JSON lines with `id` and `text`, if that is what it is."""
     if path.is_dir() or {suffix.lower() for suffix in path.suffixes[-2:]}.isdisjoint(SUFFIXES):
         return None
     source = open_file(path, options.encoding)
-    return read_rows(source, stem_of(path)) if holds_rows(source) else None
+    holds = holds_rows(source, annotated_too=annotated_too)
+    return read_rows(source, stem_of(path)) if holds else None
 
 
 def open_words(source: str, store: Store, options: ReadOptions) -> Corpus:
