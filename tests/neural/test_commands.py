@@ -44,7 +44,9 @@ def test_one_command_trains_two_presets_and_opens_their_test_runs(
     for seed, split in enumerate(("train", "dev", "test")):
         write_corpus(toy_corpus(2, seed, split), tmp_path / "data" / f"{split}.jsonlines")
     opened = {}
-    monkeypatch.setattr("corefscope.cli.dashboard.command", lambda **asked: opened.update(asked))
+    monkeypatch.setattr(
+        "corefscope.cli.analyse.dashboard.command", lambda **asked: opened.update(asked)
+    )
     options = (*tiny_options(frozen=False), "--preset", "spanbert-base-128", "--dashboard")
     outcome = cli("train", tmp_path / "data", *options)
     assert outcome.status == 0, outcome.err
@@ -122,7 +124,7 @@ def test_a_stopped_training_says_so_when_used_and_resumed(cli, toy_file, tiny_op
     train = ("train", toy_file, "--name", "mine", *tiny_options())
     predict = ("predict", toy_file, "--model", "mine", "--overwrite")
     with monkeypatch.context() as patch:
-        patch.setattr("corefscope.cli.train._line", interrupt)
+        patch.setattr("corefscope.cli.models.train._line", interrupt)
         assert cli(*train).status == 130
     assert "1 of its 2 epochs" in cli(*predict).err
     assert cli(*train).out.startswith("Resuming mine")

@@ -1,1 +1,1 @@
-"""The command line: a thin module per command."""
+"""The command line: a package for each job, with a thin module for each command."""

@@ -50,7 +50,7 @@ def command(
     if minimum == 0:
         raise CorefscopeError("--min 0 cannot fail. Give a higher minimum, or leave it out.")
     if by == "dataset":
-        from corefscope.cli.suite import score_suite
+        from corefscope.cli.analyse.suite import score_suite
 
         record = score_suite(gold, system, scoring, reading, runs, json)
         codes = [notice["code"] for notice in record["notices"]]
@@ -58,7 +58,7 @@ def command(
         return
     corpus, opened = open_runs(gold, [] if system is None else [system], reading, runs)
     if corpus.is_partial:
-        from corefscope.cli import challenge
+        from corefscope.cli.analyse import challenge
 
         if by:
             raise CorefscopeError(corpus.partial_note, "Leave out --by.")
@@ -99,7 +99,7 @@ def _say_scores(evaluation: "Evaluation", record: dict[str, Any], by: str | None
 
     say_what_was_scored(evaluation)
     if evaluation.challenge:
-        from corefscope.cli.challenge import say_measures
+        from corefscope.cli.analyse.challenge import say_measures
 
         say_measures(evaluation.challenge)
         say("\nAll subsets together, which hides the gaps")

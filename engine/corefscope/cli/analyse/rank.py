@@ -78,7 +78,7 @@ def command(
     corpus, opened = next(iter(suite.values()))
     if corpus.is_partial and not by:
         from corefscope.analysis.challenge.ranking import ChallengeRanking
-        from corefscope.cli import challenge
+        from corefscope.cli.analyse import challenge
 
         own = ChallengeRanking(corpus, opened, scoring, numbered=steps, samples=samples, seed=seed)
         challenge.rank(own, json=json, latex=latex)

@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 from corefscope.cli import options
 from corefscope.cli.console import say, warn
-from corefscope.cli.remove import say_notes_are_kept
+from corefscope.cli.data.remove import say_notes_are_kept
 from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import CorefscopeError, counted
 

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from corefscope.cli import notes_results, options
+from corefscope.cli import options
 from corefscope.cli.console import print_json, say, warn
-from corefscope.cli.notes_results import open_notebook, write_new
+from corefscope.cli.judge import notes_results
+from corefscope.cli.judge.notes_results import open_notebook, write_new
 from corefscope.options import ReadOptions
 from corefscope.problems import counted
 

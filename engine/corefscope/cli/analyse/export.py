@@ -45,7 +45,7 @@ def command(
     Example: corefscope export sample bert-base roberta-base --out report.html
     """
     from corefscope.analysis.compare.task_fit import Weights
-    from corefscope.cli import challenge
+    from corefscope.cli.analyse import challenge
     from corefscope.notes.columns import attach_notes
     from corefscope.report.writers.contents import Exported
     from corefscope.report.writers.parts import Focus

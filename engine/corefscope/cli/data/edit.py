@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from corefscope.cli import options
 from corefscope.cli.console import say
-from corefscope.cli.remove import OfCorpus, find_run
+from corefscope.cli.data.remove import OfCorpus, find_run
 from corefscope.problems import CorefscopeError
 
 

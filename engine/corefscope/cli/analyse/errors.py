@@ -61,7 +61,7 @@ def command(
 
     corpus, opened = open_runs(gold, [] if system is None else [system], reading, runs)
     if corpus.is_partial and not tag:
-        from corefscope.cli import challenge
+        from corefscope.cli.analyse import challenge
 
         challenge.errors(challenge.evaluated(corpus, opened, scoring)[0], each=each, json=json)
         return
@@ -137,7 +137,7 @@ def _narrowed(
 
 def _listed(evaluation: "Evaluation", tags: list[str], runs: Path | None) -> list[dict[str, Any]]:
     from corefscope.analysis.errors.properties import cause_sentence
-    from corefscope.cli.notes_results import open_notebook
+    from corefscope.cli.judge.notes_results import open_notebook
     from corefscope.notes.columns import mistake_ids
 
     notebook = open_notebook(runs)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from corefscope.cli import dashboard as dashboard_
 from corefscope.cli import model_options, options
+from corefscope.cli.analyse import dashboard as dashboard_
+from corefscope.cli.apply.predict import dashboard_command, with_command
 from corefscope.cli.console import say, warn
-from corefscope.cli.predict import dashboard_command, with_command
 from corefscope.documents import Corpus, Run
 from corefscope.problems import CorefscopeError, counted
 

@@ -67,7 +67,7 @@ def command(
     source = open_words(gold, store, reading) if no_gold else gold
     corpus, pair = open_inputs(source, [a, b], store=store, options=reading)
     if corpus.is_partial:
-        from corefscope.cli import challenge
+        from corefscope.cli.analyse import challenge
 
         own = challenge.compare(corpus, pair, scoring, samples, seed, json=json, markdown=markdown)
         if fail_if_worse:

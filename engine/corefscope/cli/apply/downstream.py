@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from corefscope.cli import model_options, options
+from corefscope.cli.apply.resolve import MinProbability, Mode
 from corefscope.cli.console import print_blocks, print_json, say, warn
-from corefscope.cli.resolve import MinProbability, Mode
 from corefscope.downstream.defaults import EMBEDDING, FOR_RETRIEVAL
 from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import notices_record

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from typer import Exit, Option
 
 from corefscope.cli import model_options, options
-from corefscope.cli.rank import ByDataset, Group
+from corefscope.cli.analyse.rank import ByDataset, Group
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
 
@@ -96,7 +96,7 @@ def command(
 
 def _fetch_spanbert(runs: Path | None) -> str:
     """Returns the address of the comparison."""
-    from corefscope.cli import fetch
+    from corefscope.cli.data import fetch
     from corefscope.store.public.corpora import COUNTER_GAP, SPANBERT, SPANBERT_VIEW
 
     fetch.command([COUNTER_GAP, SPANBERT.name], runs=runs)

@@ -1,0 +1,1 @@
+"""The commands that score runs, show their errors and compare them."""

@@ -1,0 +1,1 @@
+"""The commands that fetch, import, list, change and convert corpora and runs."""

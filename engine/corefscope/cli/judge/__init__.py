@@ -1,0 +1,1 @@
+"""The commands that work with people's judgements: tags, notes and agreement."""

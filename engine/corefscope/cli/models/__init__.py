@@ -1,0 +1,1 @@
+"""The commands that train a model, convert a checkpoint and study a model."""
