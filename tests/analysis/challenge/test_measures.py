@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -92,6 +93,27 @@ def fetched(shared, tmp_path_factory):
 @pytest.fixture(scope="module")
 def expected(shared):
     return json.loads(shared("cases/challenges/expected.json").read_bytes())
+
+
+def test_the_manual_has_the_figures_of_the_shipped_runs(fetched):
+    (page,) = (Path(__file__).parents[3] / "docs").rglob("challenge-sets.md")
+    text = " ".join(page.read_text(encoding="utf-8").split())
+
+    def scores(gold):
+        found = corefscope.evaluate(gold=gold, system="roberta-base", store=fetched.home).challenge
+        assert found.run.predictions.keys() == found.gold.by_key.keys()
+        return {key: 100 * value for key, value in found.scores.items()}
+
+    for gold in ("counter-gap", "gap:test"):
+        assert (
+            "`roberta-base` | `{}` | {accuracy:.1f} | {f1:.1f} |".format(gold, **scores(gold))
+            in text
+        )
+    of_subsets = [score for key, score in scores("winobias:test").items() if "conll" in key]
+    assert (
+        "{:.1f} (pro) and {:.1f} (anti) on type 1, and of {:.1f} and {:.1f}".format(*of_subsets)
+        in text
+    )
 
 
 def test_counter_gap_brings_four_runs_with_its_scorers_figures(fetched, expected):
