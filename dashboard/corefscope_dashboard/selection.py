@@ -51,17 +51,19 @@ class Selection(pages.Selection):
 
     def _evaluate(self) -> list["Evaluation"]:
         from corefscope.analysis.evaluation import evaluate_runs
-        from corefscope.notes.columns import attach_notes
+        from corefscope.notes.columns import StoredNotes
 
         if not (self.systems and self.has_gold):
             return []
         names = [run.name for run in self.systems]
+        home = store().home
         # The same runs in another order, as after a swap of A and B, are not scored again.
         found = _evaluations.get(
-            (self.source.label, self.source.stamp, frozenset(names), self.scoring),
-            lambda: evaluate_runs(gold=self.gold, systems=self.systems, scoring=self.scoring),
+            (self.source.label, self.source.stamp, frozenset(names), self.scoring, home),
+            lambda: evaluate_runs(
+                gold=self.gold, systems=self.systems, scoring=self.scoring, notes=StoredNotes(home)
+            ),
         )
-        attach_notes(found, store().home)
         return sorted(found, key=lambda evaluation: names.index(evaluation.run.name))
 
 

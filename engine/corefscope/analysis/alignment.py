@@ -1,16 +1,12 @@
 """How much of a score is lost to the form of a system's output, and how much to its coreference."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from corefscope.analysis.scored import ScoredRun
 from corefscope.documents import Alignment
 from corefscope.metrics import scores
 from corefscope.problems import counted
-
-if TYPE_CHECKING:
-    from corefscope.analysis.evaluation import Evaluation
 
 COLUMNS = ("Documents", "Number", "Words changed", "Mentions unplaced", "CoNLL F1")
 
@@ -26,13 +22,13 @@ class Group:
     conll_f1: float
 
 
-def alignments(evaluation: Evaluation) -> dict[str, Alignment]:
+def alignments(evaluation: ScoredRun) -> dict[str, Alignment]:
     """Of the scored documents whose text was not the gold's."""
     predictions = ((key, evaluation.run.predictions.get(key)) for key in evaluation.gold_entities)
     return {key: own.alignment for key, own in predictions if own and own.alignment}
 
 
-def alignment_record(evaluation: Evaluation) -> dict[str, Any]:
+def alignment_record(evaluation: ScoredRun) -> dict[str, Any]:
     """The `alignment` of `--json`. A document that was cut off or refused is a changed one too."""
     found = alignments(evaluation)
     whole = _whole(evaluation)
@@ -57,7 +53,7 @@ def state_of(alignment: Alignment | None) -> str:
     return "changed" if alignment.changed else "unchanged"
 
 
-def form_groups(evaluation: Evaluation) -> list[Group]:
+def form_groups(evaluation: ScoredRun) -> list[Group]:
     """A row for each state that occurs, and one for all. Empty if every text was the gold's."""
     found = alignments(evaluation)
     if not found:
@@ -80,7 +76,7 @@ def form_groups(evaluation: Evaluation) -> list[Group]:
     ]
 
 
-def form_rows(evaluation: Evaluation) -> list[list[str]]:
+def form_rows(evaluation: ScoredRun) -> list[list[str]]:
     """`form_groups` as text, under `COLUMNS`."""
     return [
         [
@@ -92,7 +88,7 @@ def form_rows(evaluation: Evaluation) -> list[list[str]]:
     ]
 
 
-def form_summary(evaluation: Evaluation) -> str:
+def form_summary(evaluation: ScoredRun) -> str:
     """A few sentences, or none if every text was the gold's."""
     groups = {group.state: group for group in form_groups(evaluation)}
     if not groups:
@@ -124,7 +120,7 @@ def form_summary(evaluation: Evaluation) -> str:
     return " ".join(sentences)
 
 
-def _whole(evaluation: Evaluation) -> list[str]:
+def _whole(evaluation: ScoredRun) -> list[str]:
     """The documents that are there, and neither refused nor cut off."""
     predictions = evaluation.run.predictions
     return [
@@ -134,7 +130,7 @@ def _whole(evaluation: Evaluation) -> list[str]:
     ]
 
 
-def _conll_f1(evaluation: Evaluation, keys: list[str]) -> float:
+def _conll_f1(evaluation: ScoredRun, keys: list[str]) -> float:
     counts, chosen = evaluation.counts, set(keys)
     rows = [index for index, key in enumerate(counts.keys) if key in chosen]
     return float(scores(counts.values[rows].sum(axis=0))["conll"].f1)

@@ -1,26 +1,18 @@
 """A run against its gold: everything that corefscope can say, computed when it is first asked."""
 
 import warnings
-from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any
 
-from corefscope.analysis.cautions import cautions, few_documents
 from corefscope.analysis.challenge.versions import is_winobias
-from corefscope.analysis.coverage import Shortfall, documents_to_score, run_notices
-from corefscope.analysis.defaults import has_singletons, resolved
-from corefscope.analysis.errors.taxonomy import ErrorType, OperationType
+from corefscope.analysis.coverage import documents_to_score
+from corefscope.analysis.defaults import resolved
 from corefscope.analysis.grouping import Grouping
-from corefscope.analysis.matched import MatchedRun, is_corefud
+from corefscope.analysis.scored import NoteSource, ScoredRun
 from corefscope.documents import Corpus, Run
-from corefscope.metrics import CountTable, scores
-from corefscope.metrics.corefud import matched_counts
-from corefscope.metrics.counts import conll_statistic
-from corefscope.metrics.matching import Matching
 from corefscope.options import DEFAULT_SCORING, Scoring
-from corefscope.problems import CorefscopeError, CorefscopeWarning, Notice, choose_from, worded
+from corefscope.problems import CorefscopeError, CorefscopeWarning
 from corefscope.syntax import CorpusSyntax
 
 # Methods import the tables and the errors themselves, so that `score` starts without either.
@@ -28,15 +20,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
-    from corefscope.analysis.errors.diagnosis import Diagnosis
-    from corefscope.analysis.errors.properties import ErrorRow
     from corefscope.analysis.links.reliability import Reliability
     from corefscope.analysis.links.table import Confidence
 
-T = TypeVar("T")
 
-
-class Evaluation:
+class Evaluation(ScoredRun):
     """The scores and errors of one run against the gold.
 
     `gold` is the `Corpus`, `run` is the `Run`, and `scoring` has the options that were used. Scores
@@ -44,87 +32,8 @@ class Evaluation:
     you may change.
     """
 
-    def __init__(
-        self,
-        *,
-        gold: Corpus,
-        run: Run,
-        scoring: Scoring,
-        singletons_note: str,
-        syntax: CorpusSyntax,
-        whole: Corpus | None = None,
-        asked: Scoring | None = None,
-    ) -> None:
-        self.gold = gold
-        self.whole = whole or gold
-        """The gold before any document was left out."""
-        self.run = run
-        self.scoring = scoring
-        """With what each `auto` came to."""
-        self.asked = asked or scoring
-        self.singletons = scoring.singletons
-        self.singletons_note = singletons_note
-        self.syntax = syntax
-        self._matched = MatchedRun(gold, run, scoring, syntax)
-        self._matched.require_heads()
-        self.gold_entities = self._matched.gold_entities
-        self.system_entities = self._matched.system_entities
-        """As the system wrote them. `matchings` has them in the gold's terms."""
-        self.more_columns: Callable[[Evaluation], Mapping[str, Sequence[Any]]] | None = None
-        """Columns that may change between calls, such as a reader's tags: a value per error."""
-        self._diagnoses: dict[str, Diagnosis] = {}
-        self._rows: dict[str, list[ErrorRow]] = {}
-        self._remembered: dict[Hashable, object] = {}
-
     def __repr__(self) -> str:
         return f"<Evaluation of {self.run.name} on {self.gold.label}: {100 * self.conll_f1:.2f} F1>"
-
-    @cached_property
-    def signature(self) -> str:
-        """How the run was scored. Compare two scores only if their signatures are equal."""
-        return self.scoring.signature(syntax=self.syntax.source, gold=self.gold.fingerprint)
-
-    @cached_property
-    def notices(self) -> tuple[Notice, ...]:
-        """The warnings as values, each with a `code`, a `count` and an `example`."""
-        of_run = run_notices(self.run, self.shortfall, self.whole, self.gold)
-        found = *self._matched.notices(), *cautions(self.gold, self.run, self.scoring)
-        return (*self.gold.notices, *of_run, *found, *self.syntax.notices)
-
-    @cached_property
-    def shortfall(self) -> Shortfall | None:
-        """None if the run has every document of the whole gold."""
-        has = [key in self.run.predictions for key in self.whole.by_key]
-        if all(has):
-            return None
-        everything = self
-        if self.whole is not self.gold:
-            scoring = replace(self.scoring, documents="all")
-            (everything,) = evaluate_runs(gold=self.whole, systems=[self.run], scoring=scoring)
-        own = scores(everything.counts.values[has].sum(axis=0))["conll"].f1
-        lacked = tuple(key for key in self.whole.by_key if key not in self.run.predictions)
-        return Shortfall(lacked, everything.conll_f1, float(own))
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        """A sentence for each thing that could make the result misleading."""
-        return worded(self.notices)
-
-    @property
-    def few_documents_note(self) -> str:
-        return " ".join(worded(few_documents(self.gold)))
-
-    @property
-    def matchings(self) -> Mapping[str, Matching]:
-        return self._matched.matchings
-
-    @property
-    def match_note(self) -> str:
-        return self._matched.note
-
-    @property
-    def head_sources(self) -> Mapping[str, str]:
-        return self._matched.head_sources
 
     @property
     def alignment(self) -> dict[str, Any]:
@@ -134,45 +43,6 @@ class Evaluation:
         return alignment_record(self)
 
     @cached_property
-    def counts(self) -> CountTable:
-        return self._matched.counts
-
-    @cached_property
-    def official_conll_f1(self) -> float | None:
-        """The CorefUD shared task's score, or None unless the gold is CorefUD data with heads."""
-        official = replace(self.scoring, match="head", singletons="drop", zeros="dependent")
-        if not is_corefud(self.gold):
-            return None
-        matched = self._matched
-        if official != self.scoring:
-            matched = MatchedRun(self.gold, self.run, official, self.syntax)
-        if matched.lacks_heads or "file" not in matched.head_sources["gold"]:
-            return None
-        return _conll_f1(matched_counts(matched.matchings))
-
-    @cached_property
-    def conll_f1(self) -> float:
-        """The mean F1 of MUC, B³ and CEAF-e."""
-        return _conll_f1(self.counts)
-
-    def conll_f1_on(self, keys: Collection[str]) -> float:
-        """On some of the scored documents."""
-        wanted = set(keys)
-        chosen = [key in wanted for key in self.counts.keys]
-        return float(conll_statistic(self.counts.values[chosen].sum(axis=0)))
-
-    @cached_property
-    def lacks_singletons(self) -> bool:
-        """Whether the default policy kept the gold's singletons, and the run marks few or none."""
-        kept_unasked = self.singletons == "keep" and self.asked.singletons == "auto"
-        return kept_unasked and not has_singletons(self.system_entities.values())
-
-    @cached_property
-    def conll_f1_without_singletons(self) -> float:
-        scoring = replace(self.scoring, singletons="drop")
-        return _conll_f1(MatchedRun(self.gold, self.run, scoring, self.syntax).counts)
-
-    @cached_property
     def challenge(self) -> "ChallengeEvaluation | None":
         """On WinoBias, the set's own measures. None on any other gold."""
         if not is_winobias(self.gold):
@@ -180,55 +50,6 @@ class Evaluation:
         from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
 
         return ChallengeEvaluation(self.gold, self.run, self.scoring, self.whole, self.asked, self)
-
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """What a page derives from this evaluation, computed once and kept as long as it lives."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        return cast(T, self._remembered[key])
-
-    def diagnosis(self, key: str) -> "Diagnosis":
-        if key not in self._diagnoses:
-            from corefscope.analysis.errors.diagnosis import diagnose
-
-            if key not in self.gold.by_key:
-                advice = choose_from(self.gold.by_key, key)
-                raise CorefscopeError(f"{self.gold.label} has no document {key!r}. {advice}")
-            document, matching = self.gold.by_key[key], self.matchings[key]
-            self._diagnoses[key] = diagnose(document, self.syntax[key], matching)
-        return self._diagnoses[key]
-
-    @cached_property
-    def diagnoses(self) -> Mapping[str, "Diagnosis"]:
-        return {key: self.diagnosis(key) for key in self.gold_entities}
-
-    def document_errors(self, key: str) -> list["ErrorRow"]:
-        """One document's rows of the error table, less the entity types, which can take spaCy."""
-        if key not in self._rows:
-            from corefscope.analysis.errors.properties import error_rows
-
-            diagnosis = self.diagnosis(key)
-            self._rows[key] = error_rows(
-                self.gold.by_key[key], self.syntax[key], diagnosis, self.run
-            )
-        return self._rows[key]
-
-    @cached_property
-    def error_counts(self) -> Mapping[ErrorType, int]:
-        found = Counter(error.type for d in self.diagnoses.values() for error in d.errors)
-        return {kind: found[kind] for kind in ErrorType}
-
-    @cached_property
-    def operation_counts(self) -> Mapping[OperationType, int]:
-        found = Counter(step.type for d in self.diagnoses.values() for step in d.operations)
-        return {kind: found[kind] for kind in OperationType}
-
-    @cached_property
-    def impacts(self) -> Mapping[ErrorType, float]:
-        """The CoNLL F1 gained by fixing each type alone."""
-        from corefscope.analysis.errors.impact import impacts
-
-        return impacts(self.diagnoses)
 
     def scores(self, by: Grouping | None = None, *, intervals: bool = False) -> "pd.DataFrame":
         """Give each metric's precision, recall and F1.
@@ -254,7 +75,8 @@ class Evaluation:
         """
         from corefscope.analysis.errors.tables import error_table
 
-        return error_table(self, conditions, entity_types=entity_types)
+        notes = self.notes.columns(self) if self.notes else {}
+        return error_table(self, conditions, notes, entity_types=entity_types)
 
     def error_summary(self) -> "pd.DataFrame":
         """Give each error type's `count`, and as `impact` the CoNLL F1 gained by fixing it."""
@@ -294,17 +116,13 @@ class Evaluation:
 
         For a run without probabilities, that column is NaN and a warning says so.
         """
-        if self.links_note:
-            warnings.warn(self.links_note, CorefscopeWarning, stacklevel=2)
-        return self.link_table.copy()
-
-    @cached_property
-    def link_table(self) -> "pd.DataFrame":
         from corefscope.analysis.links.table import link_table
 
-        return link_table(self)
+        if self.links_note:
+            warnings.warn(self.links_note, CorefscopeWarning, stacklevel=2)
+        return link_table(self).copy()
 
-    @cached_property
+    @property
     def link_confidence(self) -> "Confidence | None":
         from corefscope.analysis.links.table import confidence_of
 
@@ -325,20 +143,18 @@ class Evaluation:
         return reliability(self)
 
 
-def _conll_f1(counts: CountTable) -> float:
-    return float(scores(counts.totals)["conll"].f1)
-
-
 def evaluate_runs(
     *,
     gold: Corpus,
     systems: Sequence[Run],
     scoring: Scoring = DEFAULT_SCORING,
     syntax: CorpusSyntax | None = None,
+    notes: NoteSource | None = None,
 ) -> list[Evaluation]:
-    """Runs that are compared share their documents, singleton policy and source of syntax.
+    """Evaluate runs on the same documents, with one singleton policy and one source of syntax.
 
-    Passing the gold's `syntax` saves working it out again.
+    Passing the gold's `syntax` saves working it out again. With `notes`, each error table has the
+    reader's tags and notes.
     """
     if gold.is_partial:
         raise CorefscopeError(gold.partial_note)
@@ -363,6 +179,7 @@ def evaluate_runs(
             syntax=shared,
             whole=whole,
             asked=asked,
+            notes=notes,
         )
         for run in systems
     ]
@@ -379,10 +196,9 @@ def on_their_own(evaluations: Sequence[Evaluation]) -> list[Evaluation]:
     own, _ = documents_to_score(first.whole, runs, first.asked)
     if len(own.documents) == len(first.gold.documents):
         return list(evaluations)
-    found = first.remember(
+    return first.remember(
         ("on their own", *evaluations),
-        lambda: evaluate_runs(gold=first.whole, systems=runs, scoring=first.asked),
+        lambda: evaluate_runs(
+            gold=first.whole, systems=runs, scoring=first.asked, notes=first.notes
+        ),
     )
-    for new, old in zip(found, evaluations, strict=True):
-        new.more_columns = old.more_columns
-    return found

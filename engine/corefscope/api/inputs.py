@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from corefscope.analysis.challenge.comparison import ChallengeComparison
-from corefscope.analysis.challenge.evaluation import ChallengeEvaluation, evaluate_challenge
+from corefscope.analysis.challenge.evaluating import evaluate_challenge
+from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.evaluation import Evaluation, evaluate_runs
 from corefscope.documents import Corpus, Run
 from corefscope.formats import Upload, text_document
-from corefscope.notes.columns import attach_notes
+from corefscope.notes.columns import StoredNotes
 from corefscope.options import ReadOptions, from_keywords
 from corefscope.problems import CorefscopeError, CorefscopeWarning, InputError
 from corefscope.store import Store, open_inputs
@@ -66,8 +67,8 @@ def evaluate_all(
     if corpus.is_partial:
         evaluations = evaluate_challenge(gold=corpus, systems=runs, scoring=scoring)
     else:
-        evaluations = evaluate_runs(gold=corpus, systems=runs, scoring=scoring)
-        attach_notes(evaluations, shelf.home)
+        notes = StoredNotes(shelf.home)
+        evaluations = evaluate_runs(gold=corpus, systems=runs, scoring=scoring, notes=notes)
     warn(note for evaluation in evaluations for note in evaluation.warnings)
     return evaluations
 

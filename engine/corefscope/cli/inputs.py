@@ -11,6 +11,7 @@ from corefscope.problems import CorefscopeError, InputError, counted
 
 if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
+    from corefscope.analysis.scored import NoteSource
     from corefscope.documents import Corpus, Run
 
 
@@ -38,10 +39,12 @@ def open_runs(
     return corpus, opened
 
 
-def evaluated(gold: "Corpus", runs: Sequence["Run"], scoring: Scoring) -> list["Evaluation"]:
+def evaluated(
+    gold: "Corpus", runs: Sequence["Run"], scoring: Scoring, notes: "NoteSource | None" = None
+) -> list["Evaluation"]:
     from corefscope.analysis.evaluation import evaluate_runs
 
-    evaluations = evaluate_runs(gold=gold, systems=runs, scoring=scoring)
+    evaluations = evaluate_runs(gold=gold, systems=runs, scoring=scoring, notes=notes)
     warn(notice for evaluation in evaluations for notice in evaluation.notices)
     return evaluations
 

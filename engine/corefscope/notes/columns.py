@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from corefscope.analysis.evaluation import Evaluation
+from corefscope.analysis.scored import ScoredRun
 from corefscope.notes.judgements import Judgements
 from corefscope.notes.notebook import Notebook
 from corefscope.notes.subjects import in_random_order, mistakes
@@ -20,28 +21,26 @@ def _warn_in_python(texts: Iterable[str]) -> None:
         warnings.warn(text, CorefscopeWarning, stacklevel=4)  # At the call of `errors()`.
 
 
-def attach_notes(
-    evaluations: Iterable[Evaluation],
-    home: Path,
-    warn: Callable[[Iterable[str]], None] = _warn_in_python,
-) -> None:
-    """From now on `errors()` has `mistake`, `tags` and `note`, as they stand at each call.
+class StoredNotes:
+    """The store's tags and notes, as the columns `mistake`, `tags` and `note` of an error table.
 
-    While the notes cannot be read it lacks the last two, for empty cells would say "not judged".
+    They are read anew for each table. While they cannot be read, the last two columns are left out,
+    because empty cells would mean "not judged".
     """
-    notebook, warned = Notebook(home), set[str]()
 
-    def columns(evaluation: Evaluation) -> dict[str, Sequence[object]]:
-        ids, (now, unread) = mistake_ids(evaluation), notebook.read_or_warn()
-        warn(set(worded(unread)) - warned)
-        warned.update(worded(unread))
-        return {"mistake": ids, **({} if unread else note_columns(ids, now))}
+    def __init__(self, home: Path, warn: Callable[[Iterable[str]], None] = _warn_in_python) -> None:
+        self._notebook = Notebook(home)
+        self._warn = warn
+        self._warned: set[str] = set()
 
-    for evaluation in evaluations:
-        evaluation.more_columns = columns
+    def columns(self, scored: ScoredRun) -> dict[str, Sequence[object]]:
+        ids, (judgements, unread) = mistake_ids(scored), self._notebook.read_or_warn()
+        self._warn(set(worded(unread)) - self._warned)
+        self._warned.update(worded(unread))
+        return {"mistake": ids, **({} if unread else note_columns(ids, judgements))}
 
 
-def mistake_ids(evaluation: Evaluation) -> list[str]:
+def mistake_ids(evaluation: ScoredRun) -> list[str]:
     """One for each row of the error table."""
     return [m.id for key in evaluation.gold_entities for m in mistakes(evaluation, key).values()]
 

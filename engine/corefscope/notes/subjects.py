@@ -12,7 +12,7 @@ from corefscope.documents import Corpus, Span, fingerprint
 from corefscope.documents.mentions import mention_id
 
 if TYPE_CHECKING:
-    from corefscope.analysis.evaluation import Evaluation
+    from corefscope.analysis.scored import ScoredRun
 
 LINK = "link"
 _MOST_LISTED = 12
@@ -49,7 +49,7 @@ def subject_of(
     return Subject(f"{corpus.by_key[key].fingerprint}:{kind}:{digest}", corpus.name, key, mentions)
 
 
-def mistakes(evaluation: "Evaluation", key: str) -> dict[str, Subject]:
+def mistakes(evaluation: "ScoredRun", key: str) -> dict[str, Subject]:
     """The mistake behind each error of a document, by the error's id, in the order of the table.
 
     Two errors are one mistake if they have the same type and the same mentions, as the system wrote
@@ -64,7 +64,7 @@ def in_random_order(ids: Iterable[str], seed: int) -> list[str]:
     return sorted(set(ids), key=lambda id: fingerprint([str(seed), id]))
 
 
-def _mistakes(evaluation: "Evaluation", key: str) -> dict[str, Subject]:
+def _mistakes(evaluation: "ScoredRun", key: str) -> dict[str, Subject]:
     gold, rows = evaluation.gold_entities[key], evaluation.document_errors(key)
     in_gold = owners(gold)
     found = {}

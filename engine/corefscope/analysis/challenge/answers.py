@@ -1,12 +1,13 @@
 """The pronouns that a challenge set asks about, and a run's answer for each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from corefscope.analysis.challenge.versions import Version, versions_of
 from corefscope.documents import Choice, Corpus, Document, Prediction, Span
 from corefscope.documents.questions import GENDERS, entity_of
+from corefscope.formats.plain_text import running_text
 
 MASCULINE, FEMININE, OTHER_GENDER = "masculine", "feminine", "other"
 
@@ -88,3 +89,26 @@ def answer_of(item: Item, prediction: Prediction | None) -> Answer:
 
 def _without_pronouns(entity: tuple[Span, ...], document: Document) -> tuple[Span, ...]:
     return tuple(span for span in entity if document.text(span).casefold() not in GENDERS)
+
+
+class AnswerRow(NamedTuple):
+    """A run's answer for one pronoun, in words."""
+
+    run: str
+    document: str
+    kind: str
+    pronoun: str
+    gender: str
+    right: list[str]
+    chosen: list[str]
+    text: str
+
+
+def answer_row(run: str, item: Item, answer: Answer) -> AnswerRow:
+    text = running_text(item.document)
+
+    def named(spans: Sequence[Span]) -> list[str]:
+        return list(map(text.slice, spans))
+
+    about = run, item.document.key, answer.outcome.value, text.slice(item.pronoun), item.gender
+    return AnswerRow(*about, named(item.antecedents), named(answer.chosen), text.text)

@@ -8,11 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corefscope.analysis.challenge.evaluation import (
-    ChallengeEvaluation,
-    challenge_limits,
-    on_their_own,
-)
+from corefscope.analysis.challenge.evaluating import on_their_own
+from corefscope.analysis.challenge.evaluation import ChallengeEvaluation, challenge_limits
 from corefscope.analysis.challenge.measures import ASKED, accuracy, of_groups
 from corefscope.analysis.challenge.slices import slicings_of
 from corefscope.analysis.compare.verdicts import Limit, Verdict, reason_withheld

@@ -10,17 +10,24 @@ import numpy as np
 
 from corefscope.analysis.cautions import cautions
 from corefscope.analysis.challenge import measures
-from corefscope.analysis.challenge.answers import Answer, Item, answer_of, items_of
+from corefscope.analysis.challenge.answers import (
+    Answer,
+    AnswerRow,
+    Item,
+    answer_of,
+    answer_row,
+    items_of,
+)
 from corefscope.analysis.challenge.bias import bias_gap
 from corefscope.analysis.challenge.measures import Contrast, Measure
 from corefscope.analysis.compare.limits import document_limits, limits_of, unlike_limits
 from corefscope.analysis.compare.verdicts import Limit
-from corefscope.analysis.coverage import Shortfall, documents_to_score, lacking, run_notices
-from corefscope.analysis.evaluation import Evaluation, evaluate_runs
+from corefscope.analysis.coverage import Shortfall, lacking, run_notices
+from corefscope.analysis.scored import ScoredRun
 from corefscope.documents import Corpus, Run
 from corefscope.metrics.overlaps import Floats
 from corefscope.metrics.significance import Difference, score_interval
-from corefscope.options import DEFAULT_SCORING, Scoring
+from corefscope.options import Scoring
 from corefscope.problems import Notice, worded
 
 if TYPE_CHECKING:
@@ -44,7 +51,7 @@ class ChallengeEvaluation:
     whole: Corpus
     """The gold before any document was left out."""
     asked: Scoring
-    full: Evaluation | None = None
+    full: ScoredRun | None = None
     """For WinoBias, whose gold is whole entities, the same run under the usual metrics."""
 
     def __repr__(self) -> str:
@@ -163,37 +170,15 @@ class ChallengeEvaluation:
     def warnings(self) -> tuple[str, ...]:
         return worded(self.notices)
 
+    def wrong_answers(self) -> list[AnswerRow]:
+        pairs = zip(self.items, self.answers, strict=True)
+        return [answer_row(self.run.name, item, own) for item, own in pairs if not own.is_right]
+
     def errors(self) -> "pd.DataFrame":
         """One row for each wrong answer."""
         import pandas as pd
 
-        from corefscope.analysis.challenge.records import AnswerRow, wrong_answers
-
-        return pd.DataFrame(wrong_answers(self), columns=list(AnswerRow._fields))
-
-
-def evaluate_challenge(
-    *, gold: Corpus, systems: Sequence[Run], scoring: Scoring = DEFAULT_SCORING
-) -> list[ChallengeEvaluation]:
-    """Runs that are compared share their documents."""
-    if not gold.is_partial:
-        return challenges_of(evaluate_runs(gold=gold, systems=systems, scoring=scoring))
-    scored, resolved = documents_to_score(gold, systems, scoring)
-    return [ChallengeEvaluation(scored, run, resolved, gold, scoring) for run in systems]
-
-
-def challenges_of(evaluations: Sequence[Evaluation]) -> list[ChallengeEvaluation]:
-    """The same runs under WinoBias's own measures. Empty on any other gold."""
-    return [each.challenge for each in evaluations if each.challenge]
-
-
-def on_their_own(evaluations: Sequence[ChallengeEvaluation]) -> list[ChallengeEvaluation]:
-    """Some of the runs that were evaluated together, as if the others had not been there."""
-    first = evaluations[0]
-    if first.gold is first.whole:
-        return list(evaluations)
-    runs = [each.run for each in evaluations]
-    return evaluate_challenge(gold=first.whole, systems=runs, scoring=first.asked)
+        return pd.DataFrame(self.wrong_answers(), columns=list(AnswerRow._fields))
 
 
 def challenge_limits(evaluations: Sequence[ChallengeEvaluation]) -> list[Limit]:

@@ -8,13 +8,8 @@ from math import isnan
 from typing import Any
 
 from corefscope.analysis.challenge.comparison import UNIT, headline_difference, tested_passages
-from corefscope.analysis.challenge.evaluation import (
-    ChallengeEvaluation,
-    challenge_limits,
-    challenges_of,
-    evaluate_challenge,
-    on_their_own,
-)
+from corefscope.analysis.challenge.evaluating import challenges_of, evaluate_challenge, on_their_own
+from corefscope.analysis.challenge.evaluation import ChallengeEvaluation, challenge_limits
 from corefscope.analysis.challenge.records import nested, scoring_record
 from corefscope.analysis.compare.verdicts import Limit, Verdict
 from corefscope.analysis.ranking.order import Order

@@ -2,46 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from corefscope.analysis.challenge.answers import Answer, Item, Outcome
+from corefscope.analysis.challenge.answers import Outcome
 from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
 from corefscope.analysis.compare.plain_values import difference_record, known, runs_record
-from corefscope.documents import Span
-from corefscope.formats.plain_text import running_text
 from corefscope.problems import notices_record
 
 if TYPE_CHECKING:
     from corefscope.analysis.challenge.comparison import ChallengeComparison
-
-
-class AnswerRow(NamedTuple):
-    """A run's answer for one pronoun, in words."""
-
-    run: str
-    document: str
-    kind: str
-    pronoun: str
-    gender: str
-    right: list[str]
-    chosen: list[str]
-    text: str
-
-
-def answer_row(run: str, item: Item, answer: Answer) -> AnswerRow:
-    text = running_text(item.document)
-
-    def named(spans: Sequence[Span]) -> list[str]:
-        return list(map(text.slice, spans))
-
-    about = run, item.document.key, answer.outcome.value, text.slice(item.pronoun), item.gender
-    return AnswerRow(*about, named(item.antecedents), named(answer.chosen), text.text)
-
-
-def wrong_answers(evaluation: ChallengeEvaluation) -> list[AnswerRow]:
-    pairs = zip(evaluation.items, evaluation.answers, strict=True)
-    name = evaluation.run.name
-    return [answer_row(name, item, answer) for item, answer in pairs if not answer.is_right]
 
 
 def challenge_record(evaluation: ChallengeEvaluation) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from corefscope.analysis.alignment import form_summary
 from corefscope.analysis.compare.basis import NOT_ALIKE, unlikeness
 from corefscope.analysis.compare.verdicts import Limit, Remedy
 from corefscope.analysis.coverage import lacking, trained_on
-from corefscope.analysis.evaluation import Evaluation
+from corefscope.analysis.scored import ScoredRun
 from corefscope.documents import Corpus, Run
 from corefscope.problems import Notice, counted
 
@@ -29,7 +29,7 @@ def is_limit(notice: Notice) -> bool:
     return notice.code in NOTICE_CODES
 
 
-def limits_of(evaluations: Sequence[Evaluation]) -> list[Limit]:
+def limits_of(evaluations: Sequence[ScoredRun]) -> list[Limit]:
     """Of runs that were evaluated together. Those that forbid naming a winner come first."""
     first, runs = evaluations[0], [each.run for each in evaluations]
     found = document_limits(
@@ -158,7 +158,7 @@ def _left_out(
     )
 
 
-def _singletons(evaluations: Sequence[Evaluation]) -> Iterator[Limit]:
+def _singletons(evaluations: Sequence[ScoredRun]) -> Iterator[Limit]:
     if names := tuple(each.run.name for each in evaluations if each.lacks_singletons):
         verb = "marks" if len(names) == 1 else "mark"
         text = f"The gold annotates singletons, but {_listed(names)} {verb} few or none."

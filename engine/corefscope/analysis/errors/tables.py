@@ -1,35 +1,38 @@
 """An evaluation's errors as data frames."""
 
 from collections import Counter
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
 from corefscope.analysis.errors.filters import checked, filter_errors
 from corefscope.analysis.errors.properties import ErrorRow, entity_type_properties
 from corefscope.analysis.errors.taxonomy import ErrorType
-from corefscope.analysis.links.table import score_rank
+from corefscope.analysis.links.table import confidence_of, score_rank
+from corefscope.analysis.scored import ScoredRun
 from corefscope.analysis.weak.tables import wrong_mentions
 from corefscope.metrics import scores
-
-if TYPE_CHECKING:
-    from corefscope.analysis.evaluation import Evaluation
 
 _ENTITY_TYPE_COLUMNS = ["entity_type", "entity_type_match", "main_type"]
 
 
 def error_table(
-    evaluation: "Evaluation", conditions: Mapping[str, object], *, entity_types: bool
+    evaluation: ScoredRun,
+    conditions: Mapping[str, object],
+    notes: Mapping[str, Sequence[Any]],
+    *,
+    entity_types: bool,
 ) -> pd.DataFrame:
+    """List the errors that meet the conditions. `notes` are more columns, which can be filtered."""
     wanted = checked(conditions, evaluation.gold, evaluation.syntax)
     table = bare = evaluation.remember("errors.bare", lambda: _bare(evaluation))
     if entity_types or any(
         v and name.removeprefix("not_") in _ENTITY_TYPE_COLUMNS for name, v in wanted.items()
     ):
         table = evaluation.remember("errors.typed", lambda: bare.join(_entity_types(evaluation)))
-    if evaluation.more_columns:
-        table = table.assign(**evaluation.more_columns(evaluation))
+    if notes:
+        table = table.assign(**notes)
     return filter_errors(table, **wanted).copy()
 
 
@@ -38,18 +41,18 @@ def surest_first(errors: pd.DataFrame) -> pd.DataFrame:
     return errors.sort_values("confidence", ascending=False, kind="stable")
 
 
-def summary_table(evaluation: "Evaluation") -> pd.DataFrame:
+def summary_table(evaluation: ScoredRun) -> pd.DataFrame:
     counts, impacts = evaluation.error_counts, evaluation.impacts
     rows = [(kind.value, counts[kind], impacts[kind]) for kind in ErrorType]
     return pd.DataFrame(rows, columns=["type", "count", "impact"])
 
 
-def operation_table(evaluation: "Evaluation") -> pd.DataFrame:
+def operation_table(evaluation: ScoredRun) -> pd.DataFrame:
     rows = [(kind.value, count) for kind, count in evaluation.operation_counts.items()]
     return pd.DataFrame(rows, columns=["operation", "count"])
 
 
-def document_table(evaluation: "Evaluation") -> pd.DataFrame:
+def document_table(evaluation: ScoredRun) -> pd.DataFrame:
     documents, gold = evaluation.gold.documents, evaluation.gold_entities.values()
     found = [Counter(error.type for error in d.errors) for d in evaluation.diagnoses.values()]
     columns: dict[str, object] = {
@@ -64,7 +67,7 @@ def document_table(evaluation: "Evaluation") -> pd.DataFrame:
     return pd.DataFrame(columns | {kind.value: [c[kind] for c in found] for kind in ErrorType})
 
 
-def _bare(evaluation: "Evaluation") -> pd.DataFrame:
+def _bare(evaluation: ScoredRun) -> pd.DataFrame:
     rows = [row for key in evaluation.gold_entities for row in evaluation.document_errors(key)]
     table = pd.DataFrame(rows, columns=list(ErrorRow._fields))
     table["type"] = [row.type.value for row in rows]
@@ -75,9 +78,9 @@ def _bare(evaluation: "Evaluation") -> pd.DataFrame:
     return table.assign(confidence=_confidence(evaluation, table), wrong_mentions=kinds_of_mentions)
 
 
-def _confidence(evaluation: "Evaluation", table: pd.DataFrame) -> "pd.Series[float]":
+def _confidence(evaluation: ScoredRun, table: pd.DataFrame) -> "pd.Series[float]":
     """The link's probability, or the share of the run's links whose raw score is no higher."""
-    if evaluation.link_confidence != "score":
+    if confidence_of(evaluation) != "score":
         return table["probability"]
     # The score of "no antecedent" is on no common scale with those of links.
     ranks = [
@@ -87,7 +90,7 @@ def _confidence(evaluation: "Evaluation", table: pd.DataFrame) -> "pd.Series[flo
     return pd.Series(ranks, dtype=float)
 
 
-def _entity_types(evaluation: "Evaluation") -> pd.DataFrame:
+def _entity_types(evaluation: ScoredRun) -> pd.DataFrame:
     rows = [
         row
         for key, diagnosis in evaluation.diagnoses.items()

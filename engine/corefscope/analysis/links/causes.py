@@ -3,15 +3,12 @@
 import math
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from corefscope.analysis.errors import faults
 from corefscope.analysis.errors.diagnosis import Diagnosis, owners
 from corefscope.analysis.errors.taxonomy import Error, ErrorType
 from corefscope.documents import Document, Link, Prediction, Span
-
-if TYPE_CHECKING:
-    from corefscope.analysis.evaluation import Evaluation
 
 _NARROW = math.log(3)
 """Our models' scores are logarithms of weights, so this margin is a factor of three."""
@@ -158,14 +155,3 @@ class Decisions:
         entity = self._diagnosis.gold[error.gold_entity]
         later = map(self._written, entity[max(1, entity.index(missed[0])) :])
         return self._of_link(next((span for span in later if span in self.links), None))
-
-
-def decisions_of(evaluation: "Evaluation", key: str) -> Decisions | None:
-    """None where the run has no links in this document."""
-    prediction = evaluation.run.predictions.get(key)
-    if not (prediction and prediction.links):
-        return None
-    document, diagnosis = evaluation.gold.by_key[key], evaluation.diagnosis(key)
-    return evaluation.remember(
-        ("decisions", key), lambda: Decisions(document, diagnosis, prediction)
-    )

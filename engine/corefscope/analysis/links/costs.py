@@ -3,21 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import count
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from corefscope.analysis.errors.diagnosis import Diagnosis, owners
 from corefscope.analysis.errors.faults import CAUSES
 from corefscope.analysis.errors.taxonomy import Error, ErrorType
+from corefscope.analysis.scored import ScoredRun
 from corefscope.metrics.counts import conll_f1_of
 from corefscope.metrics.overlaps import Owners, variants
 
-if TYPE_CHECKING:
-    from corefscope.analysis.evaluation import Evaluation
 
-
-def cause_table(evaluation: "Evaluation") -> pd.DataFrame:
+def cause_table(evaluation: ScoredRun) -> pd.DataFrame:
     """Each cause's `count` and `impact`, costliest first. Empty unless every error has a cause.
 
     As for the error types, the span errors of other causes are repaired first.

@@ -1,15 +1,13 @@
 """How well a run's confidence tells its right links from its wrong ones."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from corefscope.analysis.links.table import Confidence
-
-if TYPE_CHECKING:
-    from corefscope.analysis.evaluation import Evaluation
+from corefscope.analysis.links.table import Confidence, confidence_of, link_table
+from corefscope.analysis.scored import ScoredRun
 
 N_BINS = 10
 
@@ -44,11 +42,11 @@ class Reliability:
         return figures | {"bins": self.bins.to_dict("records")}
 
 
-def reliability(evaluation: "Evaluation") -> Reliability | None:
+def reliability(evaluation: ScoredRun) -> Reliability | None:
     """None for a run with neither probabilities nor scores."""
-    if not (column := evaluation.link_confidence):
+    if not (column := confidence_of(evaluation)):
         return None
-    links = evaluation.link_table.dropna(subset=column).sort_values(column, kind="stable")
+    links = link_table(evaluation).dropna(subset=column).sort_values(column, kind="stable")
     sure, right = links[column], links["correct"]
     # Equal confidences share their outcomes, or their order in the text would decide their bins.
     expected = right.groupby(sure).transform("mean")

@@ -3,15 +3,13 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import pandas as pd
 
 from corefscope.analysis.errors.diagnosis import owners
+from corefscope.analysis.scored import ScoredRun
 from corefscope.documents import Link, Prediction, Span
-
-if TYPE_CHECKING:
-    from corefscope.analysis.evaluation import Evaluation
 
 Confidence = Literal["probability", "score"]
 
@@ -29,8 +27,12 @@ _COLUMNS = {
 }
 
 
-def link_table(evaluation: "Evaluation") -> pd.DataFrame:
+def link_table(evaluation: ScoredRun) -> pd.DataFrame:
     """A row per link. It is `correct` if its two mentions match mentions of one gold entity."""
+    return evaluation.remember("links", lambda: _link_table(evaluation))
+
+
+def _link_table(evaluation: ScoredRun) -> pd.DataFrame:
     rows = []
     for key, matching in evaluation.matchings.items():
         if not (prediction := evaluation.run.predictions.get(key)):
@@ -53,8 +55,12 @@ def _links(prediction: Prediction) -> Iterator[tuple[Span, Span, Link]]:
     return ((span, last, Link(last)) for last, span in chains)
 
 
-def confidence_of(evaluation: "Evaluation") -> Confidence | None:
+def confidence_of(evaluation: ScoredRun) -> Confidence | None:
     """The column of the link table that says how sure the run is, if one does."""
+    return evaluation.remember("confidence", lambda: _confidence(evaluation))
+
+
+def _confidence(evaluation: ScoredRun) -> Confidence | None:
     predictions = evaluation.run.predictions
     links = (
         link
@@ -71,17 +77,17 @@ def confidence_of(evaluation: "Evaluation") -> Confidence | None:
     return found
 
 
-def confidence_note(evaluation: "Evaluation") -> str:
+def confidence_note(evaluation: ScoredRun) -> str:
     """Say that a run has no probabilities, and what it has instead. Empty if it has them."""
     name = evaluation.run.name
     return {
         "probability": "",
         "score": f"{name} has no link probabilities. Its raw scores only rank its links.",
         None: f"{name} has no link probabilities.",
-    }[evaluation.link_confidence]
+    }[confidence_of(evaluation)]
 
 
-def score_rank(evaluation: "Evaluation", score: float) -> float:
+def score_rank(evaluation: ScoredRun, score: float) -> float:
     """The share of the run's links whose raw score is no higher than this."""
-    scores = evaluation.remember("scores", lambda: sorted(evaluation.link_table["score"].dropna()))
+    scores = evaluation.remember("scores", lambda: sorted(link_table(evaluation)["score"].dropna()))
     return bisect_right(scores, score) / max(1, len(scores))

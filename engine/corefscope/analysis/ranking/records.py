@@ -3,7 +3,7 @@
 from statistics import fmean
 from typing import Any
 
-from corefscope.analysis.challenge.evaluation import challenges_of
+from corefscope.analysis.challenge.evaluating import challenges_of
 from corefscope.analysis.challenge.ranking import ChallengeStanding
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.ranking.checkpoints import Curve

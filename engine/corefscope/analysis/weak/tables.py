@@ -1,25 +1,22 @@
 """Weak slices as data frames."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from corefscope.analysis.challenge.versions import is_challenge, versions_of
+from corefscope.analysis.scored import ScoredRun
 from corefscope.analysis.weak.kinds import MentionKind, slice_label
 from corefscope.analysis.weak.outcomes import Outcome, outcomes
 from corefscope.analysis.weak.search import SliceSearch
 from corefscope.documents import Corpus, Span
 
-if TYPE_CHECKING:
-    from corefscope.analysis.evaluation import Evaluation
-
 Outcomes = dict[tuple[int, Span], Outcome]
 """By the document's number and the mention."""
 
 
-def all_outcomes(evaluation: "Evaluation") -> Outcomes:
+def all_outcomes(evaluation: ScoredRun) -> Outcomes:
     def compute() -> Outcomes:
         return {
             (number, outcome.span): outcome
@@ -30,7 +27,7 @@ def all_outcomes(evaluation: "Evaluation") -> Outcomes:
     return evaluation.remember("outcomes", compute)
 
 
-def wrong_mentions(evaluation: "Evaluation") -> list[tuple[MentionKind, ...]]:
+def wrong_mentions(evaluation: ScoredRun) -> list[tuple[MentionKind, ...]]:
     """For each row of the error table, the kinds of the wrongly linked mentions that it makes."""
     column: list[tuple[MentionKind, ...]] = []
     for key, diagnosis in evaluation.diagnoses.items():
@@ -53,7 +50,7 @@ def search_over(mentions: Outcomes, gold: Corpus) -> SliceSearch:
     return SliceSearch(kinds, [units[names[document]] for document, _ in mentions])
 
 
-def weak_slice_table(evaluation: "Evaluation") -> pd.DataFrame:
+def weak_slice_table(evaluation: ScoredRun) -> pd.DataFrame:
     mentions = all_outcomes(evaluation)
     places, wrong = list(mentions), np.array([bool(each.errors) for each in mentions.values()])
     rows = []
@@ -67,7 +64,7 @@ def weak_slice_table(evaluation: "Evaluation") -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["slice", "label", *columns])
 
 
-def differing_slice_table(a: "Evaluation", b: "Evaluation") -> pd.DataFrame:
+def differing_slice_table(a: ScoredRun, b: ScoredRun) -> pd.DataFrame:
     """The mentions are those that the gold or either run links. A run is right about the others."""
     of_a, of_b = all_outcomes(a), all_outcomes(b)
     # Each run describes a mention that only the two runs link in its own way: take the lesser.

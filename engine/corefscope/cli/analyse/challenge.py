@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from corefscope.analysis.challenge import records
 from corefscope.analysis.challenge.comparison import ChallengeComparison
-from corefscope.analysis.challenge.evaluation import ChallengeEvaluation, evaluate_challenge
+from corefscope.analysis.challenge.evaluating import evaluate_challenge
+from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
 from corefscope.analysis.compare.limits import is_limit
 from corefscope.cli.console import print_blocks, print_json, say, warn
 from corefscope.documents import Corpus, Run
@@ -43,7 +44,7 @@ def say_measures(evaluation: ChallengeEvaluation) -> None:
 
 
 def errors(evaluation: ChallengeEvaluation, *, each: bool, json: bool) -> None:
-    listed = records.wrong_answers(evaluation) if each else []
+    listed = evaluation.wrong_answers() if each else []
     if json:
         rows = {"errors": [row._asdict() for row in listed]} if each else {}
         print_json(records.errors_record(evaluation) | rows)

@@ -46,7 +46,7 @@ def command(
     """
     from corefscope.analysis.compare.task_fit import Weights
     from corefscope.cli.analyse import challenge
-    from corefscope.notes.columns import attach_notes
+    from corefscope.notes.columns import StoredNotes
     from corefscope.report.writers.contents import Exported
     from corefscope.report.writers.parts import Focus
     from corefscope.report.writers.whole import check_target, export
@@ -58,8 +58,7 @@ def command(
     if corpus.is_partial:
         evaluations = challenge.evaluated(corpus, opened, scoring)
     else:
-        evaluations = evaluated(corpus, opened, scoring)
-        attach_notes(evaluations, Store(runs).home, warn)
+        evaluations = evaluated(corpus, opened, scoring, StoredNotes(Store(runs).home, warn))
     focus = Focus(Weights(weight, *metric_weights))
     written = export(evaluations, out, overwrite=overwrite, focus=focus)
     files = f"{counted(len(written), 'CSV file')} in " if out.is_dir() else ""

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from corefscope.analysis.challenge.answers import answer_row
 from corefscope.analysis.challenge.comparison import ChallengeComparison
-from corefscope.analysis.challenge.records import answer_row
 from corefscope.analysis.challenge.slices import SLICINGS
 from corefscope.analysis.compare.basis import credits_of, settings_summary
 from corefscope.analysis.compare.verdicts import SCOPE

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from corefscope.analysis.challenge.answers import Item
-from corefscope.analysis.challenge.records import answer_row
+from corefscope.analysis.challenge.answers import Item, answer_row
 from corefscope.analysis.challenge.slices import SLICINGS
 from corefscope.problems import counted
 from corefscope.report.challenge.passages import PAGE, columns_of, paged, passage_card, version_link

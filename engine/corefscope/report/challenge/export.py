@@ -10,7 +10,6 @@ import pandas as pd
 
 from corefscope.analysis.challenge.comparison import ChallengeComparison
 from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
-from corefscope.analysis.challenge.records import wrong_answers
 from corefscope.analysis.compare.basis import credits_of
 from corefscope.formats.atomic import write_output
 from corefscope.report.challenge import charts, compare, documents, overview, tables
@@ -59,7 +58,7 @@ def run_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
 
 
 def every_wrong_answer(evaluations: Sequence[ChallengeEvaluation]) -> Table:
-    rows = chain(*map(wrong_answers, evaluations))
+    rows = chain(*(each.wrong_answers() for each in evaluations))
     table = tables.answer_table("Every wrong answer", rows, evaluations[0].gold)
     return stamp_of(evaluations).on(table)
 

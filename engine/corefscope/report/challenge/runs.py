@@ -4,12 +4,8 @@ from collections.abc import Sequence
 
 from corefscope.analysis.challenge.answers import Outcome
 from corefscope.analysis.challenge.comparison import ChallengeComparison
-from corefscope.analysis.challenge.evaluation import (
-    ChallengeEvaluation,
-    challenge_limits,
-    challenges_of,
-    evaluate_challenge,
-)
+from corefscope.analysis.challenge.evaluating import challenges_of, evaluate_challenge
+from corefscope.analysis.challenge.evaluation import ChallengeEvaluation, challenge_limits
 from corefscope.analysis.compare.verdicts import caution
 from corefscope.documents import Corpus
 from corefscope.report.elements.signing import Stamp, documents_of

@@ -7,12 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from corefscope.analysis.challenge.answers import Outcome
+from corefscope.analysis.challenge.answers import AnswerRow, Outcome
 from corefscope.analysis.challenge.comparison import ChallengeComparison
 from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
 from corefscope.analysis.challenge.measures import Measure
 from corefscope.analysis.challenge.ranking import ChallengeStanding
-from corefscope.analysis.challenge.records import AnswerRow
 from corefscope.analysis.challenge.slices import SLICINGS
 from corefscope.analysis.compare.verdicts import p_number, signed
 from corefscope.documents import Corpus

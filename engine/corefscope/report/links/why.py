@@ -8,7 +8,6 @@ from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.errors.faults import CAUSES
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.links.causes import decisions_of
 from corefscope.analysis.weak.search import FEWEST_DOCUMENTS
 from corefscope.report.elements.links import Link, to
 from corefscope.report.elements.runs import run_label
@@ -61,7 +60,7 @@ def _closest_conflation(evaluation: Evaluation) -> str | None:
     """The id of the conflation in which a right antecedent was likeliest and yet lost."""
     found = []
     for key in evaluation.gold_entities:
-        if not (decisions := decisions_of(evaluation, key)):
+        if not (decisions := evaluation.decisions(key)):
             continue
         for error in evaluation.document_errors(key):
             if error.type is ErrorType.CONFLATED_ENTITIES and error.link:

@@ -5,7 +5,7 @@ from itertools import chain
 
 from corefscope.analysis.errors.properties import context
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.links.causes import Decisions, decisions_of
+from corefscope.analysis.links.causes import Decisions
 from corefscope.analysis.links.table import score_rank
 from corefscope.documents import Link, Span
 from corefscope.documents.mentions import mention_id
@@ -31,7 +31,7 @@ def weighed(
     the words around each antecedent, for a scene that lacks some sentences.
     """
     evaluations = list(runs.values())
-    if not (known := [found for each in evaluations if (found := decisions_of(each, key))]):
+    if not (known := [found for each in evaluations if (found := each.decisions(key))]):
         return {}
     mentions: Payload = {}
     cited: set[Span | None] = set()
@@ -58,7 +58,7 @@ def weighed(
 
 def _answers(evaluation: Evaluation, key: str, span: Span) -> list[Answer] | str:
     """The chosen answer first, or a sentence on why there is none."""
-    if not (decisions := decisions_of(evaluation, key)):
+    if not (decisions := evaluation.decisions(key)):
         return "This run has no link probabilities."
     if not (chosen := decisions.links.get(span)):
         fault = decisions.detector_fault(span)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from corefscope.analysis.challenge.evaluation import ChallengeEvaluation, challenges_of
+from corefscope.analysis.challenge.evaluating import challenges_of
+from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
 from corefscope.analysis.compare.basis import credits_of
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.report.breakdowns import page as breakdowns
