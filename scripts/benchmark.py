@@ -1,4 +1,4 @@
-"""Time corefscope beside other tools, and print the ratios. docs/benchmarks.md has the method.
+"""Time corefscope beside other tools, and print the ratios that the manual gives.
 
 python scripts/benchmark.py --scorer DIR --berkeley DIR --venv DIR --rows score errors
 """

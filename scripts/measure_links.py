@@ -1,4 +1,4 @@
-"""Prints the figures of docs/links.md, from the shipped runs.
+"""Prints the figures of docs/reference/links.md, from the shipped runs.
 
 corefscope fetch ontogum && corefscope fetch litbank
 python scripts/measure_links.py

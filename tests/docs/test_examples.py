@@ -2,7 +2,8 @@
 
 Each page's `python` blocks and the `corefscope` lines of its `sh` blocks run in order, in an empty
 folder with an empty store. What needs a download, a server or the reader's own files is in a
-`console` or `pycon` block, where the commands' options are still checked.
+`console` or `pycon` block, where the commands' options are still checked. In the tutorial and the
+guides, a `text` block shows what the commands just before it print.
 """
 
 import pkgutil
@@ -13,12 +14,13 @@ from pathlib import Path
 import pytest
 import typer
 
-import corefscope
 from corefscope.cli.main import build_app
 from corefscope.version import VERSION
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+REFERENCE = ROOT / "docs" / "reference"
+MANUAL = sorted((ROOT / "docs").rglob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *MANUAL]
 PACKAGES = [ROOT / "engine" / "corefscope", ROOT / "dashboard" / "corefscope_dashboard"]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
@@ -59,14 +61,20 @@ def help_examples(command, path=()):
 )
 def test_the_examples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {}
+    names, printed = {}, ""
     for language, block in BLOCK.findall(read(page)):
         if language == "python":
             exec(compile(block, page.name, "exec"), names)
         elif language == "sh":
+            printed = ""
             for arguments in commands(block):
                 outcome = cli(*arguments)
                 assert outcome.status == 0, f"corefscope {shlex.join(arguments)}\n{outcome.err}"
+                printed += outcome.out
+        elif language == "text" and page in MANUAL and page.parent != REFERENCE:
+            shown = [line.split() for line in block.splitlines() if line != "..."]
+            lines = [line.split() for line in printed.splitlines()]
+            assert [line for line in shown if line not in lines] == []
 
 
 def test_the_examples_that_cannot_run_use_real_commands_and_options():
@@ -83,7 +91,7 @@ def test_the_examples_that_cannot_run_use_real_commands_and_options():
         assert used <= known | {"--help"}, arguments
 
 
-@every_page
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"`[^`]+`", "", BLOCK.sub("", read(page)))
     for target in re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose):
@@ -96,15 +104,10 @@ def test_links_lead_somewhere(page):
             assert anchor in slugs, target
 
 
-def test_the_manual_lists_what_is_public():
-    manual = read(ROOT / "docs" / "api.md")
-    assert [name for name in corefscope.__all__ if f"`{name}" not in manual] == []
-    named = typer.main.get_command(build_app([])).commands
-    assert [name for name in named if f"`{name}`" not in manual] == []
-
-
-def test_the_readme_links_to_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read(PAGES[0])] == []
+def test_the_index_links_to_every_page():
+    index = ROOT / "docs" / "index.md"
+    paths = [page.relative_to(index.parent).as_posix() for page in MANUAL if page != index]
+    assert [path for path in paths if f"({path})" not in read(index)] == []
 
 
 @every_page
@@ -131,7 +134,7 @@ def test_dotted_names_are_real_code(page):
 
 
 def test_the_map_of_the_papers_names_code():
-    names = spans(ROOT / "docs" / "papers.md", r"\w+(?:\.\w+)+")
+    names = spans(REFERENCE / "papers.md", r"\w+(?:\.\w+)+")
     assert len(names) > 20
     assert [name for name in names if not (PACKAGES[0] / name.partition(".")[0]).is_dir()] == []
 

@@ -55,7 +55,9 @@ def test_the_two_encoders_on_one_schedule_come_first(studies):
 
 
 def test_the_docs_give_each_finding_with_the_shipped_figures(studies):
-    text = (Path(__file__).parents[2] / "docs" / "lab-findings.md").read_text(encoding="utf-8")
+    text = (Path(__file__).parents[2] / "docs/reference/lab-findings.md").read_text(
+        encoding="utf-8"
+    )
     for finding in FINDINGS:
         (line,) = (line for line in text.splitlines() if line.startswith(f"| {finding.claim} |"))
         verdicts = [finding.verdict(studies["roberta-base", c]) for c in ("ontogum:dev", "gum:dev")]

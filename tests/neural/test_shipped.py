@@ -23,7 +23,7 @@ from corefscope.store.fetch import fetch
 
 TARGETS = {"roberta-base": 0.64, "bert-base": 0.60}
 FINE_TUNED = "minilm-fine-tuned"
-PAGE = (Path(__file__).parents[2] / "docs" / "shipped-models.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/shipped-models.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")

@@ -1,1 +1,1 @@
-"""The functions that `corefscope` exports. `docs/api.md` is their manual."""
+"""The functions that `corefscope` exports. Their docstrings make `docs/reference/api.md`."""

@@ -29,7 +29,7 @@ _CLICK = "Click a point, a bar or a number for its examples."
 
 def page(lab: Lab, query: Query) -> Iterator[Block]:
     if not (groups := by_corpus(lab.studies)):
-        yield Empty("There are no lab results", "The manual's lab.md says how to make some.")
+        yield Empty("There are no lab results", "The command corefscope lab run makes them.")
         return
     corpus = query.choice("Corpus", "on", list(groups), clears=(*EXAMPLES, "models", "of"))
     offered = {study.model: study.name for study in groups[corpus.value]}
