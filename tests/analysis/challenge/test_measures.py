@@ -110,10 +110,7 @@ def test_the_manual_has_the_figures_of_the_shipped_runs(fetched):
             in text
         )
     of_subsets = [score for key, score in scores("winobias:test").items() if "conll" in key]
-    assert (
-        "{:.1f} (pro) and {:.1f} (anti) on type 1, and of {:.1f} and {:.1f}".format(*of_subsets)
-        in text
-    )
+    assert "| CoNLL F1 | {:.1f} | {:.1f} | {:.1f} | {:.1f} |".format(*of_subsets) in text
 
 
 def test_counter_gap_brings_four_runs_with_its_scorers_figures(fetched, expected):
