@@ -215,7 +215,9 @@ class TagBar {
 
   destroy() {
     this.sendNote();
-    if (judging.bar === this) judging.bar = null;
+    if (judging.bar !== this) return;
+    judging.bar = null;
+    if (judging.host) judging.host.opener.hidden = true;
   }
 }
 
