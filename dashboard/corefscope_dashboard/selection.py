@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
 
+from corefscope import glossary
 from corefscope.options import Scoring
 from corefscope.problems import Notice, counted
 from corefscope.report.elements.runs import colour_slots
@@ -122,14 +123,13 @@ def _say_what_is_missing(chosen: Selection | None, runs: int, gold: bool) -> Non
         having = f"only {counted(number, 'run')}" if number else "no run yet"
         widgets.empty_state(
             f"{chosen.gold.label} has {having}",
-            "A run is one system's output on a corpus. Choose "
-            "another corpus above, or upload an output.",
+            f"{glossary.RUN} Choose another corpus above, or upload an output.",
             {**_splits_with(runs, chosen.gold.name), **data},
         )
     else:
         widgets.empty_state(
             f"Choose {'a run' if runs == 1 else counted(runs, 'run')}",
-            "A run is one system's output on this corpus. Pick from the list above.",
+            f"{glossary.RUN} Pick from the list above.",
         )
 
 

@@ -1,7 +1,7 @@
 """The definitions of corefscope's terms, shared by the pages' help and the manual's glossary."""
 
 MENTION = "A mention is a stretch of words that refers to something, such as “Mara” or “her boat”."
-ENTITY = "An entity is the set of all the mentions of one thing. Other tools call it a cluster."
+ENTITY = "An entity, also called a cluster, is the set of all the mentions of one thing."
 SINGLETON = "A singleton is an entity that is mentioned only once."
 ANTECEDENT = "An antecedent is an earlier mention of the same thing."
 LINK = "A link joins a mention to the antecedent that a system chose for it."

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from corefscope import glossary
 from corefscope.analysis.cautions import cautions
 from corefscope.analysis.coverage import run_notices
 from corefscope.neural.catalog import ModelCard, available_models
@@ -103,7 +104,7 @@ def _editing(store: Store, info: RunInfo) -> None:
     with st.popover("Rename or regroup"), st.form(f"edit {info.stamp}", border=False):
         name = st.text_input("Name", info.name).strip()
         system = st.text_input(
-            "System", known.system, help="Runs of one system are ranked together."
+            "System", known.system, help=f"{glossary.SYSTEM} They are ranked together."
         )
         seed = st.number_input("Seed", value=known.seed, step=1)
         if not st.form_submit_button("Save", type="primary"):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from corefscope import glossary
 from corefscope.documents import Corpus, Run
 from corefscope.formats import FORMATS, Description, ReadOptions, describe
 from corefscope.formats.source import stem_of, visible_files
@@ -37,7 +38,7 @@ def render(store: Store) -> None:
     form, gold_files = Form(staging), stamp(staging.gold)
     left, right = st.columns(2, gap="large")
     with left:
-        widgets.heading("1. The gold", "The texts with their correct entities.")
+        widgets.heading("1. The gold", glossary.GOLD)
         form.uploaders("Gold", gold=True)
         with st.container():
             label = None if gold_files else _stored_corpus(form, store)

@@ -79,7 +79,7 @@ class Order(ABC, Generic[S]):
 
     @cached_property
     def gaps(self) -> Mapping[tuple[str, str], Gap]:
-        """Every pair of systems, the higher one first. Each is tested on its own documents."""
+        """The tested difference for each pair of systems, by their names, the higher one first."""
         found = self._verdicts()
         family = corrected(verdict.difference for verdict in found)
         return {
@@ -125,7 +125,7 @@ class Order(ABC, Generic[S]):
 
     @cached_property
     def verdict(self) -> str:
-        """The headline, with every limit."""
+        """The result of the ranking in words, followed by anything that limits it."""
         return f"{self.headline} {caution(self.limits)}".strip()
 
     @cached_property

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from textwrap import wrap
 from typing import Any
 
+from corefscope import glossary
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.grouping import Grouping
@@ -22,7 +23,7 @@ def error_count_chart(evaluations: Sequence[Evaluation], slots: Sequence[int]) -
     """Each bar's `customdata` is its run's name and its error type."""
     labels = [f"<b>{kind.label}</b> {_dot(kind)}<br>{small(kind.definition)}" for kind in ErrorType]
     figure = _bars(evaluations, slots, labels, lambda e, kind: e.error_counts[kind], ",d", "errors")
-    note = "An entity is one thing that the text talks about; its mentions are the words for it."
+    note = glossary.ENTITY
     return Chart("Errors of each type", figure, note=note)
 
 
