@@ -170,7 +170,7 @@ class _Drawing:
 
 def _entry_address(block: Evidence) -> Callable[[Any], str] | None:
     opens = _addressed(block.opens)
-    return None if opens is None else lambda entry: opens(entry) or ""
+    return None if block.opens is None else lambda entry: opens(entry) or ""
 
 
 def _control(control: Control[Any]) -> None:
