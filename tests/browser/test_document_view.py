@@ -275,15 +275,15 @@ def test_entities_are_on_one_scale_open_in_full_and_can_be_found(page, show):
 
 
 def test_an_extra_entity_has_one_number_whichever_runs_are_drawn_and_is_found(page, show):
-    gold = "[Ann]1 met Dr . Lind and [her]1 cat , and he fed it ."
-    cat = "[Ann]1 met Dr . Lind and [her]1 [cat]2 , and he fed [it]2 ."
-    both = "[Ann]1 met [Dr . Lind]3 and [her]1 [cat]2 , and [he]3 fed [it]2 ."
+    gold = "[Ann]1 met Jo - Lind and [her]1 cat , and he fed it ."
+    cat = "[Ann]1 met Jo - Lind and [her]1 [cat]2 , and he fed [it]2 ."
+    both = "[Ann]1 met [Jo - Lind]3 and [her]1 [cat]2 , and [he]3 fed [it]2 ."
     for runs in ([both], [cat, both]):
         show(viewer.document_view(evaluations_of(gold, *runs), "doc"))
         numbers = cell(page, 1, len(runs)).locator(".number").all()
         assert [number.get_attribute("data-text") for number in numbers[-2:]] == ["+1", "+2"]
     page.get_by_role("button", name="Entities", exact=True).click()
-    for search, names in (("dr lind", ["Dr. Lind"]), ("+2", ["cat"])):
+    for search, names in (("jo lind", ["Jo-Lind"]), ("+2", ["cat"])):
         page.get_by_role("searchbox").fill(search)
         expect(page.locator(".fate .verdict bdi")).to_have_text(names)
 
