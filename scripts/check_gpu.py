@@ -39,7 +39,6 @@ VOCABULARY = [f"w{number}" for number in range(28_000)]
 LEAST_AGREEMENT = 0.99  # Random weights leave near ties, which rounding decides.
 # By a word in the encoder's name: layers, size and attention heads.
 SHAPES = {"large": (24, 1024, 16), "minilm": (6, 384, 12), "": (12, 768, 12)}
-TINY = ("head.hidden_size=16", "head.word_size=16", "head.max_antecedents=5", "head.max_width=4")
 
 
 def random_corpus(n_words: int, words_each: int) -> Corpus:
@@ -75,9 +74,16 @@ def with_random_encoder(recipe: Recipe, root: Path, *, tiny: bool) -> Recipe:
         )
         torch.manual_seed(0)
         transformers.BertModel(config).save_pretrained(folder)
-    layers = ["encoder.layers=[0,1]"] if recipe.encoder.frozen else []
-    layers += ['encoder.attention=["1:2"]'] if recipe.encoder.attention else []
-    return recipe.changed([*TINY, *layers] if tiny else ()).over(str(folder))
+    return (made_tiny(recipe) if tiny else recipe).over(str(folder))
+
+
+def made_tiny(recipe: Recipe) -> Recipe:
+    """Shrink a recipe to fit a tiny encoder. `Recipe.changed` would need pydantic."""
+    head = replace(recipe.head, hidden_size=16, word_size=16, max_antecedents=5, max_width=4)
+    layers = (0, 1) if recipe.encoder.frozen else ()
+    attention = ("1:2",) if recipe.encoder.attention else ()
+    encoder = replace(recipe.encoder, layers=layers, attention=attention)
+    return replace(recipe, encoder=encoder, head=head)
 
 
 def random_model(recipe: Recipe, corpus: Corpus, device: str, precision: Precision) -> Model:

@@ -1,18 +1,47 @@
-"""Recipes: what a model is and how it is trained. Each preset is a TOML file in presets/."""
+"""Recipes: what a model is and how it is trained. Each preset is a TOML file in presets/.
 
-import math
+pydantic checks a user's settings against the annotations here. It is imported only then, so that a
+preset can be trained on a machine that has only the deep-learning libraries.
+"""
+
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from corefscope.problems import CorefscopeError, InputError
 
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+    from pydantic_core import ErrorDetails
+
+
+class _Strict:
+    """Tell pydantic to convert nothing, and which bounds to apply, without importing it."""
+
+    def __init__(self, **bounds: float) -> None:
+        self.bounds = bounds
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return {**handler(source), "strict": True, **self.bounds}
+
+
+Switch = Annotated[bool, _Strict()]
+Count = Annotated[int, _Strict(ge=0)]
+PositiveCount = Annotated[int, _Strict(gt=0)]
+Number = Annotated[float, _Strict()]
+NotNegative = Annotated[float, _Strict(ge=0)]
+Positive = Annotated[float, _Strict(gt=0)]
+Fraction = Annotated[float, _Strict(ge=0, lt=1)]
+
 
 class SettingError(CorefscopeError):
+    """One setting has a value that cannot be used."""
+
     def __init__(self, setting: str, fault: str) -> None:
         super().__init__(f"{setting} {fault}")
         self.setting, self.fault = setting, fault
@@ -22,12 +51,12 @@ class SettingError(CorefscopeError):
 class EncoderSettings:
     name: str = ""
     """A name on the Hugging Face hub, or a folder."""
-    segment_length: int = 128
-    frozen: bool = False
+    segment_length: Count = 128
+    frozen: Switch = False
     """A frozen encoder gives one vector per word; a fine-tuned one, one per subtoken."""
-    layers: tuple[int, ...] = ()
+    layers: tuple[Count, ...] = ()
     """The layers that are read from a frozen encoder. 0 is its embeddings; none means the last."""
-    context: int = 0
+    context: Count = 0
     """Subtokens of the text before that a frozen encoder reads again with each segment."""
     attention: tuple[str, ...] = field(default=(), repr=False)
     """The heads of a frozen encoder that compare spans for the linker: "LAYER:HEAD", from 1."""
@@ -35,66 +64,66 @@ class EncoderSettings:
 
 @dataclass(frozen=True)
 class HeadSettings:
-    max_width: int = 30
+    max_width: PositiveCount = 30
     """L, in units: words under a frozen encoder, else subtokens."""
-    spans_per_word: float = 0.4
+    spans_per_word: Positive = 0.4
     """λ: candidates kept per unit."""
-    min_candidates: int = 0
+    min_candidates: Count = 0
     """Kept whatever λ says, so that a text of one line has some."""
-    max_antecedents: int = 50
+    max_antecedents: PositiveCount = 50
     """K."""
-    window: int = 3900
+    window: PositiveCount = 3900
     """A document with more candidates than this is linked in overlapping windows."""
-    hidden_size: int = 3000
-    hidden_layers: int = 1
-    feature_size: int = 20
-    dropout: float = 0.3
-    refinements: int = 0
+    hidden_size: PositiveCount = 3000
+    hidden_layers: PositiveCount = 1
+    feature_size: PositiveCount = 20
+    dropout: Fraction = 0.3
+    refinements: Count = 0
     """Rounds of attended-antecedent refinement."""
-    speaker: bool = True
-    genre: bool = True
+    speaker: Switch = True
+    genre: Switch = True
     genres: tuple[str, ...] = ()
     """Any other genre counts as the first. Left empty, it is filled from the training data."""
-    segment_distances: int = 0
+    segment_distances: Count = 0
     """Distances between segments that are told apart; 0 leaves the feature out."""
-    word_size: int = 256
+    word_size: PositiveCount = 256
     """The size that a frozen encoder's layers are reduced to."""
-    convolutions: int = 2
-    word_dropout: float = 0.2
-    span_size: int = 0
+    convolutions: Count = 2
+    word_dropout: Fraction = 0.2
+    span_size: Count = 0
     """The size that spans are reduced to before they are paired; 0 leaves them whole."""
-    similarities: bool = False
+    similarities: Switch = False
     """Whether the linker compares two spans' words and frozen vectors directly."""
-    members: int = field(default=1, repr=False)
+    members: PositiveCount = field(default=1, repr=False)
     """Networks that are trained side by side, from other random weights, and vote on each link."""
 
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    epochs: int = 24
-    seed: int = 0
-    segments: int = 11
+    epochs: PositiveCount = 24
+    seed: Count = 0
+    segments: PositiveCount = 11
     """A longer document is cut to a random run of this many segments, anew in each epoch."""
-    encoder_rate: float = 1e-5
-    head_rate: float = 2e-4
-    matrix_rate: float = 0.0
+    encoder_rate: NotNegative = 1e-5
+    head_rate: Positive = 2e-4
+    matrix_rate: NotNegative = 0.0
     """Above 0, the head's larger matrices are trained by Muon at this rate, and not by AdamW."""
-    head_warmup: float = 0.0
+    head_warmup: Fraction = 0.0
     """The share of all steps over which the head's rate rises. Both rates then fall to 0."""
-    encoder_warmup: float = 0.1
-    head_weight_decay: float = 0.0
-    encoder_weight_decay: float = 0.01
-    link_weight: float = 1.0
+    encoder_warmup: Fraction = 0.1
+    head_weight_decay: NotNegative = 0.0
+    encoder_weight_decay: NotNegative = 0.01
+    link_weight: NotNegative = 1.0
     """0 trains the detector alone, as a span classifier."""
-    mention_weight: float = 0.0
+    mention_weight: NotNegative = 0.0
     """The weight of a sigmoid loss on mention scores."""
-    mention_spans: float = 1.5
+    mention_spans: NotNegative = 1.5
     """That loss covers the gold mentions, and this many of the best-scored spans per unit."""
-    averaging: float = 0.0
+    averaging: Fraction = 0.0
     """The decay of a moving average of the head's weights, which is what is saved; 0 for none."""
-    link_biases: tuple[float, ...] = (0.0,)
+    link_biases: tuple[Number, ...] = (0.0,)
     """The one that does best on dev is added to every link's score."""
-    gradient_checkpointing: bool = False
+    gradient_checkpointing: Switch = False
 
 
 @dataclass(frozen=True)
@@ -103,6 +132,8 @@ class Recipe:
     encoder: EncoderSettings
     head: HeadSettings
     training: TrainingSettings
+
+    __pydantic_config__: ClassVar = {"extra": "forbid", "allow_inf_nan": False}
 
     def tables(self) -> dict[str, dict[str, Any]]:
         return {section: asdict(getattr(self, section)) for section in _SECTIONS}
@@ -139,15 +170,20 @@ class Recipe:
         return replace(self, encoder=replace(self.encoder, name=name))
 
 
-_SECTIONS = ("encoder", "head", "training")
+_SECTIONS = {"encoder": EncoderSettings, "head": HeadSettings, "training": TrainingSettings}
 _OUTSIDE_REPR = {("encoder", "attention"): (), ("head", "members"): 1}
-_FRACTIONS = {"dropout", "word_dropout", "averaging", "head_warmup", "encoder_warmup"}
-_POSITIVE = {
-    *("max_width", "spans_per_word", "max_antecedents", "window", "hidden_size", "hidden_layers"),
-    *("feature_size", "word_size", "epochs", "segments", "head_rate", "members"),
+_EXPECTED = {
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "finite_number": "a number",
+    "bool_type": "true or false",
+    "string_type": "text",
+    "tuple_type": "a list",
+    "greater_than": "above 0",
+    "greater_than_equal": "at least 0",
+    "less_than": "at least 0 and below 1",
 }
-_KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
-_Section = TypeVar("_Section", EncoderSettings, HeadSettings, TrainingSettings)
+"""What a setting must be, for each type of error that pydantic reports."""
 
 
 def preset_names() -> list[str]:
@@ -156,69 +192,72 @@ def preset_names() -> list[str]:
 
 
 def load_recipe(preset: str | Path) -> Recipe:
-    """A preset by its name, or a TOML file of the same form."""
+    """Load a preset by its name, or a user's TOML file of the same form."""
     if preset in preset_names():
-        data = (files("corefscope.neural") / "presets" / f"{preset}.toml").read_bytes()
-    elif Path(preset).is_file():
-        data = Path(preset).read_bytes()
-    else:
+        return _preset(str(preset))
+    if not Path(preset).is_file():
         known = ", ".join(preset_names())
         raise CorefscopeError(f"There is no preset or file {str(preset)!r}. The presets: {known}.")
     try:
-        return recipe_from(Path(preset).stem, tomllib.loads(data.decode("utf-8-sig")))
+        tables = tomllib.loads(Path(preset).read_bytes().decode("utf-8-sig"))
+        return recipe_from(Path(preset).stem, tables)
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError(preset, None, f"it is not TOML in UTF-8: {error}") from error
     except CorefscopeError as error:
         raise InputError(preset, None, str(error)) from error
 
 
+def _preset(name: str) -> Recipe:
+    """Load one of our own presets without pydantic. A test checks their values instead."""
+    tables = tomllib.loads(
+        (files("corefscope.neural") / "presets" / f"{name}.toml").read_text("utf-8")
+    )
+    sections = (
+        kind(
+            **{
+                k: tuple(v) if isinstance(v, list) else v
+                for k, v in tables.get(section, {}).items()
+            }
+        )
+        for section, kind in _SECTIONS.items()
+    )
+    return Recipe(name, *sections)
+
+
 def recipe_from(name: str, tables: Mapping[str, Any]) -> Recipe:
+    """Check a table of settings for each section, and make a recipe of them."""
+    from pydantic import ValidationError
+
     for section, table in tables.items():
         if section not in _SECTIONS or not isinstance(table, Mapping):
             raise CorefscopeError(f"{section!r} is not a section. They are {', '.join(_SECTIONS)}.")
-    recipe = Recipe(
-        name,
-        _section(EncoderSettings, "encoder", tables),
-        _section(HeadSettings, "head", tables),
-        _section(TrainingSettings, "training", tables),
-    )
+    sections = {section: tables.get(section, {}) for section in _SECTIONS}
+    try:
+        recipe = _validator().validate_python({"name": str(name), **sections})
+    except ValidationError as error:
+        raise _in_plain_words(error.errors()[0]) from None
     _check_together(recipe)
     return recipe
 
 
-def _section(kind: type[_Section], section: str, tables: Mapping[str, Any]) -> _Section:
-    types: dict[str, Any] = {each.name: each.type for each in fields(kind)}
-    values: dict[str, Any] = {}
-    for key, value in tables.get(section, {}).items():
-        if key not in types:
-            raise CorefscopeError(f"[{section}] has no {key!r}. It has: {', '.join(types)}.")
-        if get_origin(types[key]) is not tuple:
-            values[key] = _value(section, key, value, types[key])
-        elif isinstance(value, list | tuple):
-            values[key] = tuple(_value(section, key, v, get_args(types[key])[0]) for v in value)
-        else:
-            raise SettingError(f"{section}.{key}", f"must be a list, not {value!r}.")
-    return kind(**values)
+@cache
+def _validator() -> "TypeAdapter[Recipe]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Recipe)
 
 
-def _value(section: str, key: str, value: Any, kind: Any) -> Any:
-    if kind is float and type(value) is int:
-        value = float(value)
-    fits = type(value) is kind
-    if not fits or (kind is float and not math.isfinite(value)):
-        wanted = _KINDS[kind]
-    elif key in _POSITIVE and value <= 0:
-        wanted = "above 0"
-    elif key in _FRACTIONS and not 0 <= value < 1:
-        wanted = "at least 0 and below 1"
-    elif kind in (int, float) and key != "link_biases" and value < 0:
-        wanted = "at least 0"
-    else:
-        return value
-    raise SettingError(f"{section}.{key}", f"must be {wanted}, not {value!r}.")
+def _in_plain_words(error: "ErrorDetails") -> CorefscopeError:
+    section, key = map(str, error["loc"][:2])
+    if error["type"] == "unexpected_keyword_argument":
+        known = ", ".join(each.name for each in fields(_SECTIONS[section]))
+        return CorefscopeError(f"[{section}] has no {key!r}. It has: {known}.")
+    expected = _EXPECTED.get(error["type"], "another value")
+    return SettingError(f"{section}.{key}", f"must be {expected}, not {error['input']!r}.")
 
 
 def _check_together(recipe: Recipe) -> None:
+    """Refuse settings that contradict each other, or that leave nothing to train."""
     encoder, training = recipe.encoder, recipe.training
     if encoder.segment_length < encoder.context + 8:
         raise SettingError("encoder.segment_length", f"must be at least {encoder.context + 8}.")
