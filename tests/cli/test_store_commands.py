@@ -45,6 +45,17 @@ def test_list_shows_corpora_runs_and_provenance(cli, output):
     assert provenance.source == "my output.jsonl"
 
 
+def test_training_data_may_be_a_file(cli, output, tmp_path):
+    ferry = document("ferry")
+    record = {"doc_key": "other", "sentences": [ferry.words], "clusters": [[[0, 0], [1, 1]]]}
+    for name, text, seen in (("a", json.dumps(record), (ferry.fingerprint,)), ("b", "?", ())):
+        (tmp_path / "train.jsonl").write_text(text)
+        about = ["--name", name, "--training-data", tmp_path / "train.jsonl"]
+        status, _, err = cli("import", "run", output, "--corpus", "mine", *about)
+        assert status == 0 and ("cannot be read" in err) == (not seen)
+        assert Store().load_run(name, "mine").provenance.training_fingerprints == seen
+
+
 def test_list_reports_a_damaged_run_beside_the_others(cli, output):
     path, _ = Store().save(None, [small_run("bad"), small_run("good")])
     path.write_bytes(path.read_bytes()[:-9])

@@ -43,6 +43,10 @@ def moved(entities, start, end, after=0):
     return [[[a + start, b + end] if a >= after else [a, b] for a, b in e] for e in entities]
 
 
+def objects(entities):
+    return [{"mentions": [{"start": a, "end": b} for a, b in entity]} for entity in entities]
+
+
 def answer(key, text):
     return {"doc_key": key, "response": f"{text} met Tom at the fair . [She](#cluster_0) sold him"}
 
@@ -59,6 +63,12 @@ BROKEN = {
     "own field, nested": ("unread_entities", GOLD, jsonl(clusters=RIGHT, out={"c": WRONG})),
     "own field, beside none": ("unread_entities", GOLD, jsonl(clusters=[], mine=WRONG)),
     "own field of strings": ("unread_entities", GOLD, jsonl(clusters=RIGHT, chains=[["Ada"]])),
+    "own field of objects": ("unread_entities", GOLD, jsonl(clusters=RIGHT, mine=objects(WRONG))),
+    "one part of a file shifted": (
+        "shifted_offsets",
+        jsonl("abcde", sentences=[WORDS], clusters=RIGHT),
+        jsonl("abc", clusters=RIGHT) + jsonl("de", clusters=moved(RIGHT, 1, 1)),
+    ),
     "end excluded": ("shifted_offsets", GOLD, jsonl(clusters=moved(RIGHT, 0, 1))),
     "two words late": (
         "shifted_offsets",
@@ -99,6 +109,7 @@ BROKEN = {
         lines(answer("a", "[Ida](#cluster_0)"), answer("a", "[Ada](#cluster_0)")),
     ),
     "gold twice": ("repeated_document", GOLD + jsonl("a", sentences=[WORDS], clusters=WRONG), GOLD),
+    "gold copied": ("repeated_key", {"a.conll": conll(), "a.conll.bak": conll()}, conll()),
     "gold twice, in splits": (
         "repeated_document",
         {"dev.conll": conll(), "test.conll": conll(entities=WRONG)},
@@ -123,6 +134,8 @@ ORDINARY = {
     "the same answer twice": (GOLD, SYSTEM + jsonl("a", predicted_clusters=RIGHT[::-1])),
     "both sides named": (GOLD, jsonl(clusters=WRONG, predicted_clusters=RIGHT, old=WRONG)),
     "types beside the entities": (GOLD, jsonl(clusters=RIGHT, cluster_types=["person"])),
+    "tokens beside the entities": (GOLD, jsonl(clusters=RIGHT, my_tokens=objects([[[0, 3]]]))),
+    "a document twice on both sides": (conll() * 2, conll() * 2),
     "a word replaced": (conll(), conll(words=["Ida", *WORDS[1:]])),
     "a word added and one dropped": (
         conll(),
@@ -160,6 +173,15 @@ def test_broken_input_is_refused_unless_lenient(case, files, cli):
 def test_ordinary_input_is_scored(case, files, cli):
     status, out, _ = cli("score", *files(*ORDINARY[case]), "--json")
     assert (status, json.loads(out)["conll_f1"]) == (0, 1)
+
+
+def test_a_link_to_a_lost_gold_file_is_not_passed_over(files, cli):
+    gold, system = files({"a.conll": conll()}, conll() + conll("b"))
+    (gold / "logo.png").symlink_to("gone.png")
+    assert cli("score", gold, system).status == 0
+    (gold / "b.conll").symlink_to("gone.conll")
+    status, _, error = cli("score", gold, system)
+    assert status == 2 and "b.conll" in error
 
 
 def test_the_advised_field_gives_the_true_score(shared, cli):

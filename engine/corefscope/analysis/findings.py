@@ -133,7 +133,9 @@ def _largest_gain(evaluation: Evaluation) -> Finding:
 
 def _balance(evaluation: Evaluation) -> Finding:
     precision, recall, f1 = (100 * float(x) for x in scores(evaluation.counts.totals)["conll"])
-    if abs(precision - recall) < 2:
+    if min(precision, recall) == 100:
+        habit = "it finds every entity exactly"
+    elif abs(precision - recall) < 2:
         habit = "it misses about as much as it gets wrong"
     elif precision > recall:
         habit = "it misses more than it gets wrong"

@@ -139,8 +139,12 @@ def files_in(path: Path) -> list[Path]:
 
 def visible_files(path: Path) -> list[Path]:
     """As `files_in`, but empty for an empty folder or a path that does not exist."""
-    inside = (f for f in path.rglob("*") if not any(map(_is_hidden, f.relative_to(path).parts)))
-    return sorted(file for file in (path, *inside) if file.is_file())
+    inside = [f for f in path.rglob("*") if not any(map(_is_hidden, f.relative_to(path).parts))]
+    files = [file for file in (path, *inside) if file.is_file()]
+    # A broken link among files of its kind stands for a lost document, so reading it must fail.
+    endings = {file.suffix for file in files}
+    lost = [link for link in inside if link.suffix in endings and not link.exists()]
+    return sorted(files + lost)
 
 
 def _is_hidden(name: str) -> bool:

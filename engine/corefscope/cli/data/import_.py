@@ -1,5 +1,6 @@
 """`corefscope import corpus` and `corefscope import run`."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -111,7 +112,7 @@ def run(
         str,
         Option(
             metavar="TEXT",
-            help="If it names a stored corpus, scores on its documents get a warning.",
+            help="If it names a stored corpus, a file or a folder, no verdict rests on its texts.",
             rich_help_panel=_ABOUT,
         ),
     ] = "",
@@ -153,7 +154,7 @@ def run(
     from corefscope.documents import Provenance
     from corefscope.store import Store, open_inputs
     from corefscope.store.names import suggest_name
-    from corefscope.store.opening.importing import with_provenance
+    from corefscope.store.opening.importing import trained_on_files, with_provenance
 
     store = Store(runs)
     gold, (read,) = open_inputs(store.load_corpus(corpus), [path], store=store, options=reading)
@@ -173,6 +174,9 @@ def run(
     marks = [f"{word}{n}" for word, n in (("seed", seed), ("step", step)) if n is not None]
     name = name or suggest_name("-".join([system, *marks]) if system and marks else read.name)
     named = replace(with_provenance(read, stated, store), name=name)
+    is_path = os.path.exists(training_data)  # noqa: PTH110  Unlike Path, it takes any text.
+    if is_path and not named.provenance.training_fingerprints:
+        named = trained_on_files(named, Path(training_data))
     if documents == "common":
         notices = tuple(n for n in named.notices if n.code != "missing_documents")
         named = replace(named, declares_documents=True, notices=notices)

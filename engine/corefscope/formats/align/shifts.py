@@ -5,9 +5,9 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from corefscope.documents import Corpus, Mention, Prediction, Span
-from corefscope.formats.reading import Reading
-from corefscope.problems import Notice
+from corefscope.documents import Corpus, Document, Mention, Prediction, Span
+from corefscope.formats.reading import Reading, some
+from corefscope.problems import Notice, counted
 
 _SAMPLE = 2000
 _LAST = 30
@@ -25,6 +25,8 @@ _SHIFTS = {
     (-3, -3): "were three words earlier",
     (3, 3): "were three words later",
 }
+_UNMATCHED = 4
+"""A document with this many mentions, and none of them the gold's, may be shifted as a whole."""
 _RARELY = 0.1
 """Under this share of mentions that are the gold's, a score needs a reason."""
 _HOW = "Check how the file was written: --format, --fields and --offsets say how it is read."
@@ -73,9 +75,17 @@ def _marked(gold: Corpus, sample: _Sample) -> dict[str, set[tuple[int, int]]]:
 
 
 def _shifted(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | None:
-    """Look at the file as a whole, and then at each document's end, where a lost word shows."""
+    """Look for a shift in the whole file, in documents that match nowhere, and at each one's end.
+
+    The second finds one bad part of a merged file. The last is where a lost word shows.
+    """
     if shift := _best_shift(_placed(_listed(predictions)), gold, _IN_A_FILE):
         return Notice("shifted_offsets", f"the offsets are shifted: {shift}.", flags=_HOW)
+    unmatched = {key: p for key, p in predictions.items() if _matches_nowhere(p, gold.by_key[key])}
+    if shift := _best_shift(_placed(_listed(unmatched)), gold, _IN_A_DOCUMENT):
+        which = f"{counted(len(unmatched), 'document')} ({some(unmatched, 3)})"
+        text = f"the offsets are shifted in {which}: there, {shift}."
+        return Notice("shifted_offsets", text, len(unmatched), next(iter(unmatched)), flags=_HOW)
     for key, prediction in predictions.items():
         last = sorted(chain(*prediction.entities), key=itemgetter(0))[-_LAST:]
         if shift := _best_shift(_placed([(key, span) for span in last]), gold, _IN_A_DOCUMENT):
@@ -85,6 +95,12 @@ def _shifted(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | No
             )
             return Notice("shifted_offsets", text, example=key)
     return None
+
+
+def _matches_nowhere(prediction: Prediction, document: Document) -> bool:
+    spans = set(map(itemgetter(0, 1), chain(*prediction.entities)))
+    golds = map(itemgetter(0, 1), chain(*document.entities))
+    return len(spans) >= _UNMATCHED and spans.isdisjoint(golds)
 
 
 def _best_shift(sample: _Sample, gold: Corpus, needed: _Evidence) -> str:

@@ -27,6 +27,13 @@ TWO_ANSWERS = Oddity(
     "Keep only the one that is meant.",
     anyway="scores the first of each",
 )
+GOLD_COPY = Oddity(
+    "repeated_key",
+    "document",
+    "has one answer for {} that the gold has twice, so the copy would count as missed",
+    "Remove the copy from the gold.",
+    anyway="scores the copy as empty",
+)
 _SAME_AS_GOLD = 0.9
 """Systems get far less than this share of their entities exactly right."""
 _CHAT = 2000
@@ -66,6 +73,7 @@ def align(
     split = next(covered, None)
     missing = [key for key in gold.by_key if key not in predictions]
     if missing and split is None:
+        _check_not_copies(missing, predictions, gold, reading)
         lacked = counted(len(missing), "gold document")
         text = f"lacks {lacked}, scored as empty: {some(missing)}."
         reading.remark(Notice("missing_documents", text, len(missing), missing[0]))
@@ -109,8 +117,7 @@ def _without_repeats(drafts: Sequence[Draft], gold: Corpus, reading: Reading) ->
     keys = [spellings(draft.document.key)[2] for draft in drafts]
     if len(set(keys)) == len(keys):
         return drafts
-    # The gold's own repeated keys are numbered: `key#2`.
-    in_gold = Counter(spellings(re.sub(r"#\d+$", "", key))[2] for key in gold.by_key)
+    in_gold = Counter(spellings(_unnumbered(key))[2] for key in gold.by_key)
     firsts: dict[str, Draft] = {}
     kept = []
     for key, draft in zip(keys, drafts, strict=True):
@@ -145,6 +152,21 @@ def _check_not_the_gold(
         flags = f"Or give --fields {shlex.quote(f'clusters={name}')}."
         notice = Notice("unread_entities", text, example=name, flags=flags)
         reading.remark(notice, anyway="scores the field that is read")
+
+
+def _check_not_copies(
+    missing: Sequence[str], predictions: Mapping[str, Prediction], gold: Corpus, reading: Reading
+) -> None:
+    """Refuse to count a gold document as missing when it only repeats one that was answered."""
+    for key in missing:
+        first = _unnumbered(key)
+        if first in predictions and gold.by_key[first].words == gold.by_key[key].words:
+            reading.count(GOLD_COPY, first)
+
+
+def _unnumbered(key: str) -> str:
+    """A gold's key as its file has it. Repeated keys are numbered when they are read: `key#2`."""
+    return re.sub(r"#\d+$", "", key)
 
 
 def _check_told_apart(unpaired: Sequence[Draft], gold: Corpus) -> None:

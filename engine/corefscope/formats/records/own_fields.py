@@ -2,15 +2,15 @@
 
 import re
 import shlex
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Any
 
 from corefscope.documents import Document
 from corefscope.formats.character_offsets import cut_into_words
 from corefscope.formats.reading import Draft, Reading, shorten, some
-from corefscope.formats.records.fields import encodable, keyed, offsets, whole_numbers, words_of
+from corefscope.formats.records.entity_shapes import as_lists, meaning_of_triples, pairs_in
+from corefscope.formats.records.fields import encodable, keyed, offsets, words_of
 from corefscope.formats.records.links import links_of
 from corefscope.formats.records.objects import Record
 from corefscope.formats.records.sentence_offsets import Sentences
@@ -26,9 +26,6 @@ _CHOICES = {
     "triples": ("start-end-head", "sentence-start-end"),
 }
 _WORDS = ("sentences", "tokens", "words", "document", "text")
-_EDGES = re.compile(r"start|begin|from", re.I), re.compile(r"end|stop|^to$", re.I)
-_SENTENCE = re.compile(r"sent(?:ence)?_?(?:id|idx|index|no|num|number)?", re.I)
-_PAIR = re.compile(r"pos(?:ition)?|span|offsets?|range", re.I)
 
 
 def parse(option: str) -> dict[str, str]:
@@ -57,8 +54,8 @@ def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
         unit = described.get("unit", "characters" if isinstance(text, str) else "words")
         excluded = described.get("end", "included" if unit == "words" else "excluded") == "excluded"
         name = described.get("clusters") or side_field(record, reading)
-        entities = _as_lists(_field(record, name))
-        triples = described.get("triples") or _meaning_of_triples(entities, text)
+        entities = as_lists(_field(record, name))
+        triples = described.get("triples") or meaning_of_triples(entities, text)
         if triples == "unclear":
             cause = "the mentions have three numbers, and it is not clear which are the offsets."
             advice = " or ".join(f"triples={choice}" for choice in _CHOICES["triples"])
@@ -100,60 +97,6 @@ def _field(record: Record, name: str) -> Any:
     return value
 
 
-class _InSentence(list[Any]):
-    """A sentence, a start and an end, from an object that names them so."""
-
-
-def _as_lists(entities: Any) -> Any:
-    """Entities may be an object's values, or objects with a list; mentions may be objects."""
-
-    def pair(mention: Any) -> Any:
-        if not isinstance(mention, dict):
-            return mention
-        named = (v for name, v in mention.items() if _SENTENCE.fullmatch(name))
-        sentence = [number for v in named for number in whole_numbers([v], 1) or ()]
-        edges = ([v for name, v in mention.items() if edge.search(name)] for edge in _EDGES)
-        pairs = (v for name, v in mention.items() if _PAIR.fullmatch(name) and type(v) is list)
-        found = [value for values in edges for value in values] or next(pairs, [])
-        if len(found) != 2:
-            return mention
-        return _InSentence([sentence[0], *found]) if sentence else found
-
-    def pairs(entity: Any) -> Any:
-        lists = [v for v in entity.values() if isinstance(v, list)] if type(entity) is dict else []
-        entity = lists[0] if len(lists) == 1 else entity
-        return list(map(pair, entity)) if isinstance(entity, list) else entity
-
-    entities = list(entities.values()) if isinstance(entities, dict) else entities
-    return list(map(pairs, entities)) if isinstance(entities, list) else entities
-
-
-def _meaning_of_triples(entities: Any, text: Any) -> str:
-    """One of the choices for `triples`, or "unclear". Empty where the mentions are pairs.
-
-    Objects may name their sentence, and yet count through the document. That is "labelled".
-    """
-    lists = (e for e in entities if isinstance(e, list)) if isinstance(entities, list) else ()
-    mentions = [mention for entity in lists for mention in entity]
-    triples = [numbers for mention in mentions if (numbers := whole_numbers(mention, 3))]
-    if 2 * len(triples) <= len(mentions):
-        return ""
-    nested = isinstance(text, list) and all(isinstance(sentence, list) for sentence in text)
-    in_sentences = nested and all(
-        0 <= at < len(text) and start <= end <= len(text[at]) for at, start, end in triples
-    )
-    if any(isinstance(mention, _InSentence) for mention in mentions):
-        if not nested:
-            return "labelled"
-        bounds = list(accumulate(map(len, text), initial=0))
-        through = all(bisect_right(bounds, start) - 1 == at for at, start, _ in triples)
-        return "labelled" if through and not in_sentences else "sentence-start-end"
-    with_heads = all(start <= head <= end for start, end, head in triples)
-    if with_heads == in_sentences:
-        return "unclear"
-    return "start-end-head" if with_heads else "sentence-start-end"
-
-
 def _is_through_document(mentions: list[tuple[list[int], str]]) -> bool:
     """Whether the mentions of each sentence start after those of the sentences before it."""
     ordered = sorted(numbers for numbers, _ in mentions)
@@ -166,7 +109,7 @@ def suggestion(fields: dict[str, Any], reading: Reading) -> str:
     for outer, value in fields.items():
         if isinstance(value, dict):
             flat |= {f"{outer}.{inner}": item for inner, item in value.items()}
-    candidates = {name: pairs for name, value in flat.items() if (pairs := _pairs_in(value))}
+    candidates = {name: pairs for name, value in flat.items() if (pairs := pairs_in(value))}
     if not candidates:
         return ""
     wanted = "gold|true|ref" if reading.side == "gold" else "pred|sys|out|resp"
@@ -190,19 +133,6 @@ def suggestion(fields: dict[str, Any], reading: Reading) -> str:
     option = ",".join(f"{role}={value}" for role, value in roles.items() if value)
     flag = "--gold-fields" if reading.side == "gold" else "--fields"
     return f"From what it holds, try {flag} {shlex.quote(encodable(shorten(option, 300)))}"
-
-
-def _pairs_in(value: Any) -> list[list[int]]:
-    entities = _as_lists(value)
-    if not isinstance(entities, list) or not all(isinstance(e, list) for e in entities):
-        return []
-    mentions = (mention for entity in entities for mention in entity)
-    pairs = [mention[1:] if isinstance(mention, _InSentence) else mention for mention in mentions]
-    if all(whole_numbers(pair, 3) for pair in pairs):
-        with_heads = _meaning_of_triples(entities, None) == "start-end-head"
-        pairs = [pair[:2] if with_heads else pair[1:] for pair in pairs]
-    fit = all(isinstance(pair, list) and list(map(type, pair)) == [int, int] for pair in pairs)
-    return pairs if fit else []
 
 
 def _length(value: Any) -> int:

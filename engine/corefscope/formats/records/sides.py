@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from corefscope.formats.reading import Reading, shorten
+from corefscope.formats.records.entity_shapes import pairs_in
 from corefscope.formats.records.fields import encodable
 from corefscope.formats.records.objects import Record
 from corefscope.problems import Notice
@@ -19,7 +20,9 @@ def _spelt_with(word: str) -> re.Pattern[str]:
 _OTHER_GOLD = _spelt_with("gold|true|reference")
 _OTHER_PREDICTED = _spelt_with("preds?|predict(?:ed|ions?)?|sys(?:tem)?|response")
 _LIKE_A_PREDICTION = re.compile(r"cluster|chain|coref|output|response|prediction", re.I)
-_NO_PREDICTION = re.compile(r"(strings|text|ids|types|map)$|^(gold|word|head)_", re.I)
+_NO_PREDICTION = re.compile(
+    r"(strings|text|ids|types|map|sentences|tokens|words)$|^(gold|word|head)_", re.I
+)
 _NEVER_A_SIDE = frozenset({"clusters_char_offsets"})  # Maverick's same entities, in characters.
 
 
@@ -76,7 +79,8 @@ def _prediction_in(name: str, value: Any, gold: Any, depth: int = 2) -> str:
                 return found
     if not isinstance(value, list | dict) or not value or value == gold:
         return ""
-    return name if _holds_entities(value) or _LIKE_A_PREDICTION.search(name) else ""
+    likely = _holds_entities(value) or _LIKE_A_PREDICTION.search(name) or pairs_in(value)
+    return name if likely else ""
 
 
 def _sides(fields: dict[str, Any], predicted: str) -> tuple[str, str]:

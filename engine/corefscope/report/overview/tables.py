@@ -47,8 +47,8 @@ def groupings(gold: Corpus) -> list[Grouping]:
 
 
 def interval_text(low: float, high: float) -> str | None:
-    """None where there is nothing to resample, as with one document."""
-    return f"{low:.1f}–{high:.1f}" if high - low > 1e-9 else None
+    """Format an interval. None where there are too few documents to have one."""
+    return None if pd.isna(low) else f"{low:.1f}–{high:.1f}"
 
 
 def score_table(evaluations: Sequence[Evaluation], *, intervals: bool = False) -> Table:

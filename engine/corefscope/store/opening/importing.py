@@ -115,6 +115,22 @@ def join_corpora(parts: Iterable[Corpus], options: ReadOptions = DEFAULT_READING
     )
 
 
+def trained_on_files(run: Run, path: Path) -> Run:
+    """Record the documents of a file or folder as the run's training documents.
+
+    Of a folder with a training split, only that split counts. Training data may be in any form, so
+    a path that cannot be read gives a warning and no error.
+    """
+    try:
+        corpus = gather_corpus(path, {}, ReadOptions(lenient=True))
+    except CorefscopeError:
+        text = f"The training data {path.name} cannot be read, so its documents are not known."
+        return replace(run, notices=(*run.notices, Notice("unread_training_data", text)))
+    keys = corpus.splits.get("train", corpus.by_key)
+    seen = tuple(corpus.by_key[key].fingerprint for key in keys)
+    return replace(run, provenance=replace(run.provenance, training_fingerprints=seen))
+
+
 def with_provenance(run: Run, stated: Provenance, store: Store) -> Run:
     """Add what the user says of a run. Training data that names a stored corpus is looked up."""
     known = {name: value for name, value in vars(stated).items() if value not in ("", None, ())}
