@@ -55,7 +55,7 @@ SCENES = [
     Scene(
         ["fetch counter-gap spanbert"],
         "",
-        [Picture("spanbert", "compare?section=spanbert", 760)],
+        [Picture("spanbert", "compare?section=spanbert", 480)],
     ),
 ]
 

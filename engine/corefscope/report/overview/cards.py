@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
+from corefscope import glossary
 from corefscope.analysis.errors.properties import ErrorRow
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
@@ -22,7 +23,7 @@ _CONTEXT_WORDS = 6
 _LOOSE_SPACE = re.compile(r" (?=(?:[.,;:!?%)\]]|['’](?:s|re|ve|ll|d|m)\b|n['’]t\b))|(?<=[(\[]) ")
 _CONLL = (
     "A run links the words that refer to one thing, such as “Mara” and “she”. CoNLL F1, the score "
-    "that papers report, is 100 if it links them as the gold does: the corpus's own answer."
+    f"that papers report, is 100 if it links them as the gold does. {glossary.GOLD}"
 )
 _FROZEN = "A frozen encoder was not trained further: only a small head on top of it learned."
 _SAMPLE = "The sample is a tour, written and labelled by a model. To judge a model, go by {}."
