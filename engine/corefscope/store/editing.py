@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from corefscope.formats.atomic import write_together
 from corefscope.problems import CorefscopeError
-from corefscope.store.catalog import Store
 from corefscope.store.files.answers_file import answers_path, encode_answers, with_answers
 from corefscope.store.files.listings import RunInfo
 from corefscope.store.files.locking import writing
 from corefscope.store.files.run_file import encode_run, read_run_file
 from corefscope.store.names import check_name, folded
+from corefscope.store.storage import Store
 
 
 def edit_run(store: Store, info: RunInfo, *, name: str, system: str, seed: int | None) -> None:

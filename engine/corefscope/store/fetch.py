@@ -10,7 +10,6 @@ from corefscope.formats import read_corpus, read_run
 from corefscope.formats.atomic import write_atomic
 from corefscope.formats.columns.ptb import read_trees
 from corefscope.problems import CorefscopeError, InputError, counted
-from corefscope.store.catalog import Store
 from corefscope.store.files.listings import RunInfo
 from corefscope.store.files.locking import writing
 from corefscope.store.names import folded, join_label, split_label
@@ -24,6 +23,7 @@ from corefscope.store.public.corpora import (
 )
 from corefscope.store.public.download import Progress, download
 from corefscope.store.public.questions import XQUAD, xquad_path
+from corefscope.store.storage import Store
 from corefscope.version import VERSION
 
 _TREES = ".ptb"

@@ -12,10 +12,10 @@ from corefscope.documents import Corpus, Run
 from corefscope.formats.source import stem_of
 from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import BrokenInputError, CorefscopeError, InputError, Notice
-from corefscope.store.catalog import Store
 from corefscope.store.files.listings import RunInfo
 from corefscope.store.names import folded
 from corefscope.store.opening.inputs import Gold, System, open_gold, open_inputs
+from corefscope.store.storage import Store
 
 Groups = Mapping[str, Sequence[System]]
 """Each system's runs. A string may be a glob of files, or of stored runs' names."""

@@ -14,11 +14,11 @@ from corefscope.formats.loading import TWO_GOLDS
 from corefscope.formats.reading import Tally, some
 from corefscope.options import DEFAULT_READING
 from corefscope.problems import CorefscopeError, InputError, Notice, counted
-from corefscope.store.catalog import Store
 from corefscope.store.files.corpus_file import read_corpus_file
 from corefscope.store.files.envelope import kind_of
 from corefscope.store.names import folded, join_label, split_label
 from corefscope.store.opening.folders import survey
+from corefscope.store.storage import Store
 from corefscope.version import VERSION
 
 _MOST_NOTICES = 10

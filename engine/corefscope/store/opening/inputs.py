@@ -13,13 +13,13 @@ from corefscope.formats.languages import language_asked
 from corefscope.formats.reading import some
 from corefscope.options import DEFAULT_READING
 from corefscope.problems import CorefscopeError, InputError, Notice, counted
-from corefscope.store.catalog import Store
 from corefscope.store.files.envelope import kind_of
 from corefscope.store.files.run_file import read_run_file
 from corefscope.store.names import folded, split_label
 from corefscope.store.opening.importing import gather_corpus
 from corefscope.store.opening.naming import names_apart
 from corefscope.store.public.corpora import PUBLIC, PUBLISHED
+from corefscope.store.storage import Store
 
 Gold = str | Path | Upload | Corpus
 System = str | Path | Upload | Run

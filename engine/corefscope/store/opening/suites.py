@@ -13,10 +13,10 @@ from corefscope.formats.reading import Tally, some
 from corefscope.formats.source import files_in, stem_of
 from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import CorefscopeError, InputError, Notice, counted
-from corefscope.store.catalog import Store
 from corefscope.store.opening.groups import Groups, in_groups, members, open_systems
 from corefscope.store.opening.inputs import Gold, System, open_gold, open_inputs
 from corefscope.store.opening.naming import names_apart
+from corefscope.store.storage import Store
 
 _ROLE = re.compile(
     r"[-_.](?:gold|key|pred(?:s|ictions?|icted)?|sys(?:tem)?|out(?:put)?|response)(?=\.|$)"

@@ -12,10 +12,10 @@ from corefscope.formats.source import files_in, open_file, stem_of
 from corefscope.formats.text_rows import SUFFIXES, Texts, holds_rows, read_rows
 from corefscope.options import DEFAULT_READING
 from corefscope.problems import BrokenInputError, CorefscopeError, InputError
-from corefscope.store.catalog import Store
 from corefscope.store.names import suggest_name
 from corefscope.store.opening.importing import gather_corpus
 from corefscope.store.opening.inputs import open_gold
+from corefscope.store.storage import Store
 
 TEXT = "text"
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
