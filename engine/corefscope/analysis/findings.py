@@ -7,7 +7,7 @@ from typing import NamedTuple
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.verdicts import Verdict
 from corefscope.analysis.errors.filters import ErrorFilter
-from corefscope.analysis.errors.properties import ErrorRow
+from corefscope.analysis.errors.rows import ErrorRow
 from corefscope.analysis.errors.taxonomy import Error, ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.metrics import scores

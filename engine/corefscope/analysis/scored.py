@@ -27,7 +27,7 @@ from corefscope.syntax import CorpusSyntax
 # Methods import the error analysis themselves, so that `score` starts without it.
 if TYPE_CHECKING:
     from corefscope.analysis.errors.diagnosis import Diagnosis
-    from corefscope.analysis.errors.properties import ErrorRow
+    from corefscope.analysis.errors.rows import ErrorRow
     from corefscope.analysis.links.causes import Decisions
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from corefscope.analysis.challenge.ranking import ChallengeRanking
-from corefscope.analysis.errors.properties import ErrorRow
+from corefscope.analysis.errors.rows import ErrorRow
 from corefscope.analysis.ranking.entrants import Entrant, error_row, locate
 from corefscope.analysis.ranking.records import ranking_record
 from corefscope.analysis.ranking.systems import Ranking

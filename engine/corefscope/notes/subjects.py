@@ -6,8 +6,7 @@ These names are stored. Changing how one is made would orphan its notes.
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from corefscope.analysis.errors.diagnosis import owners
-from corefscope.analysis.errors.taxonomy import ErrorType
+from corefscope.analysis.errors.identity import mistake_keys
 from corefscope.documents import Corpus, Span, fingerprint
 from corefscope.documents.mentions import mention_id
 
@@ -50,11 +49,9 @@ def subject_of(
 
 
 def mistakes(evaluation: "ScoredRun", key: str) -> dict[str, Subject]:
-    """The mistake behind each error of a document, by the error's id, in the order of the table.
+    """Give the subject of each error in a document, by the error's id, in the table's order.
 
-    Two errors are one mistake if they have the same type and the same mentions, as the system wrote
-    them, and if those were put with the same gold entity. A piece that is both conflated and
-    divided is one mistake.
+    Errors that `identity.mistake_keys` counts as one mistake have the same subject.
     """
     return evaluation.remember(("mistakes", key), lambda: _mistakes(evaluation, key))
 
@@ -66,12 +63,7 @@ def in_random_order(ids: Iterable[str], seed: int) -> list[str]:
 
 def _mistakes(evaluation: "ScoredRun", key: str) -> dict[str, Subject]:
     gold, rows = evaluation.gold_entities[key], evaluation.document_errors(key)
-    in_gold = owners(gold)
-    found = {}
-    for row in rows:
-        partner = None
-        if row.type in (ErrorType.CONFLATED_ENTITIES, ErrorType.EXTRA_MENTION):
-            partner = gold[in_gold[row.anchor]][0] if row.anchor in in_gold else row.anchor
-        found[row.id] = subject_of(evaluation.gold, key, row.type.value, row.spans, partner)
-    divided = (row for row in rows if row.twin and row.type is ErrorType.DIVIDED_ENTITY)
-    return found | {row.id: found[row.twin] for row in divided}
+    return {
+        id: subject_of(evaluation.gold, key, mistake.type.value, mistake.spans, mistake.partner)
+        for id, mistake in mistake_keys(rows, gold).items()
+    }

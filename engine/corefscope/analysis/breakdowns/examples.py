@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 
 import pandas as pd
 
-from corefscope.analysis.errors.properties import ErrorRow
+from corefscope.analysis.errors.rows import ErrorRow
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Document, Entity, Span

@@ -1,17 +1,14 @@
 """The errors that only A makes, that only B makes, and that both make.
 
-Two errors are *the same* when they have the same type and the same gold mentions: the mention with
-the wrong boundaries, the missing mention or entity, or the piece that is out of place, wherever
-each run put it. An extra mention or entity has no gold mention, and goes by its own spans.
+Two errors count as the same here if they have the same `identity.comparison_key`.
 """
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from corefscope.analysis.errors.properties import error_id
-from corefscope.analysis.errors.taxonomy import Error, ErrorType
+from corefscope.analysis.errors.identity import comparison_key, error_id
+from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.documents import Span
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,7 +33,7 @@ def pair_errors(a: Evaluation, b: Evaluation) -> list[Pairing]:
 
 def _pairings(a: Evaluation, b: Evaluation) -> Iterator[Pairing]:
     for key in a.gold_entities:
-        of_a, of_b = ({error_identity(e): e for e in run.diagnosis(key).errors} for run in (a, b))
+        of_a, of_b = ({comparison_key(e): e for e in run.diagnosis(key).errors} for run in (a, b))
         for made_by, own, other in (("only_a", of_a, of_b), ("only_b", of_b, of_a)):
             troubled = {span for _, spans in other for span in spans}
             for identity, error in own.items():
@@ -81,8 +78,3 @@ def overlap_counts(paired: "pd.DataFrame") -> "pd.DataFrame":
     columns = {name: chosen_errors(paired, name)["type"].value_counts() for name in OVERLAPS}
     kinds = pd.Index([kind.value for kind in ErrorType], name="type")
     return pd.DataFrame(columns).reindex(kinds).fillna(0).astype(int)
-
-
-def error_identity(error: Error) -> tuple[ErrorType, tuple[Span, ...]]:
-    """Within a document, equal for the same error of any run."""
-    return error.type, error.spans[1:] if error.type is ErrorType.SPAN_ERROR else error.spans

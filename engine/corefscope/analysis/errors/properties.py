@@ -9,10 +9,12 @@ from corefscope.analysis.errors.diagnosis import Diagnosis, owners
 from corefscope.analysis.errors.distances import lost_distances
 from corefscope.analysis.errors.explanation import explain, quoted
 from corefscope.analysis.errors.faults import FAULTS, fault_finder
+from corefscope.analysis.errors.identity import error_id
+from corefscope.analysis.errors.rows import ErrorRow
 from corefscope.analysis.errors.taxonomy import Error, ErrorType
 from corefscope.analysis.links.causes import Decisions
 from corefscope.documents import Document, Entity, Run, Span
-from corefscope.documents.mentions import mention_id, parts_of, zero_of
+from corefscope.documents.mentions import parts_of, zero_of
 from corefscope.syntax import MENTION_TYPES, DocumentSyntax, MentionSyntax
 
 _CONTEXT_WORDS = 10
@@ -20,66 +22,6 @@ _PIECES = {ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY}
 _MENTIONS = {ErrorType.EXTRA_MENTION, ErrorType.MISSING_MENTION}
 _ENTITIES = {ErrorType.EXTRA_ENTITY, ErrorType.MISSING_ENTITY}
 _MISSES = {ErrorType.MISSING_MENTION, ErrorType.MISSING_ENTITY}
-
-
-class ErrorRow(NamedTuple):
-    """A row of the error table. The *rest* is the error's entity less the error's own mentions."""
-
-    id: str
-    run: str
-    document: str
-    genre: str
-    type: ErrorType
-    sentence: int
-    """Counted from 1. This and the next five describe the first of `spans`."""
-    start: int
-    end: int
-    left: str
-    text: str
-    right: str
-    explanation: str
-    spans: tuple[Span, ...]
-    texts: tuple[str, ...]
-    gold_entity: int
-    system_entity: int
-    anchor: Span
-    size: int
-    mention_type: str
-    """A `MentionType`, or `mixed`. A span error is described by its gold mention."""
-    names: int
-    nominals: int
-    pronouns: int
-    rest_names: int
-    rest_nominals: int
-    rest_pronouns: int
-    composition: str
-    """Names, nominals and pronouns up to "3+", as in Table 4.8: "0 1 1". Zeros may follow."""
-    pattern: str
-    """The same for the piece and the rest, as in Table 4.12: "0 0 1+ | 0 1+ 0"."""
-    match: str = ""
-    """`text`, `head` or `neither`: with the rest, or within an extra or missing entity."""
-    span_text: str = ""
-    span_label: str = ""
-    pronoun: str = ""
-    """Of an extra or missing entity of one pronoun and one other mention (Table 4.10)."""
-    twin: str = ""
-    """The id of the error by which this piece is also divided, or also conflated."""
-    pronoun_link: bool = False
-    fault: str = ""
-    """The error's cause, one of `CAUSES`. A run without links has only the first of `faults`."""
-    faults: tuple[str, ...] = ()
-    """For a missing mention or entity, one for each of `spans`; "" where the run has the span."""
-    zeros: int = 0
-    entity_size: int = 0
-    """The error's own mentions and the rest."""
-    distances: tuple[int, ...] = ()
-    """For each gold mention that it leaves unrecalled, the words since the previous one."""
-    link: tuple[Span, Span | None] | None = None
-    """The mention and the antecedent, or None for none, of the one link that made the error."""
-    link_text: str = ""
-    probability: float | None = None
-    """The run's probability for that link."""
-    link_score: float | None = None
 
 
 class _Tally(NamedTuple):
@@ -101,10 +43,6 @@ class _Tally(NamedTuple):
     @property
     def composition(self) -> list[int]:
         return [self.types[kind] for kind in MENTION_TYPES]
-
-
-def error_id(key: str, error: Error) -> str:
-    return f"{key}:{error.type}:{mention_id(error.spans[0])}"
 
 
 def context(document: Document, span: Span) -> tuple[str, str]:

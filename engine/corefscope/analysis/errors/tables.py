@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from corefscope.analysis.errors.filters import checked, filter_errors
-from corefscope.analysis.errors.properties import ErrorRow, entity_type_properties
+from corefscope.analysis.errors.properties import entity_type_properties
+from corefscope.analysis.errors.rows import ErrorRow
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.links.table import confidence_of, score_rank
 from corefscope.analysis.scored import ScoredRun

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from corefscope.analysis.challenge.versions import by_passage
-from corefscope.analysis.errors.properties import ErrorRow
+from corefscope.analysis.errors.rows import ErrorRow
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation, evaluate_runs
 from corefscope.analysis.ranking.tallies import Codes, RunTally, code_of, tally, type_counts

@@ -18,7 +18,7 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from corefscope.analysis.compare.same_errors import error_identity
+from corefscope.analysis.errors.identity import comparison_key
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.matched import is_corefud
@@ -93,7 +93,7 @@ def _count(evaluation: Evaluation) -> RunTally:
         one_sided = set(chain(*diagnosis.gold)) ^ set(chain(*diagnosis.repaired))
         unmatched += [code_of((key, span)) for span in one_sided]
         for error in diagnosis.errors:
-            same = error_identity(error)
+            same = comparison_key(error)
             mentions += [code_of((key, span)) for span in same[1]]
             owners += [len(errors)] * len(same[1])
             documents.append(position)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from corefscope.analysis.compare.verdicts import reason_withheld
-from corefscope.analysis.errors.properties import ErrorRow
+from corefscope.analysis.errors.rows import ErrorRow
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.ranking.checkpoints import Curve
 from corefscope.analysis.ranking.entrants import Entrant, error_row, locate

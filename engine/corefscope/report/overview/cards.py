@@ -6,7 +6,7 @@ from html import escape
 from typing import NamedTuple
 
 from corefscope import glossary
-from corefscope.analysis.errors.properties import ErrorRow
+from corefscope.analysis.errors.rows import ErrorRow
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.findings import Finding, typical_error

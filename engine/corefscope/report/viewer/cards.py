@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from corefscope.analysis.errors.diagnosis import anchor_of
 from corefscope.analysis.errors.faults import CAUSES, FAULTS
-from corefscope.analysis.errors.properties import ErrorRow, cause_sentence
+from corefscope.analysis.errors.identity import card_key
+from corefscope.analysis.errors.properties import cause_sentence
+from corefscope.analysis.errors.rows import ErrorRow
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Span
 from corefscope.problems import counted
@@ -42,7 +44,7 @@ def error_cards(lineup: Lineup, errors: Sequence[Iterable[ErrorRow]]) -> list[Pa
         for row in rows:
             if not (row.twin and row.type == ErrorType.DIVIDED_ENTITY):
                 card = error_card(lineup, column, row, brief=False)
-                alike[row.id, row.twin, row.spans, row.anchor, row.explanation].append(card)
+                alike[card_key(row)].append(card)
     cards = [_joined(lineup, some) for some in alike.values()]
     kinds = list(ERROR_KINDS)
     return sorted(cards, key=lambda card: (card["spans"][0], kinds.index(card["kinds"][0])))

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from corefscope.analysis.errors.properties import ErrorRow, context, probability_text
+from corefscope.analysis.errors.properties import context, probability_text
+from corefscope.analysis.errors.rows import ErrorRow
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Document, Mention, Span
