@@ -15,7 +15,10 @@ from corefscope.store.files.locking import writing
 
 
 def owners_token() -> str:
-    """COREFSCOPE_TOKEN, or a random token that is kept so that open tabs survive a restart."""
+    """Get the owner's token: COREFSCOPE_TOKEN, or else a random one.
+
+    A random token is stored, so that open tabs survive a restart.
+    """
     if chosen := os.environ.get("COREFSCOPE_TOKEN", "").strip():
         return chosen
     path = _own_folder() / "token"
@@ -41,7 +44,10 @@ def cookie_for(token: str) -> tuple[str, str]:
 
 
 def open_in_browser(url: str, port: int) -> None:
-    """Open a private page that leads to `url`, as every account can read a process's arguments."""
+    """Open the dashboard in a browser, through a private file that redirects to `url`.
+
+    The URL is not passed as an argument, because every account can read those.
+    """
     page = _own_folder() / f"open-{port}.html"
     html = (
         f'<!doctype html><meta http-equiv="refresh" content="0;url={escape(url)}">'

@@ -1,4 +1,6 @@
-"""The address holds the view. Pages read it and link to it; only the browser writes it.
+"""Read the page's address, which holds the state of the view, and build links to others.
+
+Only the browser writes the address. Pages read it and link to it; only the browser writes it.
 
 The browser's side is `static/address.js`. A link made by `url` or `fresh` opens just what it says.
 One made by `here` is a patch: the browser applies it to the address as it stands at the click,
@@ -80,7 +82,7 @@ def read(name: str, default: str = "") -> str:
 
 
 def read_raw(name: str) -> list[str]:
-    """With the empty and the repeated values that `read_all` leaves out."""
+    """Read all of a parameter's values, including the empty and repeated ones."""
     return list(_visit().parameters.get(name, ()))
 
 
@@ -103,7 +105,7 @@ def reject(what: str, *values: str) -> None:
 
 
 def carry(**parameters: Value) -> None:
-    """Say what the links to other pages carry: the choice, with its defaults filled in."""
+    """Set the parameters that links to other pages keep: the chosen corpus, runs and scoring."""
     _visit().choice = _present(parameters)
 
 
@@ -154,7 +156,7 @@ def go(page: str, **parameters: Value) -> NoReturn:
 
 
 def redirect() -> Redirect | None:
-    """What `update` or `go` asked for, until the browser sends another address."""
+    """Give the redirect that `update` or `go` asked for, until the browser sends a new address."""
     asked: Redirect | None = st.session_state.get(_REDIRECT)
     return asked
 

@@ -18,7 +18,10 @@ _HEADERS = {"Cache-Control": "no-store", "Content-Encoding": "identity"}
 
 
 def offer(token: str, draw: Callable[[], "View"]) -> str:
-    """The address that serves the view. `token` names it for good, and must be hard to guess."""
+    """Register a view to be fetched ahead, and return the address that serves it.
+
+    `token` names it for good, and must be hard to guess.
+    """
     _offered.get(token, lambda: draw)
     return f"./ahead/{token}"
 

@@ -49,7 +49,10 @@ _NOW_ON_YOUR_TEXT = {("data", "try"): "write", ("compare", "choose"): "judge"}
 
 
 def main() -> None:
-    """Streamlit is not told of the pages, since its own navigation would write the address."""
+    """Draw the navigation and the open page.
+
+    Streamlit is not told of the pages, since its own navigation would write the address.
+    """
     address.enter()
     if section := _NOW_ON_YOUR_TEXT.get((address.page(), address.read("section"))):
         address.go("text", **{**address.parameters(), "section": section})

@@ -1,4 +1,4 @@
-"""Choosing without gold: a person says which antecedent is right, not knowing whose it is.
+"""Blind judging: a person picks the right antecedent without knowing which run chose it.
 
 Any page with two runs can show it. `static/blind.js` asks the questions, and `saving` stores the
 answers.
@@ -29,7 +29,10 @@ _BEHIND, _AHEAD = 3, 10
 
 
 def render(chosen: Selection) -> None:
-    """On the first two runs of `chosen`, which needs no gold. The address may give a `seed`."""
+    """Draw the blind judging of the first two chosen runs, which needs no gold.
+
+    The address may give a `seed`.
+    """
     st.html(f"<style>{static('choosing.css')}</style>")
     (a, b), query = chosen.systems[:2], Query(address.parameters())
     seed = query.count("seed", "the seed")

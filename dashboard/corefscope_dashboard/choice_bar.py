@@ -27,7 +27,7 @@ _RUNS = f"{glossary.RUN} {glossary.ORACLE}"
 
 
 def choose(*, picks_runs: bool, on_known: Callable[[], object]) -> None:
-    """Draw the bar, and make its choice this tab's.
+    """Draw the bar, and record its choice for this browser tab.
 
     `on_known` is called once links can carry the choice, before any long reading or parsing.
     """

@@ -41,7 +41,10 @@ class More(TypedDict, total=False):
 def select(
     label: str, name: str, options: Options, default: str | None = None, **more: Unpack[More]
 ) -> str | None:
-    """One option from a drop-down list. With no default, it may be left empty."""
+    """Draw a drop-down list, and return the chosen option.
+
+    With no default, it may be left empty.
+    """
     labels = _labels(options)
     value = next(iter(address.read_known(name, labels, _what(label))), default)
     own = {"default": _listed(default), "optional": default is None}
@@ -58,14 +61,17 @@ def dropdown(
     pager: bool = False,
     **more: Unpack[More],
 ) -> None:
-    """As `select`, for a value that the caller has settled. A `pager` adds arrows, and n and p."""
+    """Draw a drop-down list whose value the caller has already decided.
+
+    A `pager` adds arrows, and n and p.
+    """
     _add("list", label, name, labels, [value], more, pager=pager)
 
 
 def segments(
     label: str, name: str, options: Options, default: str | None = None, **more: Unpack[More]
 ) -> str:
-    """One option from a row of buttons; by default the first."""
+    """Draw a row of buttons, and return the chosen option. The default is the first."""
     labels = _labels(options)
     default = default or next(iter(labels))
     value = next(iter(address.read_known(name, labels, _what(label))), default)
@@ -76,7 +82,7 @@ def segments(
 def buttons(
     label: str, name: str, labels: Mapping[str, str], value: str, default: str, **more: Unpack[More]
 ) -> None:
-    """As `segments`, for a value that the caller has settled."""
+    """Draw a row of buttons whose value the caller has already decided."""
     _add("buttons", label, name, labels, [value], more, default=[default])
 
 
@@ -89,7 +95,7 @@ def multiselect(
     pills: bool = False,
     **more: Unpack[More],
 ) -> list[str]:
-    """Any number of options, from a drop-down list or a row of pills."""
+    """Draw a drop-down list or a row of pills, and return all the chosen options."""
     labels = _labels(options)
     values = address.read_known(name, labels, _what(label))
     # An empty parameter says "none", where its absence says "the default".
@@ -109,7 +115,7 @@ def checklist(
     pills: bool = False,
     **more: Unpack[More],
 ) -> None:
-    """As `multiselect`, for values that the caller has settled."""
+    """Draw a multiple choice whose values the caller has already decided."""
     kind = "buttons" if pills else "list"
     _add(kind, label, name, labels, values, more, default=list(default), several=True)
 
@@ -130,7 +136,10 @@ def slider(
     step: float,
     **more: Unpack[More],
 ) -> float:
-    """A number from `low` to `high`; a whole one if `step` is an int."""
+    """Draw a slider from `low` to `high`, and return its value.
+
+    That is a whole number if `step` is.
+    """
     kind = type(step)
     try:
         value = kind(address.read(name, str(default)))
@@ -145,7 +154,7 @@ def slider(
 
 
 def html(markup: str, *, key: str) -> None:
-    """Escaped HTML among the controls of a `row` or a `menu`, such as a link or export buttons."""
+    """Put HTML that is already escaped among the controls of a `row` or a `menu`."""
     _place({"kind": "html", "name": key, "html": markup, "width": "content"})
 
 

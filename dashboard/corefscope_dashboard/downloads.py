@@ -44,7 +44,7 @@ def collected() -> Iterator[str]:
 
 
 def button(content: str, file_name: str, make: Maker, *, key: str = "") -> str:
-    """HTML: a button, around the HTML `content`, that saves what `make` returns.
+    """Return the HTML of a button that shows `content` and saves what `make` returns.
 
     `make` runs outside the script, so it cannot read the address or the session. `key` tells apart
     two files of one name on a page.

@@ -27,7 +27,7 @@ def evidence_list(
     height: str = "560px",
     judging: "Judging | None" = None,
 ) -> None:
-    """Rows of the error table, or passages, with the chosen one drawn beside the list.
+    """Draw a list of errors or passages, with the chosen one shown in its text beside the list.
 
     The address names the chosen one under `key`: clear it when `items` change. Without `beside`,
     an error is drawn in its own run only. Turn `linked` off for runs that are not the chosen ones,

@@ -1,4 +1,4 @@
-"""Fetches that go on whatever the user does meanwhile, with their progress on every page."""
+"""Download corpora in the background, and show the progress on every page."""
 
 import logging
 from dataclasses import dataclass
@@ -52,7 +52,10 @@ def is_running(label: str) -> bool:
 
 
 def start(label: str) -> None:
-    """For a button's `on_click`. A fetch that is running is joined, not started again."""
+    """Start a download in the background, as a button's `on_click`.
+
+    A fetch that is running is joined, not started again.
+    """
     with _starting:
         if not is_running(label):
             _fetches[label] = _Fetch(label)
@@ -62,7 +65,7 @@ def start(label: str) -> None:
 
 
 def offer_spanbert() -> None:
-    """One click to the comparison, which fetches whatever it lacks."""
+    """Draw a button that opens the comparison with SpanBERT, and fetches what that needs."""
     about = "The thesis's two models, on published runs. The first time, 10 MB come from GitHub."
     icon = ":material/compare_arrows:"
     if st.button("BERT against SpanBERT", "offer-spanbert", about, start_spanbert, icon=icon):
@@ -83,7 +86,7 @@ def is_at_spanbert() -> bool:
 
 
 def show_status() -> None:
-    """What is being fetched, and how it ended. That stays until the user turns the page."""
+    """Show the running downloads. How one ended stays in view until the user turns the page."""
     watched: dict[str, _Fetch] = st.session_state.setdefault(_WATCHED, {})
     watched |= {label: each for label, each in list(_fetches.items()) if not each.outcome}
     if ended := [watched.pop(label) for label, each in list(watched.items()) if each.outcome]:

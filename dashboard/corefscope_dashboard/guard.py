@@ -22,7 +22,7 @@ _NO_TOKEN = (
 
 @dataclass
 class OwnerOnly:
-    """Refuses a request without the token, under a foreign name, or from a page of another origin.
+    """Middleware that refuses a request without the token, or with a foreign host name or origin.
 
     The cookie alone would not do: a browser also sends it for a page on another port of localhost.
     """

@@ -15,7 +15,9 @@ _SETTINGS = {
 
 @dataclass
 class HostConfig:
-    """A middleware, since Streamlit keeps the path from other routes."""
+    """Middleware that serves the host settings, since Streamlit lets no other route have their
+    path.
+    """
 
     app: ASGIApp
 

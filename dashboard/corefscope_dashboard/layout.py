@@ -1,4 +1,4 @@
-"""What the sections of several pages are laid out with."""
+"""Layout helpers that several pages share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,7 +25,11 @@ def title(text: str, aside: str = "") -> None:
 
 @contextmanager
 def revealed(asked: str) -> Iterator[None]:
-    """Holds evidence. `asked` names the click that opened it: the page scrolls when it changes."""
+    """Draw a container for evidence, and scroll to it when a click opens it.
+
+    `asked` names that click. `asked` names the click that opened it: the page scrolls when it
+    changes.
+    """
     with st.container(gap="xsmall", key="evidence"):
         yield
         mount("reveal", {"asked": asked}, key="reveal")

@@ -17,7 +17,10 @@ class _Entry:
 
 
 class Memo:
-    """Keeps the values used last. Each is computed once, however many tabs ask at the same time."""
+    """A cache of the most recently used values.
+
+    Each is computed once, however many tabs ask at the same time.
+    """
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -29,7 +32,10 @@ class Memo:
         return self._entries[key].value
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """A failure is not kept: the next caller tries again."""
+        """Return the cached value, or compute it.
+
+        A failure is not cached, so the next caller tries again.
+        """
         with self._lock:
             entry = self._entries.setdefault(key, _Entry())
             self._entries.move_to_end(key)

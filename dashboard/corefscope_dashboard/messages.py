@@ -24,7 +24,7 @@ _WEIGHTY = {
 
 
 def markdown_text(text: object) -> str:
-    """Users' text for a label, a caption or any other place where Streamlit reads Markdown."""
+    """Escape users' text for a label, a caption or anywhere else that Streamlit reads Markdown."""
     parted = _SHORTCUT.sub("\\g<0>\u2060", " ".join(str(text).split()))
     return _PUNCTUATION.sub(r"\\\g<0>", parted)
 
@@ -34,7 +34,7 @@ def notice(text: str) -> None:
 
 
 def show_warnings(warnings: Iterable[Notice | str]) -> None:
-    """Each warning once. The first stay in view; a long list folds."""
+    """Show each warning once. In a long list, all but the first few are folded away."""
     distinct = list(dict.fromkeys(w if isinstance(w, str) else w.message for w in warnings))
     shown = len(distinct) if len(distinct) <= _OPEN_WARNINGS + 1 else _OPEN_WARNINGS
     for warning in distinct[:shown]:
@@ -45,7 +45,10 @@ def show_warnings(warnings: Iterable[Notice | str]) -> None:
 
 
 def caution_line(notices: Iterable[Notice]) -> str:
-    """HTML: one line that unfolds into every notice. What changes the figures comes first."""
+    """Return the HTML of one line that unfolds into every notice.
+
+    What changes the figures comes first.
+    """
     ordered = sorted(notices, key=lambda notice: notice.code not in _WEIGHTY)
     messages = [escape(text) for text in dict.fromkeys(notice.message for notice in ordered)]
     if not messages:

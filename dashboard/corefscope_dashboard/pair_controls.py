@@ -8,13 +8,13 @@ from corefscope_dashboard import controls
 
 
 def choose_pair(chosen: Selection, *, clears: Sequence[str] = ()) -> None:
-    """A list for A and one for B."""
+    """Draw the two lists that choose run A and run B."""
     for side in "ab" if len(chosen.systems) > 2 else ():
         _choose_side(chosen, side, clears)
 
 
 def choose_drawn(chosen: Selection, places: Sequence[int], *, clears: Sequence[str] = ()) -> None:
-    """A list for A, and one for the run to draw beside it, which keeps its own letter."""
+    """Draw the lists for run A and the run to show beside it, which keeps its own letter."""
     if len(chosen.systems) <= 2:
         return
     _choose_side(chosen, "a", (*clears, "beside"))

@@ -1,4 +1,4 @@
-"""spaCy's parse of a corpus, half a minute for a book. A click does not start it anew."""
+"""Parse a corpus with spaCy in the background, so that a click does not restart the parse."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
 
@@ -25,7 +25,10 @@ def started(chosen: Selection, *, entity_types: bool = False) -> Parse:
 
 
 def wait_with_progress(chosen: Selection, *, entity_types: bool = False) -> None:
-    """Draws nothing where there is nothing to parse, or the parse is cached."""
+    """Wait for the parse, with a progress bar.
+
+    Nothing is drawn if there is nothing left to parse.
+    """
     if not (entity_types or "spacy" in chosen.evaluations[0].syntax.source):
         return
     parse, bar = started(chosen, entity_types=entity_types), st.empty()

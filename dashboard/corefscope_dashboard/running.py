@@ -1,4 +1,4 @@
-"""The systems that a page may run, and the work that goes on whatever the user does meanwhile.
+"""The systems that a page may run, and the background jobs that run them.
 
 A page can run our own models. An endpoint or a function can be named only on the command line,
 since one is sent the text and the other is code.
@@ -43,14 +43,14 @@ def launch(
 
 
 def on_offer(store: Store) -> dict[str, str]:
-    """Each system's description, by its name."""
+    """Describe each system that a page may run, by its name."""
     cards = available_models(store) if models_installed() else []
     own = {card.name: card.description for card in cards}
     return own | {name: system.description for name, system in launched.items()}
 
 
 def system_named(name: str, store: Store) -> System:
-    """One of those on offer. The last two of our models stay loaded."""
+    """Open one of the systems that a page may run. The last two of our models stay loaded."""
     if name in launched:
         return launched[name]
     for card in available_models(store):

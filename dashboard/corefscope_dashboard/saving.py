@@ -32,12 +32,15 @@ def notebook() -> "Notebook":
 
 
 def store_id() -> str:
-    """Keeps one store's unsent changes out of another that is served on the same port later."""
+    """Identify this store to the browser.
+
+    That keeps its unsent changes out of another store that is later served on the same port.
+    """
     return sha256(bytes(Store().home.absolute())).hexdigest()[:16]
 
 
 def notes_for_browser() -> dict[str, Any]:
-    """Every judgement, by subject. Of two such answers, the newer has the higher `revision`."""
+    """Give the browser every judgement, by subject. A newer answer has a higher `revision`."""
     book = notebook()
     revision = sum(filter(None, book.journal.revision()))
     return {"revision": revision, **_described(book.read())}

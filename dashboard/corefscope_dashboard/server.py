@@ -21,7 +21,10 @@ _USUAL_PORTS = range(8501, 8601)
 
 
 def streamlit_options(host: str, port: int) -> dict[str, object]:
-    """They outrank every Streamlit configuration file and environment variable."""
+    """Give the options that Streamlit runs with.
+
+    They override its configuration files and variables.
+    """
     options: dict[str, object] = {
         "server.address": host,
         "server.port": port,
@@ -50,7 +53,7 @@ def streamlit_options(host: str, port: int) -> dict[str, object]:
 
 
 def free_port(host: str, port: int | None) -> int:
-    """The port that was asked for; without one, the first free one from 8501."""
+    """Find the port to serve on: the one asked for, or else the first free one from 8501."""
     for candidate in _USUAL_PORTS if port is None else (port,):
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -67,7 +70,7 @@ def free_port(host: str, port: int | None) -> int:
 
 
 def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None:
-    """Returns when the server is stopped. Inputs are read first, so a bad file starts nothing.
+    """Serve the dashboard until it is stopped. Inputs are read first, so a bad file starts nothing.
 
     `view` is the address to open at, such as `compare?corpus=sample`.
     """

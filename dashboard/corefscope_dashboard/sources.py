@@ -1,4 +1,4 @@
-"""The corpora and runs on offer: the command line's files, and the store's.
+"""The corpora and runs that the user can choose from: the command line's files, and the store's.
 
 Every cache key holds the state of the files behind it, so nothing stale is ever served.
 """
@@ -57,7 +57,7 @@ class Offer:
     """The folder of which it is one dataset."""
 
     def open(self, names: Sequence[str]) -> tuple[Corpus, list[Run], list[str]]:
-        """The gold, the named runs that open, and what is wrong with the others."""
+        """Open the gold and the named runs, and say what is wrong with any that does not open."""
         if self.label.startswith(_FILES):
             gold, runs = _open_files(self.stamp)[self.label.removeprefix(_FILES)]
             by_name = {run.name: run for run in runs}
@@ -76,7 +76,10 @@ class Offer:
 
 
 def stored_sources(store: Store | None = None) -> list[Offer]:
-    """Those with runs come first. A `store` that is already listed saves listing it again."""
+    """List the stored corpora and splits, those with runs first.
+
+    A `store` that is already listed saves listing it again.
+    """
     store = store or Store().as_listed()
     stamp = (store.home, store.stamp())
 
@@ -118,7 +121,10 @@ def launched_sources(store: Store | None = None) -> list[Offer]:
 
 
 def launched_source(store: Store | None = None) -> Offer | None:
-    """The one to open on: of a suite, the first dataset that has a run."""
+    """Give the command line's corpus to open first.
+
+    For a suite, it is the first dataset with a run.
+    """
     return min(launched_sources(store), key=lambda source: not source.runs, default=None)
 
 
@@ -129,7 +135,7 @@ def suite_of(source: Offer) -> dict[str, Offer]:
 
 
 def default_source(sources: Sequence[Offer]) -> Offer | None:
-    """Of the stored ones: the sample."""
+    """Choose the stored corpus to open by default, which is the sample."""
     return next((s for s in sources if s.label == "sample"), next(iter(sources), None))
 
 

@@ -28,12 +28,15 @@ class Judging(NamedTuple):
 
 
 def current_notes() -> Judgements:
-    """None of them if they cannot be read, which the tag bar then says in its place."""
+    """Read the tags and notes. If they cannot be read, return none; the tag bar then says why."""
     return notebook().read_or_warn()[0]
 
 
 def tag_bar(judging: Judging | None = None) -> None:
-    """It takes no room until someone starts judging. `saving` puts its changes on disk."""
+    """Draw the tag bar, which takes no room until someone starts judging.
+
+    `saving` stores its changes.
+    """
     judge, sample, names = judging or Judging()
     if unread := notebook().read_or_warn()[1]:
         show_warnings(unread)

@@ -27,7 +27,9 @@ def show_view(
     keys: Sequence[tuple[Sequence[str], str]] = (),
     ahead: Mapping[str, str] | None = None,
 ) -> None:
-    """`parameters` names the address's parameter for each part of the view's state.
+    """Draw a document view.
+
+    `parameters` names the address's parameter for each part of the view's state.
 
     A view that has them also answers j and k from anywhere on the page. `height` is the most that
     it may take, in CSS. `keys` are the page's own, with their meanings, to list with the view's.

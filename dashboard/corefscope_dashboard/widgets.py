@@ -21,17 +21,17 @@ _MOST_ROWS = 500
 
 
 def show_html(html: str, *, key: str, width: Width = "stretch") -> None:
-    """HTML that the caller has escaped. Its links from `address` open without a reload."""
+    """Draw HTML that the caller has escaped. Its links from `address` open without a reload."""
     mount("html", {"html": html}, key=f"html-{file_stem(key)}", width=width)
 
 
 def link(label: str, href: str) -> str:
-    """HTML for `show_html`: a link to an address."""
+    """Return the HTML of a link, for `show_html`."""
     return f'<a class="cs-link" href="{escape(href)}">{escape(label)}</a>'
 
 
 def heading(title: str, note: str = "") -> None:
-    """The heading of a section, with what it means."""
+    """Draw the heading of a section, with a note on what it means."""
     text = f'<p class="cs-note">{escape(note)}</p>' if note else ""
     st.html(f'<div class="cs-section"><h2>{escape(title)}</h2>{text}</div>')
 
@@ -46,7 +46,10 @@ def empty_state(title: str, advice: str, links: Mapping[str, str] | None = None)
 
 
 def show_chart(chart: Chart, *, link: PointLink | None = None, key: str = "") -> None:
-    """A chart with its export buttons. `link` gives the address that a click on a point opens."""
+    """Draw a chart with its export buttons.
+
+    `link` gives the address that a click on a point opens.
+    """
     payload = chart_payload(chart, link)
     data = {"html": chart_html(chart), "chart": payload}
     mount("plot", data, key=f"chart-{file_stem(key or chart.name or chart.title)}")
@@ -55,7 +58,10 @@ def show_chart(chart: Chart, *, link: PointLink | None = None, key: str = "") ->
 def show_table(
     table: Table, *, link: CellLink | None = None, height: int | None = None, key: str = ""
 ) -> None:
-    """A table with its export buttons. `link` gives the address that a click on a cell opens."""
+    """Draw a table with its export buttons.
+
+    `link` gives the address that a click on a cell opens.
+    """
     key = file_stem(key or table.name or table.title)
     note = table.page_note
     shown = table
@@ -78,7 +84,10 @@ def show_table(
 def export_buttons(
     table: Table, *, key: str = "", narrow: Callable[[Table], Table] = lambda table: table
 ) -> None:
-    """A button for each format. The table is narrowed and written only when one is pressed."""
+    """Draw a button for each format that a table can be saved in.
+
+    The table is narrowed and written only when one is pressed.
+    """
     name = table.name or table.title
     key = f"exports-{key or file_stem(name)}"
     html = export_html(name, lambda: narrow(table), key=key)
@@ -86,7 +95,10 @@ def export_buttons(
 
 
 def export_html(name: str, make: Callable[[], Table], *, key: str) -> str:
-    """HTML: a button for each format, to save the table that `make` builds when one is pressed."""
+    """Return the HTML of a button for each format.
+
+    Pressing one saves the table that `make` builds.
+    """
 
     def file(write: Callable[[Table], bytes]) -> bytes:
         return write(make())
@@ -101,7 +113,7 @@ def export_html(name: str, make: Callable[[], Table], *, key: str) -> str:
 
 
 def download(label: str, file_name: str, make: downloads.Maker, *, help: str = "") -> None:
-    """A button that saves one file. `make` runs when it is pressed, outside the script."""
+    """Draw a button that saves one file. `make` runs when it is pressed, outside the script."""
     button = downloads.button(escape(label), file_name, make)
     html = f'<div class="cs-download" title="{escape(help)}">{button}</div>'
     show_html(html, key=f"download {file_name}", width="content")

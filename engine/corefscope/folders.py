@@ -16,7 +16,10 @@ _READ_AND_WRITE = 0o666
 
 
 def store_folder(chosen: str | Path | None = None) -> Path:
-    """The chosen folder, COREFSCOPE_HOME, or the platform's data folder. It may not exist yet."""
+    """Give the store's folder: the chosen one, COREFSCOPE_HOME, or the platform's data folder.
+
+    It may not exist yet.
+    """
     if named := chosen or os.environ.get("COREFSCOPE_HOME"):
         return Path(named).expanduser()
     from platformdirs import user_data_path

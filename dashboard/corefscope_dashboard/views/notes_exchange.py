@@ -1,4 +1,4 @@
-"""On the Errors page: the way in and out for notes."""
+"""The part of the Errors page that imports and exports notes."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The page Your text."""
+"""The "Your text" page."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,1 +1,1 @@
-"""The seven errors, and what is counted and compared from them."""
+"""The seven types of error, and all that is counted and compared from them."""

@@ -13,7 +13,7 @@ COLUMNS = ("Documents", "Number", "Words changed", "Mentions unplaced", "CoNLL F
 
 @dataclass(frozen=True)
 class Group:
-    """The documents that came back in one state."""
+    """The documents whose output is in one state: unchanged, changed, cut off or refused."""
 
     state: str
     keys: tuple[str, ...]
@@ -23,13 +23,16 @@ class Group:
 
 
 def alignments(evaluation: ScoredRun) -> dict[str, Alignment]:
-    """Of the scored documents whose text was not the gold's."""
+    """Give the alignment of each scored document whose text differs from the gold's."""
     predictions = ((key, evaluation.run.predictions.get(key)) for key in evaluation.gold_entities)
     return {key: own.alignment for key, own in predictions if own and own.alignment}
 
 
 def alignment_record(evaluation: ScoredRun) -> dict[str, Any]:
-    """The `alignment` of `--json`. A document that was cut off or refused is a changed one too."""
+    """Give the `alignment` of `--json`: how the system's text differed from the gold's.
+
+    A document that was cut off or refused also counts as changed.
+    """
     found = alignments(evaluation)
     whole = _whole(evaluation)
     return {
@@ -54,7 +57,10 @@ def state_of(alignment: Alignment | None) -> str:
 
 
 def form_groups(evaluation: ScoredRun) -> list[Group]:
-    """A row for each state that occurs, and one for all. Empty if every text was the gold's."""
+    """Group the documents by the state of their output, and add a group of all of them.
+
+    Empty if every text was the gold's.
+    """
     found = alignments(evaluation)
     if not found:
         return []
@@ -89,7 +95,10 @@ def form_rows(evaluation: ScoredRun) -> list[list[str]]:
 
 
 def form_summary(evaluation: ScoredRun) -> str:
-    """A few sentences, or none if every text was the gold's."""
+    """Say in a few sentences how the output's text differed from the gold's.
+
+    Empty if it did not.
+    """
     groups = {group.state: group for group in form_groups(evaluation)}
     if not groups:
         return ""

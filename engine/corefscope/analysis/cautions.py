@@ -1,4 +1,4 @@
-"""Where a score would mislead."""
+"""Warnings for the cases in which a score would mislead."""
 
 from collections.abc import Iterator
 
@@ -41,7 +41,7 @@ def cautions(gold: Corpus, run: Run, scoring: Scoring = DEFAULT_SCORING) -> Iter
 
 
 def few_documents(gold: Corpus) -> Iterator[Notice]:
-    """If there are too few to tell small differences from chance."""
+    """Warn if there are too few documents to tell small differences from chance."""
     if (number := len(gold.documents)) < FEW_DOCUMENTS:
         effect = (
             "intervals are wide" if number >= FEWEST_TO_TELL else "there is no interval or test"

@@ -10,7 +10,7 @@ from corefscope.problems import CorefscopeError, Notice, counted
 
 
 class Shortfall(NamedTuple):
-    """The documents that a run lacks, and its score either way."""
+    """The documents that a run lacks, and its scores with and without them."""
 
     keys: tuple[str, ...]
     as_empty: float
@@ -33,7 +33,7 @@ def trained_on(corpus: Corpus, run: Run) -> set[str]:
 def documents_to_score(
     gold: Corpus, runs: Sequence[Run], scoring: Scoring
 ) -> tuple[Corpus, Scoring]:
-    """The gold to score against, and `scoring` with what `auto` came to if documents are left out.
+    """Choose the documents to score, and return them with the scoring options that say so.
 
     A document that a run lacks counts as empty, as in the reference scorer, unless the run declares
     its documents: leaving it out unasked would hide a crash.

@@ -1,4 +1,4 @@
-"""What `auto` comes to for the match and the singleton policy. The gold alone decides.
+"""Decide what `auto` means for the match and the singleton policy. The gold alone decides.
 
 If a run had a say, its score would depend on its company, and one more correct singleton could
 lower it.
@@ -30,7 +30,9 @@ def names_heads(gold: Corpus) -> bool:
 
 
 def resolved(gold: Corpus, scoring: Scoring) -> tuple[Scoring, str]:
-    """`scoring` with a definite match and singleton policy, and a sentence on the singletons."""
+    """Replace `auto` with a definite match and singleton policy, and explain the policy in a
+    sentence.
+    """
     shared_task = names_heads(gold)
     if scoring.match == "auto":
         scoring = replace(scoring, match="head" if shared_task else "exact")

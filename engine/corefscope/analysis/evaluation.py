@@ -186,7 +186,7 @@ def evaluate_runs(
 
 
 def on_their_own(evaluations: Sequence[Evaluation]) -> list[Evaluation]:
-    """Some of the runs that were evaluated together, as if the others had not been there.
+    """Evaluate some runs as if the others that were evaluated with them had not been there.
 
     They are scored again only if one of the others had documents left out.
     """

@@ -1,4 +1,4 @@
-"""Three plain sentences on what matters most, computed from the scores and the errors."""
+"""Sum up the scores and the errors in three plain sentences."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class Finding(NamedTuple):
 
 
 def findings(evaluations: Sequence[Evaluation]) -> list[Finding]:
-    """Who is ahead, why, and what to fix first. An oracle is never ranked with real systems."""
+    """Say who is ahead, why, and what to fix first. An oracle is never ranked with real systems."""
     real = [e for e in evaluations if not e.run.provenance.oracle] or list(evaluations[:1])
     best, *others = sorted(real, key=lambda evaluation: -evaluation.conll_f1)
     if others:

@@ -17,7 +17,10 @@ _LENGTH_GROUPS = 4
 def group_totals(
     gold: Corpus, counts: CountTable, by: Grouping | None
 ) -> tuple[dict[str, list[int]], Floats, float]:
-    """The groups, their summed counts, and what 0/0 reads in them: NaN for single documents."""
+    """Group the documents, and sum each group's counts.
+
+    The third result is the value to use for 0/0, which is NaN for single documents.
+    """
     groups = document_groups(gold, by)
     totals = np.array([counts.values[members].sum(axis=0) for members in groups.values()])
     return groups, totals, np.nan if by == "document" else 0.0

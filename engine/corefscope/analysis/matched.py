@@ -32,12 +32,15 @@ _RULES = {
 
 
 def is_corefud(gold: Corpus) -> bool:
-    """The fetched corpora come in its format, but are not its data."""
+    """Whether the gold is CorefUD data.
+
+    The fetched corpora only use its format, and do not count.
+    """
     return gold.format == "corefud" and not gold.conventions
 
 
 class MatchedRun:
-    """`scoring` has the match and the singleton policy that `auto` came to."""
+    """A run's mentions matched with the gold's. `scoring` must have each `auto` already decided."""
 
     def __init__(self, gold: Corpus, run: Run, scoring: Scoring, syntax: CorpusSyntax) -> None:
         self._gold, self._run, self._scoring, self._syntax = gold, run, scoring, syntax
@@ -64,13 +67,16 @@ class MatchedRun:
 
     @cached_property
     def counts(self) -> CountTable:
-        """With the CorefUD scorer's two metrics wherever its data or its matches are in use."""
+        """The count table.
+
+        With CorefUD's data or matching, it has that scorer's two further metrics.
+        """
         as_corefud = is_corefud(self._gold) or self._scoring.match != "exact"
         return (corefud_counts if as_corefud else matched_counts)(self.matchings)
 
     @cached_property
     def head_sources(self) -> Mapping[str, str]:
-        """For each side whose heads are used: `file` or a source of syntax, joined by `+`."""
+        """Where each side's heads came from: `file` or a source of syntax, joined by `+`."""
         sides = {"exact": (), "partial": ("gold",), "head": ("gold", "system")}[self._scoring.match]
         found: dict[str, Counter[str]] = {side: Counter() for side in sides}
         for key, document in self._gold.by_key.items():
@@ -101,7 +107,7 @@ class MatchedRun:
 
     @property
     def note(self) -> str:
-        """Empty under exact match."""
+        """A sentence on how mentions were matched. It is empty under exact match."""
         notes = [_RULES.get(self._scoring.match, "")]
         sides = {f"The {side}": sources for side, sources in self.head_sources.items()}
         if len(sides) > len(set(sides.values())):

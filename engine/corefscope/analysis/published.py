@@ -75,12 +75,12 @@ def _figures() -> dict[str, Any]:
 
 
 def printed(table: str) -> dict[str, list[int]]:
-    """A table of errors by its rows: BERT-base's columns, and then SpanBERT-base's."""
+    """Give a published table of errors by row: BERT-base's columns, and then SpanBERT-base's."""
     return dict(_figures()[table])
 
 
 def table_3_1() -> pd.DataFrame:
-    """The thesis rounds the words."""
+    """Give the thesis's table of corpus statistics, in which the word counts are rounded."""
     columns = ["Documents", "Words", "Mentions", "Links", "Entities"]
     return pd.DataFrame.from_dict(_figures()["3.1"], "index", columns=columns).rename_axis("Split")
 
@@ -90,7 +90,10 @@ def table_3_2() -> pd.DataFrame:
 
 
 def metric_differences() -> pd.DataFrame:
-    """As `Comparison.metric_differences`. Totals alone allow no interval and no test."""
+    """Give the published differences in the shape of `Comparison.metric_differences`.
+
+    Totals alone allow no interval and no test.
+    """
     keys = [*((metric, part) for metric in CONLL for part in PARTS), ("conll", "f1")]
     pairs = dict(zip(keys, zip(*_figures()["3.2"].values(), strict=True), strict=True))
     pairs["mentions", "f1"] = tuple(_figures()["mention F1"].values())
@@ -105,7 +108,10 @@ def error_differences() -> pd.DataFrame:
 
 
 def breakdown(table: str) -> Breakdown:
-    """As `counting.breakdown`. Its errors were not published, so no cell has a list."""
+    """Give a published table of errors as a `Breakdown`.
+
+    The errors themselves were not published, so no cell can be listed.
+    """
     if table not in BREAKDOWNS:
         raise CorefscopeError(f"No published {table!r}. Choose from: {', '.join(BREAKDOWNS)}.")
     scheme = _scheme(table)

@@ -89,7 +89,7 @@ class ScoredRun:
 
     @cached_property
     def shortfall(self) -> Shortfall | None:
-        """None if the run has every document of the whole gold."""
+        """The documents that the run lacks, and what that costs. None if it lacks none."""
         has = [key in self.run.predictions for key in self.whole.by_key]
         if all(has):
             return None
@@ -150,7 +150,7 @@ class ScoredRun:
         return _conll_f1(self.counts)
 
     def conll_f1_on(self, keys: Collection[str]) -> float:
-        """On some of the scored documents."""
+        """Compute the CoNLL F1 on some of the scored documents."""
         wanted = set(keys)
         chosen = [key in wanted for key in self.counts.keys]
         return float(conll_statistic(self.counts.values[chosen].sum(axis=0)))
@@ -167,7 +167,7 @@ class ScoredRun:
         return _conll_f1(MatchedRun(self.gold, self.run, scoring, self.syntax).counts)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """What a page derives from this evaluation, computed once and kept as long as it lives."""
+        """Compute something from this evaluation once, and keep it for later calls."""
         if key not in self._remembered:
             self._remembered[key] = compute()
         return cast(T, self._remembered[key])
@@ -188,7 +188,7 @@ class ScoredRun:
         return {key: self.diagnosis(key) for key in self.gold_entities}
 
     def document_errors(self, key: str) -> list["ErrorRow"]:
-        """One document's rows of the error table, less the entity types, which can take spaCy."""
+        """Give one document's rows of the error table, without the slow entity types."""
         if key not in self._rows:
             from corefscope.analysis.errors.properties import error_rows
 

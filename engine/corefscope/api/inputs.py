@@ -138,7 +138,7 @@ def open_store(folder: Location | None) -> Store:
 
 
 def warn(notes: Iterable[str]) -> None:
-    """At the caller's line, however many of the API's own functions lie between."""
+    """Give each warning once, at the line of the user's code that called the API."""
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1

@@ -1,4 +1,4 @@
-"""Systems of several runs, ranked."""
+"""Rank systems that may each have several runs, from Python."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

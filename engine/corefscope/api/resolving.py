@@ -1,4 +1,4 @@
-"""Resolved text, from Python."""
+"""Replace pronouns with names, from Python."""
 
 from collections.abc import Iterable, Mapping
 from os import PathLike

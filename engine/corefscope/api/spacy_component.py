@@ -1,4 +1,4 @@
-"""`nlp.add_pipe("corefscope")`. spaCy imports this for every pipeline, so it must load quickly."""
+"""Our spaCy component. spaCy imports this for every pipeline, so it must load quickly."""
 
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -31,7 +31,7 @@ def make_component(
     span_cluster_prefix: str,
     options: dict[str, Any],
 ) -> "Component":
-    """`model` and `options` are those of `load_system`."""
+    """Make the component for `nlp.add_pipe`. `model` and `options` are those of `load_system`."""
     from corefscope.api.models import load_system
 
     how = {"mode": mode} | ({} if min_probability is None else {"min_probability": min_probability})

@@ -23,7 +23,10 @@ def printable(text: str) -> str:
 
 
 def escape_unprintable_output() -> None:
-    """Redirected output on Windows has a code page, which lacks "φ" and most corpora's letters."""
+    """Print an escape for each character that the output cannot encode.
+
+    Redirected output on Windows has a code page, which lacks "φ" and most corpora's letters.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
@@ -57,7 +60,7 @@ def print_blocks(blocks: Iterable["Block"], *, terms: bool = False) -> None:
 
 
 def print_figures(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """As `print_table`, for a few figures under our own short labels.
+    """Print a few figures under our own short labels, as `print_table` would but without Rich.
 
     They need no folding or measuring, and loading Rich would take a twentieth of `score`.
     """
@@ -74,7 +77,7 @@ def print_figures(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, left: int = 1) -> None:
-    """The first `left` columns are text; the others are numbers."""
+    """Print a table. The first `left` columns are text; the others are numbers."""
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -24,7 +24,10 @@ def open_evaluations(
 def open_runs(
     gold: str, systems: Sequence[str], reading: ReadOptions, runs: Path | None
 ) -> tuple["Corpus", list["Run"]]:
-    """With no system, `gold` is one file that holds the predictions too."""
+    """Open the gold and the systems that a command names.
+
+    With no system, `gold` is one file that holds the predictions too.
+    """
     from corefscope.store import Store, open_inputs
 
     store = Store(runs)

@@ -80,7 +80,10 @@ def open_systems(
 
 
 def run_system(system: "System", corpus: Corpus) -> Run:
-    """Run it under a progress bar. In a launch of several processes, all but the first end here."""
+    """Run a system on a corpus, with a progress bar.
+
+    In a launch of several processes, all but the first end here.
+    """
     from corefscope.systems.models import ModelSystem
 
     first = True
@@ -106,7 +109,10 @@ def check_writable(out: Path, source: Path, overwrite: bool) -> None:
 
 @contextmanager
 def progress_bar(shown: bool = True, *, counts: bool = True) -> Iterator[Callable[..., None]]:
-    """On a terminal. Gives a function of the stage, how much of it is done, and its total."""
+    """Show a progress bar on a terminal.
+
+    Yield a function that takes the stage, the work done and the total.
+    """
     from rich.console import Console
     from rich.progress import (
         BarColumn,

@@ -26,7 +26,7 @@ ANALYSIS = re.compile(r"(?<=[^#])(?:#[^#]*+){3}\Z")
 
 
 def fingerprint(words: Iterable[str]) -> str:
-    """Identifies a text without revealing it."""
+    """Hash some words, to identify a text without revealing it."""
     return hashlib.sha256("\x1f".join(words).encode("utf-8", "surrogatepass")).hexdigest()[:16]
 
 
@@ -147,7 +147,7 @@ class Corpus:
 
     @property
     def label(self) -> str:
-        """`name`, or `name:split`."""
+        """The corpus's `name`, or `name:split` for one split of it."""
         return f"{self.name}:{self.split}" if self.split else self.name
 
     @property
@@ -157,7 +157,7 @@ class Corpus:
 
     @property
     def partial_note(self) -> str:
-        """What a partial gold says wherever whole entities are needed."""
+        """The message to show when a partial gold is used where whole entities are needed."""
         return (
             f"{self.label} labels only two names for each pronoun, so it has no CoNLL F1 and no"
             " errors of the seven types: those need a gold with whole entities."

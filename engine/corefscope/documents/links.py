@@ -7,7 +7,7 @@ from corefscope.documents.mentions import Clustering, Span, clustering
 
 
 class Link(NamedTuple):
-    """One answer to "what does this mention refer back to?"."""
+    """A system's choice of antecedent for one mention."""
 
     antecedent: Span | None
     """None is the answer "no antecedent"."""

@@ -35,7 +35,9 @@ _PLACE = attrgetter("word", "follows", "number")
 
 
 class Mention(Span):
-    """A mention that is more than a run of words. As a pair, it is the words that it lies among.
+    """A mention that a plain `Span` cannot describe, such as a zero or one with a gap.
+
+    As a pair, it is the words that it lies among.
 
     It equals no plain `Span`, so make one only where a `Span` would not do.
     """
@@ -91,7 +93,7 @@ class Mention(Span):
 
 
 def parts_of(span: Span) -> tuple[Span, ...]:
-    """Its written words, run by run."""
+    """Give the stretches of written words that a mention consists of."""
     return span.parts if isinstance(span, Mention) else (span,)
 
 
@@ -104,7 +106,10 @@ def zeros_among(spans: Iterable[Span]) -> list[Span]:
 
 
 def mention_id(span: Span) -> str:
-    """`START-END`, and what tells it from any other mention there. Stored notes hang on it."""
+    """Name a mention as `START-END`, plus whatever tells it from others with those ends.
+
+    Stored notes depend on this name.
+    """
     parts = [f"{span.start}-{span.end}"]
     if isinstance(span, Mention):
         parts += [f"w{part.start}-{part.end}" for part in span.parts]
@@ -114,7 +119,10 @@ def mention_id(span: Span) -> str:
 
 
 def mention_text(words: Sequence[str], span: Span) -> str:
-    """A zero reads ∅, with its form if it has one. A gap reads …, and what has no place, ?."""
+    """Give a mention's text.
+
+    A zero shows as ∅ with any form it has, a gap as …, and an unplaced mention as ?.
+    """
     if not isinstance(span, Mention):
         return " ".join(words[span.start : span.end + 1])
     if span.unplaced:

@@ -23,7 +23,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Detection:
-    """What our own engine saw in one document: enough to say whose fault a missed mention is."""
+    """The candidates that one of our models kept in a document, to explain its missed mentions."""
 
     candidates: tuple[Candidate, ...]
     max_width: int

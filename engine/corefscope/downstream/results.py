@@ -54,7 +54,7 @@ class Result:
 
 
 def save_result(result: Result, home: Path) -> Path:
-    """It takes the place of this system's last result on the same questions."""
+    """Store a result. It takes the place of this system's last result on the same questions."""
     folder = home / "downstream" / f"{result.questions}-{result.fingerprint[:8]}"
     stored = {"format_version": FORMAT_VERSION, **asdict(result)}
     path = folder / f"{result.system}.json"
@@ -69,7 +69,10 @@ def result_files(store: Store) -> list[Path]:
 
 
 def load_results(store: Store) -> tuple[list[Result], list[CorefscopeError]]:
-    """Every result, the user's in place of a shipped one, and what is wrong with any other file."""
+    """Load every result, and report the files that cannot be read.
+
+    A user's result replaces a shipped one.
+    """
     results, problems = {}, list[CorefscopeError]()
     for path in result_files(store):
         try:

@@ -23,7 +23,10 @@ class Retrieved(NamedTuple):
 
 
 def bm25(sentences: Sequence[str], questions: Sequence[str]) -> Iterator[Scores]:
-    """With the library's defaults: Lucene's formula, and no English stop words."""
+    """Score the sentences for each question by BM25.
+
+    It uses the library's defaults: Lucene's formula, and no English stop words.
+    """
     import bm25s
 
     def words(texts: Sequence[str]) -> list[list[str]]:

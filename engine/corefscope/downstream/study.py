@@ -64,7 +64,10 @@ class Study:
 
     @cached_property
     def tests(self) -> list[PairedTest]:
-        """Each system against the plain text and each other. A paragraph's questions are alike."""
+        """Test each system against the plain text and against each other system.
+
+        A paragraph's questions are resampled together.
+        """
         _, paragraphs = np.unique(self.results[0].paragraphs, return_inverse=True)
 
         def counts(ranks: Floats) -> Floats:  # [paragraphs, 3]
@@ -111,7 +114,7 @@ class Study:
 
 
 def studies_of(results: Iterable[Result]) -> list[Study]:
-    """Only results with the same questions, embedding and way of resolving are set side by side."""
+    """Group results into studies that share their questions, embedding and way of resolving."""
     groups: dict[object, list[Result]] = {}
     for result in results:
         groups.setdefault((result.fingerprint, result.embedding, result.how), []).append(result)

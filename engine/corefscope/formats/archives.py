@@ -18,7 +18,7 @@ def is_zip(name: str | Path) -> bool:
 
 @contextmanager
 def unpacked(path: Path) -> Iterator[Path]:
-    """A ZIP as a temporary folder of its name, and any other path as it is.
+    """Unpack a ZIP into a temporary folder of its name. Any other path is yielded as it is.
 
     An error in one of its files names that file inside the ZIP, as in `gold.zip/a.conll`.
     """

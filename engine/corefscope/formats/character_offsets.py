@@ -1,4 +1,4 @@
-"""From offsets that count a text's characters to words."""
+"""Convert offsets that count a text's characters into offsets that count words."""
 
 import re
 import unicodedata
@@ -29,7 +29,10 @@ def cut_into_words(
     lines_end_sentences: bool = False,
     links: Links | None = None,
 ) -> Draft:
-    """Every mention starts and ends with a word. `strings` is what each entity's should say."""
+    """Cut a text into words, so that every mention starts and ends with a word.
+
+    `strings` has the text that each entity's mentions should have.
+    """
     check_length(place, len(text.split(None, limits.DOCUMENT_WORDS)))
     mentions = [m for m in mentions if reading.within(place, m, len(text), "character")]
     edges = sorted({edge for start, end, _ in mentions for edge in (start, end + 1)})

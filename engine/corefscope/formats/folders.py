@@ -1,4 +1,4 @@
-"""What to say of the files in a folder that could not be read."""
+"""Report the files in a folder that could not be read."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -16,7 +16,7 @@ _ONTONOTES_CODES = {"english": "en", "chinese": "zh", "arabic": "ar"}
 
 @cache
 def language_code(name: str) -> str:
-    """`cs` for `cs`, `cs-CZ`, `cs_pdt` or `Czech`; empty for what is no language."""
+    """Give the code: `cs` for `cs`, `cs-CZ`, `cs_pdt` or `Czech`, and "" for no language."""
     name = name.strip().lower()
     if len(name) == 2 and _CODE.fullmatch(name):
         return name

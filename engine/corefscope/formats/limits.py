@@ -1,4 +1,4 @@
-"""How much input is too much."""
+"""The limits on the size of input."""
 
 from corefscope.problems import InputError
 

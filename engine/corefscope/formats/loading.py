@@ -139,7 +139,7 @@ def _building(path: Path) -> Iterator[None]:
 
 
 def files_to_read(folder: Path) -> list[Path]:
-    """Without those that a reader opens by itself, such as the text beside brat's annotations."""
+    """List a folder's files, except those that a reader opens itself, such as brat's text files."""
     files = files_in(folder)
     companions = {
         file.with_name(file.stem + ending)

@@ -68,7 +68,7 @@ def text_in(source: Source, tally: Tally) -> str:
 
 
 def text_document(key: str, text: str, place: Place | None = None) -> Document:
-    """`place` is where the text came from, for a message."""
+    """Make a document from plain text. `place` is where the text came from, for a message."""
     return _document(place or Place(key, None), key, text)
 
 
@@ -145,7 +145,7 @@ def _with_blocks(
 
 
 def sentence_starts(text: str, bounds: Sequence[tuple[int, int]]) -> tuple[int, ...]:
-    """After a blank line, or after a sentence's last mark with the quotes that close on it."""
+    """Find where sentences start: after a blank line, or after a final mark and its quotes."""
     starts, ended = [0], False
     for word, ((before, gap), (start, stop)) in enumerate(pairwise(bounds), 1):
         ended = ended or _TERMINAL.fullmatch(text, before, gap) is not None

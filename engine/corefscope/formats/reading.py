@@ -69,7 +69,10 @@ class Draft:
 
 
 class Oddity(NamedTuple):
-    """Something that is counted into one notice. `message` has a {} for the count with its noun."""
+    """A kind of irregularity in a file.
+
+    All its cases are counted into one notice. `message` has a {} for the count with its noun.
+    """
 
     code: str
     noun: str
@@ -160,7 +163,7 @@ class Reading(Tally):
     """By name, those that are not known as coreference."""
 
     def broken(self, place: Place, entity: str, cause: str) -> None:
-        """Stops at a mention that cannot be read, or counts it if asked to be lenient."""
+        """Report a mention that cannot be read: raise an error, or only count it if lenient."""
         error = place.error(f"entity {shorten(entity)} {cause}" if entity else cause)
         if not self.options.lenient:
             raise BrokenInputError(error.file, error.line, f"{error.cause}.", "--lenient drops it.")
@@ -224,7 +227,10 @@ def _words(named: _Named) -> tuple[int, ...]:
 
 
 def without_blanks(draft: Draft, reading: Reading) -> Draft:
-    """Removes the words that are only white space. The draft must have no other layer."""
+    """Remove the words that are only white space.
+
+    The draft must have no layer besides its words.
+    """
     words = draft.document.words
     kept = [index for index, word in enumerate(words) if word.strip()]
     if len(kept) == len(words):

@@ -23,7 +23,7 @@ def results() -> list[Result]:
 
 
 def offer_to_run(result: Result) -> None:
-    """A shipped result has no text. Running its task here stores one that has."""
+    """Draw a button that runs a shipped result's task again, because that result has no text."""
     store = selection.store()
     if running.show_status(_JOB):
         return

@@ -1,4 +1,4 @@
-"""Uploads that are not stored yet, and what was typed about them.
+"""Uploads that are not stored yet, and what the user has entered about them.
 
 They wait in the private cache, so they outlast a change of page, a reload and a restart. Being
 files, they are also read exactly as a command would read them.
@@ -27,7 +27,10 @@ _changing = Lock()
 
 
 class Staging:
-    """The gold's files share one folder, and each upload of outputs has a numbered folder."""
+    """The temporary folders of a user's uploads.
+
+    The gold's files share one folder, and each upload of outputs has a numbered folder.
+    """
 
     def __init__(self, store: Store) -> None:
         self.folder = cache_folder("uploads") / fingerprint([str(store.home.resolve())])
@@ -87,7 +90,7 @@ class Staging:
 
 
 def stamp(path: Path) -> tuple[tuple[Path, int], ...]:
-    """Changes whenever the files at a staged path do."""
+    """Return a value that changes whenever the files at a staged path do."""
     return tuple((file, file.stat().st_mtime_ns) for file in visible_files(path))
 
 

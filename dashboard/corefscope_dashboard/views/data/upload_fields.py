@@ -37,7 +37,9 @@ class Form:
         )
 
     def uploaders(self, what: str, *, gold: bool) -> None:
-        """One for files and ZIPs, and one for a folder: a browser's dialog cannot choose both."""
+        """Draw two uploaders, for files and for a folder, since a browser's dialog cannot choose
+        both.
+        """
         kinds: dict[str, Literal[True, "directory"]] = {
             "files or a ZIP": True,
             "a folder": "directory",

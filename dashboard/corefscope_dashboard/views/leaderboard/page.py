@@ -29,7 +29,7 @@ def render() -> None:
 
 
 def candidates(chosen: Selection) -> Candidates:
-    """Every run of the chosen corpus, or of the suite that it belongs to, less the oracles."""
+    """List the runs to rank: all those of the chosen corpus or its suite, except oracles."""
     offers = sources.suite_of(chosen.source)
 
     def rank(names: tuple[str, ...], numbered: bool) -> tuple[Ranking, list[Notice]]:

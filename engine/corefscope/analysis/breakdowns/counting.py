@@ -123,7 +123,7 @@ BREAKDOWNS = tuple(_SCHEMES)
 
 
 def breakdown(evaluations: Sequence[Evaluation], table: str) -> Breakdown:
-    """One of `BREAKDOWNS`: a table's number in the thesis, or a share that its prose quotes."""
+    """Count one of `BREAKDOWNS`: a table of the thesis or a share that its prose quotes."""
     if table not in _SCHEMES:
         raise CorefscopeError(f"Unknown breakdown {table!r}. Choose from: {', '.join(BREAKDOWNS)}.")
     scheme = _SCHEMES[table](evaluations)
@@ -165,7 +165,10 @@ def count_frame(scheme: Scheme, runs: Sequence[str], counts: object) -> pd.DataF
 
 
 def table_3_1(corpus: Corpus) -> pd.DataFrame:
-    """The corpus as it is annotated, by split or else by genre. An entity of n has n − 1 links."""
+    """Count the corpus's annotation, by split or else by genre.
+
+    An entity of n mentions has n − 1 links.
+    """
     splits = {key: name for name, keys in corpus.splits.items() for key in keys}
     by_split = len(corpus.splits) > 1
     frame = pd.DataFrame(

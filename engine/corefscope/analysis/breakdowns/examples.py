@@ -22,7 +22,7 @@ _IDEAL_WORDS = 6
 
 
 def examples(evaluation: Evaluation, table: str, *, each: int = 2) -> pd.DataFrame:
-    """Errors that read at a glance, with the entities that the system and the gold have there.
+    """Pick errors that are easy to read, with the system's and the gold's entities at each.
 
     A dot parts the mentions of an entity, and a bar parts two entities. Where only some mentions
     are in error, they are in brackets.

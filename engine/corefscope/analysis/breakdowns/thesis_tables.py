@@ -38,7 +38,7 @@ class Scheme:
 
     @property
     def glossary(self) -> dict[str, str]:
-        """Mention types, then the columns' types of error, then the rest."""
+        """Define the table's terms: mention types first, then its types of error, then the rest."""
         first = {term: text for term, text in self.terms.items() if term in TYPE_TERMS}
         kinds = {label: ErrorType(c["type"][0]) for label, c in self.columns.items() if c}
         return {**first, **{label: kind.definition for label, kind in kinds.items()}, **self.terms}
@@ -132,7 +132,10 @@ def table_4_3() -> Scheme:
 
 
 def table_4_5(words: Sequence[str], more_types: Sequence[str] = ()) -> Scheme:
-    """`more_types` are those of `zero` and `unknown` that occur."""
+    """Define the rows of the thesis's table 4.5.
+
+    `more_types` are those of `zero` and `unknown` that occur.
+    """
     kinds = (*_TYPES, *more_types)
     return Scheme(
         "4.5",
@@ -207,7 +210,7 @@ def table_4_8(more_types: Sequence[str] = (), *, singletons: bool = False) -> Sc
 
 
 def single_type_entities(more_types: Sequence[str] = ()) -> Scheme:
-    """The share that section 4.2.3 quotes."""
+    """Define the share of entities with one type of mention, which section 4.2.3 quotes."""
     return Scheme(
         "4.8",
         "Entities of a single mention type",
@@ -269,7 +272,7 @@ def table_4_10(pronouns: Sequence[str]) -> Scheme:
 
 
 def table_4_12(more_patterns: Sequence[str] = ()) -> Scheme:
-    """The thesis's seven patterns, and any more that are common in the runs at hand."""
+    """Define table 4.12: the thesis's seven patterns, and any others that are common here."""
     patterns = sorted([*PATTERNS, *more_patterns], key=lambda pattern: pattern.split(" | ")[0])
     rows = [Category(tuple(map(_holding, p.split(" | "))), {"pattern": [p]}) for p in patterns]
     return Scheme(
@@ -285,7 +288,7 @@ def table_4_12(more_patterns: Sequence[str] = ()) -> Scheme:
 
 
 def pronoun_pieces() -> Scheme:
-    """The shares that section 4.2.4 speaks of."""
+    """Define the shares of pieces made of pronouns, which section 4.2.4 discusses."""
     return Scheme(
         "4.12",
         "Pieces that are pronouns",

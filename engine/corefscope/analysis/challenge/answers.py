@@ -41,7 +41,10 @@ class Item(NamedTuple):
 
     @property
     def distance(self) -> int | None:
-        """Words from the nearest right antecedent to the pronoun. Negative if it follows."""
+        """The number of words from the nearest right antecedent to the pronoun.
+
+        It is negative if the antecedent comes after the pronoun.
+        """
         gaps = (
             self.pronoun.start - span.end if span < self.pronoun else self.pronoun.end - span.start
             for span in self.antecedents

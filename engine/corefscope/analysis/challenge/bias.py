@@ -8,7 +8,9 @@ from corefscope.metrics.significance import CONFIDENCE, FEWEST_TO_TELL, Differen
 
 
 def bias_gap(contrast: Contrast, counts: Floats) -> Difference | None:
-    """The second side minus the first, from counts by passage. None if the gold lacks a side.
+    """Test the second side's score minus the first's, from counts by passage.
+
+    None if the gold lacks a side.
 
     Where each passage has the two sides alike, as Counter-GAP has the genders, they can be swapped:
     the test is then the paired one that compares two runs. GAP's sides are different passages.

@@ -38,7 +38,10 @@ class Slice(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ChallengeComparison:
-    """`a` and `b` are scored again if a third run had narrowed their documents."""
+    """The differences between two runs on a challenge set.
+
+    `a` and `b` are scored again if a third run had narrowed their documents.
+    """
 
     a: ChallengeEvaluation
     b: ChallengeEvaluation
@@ -67,7 +70,7 @@ class ChallengeComparison:
 
     @cached_property
     def verdict(self) -> Verdict:
-        """On the set's headline measure."""
+        """Whether one run can be called better on the set's headline measure."""
         a, b = self.a, self.b
         found, size = headline_difference(a, b, self.samples, self.seed), tested_passages([a, b])
         found = Difference(*found[:3]) if reason_withheld(self.limits) else found
@@ -87,7 +90,7 @@ class ChallengeComparison:
 
     @cached_property
     def differences(self) -> Mapping[str, Difference]:
-        """By each measure's key."""
+        """The difference in each measure, by the measure's key."""
         a = self.a
         sizes = np.stack([of_groups(a.counts, m.groups)[:, ASKED] for m in a.measures], axis=-1)
         found = self._test(a.counts, self.b.counts, a.statistic, sizes)
@@ -137,6 +140,6 @@ def headline_difference(
 
 
 def tested_passages(evaluations: Sequence[ChallengeEvaluation]) -> int:
-    """A passage that no run has cannot tell them apart."""
+    """Count the passages that some run has. The others cannot tell the runs apart."""
     known = set().union(*(each.run.predictions for each in evaluations))
     return len({i.version.passage for i in evaluations[0].items if i.document.key in known})

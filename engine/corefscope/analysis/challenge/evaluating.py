@@ -12,7 +12,7 @@ from corefscope.options import DEFAULT_SCORING, Scoring
 def evaluate_challenge(
     *, gold: Corpus, systems: Sequence[Run], scoring: Scoring = DEFAULT_SCORING
 ) -> list[ChallengeEvaluation]:
-    """Runs that are compared share their documents."""
+    """Evaluate runs on a challenge set, all on the same documents."""
     if not gold.is_partial:
         return challenges_of(evaluate_runs(gold=gold, systems=systems, scoring=scoring))
     scored, resolved = documents_to_score(gold, systems, scoring)
@@ -25,7 +25,7 @@ def challenges_of(evaluations: Sequence[Evaluation]) -> list[ChallengeEvaluation
 
 
 def on_their_own(evaluations: Sequence[ChallengeEvaluation]) -> list[ChallengeEvaluation]:
-    """Some of the runs that were evaluated together, as if the others had not been there."""
+    """Evaluate some runs as if the others that were evaluated with them had not been there."""
     first = evaluations[0]
     if first.gold is first.whole:
         return list(evaluations)

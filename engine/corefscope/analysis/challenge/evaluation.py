@@ -42,7 +42,11 @@ class BiasGap(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ChallengeEvaluation:
-    """Scores are fractions of 1. It has no CoNLL F1 of the whole, which a partial gold lacks."""
+    """The answers and scores of one run on a challenge set.
+
+    Scores are fractions of 1. There is no overall CoNLL F1, because a partial gold has no whole
+    entities.
+    """
 
     gold: Corpus
     run: Run
@@ -69,12 +73,15 @@ class ChallengeEvaluation:
 
     @cached_property
     def answers(self) -> list[Answer]:
-        """One for each of `items`."""
+        """The run's answer for each of `items`."""
         return [answer_of(item, self.run.predictions.get(item.document.key)) for item in self.items]
 
     @cached_property
     def counts(self) -> Floats:
-        """[n_passages, group, column]. The versions of a passage are one row."""
+        """The counts behind every measure, as [n_passages, group, column].
+
+        The versions of a passage are one row.
+        """
         if self.full:
             return measures.winobias_counts(self.items, self.answers, self.full.counts)
         return measures.gap_counts(self.items, self.answers)
@@ -85,7 +92,7 @@ class ChallengeEvaluation:
 
     @cached_property
     def measures(self) -> list[Measure]:
-        """Those that the gold has anything for. The first is the set's headline."""
+        """The measures that this gold has data for. The first is the set's headline."""
         if self.full:
             every = measures.winobias_measures()
         else:
@@ -99,16 +106,16 @@ class ChallengeEvaluation:
 
     @property
     def headline(self) -> Measure:
-        """F1 on GAP, and accuracy on Counter-GAP and WinoBias."""
+        """The set's main measure: F1 on GAP, and accuracy on Counter-GAP and WinoBias."""
         return self.measures[0]
 
     def statistic(self, totals: Floats) -> Floats:
-        """[..., n_measures]"""
+        """Compute every measure from summed counts, as [..., n_measures]."""
         return np.stack([measure.of(totals) for measure in self.measures], axis=-1)
 
     @cached_property
     def scores(self) -> Mapping[str, float]:
-        """By each measure's key. What is undefined is NaN."""
+        """The score in each measure, by the measure's key. An undefined score is NaN."""
         values = self.statistic(self.counts.sum(axis=0)).tolist()
         return {measure.key: value for measure, value in zip(self.measures, values, strict=True)}
 
@@ -119,7 +126,7 @@ class ChallengeEvaluation:
 
     @cached_property
     def intervals(self) -> Mapping[str, tuple[float, float] | None]:
-        """95%, over passages. None where there are too few."""
+        """Each measure's 95% interval over passages, or None where there are too few passages."""
         low, high = (bound.tolist() for bound in score_interval(self.counts, self.statistic))
         return {
             key: None if math.isnan(bounds[0]) else bounds
@@ -144,7 +151,7 @@ class ChallengeEvaluation:
 
     @cached_property
     def shortfall(self) -> Shortfall | None:
-        """None if the run has every document of the whole gold."""
+        """The documents that the run lacks, and what that costs. None if it lacks none."""
         if self.full:
             return self.full.shortfall
         if not (lacked := lacking(self.whole, self.run)):
@@ -154,7 +161,7 @@ class ChallengeEvaluation:
 
     @cached_property
     def signature(self) -> str:
-        """Two scores with the same signature can be compared."""
+        """How the run was scored. Compare two scores only if their signatures are equal."""
         if self.full:
             return self.full.signature
         return Scoring(documents=self.scoring.documents).signature(gold=self.gold.fingerprint)
@@ -182,7 +189,10 @@ class ChallengeEvaluation:
 
 
 def challenge_limits(evaluations: Sequence[ChallengeEvaluation]) -> list[Limit]:
-    """Of runs that were evaluated together. Those that forbid naming a winner come first."""
+    """List the limits on a verdict about runs that were evaluated together.
+
+    Those that forbid naming a winner come first.
+    """
     first, runs = evaluations[0], [each.run for each in evaluations]
     found = document_limits(
         first.whole,

@@ -89,7 +89,7 @@ def accuracy(counts: Floats) -> Floats:
 
 
 def gap_counts(items: Sequence[Item], answers: Sequence[Answer]) -> Floats:
-    """[n_passages, gender, column]"""
+    """Count a run's answers on GAP or Counter-GAP, as [n_passages, gender, column]."""
     passages = passage_numbers(items)
     counts = np.zeros((len(passages), len(GENDERS), _GAP_COLUMNS))
     for item, answer in zip(items, answers, strict=True):
@@ -114,7 +114,7 @@ def gap_counts(items: Sequence[Item], answers: Sequence[Answer]) -> Floats:
 
 
 def winobias_counts(items: Sequence[Item], answers: Sequence[Answer], table: CountTable) -> Floats:
-    """[n_passages, subset, column]"""
+    """Count a run's answers on WinoBias, as [n_passages, subset, column]."""
     passages, subsets = passage_numbers(items), list(SUBSETS)
     rows = table.values[:, : len(CONLL)].reshape(len(table.keys), -1)
     of_documents = dict(zip(table.keys, rows, strict=True))
@@ -128,7 +128,10 @@ def winobias_counts(items: Sequence[Item], answers: Sequence[Answer], table: Cou
 
 
 def gap_measures(*, has_versions: bool) -> list[Measure]:
-    """The set's headline comes first: Counter-GAP reports accuracy, and GAP F1."""
+    """List the measures of GAP or Counter-GAP.
+
+    The headline comes first: F1 on GAP, and accuracy on Counter-GAP.
+    """
     of_accuracy = _by_gender(
         "accuracy",
         "Accuracy",
@@ -159,7 +162,7 @@ def gap_measures(*, has_versions: bool) -> list[Measure]:
 
 
 def gap_contrasts(*, has_versions: bool) -> list[Contrast]:
-    """The one on the set's headline comes first."""
+    """List the bias gaps of GAP or Counter-GAP, with the gap in the headline measure first."""
     sides = Side(MASCULINE, (0,)), Side(FEMININE, (1,))
     of_f1 = Contrast("f1", "F1", _f1, *sides)
     of_accuracy = Contrast("accuracy", "Accuracy", accuracy, *sides)

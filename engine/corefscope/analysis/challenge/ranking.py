@@ -24,7 +24,7 @@ from corefscope.problems import Notice, counted, notices_record, worded
 
 @dataclass(frozen=True, eq=False)
 class ChallengeStanding:
-    """One system. Scores are fractions of 1."""
+    """One system's results in a ranking on a challenge set. Scores are fractions of 1."""
 
     name: str
     evaluations: Sequence[ChallengeEvaluation]
@@ -112,7 +112,7 @@ class ChallengeRanking(Order[ChallengeStanding]):
         return [x for x in found if x.code != "not_like_for_like" or len(self.systems) == 2]
 
     def interval(self, system: ChallengeStanding) -> tuple[float, float] | None:
-        """Of its mean: 95%, over both runs and passages."""
+        """Give the 95% interval of a system's mean score, over both its runs and the passages."""
         return self._tests.interval(system.name)
 
     def _verdicts(self) -> list[Verdict]:

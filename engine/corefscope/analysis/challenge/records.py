@@ -30,7 +30,7 @@ def challenge_record(evaluation: ChallengeEvaluation) -> dict[str, Any]:
 
 
 def score_record(evaluation: ChallengeEvaluation) -> dict[str, Any]:
-    """For a partial gold, which has no other scores."""
+    """Give what `score --json` prints for a partial gold, which has no other scores."""
     return {"challenge": challenge_record(evaluation)} | _context(evaluation)
 
 
@@ -59,7 +59,7 @@ def differences_record(comparison: "ChallengeComparison") -> dict[str, Any]:
 
 
 def comparison_record(comparison: "ChallengeComparison") -> dict[str, Any]:
-    """For a partial gold."""
+    """Give what `compare --json` prints for a partial gold."""
     a, b = comparison.a, comparison.b
     return {
         "verdict": comparison.verdict.record(),
@@ -75,7 +75,7 @@ def comparison_record(comparison: "ChallengeComparison") -> dict[str, Any]:
 
 
 def scoring_record(evaluations: Sequence[ChallengeEvaluation]) -> dict[str, Any]:
-    """On what runs that were evaluated together were scored."""
+    """Record the gold and the documents on which the runs were scored."""
     first = evaluations[0]
     return {
         "documents": len(first.gold.documents),
@@ -91,7 +91,7 @@ def scoring_record(evaluations: Sequence[ChallengeEvaluation]) -> dict[str, Any]
 
 
 def nested(by_key: Mapping[str, Any]) -> dict[str, Any]:
-    """Values by their measures' keys, in which a dot leads into an object."""
+    """Turn dotted keys into nested dictionaries, so that `a.b` becomes `b` inside `a`."""
     record: dict[str, Any] = {}
     for key, value in by_key.items():
         *path, last = key.split(".")

@@ -33,7 +33,7 @@ class Slicing(NamedTuple):
         return {value: label for value, label in labels.items() if value in found}
 
     def counts(self, items: Sequence[Item], answers: Sequence[Answer]) -> Floats:
-        """[n_passages, n_present, asked and right]"""
+        """Count the pronouns asked and answered rightly, as [n_passages, n_present, 2]."""
         passages = passage_numbers(items)
         columns = {value: column for column, value in enumerate(self.present(items))}
         counts = np.zeros((len(passages), len(columns), 2))
@@ -59,5 +59,5 @@ SLICINGS = {
 
 
 def slicings_of(items: Sequence[Item]) -> dict[str, Slicing]:
-    """Those that divide these items at all."""
+    """Give the slicings that divide these items into more than one group."""
     return {name: each for name, each in SLICINGS.items() if len(each.present(items)) > 1}

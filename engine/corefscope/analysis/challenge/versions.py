@@ -1,4 +1,7 @@
-"""Versions of one passage, which a challenge set's keys tell. They are resampled together."""
+"""The versions of one passage in a challenge set, which are recognised by their keys.
+
+They are resampled together.
+"""
 
 import re
 from collections import defaultdict
@@ -43,12 +46,14 @@ def is_challenge(gold: Corpus) -> bool:
 
 
 def versions_of(gold: Corpus) -> list[Version]:
-    """One for each document of a challenge set."""
+    """Say which version of which passage each document of a challenge set is."""
     return list(map(_counter_gap if gold.is_partial else _winobias, gold.by_key))
 
 
 def by_passage(gold: Corpus, counts: Floats, members: Sequence[int] | None = None) -> Floats:
-    """The units to resample, from counts [n_documents, ...] of the gold: all, or only `members`.
+    """Sum counts [n_documents, ...] into the units that are resampled: passages, or else documents.
+
+    With `members`, the counts are for those documents only.
 
     The versions of a passage are summed into one row.
     """

@@ -76,7 +76,7 @@ def _in_place(diagnosis: Diagnosis) -> set[Span]:
 
 
 def paired_links(comparison: Comparison, criterion: Criterion = "antecedent") -> pd.DataFrame:
-    """`links` with `linked_to_a`, `right_a`, `linked_to_b` and `right_b`."""
+    """Join both runs' `links`, with `linked_to_a`, `right_a`, `linked_to_b` and `right_b`."""
     of_a, of_b = (links(side, criterion) for side in (comparison.a, comparison.b))
     of_b = of_b[["linked_to", "right"]]
     return of_a.merge(of_b, left_index=True, right_index=True, suffixes=("_a", "_b"))
@@ -85,7 +85,7 @@ def paired_links(comparison: Comparison, criterion: Criterion = "antecedent") ->
 def link_differences(
     comparison: Comparison, by: LinkGrouping, paired: pd.DataFrame | None = None
 ) -> pd.DataFrame:
-    """The share linked right in each group, corrected as one family."""
+    """Test each group's difference in the share of right links, corrected for multiple tests."""
     paired = paired_links(comparison) if paired is None else paired
     groups = [group for group in GROUPS[by] if (paired[by] == group).any()]
     keys = comparison.a.counts.keys

@@ -14,7 +14,10 @@ _SIZE_IN_NAME = re.compile(r"(?<![a-z])(tiny|small|base|x*large)(?![a-z])")
 
 
 class Setting(NamedTuple):
-    """Something about how two runs were made. What is not recorded is empty."""
+    """One fact about how two runs were made, such as their encoders.
+
+    What is not recorded is empty.
+    """
 
     name: str
     a: str
@@ -54,7 +57,7 @@ class Unlikeness(NamedTuple):
 
 
 def unlikeness(a: Run, b: Run, gold: Corpus) -> Unlikeness | None:
-    """Where the runs are known to differ in size, in fine-tuning or in what they learnt from."""
+    """Say how two runs are known to differ in size, fine-tuning or training data, if they do."""
     sizes = _sizes(a, b)
     tuned = {a.provenance.frozen, b.provenance.frozen} == {True, False}
     data = {a.provenance.training_data, b.provenance.training_data}

@@ -127,7 +127,10 @@ def roles(comparison: Comparison) -> tuple[Evaluation, Evaluation] | None:
 
 
 def claims(comparison: Comparison) -> list[Claim]:
-    """Empty for any other pair. Those about mention types need the types to be known."""
+    """Test the thesis's claims on a BERT run and a SpanBERT run.
+
+    Any other pair gives none. Those about mention types need the types to be known.
+    """
     if (pair := roles(comparison)) is None:
         return []
     found = list(_between(comparison, 1 if pair[0] is comparison.a else -1))

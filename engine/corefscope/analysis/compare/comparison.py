@@ -73,7 +73,7 @@ class Comparison:
         return self.verdict_on(self.conll_f1, "CoNLL F1")
 
     def verdict_on(self, difference: Difference, measure: str) -> Verdict:
-        """For another measure of the same two runs, under the same limits."""
+        """Give the verdict on another measure of the same two runs, under the same limits."""
         a, b = self.a.run, self.b.run
         size = tested_documents(self.a.gold, (a, b))
         return Verdict(a.name, b.name, difference, size, self.limits, measure)
@@ -117,7 +117,7 @@ class Comparison:
 
     @cached_property
     def metrics(self) -> Mapping[tuple[str, str], Difference]:
-        """By metric and part: `("muc", "recall")`."""
+        """The difference in each metric, by metric and part, as in `("muc", "recall")`."""
 
         def every_score(totals: Floats) -> Floats:
             return np.stack([x for score in scores(totals).values() for x in score], axis=-1)
@@ -147,7 +147,7 @@ class Comparison:
 
     @cached_property
     def errors(self) -> Mapping[ErrorType, Difference]:
-        """The seven counts, corrected as one family."""
+        """The difference in each of the seven error counts, corrected for multiple tests."""
         found = self.test(_error_counts(self.a), _error_counts(self.b), lambda totals: totals)
         return dict(zip(ErrorType, corrected(found), strict=True))
 
@@ -224,7 +224,7 @@ def conll_difference(a: Floats, b: Floats, samples: int = 10_000, seed: int = 0)
 
 
 def tested_documents(gold: Corpus, runs: Iterable[Run]) -> int:
-    """A document that no run has cannot tell them apart."""
+    """Count the documents that some run has. The others cannot tell the runs apart."""
     return len(gold.by_key.keys() & set().union(*(run.predictions for run in runs)))
 
 

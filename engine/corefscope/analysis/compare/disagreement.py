@@ -74,7 +74,7 @@ class Disagreement:
 
     @cached_property
     def keeps_singletons(self) -> bool:
-        """On `auto`, only if both runs mark them."""
+        """Whether singletons are kept. Under `auto`, they are only if both runs mark them."""
         if self.scoring.singletons != "auto":
             return self.scoring.singletons == "keep"
         return all(
@@ -91,7 +91,7 @@ class Disagreement:
         return scoring.signature(singletons=policy, text=self.corpus.fingerprint)
 
     def entities(self, key: str) -> tuple[Clustering, Clustering]:
-        """A's and B's, after the singleton policy."""
+        """Give A's and B's entities in a document, after the singleton policy."""
         policy = tuple if self.keeps_singletons else without_singletons
         return policy(self.a.entities(key)), policy(self.b.entities(key))
 
@@ -101,7 +101,7 @@ class Disagreement:
 
     @cached_property
     def ranked(self) -> list[DocumentAgreement]:
-        """The documents on which they differ most come first."""
+        """The documents in order, starting with those on which the runs differ most."""
         rows = []
         for document, counts in zip(
             self.corpus.documents, self._matched.counts.values, strict=True

@@ -16,7 +16,10 @@ differs, and not the context that a passage had in its document."""
 
 
 class ChangedLink(NamedTuple):
-    """Spans of the edited text. An antecedent is the mention before in the entity, if any."""
+    """A mention whose antecedent changed with the edit, in spans of the edited text.
+
+    Its antecedent is the previous mention of its entity, if there is one.
+    """
 
     mention: Span
     before: Span | None
@@ -48,7 +51,10 @@ class Edit:
 
     @cached_property
     def changed_links(self) -> list[ChangedLink]:
-        """A link stands if its two mentions are still, or were already, in one entity."""
+        """The links that the edit changed.
+
+        A link is unchanged if its two mentions are in one entity both before and after.
+        """
         sides = self.earlier_entities, self.run.entities(AFTER)
         was, now = ({span: n for n, e in enumerate(side) for span in e} for side in sides)
         old, new = ({span: last for e in side for last, span in pairwise(e)} for side in sides)

@@ -30,7 +30,10 @@ def is_limit(notice: Notice) -> bool:
 
 
 def limits_of(evaluations: Sequence[ScoredRun]) -> list[Limit]:
-    """Of runs that were evaluated together. Those that forbid naming a winner come first."""
+    """List the limits on a verdict about runs that were evaluated together.
+
+    Those that forbid naming a winner come first.
+    """
     first, runs = evaluations[0], [each.run for each in evaluations]
     found = document_limits(
         first.whole,
@@ -49,7 +52,7 @@ def limits_of(evaluations: Sequence[ScoredRun]) -> list[Limit]:
 
 
 def unlike_limits(runs: Sequence[Run], gold: Corpus) -> Iterator[Limit]:
-    """For a pair that is known to differ in size, in fine-tuning or in what it learnt from."""
+    """Give a limit if two runs are known to differ in size, fine-tuning or training data."""
     if len(runs) == 2 and (unlike := unlikeness(runs[0], runs[1], gold)):
         remedy = Remedy("Use the test documents alone", {"corpus": unlike.test_split})
         text = f"{NOT_ALIKE} {unlike.text}"

@@ -27,7 +27,7 @@ class Pairing(NamedTuple):
 
 
 def pair_errors(a: Evaluation, b: Evaluation) -> list[Pairing]:
-    """Every error of either run, and one that both make only once."""
+    """List every error of either run, with who makes it. An error that both make is listed once."""
     return a.remember(("paired with", b), lambda: list(_pairings(a, b)))
 
 
@@ -72,7 +72,10 @@ def chosen_errors(paired: "pd.DataFrame", overlap: str) -> "pd.DataFrame":
 
 
 def overlap_counts(paired: "pd.DataFrame") -> "pd.DataFrame":
-    """By type: `only_a`, `both`, `only_b`, and those of them where the other run is clear."""
+    """Count by type the errors that only A, only B and both make.
+
+    The `_clear` columns count those where the other run has no error on the same mentions.
+    """
     import pandas as pd
 
     columns = {name: chosen_errors(paired, name)["type"].value_counts() for name in OVERLAPS}

@@ -30,7 +30,7 @@ LARGEST = 3
 
 
 class Resolution(NamedTuple):
-    """A gold pronoun. It resolves to the nearest earlier name or nominal of its entity."""
+    """A gold pronoun, which resolves to the nearest earlier name or nominal of its entity."""
 
     document: str
     span: Span
@@ -58,7 +58,7 @@ class Chain(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """What a user says matters."""
+    """How much each kind of mistake and each metric matters to a user's task."""
 
     weight: float = 1.0
     """How many missing links one wrong link is worth."""
@@ -91,7 +91,11 @@ class TaskFit:
         return {outcome: found[outcome] for outcome in OUTCOMES}
 
     def chain_quality(self, proxy: Proxy) -> dict[str, float]:
-        """`whole` is the share of gold mentions in their chain; `pure`, of chains' that belong."""
+        """Measure how whole and how pure the run's chains are.
+
+        `whole` is the share of gold mentions that are in their chain, and `pure` is the share of
+        the chains' mentions that belong there.
+        """
         chains = self.chains[self.chains[proxy]]
         found, missing, wrong = (int(chains[name].sum()) for name in ("found", "missing", "wrong"))
         return {
@@ -104,7 +108,7 @@ class TaskFit:
         }
 
     def behind(self, proxy: Proxy, figure: str) -> pd.DataFrame:
-        """The pronouns with an outcome (or `all`), or the chains behind a `chain_quality`."""
+        """List a figure's evidence: the pronouns with an outcome (or `all`), or the chains."""
         if proxy == "pronouns":
             pronouns = self.pronouns
             return pronouns if figure == "all" else pronouns[pronouns["outcome"] == figure]
@@ -117,7 +121,7 @@ class TaskFit:
         return chains[chains[fault] > 0].sort_values(fault, ascending=False, kind="stable")
 
     def mistakes(self, proxy: Proxy) -> Floats:
-        """[n_documents, 3]: wrong links, missing links, and the gold pronouns or mentions."""
+        """Count wrong links, missing links, and gold pronouns or mentions, as [n_documents, 3]."""
         if proxy not in PROXIES:
             raise CorefscopeError(f"Unknown proxy {proxy!r}. Choose from: {', '.join(PROXIES)}.")
         if proxy == "pronouns":
@@ -188,7 +192,10 @@ class TradeOff:
         return -self.more_missing / self.more_wrong
 
     def costs(self, weights: Sequence[float]) -> list[Difference]:
-        """At each weight: (weight × wrong + missing) per 100 gold pronouns, or gold mentions."""
+        """Compare the runs' costs at each weight.
+
+        A cost is weight × wrong + missing, per 100 gold pronouns or mentions.
+        """
         scale = np.array(weights, dtype=float)
         if not (np.isfinite(scale).all() and (scale >= 0).all()):
             raise CorefscopeError("The weight of a wrong link must be a number, 0 or more.")

@@ -30,7 +30,7 @@ class Remedy(NamedTuple):
 
     @property
     def advice(self) -> str:
-        """For the terminal."""
+        """The remedy as advice for the terminal, with the flags to add."""
         ways = (
             f"name {v}" if k == "corpus" else f"pass --{k} {v}" for k, v in self.options.items()
         )
@@ -69,7 +69,7 @@ def reason_withheld(limits: Iterable[Limit]) -> str:
 
 
 def caution(limits: Iterable[Limit]) -> str:
-    """What a table or a file has to say for itself."""
+    """Word the limits as a caution that a table or a file carries with it."""
     return " ".join(dict.fromkeys(limit.text for limit in limits))
 
 
@@ -167,7 +167,10 @@ class Verdict:
         return lost or (self.outcome == "significant" and self.difference.difference < 0)
 
     def gate(self) -> str:
-        """Why B fails against A, or "" if it passes. A gate that could not fail is an error."""
+        """Say why B fails against A, or return "" if it passes.
+
+        Raise an error if the gate could never fail.
+        """
         blocking = [limit for limit in self.limits if limit.reason]
         advice = " ".join(limit.remedy.advice for limit in blocking if limit.remedy)
         if self.b_is_worse:
@@ -186,7 +189,7 @@ class Verdict:
         return ""
 
     def record(self) -> dict[str, Any]:
-        """As plain values for JSON."""
+        """Give the verdict as plain values for JSON."""
         return {
             "outcome": self.outcome,
             "winner": self.winner,
@@ -206,14 +209,14 @@ def p_text(p_value: float) -> str:
 
 
 def p_number(p_value: float) -> str:
-    """To three places, except where that would round a significant value up to 0.050."""
+    """Format a p-value to three places, or more where a significant one would round to 0.050."""
     if p_value < 0.001:
         return "< 0.001"
     return "< 0.05" if 0.0495 <= p_value < 0.05 - 1e-12 else f"{p_value:.3f}"
 
 
 def signed(value: float, digits: int) -> str:
-    """With a plus or a true minus sign, unless it rounds to zero."""
+    """Format a number with a plus or a true minus sign, unless it rounds to zero."""
     text = f"{value:+,.{digits}f}".replace("-", "−")
     return text if round(value, digits) else text[1:]
 

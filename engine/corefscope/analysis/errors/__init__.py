@@ -1,1 +1,1 @@
-"""The seven errors: finding them, describing them, and what fixing them would gain."""
+"""The seven types of error: finding them, describing them, and what fixing them would gain."""

@@ -67,7 +67,9 @@ def owners(entities: Clustering) -> Owners:
 
 
 def anchor_of(entity: Entity, syntax: DocumentSyntax) -> Span:
-    """The earliest mention that is no pronoun, or else the earliest."""
+    """Choose the mention that stands for an entity: its first that is no pronoun, or else its
+    first.
+    """
     for span in entity:
         if not syntax.is_pronoun(span) and is_placed(span):
             return span

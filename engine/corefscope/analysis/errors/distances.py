@@ -21,7 +21,7 @@ class Return(NamedTuple):
 
     @property
     def distance(self) -> int:
-        """The words between the two."""
+        """The number of words between the mention and the previous one of its entity."""
         return max(0, self.span.start - self.previous.end - 1)
 
 
@@ -36,7 +36,9 @@ def returns(diagnosis: Diagnosis) -> Iterator[Return]:
 
 
 def lost_distances(diagnosis: Diagnosis) -> dict[int, list[int]]:
-    """By the index of an error. Each return that is not recalled is laid to exactly one.
+    """Attribute each missed link to the one error that caused the miss.
+
+    The result has the distances of those links, by the error's index.
 
     That is the mention's own error, or else its previous mention's, or else its entity's first.
     """

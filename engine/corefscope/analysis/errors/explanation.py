@@ -13,7 +13,7 @@ _MAX_LISTED = 3
 
 
 def quoted(document: Document, span: Span) -> str:
-    """A mention in quotation marks, less the middle of a long one."""
+    """Put a mention in quotation marks, leaving out the middle of a long one."""
     words: Sequence[str] = document.forms[span.start : span.end + 1]
     if isinstance(span, Mention):
         words = document.text(span).split(" ")
@@ -22,7 +22,9 @@ def quoted(document: Document, span: Span) -> str:
 
 
 def explain(document: Document, error: Error, twin: Error | None, found: Container[Span]) -> str:
-    """`twin` is the conflation of a divided piece, or the division of a conflated one.
+    """Describe an error in one sentence.
+
+    `twin` is the conflation of a divided piece, or the division of a conflated one.
 
     `found` holds the system's mentions.
     """

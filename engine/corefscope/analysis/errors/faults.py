@@ -29,7 +29,10 @@ DETECTOR_AND_LINKER = f"{glossary.DETECTOR} {glossary.CANDIDATE} {glossary.LINKE
 
 
 def fault_finder(document: Document, detection: Detection | None) -> Callable[[Span], str]:
-    """Gives the fault for a span that the run lacks, or "" where the run kept no candidates."""
+    """Make a function that says why the run lacks a span.
+
+    It gives "" if the run kept no candidates.
+    """
     if detection is None:
         return lambda span: ""
     candidates = {candidate.span for candidate in detection.candidates}

@@ -102,7 +102,10 @@ def matching(table: "pd.DataFrame", conditions: Mapping[str, object]) -> NDArray
 def checked(
     conditions: Mapping[str, object], gold: Corpus, syntax: CorpusSyntax
 ) -> dict[str, list[str]]:
-    """The conditions as lists. A misspelt value is refused, or it would read as "no errors"."""
+    """Check the conditions, and return each as a list.
+
+    A misspelt value is refused, because it would otherwise look like "no errors".
+    """
     genres = sorted({document.genre for document in gold.documents} - {""})
     possible = {**_VALUES, "document": gold.by_key, "genre": genres}
     found = {name: _listed(wanted) for name, wanted in conditions.items()}

@@ -15,7 +15,10 @@ _Fix = Callable[[Owners, Sequence[Error], Diagnosis], None]
 
 
 def impacts(diagnoses: Mapping[str, Diagnosis]) -> dict[ErrorType, float]:
-    """Span errors are measured against the output as it is; each other type after those."""
+    """Compute the CoNLL F1 gained by fixing each type of error alone.
+
+    Span errors are fixed in the output as it is, and each other type after the span errors.
+    """
     each = list(diagnoses.values())
     against_gold = variants([diagnosis.gold for diagnosis in each])
     repaired = [owners(diagnosis.repaired) for diagnosis in each]

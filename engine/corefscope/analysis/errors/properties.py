@@ -61,7 +61,7 @@ def cause_sentence(row: ErrorRow) -> str:
 
 
 def probability_text(row: ErrorRow) -> str:
-    """Such as "(62%)", or "" if it has none. A row that has been in a table has NaN for none."""
+    """Format an error's probability, as in "(62%)", or give "" if it is None or NaN."""
     if row.probability is None or isnan(row.probability):
         return ""
     return "(>99%)" if row.probability > 0.99 else f"({row.probability:.0%})"
@@ -78,7 +78,7 @@ def error_rows(
 def entity_type_properties(
     diagnosis: Diagnosis, labels: Mapping[Span, str]
 ) -> list[tuple[str, str, str]]:
-    """For each error: `entity_type`, `entity_type_match` and `main_type`."""
+    """Give each error's `entity_type`, `entity_type_match` and `main_type`."""
     tallies: dict[tuple[bool, int], Counter[str]] = {}
     main: dict[tuple[bool, int], str] = {}
     found = []

@@ -1,4 +1,4 @@
-"""Step 1: pair the mentions that differ only in their boundaries."""
+"""Find span errors, the first step of a diagnosis: pair mentions that differ only in boundaries."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence

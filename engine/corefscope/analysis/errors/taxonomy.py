@@ -21,7 +21,7 @@ class ErrorType(StrEnum):
 
     @property
     def plural(self) -> str:
-        """For running text: "missing entities"."""
+        """The type's name in the plural, for running text: "missing entities"."""
         words = self.replace("_", " ")
         return words if words.endswith("s") else f"{words}s".replace("entitys", "entities")
 

@@ -22,7 +22,10 @@ class Cause(NamedTuple):
 
 
 class Decisions:
-    """One document's links, seen from the gold. Spans are as the run wrote them."""
+    """One document's linking decisions, judged against the gold.
+
+    Spans are as the run wrote them.
+    """
 
     def __init__(self, document: Document, diagnosis: Diagnosis, prediction: Prediction) -> None:
         self._document, self._diagnosis = document, diagnosis
@@ -38,7 +41,10 @@ class Decisions:
         return self._as_gold.get(span, span)
 
     def is_right(self, span: Span, answer: Link) -> bool:
-        """A span with the wrong boundaries counts as the gold mention that it stands for."""
+        """Whether an answer is a right antecedent for a span.
+
+        A span with the wrong boundaries counts as the gold mention that it stands for.
+        """
         if answer.antecedent is None:
             return not self.gold_antecedents(span)
         entity = self._entity(span)

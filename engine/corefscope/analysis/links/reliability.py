@@ -14,7 +14,10 @@ N_BINS = 10
 
 @dataclass(frozen=True, eq=False)
 class Reliability:
-    """The links that have a confidence. Raw scores get ranks and no calibration error."""
+    """How well a run's confidence ranks its links.
+
+    Raw scores get ranks, but no calibration error.
+    """
 
     confidence: Confidence
     n_links: int
@@ -37,13 +40,13 @@ class Reliability:
         return enough.iloc[0] if len(enough) else None
 
     def record(self) -> dict[str, Any]:
-        """As plain values for JSON, without the long table of thresholds."""
+        """Give the figures as plain values for JSON, without the long table of thresholds."""
         figures = {name: value for name, value in vars(self).items() if name != "thresholds"}
         return figures | {"bins": self.bins.to_dict("records")}
 
 
 def reliability(evaluation: ScoredRun) -> Reliability | None:
-    """None for a run with neither probabilities nor scores."""
+    """Measure how reliable a run's links are. None if it has no probabilities or scores."""
     if not (column := confidence_of(evaluation)):
         return None
     links = link_table(evaluation).dropna(subset=column).sort_values(column, kind="stable")

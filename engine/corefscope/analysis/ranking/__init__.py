@@ -1,1 +1,1 @@
-"""Systems of several runs: their order, their lasting errors, and their training."""
+"""Ranking systems of several runs: their order, their persistent errors, and their training."""

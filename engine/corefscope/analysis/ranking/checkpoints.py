@@ -1,4 +1,4 @@
-"""What a training learnt and forgot."""
+"""Learning curves: the scores of a training's checkpoints, and the errors that come and go."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class Curve:
 
     @cached_property
     def limits(self) -> list[Limit]:
-        """Its own, since a training is scored apart from the systems beside it."""
+        """This curve's own limits, since a training is scored apart from the ranked systems."""
         return ranking_limits(self.entrants)
 
     @property

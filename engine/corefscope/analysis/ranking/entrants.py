@@ -70,7 +70,7 @@ class Entrant:
         return type_counts(self.errors)
 
     def newly_wrong(self, earlier: "Entrant") -> Codes:
-        """Its errors on mentions that the other run neither misses, invents nor has an error on."""
+        """Give this run's errors on mentions that the earlier run had entirely right."""
         found = []
         for name, own in self.tallies.items():
             before = earlier.tallies[name]
@@ -96,7 +96,10 @@ class Entrant:
                 yield replace(notice, text=f"{some(names, 3)}: {notice.text}")
 
     def errors_on(self, dataset: str) -> Codes:
-        """Keys may repeat between datasets, so the dataset is part of the code."""
+        """Give the codes of this run's errors on a dataset.
+
+        Keys may repeat between datasets, so the dataset is part of the code.
+        """
         return self.tallies[dataset].errors ^ code_of(dataset)
 
 
@@ -118,7 +121,7 @@ def enter(suite: Suite, names: Sequence[str], asked: Scoring) -> list[Entrant]:
 
 
 def suite_signature(evaluations: Iterable[Evaluation], scoring: Scoring) -> str:
-    """From one evaluation on each dataset."""
+    """Make the signature of a suite, from one evaluation on each of its datasets."""
     parts = sorted(
         f"{each.singletons}{each.gold.fingerprint}{each.scoring.match.replace('exact', '')}"
         for each in evaluations
@@ -127,7 +130,10 @@ def suite_signature(evaluations: Iterable[Evaluation], scoring: Scoring) -> str:
 
 
 def locate(entrants: Sequence[Entrant], errors: Codes) -> dict[str, list[tuple[Entrant, int]]]:
-    """By dataset and in the documents' order: each error's first maker, and its place there."""
+    """Find the first run that makes each error, and the error's row there.
+
+    The result is by dataset, in the order of the documents.
+    """
     found: dict[str, list[tuple[int, int, Entrant]]] = {}
     for entrant in entrants:
         for dataset, own in entrant.tallies.items():
@@ -142,7 +148,7 @@ def locate(entrants: Sequence[Entrant], errors: Codes) -> dict[str, list[tuple[E
 
 
 def error_row(entrant: Entrant, dataset: str, place: int) -> ErrorRow:
-    """Only that error's document is analysed."""
+    """Give the row of one error, analysing only its document."""
     evaluation, documents = entrant.evaluations[dataset], entrant.tallies[dataset].documents
     rows = evaluation.document_errors(evaluation.gold.documents[documents[place]].key)
     return rows[place - int(np.searchsorted(documents, documents[place]))]

@@ -24,7 +24,7 @@ class Ranked(Protocol):
 
     @property
     def mean(self) -> float:
-        """Of the measure that it is ranked by, over its runs."""
+        """The system's mean over its runs, in the measure that it is ranked by."""
 
 
 S = TypeVar("S", bound=Ranked)

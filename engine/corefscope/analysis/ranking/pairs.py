@@ -59,7 +59,7 @@ class Gap(NamedTuple):
 
     @property
     def margin(self) -> float | None:
-        """From the difference to the end of its 95% interval that is on the side of 0."""
+        """The distance from the difference to the end of its 95% interval on the side of 0."""
         bounds = self.interval
         return bounds and abs(self.difference - bounds[self.difference < 0])
 
@@ -69,7 +69,7 @@ class Gap(NamedTuple):
 
     @property
     def p_corrected(self) -> float | None:
-        """For the number of pairs, by Holm's method."""
+        """The p-value, corrected for the number of pairs by Holm's method."""
         return None if isnan(p := self.verdict.difference.p_holm) else p
 
     @property
@@ -109,7 +109,10 @@ class Tests(ABC, Generic[R]):
     def _limits(self, runs: Sequence[R]) -> list[Limit]: ...
 
     def interval(self, system: str) -> tuple[float, float] | None:
-        """Of its mean score. A single run has the interval that it has on any other page."""
+        """Give the 95% interval of a system's mean score.
+
+        A single run has the interval that it has on any other page.
+        """
         if self._size(self._runs) < FEWEST_TO_TELL:
             return None
         if self._is_one_table(system):
@@ -119,7 +122,7 @@ class Tests(ABC, Generic[R]):
         return max(0.0, mean - margin), min(1.0, mean + margin)
 
     def verdict(self, a: str, b: str) -> Verdict:
-        """Not yet corrected for the number of pairs."""
+        """Give the verdict on two systems, not yet corrected for the number of pairs."""
         runs_of_a, runs_of_b = self._systems[a], self._systems[b]
         of_a, of_b = self._mean(a), self._mean(b)
         untested = Verdict(

@@ -33,7 +33,10 @@ def ranking_record(ranking: Ranking) -> dict[str, Any]:
 
 
 def suite_record(suite: Suite, scoring: Scoring, label: str) -> dict[str, Any]:
-    """Of a suite's only run. Its figure is the mean over the datasets, as in the shared task."""
+    """Record the scores of one run on a suite.
+
+    Its figure is the mean over the datasets, as in the shared task.
+    """
     (name,) = {run.name for _, runs in suite.values() for run in runs}
     (entrant,) = enter(suite, [name], scoring)
     by_dataset = {dataset: score_record(each) for dataset, each in entrant.evaluations.items()}

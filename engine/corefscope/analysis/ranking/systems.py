@@ -26,7 +26,7 @@ from corefscope.problems import CorefscopeError, Notice, counted, worded
 
 
 class Spread(NamedTuple):
-    """A figure over a system's runs."""
+    """The mean and the spread of a figure over a system's runs."""
 
     values: list[float]
 
@@ -40,14 +40,17 @@ class Spread(NamedTuple):
         return float(np.std(self.values, ddof=1)) if len(self.values) > 1 else None
 
     def record(self) -> dict[str, Any]:
-        """As plain values for JSON."""
+        """Give the spread as plain values for JSON."""
         bounds = {"min": min(self.values), "max": max(self.values)}
         return {"mean": self.mean, "sd": self.sd, **bounds, "values": self.values}
 
 
 @dataclass(frozen=True, eq=False)
 class Standing:
-    """One system. Scores are fractions of 1, and on a suite they are means over its datasets."""
+    """One system's results in a ranking.
+
+    Scores are fractions of 1, and on a suite they are means over its datasets.
+    """
 
     name: str
     entrants: Sequence[Entrant]
@@ -89,7 +92,10 @@ _Pair = tuple[Standing, Standing]
 
 
 class Ranking(Order[Standing]):
-    """`suite_name` names a folder of datasets. Without it, `suite` holds one corpus."""
+    """Systems in order of CoNLL F1, with the tests between them.
+
+    `suite_name` names a folder of datasets. Without it, `suite` holds one corpus.
+    """
 
     def __init__(
         self,
@@ -168,7 +174,7 @@ class Ranking(Order[Standing]):
         return ConllTests({s.name: s.entrants for s in self.systems}, self.samples, self.seed)
 
     def interval(self, system: Standing) -> tuple[float, float] | None:
-        """Of its mean CoNLL F1: 95%, over both runs and documents."""
+        """Give the 95% interval of a system's mean CoNLL F1, over both runs and documents."""
         return self._tests.interval(system.name)
 
     def _verdicts(self) -> list[Verdict]:

@@ -59,7 +59,7 @@ def tally(evaluation: Evaluation) -> RunTally:
 
 
 def code_of(value: Hashable) -> int:
-    """63 bits, of which the lowest are left clear for an error's type."""
+    """Hash a value to 63 bits, of which the lowest are left clear for an error's type."""
     digest = blake2b(ascii(value).encode(), digest_size=8).digest()
     return int.from_bytes(digest) >> (_TYPE_BITS + 1) << _TYPE_BITS
 

@@ -71,7 +71,7 @@ def quoted_words(document: Document) -> set[int]:
 
 
 def slice_id(conditions: dict[str, str]) -> str:
-    """Such as `mention_type=pronoun & distance=10+`."""
+    """Name a slice by its conditions, as in `mention_type=pronoun & distance=10+`."""
     return _AND.join(f"{name}={value}" for name, value in conditions.items())
 
 

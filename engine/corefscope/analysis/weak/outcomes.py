@@ -27,7 +27,10 @@ class Outcome(NamedTuple):
 def outcomes(
     document: Document, syntax: DocumentSyntax, diagnosis: Diagnosis, *, only_wrong: bool = False
 ) -> list[Outcome]:
-    """The antecedent and entity that describe a mention are the gold's, or else the run's."""
+    """Judge each mention's link.
+
+    A mention is described by its gold antecedent and entity, or else by the run's.
+    """
     in_gold, quoted = owners(diagnosis.gold), quoted_words(document)
     of_gold, of_run = (
         {span: (last, len(entity)) for entity in entities for last, span in pairwise(entity)}

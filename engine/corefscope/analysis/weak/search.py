@@ -1,4 +1,4 @@
-"""Searching every slice of one or two conditions for an excess that chance does not explain.
+"""Search all slices of one or two conditions for more errors than chance explains.
 
 A slice must pass two tests, each corrected for the number of slices tried. The first takes
 documents as the unit: the excess must be spread over them, judged against the largest that

@@ -41,7 +41,10 @@ def wrong_mentions(evaluation: ScoredRun) -> list[tuple[MentionKind, ...]]:
 
 
 def search_over(mentions: Outcomes, gold: Corpus) -> SliceSearch:
-    """The versions of a challenge set's passage count as one document."""
+    """Set up a slice search over these mentions.
+
+    The versions of a challenge set's passage count as one document.
+    """
     names = (
         [each.passage for each in versions_of(gold)] if is_challenge(gold) else list(gold.by_key)
     )
@@ -65,7 +68,11 @@ def weak_slice_table(evaluation: ScoredRun) -> pd.DataFrame:
 
 
 def differing_slice_table(a: ScoredRun, b: ScoredRun) -> pd.DataFrame:
-    """The mentions are those that the gold or either run links. A run is right about the others."""
+    """List the slices in which two runs differ most.
+
+    It covers the mentions that the gold or either run links, and a run that rightly leaves one
+    unlinked counts as right.
+    """
     of_a, of_b = all_outcomes(a), all_outcomes(b)
     # Each run describes a mention that only the two runs link in its own way: take the lesser.
     mentions = {

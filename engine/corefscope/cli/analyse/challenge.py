@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def evaluated(gold: Corpus, runs: Sequence[Run], scoring: Scoring) -> list[ChallengeEvaluation]:
-    """With their warnings printed."""
+    """Evaluate runs on a challenge set, and print their warnings."""
     evaluations = evaluate_challenge(gold=gold, systems=runs, scoring=scoring)
     warn(notice for each in evaluations for notice in each.notices)
     return evaluations

@@ -80,7 +80,7 @@ def find_run(store: "Store", name: str, corpus: str | None) -> "RunInfo":
 
 
 def say_notes_are_kept(home: Path, fingerprints: Iterable[str]) -> None:
-    """Of the documents of what was removed or replaced."""
+    """Say that the notes on a removed or replaced item's documents are kept, if there are any."""
     from corefscope.notes.notebook import Notebook
 
     if sentence := Notebook(home).kept(fingerprints):

@@ -1,4 +1,4 @@
-"""`corefscope notes`: moving judgements between people, and what they come to."""
+"""`corefscope notes`: exchange judgements between people, and sum them up."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

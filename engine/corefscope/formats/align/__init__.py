@@ -1,1 +1,1 @@
-"""From a system's keys, words and characters to the gold's."""
+"""Align a system's keys, words and characters with the gold's."""

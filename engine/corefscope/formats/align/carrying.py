@@ -37,7 +37,10 @@ class Carried:
 
 
 class Carrier:
-    """Without `edits`, the two texts have the same letters."""
+    """Carries one document's mentions to the gold's words.
+
+    Without `edits`, the two texts have the same letters.
+    """
 
     def __init__(self, ours: Text, theirs: Text, edits: "Edits | None" = None) -> None:
         self._ours, self._theirs, self._edits = ours, theirs, edits

@@ -29,7 +29,7 @@ _PLAIN = str.maketrans(
 
 @lru_cache(maxsize=1 << 16)
 def letters(word: str) -> str:
-    """What is left of a word once the ways of writing it are set aside."""
+    """Reduce a word to its letters, so that different ways of writing it compare equal."""
     word = unicodedata.normalize("NFKD", ANALYSIS.sub("", word)).casefold()
     return "".join(_ESCAPE.sub(lambda match: _ESCAPES[match[0]], word).translate(_PLAIN).split())
 
@@ -81,6 +81,6 @@ class Text:
         return low, high, exact
 
     def first_difference(self, other: "Text") -> tuple[int, int]:
-        """The word of each text at which they part."""
+        """Find the word at which the two texts first differ, in each of them."""
         letter = len(commonprefix([self.letters, other.letters]))  # noqa: RUF071
         return self.word_at(letter), other.word_at(letter)

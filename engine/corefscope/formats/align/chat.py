@@ -18,7 +18,7 @@ _TRIES = 4
 
 
 def edits_of_answer(draft: Draft, gold: Document, ours: Text, theirs: Text) -> Edits:
-    """From the line where the marked text begins, if the lines before it quote the text."""
+    """Align an answer with the gold, skipping any opening lines that only quote the text."""
     if not draft.mentions:
         return Edits(ours, theirs, gold.sentence_starts)
     first_mark = ours.bounds[min(draft.mentions)[0]]
@@ -51,7 +51,7 @@ def edits_of_answer(draft: Draft, gold: Document, ours: Text, theirs: Text) -> E
 
 
 def without_chat(draft: Draft, ours: Text, edits: Edits, reading: Reading) -> Draft:
-    """Marks on lines before or after the text are a legend or an example, and no claim."""
+    """Drop the marks on lines before or after the text, which are a legend or an example."""
     lines = _lines(draft, ours)
     low = lines[bisect_right(lines, edits.links[0].start) - 1]
     high = lines[bisect_right(lines, edits.rest - 1)]

@@ -1,4 +1,4 @@
-"""Which gold document each system document is: by key, else by text, never by order alone."""
+"""Match each system document to a gold document: by key, else by text, never by order alone."""
 
 import re
 from collections import Counter, defaultdict
@@ -23,7 +23,7 @@ _COMMON = 8
 
 
 def match_documents(drafts: Sequence[Draft], gold: Sequence[Document]) -> dict[int, int]:
-    """Indices into `gold`, by index into `drafts`."""
+    """Give the index into `gold` for each index into `drafts`."""
     matcher = _Matcher(drafts, gold)
     matcher.by_key()
     matcher.by_line()

@@ -74,7 +74,10 @@ class Edits:
             yield from map(_link, ours[next_i:i], gold[next_j:j])
 
     def place(self, start: int, stop: int) -> tuple[int, int] | None:
-        """The gold's letters for some of ours. None if an end, and most of the rest, is lost."""
+        """Find the gold's letters for a stretch of the system's.
+
+        None if one of its ends, and most of the rest, has no counterpart.
+        """
         low, high = bisect_right(self._starts, start) - 1, bisect_left(self._starts, stop) - 1
         low += low < 0 or self.links[low].stop <= start
         if low > high:
@@ -89,7 +92,9 @@ class Edits:
         )
 
     def word_before(self, letter: int) -> int:
-        """The last gold word that our text has reached before a letter, or else the first."""
+        """Find the last gold word that the system's text reaches before a letter, or else the
+        first.
+        """
         index = bisect_left(self._starts, letter) - 1
         if index < 0:
             return self._gold.word_at(self.links[0].gold_start if self.links else 0)
@@ -98,14 +103,20 @@ class Edits:
         return self._gold.word_at(link.gold_stop - beyond - 1)
 
     def stops_at(self) -> int | None:
-        """The first gold word that is not reached. A last word that is dropped is only that."""
+        """Find the first gold word that a cut-off text does not reach.
+
+        A single dropped last word does not count as being cut off.
+        """
         last = self.links[-1] if self.links else Link(0, 0, 0, 0)
         word = self._gold.word_at(last.gold_stop - 1) + 1 if last.length else 0
         unreached = sum(any(map(str.isalnum, piece)) for piece in self._gold.pieces[word:])
         return word if unreached > 1 else None
 
     def changed(self, *, before: bool, after: bool) -> tuple[int, ...]:
-        """Gold words, as far as our text goes. Text `before` or `after` it counts if asked."""
+        """List the gold words that the system changed, as far as its text goes.
+
+        `before` and `after` say whether added text at either end counts.
+        """
         gold, end, stop = self._gold, self._ends, self.stops_at()
         words: set[int] = set()
         for left, right in pairwise([Link(0, 0, 0, 0), *(k for k in self.links if k.same), end]):
@@ -118,7 +129,7 @@ class Edits:
 
     @property
     def rest(self) -> int:
-        """The first of our letters after all that stands for the gold's."""
+        """The first of the system's letters after all those aligned with the gold."""
         return self.links[-1].stop if self.links else 0
 
 

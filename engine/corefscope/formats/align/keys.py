@@ -11,7 +11,10 @@ _GENRE = re.compile(r"(bc|bn|mz|nw|pt|tc|wb)(?:[/_:]|$)|(?:GUM|GENTLE|AMALGUM)_(
 
 
 def key_of_header(header: str) -> str:
-    """`id_0` for `(id); part 000`. Either half may be missing."""
+    """Make a document's key from its header: `(id); part 000` gives `id_0`.
+
+    Either half may be missing.
+    """
     match = _HEADER.fullmatch(re.sub(r"^#\s*begin document", "", header).strip())
     assert match
     name, part = match[1].strip(), match[2]
@@ -35,7 +38,7 @@ def spellings(key: str) -> tuple[str, str, str, str]:
 
 
 def as_custom_id(key: str) -> str:
-    """As Anthropic's batches must spell it, with only ASCII letters, digits, `_` and `-`."""
+    """Spell a key as Anthropic's batches require, with only ASCII letters, digits, `_` and `-`."""
     return re.sub(r"[^A-Za-z0-9_-]", "_", key_of_header(key))
 
 

@@ -23,7 +23,7 @@ def moved_links(links: Links, move: Callable[[Span], Span | None]) -> Links:
 
 
 def links_within(links: Links, length: int, place: Place, reading: Reading) -> Links:
-    """Stop at a link that reaches past the end of a document of `length` units."""
+    """Check that no link reaches past the end of a document of `length` units."""
 
     def inside(span: Span) -> Span | None:
         if span.end < length:

@@ -1,4 +1,4 @@
-"""The passages that two texts share, letter for letter. They pin the texts together.
+"""Find the passages that two texts share letter for letter, which anchor their alignment.
 
 An edit distance over a whole book is slow, and is as content to scatter a sentence's letters over
 a skipped one as to keep them together. So it is left for what lies between these passages.
@@ -18,7 +18,7 @@ _STEP = 512
 
 
 class Link(NamedTuple):
-    """Letters `start` to `stop` of a system's text stand for these of the gold's."""
+    """A shared passage: letters `start` to `stop` of a system's text, and the gold's."""
 
     start: int
     stop: int
@@ -38,7 +38,10 @@ class Link(NamedTuple):
 def shared_passages(
     ours: Text, gold: Text, sentence_starts: Container[int], start: int
 ) -> list[Link]:
-    """In order, from our letter `start`. `sentence_starts` counts the gold's letters."""
+    """Find the shared passages in order, from the system's letter `start`.
+
+    `sentence_starts` counts the gold's letters.
+    """
     passages: list[Link] = []
     here, there = start, 0
     while seed := _next_seed(ours.letters, gold.letters, here, there):

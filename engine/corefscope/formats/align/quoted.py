@@ -18,7 +18,10 @@ AMBIGUOUS = Oddity(
 def place_quoted(
     entities: Sequence[Sequence[str]], gold: Document, reading: Reading
 ) -> tuple[list[Listed], list[tuple[Mention, str]]]:
-    """Each string at its first free place after the one listed before it; and those with none."""
+    """Place each string at its first free occurrence after the previous one.
+
+    Also return the strings that have no place.
+    """
     text = Text(gold.words)
     starts = {text.bounds[word]: word for word, piece in enumerate(text.pieces) if piece}
     ends = {text.bounds[word + 1]: word for word, piece in enumerate(text.pieces) if piece}

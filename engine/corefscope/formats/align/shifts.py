@@ -1,4 +1,4 @@
-"""Naming why a file's mentions are seldom the gold's, which would otherwise just score badly."""
+"""Diagnose why few of a file's mentions match the gold's, instead of just scoring it low."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice

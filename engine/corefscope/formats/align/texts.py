@@ -1,4 +1,4 @@
-"""One document of a system's, in the words of its gold document."""
+"""Turn one document of a system's output into a prediction in the gold's words."""
 
 import unicodedata
 from bisect import bisect_left
@@ -64,12 +64,15 @@ class _AnotherTextError(InputError):
 
 
 def placeholders(length: int) -> tuple[str, ...]:
-    """The words of a gold file that has none."""
+    """Make stand-in words for a gold file that has none."""
     return tuple(f"[{index}]" for index in range(length))
 
 
 def prediction_of(draft: Draft, gold: Document, format: str, reading: Reading) -> Prediction:
-    """`format` is the gold's."""
+    """Align one document with its gold, and return its prediction.
+
+    `format` is the gold's format.
+    """
     draft = replace(draft, place=draft.place._replace(key=draft.place.key or gold.key))
     if draft.choice:
         if not gold.question:

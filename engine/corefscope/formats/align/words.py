@@ -1,4 +1,4 @@
-"""A system's documents in the gold's keys and words."""
+"""Align all of a system's documents with the gold's keys and words."""
 
 import re
 import shlex

@@ -29,13 +29,16 @@ def fits(fields: dict[str, Any]) -> bool:
 
 
 def advice(fields: dict[str, Any]) -> str:
-    """What to do about its JSON-MIN export; empty for any other record."""
+    """Advise on a record of Label Studio's JSON-MIN export. Any other record gives ""."""
     text = "Label Studio's JSON-MIN export leaves out the relations. Export the project as JSON."
     return text if {"annotator", "annotation_id"} <= fields.keys() else ""
 
 
 def read(records: Iterable[Record], reading: Reading) -> Iterator[Draft]:
-    """The gold is the annotations. A system is the predictions, if the file has any."""
+    """Read each task as a document.
+
+    The gold is the annotations. A system is the predictions, if the file has any.
+    """
     tasks = list(records)
     annotations = [
         _finished(task, "annotations") + _finished(task, "completions") for task in tasks

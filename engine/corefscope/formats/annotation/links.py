@@ -86,7 +86,7 @@ def are_entity_types(labels: Collection[str]) -> bool:
 
 
 def entity_names(mentions: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """For each mention, one that stands for all that it is linked to, however indirectly."""
+    """Group linked mentions into entities: map each mention to one that stands for its group."""
     parents = {mention: mention for mention in mentions}
 
     def root(mention: str) -> str:

@@ -76,7 +76,10 @@ def _best_counting(text: str, mentions: Sequence[Quoted]) -> _Counting:
 def draft_of(
     place: Place, text: str, mentions: Mapping[str, Quoted], links: Sequence[Link], reading: Reading
 ) -> Draft:
-    """`text` has its line ends as they were saved. `mentions` are by their names in the file."""
+    """Make a document from a text, its mentions and their links.
+
+    `text` has its line ends as they were saved. `mentions` are by their names in the file.
+    """
     mentions, links = _with_labels_as_links(mentions, links)
     if links:
         reading.has_links = True

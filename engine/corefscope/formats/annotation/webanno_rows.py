@@ -50,7 +50,7 @@ Extent = tuple[Row, Row]
 
 @dataclass
 class Sheet:
-    """One document."""
+    """The rows of one document."""
 
     place: Place
     layers: list[Layer] = field(default_factory=list)
@@ -101,7 +101,9 @@ class Sheet:
         return start
 
     def draft(self, mentions: Sequence[tuple[Extent, str]]) -> Draft:
-        """A token is cut into words wherever a mention starts or ends inside it."""
+        """Make the document, cutting a token into words wherever a mention starts or ends inside
+        it.
+        """
         edges = defaultdict[int, set[int]](set)
         for (first, last), _ in mentions:
             edges[first.token].add(first.start)

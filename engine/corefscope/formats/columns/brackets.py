@@ -43,7 +43,10 @@ def parse_cell(cell: str) -> tuple[Bracket, ...] | None:
 
 
 def paired(rows: Iterable[tuple[int, Iterable[Bracket]]], fault: Fault) -> list[Marked]:
-    """Mentions as they open. A closing bracket ends the latest open one of its entity."""
+    """Pair the brackets into mentions, in the order in which they open.
+
+    A closing bracket ends the latest open one of its entity.
+    """
     mentions: list[Marked] = []
     unclosed: defaultdict[str, list[Marked]] = defaultdict(list)
     for row, brackets in rows:
@@ -68,7 +71,7 @@ def paired(rows: Iterable[tuple[int, Iterable[Bracket]]], fault: Fault) -> list[
 
 
 def crossing(entity: Iterable[Span]) -> set[Span]:
-    """The mentions of one entity that brackets cannot say."""
+    """Find the mentions of one entity that cross each other, which brackets cannot express."""
     found, open_ends = set(), list[int]()
     for span in sorted(entity, key=_outermost_first):
         while open_ends and open_ends[-1] < span.start:
@@ -85,7 +88,7 @@ def _outermost_first(span: Span) -> tuple[int, int]:
 
 
 def cells_of(mentions: Sequence[tuple[Span, str, str]], separator: str) -> dict[int, str]:
-    """Brackets by row, from spans with their opening and closing labels."""
+    """Write the bracket cell of each row, from spans with their opening and closing labels."""
     opening, single, closing = (defaultdict[int, list[str]](list) for _ in range(3))
     for (start, end), first, last in sorted(mentions, key=lambda m: _outermost_first(m[0])):
         if start == end:

@@ -117,7 +117,10 @@ def _number(cell: str) -> tuple[float, ...]:
 
 
 def is_running_text(cells: list[str]) -> bool:
-    """An id stays the same from row to row, or has a digit."""
+    """Whether a column holds words and not ids.
+
+    An id stays the same from row to row, or has a digit.
+    """
     changed = "\t".join(compress(cells[1:], map(ne, cells, cells[1:])))
     changes = changed.count("\t") + 1 - len(re.findall(r"\d[^\t]*", changed))
     return changes > max(2, len(cells) / 2)

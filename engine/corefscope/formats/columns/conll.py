@@ -61,7 +61,7 @@ PIECES = Oddity("joined_pieces", "mention", "joined the pieces of {}, as CRAFT m
 
 
 def recognises(opening: str) -> bool:
-    """By a header or, in a file without any, by rows that end in brackets."""
+    """Whether a file is CoNLL, going by a header or else by rows that end in brackets."""
     if conllu.recognises(opening) or any(mark in opening for mark in _OTHERS):
         return False
     lines = opening.split("\n", 2000)[:2000]
@@ -76,7 +76,9 @@ def recognises(opening: str) -> bool:
 
 
 def is_from_corenlp(opening: str) -> bool:
-    """Its seven columns are a word's number, form, lemma, tag, name, head and relation."""
+    """Whether a file has CoreNLP's seven columns: number, form, lemma, tag, name, head and
+    relation.
+    """
     rows = [line.split("\t") for line in opening.split("\n", 50)[:50] if line.strip()]
     return len(rows) > 1 and all(len(row) == 7 and row[0].isdecimal() for row in rows[:-1])
 

@@ -43,7 +43,9 @@ def clean_key(document: Document, tally: Tally) -> str:
 
 
 def lines(corpus: Corpus, run: Run | None, tally: Tally) -> Iterator[str]:
-    """The twelve columns of CoNLL-2012, with tabs: the reference scorer splits on nothing else."""
+    """Write the twelve columns of CoNLL-2012, with tabs, since the reference scorer splits on
+    those.
+    """
     taken: set[tuple[str, int]] = set()
     for document in corpus.documents:
         entities = run.entities(document.key) if run else document.entities

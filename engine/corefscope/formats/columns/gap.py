@@ -38,13 +38,13 @@ _Row = tuple[int, list[str]]
 
 
 def recognises(opening: str) -> bool:
-    """By its header or, as answers may have none, by a first row of an ID and two labels."""
+    """Whether a file is GAP's, by its header or else by a first row of an ID and two labels."""
     first = _first_line(opening)
     return bool(_HEADER.search(first) or _ANSWER_ROW.match(first))
 
 
 def read(source: Source, reading: Reading) -> Iterator[Draft]:
-    """A gold's rows are questions. A system's are choices, whatever other columns it has."""
+    """Read each row: as a question in a gold file, and as a choice of names in a system's file."""
     header, rows = _table(source)
     needed = _GOLD_COLUMNS if reading.side == "gold" else _ANSWER_COLUMNS
     if missing := [name for name in needed if name not in header]:

@@ -40,7 +40,7 @@ _recent = _Recent()
 
 
 class Grid:
-    """Each line that is not empty is a row."""
+    """A table of tab-separated cells, with a row for each line that is not empty."""
 
     def __init__(self, text: bytes, first_line: int) -> None:
         padded = b"".join((b"\n", text, b"" if text.endswith(b"\n") else b"\n", bytes(15)))
@@ -84,11 +84,14 @@ class Grid:
         return (~is_blank).nonzero()[0]
 
     def column(self, index: int, rows: Indices | slice = slice(None)) -> list[str]:
-        """Every one of `rows` must have it. A negative index counts from each row's end."""
+        """Give one column's cells in `rows`, all of which must have it.
+
+        A negative index counts from each row's end.
+        """
         return self._joined(*self._cells(index, rows)).split("\t")[:-1]
 
     def labels(self, index: int, rows: Indices | slice = slice(None)) -> list[str]:
-        """A `column` whose cells recur, such as tags or words. Most share an earlier string."""
+        """Give a column whose cells recur, such as tags or words, with shared strings."""
         starts, stops = self._cells(index, rows)
         keys = self._sixteens[starts].view(np.uint64).reshape(-1, 2)
         keys &= _recent.MASKS.take(stops - starts, axis=0, mode="clip")
@@ -115,7 +118,7 @@ class Grid:
         return str(picked.data, "utf-8")
 
     def numbers(self, index: int, rows: Indices | slice = slice(None)) -> Indices:
-        """-1 for a cell that is not one to eight digits."""
+        """Give a column as whole numbers, with -1 for a cell that is not one to eight digits."""
         starts, stops = self._cells(index, rows)
         lengths = stops - starts - 1
         # Shifted up, a cell's digits end its eight bytes, and zeros lead them.
@@ -136,12 +139,12 @@ class Grid:
 
 
 def unless_absent(cells: list[str], absent: frozenset[str]) -> tuple[str, ...] | None:
-    """None if no word has a value."""
+    """Return the cells, or None if no word has a value."""
     return None if absent.issuperset(cells) else tuple(cells)
 
 
 def count_lines(text: bytes, start: int = 0, stop: int | None = None) -> int:
-    """Its line ends. `bytes.count` takes several times as long."""
+    """Count the line ends in part of a text. `bytes.count` takes several times as long."""
     return int(np.count_nonzero(np.frombuffer(text, np.uint8)[start:stop] == _NEWLINE))
 
 

@@ -19,7 +19,7 @@ _JUNK: Bracket = ("", "", "", "", "")
 
 
 def marked(nodes: Nodes, fields: Sequence[str], fault: Fault) -> list[Marked]:
-    """`fields` is the file's `global.Entity`."""
+    """Read the mentions that the MISC column marks. `fields` is the file's `global.Entity`."""
     miscs = nodes.miscs(b"Entity=")
     cells = [f"|{misc}".partition("|Entity=")[2].partition("|")[0] for misc in miscs.values()]
     if first := next(filter(None, cells), ""):  # `NamedEntity=` is another attribute.

@@ -1,4 +1,4 @@
-"""A CoNLL-U document's rows are words and empty nodes. From mentions on rows to those on words."""
+"""Convert mentions on CoNLL-U rows, which include empty nodes, to mentions on words."""
 
 import re
 from bisect import bisect_right
@@ -35,7 +35,7 @@ class Nodes:
         self._empty_rows = (numbers == 0).nonzero()[0]
 
     def miscs(self, mark: bytes) -> dict[int, str]:
-        """By row, where the row has that mark."""
+        """Give the MISC cell of each row that contains `mark`."""
         rows = self.grid.rows_with(mark)
         return dict(zip(rows.tolist(), self.grid.column(MISC, rows), strict=True))
 
@@ -50,7 +50,7 @@ class Nodes:
         return [0, *firsts[1:], len(self.ids)]
 
     def row_of(self, near: int, id: str) -> int:
-        """In the sentence of the row `near`; -1 if it has no such id."""
+        """Find the row with this id in the same sentence as the row `near`, or return -1."""
         sentence = bisect_right(self._sentences, near)
         try:
             return self.ids.index(id, *self._sentences[sentence - 1 : sentence + 1])

@@ -12,7 +12,7 @@ _TOKEN = re.compile(r"\(\s*+([^\s()]++)\s++([^\s()]++)\s*+\)|\(\s*+([^\s()]*+)|(
 
 
 class TreeColumns(NamedTuple):
-    """One value for each word."""
+    """The columns read from a file's trees, each with one value for every word."""
 
     words: tuple[str, ...]
     tags: tuple[str, ...]

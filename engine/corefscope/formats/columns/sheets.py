@@ -1,4 +1,4 @@
-"""Making plain columns of those that a spreadsheet saved, or that have a stray carriage return."""
+"""Repair columns that a spreadsheet saved, or that have a stray carriage return."""
 
 import re
 from bisect import bisect_left
@@ -18,7 +18,7 @@ _INNER_RETURN = re.compile(rb"\r(?<=[^\r\n]\r)\r*+(?=[^\n])")
 
 
 def as_plain_columns(source: Source) -> Source:
-    """Reads as the plain, tab-separated file would, if its opening shows a spreadsheet's habits."""
+    """Turn a file that a spreadsheet saved back into plain, tab-separated columns."""
     source = _without_returns_in_words(source)
     separator = _separator(source.opening)
     return replace(source, tidy=partial(_plain, separator=separator)) if separator else source

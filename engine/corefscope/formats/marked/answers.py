@@ -53,7 +53,7 @@ _NO_LISTS = re.compile(r"\s*+(?:\{\s*+\"\w++\"\s*+:\s*+)?\[\s*+\]\s*+\}?\s*+")
 
 
 def has_answer(fields: dict[str, Any]) -> bool:
-    """Or says why it has none."""
+    """Whether a record holds an answer, or says why it has none."""
     named = envelopes.answer_fields(fields, "system")
     if named and envelopes.answer_in(fields, "system"):
         return True
@@ -80,7 +80,10 @@ def _records(source: Source) -> Iterator[Record]:
 
 
 def read(source: Source, reading: Reading, notation: Notation | None = None) -> Iterator[Draft]:
-    """An answer with no sign of `notation` tells its own."""
+    """Read the answers of a file as documents.
+
+    An answer with no sign of `notation` tells its own.
+    """
     if _is_json(source):
         yield from _results(source, reading, notation)
         return
@@ -188,7 +191,7 @@ def _linked(parsed: Parsed, place: Place, reading: Reading) -> list[Listed]:
 
 
 def unmarked(file: Path, like: Draft, encoding: str | None) -> Draft | None:
-    """A file in no format, beside others of its suffix that are answers: a refusal has no marks."""
+    """Read a file without marks as a refusal, if the other files with its suffix are answers."""
     if file.suffix.lower() != Path(like.place.file).suffix.lower():
         return None
     text = open_file(file, encoding).text().read().replace("\ufeff", "")
@@ -197,14 +200,17 @@ def unmarked(file: Path, like: Draft, encoding: str | None) -> Draft | None:
 
 
 def as_one(lines: Sequence[Draft], reading: Reading) -> Draft:
-    """The lines of a file that turns out to be a single answer."""
+    """Join the lines of a file that turns out to be a single answer."""
     draft = draft_of(lines[0].place, "\n".join(line.answer or "" for line in lines), reading, None)
     draft.format = lines[0].format
     return draft
 
 
 def is_crac_json(fields: dict[str, Any]) -> bool:
-    """Maverick has these fields too, but no `doc_id` and no zeros."""
+    """Whether a record is in the CRAC shared task's JSON.
+
+    Maverick's has the same fields, but no `doc_id` and no zeros.
+    """
     tokens = fields.get("tokens")
     return (
         isinstance(tokens, list)

@@ -41,7 +41,10 @@ _LISTS_START = re.compile(r"""[\[:]\s*+\[\s*+["']""")
 
 
 def opened(record: Record) -> Iterator[Record]:
-    """With its key in its place; or a record for each, if it holds answers by their keys."""
+    """Unwrap a record and set its key.
+
+    One that holds answers by their keys gives a record for each.
+    """
     fields = record.fields
     if _is_by_key(record):
         for key, answer in fields.items():
@@ -69,7 +72,10 @@ def _marked_strings(fields: dict[str, Any]) -> list[str]:
 
 
 def answer_fields(fields: dict[str, Any], side: Side) -> list[str]:
-    """Those of the likeliest kind alone: where a request failed, the gold must not stand in."""
+    """List the fields that may hold the answer, of the likeliest kind only.
+
+    Otherwise the gold could be taken for the answer of a failed request.
+    """
     if side == "gold":
         marked = [name for name in filter(_GOLDS.fullmatch, fields) if _has_marks(fields[name])]
         either = [name for name in filter(_EITHER.fullmatch, fields) if _has_marks(fields[name])]
@@ -86,7 +92,10 @@ def _has_marks(value: Any) -> bool:
 
 
 def answer_in(fields: dict[str, Any], side: Side) -> str:
-    """Empty for a request that failed, though its line may still hold the prompt or the gold."""
+    """Find the answer in a record.
+
+    It is empty for a failed request, even if the line holds the prompt or the gold.
+    """
     names = answer_fields(fields, side)
     return encodable(_first_text(fields, names) if names else _text(fields))
 
@@ -217,13 +226,16 @@ def _entities(fields: dict[str, Any]) -> Any:
 
 
 def lists_nothing(fields: dict[str, Any]) -> bool:
-    """An empty list of entities is an answer, and no refusal."""
+    """Whether a record has an empty list of entities, which is an answer and not a refusal."""
     answers = [fields[name] for name in answer_fields(fields, "system")]
     return (answers or [_entities(fields)]) == [[]]
 
 
 def may_hold_answer(fields: dict[str, Any], side: Side) -> bool:
-    """Offsets beside an answer are the gold's, unless they are called predicted."""
+    """Whether a record may hold a model's answer.
+
+    Offsets beside an answer are the gold's, unless they are called predicted.
+    """
     if (entities := _entities(fields)) and not _is_lists(entities):
         of_gold = side == "system" and not fields.get("predicted_clusters")
         listed = _is_lists(_as_lists(entities))
@@ -234,7 +246,10 @@ def may_hold_answer(fields: dict[str, Any], side: Side) -> bool:
 
 
 def has_lists(answer: str) -> bool:
-    """The `tokens` of the shared task's JSON are no entity."""
+    """Whether an answer lists its entities as strings.
+
+    The `tokens` of the shared task's JSON do not count.
+    """
     return _LISTS_START.search(answer) is not None and '"tokens":' not in answer
 
 

@@ -50,7 +50,7 @@ class Parsed(NamedTuple):
 
 
 def parse(text: str, notation: Notation | None) -> Parsed:
-    """Words end at white space and at marks."""
+    """Parse marked text into words and mentions. Words end at white space and at marks."""
     parsed = Parsed([], [], [], [0], [])
     words = parsed.words
 
@@ -204,7 +204,7 @@ NOTATIONS = (CRAC, MARKDOWN, XML, SEQ2SEQ)
 
 
 def notation_of(text: str) -> Notation | None:
-    """The one with the most signs."""
+    """Guess a text's notation: the one that it shows the most signs of."""
     if not text:
         return None
     signs = [len(notation.sign.findall(text)) for notation in NOTATIONS]

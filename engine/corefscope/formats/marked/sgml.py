@@ -53,7 +53,7 @@ def _points_across_lines(text: str) -> bool:
 
 
 def documents(text: str) -> Iterator[tuple[int, str, str]]:
-    """Each one's line, key and text, with no tags but those of mentions.
+    """Yield each document's line number, key and text, with no tags but those of mentions.
 
     Each part of an OntoNotes file is a document, with the key that it has in CoNLL-2012.
     """

@@ -10,7 +10,7 @@ ZERO = "##"
 
 
 def in_lines(key: str, words: Sequence[str], line_starts: Iterable[int]) -> Document:
-    """An answer's lines are its sentences."""
+    """Make a document from an answer, with each line as a sentence."""
     starts = {0, *(start for start in line_starts if start < len(words))}
     return Document(key, tuple(words), tuple(sorted(starts)))
 
@@ -18,7 +18,10 @@ def in_lines(key: str, words: Sequence[str], line_starts: Iterable[int]) -> Docu
 def draft_with_zeros(
     place: Place, tokens: Sequence[str], listed: Iterable[Listed], line_starts: Iterable[int] = ()
 ) -> Draft:
-    """`listed` and `line_starts` count the tokens, zeros among them."""
+    """Make a document from tokens that include zeros.
+
+    `listed` and `line_starts` count all the tokens.
+    """
     words: list[str] = []
     nodes: dict[int, EmptyNode] = {}
     before = [0]

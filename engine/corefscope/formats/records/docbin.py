@@ -22,7 +22,7 @@ _CHUNK = 1 << 26
 
 
 def recognises(data: bytes) -> bool:
-    """A DocBin is a MessagePack map under zlib."""
+    """Whether the data is a DocBin, which is a MessagePack map compressed by zlib."""
     try:
         return b"\xa5attrs" in zlib.decompressobj().decompress(data[:1000], 100)
     except zlib.error:

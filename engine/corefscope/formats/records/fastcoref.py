@@ -16,7 +16,9 @@ _STRINGS = "clusters_strings"
 
 
 def fits(fields: dict[str, Any]) -> bool:
-    """fastcoref writes `clusters`; a file of one's own may well repeat the text."""
+    """Whether a record is in this format. fastcoref writes `clusters`; a file of one's own may well
+    repeat the text.
+    """
     telling = fields.keys() & {"text", GOLD, PREDICTED, "sentences", "tokens"}
     return _STRINGS in fields or telling == {"text", GOLD}
 

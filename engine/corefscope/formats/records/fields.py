@@ -33,7 +33,7 @@ def keyed(record: Record) -> Record:
 
 
 def encodable(text: str) -> str:
-    """JSON can spell half a surrogate pair, which cannot be printed or saved."""
+    """Make a string safe to print and save, since JSON can spell half of a surrogate pair."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
@@ -84,7 +84,7 @@ def layer_of(value: Any, length: int) -> tuple[str, ...] | None:
 
 
 def whole_numbers(value: Any, size: int) -> list[int] | None:
-    """A mention's offsets. Tables turn 3 into 3.0 or "3"."""
+    """Read a mention's offsets as whole numbers. Tables may have turned 3 into 3.0 or "3"."""
     if not isinstance(value, list) or len(value) != size:
         return None
     if set(map(type, value)) <= {int}:

@@ -31,7 +31,10 @@ def links_field(links: Links) -> dict[str, Any]:
 
 
 def links_of(record: Record, reading: Reading, end_excluded: bool = False) -> Links:
-    """A system's links, in the record's own offsets. Other data may use the name, and is left."""
+    """Read a system's links, in the record's own offsets.
+
+    A `links` field that holds other data is ignored.
+    """
     place, listed = record.place, record.fields.get(FIELD)
     if reading.side == "gold" or not listed:
         return {}

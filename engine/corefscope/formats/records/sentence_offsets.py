@@ -33,7 +33,7 @@ class Sentences:
         self._reading = reading
 
     def add(self, sentence: int, start: int, end: int, entity: str) -> None:
-        """All 0-based, end included."""
+        """Add a mention. All offsets count from 0, and the end is included."""
         if not 0 <= sentence < len(self._bounds) - 1:
             cause = f"has a mention outside the {counted(len(self._bounds) - 1, 'sentence')}"
             self._reading.broken(self._place, entity, cause)
