@@ -59,7 +59,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def main() -> bool:
-    """Whether every target was met."""
+    """Run the benchmarks, and return whether every target was met."""
     arguments = parse_arguments()
     with tempfile.TemporaryDirectory() as folder:
         work = Work(Path(folder), arguments.gold, arguments.system)

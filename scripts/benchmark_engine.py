@@ -71,7 +71,10 @@ class Trial(NamedTuple):
 
 
 def coref_hoi(checkout: Path, save_as: Path) -> Engine:
-    """Its own preprocessing, model and decoding, adapted only to today's Python and libraries."""
+    """Set up coref-hoi with its own preprocessing, model and decoding.
+
+    It is adapted only to today's Python and libraries.
+    """
     vars(collections)["Iterable"] = collections.abc.Iterable
     sys.modules["pyhocon"] = types.ModuleType("pyhocon")  # It only reads the settings file.
     sys.path.insert(0, str(checkout))
@@ -167,14 +170,17 @@ def in_turns(
 
 
 def links(candidates: Sequence[Candidate]) -> set[tuple[Span, Span | None]]:
-    """Random weights make few, huge entities, so each candidate's choice is compared too."""
+    """Collect each candidate's chosen link, for comparing two engines.
+
+    Random weights make a few huge entities, so entities alone would show little.
+    """
     return {
         (c.span, candidates[c.antecedent].span if c.antecedent >= 0 else None) for c in candidates
     }
 
 
 def report(title: str, trials: Mapping[str, list[Trial]], n_words: int) -> None:
-    """Each engine beside the first."""
+    """Print each engine's speed beside the first one's."""
     print(f"\n{title}, {n_words:,} words")
     reference = next(iter(trials.values()))
     for name, own in trials.items():

@@ -42,7 +42,10 @@ SHAPES = {"large": (24, 1024, 16), "minilm": (6, 384, 12), "": (12, 768, 12)}
 
 
 def random_corpus(n_words: int, words_each: int) -> Corpus:
-    """Words by Zipf's law, a fifth of them in two subtokens. A repeated word is an entity."""
+    """Make a corpus of random words by Zipf's law, a fifth of them in two subtokens.
+
+    A repeated word is an entity.
+    """
     chance = random.Random(0)
     words = [word + "s" if rank % 5 == 4 else word for rank, word in enumerate(VOCABULARY)]
     weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
@@ -60,7 +63,7 @@ def random_corpus(n_words: int, words_each: int) -> Corpus:
 
 
 def with_random_encoder(recipe: Recipe, root: Path, *, tiny: bool) -> Recipe:
-    """A BERT of the same shape as the recipe's encoder."""
+    """Give the recipe a random BERT of the same shape as its own encoder."""
     kind = next(word for word in SHAPES if word in recipe.encoder.name.lower())
     depth, size, heads = (1, 16, 2) if tiny else SHAPES[kind]
     folder = root / f"depth-{depth}-width-{size}"
@@ -87,7 +90,10 @@ def made_tiny(recipe: Recipe) -> Recipe:
 
 
 def random_model(recipe: Recipe, corpus: Corpus, device: str, precision: Precision) -> Model:
-    """The same weights on any device. Every candidate takes its best antecedent."""
+    """Make a model with random weights that are the same on any device.
+
+    Every candidate takes its best antecedent.
+    """
     encoder = Encoder(
         recipe.encoder, choose_runtime(device, precision, frozen=recipe.encoder.frozen)
     )
@@ -97,7 +103,10 @@ def random_model(recipe: Recipe, corpus: Corpus, device: str, precision: Precisi
 
 
 def agreement(run: Run, reference: Run) -> tuple[float, str]:
-    """Random weights make few, large entities, so each candidate's link is compared too."""
+    """Measure how far two runs agree.
+
+    Random weights make a few large entities, so each candidate's link is compared too.
+    """
     ours, theirs = (
         {
             (key, candidate.span, found.detection.candidates[candidate.antecedent].span)
@@ -114,7 +123,7 @@ def agreement(run: Run, reference: Run) -> tuple[float, str]:
 
 
 def peak_memory(device: torch.device) -> str:
-    """Since the last call."""
+    """Report the peak memory used since the last call."""
     if device.type != "cuda":
         return ""
     peak = torch.cuda.max_memory_allocated(device)

@@ -43,7 +43,7 @@ def column(evaluation: Evaluation, reference: Evaluation) -> dict[str, str]:
 
 
 def words_alone(corpus: Corpus) -> Corpus:
-    """Word lists would use the corpus's tags if they were left in."""
+    """Strip a corpus to its words, because the word lists would use any tags that were left in."""
     bare = (replace(document, tags=None, universal_tags=None) for document in corpus.documents)
     return replace(corpus, documents=tuple(bare))
 

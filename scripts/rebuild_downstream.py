@@ -34,7 +34,7 @@ def parts(asked: QuestionSet) -> dict[str, list[int]]:
 
 
 def narrowed(result: Result, numbers: list[int]) -> Result:
-    """Only those questions. They were still asked of all sentences."""
+    """Keep only some questions of a result. They were still asked of all sentences."""
     plain, resolved = (
         {name: np.take(ranks, numbers).tolist() for name, ranks in side.items()}
         for side in (result.plain, result.resolved)

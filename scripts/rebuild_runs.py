@@ -59,7 +59,7 @@ def save(run: Run, command: str, target: Store) -> None:
 
 
 def entities_only(run: Run) -> Run:
-    """Without its candidates and link scores, which thousands of passages would make large."""
+    """Drop a run's candidates and link scores, which thousands of passages would make large."""
     kept = {key: Prediction(p.entities, p.fingerprint) for key, p in run.predictions.items()}
     return replace(run, predictions=kept)
 

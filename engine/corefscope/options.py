@@ -25,7 +25,7 @@ def _option(default: object, noun: str, help: str, shape: str = "NAME") -> Any:
 
 
 def choices(option: Field[Any]) -> tuple[str, ...]:
-    """Empty where any value of its type will do."""
+    """List the values that an option accepts. Empty if any value of its type will do."""
     return get_args(option.type) if get_origin(option.type) is Literal else ()
 
 
@@ -82,7 +82,9 @@ class Scoring(_Options):
     )
 
     def signature(self, **found: str) -> str:
-        """Defaults are left out, so a new option changes no older signature.
+        """Describe the options in one line.
+
+        Defaults are left out, so a new option changes no older signature.
 
         `found` says what an option came to, or what was scored.
         """
@@ -94,7 +96,7 @@ class Scoring(_Options):
 
 @dataclass(frozen=True)
 class ReadOptions(_Options):
-    """How files are read. As they stand, these are for a system's file."""
+    """The options for reading files. They apply to a system's file as they stand."""
 
     format: str | None = _option(None, "format", "The system file's format. Default: detected.")
     offsets: Literal["auto", "words", "subtokens"] = _option(
@@ -148,7 +150,7 @@ class ReadOptions(_Options):
 
 
 def from_keywords(keywords: Mapping[str, Any]) -> tuple[Scoring, ReadOptions]:
-    """A keyword that neither has is a TypeError, as in any call."""
+    """Sort keywords into scoring and reading options. Any other keyword raises a TypeError."""
     scoring = {option.name for option in fields(Scoring)}
     reading = {option.name for option in fields(ReadOptions)}
     for name in keywords.keys() - scoring - reading:

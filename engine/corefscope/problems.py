@@ -36,12 +36,12 @@ class Notice:
 
 
 def worded(notices: Iterable[Notice]) -> tuple[str, ...]:
-    """As a command words them."""
+    """Format notices for the terminal, with the flags that would fix them."""
     return tuple(map(str, notices))
 
 
 def notices_record(notices: Iterable[Notice]) -> dict[str, Any]:
-    """The two keys of every `--json` that can warn. The lists run in step."""
+    """Give the `warnings` and `notices` of a command's JSON, as two lists in the same order."""
     distinct = list(dict.fromkeys(notices))
     return {
         "warnings": list(worded(distinct)),
@@ -92,7 +92,7 @@ def counted(number: int, singular: str, plural: str | None = None) -> str:
 
 
 def choose_from(choices: Collection[str], wrong: object) -> str:
-    """The end of a message: every choice, or of many, those nearest to the wrong one."""
+    """End a message with the valid choices: all of them, or the nearest to the wrong one."""
     if len(choices) <= _MOST_CHOICES:
         return f"Choose from: {', '.join(choices)}." if choices else "There is none to choose from."
     nearest = ", ".join(get_close_matches(str(wrong), choices, cutoff=0))

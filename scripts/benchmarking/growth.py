@@ -25,7 +25,10 @@ _RUNS = 50
 
 
 def ceaf(bench: Bench) -> Iterator[Row]:
-    """Both sides start from the entities. Ours works out every other metric as well."""
+    """Time CEAF on a tangled document.
+
+    Both sides start from the entities. Ours works out every other metric as well.
+    """
     gold, system = (_random_entities(seed) for seed in (0, 1))
 
     def ours() -> float:
@@ -98,7 +101,10 @@ def _one_entity(folder: Path, size: int) -> list[Path]:
 
 
 def runs(bench: Bench) -> Iterator[Row]:
-    """Each store is ranked once before it is timed, which fills its cache."""
+    """Time ranking as the number of runs grows.
+
+    Each store is ranked once before it is timed, which fills its cache.
+    """
     stores = [_store_of(bench, seeds) for seeds in (range(_RUNS), (0, 5))]
     beside = "the same with two"
     warm = [replace(bench, cache=store / "cache") for store in stores]

@@ -45,7 +45,7 @@ class Bench:
     """A cache to keep between commands."""
 
     def cold(self) -> dict[str, str]:
-        """An environment in which our store is empty, and our cache unless one is kept.
+        """Make an environment with an empty store, and an empty cache unless one is kept.
 
         Python may keep its bytecode, which pip gives any installed package, the peers too.
         """
@@ -58,7 +58,7 @@ class Bench:
         return {**os.environ, **paths, "PYTHONDONTWRITEBYTECODE": ""}
 
     def cost(self, *commands: Command) -> Cost:
-        """Of the commands, one after another."""
+        """Measure what it costs to run the commands, one after another."""
         seconds, megabytes, outputs = zip(*map(self._cost, commands), strict=True)
         return Cost(sum(seconds), max(megabytes), outputs[-1])
 

@@ -36,7 +36,7 @@ class Work:
         }
 
     def file(self, side: Side, times: int = 1, *, joined: bool = False) -> Path:
-        """In CoNLL-2012 columns. `joined` makes one document of them all."""
+        """Write one side in CoNLL-2012 columns. `joined` makes one document of them all."""
         path = self.folder / f"{side}-{times}{'-joined' if joined else ''}.conll"
         if not path.exists():
             documents, copies = self._sides[side], COPIES * times

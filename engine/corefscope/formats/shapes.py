@@ -1,4 +1,4 @@
-"""Mentions that are more than a run of words: making them, and doing without them."""
+"""Make mentions with gaps or empty nodes, and simplify them for formats that have neither."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -36,7 +36,7 @@ def runs(numbers: Iterable[int]) -> tuple[Span, ...]:
 def shaped(
     words: Iterable[int], nodes: Sequence[EmptyNode] = (), zero: EmptyNode | None = None
 ) -> Span:
-    """The mention of these words and empty nodes: a plain span where one will do."""
+    """Make the mention of these words and empty nodes: a plain span where one will do."""
     parts = runs(words)
     if len(parts) == 1 and not nodes:
         return parts[0]
@@ -62,7 +62,7 @@ def _written(span: Span) -> Span:
 def ignore_empty_nodes(
     drafts: Sequence[Draft], gold: Iterable[Document], gold_mentions: Iterable[Span]
 ) -> None:
-    """Unless the gold has zeros or heads, as CorefUD has, an empty node is only syntax."""
+    """Drop the empty nodes from mentions, unless the gold has zeros or heads as CorefUD has."""
     if not any(draft.shaped for draft in drafts) or any(document.heads for document in gold):
         return
     if any(isinstance(mention, Mention) and mention.zero for mention in gold_mentions):
@@ -77,7 +77,10 @@ def ignore_empty_nodes(
 
 
 def plain_entities(document: Document, entities: Clustering, tally: Tally) -> Clustering:
-    """For a format that holds only runs of words. What is left out is counted."""
+    """Reduce mentions to plain spans, for a format that holds nothing else.
+
+    What is left out is counted.
+    """
     if not any(isinstance(span, Mention) for entity in entities for span in entity):
         return entities
     kept: list[list[Span]] = [[] for _ in entities]

@@ -77,7 +77,7 @@ class Source:
         return self.tidy(self.text().read(_OPENING).replace("\ufeff", ""))
 
     def passages(self) -> Iterator[tuple[int, str]]:
-        """Runs of whole lines, each with the number of its first and without its last line end.
+        """Yield blocks of whole lines, each with its first line's number and no last line end.
 
         The byte order marks that joining files leaves are gone.
         """
@@ -95,7 +95,7 @@ class Source:
 
     @cached_property
     def utf8(self) -> bytes:
-        """What `passages` gives, as a whole. An ordinary file is that already."""
+        """Give the whole text as UTF-8, with the same line ends as `passages`."""
         data, half = self.data, limits.LINE_CHARACTERS // 2
         short = all(data.find(b"\n", at, at + half) >= 0 for at in range(0, len(data) - half, half))
         marked = b"\r" in data or b"\x1a" in data or (b"\xef" in data and BOM_UTF8 in data)
@@ -115,7 +115,7 @@ class Source:
                     yield number, line
 
     def beside(self, suffix: str) -> "Source":
-        """The file of the same name that a format keeps the rest in."""
+        """Open the file with the same name and another suffix, for formats that use two files."""
         other = self.path and self.path.with_name(stem_of(self.path) + suffix)
         if not other or not other.is_file():
             cause = f"can only be read with its {suffix} file beside it, in a folder on the disk."

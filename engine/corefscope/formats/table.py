@@ -1,4 +1,4 @@
-"""Every format, a row each. A file is in the first whose `sniff` says so."""
+"""The table of all formats. A file belongs to the first one whose `sniff` accepts it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -19,7 +19,7 @@ from corefscope.problems import CorefscopeError
 
 
 class Clues(NamedTuple):
-    """What a format is told by."""
+    """The parts of a file from which its format is recognised."""
 
     source: Source
     columns: str

@@ -26,7 +26,10 @@ class Texts(NamedTuple):
 
 
 def holds_rows(source: Source, *, annotated_too: bool = False) -> bool:
-    """Whether its first object has a `text`, and unless allowed, no marks, words or entities."""
+    """Whether a file holds rows of plain text, going by its first object.
+
+    That must have a `text`, and unless `annotated_too`, no marks, words or entities.
+    """
     with suppress(InputError):
         for _, fields in records(source):
             if not isinstance(text := fields.get("text"), str):
@@ -45,7 +48,10 @@ def read_rows(source: Source, name: str) -> Texts:
 
 
 def texts_of(rows: Iterable[Record], name: str) -> Texts:
-    """A row without an id has its position, from 0. An empty text is a document without words."""
+    """Make a document of each row.
+
+    A row without an id has its position, from 0. An empty text is a document without words.
+    """
     documents: dict[str, Document] = {}
     numbers = {}
     for position, (place, fields) in enumerate(rows):

@@ -1,4 +1,4 @@
-"""The findings of Wu and Gardner (2021), each as a rule that any study's figures can be held to."""
+"""The findings of Wu and Gardner (2021), each as a rule that can be checked on any study."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -29,7 +29,7 @@ class PaperFinding(NamedTuple):
     rule: Callable[[Study], Replication]
 
     def verdict(self, study: Study) -> Replication | None:
-        """None where the study lacks a figure that the rule needs."""
+        """Say whether a study replicates this finding, or give None if it lacks a needed figure."""
         try:
             return self.rule(study)
         except LookupError:

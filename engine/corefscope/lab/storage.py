@@ -43,7 +43,7 @@ def _record(study: Study) -> dict[str, Any]:
 
 
 def save_study(study: Study, home: Path) -> None:
-    """A row takes a line, so that a changed result is a changed line."""
+    """Write a study, with each row on its own line so that a diff shows what changed."""
     record = {
         "corefscope": "lab",
         "format_version": FORMAT_VERSION,
@@ -135,7 +135,10 @@ def load_studies(
 def choose_studies(
     studies: Iterable[Study], *, corpus: str | None = None, model: str | None = None
 ) -> list[Study]:
-    """`corpus` may leave out the split, and `model` the mark of a model taken as it is."""
+    """Select the studies of a corpus and a model.
+
+    `corpus` may leave out the split, and `model` the mark of a model that was not retrained.
+    """
     studies = list(studies)
     chosen = [
         study

@@ -1,4 +1,4 @@
-"""The heaviest one-to-one pairing of rows and columns, given the cells that weigh something."""
+"""The assignment problem: the heaviest one-to-one pairing of a sparse table's rows and columns."""
 
 from collections import defaultdict
 from heapq import heappop, heappush

@@ -13,22 +13,22 @@ Similarity = Callable[[Floats, Floats, Floats], Floats]
 
 
 def phi1(shared: Floats, gold: Floats, system: Floats) -> Floats:
-    """1 for identical entities."""
+    """Similarity that is 1 for identical entities, and otherwise 0."""
     return np.where((shared == gold) & (shared == system), 1.0, 0.0)
 
 
 def phi2(shared: Floats, gold: Floats, system: Floats) -> Floats:
-    """1 for any shared mention."""
+    """Similarity that is 1 for entities that share any mention, and otherwise 0."""
     return np.minimum(shared, 1.0)
 
 
 def phi3(shared: Floats, gold: Floats, system: Floats) -> Floats:
-    """The shared mentions: CEAF-m."""
+    """Similarity as the number of shared mentions, which gives CEAF-m."""
     return shared
 
 
 def phi4(shared: Floats, gold: Floats, system: Floats) -> Floats:
-    """The Dice coefficient: CEAF-e."""
+    """Similarity as the Dice coefficient, which gives CEAF-e."""
     return 2 * shared / (gold + system)
 
 

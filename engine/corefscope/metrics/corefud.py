@@ -15,7 +15,7 @@ _FROM_THE_GOLD = [ROWS.index(row) for row in ("ceaf_e", "ceaf_m", "blanc_links",
 
 
 def matched_counts(matchings: Mapping[str, Matching]) -> CountTable:
-    """By document key."""
+    """Build the count table from each document's matching, given by the document's key."""
     table = count_table(
         gold={key: matching.gold for key, matching in matchings.items()},
         system={key: matching.matched for key, matching in matchings.items()},
@@ -38,7 +38,7 @@ def matched_counts(matchings: Mapping[str, Matching]) -> CountTable:
 
 
 def corefud_counts(matchings: Mapping[str, Matching]) -> CountTable:
-    """`matched_counts`, and after its rows the `COREFUD_ROWS`."""
+    """Build the count table of `matched_counts`, with the `COREFUD_ROWS` added."""
     table, each = matched_counts(matchings), list(matchings.values())
     more = np.stack([mention_overlap(each), np.array(list(map(zeros, each)))], axis=1)
     return CountTable(table.keys, np.concatenate([table.values, more], axis=1))

@@ -74,7 +74,7 @@ COLUMNS = ("precision_numerator", "precision_denominator", "recall_numerator", "
 
 
 class Score(NamedTuple):
-    """Fractions of 1, each shaped like the leading axes of the totals that it came from."""
+    """Precision, recall and F1 as fractions of 1, shaped like the leading axes of their totals."""
 
     precision: Floats
     recall: Floats
@@ -83,7 +83,10 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class CountTable:
-    """A corpus's score, a genre's and a bootstrap sample's are all sums over these documents."""
+    """Each metric's numerators and denominators, by document.
+
+    The score of a corpus, a genre or a bootstrap sample comes from a sum over these documents.
+    """
 
     keys: tuple[str, ...]
     values: Floats  # [n_documents, ROWS, COLUMNS]
@@ -98,7 +101,10 @@ class CountTable:
 
 
 def count_table(*, gold: Mapping[str, Clustering], system: Mapping[str, Clustering]) -> CountTable:
-    """Both sides by document key. A gold document that the system lacks counts as empty."""
+    """Build the count table from both sides' entities, by document key.
+
+    A gold document that the system lacks counts as empty.
+    """
     return CountTable(tuple(gold), _count(_overlaps(gold, system), ROWS))
 
 
@@ -118,7 +124,7 @@ def conll_statistic(totals: Floats) -> Floats:
 
 
 def gold_mentions(counts: Floats) -> Floats:
-    """Each document's, from counts shaped [n_documents, ROWS, COLUMNS]."""
+    """Count each document's gold mentions, from counts shaped [n_documents, ROWS, COLUMNS]."""
     return counts[:, ROWS.index("b_cubed"), COLUMNS.index("recall_denominator")]
 
 
@@ -153,7 +159,7 @@ def metrics_record(totals: Floats, undefined: float = 0.0) -> dict[str, Any]:
 
 
 def conll_by_group(cells: Overlaps) -> Score:
-    """CoNLL scores of the entities in each of the groups that stand for documents in `cells`.
+    """Compute the CoNLL scores of each group of entities, where `cells` has groups for documents.
 
     A metric that has nothing to count there, as MUC among singletons, is left out of the mean.
     """

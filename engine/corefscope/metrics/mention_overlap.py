@@ -14,7 +14,7 @@ from corefscope.metrics.overlaps import Floats
 
 
 def mention_overlap(matchings: Sequence[Matching]) -> Floats:
-    """[n_documents, COLUMNS]"""
+    """Count the mention overlap of each document, as [n_documents, COLUMNS]."""
     counts = np.zeros((len(matchings), 4))
     cells = []
     n_gold = n_system = 0

@@ -45,16 +45,16 @@ class Overlaps:
         return Overlaps(self.n_documents, gold=self.system, system=self.gold, shared=self.shared)
 
     def regrouped(self, gold: Indices, system: Indices) -> "Overlaps":
-        """With each entity's group, [n_entities] on each side, in place of its document."""
+        """Group the entities in another way than by document, given [n_entities] for each side."""
         sides = replace(self.gold, documents=gold), replace(self.system, documents=system)
         return Overlaps(int(max(gold.max(), system.max(initial=0))) + 1, *sides, self.shared)
 
     def sum_cells(self, values: Floats) -> Floats:
-        """[n_cells] to [n_documents]."""
+        """Sum a value for each cell, [n_cells], by document, giving [n_documents]."""
         return np.bincount(self.cell_documents, values, self.n_documents).astype(float)
 
     def sum_gold(self, values: Floats) -> Floats:
-        """[n_gold_entities] to [n_documents]."""
+        """Sum a value for each gold entity, [n_gold_entities], by document."""
         return np.bincount(self.gold.documents, values, self.n_documents).astype(float)
 
 
@@ -63,7 +63,10 @@ Owners = dict[Span, int]
 
 
 def overlaps(*, gold: Iterable[Clustering], system: Iterable[Clustering]) -> Overlaps:
-    """`gold` and `system` each have one clustering per document, in the same order."""
+    """Build the table of shared mentions.
+
+    `gold` and `system` each have one clustering per document, in the same order.
+    """
     gold, system = list(gold), list(system)
     rows: list[int] = []
     n_gold = 0
@@ -77,7 +80,7 @@ def overlaps(*, gold: Iterable[Clustering], system: Iterable[Clustering]) -> Ove
 
 
 def variants(gold: Sequence[Clustering]) -> Callable[[Sequence[Owners]], Overlaps]:
-    """For one system after another against the same gold, each given by its documents' owners."""
+    """Make a function that builds the overlaps of one system after another with the same gold."""
     axis = _axis(gold)
     starts = accumulate(map(len, gold), initial=0)
     in_gold = [

@@ -138,7 +138,7 @@ def _rank(tried: int, tails: int) -> int:
 
 
 def corrected(family: Iterable[Difference]) -> list[Difference]:
-    """The same differences with `p_holm`. Those that were not tested are no part of the family."""
+    """Add Holm's corrected p-value, `p_holm`, to each difference that was tested."""
     members = list(family)
     p_values = np.array([member.p_value for member in members])
     tested = ~np.isnan(p_values)
@@ -147,7 +147,7 @@ def corrected(family: Iterable[Difference]) -> list[Difference]:
 
 
 class MultiBootstrap(NamedTuple):
-    """Margins are half the width of a 95% interval."""
+    """The result of resampling over runs and documents. A margin is half a 95% interval's width."""
 
     margins: Floats  # [n_systems]
     difference_margins: Floats  # [n_systems, n_systems]

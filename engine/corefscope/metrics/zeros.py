@@ -12,7 +12,10 @@ from corefscope.metrics.matching.places import extent
 
 
 def zeros(matching: Matching) -> tuple[int, int, int, int]:
-    """The four `COLUMNS`. A wrong link counts against both precision and recall."""
+    """Count the four `COLUMNS` for one document's zeros.
+
+    A wrong link counts against both precision and recall.
+    """
     gold_zeros, system_zeros = (set(zeros_among(side)) for side in matching.mentions)
     if not gold_zeros and not system_zeros:
         return 0, 0, 0, 0

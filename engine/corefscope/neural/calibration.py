@@ -65,7 +65,10 @@ def fitted(names: tuple[str, ...], features: Floats, right: NDArray[np.bool_]) -
 
 
 def probabilities(weights: Weights, features: Floats) -> Floats:
-    """To three decimals, and never 0 or 1. The last axis of `features` follows `weights`."""
+    """Apply a regression, giving probabilities to three decimals that are never 0 or 1.
+
+    The last axis of `features` follows `weights`.
+    """
     exact = _sigmoid(features @ np.array(list(weights.values())))
     return exact.clip(1 - _SUREST, _SUREST).round(3)
 

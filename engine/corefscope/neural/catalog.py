@@ -74,7 +74,10 @@ def models_installed() -> bool:
 
 
 def install_command(extra: str = "models") -> str:
-    """The extra's packages by name: an installed wheel has no folder to add the extra from."""
+    """Give the command that installs an extra.
+
+    It names the packages, because an installed wheel has no folder to add the extra from.
+    """
     lines = (line for line in requires("corefscope") or () if f'"{extra}"' in line)
     words = [sys.executable, "-m", "pip", "install", *(line.partition(";")[0] for line in lines)]
     return " ".join(word if re.fullmatch(r"[\w./:\\-]+", word) else f'"{word}"' for word in words)

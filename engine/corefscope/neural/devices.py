@@ -43,7 +43,7 @@ class Runtime:
         return torch.autocast(self.device.type, self.half_type, enabled=self.precision == "mixed")
 
     def gather(self, items: list[_T]) -> list[_T]:
-        """Every process's items, in every process. It waits for all of them."""
+        """Collect every process's items in every process. It waits for all of them."""
         if self.accelerator is None:
             return items
         from accelerate.utils import gather_object
@@ -60,7 +60,10 @@ class Runtime:
 
 
 def choose_runtime(device: str = "auto", precision: Precision = "auto", *, frozen: bool) -> Runtime:
-    """CUDA when there is one. There a fine-tuned encoder gets mixed precision unless told."""
+    """Choose the device and the precision.
+
+    The default is CUDA if there is one, with mixed precision for a fine-tuned encoder.
+    """
     chosen = _device(device, precision)
     accelerator = None
     if int(os.environ.get("WORLD_SIZE", "1")) > 1:
@@ -93,7 +96,10 @@ def _device(name: str, precision: Precision) -> torch.device:
 
 
 def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
-    """From the CPU. A plain `to` would wait until the device has finished all its earlier work."""
+    """Copy a tensor from the CPU to a device without waiting.
+
+    A plain `to` would wait until the device has finished all its earlier work.
+    """
     return tensor if device.type == "cpu" else tensor.pin_memory().to(device, non_blocking=True)
 
 

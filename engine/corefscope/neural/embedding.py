@@ -14,7 +14,10 @@ _LONGEST = 512
 
 
 class Embedder:
-    """Remembers each sentence, since most are the same however the text was resolved."""
+    """Embeds sentences.
+
+    It caches each one, since most are the same however the text was resolved.
+    """
 
     def __init__(self, name: str, device: str = "auto") -> None:
         config = load_config(name)
@@ -30,7 +33,7 @@ class Embedder:
     def embed(
         self, sentences: Sequence[str], progress: Callable[[int, int], object]
     ) -> NDArray[np.float32]:
-        """[sentences, size], each of length 1."""
+        """Embed the sentences as vectors of length 1, shaped [n_sentences, size]."""
         new = sorted(set(sentences) - self._known.keys(), key=lambda text: (len(text), text))
         for start in range(0, len(new), _BATCH):
             batch = new[start : start + _BATCH]

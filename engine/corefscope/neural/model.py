@@ -64,7 +64,7 @@ class Model:
         return replace(self, head=head)
 
     def as_saved(self) -> "Model":
-        """With the weights that a checkpoint would give back."""
+        """Copy the model, with the weights that a checkpoint would give back."""
         if not self.frozen:
             return self
         return replace(self, head=copy.deepcopy(self.head).to(_FROZEN_HEADS).float())
@@ -76,7 +76,7 @@ class Model:
 
 
 def blank_card(folder: Path, recipe: Recipe, **origin: Any) -> ModelCard:
-    """`origin` is the rest of its provenance."""
+    """Make the card of a model that is not trained yet. `origin` is the rest of its provenance."""
     about = Provenance(
         encoder=short_name(recipe.encoder.name),
         frozen=recipe.encoder.frozen,
@@ -89,7 +89,7 @@ def blank_card(folder: Path, recipe: Recipe, **origin: Any) -> ModelCard:
 
 
 def new_model(card: ModelCard, encoder: Encoder) -> Model:
-    """With a random head, on the encoder's device."""
+    """Make a model with a random head, on the encoder's device."""
     frozen_layers = len(encoder.layers) if encoder.settings.frozen else 0
     shape = FeatureShape(encoder.size, frozen_layers, encoder.heads.count, encoder.heads.size)
     head = CoarseToFine(card.recipe.head, shape)
@@ -105,7 +105,10 @@ def load_model(
     encoder: str = "",
     store: Store | None = None,
 ) -> Model:
-    """By name or folder. `encoder` is a copy of a frozen model's encoder, for working offline."""
+    """Load a model by its name or its folder.
+
+    `encoder` is a copy of a frozen model's encoder, for working offline.
+    """
     card = find_model(model, store)
     frozen = card.recipe.encoder.frozen
     if encoder and not frozen:
@@ -164,7 +167,7 @@ def _shape(tensor: Tensor | None) -> str:
 
 
 def check_harmless(folder: Path) -> None:
-    """Before a model is saved there: the folder `encoder` in it may be the user's own."""
+    """Refuse to save a model where it would overwrite a folder `encoder` of the user's own."""
     if (folder / ENCODER).exists() and not (folder / WEIGHTS).exists():
         raise CorefscopeError(
             f"A model in {folder} could write over {folder / ENCODER}.", "Choose another --out."
@@ -172,7 +175,10 @@ def check_harmless(folder: Path) -> None:
 
 
 def save_model(model: Model) -> None:
-    """Into the card's folder. The card is written last: with it, the folder is a model."""
+    """Save a model in its card's folder.
+
+    The card is written last: with it, the folder is a model.
+    """
     folder = model.card.folder
     kind = _FROZEN_HEADS if model.frozen else torch.float32
     weights = {

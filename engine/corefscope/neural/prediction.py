@@ -32,7 +32,9 @@ def predict_run(
     cache: bool = False,
     progress: Progress = ignore,
 ) -> Run:
-    """With `cache`, a frozen encoder's features are taken from disk, or put there.
+    """Run a model on a corpus.
+
+    With `cache`, a frozen encoder's features are taken from disk, or put there.
 
     Under a launch of several processes each takes a share, and all get the whole run.
     """

@@ -145,7 +145,10 @@ class Recipe:
         return {name: value for name, value in values.items() if value != _OUTSIDE_REPR[name]}
 
     def changed(self, assignments: Iterable[str]) -> "Recipe":
-        """With each `section.key=value` applied. A value is TOML, or else plain text."""
+        """Copy the recipe with each `section.key=value` applied.
+
+        A value is TOML, or else plain text.
+        """
         tables = self.tables()
         for assignment in assignments:
             path, equals, text = assignment.partition("=")
@@ -162,7 +165,10 @@ class Recipe:
         return recipe_from(self.name, tables)
 
     def over(self, encoder: str = "") -> "Recipe":
-        """Over another encoder, if one is named. A folder is made absolute, to be found later."""
+        """Copy the recipe with another encoder, if one is named.
+
+        A folder is made absolute, to be found later.
+        """
         name = encoder or self.encoder.name
         if not name:
             raise CorefscopeError(f"{self.name} names no encoder.", "Add one with --encoder.")

@@ -54,7 +54,10 @@ class Weighing:
         self._is_chosen[:, 0] = [candidate.antecedent >= 0 for candidate in candidates]
 
     def prediction(self, calibration: Calibration | None) -> Prediction:
-        """Without a calibration, the links have scores and no probabilities."""
+        """Make the document's prediction.
+
+        Without a calibration, the links have scores and no probabilities.
+        """
         entities = entities_of(self._detection.candidates)
         owner = {span: number for number, entity in enumerate(entities) for span in entity}
         links: dict[Span, Link] = {}

@@ -29,14 +29,17 @@ ALPHA = (
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
-    """Scores are fractions of 1, and None where undefined."""
+    """How far two annotations agree. Scores are fractions of 1, and None where undefined."""
 
     sides: Disagreement
     notices: tuple[Notice, ...] = ()
 
     @classmethod
     def between(cls, first: Corpus, second: Run, scoring: Scoring) -> "Agreement":
-        """Over the documents that both have: one that was not annotated is no disagreement."""
+        """Compare two annotations on the documents that both have.
+
+        A document that only one annotated is not a disagreement.
+        """
         shared = tuple(d for d in first.documents if d.key in second.predictions)
         notices = [n for n in (*first.notices, *second.notices) if n.code != "missing_documents"]
         if lone := [key for key in first.by_key if key not in second.predictions]:
@@ -52,7 +55,7 @@ class Agreement:
 
     @classmethod
     def of_runs(cls, corpus: Corpus, first: Run, second: Run, scoring: Scoring) -> "Agreement":
-        """Two runs on a corpus, whose own entities play no part."""
+        """Compare two runs on a corpus, whose own entities play no part."""
         keys = [
             key for key in corpus.by_key if key in first.predictions and key in second.predictions
         ]
@@ -112,7 +115,10 @@ class Agreement:
 def open_annotators(
     a: Gold, b: Gold | System, store: Store, scoring: Scoring, reading: ReadOptions
 ) -> Agreement:
-    """`b` is read as a system is, unless it is a corpus."""
+    """Open two annotations, and measure their agreement.
+
+    `b` is read as a system is, unless it is a corpus.
+    """
     _refuse_other_options(scoring)
     if isinstance(a, str) and not Path(a).exists() and not store.find_corpus(split_label(a)[0]):
         stored = (each for info in store.corpora() for each in store.runs(info.name))
@@ -128,7 +134,7 @@ def open_annotators(
 def open_annotating_runs(
     text: Gold, a: System, b: System, store: Store, scoring: Scoring, reading: ReadOptions
 ) -> Agreement:
-    """Two runs, stored or in files, on the words of `text`."""
+    """Open two runs on the words of `text`, stored or in files, and measure their agreement."""
     _refuse_other_options(scoring)
     corpus, (first, second) = open_inputs(text, [a, b], store=store, options=reading)
     return Agreement.of_runs(corpus, first, second, scoring)
@@ -149,7 +155,9 @@ def _as_run(corpus: Corpus, name: str) -> Run:
 
 
 def masi_alpha(documents: Iterable[tuple[Clustering, Clustering]]) -> float | None:
-    """A shared mention's label is the set of shared mentions in its entity, itself included.
+    """Compute Krippendorff's alpha with the MASI distance.
+
+    A shared mention's label is the set of shared mentions in its entity, itself included.
 
     Only labels that overlap are alike at all (Passonneau 2006), so no other pair is visited.
     """

@@ -41,7 +41,7 @@ class StoredNotes:
 
 
 def mistake_ids(evaluation: ScoredRun) -> list[str]:
-    """One for each row of the error table."""
+    """Give the id of the mistake behind each row of the error table."""
     return [m.id for key in evaluation.gold_entities for m in mistakes(evaluation, key).values()]
 
 
@@ -70,12 +70,12 @@ def with_notes(errors: "pd.DataFrame", judgements: Judgements, judge: str = "") 
 
 
 def distinct_mistakes(errors: "pd.DataFrame") -> "pd.DataFrame":
-    """A mistake that several runs make, or that counts as two errors, is judged once."""
+    """Keep one row for each mistake, even if several runs make it or it counts as two errors."""
     return errors.drop_duplicates("mistake")
 
 
 def sample_of(errors: "pd.DataFrame", size: int, seed: int = 0) -> "pd.DataFrame":
-    """Distinct mistakes in random order, so that whatever part is judged is a random sample too."""
+    """Sample distinct mistakes in random order, so that any first part is a random sample too."""
     if size < 1:
         raise CorefscopeError(f"A sample takes one error at least, not {size}.")
     distinct = distinct_mistakes(errors)

@@ -32,7 +32,7 @@ class Dispute(NamedTuple):
 
     @property
     def options(self) -> list[Antecedent]:
-        """In the order of the text, whichever run chose them. None comes last."""
+        """The antecedents to choose from, in the order of the text. None comes last."""
         spans: list[Antecedent] = [*sorted(span for span in (self.a, self.b) if span is not None)]
         return [*spans, None][:2]
 
@@ -42,12 +42,17 @@ class Dispute(NamedTuple):
 
 
 def answer_that(right: Iterable[Antecedent]) -> str:
-    """An answer names antecedents and not runs, so it holds for any two runs with that dispute."""
+    """Encode an answer as the right antecedents.
+
+    It names no runs, so it holds for any two runs with that dispute.
+    """
     return " ".join(map(_name, right)) or _NEITHER
 
 
 def disputes(runs: Disagreement) -> list[Dispute]:
-    """A run's antecedent is the mention before in its entity.
+    """List the mentions for which two runs have different antecedents.
+
+    A run's antecedent is the previous mention in its entity.
 
     It is disputed only if neither run has the mention in one entity with the other's antecedent.
     """
@@ -68,7 +73,10 @@ def shuffled(found: Iterable[Dispute], seed: int) -> list[Dispute]:
 
 
 def answered(order: Sequence[Dispute], judgements: Judgements) -> list[Ruling]:
-    """The owner's, up to the first that is open. A later one would not be a random sample's."""
+    """List the owner's answers, up to the first unanswered dispute.
+
+    Later answers are left out, because they would not be a random sample.
+    """
     outcomes = []
     for dispute in order:
         if not (answer := judgements.of(dispute.subject.id, judgements.owner).answer):

@@ -1,4 +1,4 @@
-"""Notes as CSV, to move them between people: a row for each judge's word on each subject."""
+"""Import and export notes as CSV, with a row for each judge's judgement of each subject."""
 
 import csv
 import io
@@ -40,7 +40,7 @@ class Imported(NamedTuple):
 def notes_rows(
     judgements: Judgements, subjects: Iterable[Subject], judge: str = ""
 ) -> Iterator[tuple[Subject, tuple[str, ...]]]:
-    """In the order of `COLUMNS`."""
+    """Yield each judgement with its subject, as cells in the order of `COLUMNS`."""
     for subject in subjects:
         for name, (tags, note, answer) in judgements.by_subject[subject.id].items():
             if judge in ("", name):
@@ -51,7 +51,11 @@ def notes_rows(
 def notes_csv(
     rows: Iterable[tuple[Subject, tuple[str, ...]]], texts: Mapping[str, Document] | None = None
 ) -> bytes:
-    """`texts`, by fingerprint, add the first mention in its context. Else no text leaves."""
+    """Write the rows as CSV.
+
+    It has no corpus text, unless `texts` (by fingerprint) are given to add each first mention in
+    its context.
+    """
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow([*COLUMNS, *(() if texts is None else _TEXT_COLUMNS), "format"])

@@ -30,7 +30,7 @@ def tagged_as_gold_faults(now: Judgements, judge: str = "") -> frozenset[str]:
 
 
 def forgive(evaluation: Evaluation, ids: Container[str]) -> Forgiven:
-    """`ids` name mistakes."""
+    """Score a run as if the mistakes that `ids` name did not count."""
     policy = without_singletons if evaluation.singletons == "drop" else tuple
     matchings, number = dict(evaluation.matchings), 0
     for key, diagnosis in evaluation.diagnoses.items():

@@ -52,7 +52,7 @@ class Journal:
         self.path = path
 
     def revision(self) -> tuple[int, ...]:
-        """Changes with every step and every undoing."""
+        """Return a value that changes with every step and every undo."""
         with self._transaction(writing=False) as db:
             return db.execute("SELECT count(*), sum(undone) FROM steps").fetchone() if db else ()
 
@@ -76,7 +76,7 @@ class Journal:
         subjects: Iterable[Subject] = (),
         step: str = "",
     ) -> int:
-        """Returns the number of entries, once they are on disk. A `step` is written only once.
+        """Write one step to disk, and return its number of entries. A `step` is written only once.
 
         `changes` runs while other writers wait, so what it reads is still true when it is written.
         """

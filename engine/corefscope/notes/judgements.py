@@ -1,4 +1,4 @@
-"""What the journal's entries come to: each judge's tags, note or answer on each subject."""
+"""The current state of the journal: each judge's tags, note or answer on each subject."""
 
 import getpass
 import json
@@ -45,7 +45,7 @@ class SavedSample(NamedTuple):
 
 
 def judgements_in(entries: Iterable[JournalEntry]) -> dict[str, dict[str, Judgement]]:
-    """By subject, then by judge."""
+    """Collect the judgements in the journal's entries, by subject and then by judge."""
     found: dict[str, dict[str, Judgement]] = {}
     for judge, subject, field, name, value in entries:
         if subject and value:
@@ -81,13 +81,19 @@ class Judgements:
         self.tags = list(dict.fromkeys([*self.offered, *(t for _, j in every for t in j.tags)]))
 
     def known(self, judge: str) -> str:
-        """A misspelt name is refused, or it would read as "nothing judged"."""
+        """Check a judge's name.
+
+        A misspelt one is refused, or it would look like "nothing judged".
+        """
         if judge and judge not in self.judges:
             raise CorefscopeError(f"There is no judge {judge!r}. {choose_from(self.judges, judge)}")
         return judge
 
     def of(self, subject: str, judge: str = "") -> Judgement:
-        """One judge's, or everyone's together. Others' notes then begin with their name."""
+        """Give one judge's judgement of a subject, or everyone's together.
+
+        Others' notes then begin with their name.
+        """
         judged = self.by_subject.get(subject, {})
         if judge or not judged:
             return judged.get(judge, Judgement())

@@ -29,7 +29,9 @@ _YES = "yes"
 
 
 class Notebook:
-    """`step` names a change, to undo it by, and so that it is made once however often it is sent.
+    """A store's tags, notes and answers, with the methods that change them.
+
+    `step` names a change, so that it can be undone, and is made once however often it is sent.
 
     A change returns whether there was anything to write.
     """
@@ -45,7 +47,7 @@ class Notebook:
         return self._last[1]
 
     def read_or_warn(self) -> tuple[Judgements, list[Notice]]:
-        """For what is of use without the notes: if they cannot be read, none, and the reason."""
+        """Read the notes. If they cannot be read, return none, with a notice that says why."""
         try:
             return self.read(), []
         except CorefscopeError as error:
@@ -61,7 +63,10 @@ class Notebook:
         sample: SavedSample | None = None,
         step: str = "",
     ) -> bool:
-        """A new tag gets a button. `sample` is the one being judged, kept so that it can resume."""
+        """Put a tag on a subject, or take it off.
+
+        A new tag gets a button. `sample` is the one being judged, kept so that it can resume.
+        """
         tag = spelling(tag, self.read().tags)
 
         def changes(standing: Standing) -> Iterator[JournalEntry]:
@@ -80,7 +85,11 @@ class Notebook:
         return self.journal.write(summary, changes, [subject], step) > 0
 
     def note(self, subject: Subject, text: str, *, seen: str | None = None, step: str = "") -> bool:
-        """`seen` is the note as it stood when typing began. One written since is kept as well."""
+        """Write a note.
+
+        `seen` is the note as it stood when typing began, and any note that was written since then
+        is kept as well.
+        """
         text = checked_note(text)
 
         def changes(standing: Standing) -> Iterator[JournalEntry]:
@@ -171,7 +180,7 @@ class Notebook:
 
 
 def spelling(tag: str, known: Iterable[str]) -> str:
-    """A tag as it was first written: “Ambiguous” and “ambiguous” are one."""
+    """Spell a tag as it was first written, so that “Ambiguous” and “ambiguous” are one tag."""
     tag = checked_name(tag, "tag")
     if ";" in tag:
         raise CorefscopeError(f"A tag cannot hold “;”, which separates tags in files: “{tag}”.")

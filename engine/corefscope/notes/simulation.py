@@ -16,7 +16,7 @@ ANSWERS = 100
 
 
 class Simulation(NamedTuple):
-    """Rates are shares of the trials."""
+    """The results of simulated judging. Rates are shares of the trials."""
 
     trials: int
     disputes: int
@@ -46,7 +46,9 @@ def gold_outcomes(found: Sequence[Dispute], gold: Corpus) -> list[Ruling]:
 
 
 def simulate(runs: Disagreement, f1_gap: float, *, trials: int = 1000, seed: int = 0) -> Simulation:
-    """`runs.corpus` has the gold, and `f1_gap` is B's CoNLL F1 less A's.
+    """Simulate blind judging, with the gold giving the answers.
+
+    `runs.corpus` has the gold, and `f1_gap` is B's CoNLL F1 less A's.
 
     Two equal runs are made anew in each trial, by swapping A's and B's output on a random half of
     the documents. They still differ within each document as much as A and B do.

@@ -57,7 +57,7 @@ def mistakes(evaluation: "ScoredRun", key: str) -> dict[str, Subject]:
 
 
 def in_random_order(ids: Iterable[str], seed: int) -> list[str]:
-    """Each id has its own lot, so a larger sample, or one of more runs, reuses what was judged."""
+    """Shuffle ids by a hash of each, so that a larger sample reuses what was already judged."""
     return sorted(set(ids), key=lambda id: fingerprint([str(seed), id]))
 
 

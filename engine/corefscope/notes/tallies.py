@@ -22,7 +22,7 @@ class Share(NamedTuple):
 
 
 class JudgePair(NamedTuple):
-    """Two judges, over the mistakes that both tagged."""
+    """The agreement of two judges, over the mistakes that both tagged."""
 
     first: str
     second: str
@@ -43,14 +43,17 @@ def wilson(share: float, size: float, z: float = Z_95) -> tuple[float, float]:
 
 
 def shares(tag_sets: Iterable[Sequence[str]]) -> list[Share]:
-    """Commonest first. An error may have several tags, so the shares may add up to more than 1."""
+    """Give each tag's share, commonest first.
+
+    An error may have several tags, so the shares may add up to more than 1.
+    """
     judged = [tags for tags in tag_sets if tags]
     counts, size = Counter(tag for tags in judged for tag in tags), len(judged)
     return [Share(tag, n, n / size, *wilson(n / size, size)) for tag, n in counts.most_common()]
 
 
 def cohens_kappa(first: Sequence[Hashable], second: Sequence[Hashable]) -> float | None:
-    """None where both always say one and the same thing, so that chance explains it all."""
+    """Compute Cohen's kappa, or give None if both judges always give one and the same answer."""
     size, of_second = len(first), Counter(second)
     agreed = sum(a == b for a, b in zip(first, second, strict=True))
     by_chance = sum(count * of_second[label] for label, count in Counter(first).items())

@@ -75,7 +75,7 @@ class Lead(NamedTuple):
         return "a" if low > 0.5 else "b" if high < 0.5 else None
 
     def grown(self, factor: float, documents: int) -> "Lead":
-        """As it would be with so many times the answers, if they went on alike."""
+        """Project this lead to `factor` times as many answers, if they went on alike."""
         return self._replace(
             decisive=self.decisive * factor,
             documents=min(documents, self.documents * factor),
@@ -119,7 +119,10 @@ def checkpoints(disputes: int) -> dict[int, float]:
 
 
 def verdict(outcomes: Sequence[Ruling], *, disputes: int, documents: int) -> Verdict:
-    """`outcomes` are in the sample's order. A call, once made, stands."""
+    """Decide from the answers which run links better.
+
+    `outcomes` are in the sample's order, and a decision stands once it is made.
+    """
     risks = checkpoints(disputes)
     ahead = [answers for answers in risks if answers > len(outcomes)]
     found = Verdict(disputes, documents, outcomes, None, 0, min(ahead, default=None), None)

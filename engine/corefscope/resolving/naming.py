@@ -33,7 +33,10 @@ class Name(NamedTuple):
     is_plural: bool
 
     def agrees(self, other: "Name") -> bool:
-        """Whether one is the other in short: "Obama" for "Barack Obama", but no list for Tom."""
+        """Whether one name is a short form of the other, as "Obama" is of "Barack Obama".
+
+        A list of names does not agree with one of its members.
+        """
         fewer, more = sorted((self.words, other.words), key=len)
         return fewer <= more and more & _AND <= fewer
 

@@ -139,7 +139,10 @@ def resolve_run(
 
 
 def as_json_lines(resolutions: Iterable[Resolution], ids: Mapping[str, int] | None = None) -> bytes:
-    """All beyond ASCII is escaped, since readers of lines disagree on which characters end one."""
+    """Write resolutions as JSON lines.
+
+    Everything beyond ASCII is escaped, since readers of lines disagree on which characters end one.
+    """
     return "".join(json.dumps(each.record(ids)) + "\n" for each in resolutions).encode()
 
 

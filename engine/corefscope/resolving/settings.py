@@ -12,7 +12,7 @@ MIN_PROBABILITY = 0.65
 
 @dataclass(frozen=True)
 class Resolving:
-    """What is replaced."""
+    """The settings that say which mentions are replaced."""
 
     mode: Mode = "pronouns"
     """`index` also adds the entity's name, in brackets, after each mention that lacks it."""

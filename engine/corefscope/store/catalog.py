@@ -36,7 +36,7 @@ class Catalog:
         return view
 
     def stamp(self) -> str:
-        """Changes whenever a corpus or a run is added, changed or removed."""
+        """Return a value that changes whenever a corpus or a run is added, changed or removed."""
         listed: list[CorpusInfo | RunInfo] = [*self._all_corpora(), *self._all_runs()]
         return fingerprint(f"{info.path}{info.stamp}" for info in listed)
 
@@ -58,7 +58,7 @@ class Catalog:
         return listed
 
     def runs(self, corpus: str | None = None) -> list[RunInfo]:
-        """All runs; those on any part of `NAME`; or those that `NAME:SPLIT` can be scored with.
+        """List all runs, or those on a corpus `NAME`, or those that can score `NAME:SPLIT`.
 
         A run that cannot be opened has a `problem`. A shipped run is listed once its text is here.
         """
@@ -106,7 +106,7 @@ class Catalog:
         raise CorefscopeError(f"There is no stored corpus {name!r}. Stored corpora: {known}.")
 
     def run_info(self, name: str, corpus: str | Corpus) -> RunInfo:
-        """The one file of that name: see `run_parts`."""
+        """Find a run as `run_parts` does, and refuse one that is stored in several parts."""
         first, *others = matches = self.run_parts(name, corpus)
         if others:
             places = " and on ".join(run.corpus_label for run in matches)

@@ -41,7 +41,7 @@ def suggest_name(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def folded(name: str | None) -> str:
-    """Names with the same folded form are one name, as on a case-insensitive disk."""
+    """Fold a name's case, so that names are equal if a case-insensitive disk would confuse them."""
     return unicodedata.normalize("NFC", name or "").casefold()
 
 

@@ -25,7 +25,7 @@ class Store(Catalog):
     """
 
     def load_corpus(self, label: str) -> Corpus:
-        """`NAME`, or `NAME:SPLIT` without parsing the other splits."""
+        """Load the corpus `NAME`, or `NAME:SPLIT` without parsing the other splits."""
         info = self.corpus_info(label)
         split = split_label(label)[1]
         if info.problem:
@@ -49,7 +49,7 @@ class Store(Catalog):
         return self.save(corpus, (), overwrite)[0]
 
     def save_run(self, run: Run, overwrite: bool = False) -> Path:
-        """Overwriting a shipped run only hides it, until the user's run is removed."""
+        """Store a run. Overwriting a shipped run only hides it, until the user's run is removed."""
         return self.save(None, [run], overwrite)[0]
 
     def save(
@@ -89,7 +89,7 @@ class Store(Catalog):
         return info
 
     def remove_corpus(self, name: str, with_runs: bool = False) -> list[RunInfo]:
-        """Returns the runs that went with it."""
+        """Remove a corpus, and return the runs that were removed with it."""
         if split_label(name)[1]:
             raise CorefscopeError(f"{name} is a split. A corpus is removed as a whole.")
         with writing(self.home):

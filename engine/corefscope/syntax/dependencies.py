@@ -9,7 +9,7 @@ _MAX_DEPTH = 200  # Ends the walk up a parse that has a cycle.
 
 
 def dependency_head(words: Sequence[str], governors: Sequence[int], span: Span) -> int:
-    """Of the words governed from outside the span, the one nearest the root; then the first."""
+    """Find a span's head: of the words governed from outside it, the first nearest the root."""
     exits = _exits(governors, span)
     if len(exits) == 1:
         return exits[0]
@@ -17,7 +17,11 @@ def dependency_head(words: Sequence[str], governors: Sequence[int], span: Span) 
 
 
 def corefud_head(governors: Sequence[int], span: Span) -> int:
-    """CorefUD's own rule: of those words, the one that governs the others, or else the first."""
+    """Find a span's head by CorefUD's rule.
+
+    Of the words governed from outside the span, it is the one that governs the others, or else the
+    first.
+    """
     exits = _exits(governors, span)
     above_all = set(exits).intersection(*(_path(governors, word) for word in exits))
     return min(above_all or exits)

@@ -39,7 +39,7 @@ def is_punctuation(word: str) -> bool:
 
 
 def guess_head(words: Sequence[str], span: Span) -> int:
-    """The last real word before the first thing that starts a postmodifier."""
+    """Guess a span's head: the last real word before the start of any postmodifier."""
     head = span.start
     for index in range(span.start + 1, span.end + 1):
         word = words[index].lower()

@@ -23,7 +23,10 @@ _ISO_CODES = {"pcm": "en", "ary": "ar", "arz": "ar", "wuu": "zh", "yue": "zh", "
 
 
 def languages(documents: Sequence[Document]) -> dict[str, str]:
-    """ISO 639 codes by key. A text too short to tell has its corpus's language, or else ""."""
+    """Give each document's language as an ISO 639 code, by the document's key.
+
+    A text too short to tell has its corpus's language, or else "".
+    """
     found = {
         document.key: document.language or tag_sets.language(document) or _detect(document.words)
         for document in documents

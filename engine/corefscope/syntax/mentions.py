@@ -32,7 +32,10 @@ class MentionSyntax(NamedTuple):
 
 
 class DocumentSyntax:
-    """Mentions are described as they are asked for. `tags` are Penn's in English, or UD's."""
+    """The heads and types of one document's mentions, computed when asked for.
+
+    `tags` are Penn's in English, and otherwise UD's.
+    """
 
     def __init__(
         self, document: Document, source: SyntaxSource, language: str, tags: Sequence[str] | None
@@ -54,7 +57,7 @@ class DocumentSyntax:
         return self._tags[word]
 
     def is_pronoun(self, span: Span) -> bool:
-        """A zero is a pronoun that was not written."""
+        """Whether a mention is a pronoun. A zero counts as one."""
         start, end = span
         if isinstance(span, Mention) and (span.zero or span.unplaced):
             return span.zero is not None
@@ -64,7 +67,7 @@ class DocumentSyntax:
         )
 
     def head(self, span: Span) -> int:
-        """With no source of syntax, the first word."""
+        """Find a mention's head word. With no source of syntax, it is the first word."""
         if span.start == span.end or self.source == "none":
             return span.start
         if self._governors:
@@ -92,7 +95,7 @@ class DocumentSyntax:
         return known
 
     def phrase_label(self, span: Span) -> str:
-        """One of `phrases.LABELS`."""
+        """Give a span's kind of phrase, which is one of `phrases.LABELS`."""
         if self._trees:
             return phrases.label_from_tree(self._trees.label(span))
         words = slice(span.start, span.end + 1)

@@ -18,7 +18,7 @@ def label_from_tree(label: str) -> str:
 
 
 def label_from_tags(words: Sequence[str], tags: Sequence[str], *, in_english: bool) -> str:
-    """Without a tree, a phrase is known by its first and last words."""
+    """Guess a phrase's label from its first and last words, where there is no tree."""
     first = words[0].lower() if in_english else ""
     if len(words) == 1:
         if tags[0] == "POS" or first in ("'s", "’s"):

@@ -62,12 +62,12 @@ class CorpusSyntax:
         return languages(self._corpus.documents)
 
     def language(self, key: str) -> str:
-        """An ISO 639 code, or "" for a text that is too short to tell."""
+        """Give a document's language as an ISO 639 code, or "" if it is too short to tell."""
         return self._languages[key]
 
     @property
     def languages(self) -> list[str]:
-        """The commonest first."""
+        """The corpus's languages, commonest first."""
         return _commonest(filter(None, self._languages.values()))
 
     def source_of(self, key: str) -> SyntaxSource:
@@ -75,7 +75,7 @@ class CorpusSyntax:
 
     @cached_property
     def source(self) -> str:
-        """A `SyntaxSource`, or several joined by `+` where documents differ."""
+        """Where the syntax came from: a `SyntaxSource`, or several joined by `+`."""
         return "+".join(_commonest(self._sources.values()))
 
     def described(self, source: str) -> str:
@@ -104,7 +104,7 @@ class CorpusSyntax:
 
     @property
     def caveat(self) -> str:
-        """For whatever goes by mention types, if some are unknown."""
+        """A caution for figures that use mention types, if some types are unknown."""
         return " ".join(notice.message for notice in self.notices)
 
     @cached_property

@@ -26,7 +26,10 @@ Progress = Callable[[int], object] | None
 
 @cache
 def model_version(model: str = MODEL) -> str | None:
-    """None where the model is not installed. Asking does not import spaCy."""
+    """Give a spaCy model's version, or None if it is not installed.
+
+    Asking does not import spaCy.
+    """
     from importlib.metadata import PackageNotFoundError, version  # Slow, and seldom needed.
 
     try:

@@ -38,7 +38,7 @@ _HEADED_BY = {"NP": _NOUNS, "PP": {"PP", "ADP"}, "VP": _VERBS, "IP": _VERBS, "S"
 
 
 def language(document: Document) -> str:
-    """`zh` or `ar` where the tags can be no other language's, and else ""."""
+    """Recognise `zh` or `ar` from tags that can be no other language's. Otherwise give ""."""
     tags = set() if document.universal_tags else set((document.tags or ())[:_SAMPLE_TAGS])
     if "PU" in tags and not _CHINESE_TELLTALES.isdisjoint(tags):
         return "zh"
@@ -46,7 +46,7 @@ def language(document: Document) -> str:
 
 
 def as_universal(tags: Sequence[str], language: str) -> tuple[str, ...] | None:
-    """None unless they are of that language's treebank."""
+    """Convert a treebank's tags to UD's, or give None if they are not that treebank's."""
     if language == "zh" and not _CHINESE_TELLTALES.isdisjoint(tags):
         return tuple(_CHINESE.get(tag, "X") for tag in tags)
     if language == "ar" and not _NOUNS.isdisjoint(found := tuple(map(_arabic, tags))):
@@ -60,12 +60,12 @@ def _arabic(tag: str) -> str:
 
 
 def chinese_head(label: str, children: Sequence[Node]) -> Node:
-    """A phrase ends with its head, except that verbs and prepositions come first."""
+    """Find a Chinese phrase's head: its last child, but verbs and prepositions come first."""
     return _first(label, children if label in ("VP", "PP") else children[::-1])
 
 
 def arabic_head(label: str, children: Sequence[Node]) -> Node:
-    """A phrase starts with its head."""
+    """Find an Arabic phrase's head, which comes at its start."""
     return _first(label, children)
 
 

@@ -1,4 +1,4 @@
-"""One question and its answer at an OpenAI-compatible endpoint. No message shows the key."""
+"""Send prompts to an OpenAI-compatible endpoint. No message ever shows the API key."""
 
 import ipaddress
 import os
@@ -25,7 +25,7 @@ _SMALLEST_CONTEXT = 256
 
 
 class RequestError(Exception):
-    """Its text is the end of a sentence."""
+    """A request failed. The error's text is worded as the end of a sentence."""
 
     def __init__(self, cause: str, *, sent: bool = True) -> None:
         super().__init__(cause)
@@ -33,7 +33,7 @@ class RequestError(Exception):
 
 
 def checked_address(base_url: str, model: str) -> str:
-    """The endpoint's address, which is then safe to show and to store."""
+    """Check an endpoint's address, so that it is safe to show and to store."""
     if not base_url:
         raise CorefscopeError(
             f"openai:{model} needs the address of its endpoint. There is no default, so that no"
@@ -61,7 +61,7 @@ def checked_address(base_url: str, model: str) -> str:
 
 
 class Chat:
-    """Any number of threads may ask at once."""
+    """A client for one model at an endpoint. Any number of threads may use it at once."""
 
     def __init__(self, address: str, model: str, fields: Mapping[str, Any]) -> None:
         import openai
@@ -89,7 +89,7 @@ class Chat:
         self._stopped.set()
 
     def ask(self, prompt: str) -> tuple[str, bool]:
-        """The answer, and whether the limit of tokens cut it off."""
+        """Send a prompt, and return the answer and whether the token limit cut it off."""
         reply = self._send(prompt)
         try:
             choice = reply.choices[0]

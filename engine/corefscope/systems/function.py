@@ -42,7 +42,10 @@ class FunctionSystem:
 
     @classmethod
     def named(cls, address: str, lenient: bool) -> "FunctionSystem":
-        """`MODULE:FUNCTION`. The module is an installed one, or a file in the current folder."""
+        """Import the function that `MODULE:FUNCTION` names.
+
+        The module is an installed one, or a file in the current folder.
+        """
         module, _, name = address.partition(":")
         if not all(part.isidentifier() for part in (*module.split("."), name)):
             raise CorefscopeError(

@@ -1,4 +1,4 @@
-"""From what `--model` names to a system."""
+"""Open the system that `--model` names."""
 
 from os import PathLike
 from pathlib import Path
@@ -14,7 +14,7 @@ Model = str | PathLike[str] | System | Function
 
 
 def open_system(model: Model, store: Store, options: SystemOptions | None = None) -> System:
-    """`openai:NAME`, `python:MODULE:FUNCTION`, a function, or one of our models.
+    """Open a system: `openai:NAME`, `python:MODULE:FUNCTION`, a function, or one of our models.
 
     What can be checked quickly is checked now. Our models are loaded when they first run.
     """

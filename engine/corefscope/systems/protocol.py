@@ -58,7 +58,7 @@ def with_words(corpus: Corpus) -> list[Document]:
 
 
 def run_where_there_are_words(corpus: Corpus, run: Callable[[Corpus], Run]) -> Run:
-    """Among many texts to resolve, an empty one is no fault, and needs no system."""
+    """Run a system on the documents that have words. An empty text is no fault, and is skipped."""
     documents = tuple(document for document in corpus.documents if document.words)
     return run(replace(corpus, documents=documents)) if documents else Run("", {})
 

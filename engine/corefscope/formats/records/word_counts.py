@@ -1,4 +1,4 @@
-"""Seeing from its text that a JSON object has too many words, before decoding takes the memory."""
+"""Detect that a JSON object has too many words from its text, before decoding uses the memory."""
 
 import re
 from itertools import accumulate
@@ -14,7 +14,10 @@ _NEAR = 1 << 22
 
 
 def has_too_many_words(text: str, start: int) -> bool:
-    """Of the object at `start`, which may be cut short, or have others after it."""
+    """Whether the object at `start` has too many words.
+
+    It may be cut short, or have others after it.
+    """
     most = limits.DOCUMENT_WORDS
     listed = rf"(?:[\s,\[\]]*+{_STRING}){{{2 * most}}}+"  # The margin is for subtokens.
     running = rf'(?:(?:[^"\\ ]++|\\.)++ ++){{{most + 1}}}+'

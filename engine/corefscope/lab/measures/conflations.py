@@ -66,7 +66,10 @@ Closeness = Callable[[Span, Span], bool]
 def conflations_row(
     name: str, evaluation: Evaluation, vectors: Mapping[str, Floats] | None = None
 ) -> ConflationsRow:
-    """One conflation for each conflated piece. `vectors` has a row for each word of a document."""
+    """Sort a run's conflations into kinds, counting one for each conflated piece.
+
+    `vectors` has a row for each word of a document.
+    """
     found = []
     for key, diagnosis in evaluation.diagnoses.items():
         errors = [e for e in diagnosis.errors if e.type is ErrorType.CONFLATED_ENTITIES]
@@ -117,7 +120,10 @@ def conflation_kind(a: Span, b: Span, syntax: DocumentSyntax, close: Closeness |
 
 
 def closeness(vectors: Floats, syntax: DocumentSyntax, gold: tuple[Entity, ...]) -> Closeness:
-    """Cosines mean different things to different encoders, so the document sets the bar."""
+    """Make the test of whether two mentions are close in meaning.
+
+    The document sets the threshold, because cosines differ between encoders.
+    """
     directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
 
     def head(span: Span) -> int:

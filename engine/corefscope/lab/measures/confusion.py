@@ -39,7 +39,10 @@ _Recalled = Mapping[str, Set[Span]]
 
 
 def run_confusion(*, gold: Corpus, run: Run) -> ConfusionRow:
-    """For any system: a mention counts as recalled if the run links it to another."""
+    """Compute any run's confusion index.
+
+    A mention counts as recalled if the run links it to another.
+    """
     if not annotates_singletons(gold):
         raise CorefscopeError(
             f"{gold.label} does not annotate singletons, and the confusion index needs them."
@@ -84,7 +87,10 @@ def confusion_row(
 
 
 def confusion(mentions: _Mentions, recalled: _Recalled) -> Confusion:
-    """There is no interval where some half of the documents leaves the index undefined."""
+    """Compute the confusion index with its interval.
+
+    There is no interval if some half of the documents leaves the index undefined.
+    """
     counts = np.array(
         [
             [(len(spans), len(spans & recalled[key])) for spans in (own.singletons, own.anaphoric)]

@@ -1,1 +1,1 @@
-"""Doing the work that a study lacks."""
+"""Running the lab: training and measuring whatever a study still lacks."""

@@ -24,7 +24,7 @@ def _coverage(lab: Laboratory, spans: Mapping[str, set[Span]], target: Target) -
 
 
 def fault_counts(evaluation: Evaluation) -> dict[str, Misses]:
-    """The sum of the error table's `fault` and `faults` columns."""
+    """Count the errors of each cause, from the error table's `fault` and `faults` columns."""
     rows = [row for key in evaluation.gold_entities for row in evaluation.document_errors(key)]
     errors = Counter(row.fault for row in rows)
     mentions = Counter(fault for row in rows for fault in row.faults)

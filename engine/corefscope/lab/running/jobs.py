@@ -54,7 +54,10 @@ def plan_job(
     precision: Literal["auto", "float32", "mixed"] = "auto",
     store: Store | None = None,
 ) -> Job:
-    """Checks all that can be checked before the long work. `changes` are `section.key=value`."""
+    """Plan a lab job, checking all that can be checked before the long work.
+
+    `changes` are `section.key=value`.
+    """
     store, scope = store or Store(), scope or Scope()
     wanted = known_experiments(experiments)
     card = find_model(model, store)

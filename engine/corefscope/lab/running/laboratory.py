@@ -31,14 +31,17 @@ _UNLIKELY = -5.0  # A logit below every threshold that is shown.
 
 @dataclass(frozen=True)
 class Output:
-    """An arm on the documents to score."""
+    """What one arm of an experiment produced on the documents to score."""
 
     evaluation: Evaluation
     probe: Probe | None = None
 
 
 class Laboratory:
-    """Trained models are kept in the cache folder, so a stopped lab loses at most one epoch."""
+    """Trains and runs the models of one job.
+
+    Trained models are kept in the cache folder, so a stopped lab loses at most one epoch.
+    """
 
     def __init__(self, job: Job, setup: Setup) -> None:
         self._job, self._setup = job, setup
@@ -84,7 +87,7 @@ class Laboratory:
         return self._outputs[arm]
 
     def evaluate(self, model: Model, arm: Arm = ORIGINAL) -> Evaluation:
-        """Any model, on the candidates of an arm. For the original system they are its own."""
+        """Evaluate a model on an arm's candidates. In the original arm, the model finds its own."""
         oracle = None
         if arm != ORIGINAL:
             oracle = _candidates(arm, self.output(ORIGINAL).evaluation.run, self.mentions)

@@ -32,7 +32,10 @@ def run_lab(
     overwrite: bool = False,
     report: Callable[[Status], object] = lambda progress: None,
 ) -> Study:
-    """Rows that are stored already are not measured again. `overwrite` starts an empty study."""
+    """Run a job's experiments, and return the study.
+
+    Rows that are stored already are not measured again. `overwrite` starts an empty study.
+    """
     store = store or Store()
     study = _stored_or_new(job, store, overwrite)
     todo = [step for step in job.steps if not study.has(step.experiment, step.name)]

@@ -1,1 +1,1 @@
-"""What is asked: the systems, their oracles and the shape of the results."""
+"""What a study consists of: the systems, their oracles and the shape of the results."""

@@ -60,7 +60,7 @@ class Arm:
 
     @property
     def baseline(self) -> "Arm":
-        """What a gain is measured from: the system that differs from this one in one thing."""
+        """The arm that gains are measured from, which differs from this one in one thing."""
         return FIXED_DETECTOR if self.kind == "re-trained" else ORIGINAL
 
     @property
@@ -71,12 +71,12 @@ class Arm:
 
     @property
     def label(self) -> str:
-        """Within its `group`."""
+        """The arm's name within its `group`."""
         return _FIXES[self.fix][0] if self.fix else _PLAIN[self.kind][0]
 
     @property
     def meaning(self) -> str:
-        """Of its `label`, in any group."""
+        """An explanation of the arm's `label`, which holds in any group."""
         if self.fix is None:
             return _PLAIN[self.kind][1]
         return _FIXES[self.fix][1].format(

@@ -1,4 +1,4 @@
-"""The two sets of gold mentions that a detector is held against: anaphoric, and all."""
+"""The two sets of gold mentions that a detector is scored against: anaphoric, and all."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -30,7 +30,10 @@ _OPENING = re.compile(r"\(([^(*=-]*)")
 
 
 class GoldMentions(NamedTuple):
-    """One document's. A mention is *anaphoric* unless it is a singleton, even a first mention."""
+    """One document's gold mentions.
+
+    Every mention that is not a singleton counts as *anaphoric*, even an entity's first.
+    """
 
     anaphoric: frozenset[Span]
     all: frozenset[Span]

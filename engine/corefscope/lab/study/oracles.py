@@ -1,4 +1,4 @@
-"""Detectors and a linker that the gold helps (Wu and Gardner, section 3)."""
+"""Oracles: replace the detector or the linker with right answers (Wu and Gardner, section 3)."""
 
 from collections.abc import Iterable, Sequence, Set
 from typing import Literal

@@ -36,7 +36,7 @@ class ResultRow:
 
 @dataclass(frozen=True)
 class Coverage:
-    """Some spans against one set of gold mentions."""
+    """How well some spans cover one set of gold mentions."""
 
     precision: float | None
     recall: float | None
@@ -47,7 +47,7 @@ class Coverage:
 
 @dataclass(frozen=True)
 class Misses:
-    """What one fault is to blame for."""
+    """The errors that one cause accounts for."""
 
     errors: int
     """Missing mentions and missing entities. An entity counts under its earliest fault."""
@@ -176,7 +176,7 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Study:
-    """One model on one corpus. Each experiment holds its finished rows."""
+    """The lab's results for one model on one corpus. Each experiment holds its finished rows."""
 
     model: str
     corpus: str
@@ -243,7 +243,10 @@ def by_name(rows: Iterable[_R]) -> dict[str, _R]:
 
 
 def known_experiments(keys: Iterable[str]) -> list[str]:
-    """In the lab's order. One entry may hold several keys, with commas between them."""
+    """Check the keys of experiments, and put them in the lab's order.
+
+    One entry may hold several keys, with commas between them.
+    """
     asked = [key.strip().replace("-", "_") for entry in keys for key in entry.split(",")]
     for key in asked:
         if key not in EXPERIMENTS:
@@ -254,7 +257,7 @@ def known_experiments(keys: Iterable[str]) -> list[str]:
 
 
 def coverage(pairs: Iterable[tuple[Iterable[Span], Iterable[Span]]]) -> Coverage:
-    """From each document's spans and gold mentions."""
+    """Measure the coverage, from each document's spans and gold mentions."""
     n_spans = n_gold = correct = 0
     for found, wanted in pairs:
         spans, gold = set(found), set(wanted)

@@ -1,4 +1,4 @@
-"""Where the CorefUD scorer departs from its own matching.
+"""Reproduce the cases in which the CorefUD scorer departs from its own matching.
 
 It looks partners up by place, in one table for both sides. If a zero is matched with one at a
 place that its own side uses too, one entry overwrites another. The official figure includes that.
@@ -11,7 +11,7 @@ from corefscope.metrics.matching.rules import Matching
 
 
 class Crossed(NamedTuple):
-    """Each side with its mentions as the scorer looks them up. One may then stand twice."""
+    """Both sides' entities as the CorefUD scorer looks them up. A mention may then appear twice."""
 
     gold: Clustering
     system: Clustering

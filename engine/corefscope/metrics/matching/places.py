@@ -7,7 +7,7 @@ from corefscope.documents.mentions import parts_of
 
 
 def place_of(node: EmptyNode) -> float:
-    """Between the offsets of the words around it."""
+    """Give an empty node a position between the offsets of the words around it."""
     return node.word + (0.0 if node.follows else -0.5) + 0.4 * node.number / (node.number + 1)
 
 
@@ -19,7 +19,7 @@ def places(span: Span) -> Collection[float]:
 
 
 def extent(span: Span) -> tuple[float, float, int]:
-    """Its first place, its last, and how many it has: the CorefUD scorer's order of mentions."""
+    """Give a mention's first place, last place and size, by which the CorefUD scorer sorts it."""
     if not isinstance(span, Mention) or span.unplaced:
         return span.start, span.end, span.end - span.start + 1
     if not span.parts:
@@ -31,7 +31,7 @@ def extent(span: Span) -> tuple[float, float, int]:
 
 
 def size(spans: Iterable[Span]) -> int:
-    """How many places they have in all."""
+    """Count the words and empty nodes that some mentions cover."""
     return sum(extent(s)[2] if isinstance(s, Mention) else s[1] - s[0] + 1 for s in spans)
 
 
@@ -46,7 +46,7 @@ def is_placed(span: Span) -> bool:
 
 
 def touching(gold: Iterable[Span], system: Iterable[Span]) -> Iterator[tuple[int, int]]:
-    """The indices of each gold and system mention of which neither ends before the other starts."""
+    """Yield the indices of each gold and system mention whose extents overlap."""
     sweep = sorted(
         (extent(span), side, index)
         for side, spans in enumerate((gold, system))

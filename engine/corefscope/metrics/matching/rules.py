@@ -19,7 +19,7 @@ _LABELLED_WEIGHT = 10
 
 
 class Heads(NamedTuple):
-    """The head word of a mention of several words that is no zero, on each side."""
+    """The head words of each side's mentions, for those that have several words and are no zero."""
 
     gold: Callable[[Span], int]
     system: Callable[[Span], int]
@@ -27,7 +27,10 @@ class Heads(NamedTuple):
 
 @dataclass(frozen=True)
 class Matching:
-    """One document's mentions. Those that are equal match, unless `partners` says otherwise."""
+    """The pairing of one document's gold and system mentions.
+
+    Equal mentions match, unless `partners` says otherwise.
+    """
 
     gold: Clustering
     system: Clustering
@@ -36,7 +39,7 @@ class Matching:
 
     @cached_property
     def mentions(self) -> tuple[frozenset[Span], frozenset[Span]]:
-        """The gold's and the system's."""
+        """The gold's mentions and the system's, as two sets."""
         return frozenset(chain(*self.gold)), frozenset(chain(*self.system))
 
     @cached_property
@@ -46,7 +49,7 @@ class Matching:
 
     @cached_property
     def matched(self) -> Clustering:
-        """`system`, entity for entity, in which a mention equals the gold's just if it matches."""
+        """The system's entities, with each matched mention replaced by its gold partner."""
         if not self.partners:
             return self.system
 

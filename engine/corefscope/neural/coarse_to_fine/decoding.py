@@ -16,7 +16,10 @@ def decide(best: Sequence[Candidate], link_bias: float = 0.0) -> tuple[Candidate
 
 
 def entities_of(candidates: Sequence[Candidate]) -> Clustering:
-    """Two spans of subtokens can cover the same words: those stay in the entity formed first."""
+    """Join linked candidates into entities.
+
+    If two spans of subtokens cover the same words, they stay in the entity that was formed first.
+    """
     roots: list[int] = []
     chains: dict[int, list[Span]] = {}
     for index, (span, _, antecedent, _) in enumerate(candidates):

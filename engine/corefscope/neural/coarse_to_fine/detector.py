@@ -95,7 +95,10 @@ def _bands(values: Tensor, width: int) -> Tensor:
 
 
 def ranked_spans(scores: Tensor, lengths: Sequence[int]) -> list[Tensor]:
-    """Of a scan: each passage's spans, best first, as [n_spans, 2] on the CPU. One wait."""
+    """Sort each passage's scanned spans, best first, as [n_spans, 2] on the CPU.
+
+    It waits for the device only once.
+    """
     width = scores.shape[1]
     sizes = [length * width for length in lengths]
     parts = torch.split(scores.view(-1).nan_to_num(-torch.inf, -torch.inf, -torch.inf), sizes)

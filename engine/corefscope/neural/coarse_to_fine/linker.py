@@ -31,12 +31,12 @@ class Links:
     scores: Tensor  # [n_spans, n_ants]; -inf where the antecedent is not earlier in the passage
 
     def with_dummy(self) -> Tensor:
-        """[n_spans, 1 + n_ants]"""
+        """The scores with the dummy antecedent's in front, as [n_spans, 1 + n_ants]."""
         return nn.functional.pad(self.scores, (1, 0))
 
 
 def voted(opinions: Sequence[Links], n_candidates: int) -> Links:
-    """The links whose probabilities are the mean of several linkers'. Each names its own K."""
+    """Average the probabilities of several linkers, each of which names its own K antecedents."""
     n_spans, n_ants = opinions[0].scores.shape
     shares = opinions[0].scores.new_zeros(n_spans, 1 + n_candidates)  # The dummy comes first.
     for links in opinions:
@@ -65,7 +65,7 @@ class PairFeatures(nn.Module):
         self.dropout = Dropout(settings.dropout)
 
     def forward(self, batch: Batch, starts: Tensor, own: Tensor, other: Tensor) -> Tensor:
-        """Candidates `own`, [n_rows, 1], and their antecedents `other`, [n_rows, n_ants]."""
+        """Embed each pair of a candidate, `own` [n_rows, 1], and `other` [n_rows, n_ants]."""
         speaker, segment = batch.speaker[starts], batch.segment[starts]
         values = {
             "speaker": (speaker[own] == speaker[other]).long(),
@@ -101,7 +101,10 @@ class Linker(nn.Module):
         self.dropout = Dropout(settings.dropout)
 
     def forward(self, encoded: Encoded, candidates: Candidates, limit: int, skip: int = 0) -> Links:
-        """At most `limit` antecedents for each candidate but the first `skip`. There are some."""
+        """Score at most `limit` antecedents for each candidate after the first `skip`.
+
+        There must be at least one such candidate.
+        """
         vectors = self.reduce(candidates.vectors).float()
         first = 0 if self.refinements else skip  # Refinement needs the antecedents' own links.
         starts = send(candidates.spans[:, 0].contiguous(), vectors.device)

@@ -36,7 +36,9 @@ class Pass:
 
 
 class CoarseToFine(nn.Module):
-    """With `partners`, it is the first member of a committee.
+    """The detector and the linker, as one network above the encoder.
+
+    With `partners`, it is the first member of a committee.
 
     Each member learns alone. In prediction, all of them vote on links among this one's candidates.
     """

@@ -41,7 +41,7 @@ class HeadReader(nn.Module):
         self.scale.copy_((0.5 / spread.clamp(min=1e-2)).sqrt())
 
     def forward(self, features: Tensor) -> Tensor:
-        """[n_words, 2, n_heads, head_size]"""
+        """Extract each word's queries and keys, as [n_words, 2, n_heads, head_size]."""
         return (self._heads(features) - self.mean).mul_(self.scale)
 
     def _heads(self, features: Tensor) -> Tensor:
@@ -70,7 +70,10 @@ class WordReader(nn.Module):
         self.dropout = Dropout(settings.word_dropout)
 
     def calibrate(self, features: Tensor) -> None:
-        """A few dimensions of a pretrained encoder are dozens of times larger than the rest."""
+        """Measure how to standardise each dimension.
+
+        A few dimensions of a pretrained encoder are dozens of times larger than the rest.
+        """
         layers = features[:, : len(self.mean)].float()  # [n_words, n_layers, encoder_size]
         self.mean.copy_(layers.mean(0))
         self.scale.copy_(1 / layers.std(0, correction=0).clamp(min=1e-2))
@@ -96,7 +99,7 @@ class WordReader(nn.Module):
 
 
 def repeats(forms: Tensor) -> Tensor:
-    """How near each word, and its pair with the one before, came and comes again: [n_words, 4].
+    """Measure how near each word, and each pair of words, is to a repeat, as [n_words, 4].
 
     0 is never. The encoder sees one segment, and cannot know that a word is taken up again.
     """

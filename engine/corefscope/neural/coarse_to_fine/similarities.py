@@ -40,7 +40,7 @@ class Similarities:
             self.heads = heads.view(-1, *encoded.heads.shape[1:]).permute(1, 2, 0, 3).contiguous()
 
     def between(self, rows: slice, columns: slice) -> Tensor:
-        """[n_rows, n_columns, 9]"""
+        """Compare each span of `rows` with each of `columns`, as [n_rows, n_columns, 9]."""
         same = (self.forms[rows, None] == self.forms[columns]) & (self.forms[columns] > 0)
         nested = self.first[rows, None] <= self.last[columns]
         sentences = bucket(self.sentence[rows, None] - self.sentence[columns])
@@ -49,7 +49,7 @@ class Similarities:
         return torch.stack([part.float() for part in parts], dim=2)
 
     def by_attention(self, rows: slice, columns: slice, barred: Tensor) -> Tensor:
-        """[3 * n_heads, n_rows, n_columns]
+        """Compare spans by the encoder's attention, as [3 * n_heads, n_rows, n_columns].
 
         Each head's score from the anaphor and towards it, and its attention to the antecedent as a
         share of that to its favourite.

@@ -22,7 +22,7 @@ class Encoded:
     heads: Tensor | None = None  # [n_units, 2, n_heads, head_size], its queries and keys
 
     def joined(self, following: "Encoded") -> "Encoded":
-        """Each holds one passage, and both are of one document."""
+        """Join this passage and the following one of the same document."""
         (own,), (other,) = self.batch.passages, following.batch.passages
         layers = [part.layers for part in (self, following) if part.layers is not None]
         heads = [part.heads for part in (self, following) if part.heads is not None]
@@ -47,7 +47,7 @@ class Members:
         self.unit = torch.arange(n_members, device=device) + (self.first - self.offsets)[self.owner]
 
     def reduce(self, values: Tensor, how: str) -> Tensor:
-        """One value per member to one per span."""
+        """Reduce a value for each unit to one for each span."""
         empty = values.new_zeros(len(self.widths))
         return empty.scatter_reduce(0, self.owner, values, how, include_self=False)
 
@@ -71,7 +71,10 @@ class SpanEmbedder(nn.Module):
         self.parts = (unit_size, unit_size, settings.feature_size, unit_size)
 
     def forward(self, encoded: Encoded, members: Members) -> Tensor:
-        """[n_spans, span_size]. A span wider than L has the widest embedding."""
+        """Embed each span, as [n_spans, span_size].
+
+        A span wider than L has the widest embedding.
+        """
         widths = members.widths.clamp(max=self.width.num_embeddings) - 1
         parts = (
             take(encoded.vectors, members.first),

@@ -37,7 +37,7 @@ class AttentionHeads:
 
     @contextmanager
     def recorded(self, network: nn.Module) -> Iterator[list[Tensor]]:
-        """After a forward pass within it, the list has rows of [n_segments, length, size]."""
+        """Record the heads during a forward pass, as a list of [n_segments, length, size]."""
         found: dict[tuple[str, int], list[Tensor]] = {}
 
         def keep(role: str, layer: int, _: nn.Module, __: object, output: Tensor) -> None:

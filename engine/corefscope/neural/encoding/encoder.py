@@ -66,12 +66,12 @@ class Encoder:
 
     @cached_property
     def network(self) -> PreTrainedModel:
-        """Loaded on first use: with cached features it is never needed."""
+        """The pretrained network. It is loaded on first use, and never if features are cached."""
         return self.install(pretrained.load_network(self.source, self.config))
 
     @cached_property
     def n_parameters(self) -> int:
-        """Of the whole encoder, however few of its layers are run."""
+        """The number of parameters in the whole encoder, however few of its layers are run."""
         with torch.device("meta"):
             return pretrained.blank_network(pretrained.load_config(self.source)).num_parameters()
 
@@ -91,7 +91,7 @@ class Encoder:
         )
 
     def encode(self, segments: Sequence[Segment]) -> Tensor:
-        """One batch."""
+        """Encode one batch of segments."""
         device = self.runtime.device
         rows, length = len(segments), max(len(segment.ids) for segment in segments)
         if device.type != "cpu":
@@ -126,7 +126,7 @@ class Encoder:
         return sums.div_(sent(lengths)[:, None, None]).half()
 
     def features(self, segments: Iterable[Segment]) -> Tensor:
-        """Of any number of segments, without gradients."""
+        """Encode any number of segments, without gradients."""
         self.network  # noqa: B018  # Weights loaded under inference mode could not be trained.
         with torch.inference_mode(), self.runtime.autocast():
             parts = list(map(self.encode, _batches(segments, self._batch_subtokens())))

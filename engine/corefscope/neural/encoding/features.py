@@ -28,7 +28,10 @@ def cached_features(encoder: Encoder, passage: TokenisedPassage) -> Tensor:
 
 
 def feature_file(encoder: Encoder, passage: TokenisedPassage) -> Path:
-    """Named after the encoder's input, so two annotations of one text share a file."""
+    """Name the cache file for a passage's features.
+
+    The name depends on the encoder's input, so two annotations of one text share a file.
+    """
     settings = replace(encoder.settings, name=_identity(encoder.source), layers=encoder.layers)
     made = repr((_VERSION, settings, encoder.runtime.precision))
     folder = fingerprint([made, *settings.attention])

@@ -47,7 +47,7 @@ class TokenisedPassage:
         return slice(sum(self.sizes[:start]), sum(self.sizes[:stop]))
 
     def part(self, start: int, stop: int) -> "TokenisedPassage":
-        """Segments `start` up to `stop`."""
+        """Cut out the passage of segments `start` up to `stop`."""
         units = self.units(start, stop)
         columns = (column[units] for column in self.columns)
         return TokenisedPassage(
@@ -106,7 +106,7 @@ class Batch:
         self.sentence, self.speaker, self.segment, self.form = others
 
     def divide(self, spans: Tensor) -> Iterator[tuple[TokenisedPassage, slice, Tensor]]:
-        """Of spans in order: each passage, its rows, and its spans counted from its own start."""
+        """Divide sorted spans by passage: yield it, its rows, and its spans from its own start."""
         starts = spans[:, 0].contiguous()
         firsts = torch.searchsorted(starts, torch.tensor(self.offsets)).tolist()
         rows = map(slice, firsts, [*firsts[1:], len(spans)])
@@ -117,7 +117,7 @@ class Batch:
 def passage_of(
     document: Document, segments: tuple[Segment, ...], *, by_word: bool, genres: Sequence[str]
 ) -> TokenisedPassage:
-    """A whole document."""
+    """Make the passage of a whole document."""
     n_words = len(document.words)
     sentences = np.searchsorted(document.sentence_starts, np.arange(n_words + 1), side="right") - 1
     sentences[-1] = len(document.sentence_starts)
@@ -141,7 +141,7 @@ def passage_of(
 
 
 def blocks(passage: TokenisedPassage, limit: int) -> list[range]:
-    """One run of segments if there are at most `limit` units; else runs of about half that."""
+    """Divide a passage of over `limit` units into runs of segments of about half that size."""
     if len(passage) <= limit:
         return [range(len(passage.sizes))] if passage.sizes else []
     n_blocks = -(-2 * len(passage) // limit)

@@ -45,7 +45,10 @@ def load_config(name: str) -> PretrainedConfig:
 
 
 def load_tokenizer(name: str, config: PretrainedConfig) -> PreTrainedTokenizerBase:
-    """SpanBERT's folders do not say that their vocabulary is cased, and some copies have none."""
+    """Load an encoder's tokenizer.
+
+    SpanBERT's folders do not say that their vocabulary is cased, and some copies have none.
+    """
     load = partial(AutoTokenizer.from_pretrained, config=config, trust_remote_code=False)
     with _loading(name):
         tokenizer: PreTrainedTokenizerBase = load(name)
@@ -98,7 +101,7 @@ def blank_network(config: PretrainedConfig) -> PreTrainedModel:
 def save_description(
     config: PretrainedConfig, tokenizer: PreTrainedTokenizerBase, folder: Path
 ) -> None:
-    """All of an encoder but its weights."""
+    """Save an encoder's configuration and tokenizer, without its weights."""
     try:
         make_private_folder(folder)
         config.save_pretrained(folder)
@@ -109,7 +112,10 @@ def save_description(
 
 
 def short_name(name: str) -> str:
-    """A hub name as it is; of a folder, only its own name, since runs are shared."""
+    """Give an encoder's name for a run's provenance.
+
+    A folder loses its path, since runs are shared.
+    """
     return Path(name).resolve().name if Path(name).is_dir() else name
 
 

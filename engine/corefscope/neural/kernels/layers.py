@@ -69,7 +69,10 @@ class _OneDnnLinear(torch.autograd.Function):
 
 
 class Dropout(nn.Dropout):
-    """Cuts each random number in four: on a CPU, drawing them is a sixth of a training step."""
+    """Dropout that cuts each random number in four, which is quicker.
+
+    On a CPU, drawing the numbers is otherwise a sixth of a training step.
+    """
 
     def forward(self, input: Tensor) -> Tensor:
         if not (self.training and self.p and input.is_cpu):
@@ -101,7 +104,10 @@ class FeedForward(nn.Module):
 
 
 def bucket(distances: Tensor) -> Tensor:
-    """0, 1, 2, 3, 4, 5-7, 8-15, 16-31, 32-63, 64 and more (Clark and Manning 2016)."""
+    """Put distances into buckets, as Clark and Manning (2016) do.
+
+    They are 0, 1, 2, 3, 4, 5-7, 8-15, 16-31, 32-63, and 64 or more.
+    """
     bounds = send(torch.tensor([1, 2, 3, 4, 5, 8, 16, 32, 64]), distances.device)
     return torch.bucketize(distances, bounds, right=True)
 

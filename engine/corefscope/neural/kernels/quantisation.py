@@ -32,7 +32,10 @@ _SENTENCES = (
 
 
 def calibration_text() -> Document:
-    """Fixed, so that a document's result does not depend on which others are read with it."""
+    """The text on which quantisation is calibrated.
+
+    It is fixed, so that a document's result does not depend on which others are read with it.
+    """
     words: list[str] = []
     starts = []
     for sentence in _SENTENCES:

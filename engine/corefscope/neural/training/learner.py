@@ -70,7 +70,10 @@ class Objective(nn.Module):
 
 
 class Learner:
-    """Each step is seeded by its number, so no random state has to be saved."""
+    """Trains a model one step at a time.
+
+    Each step is seeded by its number, so no random state has to be saved.
+    """
 
     def __init__(
         self, model: Model, documents: Sequence[Document], oracle: Oracle | None = None

@@ -14,7 +14,7 @@ from corefscope.store.opening.texts import unless_stored
 
 
 def epoch_name(model: str, epoch: int) -> str:
-    """Of an epoch's dev run."""
+    """Name the run that holds one epoch's output on dev."""
     return f"{model}.epoch-{epoch}"
 
 

@@ -10,12 +10,18 @@ _DEV_SHARE = 0.1
 
 
 def part_of(corpus: Corpus, split: str) -> Corpus:
-    """That split, unless the corpus has none of the name or is one split already."""
+    """Select a split.
+
+    The corpus is returned whole if it has no such split, or is one split already.
+    """
     return corpus.select(split) if corpus.split is None and split in corpus.splits else corpus
 
 
 def training_and_dev(corpus: Corpus, dev: Corpus | None, seed: int) -> tuple[Corpus, Corpus]:
-    """The corpus's own splits where it has them. Without dev, a seeded tenth is held out."""
+    """Choose the training and dev documents: the corpus's own splits where it has them.
+
+    Without dev, a seeded tenth is held out.
+    """
     has_splits = corpus.split is None and "train" in corpus.splits
     if corpus.split is None and not has_splits and corpus.splits.keys() & {"dev", "test"}:
         raise CorefscopeError(

@@ -23,7 +23,10 @@ _GAP = 0.03
 def breakdown_chart(
     found: Breakdown, measure: Measure = "count", slots: Sequence[int] | None = None
 ) -> Chart:
-    """Totals are left out: they would dwarf their parts. `point_filter` reads a `customdata`."""
+    """Draw a breakdown as bars.
+
+    Totals are left out: they would dwarf their parts. `point_filter` reads a `customdata`.
+    """
     scheme = found.scheme
     shown = [
         position

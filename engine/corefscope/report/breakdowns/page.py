@@ -80,7 +80,10 @@ def page(chosen: Selection, query: Query) -> Iterator[Block]:
 
 
 def exported(chosen: Selection) -> Iterator[Block]:
-    """Every topic, with examples from every run. The export has the summary's scores already."""
+    """Yield every topic for an export, with examples from every run.
+
+    The export has the summary's scores already.
+    """
     shown = _Breakdowns(chosen)
     yield shown.own("3.1")
     for topic in list(_TOPICS.values())[1:]:

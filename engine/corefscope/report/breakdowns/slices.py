@@ -40,7 +40,10 @@ def slice_table(found: Slices) -> Table:
 
 
 def slice_chart(found: Slices, slots: Sequence[int] | None = None) -> Chart:
-    """F1, or recall where there is nothing else. `slice_filter` reads a `customdata`."""
+    """Draw each slice's F1, or its recall where it has no F1.
+
+    `slice_filter` reads a `customdata`.
+    """
     title, note = _WORDING[found.name]
     part = PARTS["recall" if found.name == "distance" else "f1"]
     rows = list(found.conditions)
@@ -81,7 +84,7 @@ def slice_filter(found: Slices, run: str, row: str, column: str) -> ErrorFilter 
 
 
 def slice_cell_filter(found: Slices, cell: Cell) -> ErrorFilter | None:
-    """None for the gold's column, and where there is no error."""
+    """Give the filter that lists a cell's errors. None for the gold's column, or for no errors."""
     label, column = cell.column
     run = next((run for run in found.runs if _label(found, run) == label), None)
     if run is None or column == found.sizes.name:

@@ -112,7 +112,7 @@ def corpus_table(frame: pd.DataFrame) -> Table:
 
 
 def conll_table(frame: pd.DataFrame) -> Table:
-    """`frame` is `table_3_2`'s."""
+    """Make the table of CoNLL scores from the frame of `table_3_2`."""
     metrics = set(frame.columns.get_level_values(0))
     terms: dict[Hashable, str] = {
         "P": "Precision: how much of what the system says is right.",
@@ -132,7 +132,7 @@ def conll_table(frame: pd.DataFrame) -> Table:
 
 
 def examples_table(frames: dict[str, pd.DataFrame], number: str) -> Table:
-    """`frames` are those of `examples`, by the label of their run."""
+    """Make a table of examples from the frames of `examples`, given by the label of their run."""
     frame = pd.concat(frames, names=["Run", None]).droplevel(1).set_index("error", append=True)
     where = [f"{row.document}, sentence {row.sentence}" for row in frame.itertuples()]
     shown = frame[["system", "gold"]].replace("", "–").assign(where=where).rename(columns=str.title)

@@ -14,7 +14,10 @@ from corefscope.report.elements.runs import run_label
 
 
 def side_chart(evaluations: Sequence[ChallengeEvaluation], slots: Sequence[int]) -> Chart:
-    """Each run on each gender or subset. A bar's `customdata` is its run and its measure's key."""
+    """Draw each run's score on each gender or subset.
+
+    A bar's `customdata` is its run and its measure's key.
+    """
     first = evaluations[0]
     key = "conll_f1" if first.full else first.headline.key
     shown = [m for m in first.measures if len(m.groups) == 1 and key in m.key and not m.over]

@@ -26,7 +26,10 @@ class Filters(NamedTuple):
 
     @staticmethod
     def of(items: Sequence[Item], query: Query) -> "Filters":
-        """The distance has a control only while a link has set it."""
+        """Read the filters from the address.
+
+        The distance has a control only once a link sets it.
+        """
         controls = []
         for name, slicing in SLICINGS.items():
             options = {value: label for value, label in slicing.present(items).items() if value}

@@ -41,7 +41,7 @@ def every_table(ranking: ChallengeRanking) -> list[Table]:
 
 
 def paper_table(ranking: ChallengeRanking) -> Table:
-    """The one that a paper needs, with the verdict in its note."""
+    """Make the table for a paper, with the verdict in its note."""
     table = means_table(ranking.systems, bold=not ranking.withheld)
     notes = table.note, "The highest scores are in bold." * bool(table.best), ranking.headline
     return stamp_of(ranking.evaluations).on(replace(table, note=" ".join(filter(None, notes))))

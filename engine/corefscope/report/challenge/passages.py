@@ -39,7 +39,10 @@ def passage_card(
     current: str = "",
     remarks: Mapping[tuple[int, int], str] = {},
 ) -> Card:
-    """A row for each of the positions `shown`. `remarks` are by position and column."""
+    """Draw the items at the positions `shown`, one to a row.
+
+    `remarks` are by position and column.
+    """
 
     of_one_passage = len({items[at].version.passage for at in shown}) == 1
 
@@ -73,7 +76,7 @@ def passage_card(
 
 
 def version_link(has_versions: bool) -> Callable[[Item], Link]:
-    """From an item to its passage on the Documents page."""
+    """Make a function that links an item to its passage on the Documents page."""
     label = "All versions" if has_versions else "Open"
     return lambda item: to("documents", document=item.document.key, view=None).named(label)
 

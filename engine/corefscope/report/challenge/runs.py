@@ -26,7 +26,7 @@ _KINDS_OF_WINOBIAS = {
 
 
 def evaluations_of(chosen: Selection) -> list[ChallengeEvaluation]:
-    """One for each chosen run."""
+    """Evaluate each chosen run on the challenge set."""
 
     def evaluate() -> list[ChallengeEvaluation]:
         if not chosen.gold.is_partial:
@@ -37,7 +37,7 @@ def evaluations_of(chosen: Selection) -> list[ChallengeEvaluation]:
 
 
 def comparison_of(chosen: Selection, a: int = 0, b: int = 1) -> ChallengeComparison:
-    """Of two of the chosen runs, by their positions."""
+    """Compare two of the chosen runs, given by their positions."""
     found = evaluations_of(chosen)
     return chosen.remember(
         ("challenge.pair", a, b), lambda: ChallengeComparison(found[a], found[b])

@@ -27,7 +27,7 @@ _TONES: Mapping[str, Any] = {"significant": "good", "not significant": "open"}
 
 
 def measure_table(evaluations: Sequence[ChallengeEvaluation], *, linked: bool = True) -> Table:
-    """A row for each measure. A number opens the wrong answers that lower it."""
+    """Make a table with a row for each measure. A number opens the wrong answers that lower it."""
     measures = {measure.label: measure for measure in evaluations[0].measures}
     names = {run_label(each.run): each.run.name for each in evaluations}
     columns: dict[tuple[str, str], list[Any]] = {}
@@ -86,7 +86,7 @@ def gap_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
 
 
 def kind_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
-    """A row for each kind of wrong answer."""
+    """Make a table with a row for each kind of wrong answer."""
     names = {run_label(each.run): each.run.name for each in evaluations}
     found = [Counter(answer.outcome for answer in each.answers) for each in evaluations]
     kinds = {
@@ -117,7 +117,10 @@ def kind_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
 
 
 def difference_table(comparison: ChallengeComparison) -> Table:
-    """Only the headline has a verdict. The other rows say where its difference comes from."""
+    """Make the table of differences in each measure.
+
+    Only the headline has a verdict. The other rows say where its difference comes from.
+    """
     measures = comparison.a.measures
     rows = [_compared(comparison, comparison.differences[m.key], m.scale) for m in measures]
     frame = pd.DataFrame(rows, pd.Index([m.label for m in measures], name="Measure"))
@@ -152,7 +155,7 @@ def slice_table(comparison: ChallengeComparison) -> Table:
 
 
 def means_table(systems: Sequence[ChallengeStanding], *, bold: bool) -> Table:
-    """A row for each system, and a column for each of the set's own measures."""
+    """Make a table with a row for each system, and a column for each of the set's own measures."""
     measures = systems[0].evaluations[0].measures
     frame = pd.DataFrame(
         {m.label: [m.scale * system.score(m.key).mean for system in systems] for m in measures},

@@ -25,7 +25,9 @@ def comparison_charts(comparison: Comparison, slots: Sequence[int] | None = None
 
 
 def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
-    """B is better to the right, so an axis on which less is better runs backwards.
+    """Draw the differences with their intervals.
+
+    B is better to the right, so an axis on which less is better runs backwards.
 
     A point's `customdata` is its label in the frame's index. `rows` is the least height.
     """
@@ -100,7 +102,10 @@ def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
 
 
 def document_chart(frame: pd.DataFrame, pair: Pair) -> Chart:
-    """`frame` is `Comparison.by_document`'s. A point's `customdata` is its document's key."""
+    """Plot both runs' scores on each document, from the frame of `Comparison.by_document`.
+
+    A point's `customdata` is its document's key.
+    """
     frame = frame.dropna(subset=["a", "b"])
     records: list[Any] = list(frame.itertuples())
     scores = 100 * frame[["a", "b"]].to_numpy()

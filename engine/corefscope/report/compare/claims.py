@@ -22,7 +22,7 @@ _REMARKS = {
 
 
 def claims_table(found: Sequence[Claim], roles: Sequence[Evaluation]) -> Table:
-    """`roles` are the BERT run and the SpanBERT run."""
+    """Make the table of the thesis's claims. `roles` are the BERT run and the SpanBERT run."""
     rows = [
         [
             *((100 if claim.unit == "score" else 1) * x for x in (*claim.published, *claim.here)),

@@ -50,7 +50,7 @@ _LIST_TITLES = {
 def link_passages(
     gold: Corpus, links: pd.DataFrame, pair: Pair, criterion: Criterion = "entity"
 ) -> list[Passage]:
-    """`links` are rows of `paired_links` under that criterion."""
+    """Turn rows of `paired_links`, made under this criterion, into passages to read."""
     one, both, neither = _LINK_TITLES[criterion]
     passages = []
     for row in _rows(links):
@@ -70,7 +70,7 @@ def link_passages(
 
 
 def task_passages(fit: TaskFit, proxy: Proxy, figure: str) -> tuple[str, list[Passage]]:
-    """What `TaskFit.behind` lists, with a title."""
+    """Turn what `TaskFit.behind` lists into passages to read, and give them a title."""
     run = run_label(fit.evaluation.run)
     kind, build = ("pronouns", _pronoun) if proxy == "pronouns" else ("chains", _chain)
     passages = [build(fit.evaluation.gold, row, run) for row in _rows(fit.behind(proxy, figure))]

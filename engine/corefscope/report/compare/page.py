@@ -49,7 +49,10 @@ def page(
     open_runs: spanbert.Open = lambda corpus, pair, others: None,
     results: Callable[[], Sequence[Result]] = list,
 ) -> Iterator[Block]:
-    """`notes` reads the tags, by which Errors can be narrowed, and `results` the real task's."""
+    """Yield the blocks of the Compare page.
+
+    `notes` reads the tags, by which Errors can be narrowed, and `results` the real task's.
+    """
     if query.one("section") == SPANBERT_VIEW["section"]:
         yield from spanbert.place(query, open_runs)
         return

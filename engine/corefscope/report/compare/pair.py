@@ -29,7 +29,7 @@ class Pair(NamedTuple):
 
     @property
     def headings(self) -> tuple[str, str, str]:
-        """Of the columns for each run and for their difference."""
+        """The column headings for each run and for their difference."""
         first, second = map(run_letter, self.places)
         return f"{first}: {self.a}", f"{second}: {self.b}", f"{second} − {first}"
 

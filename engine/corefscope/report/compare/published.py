@@ -28,7 +28,7 @@ def as_published(figure: Figure) -> Figure:
 
 
 def published_table(number: str, measure: Measure = "count") -> Table:
-    """Table 3.1, 3.2 or one of `published.BREAKDOWNS`."""
+    """Make one of the thesis's tables: 3.1, 3.2 or one of `published.BREAKDOWNS`."""
     if number == "3.1":
         table = corpus_table(published.table_3_1())
     elif number == "3.2":
@@ -45,7 +45,7 @@ def published_chart(number: str, measure: Measure = "count") -> Chart:
 
 
 def published_differences() -> tuple[Differences, Differences]:
-    """In scores, and in errors."""
+    """Give the thesis's differences in scores, and its differences in errors."""
     metrics = tables.metric_differences(published.metric_differences(), None)
     errors = tables.error_differences(published.error_differences())
     return replace(metrics, note=NO_TEST), errors

@@ -38,7 +38,7 @@ OF_ONE_DOCUMENT = ("error", "entity", "mention", "passage")
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """What the address asks to read."""
+    """The state of the Documents page: which document and runs the address asks for."""
 
     chosen: Selection
     query: Query
@@ -51,7 +51,7 @@ class Reading:
 
     @cached_property
     def evaluations(self) -> list[Evaluation]:
-        """Those whose errors are drawn, if any."""
+        """The evaluations whose errors are drawn, if any."""
         scored = [] if self.as_equals else self.chosen.evaluations
         return [scored[place] for place in self.places if scored]
 
@@ -71,7 +71,7 @@ class Reading:
 
     @cached_property
     def key(self) -> str:
-        """The open document's."""
+        """The key of the open document."""
         named = [key for key in self.query.all("document") if key in self.labels]
         of_error = document_of(self.query.one("error"), self.labels)
         return named[0] if named else of_error or next(iter(self.labels))
@@ -87,7 +87,7 @@ class Reading:
 
     @cached_property
     def tags(self) -> list[str]:
-        """Those in use on this corpus, to narrow the errors by."""
+        """The tags in use on this corpus, by which the errors can be filtered."""
         if not self.evaluations or self.lists:
             return []
         now, texts = self.notes, {document.fingerprint for document in self.chosen.gold.documents}

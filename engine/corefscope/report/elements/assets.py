@@ -13,7 +13,10 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 @cache
 def asset(name: str, folder: str = "elements/static") -> str:
-    """A script comes after all that it imports, in one scope: their top-level names must differ."""
+    """Read a style sheet, or a script with all that it imports.
+
+    The scripts share one scope, so their top-level names must differ.
+    """
     texts: dict[str, str] = {}
 
     def add(path: str) -> None:

@@ -1,4 +1,4 @@
-"""What every chart shares: its type, its look, and text that stays text.
+"""What every chart shares: its type, its look, and the escaping of its text.
 
 A chart is built once, in the palette's light colours. `chart.js` draws it in a page or a report,
 and swaps each of those colours for its dark twin where the page is dark.
@@ -90,7 +90,10 @@ class Chart:
 
 
 def plotly_text(text: object) -> str:
-    """Users' text for a label or a hover text. Plotly reads HTML tags, `%{…}` and `$…$` there."""
+    """Escape users' text for a label or a hover text.
+
+    Plotly reads HTML tags, `%{…}` and `$…$` there.
+    """
     return escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 

@@ -25,12 +25,12 @@ Href = Callable[[Link], str | None]
 
 
 def to(page: str, /, **query: Value) -> Link:
-    """Another page, or this one afresh."""
+    """Link to another page, or to this one without its parameters."""
     return Link(page, query)
 
 
 def here(**changes: Value) -> Link:
-    """The open page, with some parameters changed."""
+    """Link to the open page, with some parameters changed."""
     return Link("", changes)
 
 

@@ -41,7 +41,7 @@ def letter_order(chosen: Mapping[str, Provenance], a: str = "", b: str = "") -> 
 
 
 def run_letter(place: int) -> str:
-    """By the run's place in `letter_order`, on every page."""
+    """Give a run's letter, which is the same on every page, from its place in `letter_order`."""
     return ascii_uppercase[place % len(ascii_uppercase)]
 
 
@@ -57,6 +57,6 @@ def colour_slots(chosen: Sequence[str], available: Sequence[str]) -> list[int]:
 
 
 def run_badge(run: Run, slot: int) -> str:
-    """HTML: the run's colour and label."""
+    """Return the HTML of a run's colour and label."""
     colour = f"var(--cs-run-{slot % len(palette.RUNS)})"
     return f'<b class="cs-badge" style="--colour:{colour}"><bdi>{escape(run_label(run))}</bdi></b>'

@@ -1,4 +1,4 @@
-"""What a table or a chart takes along when it leaves its page."""
+"""The signature and cautions that a table or a chart keeps when it is exported."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,7 +25,7 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of_runs(cls, evaluations: Sequence[Evaluation]) -> "Stamp":
-        """For runs that were evaluated together."""
+        """Make the stamp of runs that were evaluated together."""
         first = evaluations[0]
         return cls(
             first.signature, caution(limits_of(evaluations)), documents=documents_of(first.gold)

@@ -86,12 +86,12 @@ class Table:
 
     @property
     def page_note(self) -> str:
-        """What stands under the title on a screen."""
+        """The note that is shown under the title on a page."""
         return f"{self.filter} {self.note}".strip()
 
     @property
     def own_note(self) -> str:
-        """What holds for this table alone, and not for all the tables of its runs."""
+        """The part of the note that holds for this table alone, and not for all of its runs'."""
         return f"{unit_sentence(self.unit)} {self.page_note}".strip()
 
     @property
@@ -100,7 +100,7 @@ class Table:
 
     @property
     def file_note(self) -> str:
-        """All that a file says beside the title and the signature."""
+        """The whole note for an exported file, apart from the title and the signature."""
         parts = self.caution, self.own_note, self.documents_sentence
         return " ".join(part for part in parts if part)
 
@@ -126,7 +126,7 @@ class Table:
 
     @cached_property
     def values(self) -> list[list[Any]]:
-        """Row by row, with None for what is missing."""
+        """The cells, row by row, with None for what is missing."""
         rows = self.frame.astype(object).to_numpy().tolist()
         return [[None if _is_missing(value) else value for value in row] for row in rows]
 

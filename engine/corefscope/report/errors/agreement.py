@@ -12,7 +12,7 @@ from corefscope.report.viewer import View, entities_view
 
 
 def agreement_of(chosen: Selection, places: tuple[int, ...]) -> Agreement:
-    """Of the two runs at these places, or of the one run and the corpus's own annotation."""
+    """Measure the agreement of the two runs at these places, or of one run and the corpus."""
 
     def measure() -> Agreement:
         first, *second = (chosen.systems[place] for place in places)

@@ -1,4 +1,4 @@
-"""Choosing without gold, in words and tables."""
+"""The sentences and tables of blind judging, which chooses between runs without a gold."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -74,7 +74,7 @@ def _size(found: Verdict) -> str:
 
 
 def verdict_table(found: Verdict, names: Sequence[str], answers: int | None = None) -> Table:
-    """Of the first `answers`, or of all."""
+    """Make the table of the first `answers` answers, or of all of them."""
     outcomes, lead = found.outcomes[:answers], found.lead(answers)
     counts = Counter((outcome.a, outcome.b) for outcome in outcomes)
     share, low, high = (

@@ -73,7 +73,10 @@ def choices(table: pd.DataFrame, conditions: ErrorFilter, name: str) -> list[Cho
 
 
 def tag_choices(errors: pd.DataFrame, chosen: Sequence[str]) -> list[Choice]:
-    """An error may have several tags. The empty value is for those with none."""
+    """List the tags that the errors can be filtered by.
+
+    An error may have several tags. The empty value is for those with none.
+    """
     cells = errors["tags"].tolist()
     found = Counter(chain.from_iterable(cells)) + Counter({"": cells.count(())})
     used = [tag for tag, _ in found.most_common() if tag]

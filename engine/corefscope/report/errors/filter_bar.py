@@ -59,7 +59,10 @@ _MENUS = (
 
 
 def bar_data(chosen: Selection, errors: ListedErrors, *, sums_up: bool) -> dict[str, Any]:
-    """Beside a sample, a count is of the errors that another sample would be drawn from."""
+    """Give the data that the filter bar's script draws.
+
+    Beside a sample, each count is of the errors that another sample would be drawn from.
+    """
     table, conditions = errors.table, errors.others if errors.size else errors.conditions
     listed = (
         errors.filtered if errors.size or not errors.by_tag else filter_errors(table, **conditions)

@@ -19,7 +19,11 @@ TAG_CONDITIONS = ("tag", "not_tag")
 
 @dataclass(frozen=True, eq=False)
 class ListedErrors:
-    """Tags narrow last, or each judgement would change the sample that it belongs to."""
+    """The errors that the page lists.
+
+    Tags are applied last, because otherwise each judgement would change the sample that it belongs
+    to.
+    """
 
     table: pd.DataFrame
     """Every error of the chosen runs, with its tags and note."""
@@ -74,7 +78,7 @@ class ListedErrors:
 
     @property
     def filter_sentence(self) -> str:
-        """For the `filter` of a table. Empty if every error is listed."""
+        """The filters as a sentence, for a table's `filter`. Empty if every error is listed."""
         return f"{self.count}. {'; '.join(self.filters.values())}." if self.filters else ""
 
     @property

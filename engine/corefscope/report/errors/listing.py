@@ -39,7 +39,10 @@ _PROPERTIES = {
 
 
 def error_list_table(errors: pd.DataFrame, title: str = "Errors") -> Table:
-    """`errors` is what `Evaluation.errors` returns, of one run or of several."""
+    """Make a table of errors to export.
+
+    `errors` is what `Evaluation.errors` returns, of one run or of several.
+    """
     columns = {key: label for key, label in (_LEADING | _PROPERTIES).items() if key in errors}
     frame = errors.assign(
         type=[ErrorType(kind).label for kind in errors["type"]],

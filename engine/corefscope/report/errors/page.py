@@ -1,4 +1,4 @@
-"""The Errors page: where every other page's numbers open."""
+"""The Errors page, which lists the errors behind the numbers of every other page."""
 
 from collections.abc import Iterator
 from dataclasses import replace

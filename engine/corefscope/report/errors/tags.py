@@ -1,4 +1,4 @@
-"""What the tags come to: the second view of the Errors page, and `corefscope notes shares`."""
+"""The summary of tags, for the Errors page and for `corefscope notes shares`."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -46,7 +46,7 @@ class Headroom(NamedTuple):
 
 
 def headrooms(studies: Sequence[Study]) -> list[Headroom]:
-    """Of the studies that have both oracles."""
+    """Give the headroom of each study that has both oracles."""
     found = []
     for study in studies:
         rows = by_name(study.oracles)
@@ -75,7 +75,10 @@ def answer(studies: Sequence[Study]) -> Iterator[Text]:
 
 
 def answer_chart(studies: Sequence[Study], slots: Slots) -> Chart:
-    """Each bar's `customdata` is its study's label and its arm's name."""
+    """Draw each study's score beside its oracles' scores.
+
+    Each bar's `customdata` is its study's label and its arm's name.
+    """
     arms = [arm for arm in _STEPS if any(study.has("oracles", arm) for study in studies[:-1])]
     traces = []
     for study in studies:

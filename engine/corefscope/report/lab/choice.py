@@ -58,7 +58,10 @@ class LabChoice:
         return [study for study in self.studies if study.corpus == self.corpus]
 
     def having(self, experiment: str) -> list[Study]:
-        """On the chosen corpus, or else on the first that has it; and then the paper's."""
+        """List the studies that have an experiment, followed by the paper's.
+
+        They are on the chosen corpus, or else on the first that has the experiment.
+        """
         groups = (self.here, *by_corpus(self.studies).values())
         return next(filter(None, (beside_the_paper(group, experiment) for group in groups)), [])
 
@@ -87,7 +90,7 @@ class LabChoice:
 
 
 def usual_models(models: Sequence[str]) -> list[str]:
-    """Of two studies of one model, the first: the user's own, or else the fuller."""
+    """Choose one study for each model: the user's own, or else the fuller one."""
     first: dict[str, str] = {}
     for model in models:
         first.setdefault(model.removesuffix(AS_TRAINED), model)

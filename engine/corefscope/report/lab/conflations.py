@@ -52,7 +52,10 @@ def conflation_table(studies: Sequence[Study]) -> Table:
 
 
 def conflation_chart(studies: Sequence[Study], slots: Slots) -> Chart:
-    """Each bar's `customdata` is its label in `series` and its kind."""
+    """Draw the kinds of conflation as bars.
+
+    Each bar's `customdata` is its label in `series` and its kind.
+    """
     traces = []
     for name, (study, row) in series(studies).items():
         total = sum(row.counts.values())

@@ -147,7 +147,7 @@ def summary_table(studies: Sequence[Study], sources: Sequence[str]) -> Table:
 
 
 def runs_table(gold: Corpus, rows: Sequence[tuple[Run, ConfusionRow]]) -> Table:
-    """Of any systems, from what `run_confusion` gives."""
+    """Make the table of any systems' confusion indices, from the rows of `run_confusion`."""
     figures = {
         (run_label(run), label): found
         for run, row in rows
@@ -173,7 +173,10 @@ def threshold_table(studies: Sequence[Study]) -> Table:
 
 
 def width_chart(studies: Sequence[Study], source: str, slots: Slots) -> Chart:
-    """Each marker's `customdata` is its study's label and its label in `parts_of`."""
+    """Draw the confusion index by the width of the mentions.
+
+    Each marker's `customdata` is its study's label and its label in `parts_of`.
+    """
     places = {OVERALL: -2.6, SHARED: -1.5, **{width_label(b): i for i, b in enumerate(WIDTHS)}}
     shown = [study for study in studies if study.has("confusion_index", source)]
     n_own = sum(not study.published for study in shown)  # The paper prints no figure by width.

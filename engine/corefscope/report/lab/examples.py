@@ -31,7 +31,7 @@ _CLOSE = here(**dict.fromkeys(EXAMPLES)).named("Close")
 
 
 def opening(name: str, *values: str) -> Link:
-    """This page, with one list of examples open in place of any other."""
+    """Link to this page with one list of examples open, in place of any other."""
     return here(**{**dict.fromkeys(EXAMPLES), name: values})
 
 
@@ -48,7 +48,10 @@ class Examples:
     def errors(
         self, place: str, label: str, arm: Arm, name: str = "type", values: Sequence[str] = ()
     ) -> Link | None:
-        """The errors of an arm that meet a condition. Without their text, the offer at `place`."""
+        """Link to an arm's errors that meet a condition.
+
+        If their text is not in the store, link to the offer to fetch it at `place`.
+        """
         if not (study := self.choice.study(label)):
             return None
         if run := self.choice.run(study, arm):
@@ -57,7 +60,7 @@ class Examples:
         return opening("errors_of", place, label, arm.name, name, *values)
 
     def offer_at(self, place: str) -> Iterator[Block]:
-        """What a click on the figure at `place` opened. Once the text is here, it leads on."""
+        """Offer to fetch the text that the figure at `place` needs, or link on once it is here."""
         match self.asked_for("errors_of"):
             case [at, label, arm, ("type" | "fault") as name, *values] if (
                 at == place and arm in ARMS

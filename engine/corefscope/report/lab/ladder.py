@@ -1,4 +1,4 @@
-"""Wu and Gardner's Table 3 as a ladder: the higher the rung, the more the gold helps."""
+"""Wu and Gardner's Table 3 as a chart, with the stronger oracles higher up."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,7 +12,10 @@ from corefscope.report.lab.parts import Slots, colour, gain_text, marker, origin
 
 
 def ladder_chart(studies: Sequence[Study], slots: Slots) -> Chart:
-    """Each marker's `customdata` is its study's label and its arm's name."""
+    """Draw each arm's score on its own row.
+
+    Each marker's `customdata` is its study's label and its arm's name.
+    """
     own = [study for study in studies if not study.published]
     arms = [arm for arm in ARMS.values() if any(s.has("oracles", arm.name) for s in own)][::-1]
     traces, shapes = [], []

@@ -39,7 +39,7 @@ def study_description(study: Study) -> str:
 
 
 class Origin(TypedDict):
-    """Keywords for a `Table` or a `Chart`."""
+    """The keywords that tell a `Table` or a `Chart` where its figures came from."""
 
     signature: str
     documents: str
@@ -89,7 +89,10 @@ def paper_digits(studies: Sequence[Study]) -> dict[Hashable, str]:
 
 
 def colour(study: Study, slots: Slots) -> str:
-    """The paper is grey, so that it is never taken for a result of this tool."""
+    """Give a study's colour.
+
+    The paper's is grey, so that it is never taken for one of our results.
+    """
     return palette.NEUTRAL.light if study.published else palette.run_colour(slots[study.model])
 
 

@@ -19,7 +19,7 @@ _MARKS = {"holds": "✓ Holds", "does not hold": "✗ Does not hold", "within no
 
 
 def every_result(studies: Sequence[Study], keys: Sequence[str], *, whole: bool) -> Iterator[Block]:
-    """For `lab show`: the experiments of `keys`, and if `whole`, the answer and the findings."""
+    """Yield what `lab show` prints: the experiments of `keys`, and if `whole`, the findings too."""
     groups = by_corpus(studies).values()
     for group in groups if whole else ():
         yield from answer(group)
@@ -36,7 +36,10 @@ def every_result(studies: Sequence[Study], keys: Sequence[str], *, whole: bool) 
 
 
 def experiment_tables(studies: Sequence[Study], experiment: str) -> list[Table]:
-    """Of studies on one corpus, with the paper's figures beside them. Empty if none has any."""
+    """Make an experiment's tables for studies on one corpus, with the paper's figures beside them.
+
+    Empty if none has any.
+    """
     shown = beside_the_paper(studies, experiment)
     if not shown:
         return []
@@ -68,7 +71,10 @@ def confusion_sources(studies: Sequence[Study]) -> list[str]:
 
 
 def findings_table(studies: Sequence[Study]) -> Table | None:
-    """Of studies on one corpus. None if their figures decide no finding."""
+    """Check the paper's findings on studies of one corpus.
+
+    None if their figures decide no finding.
+    """
     paper = counterpart(studies[0])
     cells = {}
     for finding in FINDINGS:

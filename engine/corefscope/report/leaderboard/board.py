@@ -44,7 +44,10 @@ class Board:
     def link(
         self, page: str, runs: Sequence[str], dataset: str = "", **query: Value
     ) -> Link | None:
-        """A page on these runs. No page shows a whole suite, so its figures open the datasets."""
+        """Link to a page on these runs.
+
+        No page shows a whole suite, so its figures open the datasets.
+        """
         if self.ranking.is_suite and not dataset:
             return here(section="datasets")
         corpus, known = self.datasets[dataset or next(iter(self.datasets))]

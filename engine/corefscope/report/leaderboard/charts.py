@@ -18,7 +18,10 @@ _DASHES = {"muc": "dash", "b_cubed": "dot", "ceaf_e": "dashdot", "mentions": "so
 
 
 def standings_chart(ranking: Ranking, key: str = "conll", most: int | None = None) -> Chart:
-    """The first `most` systems. Each point's `customdata` is the names of its runs."""
+    """Draw the first `most` systems as rows of dots.
+
+    Each point's `customdata` is the names of its runs.
+    """
     measure, systems = measures(ranking)[key], ranking.systems[:most]
     spreads = list(map(measure.of, systems))
     means = [format(spread.mean, measure.specification) for spread in spreads]
@@ -101,7 +104,7 @@ def standings_chart(ranking: Ranking, key: str = "conll", most: int | None = Non
 
 
 def score_curves(curve: Curve) -> Chart:
-    """Each point's `customdata` is its run's name."""
+    """Draw the scores over a training's steps. Each point's `customdata` is its run's name."""
     runs = curve.checkpoints.values()
     traces = []
     for metric, dash in {"conll": "solid", **_DASHES}.items():
@@ -114,7 +117,10 @@ def score_curves(curve: Curve) -> Chart:
 
 
 def error_curves(curve: Curve) -> Chart:
-    """Each point's `customdata` is its run's name and its error type."""
+    """Draw the error counts over a training's steps.
+
+    Each point's `customdata` is its run's name and its error type.
+    """
     runs = curve.checkpoints.values()
     traces = []
     for kind in ErrorType:

@@ -26,14 +26,14 @@ class Measure(NamedTuple):
 
 
 def shown_metrics(ranking: Ranking) -> list[str]:
-    """Those that every dataset has something to count for."""
+    """List the metrics for which every dataset has something to count."""
     first = ranking.entrants[0]
     each = [metrics_to_show(own.counts.sum(axis=0)) for own in first.tallies.values()]
     return [metric for metric in first.scores if all(metric in shown for shown in each)]
 
 
 def measures(ranking: Ranking) -> dict[str, Measure]:
-    """By a metric's key for its F1, `muc_recall` and the like, `errors`, or an error type."""
+    """Give every measure by its key, such as `muc`, `muc_recall`, `errors` or an error type."""
     found = {}
     for metric in shown_metrics(ranking):
         for part in ("f1", "precision", "recall"):

@@ -158,7 +158,10 @@ def persistence_table(ranking: Ranking) -> Table:
 
 
 def dataset_table(ranking: Ranking) -> Table:
-    """Datasets are rows, since there are usually more of them than of systems."""
+    """Make the table of scores by dataset.
+
+    Datasets are rows, since they usually outnumber systems.
+    """
     datasets = [*ranking.datasets, None]
     columns: dict[str, list[object]] = {}
     places = []
@@ -216,7 +219,7 @@ def curve_table(ranking: Ranking, curve: Curve) -> Table:
 
 
 def paper_table(ranking: Ranking) -> Table:
-    """The one that a paper needs, with the verdict in its note."""
+    """Make the table for a paper, with the verdict in its note."""
     table = dataset_table(ranking) if ranking.is_suite else _main_metrics(ranking)
     notes = table.note, "The highest scores are in bold." * bool(table.best), ranking.headline
     return replace(table, note=" ".join(filter(None, notes)))
@@ -254,7 +257,7 @@ def every_table(ranking: Ranking) -> list[Table]:
 
 
 def stamp(ranking: Ranking, curve: Curve | None = None) -> Stamp:
-    """Of the ranked runs, or of a training, whose checkpoints may have other documents."""
+    """Make the stamp of the ranked runs, or of a training, which may have other documents."""
     firsts = curve.scored if curve else [first for first, *_ in ranking.datasets.values()]
     signature = ranking.signature
     if curve:

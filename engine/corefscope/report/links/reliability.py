@@ -41,7 +41,10 @@ class _Line(NamedTuple):
 def reliability_blocks(
     evaluations: Sequence[Evaluation], slots: Sequence[int], precision: int = WANTED_PRECISION
 ) -> Iterator[Block]:
-    """`precision` is the share of right links to find a threshold for, in percent."""
+    """Yield the blocks on how reliable the runs' links are.
+
+    `precision` is the share of right links to find a threshold for, in percent.
+    """
     lines = [
         _Line(run_label(each.run), each.run.name, palette.run_colour(slot), each.reliability)
         for each, slot in zip(evaluations, slots, strict=True)

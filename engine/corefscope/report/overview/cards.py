@@ -37,7 +37,9 @@ def headline(
     errors_of: Callable[[Run], str] | None = None,
     without_singletons: str = "",
 ) -> str:
-    """`link` gives the HTML that follows a finding's sentence; `errors_of`, a run's address.
+    """Return the HTML of the scores and the findings.
+
+    `link` gives the HTML that follows a finding's sentence; `errors_of`, a run's address.
 
     `without_singletons` is the address of the same page with singletons dropped.
     """

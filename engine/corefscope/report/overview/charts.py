@@ -20,7 +20,10 @@ _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x")
 
 
 def error_count_chart(evaluations: Sequence[Evaluation], slots: Sequence[int]) -> Chart:
-    """Each bar's `customdata` is its run's name and its error type."""
+    """Draw the count of each type of error as bars.
+
+    Each bar's `customdata` is its run's name and its error type.
+    """
     labels = [f"<b>{kind.label}</b> {_dot(kind)}<br>{small(kind.definition)}" for kind in ErrorType]
     figure = _bars(evaluations, slots, labels, lambda e, kind: e.error_counts[kind], ",d", "errors")
     note = glossary.ENTITY
@@ -34,7 +37,10 @@ def error_gain_chart(evaluations: Sequence[Evaluation], slots: Sequence[int]) ->
 
 
 def group_chart(evaluations: Sequence[Evaluation], slots: Sequence[int], by: Grouping) -> Chart:
-    """Each marker's `customdata` is its run's name and its group."""
+    """Draw CoNLL F1 by genre or by length.
+
+    Each marker's `customdata` is its run's name and its group.
+    """
     traces = []
     for position, (evaluation, slot) in enumerate(zip(evaluations, slots, strict=True)):
         scores = percent_scores(evaluation, by).query("metric == 'conll'")

@@ -75,7 +75,7 @@ class Detail:
 
     @property
     def names(self) -> dict[str, str]:
-        """By label."""
+        """The runs' names, by their labels."""
         return {run_label(each.run): each.run.name for each in self.evaluations}
 
 
@@ -250,7 +250,7 @@ def _example(chosen: Selection, detail: Detail, query: Query) -> Part:
 
 
 def every_example(detail: Detail) -> Part:
-    """For a report, which has no control to choose the type."""
+    """Show an example of every type of error, for a report, which has no control to choose one."""
     found = (cards.example_of(detail.evaluations, detail.slots, kind) for kind in ErrorType)
     # One misplaced piece can be the example of two types, and its card names both.
     views = {(each.error.document, each.error.spans): each.view for each in found if each}
@@ -279,7 +279,7 @@ def scores(detail: Detail, query: Query) -> Part:
 
 
 def form(detail: Detail) -> Iterator[Part]:
-    """Nothing, unless a run gave back another text than the gold's."""
+    """Show how a run's text differed from the gold's, if it did."""
     if changed := [each for each in detail.evaluations if alignments(each)]:
         yield Part(
             "Form and coreference",

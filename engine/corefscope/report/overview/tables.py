@@ -41,7 +41,7 @@ def percent_scores(evaluation: Evaluation, by: Grouping | None = None) -> pd.Dat
 
 
 def groupings(gold: Corpus) -> list[Grouping]:
-    """Those of genre and length that part this corpus."""
+    """List the groupings, of genre and length, that divide this corpus into several groups."""
     both: tuple[Grouping, ...] = ("genre", "length")
     return [by for by in both if len(document_groups(gold, by)) > 1]
 
@@ -148,7 +148,7 @@ def hardest_table(evaluations: Sequence[Evaluation], size: int = 5) -> Table:
 
 
 def form_table(evaluation: Evaluation) -> Table:
-    """Of a run whose text was not the gold's: its score by the state that documents came in."""
+    """Make the table of a run's scores on its unchanged, changed, cut-off and refused documents."""
     groups = form_groups(evaluation)
     rows = [(len(g.keys), g.words_changed, g.mentions_unplaced, 100 * g.conll_f1) for g in groups]
     index = pd.Index([group.state.capitalize() for group in groups], name=COLUMNS[0])

@@ -52,7 +52,10 @@ _MODES = {"pronouns": "Replace pronouns", "index": "Also add names, for search"}
 
 
 def page(chosen: Selection | None, kept: Sequence[CorpusInfo], query: Query) -> Iterator[Block]:
-    """`kept` are the user's stored texts. The other sections take any corpus, with gold or not."""
+    """Yield the blocks of the "Your text" page.
+
+    `kept` are the user's stored texts. The other sections take any corpus, with gold or not.
+    """
     section = query.tabs(_SECTIONS, clears=("edit", "error", "entity", "tab"))
     if section.value == "write" or chosen is None:
         yield bar(section)

@@ -21,7 +21,10 @@ class Passage(NamedTuple):
 
 
 def asked_passage(chosen: Selection, query: Query) -> Passage | None:
-    """The address names a document as `edit`, and may name one of its errors as `ID@RUN`."""
+    """Find the passage that the address asks to edit.
+
+    It names a document as `edit`, and may name one of its errors as `ID@RUN`.
+    """
     if not (keys := query.known("edit", chosen.gold.by_key, "the document to edit")):
         return None
     document = chosen.gold.by_key[keys[0]]

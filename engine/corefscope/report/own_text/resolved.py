@@ -11,7 +11,10 @@ def pieces_html(pieces: Iterable[Piece]) -> str:
 
 
 def pieces_text(pieces: Iterable[Piece]) -> str:
-    """For a table or a terminal: "[She → Ida] left, and so did the keeper[+ (Tom)]."."""
+    """Show replacements in plain text, for a table or a terminal.
+
+    An example: "[She → Ida] left, and so did the keeper[+ (Tom)].".
+    """
     return "".join(
         f"[{f'{text} → ' if text else '+'}{replacement}]" if replacement else text
         for text, replacement, _ in pieces

@@ -29,7 +29,10 @@ _OF_A_LIST = ("retriever", "resolver", "outcome")
 def with_real_task(
     proxies: Iterable[Block], results: Sequence[Result], runs: Sequence[Run], query: Query
 ) -> Iterator[Block]:
-    """Task fit. The real task comes first if it was run with one of these runs' systems."""
+    """Yield the Task fit section.
+
+    The real task comes first if it was run with one of these runs' systems.
+    """
     models = [run.provenance.model or run.name for run in runs]
     if leads := any(_is_of(result, models) for result in results):
         yield from retrieval(results, models, query)

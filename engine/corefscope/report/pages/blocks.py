@@ -31,7 +31,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Card:
-    """HTML of its own, with the sentences that stand for it where there is no browser."""
+    """A block of ready-made HTML, with sentences that replace it where there is no browser."""
 
     html: Callable[[Href], str]
     sentences: Sequence[str] = ()
@@ -39,7 +39,7 @@ class Card:
 
 @dataclass(frozen=True)
 class Empty:
-    """Why there is nothing to show, and what to do."""
+    """A message that says why there is nothing to show, and what to do."""
 
     title: str
     advice: str
@@ -78,7 +78,10 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Wait:
-    """What the screen says while the page's next block is computed. Not for use inside a part."""
+    """A message for the screen while the page's next block is computed.
+
+    Not for use inside a part.
+    """
 
     text: str
 

@@ -61,7 +61,7 @@ class Query:
         return self._among(name, options)
 
     def count(self, name: str, what: str) -> int:
-        """A whole number; 0 if there is none."""
+        """Read a parameter as a whole number, or as 0 if there is none."""
         value = self.one(name, "0")
         if value.isascii() and value.isdigit() and len(value) < 10:
             return int(value)
@@ -69,7 +69,7 @@ class Query:
         return 0
 
     def tabs(self, options: Options, *, clears: Iterable[str] = ()) -> Control[str]:
-        """The page's sections. It opens at the first."""
+        """Make the control for the page's sections. It opens at the first."""
         labels = _labels(options)
         first = next(iter(labels))
         value = [*self._among("section", labels), first][0]
@@ -87,7 +87,10 @@ class Query:
         clears: Iterable[str] = (),
         labelled: bool = False,
     ) -> Control[str]:
-        """One option, by default the first. With a `placeholder`, it may be left empty."""
+        """Make a control for one option, by default the first.
+
+        With a `placeholder`, it may be left empty.
+        """
         labels = _labels(options)
         default = default or ("" if placeholder else next(iter(labels)))
         return Control(
@@ -113,7 +116,10 @@ class Query:
         placeholder: str = "",
         clears: Iterable[str] = (),
     ) -> Control[list[str]]:
-        """Any number of options. An empty parameter means none, and no parameter `default`."""
+        """Make a control for any number of options.
+
+        An empty parameter means none, and no parameter `default`.
+        """
         labels = _labels(options)
         chosen = self._among(name, labels)
         if not chosen and self.parameters.get(name) != [""]:
@@ -153,7 +159,7 @@ class Query:
         *,
         help: str = "",
     ) -> Control[float]:
-        """A number from `low` to `high`; a whole one if `step` is an int."""
+        """Make a slider from `low` to `high`, for whole numbers if `step` is an int."""
         kind = type(step)
         try:
             value = kind(self.one(name, str(default)))

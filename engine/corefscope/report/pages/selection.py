@@ -20,7 +20,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """The dashboard shares one between tabs, so nothing in it may be changed."""
+    """A corpus, the chosen runs and their scoring.
+
+    The dashboard shares one between tabs, so nothing in it may be changed.
+    """
 
     gold: Corpus
     systems: list[Run]
@@ -59,7 +62,7 @@ class Selection:
 
     @property
     def evaluations(self) -> list["Evaluation"]:
-        """One for each run; none where the corpus has no gold entities."""
+        """An evaluation of each run, or none if the corpus has no gold entities."""
         return self.remember("selection.evaluations", self._evaluate)
 
     @property
@@ -73,7 +76,7 @@ class Selection:
 
     @property
     def stamp(self) -> Stamp:
-        """What the tables and charts of these runs say of themselves."""
+        """The signature and cautions for the tables and charts of these runs."""
         runs = self.evaluations
         return self.remember("selection.stamp", lambda: Stamp.of_runs(runs) if runs else Stamp())
 

@@ -51,7 +51,7 @@ def error_cards(lineup: Lineup, errors: Sequence[Iterable[ErrorRow]]) -> list[Pa
 
 
 def is_named(card: Payload, name: str) -> bool:
-    """By `ID@RUN`, or by the id alone."""
+    """Whether a card has this name, which is `ID@RUN` or the id alone."""
     suffixes = ["", *(f"@{run}" for run in card.get("runs", ()))]
     return any(name == id + suffix for id in card["ids"] for suffix in suffixes)
 

@@ -46,7 +46,7 @@ Items: TypeAlias = "pd.DataFrame | Sequence[Item]"
 
 
 class Entry(NamedTuple):
-    """An item by name. `run` is "" for a passage."""
+    """The name of one item in a list. `run` is "" for a passage."""
 
     document: str
     id: str
@@ -135,7 +135,7 @@ def list_view(
 
 
 def pieces_once(items: Items) -> tuple[Items, dict[str, str]]:
-    """The items without the divided pieces that they hold as conflated ones too.
+    """Drop each divided piece that the items also list as a conflated piece.
 
     The dictionary gives the name of the entry that stays, by the name or id of one that went.
     """

@@ -14,7 +14,10 @@ Groups = dict[str, list[Span]]
 
 
 class Outcome(NamedTuple):
-    """Span errors are left aside: a mention with the wrong boundaries counts as found."""
+    """What one system made of one gold entity.
+
+    A mention with the wrong boundaries counts as found.
+    """
 
     held: Groups
     """The entity's mentions that the system has, by the label of the entity that holds them."""
@@ -40,7 +43,7 @@ def outcome_of(lineup: Lineup, column: Column, label: str) -> Outcome:
 
 
 def verdict(lineup: Lineup, label: str, outcome: Outcome) -> str:
-    """Such as "Split in 2, merged, 1 missed"."""
+    """Describe an entity's outcome, as in "Split in 2, merged, 1 missed"."""
     missed, extra = ("missed", "extra") if lineup.has_gold else ("absent", "new")
     if not outcome.held:
         return missed.capitalize() if outcome.missed else f"{extra.capitalize()} entity"

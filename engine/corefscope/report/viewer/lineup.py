@@ -38,7 +38,7 @@ _MOST_ROWS = 4
 
 
 class Drawn(NamedTuple):
-    """A mention's box."""
+    """The box that is drawn around a mention."""
 
     span: Span
     label: str
@@ -126,7 +126,7 @@ class Lineup:
         return self.document.text(Span(span.start, span.start + _NAME_WORDS - 2)) + " …"
 
     def letter(self, column: int) -> str:
-        """A and B tell systems apart; the gold, and a clustering on its own, need no letter."""
+        """Give a system's letter, A or B. The gold, and a clustering on its own, have none."""
         system = column - self.has_gold
         if system < 0 or len(self.columns) == 1:
             return ""

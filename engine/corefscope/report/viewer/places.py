@@ -1,4 +1,6 @@
-"""Where the scripts draw a mention. A word is at its offset, and what is no word lies between two.
+"""The positions at which the scripts draw mentions.
+
+A word is at its offset, and a zero lies between two words.
 
 So a zero after word 4 is at 4.01, and one that opens a sentence before word 5 at 4.61: rounding
 gives the word whose row it is in.
@@ -13,7 +15,10 @@ _BEFORE, _UNPLACED = -0.4, 0.2
 
 
 def place(span: Span) -> tuple[float | str, ...]:
-    """Its first and last position. A `Mention` adds its id, as others may have the same two."""
+    """Give a mention's first and last position.
+
+    A `Mention` adds its id, as others may have the same two.
+    """
     return (*_extent(span), mention_id(span)) if isinstance(span, Mention) else span
 
 
@@ -30,7 +35,7 @@ def box(span: Span, label: str, state: str) -> tuple[object, ...]:
 
 
 def placed_card(card: Payload) -> Payload:
-    """A card whose mentions are places."""
+    """Copy a card, with each mention replaced by its position."""
     places: Payload = {name: list(map(place, card[name])) for name in ("spans", "context")}
     return card | places | ({"goldSpan": place(card["goldSpan"])} if "goldSpan" in card else {})
 

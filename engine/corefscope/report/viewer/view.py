@@ -20,7 +20,10 @@ Payload = dict[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """Displays itself in a notebook. It holds its text, and needs no server and no network."""
+    """A document view, which displays itself in a notebook.
+
+    It holds its text, and needs no server and no network.
+    """
 
     title: str
     payload: Mapping[str, Any] = field(repr=False)

@@ -69,7 +69,10 @@ def entities_view(
     places: Sequence[int] = (),
     oracles: Container[str] = (),
 ) -> View:
-    """Without gold: one clustering, or two with their differences. `oracles` names any such."""
+    """Draw one clustering, or two with their differences, without a gold.
+
+    `oracles` names any such.
+    """
     if len(clusterings) not in (1, 2):
         raise CorefscopeError(f"Without gold, draw one system or two, not {len(clusterings)}.")
     (name, entities), *others = clusterings.items()

@@ -1,1 +1,1 @@
-"""Tables and whole analyses as files. In every format, corpus words stay text."""
+"""Write tables and whole analyses as files. Every format escapes the corpus's words."""

@@ -39,7 +39,10 @@ def are_whole(evaluations: Exported) -> "TypeIs[Sequence[Evaluation]]":
 def sections(
     evaluations: Exported, slots: Sequence[int] | None, focus: Focus = NO_FOCUS
 ) -> Iterator[Section]:
-    """A challenge set's own measures come first. `slots` are the runs' places in the palette."""
+    """Yield the sections of a whole export.
+
+    A challenge set's own measures come first. `slots` are the runs' places in the palette.
+    """
     own = challenges_of(evaluations) if are_whole(evaluations) else evaluations
     if own:
         yield from challenge.sections(own, slots or range(len(own)))
@@ -78,7 +81,7 @@ def _of_entities(
 
 
 def every_table(evaluations: Exported, focus: Focus = NO_FOCUS) -> list[Table]:
-    """Each with the signature, and with what was left out."""
+    """List every table of an export, each with its signature and what was left out."""
     blocks = (block for section in sections(evaluations, None, focus) for block in section.blocks)
     if not are_whole(evaluations):
         return [challenge.run_table(evaluations), *tables_in(blocks)]

@@ -11,7 +11,9 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 def csv_bytes(table: Table) -> bytes:
-    """One row of headings, then numbers in full precision. The last columns say what they are.
+    """Write a table as CSV: one row of headings, then numbers in full precision.
+
+    The last columns say what they are.
 
     A column, unlike a comment line, reads in any tool and survives when files are joined. The
     byte-order mark makes Excel read UTF-8.

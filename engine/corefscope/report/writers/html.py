@@ -30,7 +30,7 @@ from corefscope.report.writers.single import TABLE_FORMATS
 
 
 def blocks_html(blocks: Iterable[Block]) -> str:
-    """Blocks for a page that has no server, so without their controls, hints and links."""
+    """Render blocks for a page that has no server, without their controls, hints and links."""
     return "\n".join(map(_block, blocks))
 
 
@@ -77,7 +77,7 @@ def _table(table: Table) -> str:
 def report_html(
     evaluations: Exported, slots: Sequence[int] | None = None, focus: Focus = NO_FOCUS
 ) -> str:
-    """`slots` are the runs' places in the palette."""
+    """Render the whole report. `slots` are the runs' places in the palette."""
     slots = slots or range(len(evaluations))
     first = evaluations[0]
     notices = [n for each in evaluations for n in each.notices if not is_limit(n)]

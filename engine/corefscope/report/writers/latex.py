@@ -47,7 +47,7 @@ _UNICODE = (
 
 
 def latex_text(text: str) -> str:
-    """Text in which nothing is a command."""
+    """Escape text for LaTeX, so that nothing in it is a command."""
     text = unicodedata.normalize("NFC", " ".join(text.split()))
     # A control character becomes {}, which keeps hyphens from fusing into a dash.
     return "".join(map(_character, re.sub("-(?=-)", "-\0", text)))

@@ -10,7 +10,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=//|\w+:)|(?<=www)\.")
 
 
 def markdown_blocks(blocks: Iterable[Block]) -> str:
-    """Charts, views, controls and links are left out."""
+    """Render blocks as Markdown. Charts, views, controls and links are left out."""
     paragraphs: list[str] = []
     for block in walk(blocks):
         if isinstance(block, Table | Files | Evidence):
@@ -59,5 +59,5 @@ def _line(cells: Iterable[str]) -> str:
 
 
 def markdown_text(text: str) -> str:
-    """One line in which nothing is markup, a link or a mention of a user."""
+    """Escape text as one line in which nothing is markup, a link or a mention of a user."""
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

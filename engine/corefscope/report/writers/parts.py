@@ -1,4 +1,4 @@
-"""What the user of an export chose."""
+"""The choices that a user made for an export."""
 
 from typing import NamedTuple
 

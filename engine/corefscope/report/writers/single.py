@@ -1,4 +1,4 @@
-"""The formats in which one table can leave."""
+"""The formats in which a single table can be exported."""
 
 from collections.abc import Callable
 from typing import NamedTuple

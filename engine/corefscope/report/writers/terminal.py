@@ -26,7 +26,9 @@ class _Column(NamedTuple):
 
 
 def terminal_text(blocks: Iterable[Block], width: int = 120, *, terms: bool = False) -> str:
-    """Tables that follow each other and come from one source name it once, after the last.
+    """Render blocks as text.
+
+    Tables that follow each other and come from one source name it once, after the last.
 
     With `terms`, each label is explained after the first table that has it.
     """

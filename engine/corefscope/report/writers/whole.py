@@ -1,4 +1,4 @@
-"""The formats in which a whole analysis can leave."""
+"""The formats in which a whole analysis can be exported."""
 
 import io
 import zipfile

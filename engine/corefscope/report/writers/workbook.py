@@ -29,7 +29,10 @@ _STYLES: dict[str, dict[str, Any]] = {
 
 
 def workbook_bytes(tables: Sequence[Table]) -> bytes:
-    """Numbers are numbers, in full precision. Text is never a formula or a link."""
+    """Write the tables as a workbook.
+
+    Numbers keep full precision, and text is never a formula or a link.
+    """
     import xlsxwriter
 
     out = io.BytesIO()

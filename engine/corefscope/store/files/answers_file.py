@@ -16,14 +16,17 @@ def answers_path(run_file: Path) -> Path:
 
 
 def encode_answers(run: Run, encoded_run: bytes) -> bytes:
-    """Empty if the run has none."""
+    """Encode a run's raw answers, or give no bytes if it has none."""
     answers = {key: found.answer for key, found in run.predictions.items() if found.answer}
     stored = {"format_version": _VERSION, "run": _digest(encoded_run), "answers": answers}
     return json.dumps(stored).encode() if answers else b""
 
 
 def with_answers(run: Run, run_file: Path) -> Run:
-    """Answers that were left by an earlier run of the name are passed over."""
+    """Add a run's stored answers to it.
+
+    Those left by an earlier run of the same name are ignored.
+    """
     if not (path := answers_path(run_file)).exists():
         return run
     with reading(path, "run"):

@@ -14,7 +14,10 @@ from corefscope.store.files.envelope import Record
 def encode_entities(
     entities: Clustering, heads: Mapping[Span, int], *, with_text: bool = True
 ) -> Record:
-    """Without `with_text`, empty nodes lose their forms, which are words of the corpus."""
+    """Encode entities for a stored file.
+
+    Without `with_text`, empty nodes lose their forms, which are words of the corpus.
+    """
     record: Record = {
         "entities": [[encode_span(span, with_text) for span in entity] for entity in entities]
     }

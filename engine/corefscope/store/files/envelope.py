@@ -31,7 +31,10 @@ def _dumps(value: object) -> bytes:
 
 
 def pack(kind: Kind, header: Mapping[str, object], documents: Iterable[Record]) -> bytes:
-    """`header["fingerprints"]` has the documents' keys, in the order of `documents`."""
+    """Encode a corpus or a run as a stored file.
+
+    `header["fingerprints"]` has the documents' keys, in the order of `documents`.
+    """
     try:
         first = _dumps({"corefscope": kind, "format_version": FORMAT_VERSION, **header})
         body = b",\n".join(map(_dumps, documents))
@@ -59,7 +62,7 @@ def kind_at_start(data: bytes) -> Kind | None:
 
 @contextmanager
 def reading(path: Path, kind: Kind) -> Iterator[None]:
-    """Whatever is wrong with a stored file becomes one message that names it."""
+    """Turn any failure to read a stored file into one message that names the file."""
     try:
         yield
     except OSError as error:
@@ -71,7 +74,7 @@ def reading(path: Path, kind: Kind) -> Iterator[None]:
 
 
 def check_version(path: Path, kind: str, version: int, newest: int) -> None:
-    """For every stored format: corpora, runs, models and the lab's results."""
+    """Refuse a stored corpus, run, model or lab result whose version this release cannot read."""
     if version > newest:
         raise InputError(
             path,
@@ -86,7 +89,10 @@ def encode_notices(notices: Sequence[Notice]) -> Record:
 
 
 def decode_notices(header: Record) -> tuple[Notice, ...]:
-    """Before format version 3, a file may have only `warnings`: sentences without codes."""
+    """Read the notices in a stored file's header.
+
+    Before format version 3, a file may have only `warnings`: sentences without codes.
+    """
     if "notices" not in header:
         return tuple(Notice(_UNCODED, sentence) for sentence in header["warnings"])
     names = [field.name for field in fields(Notice)]
@@ -102,7 +108,7 @@ def _checked(path: Path, kind: Kind, text: bytes) -> Record:
 
 
 def read_header(path: Path, kind: Kind) -> Record:
-    """Call this and `unpack` inside `reading`."""
+    """Read a stored file's header. Call this and `unpack` inside `reading`."""
     with path.open("rb") as file:
         first = file.readline()
         if not first.rstrip().endswith(_OPENING):  # Another tool has laid the JSON out again.

@@ -51,7 +51,7 @@ class RunInfo(_Stored):
 
     @property
     def corpus_label(self) -> str:
-        """`corpus`, or `corpus:split`."""
+        """The label of the run's corpus: `corpus`, or `corpus:split`."""
         return join_label(self.corpus, self.split)
 
     @property

@@ -122,7 +122,7 @@ def _detection(record: Record) -> Detection | None:
 
 
 def decode_provenance(header: Record) -> Provenance:
-    """Fields that a later release of the same format adds are passed over."""
+    """Read a run's provenance, ignoring fields that a later release of the same format adds."""
     values: Record = {}
     for field in fields(Provenance):
         if (value := header["provenance"].get(field.name)) is None:

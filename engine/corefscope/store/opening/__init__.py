@@ -1,1 +1,1 @@
-"""A name or a path becomes a Corpus or a Run."""
+"""Open a name or a path as a `Corpus` or a `Run`."""

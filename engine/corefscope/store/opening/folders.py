@@ -32,7 +32,10 @@ class Survey:
 
 
 def survey(folder: Path, language: str | None = None) -> Survey:
-    """Splits are told by folders (`development/`), or else by file names (`en-dev.conllu`)."""
+    """Find a folder's corpus files, and the split of each.
+
+    Splits are told by folders (`development/`), or else by file names (`en-dev.conllu`).
+    """
     files = files_to_read(folder)
     gold = [file for file in files if re.search(r"gold_conll(\.gz)?$", file.name)]
     if not gold and any(file.name.endswith("_skel") for file in files):

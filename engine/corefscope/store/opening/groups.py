@@ -29,7 +29,7 @@ def open_systems(
     store: Store | None = None,
     options: ReadOptions = DEFAULT_READING,
 ) -> tuple[Corpus, list[Run]]:
-    """`open_inputs`, where a group's runs have its name as the `system` of their provenance.
+    """Open the inputs as `open_inputs` does, and record each group's name as its runs' system.
 
     The name of a stored system stands for all its runs. With no system and no group, the runs are
     all that are stored on the gold, less the oracles.
@@ -96,7 +96,10 @@ def in_groups(runs: Sequence[Run], groups: Sequence[str]) -> list[Run]:
 
 
 def parse_groups(arguments: Iterable[str]) -> dict[str, list[str]]:
-    """From `NAME=GLOB`. A name that is repeated has the runs of all its globs."""
+    """Parse arguments of the form `NAME=GLOB`.
+
+    A name that is repeated has the runs of all its globs.
+    """
     groups: dict[str, list[str]] = {}
     for argument in arguments:
         name, _, pattern = argument.partition("=")

@@ -74,7 +74,10 @@ def _read_unpacked(path: Path, options: ReadOptions) -> Corpus:
 
 
 def join_corpora(parts: Iterable[Corpus], options: ReadOptions = DEFAULT_READING) -> Corpus:
-    """A document that several parts hold is kept once. Another with a taken key is renamed."""
+    """Join several corpora into one.
+
+    A document that several hold is kept once, and a different document with a taken key is renamed.
+    """
     parts = list(parts)
     documents: dict[str, Document] = {}
     splits: dict[str, dict[str, None]] = {}

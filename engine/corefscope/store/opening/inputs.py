@@ -33,7 +33,7 @@ def open_inputs(
     options: ReadOptions = DEFAULT_READING,
     groups: Sequence[str] = (),
 ) -> tuple[Corpus, list[Run]]:
-    """The one way in, for commands, the API and the dashboard.
+    """Open a gold and its systems. The commands, the API and the dashboard all use this.
 
     A string is a path if there is such a file, and a stored name otherwise. With no system, a gold
     file that holds predictions too gives them as its run. If the systems' documents all lie in one
@@ -70,7 +70,7 @@ def open_gold(
     options: ReadOptions = DEFAULT_READING,
     alone: bool = False,
 ) -> Corpus:
-    """A folder has the splits that it would have if imported.
+    """Open a gold corpus. A folder gets the splits that it would have if it were imported.
 
     A file that is given `alone` may be the system's too, so the system's options apply to it.
     """

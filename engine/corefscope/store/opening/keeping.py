@@ -17,7 +17,10 @@ _MOST_CHARACTERS = 20 * MOST_WORDS
 
 
 def pasted_corpus(texts: dict[str, str]) -> Corpus:
-    """From each document's key and text. It is named after the first words of the last."""
+    """Make a corpus from each pasted document's key and text.
+
+    It is named after the first words of the last.
+    """
     for text in texts.values():
         if not text.strip():
             raise CorefscopeError("The box is empty. Type or paste some text.")
@@ -27,7 +30,10 @@ def pasted_corpus(texts: dict[str, str]) -> Corpus:
 
 
 def uploaded_corpus(uploads: Sequence[Upload]) -> Corpus:
-    """Text files, or JSON lines with `id` and `text`. It is named after the first."""
+    """Make a corpus from uploaded text files, or JSON lines with `id` and `text`.
+
+    It is named after the first.
+    """
     documents: dict[str, Document] = {}
     notices: list[Notice] = []
     for upload in uploads:

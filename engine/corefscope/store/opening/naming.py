@@ -9,7 +9,9 @@ from pathlib import Path
 def names_apart(
     names: Sequence[str], sources: Sequence[object], groups: Sequence[str] = ()
 ) -> list[str]:
-    """`a/out.conll` and `b/out.conll` become `a-out` and `b-out`, with as many folders as it takes.
+    """Tell equal names apart by their folders.
+
+    `a/out.conll` and `b/out.conll` become `a-out` and `b-out`, with as many folders as it takes.
 
     The files of one group, or else of one folder, are named alike, and keep each folder in which
     they differ: it may be the seed or the step. Twins that no folder tells apart get a number.

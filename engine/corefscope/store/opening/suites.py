@@ -33,7 +33,7 @@ def open_datasets(
     store: Store | None = None,
     options: ReadOptions = DEFAULT_READING,
 ) -> dict[str, tuple[Corpus, list[Run]]]:
-    """A suite if it is to be scored `by` dataset, and else the one corpus under its label."""
+    """Open a suite if it is to be scored `by` dataset, and otherwise one corpus under its label."""
     if by:
         return open_suite(gold, systems, groups, store=store, options=options)
     corpus, runs = open_systems(gold, systems, groups, store=store, options=options)

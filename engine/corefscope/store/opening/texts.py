@@ -80,7 +80,10 @@ def _rows(path: Path, options: ReadOptions, *, annotated_too: bool = False) -> T
 
 
 def open_words(source: str, store: Store, options: ReadOptions) -> Corpus:
-    """A corpus less its entities. A file in no known format is plain text, whatever its name."""
+    """Open a corpus without its entities.
+
+    A file in no known format is plain text, whatever its name.
+    """
     try:
         if os.path.exists(source):  # noqa: PTH110
             corpus = read_corpus(source, options.for_gold, unannotated=True)

@@ -26,7 +26,7 @@ _TYPES = {kind.label: kind.value for kind in ErrorType}
 
 
 def section(sides: Sides, query: Query, notes: Judgements | None = None) -> Iterator[Block]:
-    """With `notes`, the errors can be narrowed to a tag."""
+    """Yield the section's blocks. With `notes`, the errors can be narrowed to a tag."""
     yield Wait("Pairing the errors…")
     every = sides.remember("errors", lambda: paired_errors(*sides.evaluations))
     every = every if notes is None else with_notes(every, notes)

@@ -33,7 +33,7 @@ class Sides:
 
     @classmethod
     def of(cls, found: Comparison | Disagreement) -> "Sides":
-        """For a command, which has compared the runs already."""
+        """Make the sides from a comparison that a command has made already."""
         if isinstance(found, Comparison):
             sides = cls(Selection.of([found.a, found.b]))
             sides.remember("comparison", lambda: found)
@@ -81,7 +81,10 @@ class Sides:
     def differences(
         self, found: Differences, link: Callable[[Any], Link | None], form: str, rows: int = 0
     ) -> Table | Chart:
-        """`link` gives a row's link from its label in the frame's index."""
+        """Show differences as a table or a chart.
+
+        `link` gives a row's link from its label in the frame's index.
+        """
         if form == "chart":
             return replace(difference_chart(found, self.pair, rows=rows), link=link)
         keys = dict(zip(found.frame["label"], found.frame.index, strict=True))
@@ -94,5 +97,5 @@ def form_control(query: Query) -> Control[str]:
 
 
 def laid_out(form: str, *figures: Block) -> Part:
-    """Charts stand side by side. Tables need the whole width."""
+    """Lay out charts side by side, or tables one under the other. Tables need the whole width."""
     return row(*figures) if form == "chart" else Part(blocks=figures)
