@@ -27,8 +27,9 @@ def test_a_row_is_a_question_and_no_entities(saved):
         "\ufeff" + table(ROWS, delimiter=";").replace("\n", "\r\n") + "\r\n",
         table([["x", *row[::-1]] for row in ROWS], ["Book", *HEADER[::-1]]),
         table(ROWS).encode("utf-16"),
+        table([[*r[:3], float(r[3]), *r[4:]] for r in ROWS], [f"{name} " for name in HEADER]),
     ],
-    ids=["unquoted", "commas", "a spreadsheet's", "other columns", "UTF-16"],
+    ids=["unquoted", "commas", "a spreadsheet's", "other columns", "UTF-16", "spaces and 48.0"],
 )
 def test_however_it_was_saved(saved, text):
     assert read_corpus(saved(text)).documents == read_corpus(saved(table(ROWS))).documents

@@ -4,7 +4,6 @@ import csv
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 
 from corefscope.documents import Choice, Document, Question, Span
@@ -19,7 +18,7 @@ _MARKED = ("Pronoun", "A", "B")
 _GOLD_COLUMNS = (*_ANSWER_COLUMNS, "Text", *_MARKED, *(f"{name}-offset" for name in _MARKED))
 _COLUMNS = {name.casefold(): name for name in _GOLD_COLUMNS}
 _LABELS = {"true": True, "false": False, "1": True, "0": False}
-_HEADER = re.compile(r'(?i)(?:^|[\t,;])"?(?:a-coref|pronoun-offset)"?(?:[\t,;]|$)')
+_HEADER = re.compile(r'(?i)(?:^|[\t,;])[" ]*(?:a-coref|pronoun-offset)[" ]*(?:[\t,;]|$)')
 _ANSWER_ROW = re.compile(r'(?i)[^\t,;]+(?:[\t,;]"?(?:true|false)"?){2}(?:[\t,;]|\s*$)')
 
 _CLITIC = r"(?i:n['’]t|['’](?:s|d|m|re|ve|ll))\b"
@@ -49,7 +48,7 @@ def read(source: Source, reading: Reading) -> Iterator[Draft]:
     needed = _GOLD_COLUMNS if reading.side == "gold" else _ANSWER_COLUMNS
     if missing := [name for name in needed if name not in header]:
         cause = f"GAP's columns {', '.join(missing)} are missing."
-        if "Text" in missing:
+        if {"Text", "Pronoun"} <= set(missing):
             cause += " A file of answers is a system's: give it after the gold."
         raise InputError(source.name, 1, cause)
     width = 1 + max(map(header.index, needed))
@@ -111,16 +110,19 @@ def _label(row: dict[str, str], column: str, place: Place) -> bool:
     return label
 
 
+def _offset(cell: str) -> int:
+    """-1 for what is no whole number. pandas writes 48.0 in a column that has had a gap."""
+    number = re.fullmatch(r"(\d{1,9})(?:\.0*)?", cell.strip())
+    return int(number[1]) if number else -1
+
+
 def _offset_fault(row: dict[str, str]) -> str:
     """What is wrong with where the row says that its pronoun and names are. Empty if nothing."""
     for column in _MARKED:
         wanted, offset = row.get(column, ""), row.get(f"{column}-offset", "")
         if not wanted.strip():
             return f"the column {column} is empty"
-        start = -1
-        with suppress(ValueError):
-            start = int(offset)
-        if start < 0:
+        if (start := _offset(offset)) < 0:
             return f"{column}-offset is “{shorten(offset)}”, not a number of characters"
         if (there := row.get("Text", "")[start : start + len(wanted)]) != wanted:
             return (
@@ -132,7 +134,7 @@ def _offset_fault(row: dict[str, str]) -> str:
 
 def _passage(key: str, row: dict[str, str], answer: Choice) -> Document:
     text = row["Text"]
-    places = [(start := int(row[f"{name}-offset"]), start + len(row[name])) for name in _MARKED]
+    places = [(start := _offset(row[f"{name}-offset"]), start + len(row[name])) for name in _MARKED]
     edges = sorted({edge for place in places for edge in place})
     bounds: list[tuple[int, int]] = []
     for word in _WORD.finditer(text):
