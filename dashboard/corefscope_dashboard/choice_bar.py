@@ -19,7 +19,7 @@ from corefscope_dashboard import address, controls, parsing, selection, sources,
 from corefscope_dashboard.export_menu import export_menu
 from corefscope_dashboard.messages import caution_line, problems_shown
 from corefscope_dashboard.selection import Selection
-from corefscope_dashboard.sources import Offer
+from corefscope_dashboard.sources import CorpusSource
 from corefscope_dashboard.views import challenge
 
 _DESCRIBED = 4
@@ -71,7 +71,7 @@ def choose(*, picks_runs: bool, on_known: Callable[[], object]) -> None:
         widgets.show_html(_summary(chosen) + caution_line(cautions), key="summary")
 
 
-def _offered() -> tuple[dict[str, Offer], Offer | None]:
+def _offered() -> tuple[dict[str, CorpusSource], CorpusSource | None]:
     store = selection.store().as_listed()
     stored = sources.stored_sources(store)
     offered = {source.label: source for source in stored}
@@ -94,7 +94,7 @@ def _valid(name: str, options: Collection[str], what: str, default: list[str]) -
     return address.read_known(name, options, what) or default
 
 
-def _corpus_control(offered: dict[str, Offer], source: Offer) -> None:
+def _corpus_control(offered: dict[str, CorpusSource], source: CorpusSource) -> None:
     titles = {
         label: f"{each.title} · {counted(len(each.runs), 'run')}" for label, each in offered.items()
     }
@@ -103,7 +103,7 @@ def _corpus_control(offered: dict[str, Offer], source: Offer) -> None:
     controls.dropdown("Corpus", "corpus", titles, source.label, keeps=kept, width=270)
 
 
-def _runs_control(source: Offer, names: list[str]) -> None:
+def _runs_control(source: CorpusSource, names: list[str]) -> None:
     runs = {name: marked(name, provenance) for name, provenance in source.runs.items()}
     controls.checklist(
         "Runs",

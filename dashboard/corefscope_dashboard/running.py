@@ -42,7 +42,7 @@ def launch(
             raise CorefscopeError(f"Two of the systems would be called {system.name}. Rename one.")
 
 
-def on_offer(store: Store) -> dict[str, str]:
+def available_systems(store: Store) -> dict[str, str]:
     """Describe each system that a page may run, by its name."""
     cards = available_models(store) if models_installed() else []
     own = {card.name: card.description for card in cards}

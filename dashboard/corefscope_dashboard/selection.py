@@ -15,7 +15,7 @@ from corefscope.report.pages import selection as pages
 from corefscope.store import Store
 from corefscope_dashboard import address, widgets
 from corefscope_dashboard.memo import Memo
-from corefscope_dashboard.sources import Offer, stored_sources
+from corefscope_dashboard.sources import CorpusSource, stored_sources
 
 if TYPE_CHECKING:
     from corefscope.analysis.evaluation import Evaluation
@@ -31,7 +31,7 @@ _evaluations = Memo(6)
 class Selection(pages.Selection):
     """A selection with its source, whose cache several threads can use."""
 
-    source: Offer
+    source: CorpusSource
     problems: list[str]
     """Why a chosen run is not among `systems`."""
     _memo: Memo = field(default_factory=lambda: Memo(200), repr=False)
@@ -68,7 +68,7 @@ class Selection(pages.Selection):
         return sorted(found, key=lambda evaluation: names.index(evaluation.run.name))
 
 
-def select(source: Offer, names: Sequence[str], scoring: Scoring) -> Selection:
+def select(source: CorpusSource, names: Sequence[str], scoring: Scoring) -> Selection:
     def load() -> Selection:
         gold, systems, problems = source.open(names)
         slots = colour_slots([run.name for run in systems], list(source.runs))

@@ -41,7 +41,7 @@ launch = Launch()
 
 
 @dataclass(frozen=True)
-class Offer:
+class CorpusSource:
     """A corpus, or one split of it, with the runs that can be scored on it."""
 
     label: str
@@ -75,7 +75,7 @@ class Offer:
         return *open_inputs(gold, sound, store=store), problems
 
 
-def stored_sources(store: Store | None = None) -> list[Offer]:
+def stored_sources(store: Store | None = None) -> list[CorpusSource]:
     """List the stored corpora and splits, those with runs first.
 
     A `store` that is already listed saves listing it again.
@@ -83,7 +83,7 @@ def stored_sources(store: Store | None = None) -> list[Offer]:
     store = store or Store().as_listed()
     stamp = (store.home, store.stamp())
 
-    def listed() -> list[Offer]:
+    def listed() -> list[CorpusSource]:
         found = [
             _stored(store, label, stamp) for info in store.corpora() for label in _labels(info)
         ]
@@ -92,7 +92,7 @@ def stored_sources(store: Store | None = None) -> list[Offer]:
     return _opened.get(stamp, listed)
 
 
-def launched_sources(store: Store | None = None) -> list[Offer]:
+def launched_sources(store: Store | None = None) -> list[CorpusSource]:
     """What the command line names: one corpus, or each dataset of a suite.
 
     It raises if one of the files cannot be read.
@@ -116,11 +116,13 @@ def launched_sources(store: Store | None = None) -> list[Offer]:
         named = len(runs) <= max(1, len(launch.systems)) and not launch.groups
         default = tuple(provenances) if named else _one_of_each(provenances)
         title = f"{dataset} ({suite or 'command line'})"
-        offers.append(Offer(_FILES + dataset, title, provenances, default, stamp, suite=suite))
+        offers.append(
+            CorpusSource(_FILES + dataset, title, provenances, default, stamp, suite=suite)
+        )
     return offers
 
 
-def launched_source(store: Store | None = None) -> Offer | None:
+def launched_source(store: Store | None = None) -> CorpusSource | None:
     """Give the command line's corpus to open first.
 
     For a suite, it is the first dataset with a run.
@@ -128,13 +130,13 @@ def launched_source(store: Store | None = None) -> Offer | None:
     return min(launched_sources(store), key=lambda source: not source.runs, default=None)
 
 
-def suite_of(source: Offer) -> dict[str, Offer]:
+def suite_of(source: CorpusSource) -> dict[str, CorpusSource]:
     """The datasets that are ranked together with this one, by name."""
     offers = launched_sources() if source.suite else [source]
     return {offer.label.removeprefix(_FILES): offer for offer in offers}
 
 
-def default_source(sources: Sequence[Offer]) -> Offer | None:
+def default_source(sources: Sequence[CorpusSource]) -> CorpusSource | None:
     """Choose the stored corpus to open by default, which is the sample."""
     return next((s for s in sources if s.label == "sample"), next(iter(sources), None))
 
@@ -169,7 +171,7 @@ def _labels(info: CorpusInfo) -> list[str]:
     return [info.name, *(f"{info.name}:{split}" for split in info.splits)]
 
 
-def _stored(store: Store, label: str, stamp: Hashable) -> Offer:
+def _stored(store: Store, label: str, stamp: Hashable) -> CorpusSource:
     split = label.partition(":")[2] or None
     on_it = store.runs(label)
     # Runs of one name on several splits act as one run on the corpus.
@@ -192,4 +194,4 @@ def _stored(store: Store, label: str, stamp: Hashable) -> Offer:
     default = [*shipped, *(name for name in honest if not honest[name])][:_DEFAULT_RUNS]
     provenances = {run.name: run.provenance for run in usable}
     problems = tuple(run.problem for run in listed if run.problem)
-    return Offer(label, label, provenances, tuple(default), stamp, problems)
+    return CorpusSource(label, label, provenances, tuple(default), stamp, problems)

@@ -49,7 +49,7 @@ def _status(chosen: Selection) -> None:
 
 
 def _form(store: Store, passage: Passage | None) -> None:
-    if not (systems := running.on_offer(store)):
+    if not (systems := running.available_systems(store)):
         _say_how_to_install()
         return
     earlier = passage.models if passage else {}

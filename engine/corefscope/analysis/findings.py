@@ -45,11 +45,11 @@ def findings(evaluations: Sequence[Evaluation]) -> list[Finding]:
 
 
 def typical_error(
-    evaluation: Evaluation, kind: ErrorType, rival: Evaluation | None = None
+    evaluation: Evaluation, kind: ErrorType, other_run: Evaluation | None = None
 ) -> ErrorRow | None:
     """An error that reads at a glance: two short, different mentions, near each other.
 
-    Where it can be, it is one that shows how the runs differ: `rival` has these mentions right.
+    Where it can be, it is one that shows how the runs differ: `other_run` has these mentions right.
     """
 
     def difficulty(key: str, error: Error) -> tuple[int, int]:
@@ -69,8 +69,8 @@ def typical_error(
 
     ranked = []
     for key, diagnosis in evaluation.diagnoses.items():
-        of_rival = rival.diagnosis(key).errors if rival else ()
-        troubled = {span for error in of_rival for span in error.spans}
+        errors_of_other = other_run.diagnosis(key).errors if other_run else ()
+        troubled = {span for error in errors_of_other for span in error.spans}
         ranked += [
             (not troubled.isdisjoint(error.spans), difficulty(key, error), key, index)
             for index, error in enumerate(diagnosis.errors)
@@ -91,9 +91,9 @@ def _defined_once(found: list[Finding]) -> list[Finding]:
 
 
 def _about(
-    evaluation: Evaluation, kind: ErrorType, text: str, rival: Evaluation | None = None
+    evaluation: Evaluation, kind: ErrorType, text: str, other_run: Evaluation | None = None
 ) -> Finding:
-    example = typical_error(evaluation, kind, rival)
+    example = typical_error(evaluation, kind, other_run)
     return Finding(text, evaluation.run.name, {"type": [kind.value]}, example)
 
 
@@ -112,7 +112,7 @@ def _cause_of_lead(first: Evaluation, second: Evaluation) -> Finding:
         f" {second.error_counts[kind]:,}, costing {100 * second.impacts[kind]:.1f} points;"
         f" {first.run.name} has {first.error_counts[kind]:,}, costing"
         f" {100 * first.impacts[kind]:.1f}.",
-        rival=first,
+        other_run=first,
     )
 
 

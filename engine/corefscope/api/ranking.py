@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from corefscope.analysis.challenge.ranking import ChallengeRanking
 from corefscope.analysis.errors.rows import ErrorRow
-from corefscope.analysis.ranking.entrants import Entrant, error_row, locate
 from corefscope.analysis.ranking.records import ranking_record
+from corefscope.analysis.ranking.suite_runs import SuiteRun, error_row, locate
 from corefscope.analysis.ranking.systems import Ranking
 from corefscope.analysis.ranking.tallies import Codes
 from corefscope.api.inputs import Gold, Location, System, _gold, _system, open_store, warn
@@ -53,9 +53,9 @@ class Leaderboard(Ranking):
         With no `system`, list those that every run of every system makes.
         """
         if system is None and made == "every_run":
-            return _rows(self.entrants, self.hard_cases)
+            return _rows(self.suite_runs, self.hard_cases)
         found = _chosen({each.name: each for each in self.systems}, system, "system")
-        return _rows(found.entrants, _chosen(found.persistence, made, "persistence"))
+        return _rows(found.suite_runs, _chosen(found.persistence, made, "persistence"))
 
     def lost_errors(
         self, curve: str, step: float, since: Literal["previous", "any"] = "previous"
@@ -158,12 +158,12 @@ def _chosen(options: Mapping[Any, Any], name: object, noun: str) -> Any:
     return options[name]
 
 
-def _rows(entrants: Sequence[Entrant], errors: Codes) -> "pd.DataFrame":
+def _rows(suite_runs: Sequence[SuiteRun], errors: Codes) -> "pd.DataFrame":
     import pandas as pd
 
     rows = [
-        (dataset, *error_row(entrant, dataset, place))
-        for dataset, places in locate(entrants, errors).items()
-        for entrant, place in places
+        (dataset, *error_row(suite_run, dataset, place))
+        for dataset, places in locate(suite_runs, errors).items()
+        for suite_run, place in places
     ]
     return pd.DataFrame(rows, columns=["dataset", *ErrorRow._fields]).astype({"type": str})

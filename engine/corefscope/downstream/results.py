@@ -28,7 +28,7 @@ class Change(NamedTuple):
     question: str
     paragraph: str
     answer: Sequence[Piece]
-    rival: Sequence[Piece]
+    distractor: Sequence[Piece]
     """The sentence that came first when the answer's did not."""
 
 
@@ -90,8 +90,8 @@ def _read(path: Path) -> Result:
         stored["how"] = Resolving(**stored["how"])
         if stored["changes"] is not None:
             stored["changes"] = [
-                Change._make([*facts, [*map(Piece._make, answer)], [*map(Piece._make, rival)]])
-                for *facts, answer, rival in stored["changes"]
+                Change._make([*facts, [*map(Piece._make, answer)], [*map(Piece._make, distractor)]])
+                for *facts, answer, distractor in stored["changes"]
             ]
         result = Result(**stored)
         for name in result.plain.keys() | result.resolved.keys():

@@ -18,7 +18,7 @@ class Retrieved(NamedTuple):
     """Of the best sentence that has an answer, from 1. It ranks below any that it ties with."""
     answer: int
     """That sentence."""
-    rival: int
+    distractor: int
     """The best sentence that has no answer."""
 
 

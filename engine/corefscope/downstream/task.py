@@ -104,5 +104,5 @@ class Task:
                         question.text,
                         self.asked.corpus.documents[question.paragraph].key,
                         pieces(first.answer),
-                        pieces(beaten.rival),
+                        pieces(beaten.distractor),
                     )

@@ -41,22 +41,24 @@ def best_pairing(rows: Indices, columns: Indices, weights: Floats) -> NDArray[np
 
 def _obvious(rows: Indices, columns: Indices, weights: Floats) -> Indices:
     """Cells that weigh as much as the two they could displace: some best pairing has them all."""
-    sure = np.flatnonzero(weights >= _best_rival(rows, weights) + _best_rival(columns, weights))
+    sure = np.flatnonzero(
+        weights >= _best_alternative(rows, weights) + _best_alternative(columns, weights)
+    )
     for groups in (rows, columns):  # Of tied cells, one may stay.
         sure = sure[np.argsort(groups[sure], kind="stable")]
         sure = sure[np.diff(groups[sure], prepend=-1) != 0]
     return sure
 
 
-def _best_rival(groups: Indices, weights: Floats) -> Floats:
+def _best_alternative(groups: Indices, weights: Floats) -> Floats:
     """For each cell, the greatest weight among the other cells of its group, or 0."""
     order = np.lexsort((-weights, groups))
     groups, weights = groups[order], weights[order]
     leads = np.diff(groups, prepend=-1) != 0
     following = np.where(np.roll(leads, -1), 0.0, np.roll(weights, -1))
-    rivals = np.empty_like(weights)
-    rivals[order] = np.where(leads, following, weights[leads][np.cumsum(leads) - 1])
-    return rivals
+    alternatives = np.empty_like(weights)
+    alternatives[order] = np.where(leads, following, weights[leads][np.cumsum(leads) - 1])
+    return alternatives
 
 
 def _solve_many(rows: Indices, columns: Indices, weights: Floats) -> NDArray[np.bool_]:

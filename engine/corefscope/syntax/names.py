@@ -31,8 +31,8 @@ def join_by_name(document: Document, entities: Clustering) -> Clustering:
         counts = Counter(filter(None, (_name(document, s, common, openings) for s in entity)))
         names = [name for name, n in counts.most_common() if n >= _STRAY * max(counts.values())]
         gender = _gender(document, entity)
-        namesakes = (other for name in names for other in bearers[name])
-        fitting = (other for other in namesakes if {gender, genders[other]} != {"he", "she"})
+        same_name = (other for name in names for other in bearers[name])
+        fitting = (other for other in same_name if {gender, genders[other]} != {"he", "she"})
         if (home := next(fitting, len(joined))) == len(joined):
             joined.append([])
             genders.append("")

@@ -27,7 +27,7 @@ def offer_to_run(result: Result) -> None:
     store = selection.store()
     if running.show_status(_JOB):
         return
-    if result.system not in running.on_offer(store):
+    if result.system not in running.available_systems(store):
         layout.note("That needs torch. The page Your text says how to install it.")
         return
 

@@ -45,7 +45,10 @@ def candidates(chosen: Selection) -> Candidates:
 
 
 def _rank(
-    chosen: Selection, offers: Mapping[str, sources.Offer], names: tuple[str, ...], numbered: bool
+    chosen: Selection,
+    offers: Mapping[str, sources.CorpusSource],
+    names: tuple[str, ...],
+    numbered: bool,
 ) -> tuple[Ranking, list[Notice]]:
     suite: dict[str, tuple[Corpus, list[Run]]] = {}
     problems: list[str] = []

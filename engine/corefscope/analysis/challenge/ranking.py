@@ -50,7 +50,8 @@ def standings_on_winobias(ranking: Ranking) -> list[ChallengeStanding]:
     """The same systems in the same order, under the set's own measures. Empty on other golds."""
     found = [
         ChallengeStanding(
-            system.name, challenges_of([*chain(*(e.evaluations.values() for e in system.entrants))])
+            system.name,
+            challenges_of([*chain(*(e.evaluations.values() for e in system.suite_runs))]),
         )
         for system in ranking.systems
     ]

@@ -10,7 +10,7 @@ from corefscope.analysis.errors.taxonomy import Error, ErrorType
 from corefscope.documents import Span
 
 
-class Return(NamedTuple):
+class LaterMention(NamedTuple):
     """A gold mention that is not its entity's first."""
 
     entity: int
@@ -25,14 +25,14 @@ class Return(NamedTuple):
         return max(0, self.span.start - self.previous.end - 1)
 
 
-def returns(diagnosis: Diagnosis) -> Iterator[Return]:
+def returns(diagnosis: Diagnosis) -> Iterator[LaterMention]:
     in_system = owners(diagnosis.system)
     for number, entity in enumerate(diagnosis.gold):
         earlier: set[int] = set()
         for previous, span in pairwise(entity):
             if previous in in_system:
                 earlier.add(in_system[previous])
-            yield Return(number, previous, span, in_system.get(span) in earlier)
+            yield LaterMention(number, previous, span, in_system.get(span) in earlier)
 
 
 def lost_distances(diagnosis: Diagnosis) -> dict[int, list[int]]:

@@ -8,36 +8,36 @@ import numpy as np
 
 from corefscope.analysis.compare.verdicts import Limit
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.analysis.ranking.entrants import Entrant
 from corefscope.analysis.ranking.pairs import ranking_limits
+from corefscope.analysis.ranking.suite_runs import SuiteRun
 from corefscope.analysis.ranking.tallies import Codes
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
     name: str
-    checkpoints: Mapping[float, Entrant]
+    checkpoints: Mapping[float, SuiteRun]
     """By step, earliest first."""
 
     @property
-    def entrants(self) -> list[Entrant]:
+    def suite_runs(self) -> list[SuiteRun]:
         return list(self.checkpoints.values())
 
     @property
     def scored(self) -> list[Evaluation]:
         """One evaluation on each dataset, which says how all its checkpoints were scored."""
-        entrants = self.entrants
+        suite_runs = self.suite_runs
         return [
-            next((each for each in entrants if name not in each.lacks), entrants[0]).evaluations[
-                name
-            ]
-            for name in entrants[0].evaluations
+            next(
+                (each for each in suite_runs if name not in each.lacks), suite_runs[0]
+            ).evaluations[name]
+            for name in suite_runs[0].evaluations
         ]
 
     @cached_property
     def limits(self) -> list[Limit]:
         """This curve's own limits, since a training is scored apart from the ranked systems."""
-        return ranking_limits(self.entrants)
+        return ranking_limits(self.suite_runs)
 
     @property
     def best_step(self) -> float:

@@ -151,12 +151,12 @@ class Order(ABC, Generic[S]):
                 f" chance would give ({p_text(found.deciding_p)})."
             )
         highest = f"{first.name} has the highest score, {score}, but"
-        rivals = [verdict for verdict in verdicts if verdict.winner != first.name]
-        if ahead := [verdict.a for verdict in rivals if verdict.winner]:
+        not_beaten = [verdict for verdict in verdicts if verdict.winner != first.name]
+        if ahead := [verdict.a for verdict in not_beaten if verdict.winner]:
             return f"{highest} on all the documents that they share, it loses to {some(ahead, 3)}."
-        if (size := max(verdict.size for verdict in rivals)) < FEWEST_TO_TELL:
+        if (size := max(verdict.size for verdict in not_beaten)) < FEWEST_TO_TELL:
             return f"{highest} on {counted(size, self.unit)} no test can tell."
-        return f"{highest} it is tied with {some([verdict.a for verdict in rivals], 3)}."
+        return f"{highest} it is tied with {some([verdict.a for verdict in not_beaten], 3)}."
 
     def order_record(self) -> dict[str, Any]:
         """The verdicts as plain values for JSON."""

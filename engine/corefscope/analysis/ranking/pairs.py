@@ -13,7 +13,7 @@ import numpy as np
 from corefscope.analysis.compare.comparison import conll_difference, tested_documents
 from corefscope.analysis.compare.limits import document_limits
 from corefscope.analysis.compare.verdicts import Limit, Remedy, Verdict
-from corefscope.analysis.ranking.entrants import Entrant
+from corefscope.analysis.ranking.suite_runs import SuiteRun
 from corefscope.formats.reading import some
 from corefscope.metrics.counts import conll_statistic
 from corefscope.metrics.overlaps import Floats
@@ -162,36 +162,36 @@ class Tests(ABC, Generic[R]):
         return float(np.mean([self._statistic(table.sum(axis=0)) for table in tables]))
 
 
-class ConllTests(Tests[Entrant]):
-    def _tables(self, run: Entrant) -> list[Floats]:
+class ConllTests(Tests[SuiteRun]):
+    def _tables(self, run: SuiteRun) -> list[Floats]:
         return run.units
 
     def _statistic(self, totals: Floats) -> Floats:
         return conll_statistic(totals)
 
-    def _paired(self, a: Entrant, b: Entrant) -> Difference:
+    def _paired(self, a: SuiteRun, b: SuiteRun) -> Difference:
         return conll_difference(a.units[0], b.units[0], seed=self._seed)
 
-    def _size(self, runs: Sequence[Entrant]) -> int:
+    def _size(self, runs: Sequence[SuiteRun]) -> int:
         sides = ([each.evaluations[name] for each in runs] for name in runs[0].evaluations)
         return sum(tested_documents(side[0].gold, (e.run for e in side)) for side in sides)
 
-    def _limits(self, runs: Sequence[Entrant]) -> list[Limit]:
+    def _limits(self, runs: Sequence[SuiteRun]) -> list[Limit]:
         return ranking_limits(runs)
 
 
-def ranking_limits(entrants: Sequence[Entrant]) -> list[Limit]:
+def ranking_limits(suite_runs: Sequence[SuiteRun]) -> list[Limit]:
     """The limits that come from datasets and documents. On a suite, each names its dataset."""
-    datasets = list(entrants[0].evaluations)
-    alike = all(each.lacks == entrants[0].lacks for each in entrants)
+    datasets = list(suite_runs[0].evaluations)
+    alike = all(each.lacks == suite_runs[0].lacks for each in suite_runs)
     found = []
-    for each in (each for each in entrants if each.lacks):
+    for each in (each for each in suite_runs if each.lacks):
         fact = f"{each.name} lacks {len(each.lacks):,} of {counted(len(datasets), 'dataset')}"
         text = f"{fact}, counted as 0: {some(each.lacks, 50)}."
         remedy = Remedy("Use the datasets that every run has", {"documents": "common"})
         found.append(Limit("missing_datasets", text, (each.name,), "" if alike else fact, remedy))
     for name in datasets:
-        present = [each.evaluations[name] for each in entrants if name not in each.lacks]
+        present = [each.evaluations[name] for each in suite_runs if name not in each.lacks]
         if not present:
             continue
         first, runs = present[0], [each.run for each in present]

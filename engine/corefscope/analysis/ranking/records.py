@@ -7,7 +7,12 @@ from corefscope.analysis.challenge.evaluating import challenges_of
 from corefscope.analysis.challenge.ranking import ChallengeStanding
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.ranking.checkpoints import Curve
-from corefscope.analysis.ranking.entrants import Entrant, Suite, enter, suite_signature
+from corefscope.analysis.ranking.suite_runs import (
+    Suite,
+    SuiteRun,
+    evaluate_on_suite,
+    suite_signature,
+)
 from corefscope.analysis.ranking.systems import Ranking, Standing
 from corefscope.analysis.ranking.tallies import type_counts
 from corefscope.analysis.records import score_record, scoring_record
@@ -38,22 +43,22 @@ def suite_record(suite: Suite, scoring: Scoring, label: str) -> dict[str, Any]:
     Its figure is the mean over the datasets, as in the shared task.
     """
     (name,) = {run.name for _, runs in suite.values() for run in runs}
-    (entrant,) = enter(suite, [name], scoring)
-    by_dataset = {dataset: score_record(each) for dataset, each in entrant.evaluations.items()}
+    (suite_run,) = evaluate_on_suite(suite, [name], scoring)
+    by_dataset = {dataset: score_record(each) for dataset, each in suite_run.evaluations.items()}
     return {
         "gold": label,
         "system": name,
         "macro_conll_f1": fmean(each["conll_f1"] for each in by_dataset.values()),
         "by_dataset": by_dataset,
-        "missing_datasets": entrant.lacks,
+        "missing_datasets": suite_run.lacks,
         "documents": sum(each["documents"] for each in by_dataset.values()),
-        "signature": suite_signature(entrant.evaluations.values(), scoring),
-        **notices_record(entrant.notices),
+        "signature": suite_signature(suite_run.evaluations.values(), scoring),
+        **notices_record(suite_run.notices),
     }
 
 
 def _system(ranking: Ranking, system: Standing) -> dict[str, Any]:
-    metrics = [metric for metric in system.entrants[0].scores if metric != "conll"]
+    metrics = [metric for metric in system.suite_runs[0].scores if metric != "conll"]
     record = {
         "name": system.name,
         "runs": system.runs,
@@ -67,7 +72,9 @@ def _system(ranking: Ranking, system: Standing) -> dict[str, Any]:
         "persistence": {how: type_counts(errors) for how, errors in system.persistence.items()},
     }
     if not ranking.is_suite:
-        own = challenges_of([each for run in system.entrants for each in run.evaluations.values()])
+        own = challenges_of(
+            [each for run in system.suite_runs for each in run.evaluations.values()]
+        )
         return record | ({"challenge": ChallengeStanding(system.name, own).record()} if own else {})
     return record | {
         "macro_conll_f1": system.conll_f1.mean,
@@ -75,27 +82,27 @@ def _system(ranking: Ranking, system: Standing) -> dict[str, Any]:
             name: {"conll_f1": system.score("conll", dataset=name).record()}
             for name in ranking.datasets
         },
-        "missing_datasets": {each.name: each.lacks for each in system.entrants if each.lacks},
+        "missing_datasets": {each.name: each.lacks for each in system.suite_runs if each.lacks},
     }
 
 
 def _curve(curve: Curve) -> dict[str, Any]:
-    def point(step: float, entrant: Entrant) -> dict[str, Any]:
+    def point(step: float, suite_run: SuiteRun) -> dict[str, Any]:
         lost = {when: type_counts(at[step]) for when, at in curve.lost.items() if step in at}
         return {
             "step": step,
-            "run": entrant.name,
-            "conll_f1": entrant.conll_f1,
+            "run": suite_run.name,
+            "conll_f1": suite_run.conll_f1,
             "metrics": {
                 metric: dict(zip(PARTS, map(float, score), strict=True))
-                for metric, score in entrant.scores.items()
+                for metric, score in suite_run.scores.items()
                 if metric != "conll"
             },
-            "errors": entrant.error_counts,
+            "errors": suite_run.error_counts,
             "right_earlier": lost,
         }
 
-    points = [point(step, entrant) for step, entrant in curve.checkpoints.items()]
+    points = [point(step, suite_run) for step, suite_run in curve.checkpoints.items()]
     return {
         "name": curve.name,
         "best_step": curve.best_step,

@@ -16,9 +16,14 @@ from corefscope.analysis.coverage import documents_to_score
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.ranking.checkpoints import Curve
-from corefscope.analysis.ranking.entrants import Entrant, Suite, enter, suite_signature
 from corefscope.analysis.ranking.order import Order
 from corefscope.analysis.ranking.pairs import ConllTests, ranking_limits
+from corefscope.analysis.ranking.suite_runs import (
+    Suite,
+    SuiteRun,
+    evaluate_on_suite,
+    suite_signature,
+)
 from corefscope.analysis.ranking.tallies import Codes
 from corefscope.formats.reading import some
 from corefscope.options import DEFAULT_SCORING, Scoring
@@ -53,11 +58,11 @@ class Standing:
     """
 
     name: str
-    entrants: Sequence[Entrant]
+    suite_runs: Sequence[SuiteRun]
 
     @property
     def runs(self) -> list[str]:
-        return [each.name for each in self.entrants]
+        return [each.name for each in self.suite_runs]
 
     @property
     def conll_f1(self) -> Spread:
@@ -68,23 +73,23 @@ class Standing:
         return self.conll_f1.mean
 
     @property
-    def typical(self) -> Entrant:
+    def typical(self) -> SuiteRun:
         """Its middle run by CoNLL F1."""
-        return sorted(self.entrants, key=lambda each: each.conll_f1)[len(self.entrants) // 2]
+        return sorted(self.suite_runs, key=lambda each: each.conll_f1)[len(self.suite_runs) // 2]
 
     def score(self, metric: str, part: str = "f1", dataset: str | None = None) -> Spread:
-        found = (e.scores if dataset is None else e.by_dataset[dataset] for e in self.entrants)
+        found = (e.scores if dataset is None else e.by_dataset[dataset] for e in self.suite_runs)
         return Spread([float(getattr(each[metric], part)) for each in found])
 
     def error_count(self, kind: ErrorType | None = None) -> Spread:
-        return Spread([e.error_counts[kind] if kind else len(e.errors) for e in self.entrants])
+        return Spread([e.error_counts[kind] if kind else len(e.errors) for e in self.suite_runs])
 
     @cached_property
     def persistence(self) -> dict[str, Codes]:
         """The distinct errors that it makes in `every_run`, and in only `some_runs`."""
-        made = np.concatenate([np.unique(each.errors) for each in self.entrants])
+        made = np.concatenate([np.unique(each.errors) for each in self.suite_runs])
         errors, runs = np.unique(made, return_counts=True)
-        always = runs == len(self.entrants)
+        always = runs == len(self.suite_runs)
         return {"every_run": errors[always], "some_runs": errors[~always]}
 
 
@@ -123,10 +128,10 @@ class Ranking(Order[Standing]):
         if not suite:
             raise CorefscopeError(f"The runs have no dataset of {self.label} in common.")
         self._suite, self._scoring = suite, scoring
-        entered = {each.name: each for each in enter(suite, names, scoring)}
-        systems = [Standing(name, [entered[run] for run in own]) for name, own in members.items()]
+        evaluated = {each.name: each for each in evaluate_on_suite(suite, names, scoring)}
+        systems = [Standing(name, [evaluated[run] for run in own]) for name, own in members.items()]
         self.systems = sorted(systems, key=lambda system: (-system.conll_f1.mean, system.name))
-        self.entrants = [each for system in self.systems for each in system.entrants]
+        self.suite_runs = [each for system in self.systems for each in system.suite_runs]
 
     def __repr__(self) -> str:
         return f"<Ranking of {counted(len(self.systems), 'system')} on {self.label}>"
@@ -135,8 +140,8 @@ class Ranking(Order[Standing]):
     def datasets(self) -> Mapping[str, Sequence[Evaluation]]:
         """The evaluations of the runs that have each dataset, or if none has, of all."""
         return {
-            name: [e.evaluations[name] for e in self.entrants if name not in e.lacks]
-            or [e.evaluations[name] for e in self.entrants]
+            name: [e.evaluations[name] for e in self.suite_runs if name not in e.lacks]
+            or [e.evaluations[name] for e in self.suite_runs]
             for name in self._suite
         }
 
@@ -158,8 +163,8 @@ class Ranking(Order[Standing]):
         """The scores of each training's checkpoints, which are not part of the ranking."""
         found = []
         for name, series in self._series.items():
-            entrants = enter(self._suite, list(series.runs.values()), self._scoring)
-            found.append(Curve(name, dict(zip(series.runs, entrants, strict=True))))
+            suite_runs = evaluate_on_suite(self._suite, list(series.runs.values()), self._scoring)
+            found.append(Curve(name, dict(zip(series.runs, suite_runs, strict=True))))
         return found
 
     @cached_property
@@ -171,7 +176,7 @@ class Ranking(Order[Standing]):
 
     @cached_property
     def _tests(self) -> ConllTests:
-        return ConllTests({s.name: s.entrants for s in self.systems}, self.samples, self.seed)
+        return ConllTests({s.name: s.suite_runs for s in self.systems}, self.samples, self.seed)
 
     def interval(self, system: Standing) -> tuple[float, float] | None:
         """Give the 95% interval of a system's mean CoNLL F1, over both runs and documents."""
@@ -208,8 +213,10 @@ class Ranking(Order[Standing]):
                 continue
             systems = dict.fromkeys(chain(*own))
             names = [run for system in systems for run in system.runs]
-            entered = {each.name: each for each in enter(self._suite, names, self._scoring)}
-            runs = {system.name: [entered[run] for run in system.runs] for system in systems}
+            evaluated = {
+                each.name: each for each in evaluate_on_suite(self._suite, names, self._scoring)
+            }
+            runs = {system.name: [evaluated[run] for run in system.runs] for system in systems}
             yield ConllTests(runs, self.samples, self.seed), own
 
     @cached_property
@@ -218,7 +225,7 @@ class Ranking(Order[Standing]):
             found = limits_of(next(iter(self.datasets.values())))
             # Two systems of one run each are a comparison. Two seeds of one system are not.
             return [x for x in found if x.code != "not_like_for_like" or len(self.systems) == 2]
-        found = ranking_limits(self.entrants)
+        found = ranking_limits(self.suite_runs)
         if self._left_out:
             text = f"Datasets that some run lacks are left out: {some(self._left_out, 50)}."
             found.append(Limit("datasets_left_out", text))
@@ -226,7 +233,7 @@ class Ranking(Order[Standing]):
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        found = [notice for each in self.entrants for notice in each.notices]
+        found = [notice for each in self.suite_runs for notice in each.notices]
         found += self._choices
         if not self.is_suite:
             found += few_documents(next(iter(self.datasets.values()))[0].gold)

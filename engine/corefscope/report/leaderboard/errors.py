@@ -9,7 +9,7 @@ from corefscope.analysis.compare.verdicts import reason_withheld
 from corefscope.analysis.errors.rows import ErrorRow
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.ranking.checkpoints import Curve
-from corefscope.analysis.ranking.entrants import Entrant, error_row, locate
+from corefscope.analysis.ranking.suite_runs import SuiteRun, error_row, locate
 from corefscope.analysis.ranking.systems import Ranking
 from corefscope.analysis.ranking.tallies import Codes, of_type
 from corefscope.problems import counted
@@ -57,10 +57,10 @@ def persistence(board: Board, query: Query) -> Iterator[Block]:
     if names := query.known("of", board.systems, "the system"):
         system = board.systems[names[0]]
         title = f"{tables.PERSISTENCE[how]} of {system.name}"
-        yield from _listed(board, query, title, system.entrants, system.persistence[how])
+        yield from _listed(board, query, title, system.suite_runs, system.persistence[how])
     else:
         title = "In every run of all systems"
-        yield from _listed(board, query, title, ranking.entrants, ranking.hard_cases)
+        yield from _listed(board, query, title, ranking.suite_runs, ranking.hard_cases)
     yield replace(tables.error_table(ranking), link=of_system, height=480)
 
 
@@ -126,22 +126,22 @@ def _listed(
     board: Board,
     query: Query,
     title: str,
-    entrants: Sequence[Entrant],
+    suite_runs: Sequence[SuiteRun],
     errors: Codes,
-    beside: Entrant | None = None,
+    beside: SuiteRun | None = None,
 ) -> Iterator[Block]:
     """Each error is drawn in the first of the runs that makes it, and `beside` another if given."""
     total = len(errors)
     for kind in map(ErrorType, query.known("type", list(ErrorType), "the error type")[:1]):
         errors, title = of_type(errors, kind), f"{title}: {kind.plural}"
-    found = locate(entrants, errors) or {next(iter(entrants[0].evaluations)): []}
+    found = locate(suite_runs, errors) or {next(iter(suite_runs[0].evaluations)): []}
     sizes = {name: f"{name} ({len(places):,})" for name, places in found.items()}
     choice = query.choice("Dataset", "dataset", sizes, dropdown=True, clears=["error"])
     dataset = choice.value
     if board.ranking.is_suite and len(errors):
         title = f"{title}, on {dataset}"
         yield bar(choice)
-    rows = [error_row(entrant, dataset, place) for entrant, place in found[dataset]]
+    rows = [error_row(suite_run, dataset, place) for suite_run, place in found[dataset]]
     table = error_list_table(pd.DataFrame(rows, columns=list(ErrorRow._fields)), title)
     drawn = dict.fromkeys([*filter(None, [beside]), *(each for each, _ in found[dataset])])
 

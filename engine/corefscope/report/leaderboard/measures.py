@@ -27,7 +27,7 @@ class Measure(NamedTuple):
 
 def shown_metrics(ranking: Ranking) -> list[str]:
     """List the metrics for which every dataset has something to count."""
-    first = ranking.entrants[0]
+    first = ranking.suite_runs[0]
     each = [metrics_to_show(own.counts.sum(axis=0)) for own in first.tallies.values()]
     return [metric for metric in first.scores if all(metric in shown for shown in each)]
 

@@ -101,7 +101,7 @@ def _systems(board: Board, query: Query) -> Iterator[Block]:
         *([] if ranking.is_suite else [tables.paper_table(ranking)]),
     ]
     blocks = [linked(table, overview) for table in scores]
-    if len(ranking.entrants) > len(ranking.systems):
+    if len(ranking.suite_runs) > len(ranking.systems):
         runs = tables.run_table(ranking)
         blocks.append(linked(runs, lambda cell: board.link("overview", [cell.row[1]])))
     yield Part("Every metric", blocks, hint="Save a table as LaTeX for a paper.")

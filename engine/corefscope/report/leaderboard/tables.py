@@ -10,8 +10,8 @@ from corefscope.analysis.challenge.ranking import standings_on_winobias
 from corefscope.analysis.compare.verdicts import caution, p_number, reason_withheld, signed
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.analysis.ranking.checkpoints import Curve
-from corefscope.analysis.ranking.entrants import suite_signature
 from corefscope.analysis.ranking.order import Order
+from corefscope.analysis.ranking.suite_runs import suite_signature
 from corefscope.analysis.ranking.systems import Ranking, Spread, Standing
 from corefscope.analysis.ranking.tallies import Codes, type_counts
 from corefscope.metrics.counts import DEFINITIONS, METRICS, PARTS
@@ -100,7 +100,7 @@ def run_table(ranking: Ranking) -> Table:
             **_by_type(run.errors),
         }
         for system in ranking.systems
-        for run in system.entrants
+        for run in system.suite_runs
     }
     index = pd.MultiIndex.from_tuples(list(rows), names=["System", "Run"])
     frame = pd.DataFrame(list(rows.values()), index)
@@ -139,7 +139,7 @@ def persistence_table(ranking: Ranking) -> Table:
         ((system.name, label), system.persistence[how])
         for system in ranking.systems
         for how, label in PERSISTENCE.items()
-        if how == "every_run" or len(system.entrants) > 1
+        if how == "every_run" or len(system.suite_runs) > 1
     ]
     if len(ranking.systems) > 1:
         rows.insert(0, ((ALL_SYSTEMS, PERSISTENCE["every_run"]), ranking.hard_cases))
@@ -169,7 +169,7 @@ def dataset_table(ranking: Ranking) -> Table:
     for system, own in zip(ranking.systems, spreads, strict=True):
         places.append(len(columns))
         columns[system.name] = [spread.mean for spread in own]
-        if len(system.entrants) > 1:
+        if len(system.suite_runs) > 1:
             columns[f"{system.name}, SD"] = [spread.sd for spread in own]
     best = [
         (row, places[at])
@@ -321,7 +321,7 @@ def _by_type(errors: Codes) -> dict[str, int]:
 
 
 def _has_spread(ranking: Ranking) -> bool:
-    return len(ranking.entrants) > len(ranking.systems)
+    return len(ranking.suite_runs) > len(ranking.systems)
 
 
 def _names(ranking: Ranking) -> "pd.Index[str]":

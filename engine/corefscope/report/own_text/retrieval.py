@@ -174,22 +174,26 @@ def _changes(study: Study, query: Query) -> Iterator[Block]:
     yield Part(title, inside, asked=f"{retriever} {system} {outcome}", name="retrieval-changes")
 
 
-def _rival_label(change: Change) -> str:
+def _distractor_label(change: Change) -> str:
     return "Came first before" if change.outcome == "won" else "Now comes first"
 
 
 def _change_html(change: Change) -> str:
-    replaced = [p.replacement.strip() for p in (*change.answer, *change.rival) if p.replacement]
+    replaced = [
+        p.replacement.strip() for p in (*change.answer, *change.distractor) if p.replacement
+    ]
     cause = ", ".join(dict.fromkeys(replaced)) or "names elsewhere changed the words' weights"
     return (
         f"<details><summary><bdi>{escape(change.question)}</bdi> <small>{escape(cause)}</small>"
         f"</summary><b>Has the answer, in {escape(change.paragraph)}</b>"
-        f"{pieces_html(change.answer)}<b>{_rival_label(change)}</b>{pieces_html(change.rival)}"
+        f"{pieces_html(change.answer)}<b>{_distractor_label(change)}</b>{pieces_html(change.distractor)}"
         "</details>"
     )
 
 
 def _changes_table(title: str, changes: Sequence[Change]) -> Table:
-    rows = [(c.question, c.paragraph, pieces_text(c.answer), pieces_text(c.rival)) for c in changes]
+    rows = [
+        (c.question, c.paragraph, pieces_text(c.answer), pieces_text(c.distractor)) for c in changes
+    ]
     columns = ["Question", "Paragraph", "Has the answer", "The other sentence"]
     return Table(title, pd.DataFrame(rows, columns=columns))

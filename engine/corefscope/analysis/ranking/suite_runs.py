@@ -23,10 +23,12 @@ Suite = Mapping[str, tuple[Corpus, Sequence[Run]]]
 
 
 @dataclass(frozen=True, eq=False)
-class Entrant:
+class SuiteRun:
+    """One run, evaluated on each dataset of a suite."""
+
     name: str
     evaluations: Mapping[str, Evaluation]
-    """By dataset. On one that the run lacks, this is an evaluation of silence."""
+    """By dataset. On one that the run lacks, the run is evaluated as empty."""
 
     @cached_property
     def lacks(self) -> list[str]:
@@ -69,7 +71,7 @@ class Entrant:
     def error_counts(self) -> dict[ErrorType, int]:
         return type_counts(self.errors)
 
-    def newly_wrong(self, earlier: "Entrant") -> Codes:
+    def newly_wrong(self, earlier: "SuiteRun") -> Codes:
         """Give this run's errors on mentions that the earlier run had entirely right."""
         found = []
         for name, own in self.tallies.items():
@@ -103,7 +105,7 @@ class Entrant:
         return self.tallies[dataset].errors ^ code_of(dataset)
 
 
-def enter(suite: Suite, names: Sequence[str], asked: Scoring) -> list[Entrant]:
+def evaluate_on_suite(suite: Suite, names: Sequence[str], asked: Scoring) -> list[SuiteRun]:
     """The named runs, evaluated together on each dataset."""
     evaluations: dict[str, dict[str, Evaluation]] = {name: {} for name in names}
     for dataset, (gold, runs) in suite.items():
@@ -117,7 +119,7 @@ def enter(suite: Suite, names: Sequence[str], asked: Scoring) -> list[Entrant]:
             found += evaluate_runs(gold=gold, systems=silent, scoring=scoring, syntax=syntax)
         for each in found:
             evaluations[each.run.name][dataset] = each
-    return [Entrant(name, found) for name, found in evaluations.items()]
+    return [SuiteRun(name, found) for name, found in evaluations.items()]
 
 
 def suite_signature(evaluations: Iterable[Evaluation], scoring: Scoring) -> str:
@@ -129,26 +131,26 @@ def suite_signature(evaluations: Iterable[Evaluation], scoring: Scoring) -> str:
     return scoring.signature(datasets=str(len(parts)), gold=fingerprint(parts))
 
 
-def locate(entrants: Sequence[Entrant], errors: Codes) -> dict[str, list[tuple[Entrant, int]]]:
+def locate(suite_runs: Sequence[SuiteRun], errors: Codes) -> dict[str, list[tuple[SuiteRun, int]]]:
     """Find the first run that makes each error, and the error's row there.
 
     The result is by dataset, in the order of the documents.
     """
-    found: dict[str, list[tuple[int, int, Entrant]]] = {}
-    for entrant in entrants:
-        for dataset, own in entrant.tallies.items():
-            places = np.flatnonzero(np.isin(entrant.errors_on(dataset), errors)).tolist()
-            found.setdefault(dataset, []).extend((own.documents[i], i, entrant) for i in places)
-        errors = np.setdiff1d(errors, entrant.errors)
+    found: dict[str, list[tuple[int, int, SuiteRun]]] = {}
+    for suite_run in suite_runs:
+        for dataset, own in suite_run.tallies.items():
+            places = np.flatnonzero(np.isin(suite_run.errors_on(dataset), errors)).tolist()
+            found.setdefault(dataset, []).extend((own.documents[i], i, suite_run) for i in places)
+        errors = np.setdiff1d(errors, suite_run.errors)
     return {
-        dataset: [(entrant, i) for _, i, entrant in sorted(places, key=lambda p: p[0])]
+        dataset: [(suite_run, i) for _, i, suite_run in sorted(places, key=lambda p: p[0])]
         for dataset, places in found.items()
         if places
     }
 
 
-def error_row(entrant: Entrant, dataset: str, place: int) -> ErrorRow:
+def error_row(suite_run: SuiteRun, dataset: str, place: int) -> ErrorRow:
     """Give the row of one error, analysing only its document."""
-    evaluation, documents = entrant.evaluations[dataset], entrant.tallies[dataset].documents
+    evaluation, documents = suite_run.evaluations[dataset], suite_run.tallies[dataset].documents
     rows = evaluation.document_errors(evaluation.gold.documents[documents[place]].key)
     return rows[place - int(np.searchsorted(documents, documents[place]))]
