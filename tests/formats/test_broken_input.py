@@ -63,6 +63,9 @@ BROKEN = {
     "own field, nested": ("unread_entities", GOLD, jsonl(clusters=RIGHT, out={"c": WRONG})),
     "own field, beside none": ("unread_entities", GOLD, jsonl(clusters=[], mine=WRONG)),
     "own field of strings": ("unread_entities", GOLD, jsonl(clusters=RIGHT, chains=[["Ada"]])),
+    "own field of quotes": ("unread_entities", GOLD, jsonl(clusters=RIGHT, mine=[["Ada", "She"]])),
+    "own field of marks": ("unread_entities", GOLD, jsonl(clusters=RIGHT, m="[Ada](#cluster_0)")),
+    "own field as text": ("unread_entities", GOLD, jsonl(clusters=RIGHT, mine=json.dumps(WRONG))),
     "own field of objects": ("unread_entities", GOLD, jsonl(clusters=RIGHT, mine=objects(WRONG))),
     "one part of a file shifted": (
         "shifted_offsets",
@@ -134,6 +137,7 @@ ORDINARY = {
     "the same answer twice": (GOLD, SYSTEM + jsonl("a", predicted_clusters=RIGHT[::-1])),
     "both sides named": (GOLD, jsonl(clusters=WRONG, predicted_clusters=RIGHT, old=WRONG)),
     "types beside the entities": (GOLD, jsonl(clusters=RIGHT, cluster_types=["person"])),
+    "tags beside the entities": (GOLD, jsonl(clusters=RIGHT, pos=[["X"] * len(WORDS)], by="[a]")),
     "tokens beside the entities": (GOLD, jsonl(clusters=RIGHT, my_tokens=objects([[[0, 3]]]))),
     "a document twice on both sides": (conll() * 2, conll() * 2),
     "a word replaced": (conll(), conll(words=["Ida", *WORDS[1:]])),

@@ -42,7 +42,7 @@ def test_lost_documents_give_no_winner_anywhere(cli, files, tmp_path):
     for text in texts:
         assert "No winner is named: crashed lacks 13 of the 20 documents" in text
         assert "On the 7 that every run has, poor scores 66.7 and crashed scores 100.0" in text
-        assert "is ahead of" not in text
+        assert "is ahead of" not in text and "The test is about these" not in text
     # Precision 1 and recall 7/20 under every metric: F1 is 14/27.
     assert compared["conll_f1"]["b"] == pytest.approx(14 / 27)
     assert (compared["verdict"]["outcome"], compared["b_is_worse"]) == ("withheld", True)

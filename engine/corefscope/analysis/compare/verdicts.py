@@ -140,6 +140,11 @@ class Verdict:
         return f"{text} ({'; '.join(facts)})."
 
     @property
+    def scope(self) -> str:
+        """What the test can and cannot show. Empty where nothing was tested."""
+        return "" if self.withheld or self.size < FEWEST_TO_TELL else SCOPE
+
+    @property
     def summary(self) -> str:
         """The conclusion and its main figures, for where there is room for no more."""
         found = self.difference

@@ -147,7 +147,7 @@ def _check_not_the_gold(
         held = "the gold's own entities" if right else "no entity"
         text = (
             f"the field that is read holds {held}, so the prediction seems to be in “{name}”. "
-            "Rename that to “predicted_clusters”."
+            "Rename that to “predicted_clusters”, or to “response” if it quotes the text."
         )
         flags = f"Or give --fields {shlex.quote(f'clusters={name}')}."
         notice = Notice("unread_entities", text, example=name, flags=flags)

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from corefscope.formats.marked.grammar import notation_of
 from corefscope.formats.reading import Reading, shorten
 from corefscope.formats.records.entity_shapes import pairs_in
 from corefscope.formats.records.fields import encodable
@@ -23,6 +24,7 @@ _LIKE_A_PREDICTION = re.compile(r"cluster|chain|coref|output|response|prediction
 _NO_PREDICTION = re.compile(
     r"(strings|text|ids|types|map|sentences|tokens|words)$|^(gold|word|head)_", re.I
 )
+_LISTS_AS_TEXT = re.compile(r"\s*\[\s*\[\s*[\[\"']")
 _NEVER_A_SIDE = frozenset({"clusters_char_offsets"})  # Maverick's same entities, in characters.
 
 
@@ -77,10 +79,21 @@ def _prediction_in(name: str, value: Any, gold: Any, depth: int = 2) -> str:
         for key, inner in value.items():
             if found := _prediction_in(f"{name}.{key}", inner, gold, depth - 1):
                 return found
+    if isinstance(value, str):
+        return name if notation_of(value) or _LISTS_AS_TEXT.match(value) else ""
     if not isinstance(value, list | dict) or not value or value == gold:
         return ""
-    likely = _holds_entities(value) or _LIKE_A_PREDICTION.search(name) or pairs_in(value)
-    return name if likely else ""
+    first = value[:1] if isinstance(value, list) else value
+    likely = _holds_entities(value) or _LIKE_A_PREDICTION.search(name) or pairs_in(first)
+    return name if likely or _quotes_mentions(value, gold) else ""
+
+
+def _quotes_mentions(value: Any, gold: Any) -> bool:
+    """Whether it is lists of strings, and too few to be a layer with one for each word."""
+    if not all(isinstance(row, list) and row and isinstance(row[0], str) for row in value):
+        return False
+    last_entity = pairs_in(gold[-1:]) if isinstance(gold, list) else []
+    return sum(map(len, value)) <= max((end for _, end in last_entity), default=0)
 
 
 def _sides(fields: dict[str, Any], predicted: str) -> tuple[str, str]:

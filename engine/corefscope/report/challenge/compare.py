@@ -9,7 +9,6 @@ from corefscope.analysis.challenge.answers import answer_row
 from corefscope.analysis.challenge.comparison import ChallengeComparison
 from corefscope.analysis.challenge.slices import SLICINGS
 from corefscope.analysis.compare.basis import credits_of, settings_summary
-from corefscope.analysis.compare.verdicts import SCOPE
 from corefscope.report.challenge import charts, tables
 from corefscope.report.challenge.errors import Filters
 from corefscope.report.challenge.overview import score_cards
@@ -102,7 +101,7 @@ def gains(
 def details(comparison: ChallengeComparison) -> Iterator[Block]:
     runs = comparison.a.run, comparison.b.run
     yield tables.difference_table(comparison)
-    yield Text(f"{settings_summary(*runs)} {SCOPE}", "note")
+    yield Text(f"{settings_summary(*runs)} {comparison.verdict.scope}".rstrip(), "note")
     yield from (Text(credit, "note") for credit in credits_of(runs))
 
 

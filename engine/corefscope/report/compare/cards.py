@@ -55,10 +55,12 @@ def verdict_card(comparison: Comparison, pair: Pair) -> Card:
         f"<dd>{100 * side.conll_f1:.2f}<small>CoNLL F1 of {letter}</small></dd></div>"
         for letter, side, slot in zip("AB", (comparison.a, comparison.b), pair.slots, strict=True)
     )
+    scope = f'<p class="cs-note">{escape(verdict.scope)}</p>' if verdict.scope else ""
     html = (
         f'<section class="cs-verdict"><dl>{scores}</dl><div>'
         f"<h2>{escape(verdict.headline)}</h2>"
         f"<p>{escape(verdict.figures)}</p>"
-        f'<p class="cs-note">{escape(verdicts.SCOPE)}</p></div></section>'
+        f"{scope}</div></section>"
     )
-    return Card(lambda _: html, [f"{verdict.headline}.", verdict.figures, verdicts.SCOPE])
+    sentences = [f"{verdict.headline}.", verdict.figures, verdict.scope]
+    return Card(lambda _: html, list(filter(None, sentences)))

@@ -8,7 +8,6 @@ import pandas as pd
 from corefscope.analysis.compare import basis
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.same_errors import chosen_errors, overlap_counts, paired_errors
-from corefscope.analysis.compare.verdicts import SCOPE
 from corefscope.analysis.errors.properties import context
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.formats.reading import shorten
@@ -33,11 +32,11 @@ def markdown_summary(comparison: Comparison) -> str:
         *([markdown_table(difference_table(own)).strip()] if own else []),
         _moved(comparison, paired, pair),
         *_new_errors(comparison, paired, pair),
-        markdown_text(SCOPE),
+        markdown_text(verdict.scope),
         *map(markdown_text, basis.credits_of([a.run, b.run])),
         f"<sub>{markdown_text(a.signature)}</sub>",
     ]
-    return "\n\n".join(blocks)
+    return "\n\n".join(filter(None, blocks))
 
 
 def _moved(comparison: Comparison, paired: pd.DataFrame, pair: Pair) -> str:

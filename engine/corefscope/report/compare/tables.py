@@ -7,7 +7,6 @@ from typing import get_args
 import pandas as pd
 
 from corefscope.analysis.breakdowns.thesis_tables import TOTAL, TYPE_TERMS
-from corefscope.analysis.compare import verdicts
 from corefscope.analysis.compare.antecedents import (
     Criterion,
     LinkGrouping,
@@ -289,8 +288,9 @@ def comparison_tables(comparison: Comparison, pair: Pair | None = None) -> list[
     f1, *others = all_differences(comparison)
     metrics = shown_metrics(comparison)
     parts = [metric_differences(metrics, part) for part in ("precision", "recall")]
+    verdict = comparison.verdict
     return [
-        difference_table(f1, pair, f"{comparison.verdict.headline}. {method} {verdicts.SCOPE}"),
+        difference_table(f1, pair, f"{verdict.headline}. {method} {verdict.scope}".rstrip()),
         *(difference_table(found, pair, method) for found in (*parts, *others)),
         overlap_table(overlap_counts(paired_errors(a, b)), pair),
         document_table(comparison.by_document(), pair),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from corefscope.analysis.compare import basis, verdicts
+from corefscope.analysis.compare import basis
 from corefscope.analysis.compare.claims import claims, roles
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.task_fit import PROXIES, TaskFit, TradeOff, Weights
@@ -66,7 +66,7 @@ class Pairs:
             blocks: list[Block] = [
                 Text(verdict.figures),
                 *limit_blocks(verdict.limits),
-                Text(verdicts.SCOPE),
+                *([Text(verdict.scope)] if verdict.scope else []),
                 row(*(comparison_charts(comparison, pair.slots) if self.slots else ())),
                 settings if recorded else Text(basis.settings_summary(a, b)),
                 *(folded(self._named(table, comparison)) for table in compared),
