@@ -109,10 +109,10 @@ def agreement(run: Run, reference: Run) -> tuple[float, str]:
     """
     ours, theirs = (
         {
-            (key, candidate.span, found.detection.candidates[candidate.antecedent].span)
-            for key, found in each.predictions.items()
-            if found.detection
-            for candidate in found.detection.candidates
+            (key, candidate.span, prediction.detection.candidates[candidate.antecedent].span)
+            for key, prediction in each.predictions.items()
+            if prediction.detection
+            for candidate in prediction.detection.candidates
             if candidate.antecedent >= 0
         }
         for each in (run, reference)

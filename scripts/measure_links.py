@@ -20,14 +20,14 @@ TRIALS = 1000
 
 
 def print_calibration(evaluation: Evaluation) -> None:
-    found, links = evaluation.reliability, evaluation.links()
-    assert found is not None
+    reliability, links = evaluation.reliability, evaluation.links()
+    assert reliability is not None
     right, wrong = (links["score"][links["correct"] == side] for side in (True, False))
     of_scores = mannwhitneyu(right, wrong).statistic / len(right) / len(wrong)
     print(
-        f"| `{evaluation.run.name}` | {evaluation.gold.label} | {found.precision:.1%}"
-        f" | {links['probability'].mean():.1%} | {found.calibration_error:.3f}"
-        f" | {found.auroc:.3f} | {of_scores:.3f} |"
+        f"| `{evaluation.run.name}` | {evaluation.gold.label} | {reliability.precision:.1%}"
+        f" | {links['probability'].mean():.1%} | {reliability.calibration_error:.3f}"
+        f" | {reliability.auroc:.3f} | {of_scores:.3f} |"
     )
 
 
@@ -57,11 +57,11 @@ def print_slices(dev: Evaluation, test: Evaluation) -> None:
         )
         for groups in (0 * documents, documents)
     ]
-    found = list(dev.weak_slices()["slice"])
-    held = sum(p_value(test, id) * len(found) <= LEVEL for id in found)
+    slice_ids = list(dev.weak_slices()["slice"])
+    held = sum(p_value(test, id) * len(slice_ids) <= LEVEL for id in slice_ids)
     print(
         f"| `{dev.run.name}` | {by_chance[0] / TRIALS:.1%} | {by_chance[1] / TRIALS:.1%}"
-        f" | {len(found)} | {held} |"
+        f" | {len(slice_ids)} | {held} |"
     )
 
 

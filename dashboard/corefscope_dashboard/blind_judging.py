@@ -87,19 +87,19 @@ def _question(document: Document, dispute: Dispute, number: int) -> dict[str, ob
     }
 
 
-def _standing(found: Verdict, names: list[str], stamp: Stamp) -> None:
-    headline, advice = choosing.verdict_sentences(found, names)
-    goal = found.next_checkpoint
-    bar = f'<progress max="{goal}" value="{len(found.outcomes)}"></progress>' if goal else ""
-    count = f"{len(found.outcomes):,}{f' of {goal:,}' if goal else ''} answered"
+def _standing(decision: Verdict, names: list[str], stamp: Stamp) -> None:
+    headline, advice = choosing.verdict_sentences(decision, names)
+    goal = decision.next_checkpoint
+    bar = f'<progress max="{goal}" value="{len(decision.outcomes)}"></progress>' if goal else ""
+    count = f"{len(decision.outcomes):,}{f' of {goal:,}' if goal else ''} answered"
     st.html(
         f'<div class="cs-standing" role="status"><h2>{escape(headline)}</h2><p>{escape(advice)}</p>'
         f"<div>{bar}<b>{count}</b></div></div>"
     )
     caution = "While they are shown, each answer reveals which run chose what."
-    live = len(found.outcomes) > found.checkpoint and controls.toggle(
+    live = len(decision.outcomes) > decision.checkpoint and controls.toggle(
         "Show the shares as they stand now", "live", help=caution
     )
-    if live or found.checkpoint:
-        table = choosing.verdict_table(found, names, None if live else found.checkpoint)
+    if live or decision.checkpoint:
+        table = choosing.verdict_table(decision, names, None if live else decision.checkpoint)
         widgets.show_table(stamp.on(table))

@@ -173,10 +173,10 @@ def _summary(chosen: Selection) -> str:
 
 def _official(chosen: Selection) -> str:
     """On the CorefUD shared task's data, its own figure if another is shown, and the way to it."""
-    found = [each.official_conll_f1 for each in chosen.evaluations[:_DESCRIBED]]
-    if not found or None in found or found[0] == chosen.evaluations[0].conll_f1:
+    scores = [each.official_conll_f1 for each in chosen.evaluations[:_DESCRIBED]]
+    if not scores or None in scores or scores[0] == chosen.evaluations[0].conll_f1:
         return ""
-    figures = ", ".join(f"{100 * (f1 or 0):.2f}" for f1 in found)
+    figures = ", ".join(f"{100 * (f1 or 0):.2f}" for f1 in scores)
     there = address.here(matching="head", singletons="drop", zeros=None, error=None, entity=None)
     return f"<span>{widgets.link(f'Official CorefUD score, by head: {figures}', there)}</span>"
 

@@ -33,14 +33,14 @@ def alignment_record(evaluation: ScoredRun) -> dict[str, Any]:
 
     A document that was cut off or refused also counts as changed.
     """
-    found = alignments(evaluation)
+    by_key = alignments(evaluation)
     whole = _whole(evaluation)
     return {
-        "documents_changed": sum(state_of(own) != "unchanged" for own in found.values()),
-        "words_changed": sum(len(own.changed) for own in found.values()),
-        "mentions_unplaced": sum(own.unplaced for own in found.values()),
-        "cut_off": [key for key, own in found.items() if state_of(own) == "cut off"],
-        "refused": [key for key, own in found.items() if own.refused],
+        "documents_changed": sum(state_of(own) != "unchanged" for own in by_key.values()),
+        "words_changed": sum(len(own.changed) for own in by_key.values()),
+        "mentions_unplaced": sum(own.unplaced for own in by_key.values()),
+        "cut_off": [key for key, own in by_key.items() if state_of(own) == "cut off"],
+        "refused": [key for key, own in by_key.items() if own.refused],
         "documents_whole": len(whole),
         "conll_f1_whole": _conll_f1(evaluation, whole) if whole else None,
     }
@@ -61,20 +61,20 @@ def form_groups(evaluation: ScoredRun) -> list[Group]:
 
     Empty if every text was the gold's.
     """
-    found = alignments(evaluation)
-    if not found:
+    by_key = alignments(evaluation)
+    if not by_key:
         return []
     members: dict[str, list[str]] = {s: [] for s in ("unchanged", "changed", "cut off", "refused")}
     for key in evaluation.gold_entities:
-        state = state_of(found.get(key)) if key in evaluation.run.predictions else "absent"
+        state = state_of(by_key.get(key)) if key in evaluation.run.predictions else "absent"
         members.setdefault(state, []).append(key)
     members["all"] = list(evaluation.gold_entities)
     return [
         Group(
             state,
             tuple(keys),
-            sum(len(found[key].changed) for key in keys if key in found),
-            sum(found[key].unplaced for key in keys if key in found),
+            sum(len(by_key[key].changed) for key in keys if key in by_key),
+            sum(by_key[key].unplaced for key in keys if key in by_key),
             _conll_f1(evaluation, keys),
         )
         for state, keys in members.items()

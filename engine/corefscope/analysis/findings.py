@@ -82,8 +82,8 @@ def typical_error(
     return evaluation.document_errors(key)[index]
 
 
-def _defined_once(found: list[Finding]) -> list[Finding]:
-    *earlier, last = found
+def _defined_once(sentences: list[Finding]) -> list[Finding]:
+    *earlier, last = sentences
     if last.example and any(other.evidence == last.evidence for other in earlier):
         kind = last.example.type
         last = last._replace(text=last.text.replace(_defined(kind), kind.plural))

@@ -127,15 +127,15 @@ def agree(
     opened = open_store(store)
     if corpus is None and not isinstance(a, Run):
         second = b if isinstance(b, Corpus) else _system(b)
-        found = open_annotators(_gold(a), second, opened, scoring, reading)
+        agreement = open_annotators(_gold(a), second, opened, scoring, reading)
     elif corpus is not None and not isinstance(a, Corpus) and not isinstance(b, Corpus):
-        found = open_annotating_runs(
+        agreement = open_annotating_runs(
             _gold(corpus), _system(a), _system(b), opened, scoring, reading
         )
     else:
         raise CorefscopeError("Give a corpus and another annotation, or two runs and `corpus=`.")
-    warn(worded(found.notices))
-    return found
+    warn(worded(agreement.notices))
+    return agreement
 
 
 def _mistake(evaluation: Evaluation, error: str) -> Subject:

@@ -134,13 +134,13 @@ def rank(
     name = Path(str(source)).resolve().name if by else ""
     corpus, runs = next(iter(suite.values()))
     how: dict[str, Any] = {"numbered": steps, "samples": samples, "seed": seed}
-    found: Leaderboard | ChallengeLeaderboard
+    board: Leaderboard | ChallengeLeaderboard
     if corpus.is_partial and not by:
-        found = ChallengeLeaderboard(corpus, runs, scoring, **how)
+        board = ChallengeLeaderboard(corpus, runs, scoring, **how)
     else:
-        found = Leaderboard(suite, scoring, suite_name=name, **how)
-    warn(found.warnings)
-    return found
+        board = Leaderboard(suite, scoring, suite_name=name, **how)
+    warn(board.warnings)
+    return board
 
 
 def _members(runs: Location | Run | Sequence[System]) -> list[Any]:

@@ -52,12 +52,12 @@ def resolve(
     corpus = open_gold(corpus, options=reading)
     if run is None:
         system = load_system(model or "roberta-base", store=store, **options)
-        found = run_where_there_are_words(corpus, system.run)
+        predicted = run_where_there_are_words(corpus, system.run)
     else:
         source = Path(run) if isinstance(run, PathLike) else run
-        found = open_inputs(corpus, [source], store=shelf, options=reading)[1][0]
-    resolutions, notices = resolve_run(corpus, found, how)
-    warn([*corpus.warnings, *found.warnings, *worded(notices)])
+        predicted = open_inputs(corpus, [source], store=shelf, options=reading)[1][0]
+    resolutions, notices = resolve_run(corpus, predicted, how)
+    warn([*corpus.warnings, *predicted.warnings, *worded(notices)])
     return [resolution.record(ids) for resolution in resolutions]
 
 

@@ -155,15 +155,15 @@ def _error_name(error: object) -> str | None:
 
 
 def _together(evaluated: Evaluated) -> Exported:
-    found: list[Any] = list(evaluated) if isinstance(evaluated, Sequence) else [evaluated]
+    listed: list[Any] = list(evaluated) if isinstance(evaluated, Sequence) else [evaluated]
     if isinstance(evaluated, Comparison | ChallengeComparison):
-        found = [evaluated.a, evaluated.b]
-    if set(map(type, found)) not in ({Evaluation}, {ChallengeEvaluation}):
+        listed = [evaluated.a, evaluated.b]
+    if set(map(type, listed)) not in ({Evaluation}, {ChallengeEvaluation}):
         raise CorefscopeError("Give what `evaluate`, `evaluate_all` or `compare` returned.")
-    if len({(each.signature, tuple(each.gold.by_key)) for each in found}) > 1:
+    if len({(each.signature, tuple(each.gold.by_key)) for each in listed}) > 1:
         raise CorefscopeError(
             "These runs were not scored alike. Evaluate them together with `evaluate_all`, so that"
             " they share the gold, the singleton policy and the syntax."
         )
-    counting.runs_by_name(found)
-    return found
+    counting.runs_by_name(listed)
+    return listed

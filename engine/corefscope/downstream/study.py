@@ -122,14 +122,14 @@ def studies_of(results: Iterable[Result]) -> list[Study]:
 
 
 def _test_record(test: PairedTest) -> dict[str, Any]:
-    found = test.verdict.difference
+    difference = test.verdict.difference
     return {
         "retriever": test.retriever,
         "measure": test.measure,
         "a": test.a,
         "b": test.b,
-        "difference": found.difference,
-        "interval": None if np.isnan(found.low) else [found.low, found.high],
-        "p_value": found.p_value,
+        "difference": difference.difference,
+        "interval": None if np.isnan(difference.low) else [difference.low, difference.high],
+        "p_value": difference.p_value,
         "outcome": test.verdict.outcome,
     }

@@ -157,13 +157,13 @@ def _folder(folder: Path, reading: Reading) -> list[Draft]:
     reading.in_folder = True
     for file in files_to_read(folder):
         try:
-            found = drafts_of(open_file(file, reading.options.encoding), reading)
+            file_drafts = drafts_of(open_file(file, reading.options.encoding), reading)
         except UnknownFormatError as error:
             skipped.append(error)
             continue
-        if len(found) == 1 and not found[0].document.key:
-            found[0].document = replace(found[0].document, key=stem_of(file))
-        drafts.extend(found)
+        if len(file_drafts) == 1 and not file_drafts[0].document.key:
+            file_drafts[0].document = replace(file_drafts[0].document, key=stem_of(file))
+        drafts.extend(file_drafts)
     if marked := next((draft for draft in drafts if draft.answer is not None), None):
         documents = (error for error in skipped if not is_about_the_corpus(Path(error.file)))
         unmarked = {

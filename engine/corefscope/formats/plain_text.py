@@ -114,15 +114,15 @@ def _tokeniser() -> Callable[[str], Any]:
 def _word_bounds(text: str) -> Iterator[tuple[int, int]]:
     @cache
     def cuts(chunk: str) -> list[int]:
-        found = {0, len(chunk)}
+        offsets = {0, len(chunk)}
         whole = {word.span() for word in _OWN_WORD.finditer(chunk)}
-        found.update(*whole, *(character.span() for character in re.finditer(_UNSPACED, chunk)))
-        for start, stop in pairwise(sorted(found)):
+        offsets.update(*whole, *(character.span() for character in re.finditer(_UNSPACED, chunk)))
+        for start, stop in pairwise(sorted(offsets)):
             if 1 < stop - start <= _LONGEST_CHUNK and (start, stop) not in whole:
-                found.update(start + token.idx for token in _tokeniser()(chunk[start:stop]))
+                offsets.update(start + token.idx for token in _tokeniser()(chunk[start:stop]))
         return sorted(
             cut
-            for cut in found
+            for cut in offsets
             if not 0 < cut < len(chunk) or unicodedata.category(chunk[cut])[0] != "M"
         )
 

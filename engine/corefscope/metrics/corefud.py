@@ -20,18 +20,18 @@ def matched_counts(matchings: Mapping[str, Matching]) -> CountTable:
         gold={key: matching.gold for key, matching in matchings.items()},
         system={key: matching.matched for key, matching in matchings.items()},
     )
-    found = {key: each for key, matching in matchings.items() if (each := crossed(matching))}
-    if found:
+    crossings = {key: each for key, matching in matchings.items() if (each := crossed(matching))}
+    if crossings:
         from_gold = count_table(
-            gold={key: matchings[key].system for key in found},
-            system={key: each.gold for key, each in found.items()},
+            gold={key: matchings[key].system for key in crossings},
+            system={key: each.gold for key, each in crossings.items()},
         ).values[..., [2, 3, 0, 1]]
         from_system = count_table(
-            gold={key: matchings[key].gold for key in found},
-            system={key: each.system for key, each in found.items()},
+            gold={key: matchings[key].gold for key in crossings},
+            system={key: each.system for key, each in crossings.items()},
         ).values
         from_gold[:, _FROM_EACH_SIDE, :2] = from_system[:, _FROM_EACH_SIDE, :2]
-        documents = np.flatnonzero([key in found for key in matchings])
+        documents = np.flatnonzero([key in crossings for key in matchings])
         rows = np.array(_FROM_EACH_SIDE + _FROM_THE_GOLD)
         table.values[np.ix_(documents, rows)] = from_gold[:, rows]
     return table

@@ -135,11 +135,11 @@ def scores(totals: Floats, *, undefined: float = 0.0) -> dict[str, Score]:
     undefined only when precision and recall both are, so a system that is silent scores 0.
     """
     rows = {row: totals[..., index, :] for index, row in enumerate(_rows(totals))}
-    found = {row: _score(rows[row], undefined) for row in rows if row in METRICS}
+    by_metric = {row: _score(rows[row], undefined) for row in rows if row in METRICS}
     kinds = rows["blanc_links"], rows["blanc_non_links"]
-    found["blanc"] = _blanc(kinds, undefined, as_corefud="zeros" in rows)
-    found["conll"] = Score(*np.mean([found[metric] for metric in CONLL], axis=0))
-    return {metric: found[metric] for metric in METRICS if metric in found}
+    by_metric["blanc"] = _blanc(kinds, undefined, as_corefud="zeros" in rows)
+    by_metric["conll"] = Score(*np.mean([by_metric[metric] for metric in CONLL], axis=0))
+    return {metric: by_metric[metric] for metric in METRICS if metric in by_metric}
 
 
 def metrics_to_show(totals: Floats) -> list[str]:

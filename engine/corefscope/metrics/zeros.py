@@ -31,16 +31,16 @@ def zeros(matching: Matching) -> tuple[int, int, int, int]:
         ordered = () if gold_zeros.isdisjoint(entity) else sorted(entity, key=extent)
         for position, span in enumerate(ordered):
             # That scorer takes a zero at the same place before the one that was matched.
-            found = span if span in owner else matching.written.get(span)
+            system_span = span if span in owner else matching.written.get(span)
             if position and span in gold_zeros:
-                system_zeros.discard(found or span)
-                if found is None or opens_its_entity(found):
+                system_zeros.discard(system_span or span)
+                if system_span is None or opens_its_entity(system_span):
                     missed += 1
-                elif owner[found] in earlier:
+                elif owner[system_span] in earlier:
                     right += 1
                 else:
                     wrong += 1
-            if found is not None:
-                earlier.add(owner[found])
+            if system_span is not None:
+                earlier.add(owner[system_span])
     extra = sum(not opens_its_entity(span) for span in system_zeros)
     return right, right + wrong + extra, right, right + wrong + missed

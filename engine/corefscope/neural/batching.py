@@ -100,10 +100,12 @@ def _passes(
         yield *last, _table(last[1])
 
 
-def _table(found: Pass) -> Tensor:
+def _table(forward_pass: Pass) -> Tensor:
     """A row per candidate, on the CPU: its mention score, then each antecedent and its score."""
-    pairs = torch.stack([found.links.antecedents.float(), found.links.scores.float()], dim=2)
-    return torch.cat([found.scores[:, None], pairs.flatten(1)], dim=1).cpu()
+    pairs = torch.stack(
+        [forward_pass.links.antecedents.float(), forward_pass.links.scores.float()], dim=2
+    )
+    return torch.cat([forward_pass.scores[:, None], pairs.flatten(1)], dim=1).cpu()
 
 
 def span_scores(

@@ -67,8 +67,8 @@ def disputes(runs: Disagreement) -> list[Dispute]:
     return list(found.values())
 
 
-def shuffled(found: Iterable[Dispute], seed: int) -> list[Dispute]:
-    by_id = {dispute.subject.id: dispute for dispute in found}
+def shuffled(unordered: Iterable[Dispute], seed: int) -> list[Dispute]:
+    by_id = {dispute.subject.id: dispute for dispute in unordered}
     return [by_id[id] for id in in_random_order(by_id, seed)]
 
 

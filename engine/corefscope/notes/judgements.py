@@ -46,16 +46,16 @@ class SavedSample(NamedTuple):
 
 def judgements_in(entries: Iterable[JournalEntry]) -> dict[str, dict[str, Judgement]]:
     """Collect the judgements in the journal's entries, by subject and then by judge."""
-    found: dict[str, dict[str, Judgement]] = {}
+    by_subject: dict[str, dict[str, Judgement]] = {}
     for judge, subject, field, name, value in entries:
         if subject and value:
-            tags, note, answer = found.setdefault(subject, {}).get(judge, Judgement())
-            found[subject][judge] = Judgement(
+            tags, note, answer = by_subject.setdefault(subject, {}).get(judge, Judgement())
+            by_subject[subject][judge] = Judgement(
                 (*tags, name) if field == TAG else tags,
                 value if field == NOTE else note,
                 value if field == ANSWER else answer,
             )
-    return found
+    return by_subject
 
 
 class Judgements:

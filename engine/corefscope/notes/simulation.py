@@ -32,7 +32,7 @@ class Simulation(NamedTuple):
     false_alarms_at_any_checkpoint: float
 
 
-def gold_outcomes(found: Sequence[Dispute], gold: Corpus) -> list[Ruling]:
+def gold_outcomes(disputed: Sequence[Dispute], gold: Corpus) -> list[Ruling]:
     in_gold = {document.key: owners(document.entities) for document in gold.documents}
 
     def is_right(dispute: Dispute, antecedent: Antecedent) -> bool:
@@ -42,7 +42,7 @@ def gold_outcomes(found: Sequence[Dispute], gold: Corpus) -> list[Ruling]:
             return entity is None or gold.by_key[key].entities[entity][0] == dispute.mention
         return entity is not None and in_gold[key].get(antecedent) == entity
 
-    return [Ruling(d.subject.document, is_right(d, d.a), is_right(d, d.b)) for d in found]
+    return [Ruling(d.subject.document, is_right(d, d.a), is_right(d, d.b)) for d in disputed]
 
 
 def simulate(runs: Disagreement, f1_gap: float, *, trials: int = 1000, seed: int = 0) -> Simulation:
@@ -61,17 +61,17 @@ def simulate(runs: Disagreement, f1_gap: float, *, trials: int = 1000, seed: int
     random, counts = Random(seed), Counter[str]()
     for _ in range(trials):
         drawn = random.sample(outcomes, min(len(outcomes), max(CHECKPOINTS)))
-        found = verdict(drawn[:ANSWERS], disputes=len(outcomes), documents=len(keys))
-        share = lead.share if (lead := found.lead()) else 0.5
+        decision = verdict(drawn[:ANSWERS], disputes=len(outcomes), documents=len(keys))
+        share = lead.share if (lead := decision.lead()) else 0.5
         counts["ahead"] += share > 0.5 if preferred == "a" else share < 0.5
-        counts["right" if found.winner == preferred else "wrong"] += found.winner is not None
+        counts["right" if decision.winner == preferred else "wrong"] += decision.winner is not None
 
         swapped = {key for key in keys if random.random() < 0.5}
         # One document cannot be halved, so there each link is swapped on its own.
         swaps = (o.document in swapped if keys[1:] else random.random() < 0.5 for o in drawn)
         equal = [Ruling(o[0], o.b, o.a) if s else o for o, s in zip(drawn, swaps, strict=True)]
-        found = verdict(equal, disputes=len(outcomes), documents=len(keys))
-        counts["ever"] += found.winner is not None
-        counts["alarm"] += found.winner is not None and found.checkpoint <= ANSWERS
+        decision = verdict(equal, disputes=len(outcomes), documents=len(keys))
+        counts["ever"] += decision.winner is not None
+        counts["alarm"] += decision.winner is not None and decision.checkpoint <= ANSWERS
     rates = (counts[name] / trials for name in ("ahead", "right", "wrong", "alarm", "ever"))
     return Simulation(trials, len(outcomes), preferred, abs(f1_gap), *rates)

@@ -125,16 +125,16 @@ def verdict(outcomes: Sequence[Ruling], *, disputes: int, documents: int) -> Ver
     """
     risks = checkpoints(disputes)
     ahead = [answers for answers in risks if answers > len(outcomes)]
-    found = Verdict(disputes, documents, outcomes, None, 0, min(ahead, default=None), None)
+    decision = Verdict(disputes, documents, outcomes, None, 0, min(ahead, default=None), None)
     lead = None
     for answers in (answers for answers in risks if answers <= len(outcomes)):
-        found, lead = found._replace(checkpoint=answers), found.lead(answers)
+        decision, lead = decision._replace(checkpoint=answers), decision.lead(answers)
         if lead and (winner := lead.winner(risks[answers])):
-            return found._replace(winner=winner, next_checkpoint=None)
+            return decision._replace(winner=winner, next_checkpoint=None)
     for answers in ahead:
-        if lead and lead.grown(answers / found.checkpoint, documents).winner(risks[answers]):
-            return found._replace(likely_more=answers - len(outcomes))
-    return found
+        if lead and lead.grown(answers / decision.checkpoint, documents).winner(risks[answers]):
+            return decision._replace(likely_more=answers - len(outcomes))
+    return decision
 
 
 def verdict_on(order: Sequence[Dispute], judgements: Judgements) -> Verdict:
@@ -142,19 +142,19 @@ def verdict_on(order: Sequence[Dispute], judgements: Judgements) -> Verdict:
     return verdict(answered(order, judgements), disputes=len(order), documents=documents)
 
 
-def verdict_record(found: Verdict) -> dict[str, object]:
-    counts, lead = Counter((o.a, o.b) for o in found.outcomes), found.lead()
+def verdict_record(decision: Verdict) -> dict[str, object]:
+    counts, lead = Counter((o.a, o.b) for o in decision.outcomes), decision.lead()
     return {
-        "disputes": found.disputes,
-        "answers": len(found.outcomes),
+        "disputes": decision.disputes,
+        "answers": len(decision.outcomes),
         "only_a": counts[True, False],
         "only_b": counts[False, True],
         "both": counts[True, True],
         "neither": counts[False, False],
         "share_a": lead.share if lead else None,
         "interval_a": lead.interval() if lead else None,
-        "winner": found.winner,
-        "checkpoint": found.checkpoint,
-        "next_checkpoint": found.next_checkpoint,
-        "likely_more": found.likely_more,
+        "winner": decision.winner,
+        "checkpoint": decision.checkpoint,
+        "next_checkpoint": decision.next_checkpoint,
+        "likely_more": decision.likely_more,
     }

@@ -27,16 +27,16 @@ def languages(documents: Sequence[Document]) -> dict[str, str]:
 
     A text too short to tell has its corpus's language, or else "".
     """
-    found = {
+    by_key = {
         document.key: document.language or tag_sets.language(document) or _detect(document.words)
         for document in documents
     }
-    if all(found.values()):
-        return found
-    known = Counter(filter(None, found.values()))
+    if all(by_key.values()):
+        return by_key
+    known = Counter(filter(None, by_key.values()))
     words = chain.from_iterable(document.words for document in documents)
     usual = known.most_common(1)[0][0] if known else _detect(words, guess=True)
-    return {key: language or usual for key, language in found.items()}
+    return {key: language or usual for key, language in by_key.items()}
 
 
 def language_name(code: str) -> str:

@@ -41,9 +41,9 @@ def with_sure_links(run: Run, least: float) -> Run:
     return replace(run, predictions={key: _cut(p, least) for key, p in run.predictions.items()})
 
 
-def _cut(found: Prediction, least: float) -> Prediction:
-    entities, links = sure_links(found.entities, found.links, least)
-    if detection := found.detection:
+def _cut(prediction: Prediction, least: float) -> Prediction:
+    entities, links = sure_links(prediction.entities, prediction.links, least)
+    if detection := prediction.detection:
         candidates = tuple(
             each
             if each.span in links and links[each.span].antecedent
@@ -51,4 +51,4 @@ def _cut(found: Prediction, least: float) -> Prediction:
             for each in detection.candidates
         )
         detection = replace(detection, candidates=candidates)
-    return replace(found, entities=entities, links=links, detection=detection)
+    return replace(prediction, entities=entities, links=links, detection=detection)

@@ -113,13 +113,15 @@ def _by_entity(
     """Recall is of the gold's entities in a slice, and precision of the system's."""
     frames = []
     for evaluation in evaluations:
-        found = evaluation.diagnoses
-        gold = [slice_of(key, entity) for key, each in found.items() for entity in each.gold]
-        system = [slice_of(key, entity) for key, each in found.items() for entity in each.repaired]
+        diagnoses = evaluation.diagnoses
+        gold = [slice_of(key, entity) for key, each in diagnoses.items() for entity in each.gold]
+        system = [
+            slice_of(key, entity) for key, each in diagnoses.items() for entity in each.repaired
+        ]
         labels, groups = np.unique([*gold, *system], return_inverse=True)
         cells = overlaps(
-            gold=(each.gold for each in found.values()),
-            system=(each.system for each in found.values()),
+            gold=(each.gold for each in diagnoses.values()),
+            system=(each.system for each in diagnoses.values()),
         )
         score = conll_by_group(cells.regrouped(groups[: len(gold)], groups[len(gold) :]))
         score.f1[np.isnan(score.recall)] = np.nan

@@ -72,9 +72,12 @@ class ChallengeComparison:
     def verdict(self) -> Verdict:
         """Whether one run can be called better on the set's headline measure."""
         a, b = self.a, self.b
-        found, size = headline_difference(a, b, self.samples, self.seed), tested_passages([a, b])
-        found = Difference(*found[:3]) if reason_withheld(self.limits) else found
-        return Verdict(a.run.name, b.run.name, found, size, self.limits, a.headline.noun, UNIT)
+        difference, size = (
+            headline_difference(a, b, self.samples, self.seed),
+            tested_passages([a, b]),
+        )
+        difference = Difference(*difference[:3]) if reason_withheld(self.limits) else difference
+        return Verdict(a.run.name, b.run.name, difference, size, self.limits, a.headline.noun, UNIT)
 
     @property
     def b_is_worse(self) -> bool:

@@ -194,14 +194,14 @@ def challenge_limits(evaluations: Sequence[ChallengeEvaluation]) -> list[Limit]:
     Those that forbid naming a winner come first.
     """
     first, runs = evaluations[0], [each.run for each in evaluations]
-    found = document_limits(
+    limits = document_limits(
         first.whole,
         first.gold,
         runs,
         first.asked.documents,
         lambda at, keys: evaluations[at].score_on(keys),
     )
-    found += unlike_limits(runs, first.gold)
+    limits += unlike_limits(runs, first.gold)
     if full := [each.full for each in evaluations if each.full]:
-        found += (limit for limit in limits_of(full) if limit.code == "changed_text")
-    return found
+        limits += (limit for limit in limits_of(full) if limit.code == "changed_text")
+    return limits

@@ -144,8 +144,8 @@ def _between(comparison: Comparison, order: int) -> Iterator[Claim]:
     """`order` is 1 where SpanBERT is B, and -1 where it is A."""
     from corefscope.analysis import published
 
-    def figures(found: Difference) -> Both:
-        return (found.a, found.b) if order == 1 else (found.b, found.a)
+    def figures(difference: Difference) -> Both:
+        return (difference.a, difference.b) if order == 1 else (difference.b, difference.a)
 
     scores = published.metric_differences()
     for part, text, sign in (
@@ -155,25 +155,32 @@ def _between(comparison: Comparison, order: int) -> Iterator[Claim]:
     ):
         rows = [("conll", part)] if part == "f1" else [(metric, part) for metric in CONLL]
         bert, spanbert = scores[scores.index.isin(rows)][["a", "b"]].mean().tolist()
-        found = comparison.metrics["conll", part]
-        verdict, errors = _verdict([found], sign * order), {"type": TYPES_BEHIND[part]}
+        difference = comparison.metrics["conll", part]
+        verdict, errors = _verdict([difference], sign * order), {"type": TYPES_BEHIND[part]}
         yield Claim(
-            part, text, "score", (bert, spanbert), figures(found), found.p_value, verdict, errors
+            part,
+            text,
+            "score",
+            (bert, spanbert),
+            figures(difference),
+            difference.p_value,
+            verdict,
+            errors,
         )
 
     counts = published.printed("4.1")
-    for kind, found in comparison.errors.items():
+    for kind, difference in comparison.errors.items():
         bert, spanbert = counts[kind.label]
         sign = 1 if spanbert > bert else -1
         text = f"SpanBERT has {'more' if sign == 1 else 'fewer'} {kind.plural}"
-        verdict, errors = _verdict([found], sign * order), {"type": (kind.value,)}
+        verdict, errors = _verdict([difference], sign * order), {"type": (kind.value,)}
         yield Claim(
             kind.value,
             text,
             "count",
             (bert, spanbert),
-            figures(found),
-            found.p_holm,
+            figures(difference),
+            difference.p_holm,
             verdict,
             errors,
         )
@@ -230,12 +237,12 @@ def _verdict(tests: Sequence[Difference], sign: int) -> Verdict:
     return "holds" if all(test.significant for test in tests) else "too close to tell"
 
 
-def tally(found: Sequence[Claim]) -> str:
-    verdicts = [claim.verdict for claim in found]
+def tally(tested: Sequence[Claim]) -> str:
+    verdicts = [claim.verdict for claim in tested]
     holds, fails = verdicts.count("holds"), verdicts.count("does not hold")
-    close = len(found) - holds - fails
+    close = len(tested) - holds - fails
     return (
-        f"Of the thesis's {len(found)} findings, {holds} {'holds' if holds == 1 else 'hold'} here,"
+        f"Of the thesis's {len(tested)} findings, {holds} {'holds' if holds == 1 else 'hold'} here,"
         f" {fails} {'does' if fails == 1 else 'do'} not, and"
         f" {close} {'is' if close == 1 else 'are'} too close to tell."
     )

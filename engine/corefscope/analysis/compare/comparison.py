@@ -112,8 +112,8 @@ class Comparison:
         """
         return reason_withheld(limit for limit in self.limits if limit.code != "oracle")
 
-    def _as_allowed(self, found: Difference) -> Difference:
-        return Difference(*found[:3]) if self._untested else found
+    def _as_allowed(self, difference: Difference) -> Difference:
+        return Difference(*difference[:3]) if self._untested else difference
 
     @cached_property
     def metrics(self) -> Mapping[tuple[str, str], Difference]:
@@ -178,15 +178,17 @@ class Comparison:
         A genre with too few documents for a test gets no interval and no p-value.
         """
         groups = document_groups(self.a.gold, "genre")
-        found = {}
+        differences = {}
         for genre, members in groups.items():
             a, b = (by_passage(e.gold, e.counts.values, members) for e in (self.a, self.b))
             of_a, of_b = (conll_statistic(counts.sum(axis=0)).item() for counts in (a, b))
             enough = len(a) >= FEWEST_TO_TELL and not self._untested
             untested = Difference(of_a, of_b, of_b - of_a)
-            found[genre] = conll_difference(a, b, self.samples, self.seed) if enough else untested
+            differences[genre] = (
+                conll_difference(a, b, self.samples, self.seed) if enough else untested
+            )
         frame = difference_frame(
-            dict(zip(found, corrected(found.values()), strict=True)), ["genre"]
+            dict(zip(differences, corrected(differences.values()), strict=True)), ["genre"]
         )
         return frame.assign(documents=[len(members) for members in groups.values()])
 
@@ -228,13 +230,15 @@ def tested_documents(gold: Corpus, runs: Iterable[Run]) -> int:
     return len(gold.by_key.keys() & set().union(*(run.predictions for run in runs)))
 
 
-def difference_frame(found: Mapping[Any, Difference], names: Sequence[str]) -> "pd.DataFrame":
+def difference_frame(differences: Mapping[Any, Difference], names: Sequence[str]) -> "pd.DataFrame":
     import pandas as pd
 
-    labels = list(found)
+    labels = list(differences)
     index = pd.MultiIndex.from_tuples(labels) if len(names) > 1 else pd.Index(labels)
-    frame = pd.DataFrame(list(found.values()), index.set_names(names), list(Difference._fields))
-    return frame.assign(significant=[difference.significant for difference in found.values()])
+    frame = pd.DataFrame(
+        list(differences.values()), index.set_names(names), list(Difference._fields)
+    )
+    return frame.assign(significant=[difference.significant for difference in differences.values()])
 
 
 def _error_counts(evaluation: Evaluation) -> Floats:

@@ -35,20 +35,20 @@ def limits_of(evaluations: Sequence[ScoredRun]) -> list[Limit]:
     Those that forbid naming a winner come first.
     """
     first, runs = evaluations[0], [each.run for each in evaluations]
-    found = document_limits(
+    limits = document_limits(
         first.whole,
         first.gold,
         runs,
         first.asked.documents,
         lambda at, keys: evaluations[at].conll_f1_on(keys),
     )
-    found += (Limit(n.code, n.text) for n in first.whole.notices if n.code == "unopened_run")
-    found += _singletons(evaluations)
-    found += unlike_limits(runs, first.gold)
+    limits += (Limit(n.code, n.text) for n in first.whole.notices if n.code == "unopened_run")
+    limits += _singletons(evaluations)
+    limits += unlike_limits(runs, first.gold)
     for each in evaluations:
         if text := form_summary(each):
-            found.append(Limit("changed_text", text, (each.run.name,)))
-    return found
+            limits.append(Limit("changed_text", text, (each.run.name,)))
+    return limits
 
 
 def unlike_limits(runs: Sequence[Run], gold: Corpus) -> Iterator[Limit]:
@@ -78,13 +78,13 @@ def document_limits(
         each = [f"{run.name} scores {100 * score_on(at, keys):.1f}" for at, run in enumerate(runs)]
         return f" On the {len(keys):,} {which}, {_listed(each)}."
 
-    found = [
+    limits = [
         *_oracles(runs),
         *_training(scored, runs, documents, scores),
         *_missing(scored, runs, documents, scores),
         *_left_out(whole, scored, runs, documents),
     ]
-    return sorted(found, key=lambda limit: not limit.reason)
+    return sorted(limits, key=lambda limit: not limit.reason)
 
 
 def _oracles(runs: Sequence[Run]) -> Iterator[Limit]:

@@ -17,14 +17,14 @@ def runs_record(a: Run, b: Run) -> dict[str, Any]:
     return {"a": a.name, "b": b.name, "settings": settings, "credits": credit}
 
 
-def difference_record(found: Difference) -> dict[str, Any]:
+def difference_record(difference: Difference) -> dict[str, Any]:
     return {
-        "a": known(found.a),
-        "b": known(found.b),
-        "difference": known(found.difference),
-        "interval": None if math.isnan(found.low) else [found.low, found.high],
-        "p_value": known(found.p_value),
-        "significant": found.significant,
+        "a": known(difference.a),
+        "b": known(difference.b),
+        "difference": known(difference.difference),
+        "interval": None if math.isnan(difference.low) else [difference.low, difference.high],
+        "p_value": known(difference.p_value),
+        "significant": difference.significant,
     }
 
 

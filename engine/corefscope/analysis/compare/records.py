@@ -51,26 +51,27 @@ def comparison_record(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def disagreement_record(found: Disagreement) -> dict[str, Any]:
+def disagreement_record(disagreement: Disagreement) -> dict[str, Any]:
     return {
-        "agreement": known(found.agreement),
+        "agreement": known(disagreement.agreement),
         "by_document": [
-            row._asdict() | {"agreement": known(row.agreement)} for row in found.ranked
+            row._asdict() | {"agreement": known(row.agreement)} for row in disagreement.ranked
         ],
         "gold": None,
-        "text": found.corpus.label,
-        **runs_record(found.a, found.b),
-        "documents": len(found.corpus.documents),
-        "documents_scored": "all" if found.corpus is found.whole else "common",
-        "documents_left_out": len(found.whole.documents) - len(found.corpus.documents),
+        "text": disagreement.corpus.label,
+        **runs_record(disagreement.a, disagreement.b),
+        "documents": len(disagreement.corpus.documents),
+        "documents_scored": "all" if disagreement.corpus is disagreement.whole else "common",
+        "documents_left_out": len(disagreement.whole.documents)
+        - len(disagreement.corpus.documents),
         "documents_lacking": {
             run.name: {"documents": len(keys), "keys": keys}
-            for run in (found.a, found.b)
-            if (keys := lacking(found.whole, run))
+            for run in (disagreement.a, disagreement.b)
+            if (keys := lacking(disagreement.whole, run))
         },
-        "singletons": "keep" if found.keeps_singletons else "drop",
-        "signature": found.signature,
-        **notices_record(found.notices),
+        "singletons": "keep" if disagreement.keeps_singletons else "drop",
+        "signature": disagreement.signature,
+        **notices_record(disagreement.notices),
     }
 
 

@@ -128,15 +128,17 @@ class Verdict:
     @property
     def figures(self) -> str:
         """The difference, with its interval and its p-value."""
-        found, size = self.difference, counted(self.size, self.unit)
-        text = f"{self.b} minus {self.a} is {_points(found.difference)} points of {self.measure}"
+        difference, size = self.difference, counted(self.size, self.unit)
+        text = (
+            f"{self.b} minus {self.a} is {_points(difference.difference)} points of {self.measure}"
+        )
         if self.size < FEWEST_TO_TELL:
             return f"{text}, on {size}. With fewer than {FEWEST_TO_TELL}, no test can tell."
         if self.withheld:
             return f"{text}, on {size}."
-        facts = [p_text(found.p_value), size]
-        if not math.isnan(found.low):
-            facts.insert(0, f"95% interval {_points(found.low)} to {_points(found.high)}")
+        facts = [p_text(difference.p_value), size]
+        if not math.isnan(difference.low):
+            facts.insert(0, f"95% interval {_points(difference.low)} to {_points(difference.high)}")
         return f"{text} ({'; '.join(facts)})."
 
     @property
@@ -147,14 +149,16 @@ class Verdict:
     @property
     def summary(self) -> str:
         """The conclusion and its main figures, for where there is room for no more."""
-        found = self.difference
+        difference = self.difference
         if self.withheld:
             return f"{self.headline}."
-        high, low = (f"{100 * score:.1f}" for score in sorted((found.a, found.b), reverse=True))
+        high, low = (
+            f"{100 * score:.1f}" for score in sorted((difference.a, difference.b), reverse=True)
+        )
         on = f"{self.measure} on {counted(self.size, self.unit)}"
         if self.outcome == "level":
             return f"{self.headline}, at {high} {on}."
-        p_value = "" if self.outcome == "too_few" else f" ({p_text(found.deciding_p)})"
+        p_value = "" if self.outcome == "too_few" else f" ({p_text(difference.deciding_p)})"
         return f"{self.headline}: {high} to {low} {on}{p_value}."
 
     @property

@@ -21,12 +21,14 @@ def quoted(document: Document, span: Span) -> str:
     return f"“{' '.join(shown)}”"
 
 
-def explain(document: Document, error: Error, twin: Error | None, found: Container[Span]) -> str:
+def explain(
+    document: Document, error: Error, twin: Error | None, system_mentions: Container[Span]
+) -> str:
     """Describe an error in one sentence.
 
     `twin` is the conflation of a divided piece, or the division of a conflated one.
 
-    `found` holds the system's mentions.
+    `system_mentions` holds the system's mentions.
     """
 
     quote = partial(quoted, document)
@@ -70,8 +72,8 @@ def explain(document: Document, error: Error, twin: Error | None, found: Contain
             return f"{own} were linked, but the gold does not mark them."
         case ErrorType.MISSING_ENTITY if one:
             return f"{own} was not marked."
-        case ErrorType.MISSING_ENTITY if any(span in found for span in error.spans):
-            missed = listed([span for span in error.spans if span not in found])
+        case ErrorType.MISSING_ENTITY if any(span in system_mentions for span in error.spans):
+            missed = listed([span for span in error.spans if span not in system_mentions])
             return f"{missed} were missed, and only pronouns of their entity were found."
         case ErrorType.MISSING_ENTITY:
             return f"{own} refer to one thing, which was not found."

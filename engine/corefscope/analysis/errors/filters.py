@@ -108,19 +108,19 @@ def checked(
     """
     genres = sorted({document.genre for document in gold.documents} - {""})
     possible = {**_VALUES, "document": gold.by_key, "genre": genres}
-    found = {name: _listed(wanted) for name, wanted in conditions.items()}
+    lists = {name: _listed(wanted) for name, wanted in conditions.items()}
     typed = ("entity_type", "main_type")
-    if any(values and name.removeprefix("not_") in typed for name, values in found.items()):
+    if any(values and name.removeprefix("not_") in typed for name, values in lists.items()):
         # Only then, as it can take spaCy.
         labels = {label for key in gold.by_key for label in syntax.entity_types(key).values()}
         possible |= dict.fromkeys(typed, sorted(labels))
-    for name, values in found.items():
+    for name, values in lists.items():
         column = name.removeprefix("not_")
         for value in values:
             if value and column in possible and value not in possible[column]:
                 advice = choose_from(possible[column], value)
                 raise CorefscopeError(f"Unknown {column} {value!r}. {advice}")
-    return found
+    return lists
 
 
 def _listed(wanted: object) -> list[str]:

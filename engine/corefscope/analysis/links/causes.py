@@ -64,16 +64,16 @@ class Decisions:
         match error.type:
             case ErrorType.CONFLATED_ENTITIES:
                 span = self._joining_link(error)
-                found = self._of_link(span) if span else Cause(faults.BY_NAME)
+                cause = self._of_link(span) if span else Cause(faults.BY_NAME)
             case ErrorType.EXTRA_MENTION | ErrorType.EXTRA_ENTITY:
-                found = self._of_extra(error.spans)
+                cause = self._of_extra(error.spans)
             case ErrorType.SPAN_ERROR:
-                found = self._of_span_error(error.spans[1])
+                cause = self._of_span_error(error.spans[1])
             case ErrorType.DIVIDED_ENTITY:
-                found = self._of_division(error)
+                cause = self._of_division(error)
             case _:
-                found = self._of_miss(error)
-        return found if self._detection else found._replace(fault="")
+                cause = self._of_miss(error)
+        return cause if self._detection else cause._replace(fault="")
 
     def _entity(self, span: Span) -> int | None:
         return self._in_gold.get(self.as_gold(span))

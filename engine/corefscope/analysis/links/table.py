@@ -69,12 +69,12 @@ def _confidence(evaluation: ScoredRun) -> Confidence | None:
         for link in predictions[key].links.values()
         if link.antecedent
     )
-    found: Confidence | None = None
+    confidence: Confidence | None = None
     for link in links:
         if link.probability is not None:
             return "probability"
-        found = "score" if link.score is not None else found
-    return found
+        confidence = "score" if link.score is not None else confidence
+    return confidence
 
 
 def confidence_note(evaluation: ScoredRun) -> str:

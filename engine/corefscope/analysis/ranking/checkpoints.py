@@ -46,11 +46,11 @@ class Curve:
     @cached_property
     def lost(self) -> dict[str, dict[float, Codes]]:
         """Each step's errors whose mentions were right at the `previous` step, or at `any`."""
-        found: dict[str, dict[float, Codes]] = {"previous": {}, "any": {}}
+        lost: dict[str, dict[float, Codes]] = {"previous": {}, "any": {}}
         steps = list(self.checkpoints)
         for position, step in enumerate(steps[1:], start=1):
             now = self.checkpoints[step]
             since = [now.newly_wrong(self.checkpoints[earlier]) for earlier in steps[:position]]
-            found["previous"][step] = since[-1]
-            found["any"][step] = np.unique(np.concatenate(since))
-        return found
+            lost["previous"][step] = since[-1]
+            lost["any"][step] = np.unique(np.concatenate(since))
+        return lost

@@ -80,11 +80,11 @@ class Order(ABC, Generic[S]):
     @cached_property
     def gaps(self) -> Mapping[tuple[str, str], Gap]:
         """The tested difference for each pair of systems, by their names, the higher one first."""
-        found = self._verdicts()
-        family = corrected(verdict.difference for verdict in found)
+        verdicts = self._verdicts()
+        family = corrected(verdict.difference for verdict in verdicts)
         return {
             (verdict.b, verdict.a): Gap(replace(verdict, difference=difference))
-            for verdict, difference in zip(found, family, strict=True)
+            for verdict, difference in zip(verdicts, family, strict=True)
         }
 
     def places(self, system: S) -> tuple[int, int]:

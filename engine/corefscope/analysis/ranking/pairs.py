@@ -54,8 +54,8 @@ class Gap(NamedTuple):
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        found = self.verdict.difference
-        return None if isnan(found.low) else (found.low, found.high)
+        difference = self.verdict.difference
+        return None if isnan(difference.low) else (difference.low, difference.high)
 
     @property
     def margin(self) -> float | None:
@@ -184,12 +184,12 @@ def ranking_limits(suite_runs: Sequence[SuiteRun]) -> list[Limit]:
     """The limits that come from datasets and documents. On a suite, each names its dataset."""
     datasets = list(suite_runs[0].evaluations)
     alike = all(each.lacks == suite_runs[0].lacks for each in suite_runs)
-    found = []
+    limits = []
     for each in (each for each in suite_runs if each.lacks):
         fact = f"{each.name} lacks {len(each.lacks):,} of {counted(len(datasets), 'dataset')}"
         text = f"{fact}, counted as 0: {some(each.lacks, 50)}."
         remedy = Remedy("Use the datasets that every run has", {"documents": "common"})
-        found.append(Limit("missing_datasets", text, (each.name,), "" if alike else fact, remedy))
+        limits.append(Limit("missing_datasets", text, (each.name,), "" if alike else fact, remedy))
     for name in datasets:
         present = [each.evaluations[name] for each in suite_runs if name not in each.lacks]
         if not present:
@@ -198,5 +198,5 @@ def ranking_limits(suite_runs: Sequence[SuiteRun]) -> list[Limit]:
         for limit in document_limits(first.whole, first.gold, runs, first.asked.documents):
             reason = limit.reason and f"{limit.reason} of {name}"
             named = limit._replace(text=f"{name}: {limit.text}", reason=reason)
-            found.append(named if len(datasets) > 1 else limit)
-    return found
+            limits.append(named if len(datasets) > 1 else limit)
+    return limits

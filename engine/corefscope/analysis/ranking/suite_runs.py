@@ -110,16 +110,16 @@ def evaluate_on_suite(suite: Suite, names: Sequence[str], asked: Scoring) -> lis
     evaluations: dict[str, dict[str, Evaluation]] = {name: {} for name in names}
     for dataset, (gold, runs) in suite.items():
         scoring, syntax = asked, None
-        found = []
+        evaluated = []
         if present := [run for run in runs if run.name in evaluations]:
-            found = evaluate_runs(gold=gold, systems=present, scoring=scoring)
-            gold, scoring, syntax = found[0].gold, found[0].scoring, found[0].syntax
+            evaluated = evaluate_runs(gold=gold, systems=present, scoring=scoring)
+            gold, scoring, syntax = evaluated[0].gold, evaluated[0].scoring, evaluated[0].syntax
         if absent := evaluations.keys() - {run.name for run in present}:
             silent, scoring = [Run(name, {}) for name in absent], replace(scoring, documents="all")
-            found += evaluate_runs(gold=gold, systems=silent, scoring=scoring, syntax=syntax)
-        for each in found:
+            evaluated += evaluate_runs(gold=gold, systems=silent, scoring=scoring, syntax=syntax)
+        for each in evaluated:
             evaluations[each.run.name][dataset] = each
-    return [SuiteRun(name, found) for name, found in evaluations.items()]
+    return [SuiteRun(name, own) for name, own in evaluations.items()]
 
 
 def suite_signature(evaluations: Iterable[Evaluation], scoring: Scoring) -> str:

@@ -222,22 +222,22 @@ class Ranking(Order[Standing]):
     @cached_property
     def limits(self) -> list[Limit]:
         if not self.is_suite:
-            found = limits_of(next(iter(self.datasets.values())))
+            limits = limits_of(next(iter(self.datasets.values())))
             # Two systems of one run each are a comparison. Two seeds of one system are not.
-            return [x for x in found if x.code != "not_like_for_like" or len(self.systems) == 2]
-        found = ranking_limits(self.suite_runs)
+            return [x for x in limits if x.code != "not_like_for_like" or len(self.systems) == 2]
+        limits = ranking_limits(self.suite_runs)
         if self._left_out:
             text = f"Datasets that some run lacks are left out: {some(self._left_out, 50)}."
-            found.append(Limit("datasets_left_out", text))
-        return found
+            limits.append(Limit("datasets_left_out", text))
+        return limits
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        found = [notice for each in self.suite_runs for notice in each.notices]
-        found += self._choices
+        notices = [notice for each in self.suite_runs for notice in each.notices]
+        notices += self._choices
         if not self.is_suite:
-            found += few_documents(next(iter(self.datasets.values()))[0].gold)
-        return tuple(dict.fromkeys(found))
+            notices += few_documents(next(iter(self.datasets.values()))[0].gold)
+        return tuple(dict.fromkeys(notices))
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -73,29 +73,29 @@ def command(
         if fail_if_worse:
             _gate(own.verdict)
         return
-    found: Comparison | Disagreement
+    compared: Comparison | Disagreement
     if any(document.entities for document in corpus.documents):
         first, second = evaluate_runs(gold=corpus, systems=pair, scoring=scoring)
-        found = Comparison(first, second, samples, seed)
-        record = comparison_record(found)
+        compared = Comparison(first, second, samples, seed)
+        record = comparison_record(compared)
     elif fail_if_worse or markdown:
         flag = "--fail-if-worse" if fail_if_worse else "--markdown"
         raise CorefscopeError(f"{flag} needs gold entities, to say which run is right.")
     else:
-        found = Disagreement(corpus, pair[0], pair[1], scoring)
-        record = disagreement_record(found)
+        compared = Disagreement(corpus, pair[0], pair[1], scoring)
+        record = disagreement_record(compared)
     if json:
         warn(record["warnings"])
         print_json(record)
-    elif markdown and isinstance(found, Comparison):
+    elif markdown and isinstance(compared, Comparison):
         from corefscope.report.compare.summary import markdown_summary
 
         warn(record["warnings"])
-        say(markdown_summary(found))
+        say(markdown_summary(compared))
     else:
-        _say_text(found, record)
-    if fail_if_worse and isinstance(found, Comparison):
-        _gate(found.verdict)
+        _say_text(compared, record)
+    if fail_if_worse and isinstance(compared, Comparison):
+        _gate(compared.verdict)
 
 
 def _gate(verdict: "Verdict") -> None:
@@ -128,19 +128,21 @@ def _blocks_without_gold(sides: "Sides") -> Iterator["Block"]:
     from corefscope.report.compare.tables import disagreement_table
     from corefscope.report.pages.blocks import Text
 
-    found = sides.disagreement
-    policy = "kept" if found.keeps_singletons else "dropped"
+    disagreement = sides.disagreement
+    policy = "kept" if disagreement.keeps_singletons else "dropped"
     yield Text(f"{agreement_sentence(sides)} Singletons were {policy}.", "answer")
-    if found.left_out:
-        other = "common" if found.corpus is found.whole else "all"
-        yield Text(f"{found.left_out} For the other way, pass --documents {other}.", "caution")
+    if disagreement.left_out:
+        other = "common" if disagreement.corpus is disagreement.whole else "all"
+        yield Text(
+            f"{disagreement.left_out} For the other way, pass --documents {other}.", "caution"
+        )
     yield Text(settings_summary(*sides.runs))
-    table, size = disagreement_table(found), len(found.ranked)
+    table, size = disagreement_table(disagreement), len(disagreement.ranked)
     cut = f"The first {_DOCUMENTS_SHOWN} of {size:,}; --json lists all." * (size > _DOCUMENTS_SHOWN)
     yield replace(table, frame=table.frame.head(_DOCUMENTS_SHOWN), filter=cut, caution="")
 
 
-def _say_text(found: "Comparison | Disagreement", record: dict[str, Any]) -> None:
+def _say_text(compared: "Comparison | Disagreement", record: dict[str, Any]) -> None:
     from corefscope.analysis.compare.basis import credits_of
     from corefscope.analysis.compare.comparison import Comparison
     from corefscope.analysis.compare.limits import NOTICE_CODES
@@ -150,8 +152,8 @@ def _say_text(found: "Comparison | Disagreement", record: dict[str, Any]) -> Non
     # The limits stand in the result itself, so that they stay with it in a file or a pipe.
     coded = zip(record["notices"], record["warnings"], strict=True)
     warn(text for notice, text in coded if notice["code"] not in NOTICE_CODES)
-    sides = Sides.of(found)
-    blocks = _blocks(sides) if isinstance(found, Comparison) else _blocks_without_gold(sides)
+    sides = Sides.of(compared)
+    blocks = _blocks(sides) if isinstance(compared, Comparison) else _blocks_without_gold(sides)
     print_blocks(
         [*signed(blocks, sides.stamp._replace(caution="")), *map(Text, credits_of(sides.runs))]
     )

@@ -35,12 +35,12 @@ def score_suite(
     rows = [
         [
             name,
-            "missing" if name in record["missing_datasets"] else found["singletons"],
-            f"{found['documents']:,}",
-            f"{100 * found['conll_f1']:.2f}",
-            *(f"{100 * found['metrics'][key]['f1']:.2f}" for key in _SHOWN),
+            "missing" if name in record["missing_datasets"] else figures["singletons"],
+            f"{figures['documents']:,}",
+            f"{100 * figures['conll_f1']:.2f}",
+            *(f"{100 * figures['metrics'][key]['f1']:.2f}" for key in _SHOWN),
         ]
-        for name, found in record["by_dataset"].items()
+        for name, figures in record["by_dataset"].items()
     ]
     macro = ["Macro CoNLL F1", "", "", f"{100 * record['macro_conll_f1']:.2f}"]
     header = [

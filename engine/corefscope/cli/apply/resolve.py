@@ -78,7 +78,7 @@ def command(
             model_options.check_writable(out, Path(source), overwrite)
     corpus, ids = open_texts(texts, store, reading)
     if run:
-        found = open_inputs(corpus, [run], store=store, options=reading)[1][0]
+        predicted = open_inputs(corpus, [run], store=store, options=reading)[1][0]
     else:
         (system,) = model_options.open_systems(
             [model or "roberta-base"],
@@ -92,9 +92,9 @@ def command(
             prompt=prompt,
             parallel=parallel,
         )
-        found = run_where_there_are_words(corpus, partial(model_options.run_system, system))
-    resolutions, notices = resolve_run(corpus, found, how)
-    warn([*corpus.warnings, *found.warnings, *notices])
+        predicted = run_where_there_are_words(corpus, partial(model_options.run_system, system))
+    resolutions, notices = resolve_run(corpus, predicted, how)
+    warn([*corpus.warnings, *predicted.warnings, *notices])
     if not out:
         say("\n\n".join("\n".join(each.resolved().splitlines()) for each in resolutions))
         return

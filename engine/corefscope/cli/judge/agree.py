@@ -43,25 +43,25 @@ def command(
     from corefscope.store import Store
 
     if c is None:
-        found = open_annotators(a, b, Store(runs), scoring, reading)
+        agreement = open_annotators(a, b, Store(runs), scoring, reading)
     else:
-        found = open_annotating_runs(a, b, c, Store(runs), scoring, reading)
-    warn(found.notices)
+        agreement = open_annotating_runs(a, b, c, Store(runs), scoring, reading)
+    warn(agreement.notices)
     if view:
-        _save_view(found, document or found.sides.ranked[0].document, view)
+        _save_view(agreement, document or agreement.sides.ranked[0].document, view)
     if json:
-        print_json(found.record())
+        print_json(agreement.record())
         return
     from corefscope.report.errors.agreement import agreement_sentence, agreement_table
     from corefscope.report.pages.blocks import Text
 
-    print_blocks([Text(agreement_sentence(found), "answer"), agreement_table(found)])
+    print_blocks([Text(agreement_sentence(agreement), "answer"), agreement_table(agreement)])
 
 
-def _save_view(found: "Agreement", key: str, path: Path) -> None:
+def _save_view(agreement: "Agreement", key: str, path: Path) -> None:
     from corefscope.report.viewer import entities_view
 
-    sides = found.sides
+    sides = agreement.sides
     if key not in sides.corpus.by_key:
         raise CorefscopeError(
             f"They share no document {key!r}. {choose_from(sides.corpus.by_key, key)}"

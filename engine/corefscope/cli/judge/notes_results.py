@@ -150,10 +150,10 @@ def verdict(
         warn(notice for run in pair for notice in run.notices)
         sides, names = Disagreement(corpus, pair[0], pair[1], scoring), [run.name for run in pair]
         order = disputes.shuffled(disputes.disputes(sides), seed)
-        found = verdict_on(order, open_notebook(runs).read())
-        record, table = verdict_record(found), choosing.verdict_table(found, names)
+        decision = verdict_on(order, open_notebook(runs).read())
+        record, table = verdict_record(decision), choosing.verdict_table(decision, names)
         if not json:
-            say(". ".join(choosing.verdict_sentences(found, names)) + "\n")
+            say(". ".join(choosing.verdict_sentences(decision, names)) + "\n")
     if json:
         print_json({"a": names[0], "b": names[1], **record, "signature": sides.signature})
     else:

@@ -50,10 +50,10 @@ class Carrier:
         moved: dict[Span, Span] = {}
         lost: list[Listed] = []
         for start, end, entity in draft.mentions:
-            if not (found := self._words(start, end)):
+            if not (covered := self._words(start, end)):
                 lost.append((start, end, entity))
                 continue
-            first, last, exact = found
+            first, last, exact = covered
             if not exact:
                 own = shorten(" ".join(self._ours.words[start : min(end + 1, start + 60)]))
                 reading.count(OFF_WORDS, f"“{own}” became {cite(gold, first, last)}")
@@ -69,8 +69,8 @@ class Carrier:
             else:  # Its gap was a word that the gold does not have.
                 carried.mentions.append((placed.start, placed.end, entity))
         for span, head in draft.document.heads.items():
-            if span in moved and (found := self._words(head, head)):
-                carried.heads.setdefault(moved[span], found[0])
+            if span in moved and (covered := self._words(head, head)):
+                carried.heads.setdefault(moved[span], covered[0])
         for number, (start, _, entity) in enumerate(
             self._unrepeated(lost, moved, gold, reading), 1
         ):
@@ -88,8 +88,8 @@ class Carrier:
         return place and self._ours.carry(start, end, self._theirs, place)
 
     def _span(self, span: Span) -> Span | None:
-        found = self._words(*span)
-        return Span(found[0], found[1]) if found else None
+        covered = self._words(*span)
+        return Span(covered[0], covered[1]) if covered else None
 
     def _near(self, word: int) -> int:
         assert self._edits

@@ -151,8 +151,8 @@ def _likely_cause(
 ) -> tuple[str, str]:
     """A sentence, and the flag that may help."""
 
-    def mostly(found: Iterable[bool]) -> bool:
-        return sum(found) >= 0.7 * len(sample)
+    def mostly(answers: Iterable[bool]) -> bool:
+        return sum(answers) >= 0.7 * len(sample)
 
     starts = {(key, start) for key, spans in marked.items() for start, _ in spans}
     ends = {(key, end) for key, spans in marked.items() for _, end in spans}

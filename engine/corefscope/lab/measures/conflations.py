@@ -70,7 +70,7 @@ def conflations_row(
 
     `vectors` has a row for each word of a document.
     """
-    found = []
+    conflations = []
     for key, diagnosis in evaluation.diagnoses.items():
         errors = [e for e in diagnosis.errors if e.type is ErrorType.CONFLATED_ENTITIES]
         if not errors:
@@ -80,10 +80,10 @@ def conflations_row(
         detection = evaluation.run.predictions[key].detection
         for error in errors:
             pair = wrong_link(error, diagnosis.repaired[error.system_entity], detection)
-            found.append(Conflation(conflation_kind(*pair, syntax, close), key, *pair))
-    counts = Counter(conflation.kind for conflation in found)
+            conflations.append(Conflation(conflation_kind(*pair, syntax, close), key, *pair))
+    counts = Counter(conflation.kind for conflation in conflations)
     by_kind = {kind: counts[kind] for kind in KINDS}
-    return ConflationsRow(name, by_kind, vectors is not None, tuple(found))
+    return ConflationsRow(name, by_kind, vectors is not None, tuple(conflations))
 
 
 def wrong_link(error: Error, entity: Entity, detection: Detection | None) -> tuple[Span, Span]:

@@ -104,9 +104,9 @@ def classifier_row(lab: Laboratory, step: Step) -> results.ClassifierRow:
     target = step.needs[-1].target
     assert target is not None
     accepted = confusion.accepted(lab.probabilities(target), confusion.DECISION)
-    found = _coverage(lab, {key: set(spans) for key, spans in accepted.items()}, target)
-    f1 = 2 * (found.correct or 0) / max(1, (found.spans or 0) + (found.gold or 0))
-    return results.ClassifierRow(target, target, f1, found)
+    covered = _coverage(lab, {key: set(spans) for key, spans in accepted.items()}, target)
+    f1 = 2 * (covered.correct or 0) / max(1, (covered.spans or 0) + (covered.gold or 0))
+    return results.ClassifierRow(target, target, f1, covered)
 
 
 def confusion_row(lab: Laboratory, step: Step) -> results.ConfusionRow:

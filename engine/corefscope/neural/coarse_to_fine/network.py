@@ -80,8 +80,8 @@ class CoarseToFine(nn.Module):
         """
         encoded = self.read(passages, features)
         spans = self.candidates(encoded, oracle)
-        found = self.link(encoded, spans, self.settings.max_antecedents, earlier)
-        return self._vote(found, features, earlier) if self.partners else found
+        own_pass = self.link(encoded, spans, self.settings.max_antecedents, earlier)
+        return self._vote(own_pass, features, earlier) if self.partners else own_pass
 
     def candidates(
         self, encoded: Encoded, oracle: Oracle | None, ranked: Sequence[Tensor] | None = None
@@ -96,19 +96,19 @@ class CoarseToFine(nn.Module):
             kept = list(map(prune, ranked or self.rank(encoded), counts))
         return torch.cat([own + at for own, at in zip(kept, encoded.batch.offsets, strict=True)])
 
-    def _vote(self, found: Pass, features: Tensor, earlier: Pass | None) -> Pass:
+    def _vote(self, own_pass: Pass, features: Tensor, earlier: Pass | None) -> Pass:
         """Let the partners link the same candidates, and take the mean of all members' links."""
-        passages, spans = found.encoded.batch.passages, found.spans
+        passages, spans = own_pass.encoded.batch.passages, own_pass.spans
         limit = self.settings.max_antecedents
         theirs = earlier.of_partners if earlier else [None] * len(self.partners)
         passes = tuple(
             partner.link(partner.read(passages, features), spans, limit, before)
             for partner, before in zip(self.members[1:], theirs, strict=True)
         )
-        opinions = [each.links for each in (found, *passes)]
+        opinions = [each.links for each in (own_pass, *passes)]
         n_linked = len(spans) + (len(earlier.spans) if earlier else 0)
-        links = voted(opinions, n_linked) if len(spans) else found.links
-        return replace(found, links=links, of_partners=passes)
+        links = voted(opinions, n_linked) if len(spans) else own_pass.links
+        return replace(own_pass, links=links, of_partners=passes)
 
     def link(
         self,

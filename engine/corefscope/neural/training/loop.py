@@ -202,13 +202,13 @@ class _Job:
         own = dev.documents[self.runtime.rank :: self.runtime.n_processes]
         model, oracle = self.learner.result.as_saved(), self.learner.objective.oracle
         scored = dict(self.runtime.gather([*best_links(model, own, oracle=oracle, cache=True)]))
-        links = [(key, found.detection.candidates) for key, found in scored.items()]
+        links = [(key, prediction.detection.candidates) for key, prediction in scored.items()]
         gold = {document.key: without_singletons(document.entities) for document in dev.documents}
-        found = {
+        by_bias = {
             bias: {key: entities_of(decide(candidates, bias)) for key, candidates in links}
             for bias in self.learner.settings.link_biases
         }
-        scores = {bias: conll_f1(gold=gold, system=system) for bias, system in found.items()}
+        scores = {bias: conll_f1(gold=gold, system=system) for bias, system in by_bias.items()}
         bias = max(scores, key=scores.__getitem__)
         if self.writes:
             name, hardware = self.card.name, self.runtime.hardware()
@@ -216,7 +216,7 @@ class _Job:
                 self.card.provenance, model=name, system=name, step=epoch, hardware=hardware
             )
             predictions = {
-                d.key: Prediction(found[bias][d.key], d.fingerprint) for d in dev.documents
+                d.key: Prediction(by_bias[bias][d.key], d.fingerprint) for d in dev.documents
             }
             self.observer.dev_run(
                 Run(epoch_name(name, epoch), predictions, dev.name, dev.split, about)

@@ -37,13 +37,15 @@ def passage_loss(
         reachable = [(start, end) for start, end in gold if end - start < head.settings.max_width]
         spans = list(dict.fromkeys([*spans, *map(tuple, likeliest), *reachable]))
     others = candidates.new_tensor(spans[len(candidates) :]).view(-1, 2)
-    found = head.link(encoded, candidates, head.settings.max_antecedents, others=others)
+    forward_pass = head.link(encoded, candidates, head.settings.max_antecedents, others=others)
 
-    labels = send(found.spans.new_tensor([gold.get(s, _NO_ENTITY) for s in spans]), features.device)
-    mentions = nn.functional.binary_cross_entropy_with_logits(
-        found.scores, (labels != _NO_ENTITY).float(), reduction="sum"
+    labels = send(
+        forward_pass.spans.new_tensor([gold.get(s, _NO_ENTITY) for s in spans]), features.device
     )
-    links = link_loss(found.links, labels[: len(found.spans)])
+    mentions = nn.functional.binary_cross_entropy_with_logits(
+        forward_pass.scores, (labels != _NO_ENTITY).float(), reduction="sum"
+    )
+    links = link_loss(forward_pass.links, labels[: len(forward_pass.spans)])
     return settings.link_weight * links + settings.mention_weight * mentions
 
 

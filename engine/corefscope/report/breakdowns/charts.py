@@ -21,23 +21,23 @@ _GAP = 0.03
 
 
 def breakdown_chart(
-    found: Breakdown, measure: Measure = "count", slots: Sequence[int] | None = None
+    breakdown: Breakdown, measure: Measure = "count", slots: Sequence[int] | None = None
 ) -> Chart:
     """Draw a breakdown as bars.
 
     Totals are left out: they would dwarf their parts. `point_filter` reads a `customdata`.
     """
-    scheme = found.scheme
+    scheme = breakdown.scheme
     shown = [
         position
         for position, row in enumerate(scheme.rows)
         if set(row.label).isdisjoint(scheme.totals)
     ]
     labels = [scheme.rows[position].label for position in shown]
-    values = found.table(measure).iloc[shown]  # A share of no errors is NaN.
+    values = breakdown.table(measure).iloc[shown]  # A share of no errors is NaN.
     largest = float(values.fillna(0).to_numpy().max()) or 1
     figure: dict[str, Any] = {
-        "height": 84 + len(shown) * max(26, 10 + 14 * len(found.runs)),
+        "height": 84 + len(shown) * max(26, 10 + 14 * len(breakdown.runs)),
         "margin": {"t": 54 if len(scheme.columns) > 1 else 32},
         "legend": {"x": 0, "xref": "container", "y": 1, "yref": "container", "yanchor": "top"},
         "showlegend": True,
@@ -54,7 +54,7 @@ def breakdown_chart(
         domain = [panel * width, (panel + 1) * width - _GAP]
         figure[f"xaxis{axis}"] = {"domain": domain, "range": [0, 1.35 * largest], "visible": False}
         figure["annotations"].append(label_at(f"<b>{column}</b>", domain[0], 1, "left", "bottom"))
-        for position, (run, label) in enumerate(run_labels(found).items()):
+        for position, (run, label) in enumerate(run_labels(breakdown).items()):
             texts = ["–" if isnan(x) else format(x, FORMATS[measure]) for x in values[run, column]]
             name = plotly_text(label)
             traces.append(
@@ -73,18 +73,18 @@ def breakdown_chart(
                 }
             )
     return Chart(
-        breakdown_title(found),
+        breakdown_title(breakdown),
         {"data": traces, "layout": figure},
-        note=breakdown_note(found, measure),
+        note=breakdown_note(breakdown, measure),
         name=f"Table {scheme.number}",
-        unit=breakdown_unit(found, measure),
+        unit=breakdown_unit(breakdown, measure),
     )
 
 
-def point_filter(found: Breakdown, point: Sequence[Any]) -> ErrorFilter:
+def point_filter(breakdown: Breakdown, point: Sequence[Any]) -> ErrorFilter:
     """The filter, run included, that lists a bar's errors."""
     run, column, row = point
-    return {"run": [run], **found.conditions(found.scheme.rows[row].label, column)}
+    return {"run": [run], **breakdown.conditions(breakdown.scheme.rows[row].label, column)}
 
 
 def _row_label(label: tuple[str, ...]) -> str:

@@ -194,25 +194,29 @@ class _Breakdowns:
 
     def _counts(self, name: str) -> Block:
         chosen = self.chosen
-        found = chosen.remember(("breakdowns", name), partial(breakdown, chosen.evaluations, name))
-        if self.bars and not found.scheme.shares_only:
-            chart = breakdown_chart(found, self.measure, chosen.slots)
-            return replace(chart, link=lambda point: _listed(point_filter(found, point)))
+        counted_errors = chosen.remember(
+            ("breakdowns", name), partial(breakdown, chosen.evaluations, name)
+        )
+        if self.bars and not counted_errors.scheme.shares_only:
+            chart = breakdown_chart(counted_errors, self.measure, chosen.slots)
+            return replace(chart, link=lambda point: _listed(point_filter(counted_errors, point)))
 
         def errors_of(cell: Cell) -> Link | None:
-            return _listed(tables.cell_filter(found, cell)) if (cell.value or 0) > 0 else None
+            return (
+                _listed(tables.cell_filter(counted_errors, cell)) if (cell.value or 0) > 0 else None
+            )
 
-        table = replace(tables.breakdown_table(found, self.measure), link=errors_of)
+        table = replace(tables.breakdown_table(counted_errors, self.measure), link=errors_of)
         return replace(table, name=f"{table.name}, as in the thesis") if name == "4.1" else table
 
     def _slices(self, name: str) -> Block:
         chosen = self.chosen
-        found = chosen.remember(("breakdowns", name), partial(SLICINGS[name], chosen.evaluations))
+        sliced = chosen.remember(("breakdowns", name), partial(SLICINGS[name], chosen.evaluations))
         if self.bars:
-            chart = slices.slice_chart(found, chosen.slots)
-            return replace(chart, link=lambda point: _listed(slices.slice_filter(found, *point)))
-        table = slices.slice_table(found)
-        return replace(table, link=lambda cell: _listed(slices.slice_cell_filter(found, cell)))
+            chart = slices.slice_chart(sliced, chosen.slots)
+            return replace(chart, link=lambda point: _listed(slices.slice_filter(sliced, *point)))
+        table = slices.slice_table(sliced)
+        return replace(table, link=lambda cell: _listed(slices.slice_cell_filter(sliced, cell)))
 
 
 def _listed(conditions: ErrorFilter | None) -> Link | None:

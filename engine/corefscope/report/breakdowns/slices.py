@@ -30,27 +30,29 @@ _TERMS: dict[Hashable, str] = {
 _UNIT = "points out of 100"
 
 
-def slice_table(found: Slices) -> Table:
-    title, note = _WORDING[found.name]
-    frame = found.table()
+def slice_table(slices: Slices) -> Table:
+    title, note = _WORDING[slices.name]
+    frame = slices.table()
     shares = [column for column in frame.columns if column[1] in PARTS.values()]
     frame[shares] *= 100
-    frame = frame.rename(columns={run: _label(found, run) for run in found.runs}, level=0)
-    return Table(title, frame, note=f"{note} {found.note}".strip(), explanations=_TERMS, unit=_UNIT)
+    frame = frame.rename(columns={run: _label(slices, run) for run in slices.runs}, level=0)
+    return Table(
+        title, frame, note=f"{note} {slices.note}".strip(), explanations=_TERMS, unit=_UNIT
+    )
 
 
-def slice_chart(found: Slices, slots: Sequence[int] | None = None) -> Chart:
+def slice_chart(slices: Slices, slots: Sequence[int] | None = None) -> Chart:
     """Draw each slice's F1, or its recall where it has no F1.
 
     `slice_filter` reads a `customdata`.
     """
-    title, note = _WORDING[found.name]
-    part = PARTS["recall" if found.name == "distance" else "f1"]
-    rows = list(found.conditions)
-    labels = [f"{plotly_text(row)}  {small(f'({found.sizes[row]:,})')}" for row in rows]
+    title, note = _WORDING[slices.name]
+    part = PARTS["recall" if slices.name == "distance" else "f1"]
+    rows = list(slices.conditions)
+    labels = [f"{plotly_text(row)}  {small(f'({slices.sizes[row]:,})')}" for row in rows]
     traces = []
-    for position, run in enumerate(found.runs):
-        values, name = 100 * found.scores[run, part], plotly_text(_label(found, run))
+    for position, run in enumerate(slices.runs):
+        values, name = 100 * slices.scores[run, part], plotly_text(_label(slices, run))
         texts = ["–" if isnan(value) else f"{value:.1f}" for value in values]
         traces.append(
             bars(name, values.fillna(0).tolist(), texts)
@@ -60,9 +62,9 @@ def slice_chart(found: Slices, slots: Sequence[int] | None = None) -> Chart:
                 "hovertext": [f"{name}: {part} {text}" for text in texts],
             }
         )
-    key = small(f"{found.sizes.index.name} (gold {str(found.sizes.name).lower()})")
+    key = small(f"{slices.sizes.index.name} (gold {str(slices.sizes.name).lower()})")
     layout: dict[str, Any] = {
-        "height": 84 + len(rows) * max(26, 10 + 14 * len(found.runs)),
+        "height": 84 + len(rows) * max(26, 10 + 14 * len(slices.runs)),
         "margin": {"t": 54},
         "legend": {"x": 0, "xref": "container", "y": 1, "yref": "container", "yanchor": "top"},
         "showlegend": True,
@@ -71,26 +73,26 @@ def slice_chart(found: Slices, slots: Sequence[int] | None = None) -> Chart:
         "annotations": [label_at(f"<b>{part}</b>  {key}", 0, 1, "left", "bottom")],
     }
     figure = {"data": traces, "layout": layout}
-    return Chart(title, figure, note=f"{note} {found.note}".strip(), unit=_UNIT)
+    return Chart(title, figure, note=f"{note} {slices.note}".strip(), unit=_UNIT)
 
 
-def slice_filter(found: Slices, run: str, row: str, column: str) -> ErrorFilter | None:
+def slice_filter(slices: Slices, run: str, row: str, column: str) -> ErrorFilter | None:
     """The filter, run included, that lists the errors behind a figure. None if there are none."""
     part = next((key for key, label in PARTS.items() if label == column), "f1")
-    if not found.behind[run, row, part]:
+    if not slices.behind[run, row, part]:
         return None
     kinds = TYPES_BEHIND[part]
-    return {"run": [run], **found.conditions[row], **({"type": kinds} if kinds else {})}
+    return {"run": [run], **slices.conditions[row], **({"type": kinds} if kinds else {})}
 
 
-def slice_cell_filter(found: Slices, cell: Cell) -> ErrorFilter | None:
+def slice_cell_filter(slices: Slices, cell: Cell) -> ErrorFilter | None:
     """Give the filter that lists a cell's errors. None for the gold's column, or for no errors."""
     label, column = cell.column
-    run = next((run for run in found.runs if _label(found, run) == label), None)
-    if run is None or column == found.sizes.name:
+    run = next((run for run in slices.runs if _label(slices, run) == label), None)
+    if run is None or column == slices.sizes.name:
         return None
-    return None if cell.value is None else slice_filter(found, run, cell.row, column)
+    return None if cell.value is None else slice_filter(slices, run, cell.row, column)
 
 
-def _label(found: Slices, run: str) -> str:
-    return marked(run, found.runs[run])
+def _label(slices: Slices, run: str) -> str:
+    return marked(run, slices.runs[run])

@@ -40,20 +40,20 @@ _EXAMPLE_WORDS = {
 }
 
 
-def breakdown_table(found: Breakdown, measure: Measure = "count") -> Table:
-    scheme = found.scheme
+def breakdown_table(breakdown: Breakdown, measure: Measure = "count") -> Table:
+    scheme = breakdown.scheme
     measure = "share" if scheme.shares_only else measure
-    frame = found.table(measure).rename(columns=run_labels(found), level=0)
+    frame = breakdown.table(measure).rename(columns=run_labels(breakdown), level=0)
     if list(scheme.columns) == [""]:
         frame = frame.droplevel(1, axis="columns")
-    if found.occurrences:
-        frame["", OCCURRENCES] = [found.occurrences.get(row.label[-1]) for row in scheme.rows]
+    if breakdown.occurrences:
+        frame["", OCCURRENCES] = [breakdown.occurrences.get(row.label[-1]) for row in scheme.rows]
     terms: dict[Hashable, str] = {OCCURRENCES: "How often the word occurs, as a mention or not."}
     terms.update(scheme.glossary.items())
     return Table(
-        breakdown_title(found),
+        breakdown_title(breakdown),
         frame,
-        note=breakdown_note(found, measure),
+        note=breakdown_note(breakdown, measure),
         formats={OCCURRENCES: ",d"},
         number_format=FORMATS[measure],
         shading="none" if scheme.shares_only else "table",
@@ -62,42 +62,42 @@ def breakdown_table(found: Breakdown, measure: Measure = "count") -> Table:
         explanations=terms,
         missing="",
         name=f"Table {scheme.number}{' shares' if scheme.shares_only else ''}",
-        unit=breakdown_unit(found, measure),
+        unit=breakdown_unit(breakdown, measure),
     )
 
 
-def breakdown_title(found: Breakdown) -> str:
-    scheme = found.scheme
+def breakdown_title(breakdown: Breakdown) -> str:
+    scheme = breakdown.scheme
     return scheme.title if scheme.shares_only else f"{scheme.title} · Table {scheme.number}"
 
 
-def breakdown_note(found: Breakdown, measure: Measure) -> str:
-    kind = "all the run's errors" if found.scheme.number == "4.1" else "the errors of that type"
+def breakdown_note(breakdown: Breakdown, measure: Measure) -> str:
+    kind = "all the run's errors" if breakdown.scheme.number == "4.1" else "the errors of that type"
     unit = {
         "count": "",
         "share": f"As shares of {kind}.",
-        "rate": f"Per 1,000 of the {found.gold_mentions:,} gold mentions.",
+        "rate": f"Per 1,000 of the {breakdown.gold_mentions:,} gold mentions.",
     }[measure]
-    return " ".join(filter(None, (found.scheme.note, unit, found.note)))
+    return " ".join(filter(None, (breakdown.scheme.note, unit, breakdown.note)))
 
 
-def breakdown_unit(found: Breakdown, measure: Measure) -> str:
-    whole = "all errors" if found.scheme.number == "4.1" else "the errors of that type"
+def breakdown_unit(breakdown: Breakdown, measure: Measure) -> str:
+    whole = "all errors" if breakdown.scheme.number == "4.1" else "the errors of that type"
     rate = "errors per 1,000 gold mentions"
     return {"count": "errors", "share": f"shares of {whole}", "rate": rate}[measure]
 
 
-def run_labels(found: Breakdown) -> dict[str, str]:
-    return {name: marked(name, provenance) for name, provenance in found.runs.items()}
+def run_labels(breakdown: Breakdown) -> dict[str, str]:
+    return {name: marked(name, provenance) for name, provenance in breakdown.runs.items()}
 
 
-def cell_filter(found: Breakdown, cell: Cell) -> ErrorFilter | None:
+def cell_filter(breakdown: Breakdown, cell: Cell) -> ErrorFilter | None:
     """The filter, run included, that lists the errors of a cell of `breakdown_table`."""
     label, column = cell.column if isinstance(cell.column, tuple) else (cell.column, "")
     if column == OCCURRENCES:
         return None
-    run = next(name for name, shown in run_labels(found).items() if shown == label)
-    return {"run": [run], **found.conditions(cell.row, column)}
+    run = next(name for name, shown in run_labels(breakdown).items() if shown == label)
+    return {"run": [run], **breakdown.conditions(cell.row, column)}
 
 
 def corpus_table(frame: pd.DataFrame) -> Table:

@@ -57,31 +57,33 @@ def gain_chart(comparison: ChallengeComparison, slots: Sequence[int], title: str
             labels.append(f"<b>{SLICINGS[each.slicing].label}</b>")
         rows.append((len(labels), each))
         labels.append(f"{plotly_text(each.label)}  {small(f'{each.pronouns:,}')}")
-    found = [each.difference for _, each in rows]
-    colours = [palette.run_colour(slots[each.difference > 0]) for each in found]
+    differences = [each.difference for _, each in rows]
+    colours = [palette.run_colour(slots[each.difference > 0]) for each in differences]
     trace: dict[str, Any] = {
         "type": "scatter",
         "mode": "markers",
-        "x": [100 * each.difference for each in found],
+        "x": [100 * each.difference for each in differences],
         "y": [row for row, _ in rows],
         "marker": {
             "size": 9,
             "color": colours,
-            "symbol": ["circle" if tested and e.significant else "circle-open" for e in found],
+            "symbol": [
+                "circle" if tested and e.significant else "circle-open" for e in differences
+            ],
             "line": {"width": 1.5, "color": colours},
         },
         "customdata": [[each.slicing, each.value] for _, each in rows],
         "hovertext": [
             f"<b>{plotly_text(each.label)}</b>: {signed(100 * d.difference, 1)} points"
             f"<br>{a}: {100 * d.a:.1f}<br>{b}: {100 * d.b:.1f}"
-            for (_, each), d in zip(rows, found, strict=True)
+            for (_, each), d in zip(rows, differences, strict=True)
         ],
         "hoverinfo": "text",
     }
     if tested:
         trace["error_x"] = {
-            "array": [100 * (each.high - each.difference) for each in found],
-            "arrayminus": [100 * (each.difference - each.low) for each in found],
+            "array": [100 * (each.high - each.difference) for each in differences],
+            "arrayminus": [100 * (each.difference - each.low) for each in differences],
             "color": palette.NEUTRAL.light,
             "thickness": 1.5,
             "width": 0,

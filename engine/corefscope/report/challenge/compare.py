@@ -69,16 +69,16 @@ def verdict_blocks(comparison: ChallengeComparison) -> list[Block]:
 
 def only_one_right(comparison: ChallengeComparison, passages: Link | None = None) -> Text:
     """`passages` opens the list of them."""
-    found = Counter(comparison.right_in)
+    counts = Counter(comparison.right_in)
     sides = {"b": comparison.b.run.name, "a": comparison.a.run.name}
     links = [
-        _narrowed(passages, right=side).named(f"Read the {found[side]:,}")
+        _narrowed(passages, right=side).named(f"Read the {counts[side]:,}")
         for side in sides
-        if passages and found[side]
+        if passages and counts[side]
     ]
     text = (
-        f"{sides['b']} alone is right about {found['b']:,} of the {found.total():,} pronouns, and"
-        f" {sides['a']} alone about {found['a']:,}."
+        f"{sides['b']} alone is right about {counts['b']:,} of the {counts.total():,} pronouns, and"
+        f" {sides['a']} alone about {counts['a']:,}."
     )
     return Text(text, "callout", links=links)
 

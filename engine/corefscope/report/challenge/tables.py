@@ -190,23 +190,23 @@ def answer_table(title: str, rows: Iterable[AnswerRow], gold: Corpus, filter: st
 
 
 def _compared(
-    comparison: ChallengeComparison, found: Difference, scale: int = 100
+    comparison: ChallengeComparison, difference: Difference, scale: int = 100
 ) -> dict[str, Any]:
     a, b = run_label(comparison.a.run), run_label(comparison.b.run)
-    scores = {f"A: {a}": scale * found.a, f"B: {b}": scale * found.b}
+    scores = {f"A: {a}": scale * difference.a, f"B: {b}": scale * difference.b}
     if comparison.verdict.withheld:
-        return scores | {"B − A": scale * found.difference}
-    return scores | _test(found, "B − A", scale)
+        return scores | {"B − A": scale * difference.difference}
+    return scores | _test(difference, "B − A", scale)
 
 
-def _test(found: Difference, heading: str, scale: int = 100) -> dict[str, Any]:
-    tested = not math.isnan(found.p_value)
-    bounds = [signed(scale * x, 2) for x in (found.low, found.high) if not math.isnan(x)]
-    outcome = "significant" if found.significant else "not significant"
+def _test(difference: Difference, heading: str, scale: int = 100) -> dict[str, Any]:
+    tested = not math.isnan(difference.p_value)
+    bounds = [signed(scale * x, 2) for x in (difference.low, difference.high) if not math.isnan(x)]
+    outcome = "significant" if difference.significant else "not significant"
     return {
-        heading: scale * found.difference,
+        heading: scale * difference.difference,
         _INTERVAL: " to ".join(bounds),
-        "p": p_number(found.deciding_p) if tested else None,
+        "p": p_number(difference.deciding_p) if tested else None,
         "Test": outcome if tested else "not tested",
     }
 

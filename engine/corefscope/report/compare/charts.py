@@ -24,14 +24,14 @@ def comparison_charts(comparison: Comparison, slots: Sequence[int] | None = None
     return [*charts, document_chart(comparison.by_document(), pair)]
 
 
-def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
+def difference_chart(differences: Differences, pair: Pair, *, rows: int = 0) -> Chart:
     """Draw the differences with their intervals.
 
     B is better to the right, so an axis on which less is better runs backwards.
 
     A point's `customdata` is its label in the frame's index. `rows` is the least height.
     """
-    frame, sign = found.frame, -1 if found.lower_is_better else 1
+    frame, sign = differences.frame, -1 if differences.lower_is_better else 1
     records: list[Any] = list(frame.itertuples())
     colours = [pair.colour_of_better(sign * row.difference) for row in records]
     tested = frame["p_value"].notna().any()
@@ -60,16 +60,16 @@ def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
             "line": {"color": colours, "width": 1.5},
         },
         "customdata": frame.index.tolist(),
-        "hovertext": [_hover(found, pair, row) for row in records],
+        "hovertext": [_hover(differences, pair, row) for row in records],
         "hoverinfo": "text",
     }
     reach = 1.1 * np.nan_to_num(frame[["difference", "low", "high"]].abs().max().max()) or 1
     labels = [
         plotly_text(shorten(row.label, 30))
-        + (f"  {small(format(getattr(row, found.sizes), ','))}" if found.sizes else "")
+        + (f"  {small(format(getattr(row, differences.sizes), ','))}" if differences.sizes else "")
         for row in records
     ]
-    figures = [_figures(found, row) for row in records]
+    figures = [_figures(differences, row) for row in records]
     layout = {
         "height": 64 + 28 * max(rows, len(frame), 2),  # Any lower, and Plotly cuts off the axis.
         "margin": {"t": 24},
@@ -90,14 +90,14 @@ def difference_chart(found: Differences, pair: Pair, *, rows: int = 0) -> Chart:
     key = " Lines are 95% intervals; a filled dot marks p < 0.05." if lines else ""
     if frame["p_holm"].notna().sum() > 1:
         key += " Each p is raised to allow for testing all these rows (Holm's correction)."
-    sizes = f" Small numbers count {found.sizes}." if found.sizes else ""
-    note, unit = f"{found.note}{key}{sizes}", f"{found.unit}, {pair.b} minus {pair.a}"
+    sizes = f" Small numbers count {differences.sizes}." if differences.sizes else ""
+    note, unit = f"{differences.note}{key}{sizes}", f"{differences.unit}, {pair.b} minus {pair.a}"
     return Chart(
-        found.title,
+        differences.title,
         {"data": [points, anchor], "layout": layout},
         note=note,
         unit=unit,
-        name=found.name,
+        name=differences.name,
     )
 
 
@@ -168,21 +168,21 @@ def _p_value(row: Any) -> str:
     return plotly_text(p_text(row.p_value if np.isnan(row.p_holm) else row.p_holm))
 
 
-def _figures(found: Differences, row: Any) -> str:
-    size = signed(row.difference, min(found.digits, 1))
+def _figures(differences: Differences, row: Any) -> str:
+    size = signed(row.difference, min(differences.digits, 1))
     return f"{f'<b>{size}</b>' if row.significant else size}  {small(_p_value(row))}"
 
 
-def _hover(found: Differences, pair: Pair, row: Any) -> str:
-    number = f",.{found.digits}f"
+def _hover(differences: Differences, pair: Pair, row: Any) -> str:
+    number = f",.{differences.digits}f"
     lines = [
         f"<b>{plotly_text(row.label)}</b>",
-        *([small(found.terms[row.label])] if row.label in found.terms else []),
+        *([small(differences.terms[row.label])] if row.label in differences.terms else []),
         f"{plotly_text(pair.a)}: {row.a:{number}}",
         f"{plotly_text(pair.b)}: {row.b:{number}}",
-        f"Difference: {signed(row.difference, found.digits)} {found.unit}",
+        f"Difference: {signed(row.difference, differences.digits)} {differences.unit}",
     ]
     if not np.isnan(row.low):
-        low, high = (signed(bound, found.digits) for bound in (row.low, row.high))
+        low, high = (signed(bound, differences.digits) for bound in (row.low, row.high))
         lines.append(f"95% interval {low} to {high}; {_p_value(row)}")
     return "<br>".join(lines)

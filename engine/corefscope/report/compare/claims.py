@@ -21,7 +21,7 @@ _REMARKS = {
 }
 
 
-def claims_table(found: Sequence[Claim], roles: Sequence[Evaluation]) -> Table:
+def claims_table(tested: Sequence[Claim], roles: Sequence[Evaluation]) -> Table:
     """Make the table of the thesis's claims. `roles` are the BERT run and the SpanBERT run."""
     rows = [
         [
@@ -29,7 +29,7 @@ def claims_table(found: Sequence[Claim], roles: Sequence[Evaluation]) -> Table:
             claim.p_value,
             claim.verdict.capitalize(),
         ]
-        for claim in found
+        for claim in tested
     ]
     columns = [
         *((_PUBLISHED, name) for name in ("BERT-base", "SpanBERT-base")),
@@ -37,18 +37,18 @@ def claims_table(found: Sequence[Claim], roles: Sequence[Evaluation]) -> Table:
         ("", "p"),
         ("", "Verdict"),
     ]
-    formats: dict[Hashable, str] = {claim.text: _FORMATS[claim.unit] for claim in found}
+    formats: dict[Hashable, str] = {claim.text: _FORMATS[claim.unit] for claim in tested}
     return Table(
         "The thesis's findings, on this pair",
         pd.DataFrame(
             rows,
-            pd.Index([claim.text for claim in found], name="Finding of Pani (2021)"),
+            pd.Index([claim.text for claim in tested], name="Finding of Pani (2021)"),
             pd.MultiIndex.from_tuples(columns),
         ),
-        note=f"{tally(found)} {RULE} Its corpus is another: compare directions, not sizes.",
+        note=f"{tally(tested)} {RULE} Its corpus is another: compare directions, not sizes.",
         formats=formats | {("", "p"): ".4f"},
         tones={"Holds": "good", "Does not hold": "bad", "Too close to tell": "open"},
-        explanations={claim.text: _REMARKS[claim.key] for claim in found if claim.key in _REMARKS},
+        explanations={claim.text: _REMARKS[claim.key] for claim in tested if claim.key in _REMARKS},
         name="Thesis findings",
         unit="scores out of 100, counts of errors, and shares of the errors in question",
     )

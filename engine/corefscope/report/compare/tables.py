@@ -157,11 +157,11 @@ def linked_differences(
     )
 
 
-def difference_table(found: Differences, pair: Pair, method: str = "") -> Table:
+def difference_table(differences: Differences, pair: Pair, method: str = "") -> Table:
     """`method` says how it was tested, which a table in a paper must."""
-    frame, digits = found.frame, found.digits
+    frame, digits = differences.frame, differences.digits
     names = {
-        found.sizes: ("", found.sizes.capitalize()),
+        differences.sizes: ("", differences.sizes.capitalize()),
         **{key: ("", heading) for key, heading in zip(_COMPARED, pair.headings, strict=True)},
         "low": ("95% interval", "From"),
         "high": ("95% interval", "To"),
@@ -169,22 +169,22 @@ def difference_table(found: Differences, pair: Pair, method: str = "") -> Table:
         "p_holm": ("", "Holm's p"),
     }
     shown = {name: frame[key] for key, name in names.items() if key and frame[key].notna().any()}
-    table = pd.DataFrame(shown).set_axis(pd.Index(frame["label"], name=found.heading))
+    table = pd.DataFrame(shown).set_axis(pd.Index(frame["label"], name=differences.heading))
     formats: dict[Hashable, str] = {
         **{names[key]: f"+,.{digits}f" for key in ("difference", "low", "high")},
         **{names[key]: ".4f" for key in ("p_value", "p_holm")},
-        names[found.sizes]: ",d",
+        names[differences.sizes]: ",d",
     }
     labels = {part for column in shown for part in column}
     return Table(
-        found.title,
+        differences.title,
         table,
-        note=f"{found.note} {method}".strip(),
+        note=f"{differences.note} {method}".strip(),
         formats=formats,
         number_format=f",.{digits}f",
-        explanations={**found.terms, **{k: v for k, v in _TEST_TERMS.items() if k in labels}},
-        unit=found.unit,
-        name=found.name,
+        explanations={**differences.terms, **{k: v for k, v in _TEST_TERMS.items() if k in labels}},
+        unit=differences.unit,
+        name=differences.name,
     )
 
 
@@ -246,8 +246,8 @@ def document_table(frame: pd.DataFrame, pair: Pair) -> Table:
     )
 
 
-def disagreement_table(found: Disagreement) -> Table:
-    pair, frame = Pair.of(found.a, found.b), found.documents()
+def disagreement_table(disagreement: Disagreement) -> Table:
+    pair, frame = Pair.of(disagreement.a, disagreement.b), disagreement.documents()
     frame["agreement"] *= 100
     sides = [
         (what, who) for what in ("Entities", "Mentions") for who in ("Both", "Only A", "Only B")
@@ -257,10 +257,10 @@ def disagreement_table(found: Disagreement) -> Table:
         "Documents, from most disagreement to least",
         frame.rename_axis("Document"),
         note=f"A is {pair.a} and B is {pair.b}. {DEFINITION}",
-        explanations={"Both": "Both runs have it, " + _SAME[found.match]},
+        explanations={"Both": "Both runs have it, " + _SAME[disagreement.match]},
         name="Disagreement",
-        signature=found.signature,
-        caution=found.left_out,
+        signature=disagreement.signature,
+        caution=disagreement.left_out,
     )
 
 

@@ -18,64 +18,64 @@ _MARGIN = 60
 _EARLIER = 1500
 
 
-def verdict_sentences(found: Verdict, names: Sequence[str]) -> tuple[str, str]:
+def verdict_sentences(decision: Verdict, names: Sequence[str]) -> tuple[str, str]:
     """A headline and advice. The share in them is the last checkpoint's, to keep answers blind."""
-    if not found.disputes:
+    if not decision.disputes:
         return "The runs agree on every link", "There is nothing to judge."
-    scope = " It holds for this one document." if found.documents == 1 else ""
-    if found.winner:
+    scope = " It holds for this one document." if decision.documents == 1 else ""
+    if decision.winner:
         return (
-            f"{names['ab'.index(found.winner)]} links better",
-            f"That is enough to call it: the call was made after {found.checkpoint:,} answers, and"
-            f" equal runs get one at most 5% of the time.{scope}",
+            f"{names['ab'.index(decision.winner)]} links better",
+            f"That is enough to call it: the call was made after {decision.checkpoint:,} answers,"
+            f" and equal runs get one at most 5% of the time.{scope}",
         )
-    if found.next_checkpoint is None:
-        return _without_a_call(found, names)
-    if found.too_short:
+    if decision.next_checkpoint is None:
+        return _without_a_call(decision, names)
+    if decision.too_short:
         return (
             "This text is too short for a call",
-            f"{_size(found)} Even if one run were right every time, that could be chance. You can"
-            " still judge these, to see who leads.",
+            f"{_size(decision)} Even if one run were right every time, that could be chance. You"
+            " can still judge these, to see who leads.",
         )
-    more = counted(found.next_checkpoint - len(found.outcomes), "more answer")
-    if not found.checkpoint:
+    more = counted(decision.next_checkpoint - len(decision.outcomes), "more answer")
+    if not decision.checkpoint:
         return (
             "No call yet",
             f"The first checkpoint takes {more}. Calls are made only at checkpoints, so that a"
             " lucky streak cannot end it.",
         )
-    if found.likely_more is None:
+    if decision.likely_more is None:
         outlook = "At the present share no checkpoint is likely to call it."
     else:
-        outlook = f"At the present share a call would likely take {found.likely_more:,} more."
+        outlook = f"At the present share a call would likely take {decision.likely_more:,} more."
     return "No call yet", f"The next checkpoint takes {more}. {outlook}"
 
 
-def _without_a_call(found: Verdict, names: Sequence[str]) -> tuple[str, str]:
+def _without_a_call(decision: Verdict, names: Sequence[str]) -> tuple[str, str]:
     """Who leads, once the judging is over and so can no longer be swayed by it."""
-    a, b = (sum((o.a, o.b) == only for o in found.outcomes) for only in ((1, 0), (0, 1)))
+    a, b = (sum((o.a, o.b) == only for o in decision.outcomes) for only in ((1, 0), (0, 1)))
     if a == b:
         headline = f"The runs are level, {a:,} to {b:,}"
     else:
         headline = f"{names[b > a]} leads, {max(a, b):,} to {min(a, b):,}"
-    if found.too_short:
-        return headline, f"That is no call: the text is too short. {_size(found)}"
+    if decision.too_short:
+        return headline, f"That is no call: the text is too short. {_size(decision)}"
     return headline, "That is too close to call: it could be chance. Choose by speed or by cost."
 
 
-def _size(found: Verdict) -> str:
-    links = counted(found.disputes, "link")
-    if found.documents == 1:
+def _size(decision: Verdict) -> str:
+    links = counted(decision.disputes, "link")
+    if decision.documents == 1:
         return f"The runs disagree on only {links}. A call takes a longer text."
     return (
-        f"The runs disagree on {links}, in only {found.documents:,} documents. A call takes more"
+        f"The runs disagree on {links}, in only {decision.documents:,} documents. A call takes more"
         " documents."
     )
 
 
-def verdict_table(found: Verdict, names: Sequence[str], answers: int | None = None) -> Table:
+def verdict_table(decision: Verdict, names: Sequence[str], answers: int | None = None) -> Table:
     """Make the table of the first `answers` answers, or of all of them."""
-    outcomes, lead = found.outcomes[:answers], found.lead(answers)
+    outcomes, lead = decision.outcomes[:answers], decision.lead(answers)
     counts = Counter((outcome.a, outcome.b) for outcome in outcomes)
     share, low, high = (
         (100 * x for x in (lead.share, *lead.interval())) if lead else [float("nan")] * 3
@@ -90,28 +90,28 @@ def verdict_table(found: Verdict, names: Sequence[str], answers: int | None = No
     return Table(
         "Whose antecedent is right",
         pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("Right"),
-        note=f"After {counted(len(outcomes), 'answer')}, drawn from {found.disputes:,} disputed"
+        note=f"After {counted(len(outcomes), 'answer')}, drawn from {decision.disputes:,} disputed"
         " links. Shares are of those where just one run is right. The interval allows for answers"
         " from one document being alike. A call takes more than an interval that leaves out 50.",
         missing="",
     )
 
 
-def simulation_table(found: Simulation, names: Sequence[str]) -> Table:
-    preferred, other = names if found.preferred == "a" else names[::-1]
+def simulation_table(simulation: Simulation, names: Sequence[str]) -> Table:
+    preferred, other = names if simulation.preferred == "a" else names[::-1]
     rates = {
-        f"{preferred} is ahead after {ANSWERS} answers": found.ahead,
-        f"{preferred} is called better by then": found.called_right,
-        f"{other} is called better by then": found.called_wrong,
-        "Two equal runs: one is called better by then": found.false_alarms,
-        "Two equal runs: at any checkpoint": found.false_alarms_at_any_checkpoint,
+        f"{preferred} is ahead after {ANSWERS} answers": simulation.ahead,
+        f"{preferred} is called better by then": simulation.called_right,
+        f"{other} is called better by then": simulation.called_wrong,
+        "Two equal runs: one is called better by then": simulation.false_alarms,
+        "Two equal runs: at any checkpoint": simulation.false_alarms_at_any_checkpoint,
     }
     return Table(
         "A simulation: the gold answers",
         100 * pd.DataFrame({"Simulated trials (%)": rates}).rename_axis("Ruling"),
-        note=f"No person judged. {found.trials:,} random samples of {found.disputes:,} disputed"
-        f" links. The whole gold prefers {preferred}, by {100 * found.f1_gap:.2f} CoNLL F1. Equal"
-        " runs are these two, swapped on a random half of the documents.",
+        note=f"No person judged. {simulation.trials:,} random samples of {simulation.disputes:,}"
+        f" disputed links. The whole gold prefers {preferred}, by {100 * simulation.f1_gap:.2f}"
+        " CoNLL F1. Equal runs are these two, swapped on a random half of the documents.",
         name="Simulation",
     )
 

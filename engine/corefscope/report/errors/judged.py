@@ -45,10 +45,10 @@ def share_table(errors: pd.DataFrame, *, sampled: bool) -> Table:
     )
 
 
-def forgiven_table(evaluations: Sequence[Evaluation], found: Sequence[Forgiven]) -> Table:
+def forgiven_table(evaluations: Sequence[Evaluation], rescored: Sequence[Forgiven]) -> Table:
     rows = {
         run_label(evaluation.run): (errors, 100 * before, 100 * after, 100 * (after - before))
-        for evaluation, (errors, before, after) in zip(evaluations, found, strict=True)
+        for evaluation, (errors, before, after) in zip(evaluations, rescored, strict=True)
     }
     columns = ["Errors forgiven", "CoNLL F1", _WHAT_IF, "Change"]
     return Table(

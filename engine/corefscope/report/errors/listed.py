@@ -65,10 +65,10 @@ class ListedErrors:
     @property
     def filters(self) -> dict[str, str]:
         """Each parameter that narrows the list, in words."""
-        found = {name: describe(name, values) for name, values in self.conditions.items()}
-        found |= {"sample": f"Sample: {self.size:,}, seed {self.seed}"} if self.size else {}
-        found |= {"once": "Each mistake once"} if self.once else {}
-        return found | ({"judge": f"Tags by {self.judge}"} if self.judge else {})
+        described = {name: describe(name, values) for name, values in self.conditions.items()}
+        described |= {"sample": f"Sample: {self.size:,}, seed {self.seed}"} if self.size else {}
+        described |= {"once": "Each mistake once"} if self.once else {}
+        return described | ({"judge": f"Tags by {self.judge}"} if self.judge else {})
 
     @property
     def count(self) -> str:

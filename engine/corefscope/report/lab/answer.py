@@ -58,9 +58,9 @@ def headrooms(studies: Sequence[Study]) -> list[Headroom]:
 
 def answer(studies: Sequence[Study]) -> Iterator[Text]:
     """The finding and its figures, for studies on one corpus. Nothing if none has both oracles."""
-    if not (found := headrooms([study for study in studies if not study.published])):
+    if not (gains := headrooms([study for study in studies if not study.published])):
         return
-    corpus, parts = found[0].study.corpus, {each.weaker for each in found}
+    corpus, parts = gains[0].study.corpus, {each.weaker for each in gains}
     if parts == {None}:
         finding = f"On {corpus}, the detector and the linker cost too nearly the same to tell"
     elif len(parts) == 1:
@@ -68,10 +68,10 @@ def answer(studies: Sequence[Study]) -> Iterator[Text]:
         other = "detector" if part == "linker" else "linker"
         finding = f"On {corpus}, more is lost in the {part} than in the {other}"
     else:
-        each = (f"{h.weaker or 'neither part clearly'} for {h.study.name}" for h in found)
+        each = (f"{h.weaker or 'neither part clearly'} for {h.study.name}" for h in gains)
         finding = f"On {corpus}, the part that loses more depends on the model: {'; '.join(each)}"
     yield Text(f"{finding}.", "answer")
-    yield Text(" ".join(each.sentence for each in found))
+    yield Text(" ".join(each.sentence for each in gains))
 
 
 def answer_chart(studies: Sequence[Study], slots: Slots) -> Chart:

@@ -79,14 +79,14 @@ def width_label(band: str) -> str:
 def confusion_table(
     title: str, figures: Mapping[tuple[str, str], Confusion], titles: Sequence[str], signed: Origin
 ) -> Table:
-    def cells(found: Confusion) -> dict[tuple[str, str], object]:
+    def cells(confusion: Confusion) -> dict[tuple[str, str], object]:
         return {
-            ("", "Index"): _UNDEFINED if found.index is None else found.index,
-            ("", "95% interval"): interval(found.interval, "{:.2f}".format),
-            RECALLED_SINGLETONS: found.singletons_recalled,
-            ("Singletons", "Of"): found.singletons,
-            ("Anaphoric mentions", "Recalled"): found.anaphoric_recalled,
-            ("Anaphoric mentions", "Of"): found.anaphoric,
+            ("", "Index"): _UNDEFINED if confusion.index is None else confusion.index,
+            ("", "95% interval"): interval(confusion.interval, "{:.2f}".format),
+            RECALLED_SINGLETONS: confusion.singletons_recalled,
+            ("Singletons", "Of"): confusion.singletons,
+            ("Anaphoric mentions", "Recalled"): confusion.anaphoric_recalled,
+            ("Anaphoric mentions", "Of"): confusion.anaphoric,
         }
 
     terms: dict[Any, str] = {
@@ -94,7 +94,7 @@ def confusion_table(
     }
     return Table(
         title,
-        grid({key: cells(found) for key, found in figures.items()}, *titles),
+        grid({key: cells(confusion) for key, confusion in figures.items()}, *titles),
         note=f"{INDEX} It is undefined where there is no singleton, or no anaphoric mention is "
         "recalled.",
         formats={"Index": ".3f"},
@@ -229,18 +229,18 @@ def _curve(
     study: Study, figures: Mapping[str, Confusion], x: Sequence[float], slots: Slots
 ) -> dict[str, Any]:
     reaches = [
-        (found.index - found.interval[0], found.interval[1] - found.index)
-        if found.index is not None and found.interval
+        (confusion.index - confusion.interval[0], confusion.interval[1] - confusion.index)
+        if confusion.index is not None and confusion.interval
         else (0, 0)
-        for found in figures.values()
+        for confusion in figures.values()
     ]
     tint = colour(study, slots)
     return trace(
         study.label if study.published else study.name,
-        [f"{label}: {_in_words(found)}" for label, found in figures.items()],
+        [f"{label}: {_in_words(confusion)}" for label, confusion in figures.items()],
         mode="lines+markers",
         x=list(x),
-        y=[found.index for found in figures.values()],
+        y=[confusion.index for confusion in figures.values()],
         error_y={
             "arrayminus": [below for below, _ in reaches],
             "array": [above for _, above in reaches],
@@ -254,13 +254,14 @@ def _curve(
     )
 
 
-def _in_words(found: Confusion) -> str:
-    text = _UNDEFINED if found.index is None else f"{found.index:.2f}"
-    if found.singletons is None:
+def _in_words(confusion: Confusion) -> str:
+    text = _UNDEFINED if confusion.index is None else f"{confusion.index:.2f}"
+    if confusion.singletons is None:
         return text
     return (
-        f"{text}. Recalled: {found.singletons_recalled:,} of {found.singletons:,} singletons, and "
-        f"{found.anaphoric_recalled:,} of {found.anaphoric:,} anaphoric mentions."
+        f"{text}. Recalled: {confusion.singletons_recalled:,} of {confusion.singletons:,} "
+        f"singletons, and {confusion.anaphoric_recalled:,} of {confusion.anaphoric:,} "
+        "anaphoric mentions."
     )
 
 

@@ -79,11 +79,11 @@ class Examples:
         if not (opened := self._open(study, ARMS[row.name], "drop")):
             return self._lack(study)
         passages = []
-        for found in (example for example in row.examples if example.kind == kind):
-            spans = found.later, found.earlier
-            later, earlier = map(opened.gold.by_key[found.document].text, spans)
+        for conflation in (example for example in row.examples if example.kind == kind):
+            spans = conflation.later, conflation.earlier
+            later, earlier = map(opened.gold.by_key[conflation.document].text, spans)
             text = f"“{later}” was linked to “{earlier}”, which is another entity."
-            passages.append(Passage(found.document, spans, KINDS[kind].label, text))
+            passages.append(Passage(conflation.document, spans, KINDS[kind].label, text))
         title = f"Wrong links of {study.name}: {KINDS[kind].label}"
         return self._list(opened, passages, title, KINDS[kind].rule)
 

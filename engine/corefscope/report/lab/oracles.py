@@ -38,8 +38,8 @@ _GAIN = (
 
 
 def detector_table(studies: Sequence[Study]) -> Table:
-    def both(group: str, found: Coverage | None) -> dict[tuple[str, str], float | None]:
-        parts = {"Precision": found.precision, "Recall": found.recall} if found else {}
+    def both(group: str, coverage: Coverage | None) -> dict[tuple[str, str], float | None]:
+        parts = {"Precision": coverage.precision, "Recall": coverage.recall} if coverage else {}
         return {(group, part): points(value) for part, value in parts.items()}
 
     cells = {

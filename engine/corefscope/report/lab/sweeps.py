@@ -34,12 +34,12 @@ def sweep_table(studies: Sequence[Study], parameter: Parameter) -> Table:
     columns: list[tuple[str, str]] = []
     for study in studies:
         for row in sorted(_rows(study, parameter), key=lambda row: row.retrained):
-            found: dict[str, float | None] = {f"F1 {_METHODS[row.retrained]}": row.conll_f1}
+            figures: dict[str, float | None] = {f"F1 {_METHODS[row.retrained]}": row.conll_f1}
             if row.anaphoric:
                 after = " re-trained" if row.retrained else ""
-                found[f"Precision{after}"] = row.anaphoric.precision
-                found[f"Recall{after}"] = row.anaphoric.recall
-            own = {(study.label, label): points(value) for label, value in found.items()}
+                figures[f"Precision{after}"] = row.anaphoric.precision
+                figures[f"Recall{after}"] = row.anaphoric.recall
+            own = {(study.label, label): points(value) for label, value in figures.items()}
             cells.setdefault(row.value, {}).update(own)
             columns += own
     frame = grid({f"{value:g}": cells[value] for value in sorted(cells)}, PARAMETERS[parameter])

@@ -134,16 +134,16 @@ def _listed(
     total = len(errors)
     for kind in map(ErrorType, query.known("type", list(ErrorType), "the error type")[:1]):
         errors, title = of_type(errors, kind), f"{title}: {kind.plural}"
-    found = locate(suite_runs, errors) or {next(iter(suite_runs[0].evaluations)): []}
-    sizes = {name: f"{name} ({len(places):,})" for name, places in found.items()}
+    located = locate(suite_runs, errors) or {next(iter(suite_runs[0].evaluations)): []}
+    sizes = {name: f"{name} ({len(places):,})" for name, places in located.items()}
     choice = query.choice("Dataset", "dataset", sizes, dropdown=True, clears=["error"])
     dataset = choice.value
     if board.ranking.is_suite and len(errors):
         title = f"{title}, on {dataset}"
         yield bar(choice)
-    rows = [error_row(suite_run, dataset, place) for suite_run, place in found[dataset]]
+    rows = [error_row(suite_run, dataset, place) for suite_run, place in located[dataset]]
     table = error_list_table(pd.DataFrame(rows, columns=list(ErrorRow._fields)), title)
-    drawn = dict.fromkeys([*filter(None, [beside]), *(each for each, _ in found[dataset])])
+    drawn = dict.fromkeys([*filter(None, [beside]), *(each for each, _ in located[dataset])])
 
     def document(entry: Entry) -> Link | None:
         runs = [beside.name, entry.run] if beside else [entry.run]

@@ -34,15 +34,15 @@ def shown_metrics(ranking: Ranking) -> list[str]:
 
 def measures(ranking: Ranking) -> dict[str, Measure]:
     """Give every measure by its key, such as `muc`, `muc_recall`, `errors` or an error type."""
-    found = {}
+    by_key = {}
     for metric in shown_metrics(ranking):
         for part in ("f1", "precision", "recall"):
             key, word = (metric, "F1") if part == "f1" else (f"{metric}_{part}", part)
-            found[key] = Measure(f"{METRICS[metric]} {word}", partial(points, metric, part), True)
-    found["errors"] = Measure(ALL_ERRORS, Standing.error_count, False)
+            by_key[key] = Measure(f"{METRICS[metric]} {word}", partial(points, metric, part), True)
+    by_key["errors"] = Measure(ALL_ERRORS, Standing.error_count, False)
     for kind in ErrorType:
-        found[kind.value] = Measure(kind.label, partial(Standing.error_count, kind=kind), False)
-    return found
+        by_key[kind.value] = Measure(kind.label, partial(Standing.error_count, kind=kind), False)
+    return by_key
 
 
 def place_text(ranking: Order[S], system: S) -> str:

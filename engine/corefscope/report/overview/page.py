@@ -142,7 +142,7 @@ def _standings(ranking: Ranking, detail: Detail) -> Iterator[Block]:
 
 def headline(detail: Detail) -> Card:
     """Each run's score, beside what matters most."""
-    found = detail.findings
+    findings = detail.findings
     real = [each for each in detail.evaluations if not each.run.provenance.oracle]
     ranked = sorted(real, key=lambda evaluation: -evaluation.conll_f1)
 
@@ -150,7 +150,7 @@ def headline(detail: Detail) -> Card:
         if finding.evidence:
             error = finding.example and finding.example.id
             return to("errors", run=finding.run, error=error, **finding.evidence).named("See them")
-        if finding is found[0] and len(ranked) > 1:
+        if finding is findings[0] and len(ranked) > 1:
             a, b = (each.run.name for each in detail.evaluations if each in ranked[:2])
             return to("compare", a=a, b=b).named("Compare")
         return None
@@ -159,13 +159,13 @@ def headline(detail: Detail) -> Card:
         return cards.headline(
             detail.evaluations,
             detail.slots,
-            found,
+            findings,
             lambda finding: anchor(evidence(finding), href),
             lambda run: href(to("errors", run=run.name)) or "",
             href(here(singletons="drop")) or "",
         )
 
-    return Card(html, [finding.text for finding in found])
+    return Card(html, [finding.text for finding in findings])
 
 
 def _limits(detail: Detail) -> list[Text]:

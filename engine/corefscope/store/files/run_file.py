@@ -42,12 +42,16 @@ def encode_run(run: Run) -> bytes:
             if value not in ("", None, ())
         },
         **encode_notices(unquoted),
-        "mentions": sum(len(entity) for found in predictions.values() for entity in found.entities),
-        "fingerprints": {key: found.fingerprint for key, found in predictions.items()},
+        "mentions": sum(
+            len(entity) for prediction in predictions.values() for entity in prediction.entities
+        ),
+        "fingerprints": {key: prediction.fingerprint for key, prediction in predictions.items()},
     }
     if run.declares_documents:
         header["declares_documents"] = True
-    return pack("run", header, (_record(key, found) for key, found in predictions.items()))
+    return pack(
+        "run", header, (_record(key, prediction) for key, prediction in predictions.items())
+    )
 
 
 def _record(key: str, prediction: Prediction) -> Record:

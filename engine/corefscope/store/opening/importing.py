@@ -47,15 +47,15 @@ def _read(path: Path, options: ReadOptions) -> Corpus:
 def _read_unpacked(path: Path, options: ReadOptions) -> Corpus:
     if kind_of(path):
         return read_corpus_file(path)
-    found = survey(path, options.language) if path.is_dir() else None
-    if found is None or not (found.is_conll_2012 or any(found.files.values())):
+    surveyed = survey(path, options.language) if path.is_dir() else None
+    if surveyed is None or not (surveyed.is_conll_2012 or any(surveyed.files.values())):
         return read_corpus(path, options)
     parts, skipped = [], []
-    for file, split in found.files.items():
+    for file, split in surveyed.files.items():
         try:
             part = read_corpus(file, options, unannotated=True)
         except UnknownFormatError as error:
-            if found.is_conll_2012:
+            if surveyed.is_conll_2012:
                 raise
             skipped.append(error)
         else:
@@ -64,12 +64,12 @@ def _read_unpacked(path: Path, options: ReadOptions) -> Corpus:
         raise InputError(path, None, "has no gold mention, so there is nothing to score against.")
     corpus = join_corpora(parts, options)
     tally = Tally(path.resolve().name)
-    note_skipped(tally, skipped, found.files.keys() - {Path(error.file) for error in skipped})
+    note_skipped(tally, skipped, surveyed.files.keys() - {Path(error.file) for error in skipped})
     return replace(
         corpus,
         name=path.resolve().name,
-        conventions="ontonotes" if found.is_conll_2012 else "",
-        notices=(*found.notices, *tally.finish(lenient=options.lenient), *corpus.notices),
+        conventions="ontonotes" if surveyed.is_conll_2012 else "",
+        notices=(*surveyed.notices, *tally.finish(lenient=options.lenient), *corpus.notices),
     )
 
 

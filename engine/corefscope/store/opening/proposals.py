@@ -96,10 +96,10 @@ def _without_seed(path: PurePath) -> tuple[int | None, list[str]]:
     """The last seed that the path names, and its parts without that."""
     parts = list(path.parts)
     for at, part in reversed(list(enumerate(parts))):
-        if found := _SEED.search(part) or re.fullmatch(r"(\d{1,9})", part):
-            halves = (part[: found.start()], part[found.end() :])
+        if seed_match := _SEED.search(part) or re.fullmatch(r"(\d{1,9})", part):
+            halves = (part[: seed_match.start()], part[seed_match.end() :])
             parts[at] = "-".join(filter(None, (half.strip("-_. ") for half in halves)))
-            return int(found[1]), [part for part in parts if part]
+            return int(seed_match[1]), [part for part in parts if part]
     return None, parts
 
 

@@ -49,22 +49,24 @@ def section(sides: Sides, query: Query) -> Iterator[Block]:
 
 
 def without_gold(sides: Sides, query: Query) -> Iterator[Block]:
-    found, pair, (a, b) = sides.disagreement, sides.pair, sides.runs
+    disagreement, pair, (a, b) = sides.disagreement, sides.pair, sides.runs
     yield Text(agreement_sentence(sides), "answer")
-    if found.left_out:
-        narrowed = found.corpus is not found.whole
+    if disagreement.left_out:
+        narrowed = disagreement.corpus is not disagreement.whole
         label, other = ("Count them as empty", "all") if narrowed else ("Leave them out", "common")
-        yield Text(found.left_out, "caution", links=[here(documents=other).named(label)])
-    table = sides.remember("no gold table", lambda: disagreement_table(found))
+        yield Text(disagreement.left_out, "caution", links=[here(documents=other).named(label)])
+    table = sides.remember("no gold table", lambda: disagreement_table(disagreement))
     stale = dict.fromkeys(("error", "entity", "show", "tab", "fold", "find"))
     yield replace(table, link=lambda cell: here(document=cell.row, **stale), height=262)
-    asked = query.known("document", found.corpus.by_key, "the document")
-    key = asked[0] if asked else found.ranked[0].document
+    asked = query.known("document", disagreement.corpus.by_key, "the document")
+    key = asked[0] if asked else disagreement.ranked[0].document
 
     def side_by_side() -> View:
-        columns = dict(zip((a.name, b.name), found.entities(key), strict=True))
+        columns = dict(zip((a.name, b.name), disagreement.entities(key), strict=True))
         oracles = [run.name for run in (a, b) if run.provenance.oracle]
-        return entities_view(found.corpus.by_key[key], columns, slots=pair.slots, oracles=oracles)
+        return entities_view(
+            disagreement.corpus.by_key[key], columns, slots=pair.slots, oracles=oracles
+        )
 
     view = sides.remember(("no gold", key), side_by_side)
     yield Widget(SIDE_BY_SIDE, {"key": key, "view": view, "asked": bool(asked)})

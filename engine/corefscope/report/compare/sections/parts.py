@@ -32,14 +32,16 @@ class Sides:
     chosen: Selection
 
     @classmethod
-    def of(cls, found: Comparison | Disagreement) -> "Sides":
+    def of(cls, compared: Comparison | Disagreement) -> "Sides":
         """Make the sides from a comparison that a command has made already."""
-        if isinstance(found, Comparison):
-            sides = cls(Selection.of([found.a, found.b]))
-            sides.remember("comparison", lambda: found)
+        if isinstance(compared, Comparison):
+            sides = cls(Selection.of([compared.a, compared.b]))
+            sides.remember("comparison", lambda: compared)
         else:
-            sides = cls(Selection(found.whole, [found.a, found.b], found.scoring, [0, 1], {}))
-            sides.remember("no gold", lambda: found)
+            sides = cls(
+                Selection(compared.whole, [compared.a, compared.b], compared.scoring, [0, 1], {})
+            )
+            sides.remember("no gold", lambda: compared)
         return sides
 
     @property
@@ -72,23 +74,28 @@ class Sides:
         if self.chosen.has_gold:
             stamp = self.remember("stamp", lambda: Stamp.of_runs(self.evaluations))
             return stamp._replace(subject=subject)
-        found = self.disagreement
-        return Stamp(found.signature, found.left_out, subject, documents_of(found.corpus))
+        disagreement = self.disagreement
+        return Stamp(
+            disagreement.signature,
+            disagreement.left_out,
+            subject,
+            documents_of(disagreement.corpus),
+        )
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self.chosen.remember(("compare", key), compute)
 
     def differences(
-        self, found: Differences, link: Callable[[Any], Link | None], form: str, rows: int = 0
+        self, differences: Differences, link: Callable[[Any], Link | None], form: str, rows: int = 0
     ) -> Table | Chart:
         """Show differences as a table or a chart.
 
         `link` gives a row's link from its label in the frame's index.
         """
         if form == "chart":
-            return replace(difference_chart(found, self.pair, rows=rows), link=link)
-        keys = dict(zip(found.frame["label"], found.frame.index, strict=True))
-        table = difference_table(found, self.pair, self.comparison.method)
+            return replace(difference_chart(differences, self.pair, rows=rows), link=link)
+        keys = dict(zip(differences.frame["label"], differences.frame.index, strict=True))
+        table = difference_table(differences, self.pair, self.comparison.method)
         return replace(table, link=lambda cell: link(keys[cell.row]))
 
 

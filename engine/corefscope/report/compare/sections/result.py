@@ -45,9 +45,11 @@ def details(sides: Sides, query: Query) -> Iterator[Block]:
     by_type = comparison.error_differences()
 
     def errors_behind_score(key: Any) -> Link | None:
-        found = comparison.metrics[key[0], key[1]]
-        made, worse = ("only_b", pair.b) if found.difference < 0 else ("only_a", pair.a)
-        lower = Cell(METRICS[key[0]], (worse, PARTS[part.value]), 100 * min(found.a, found.b))
+        difference = comparison.metrics[key[0], key[1]]
+        made, worse = ("only_b", pair.b) if difference.difference < 0 else ("only_a", pair.a)
+        lower = Cell(
+            METRICS[key[0]], (worse, PARTS[part.value]), 100 * min(difference.a, difference.b)
+        )
         if (conditions := errors_behind(lower, comparison.a.singletons)) is None:
             return None
         return to("compare", section="errors", made=made, **conditions)
