@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from corefscope.documents import Corpus, Document, Span, fingerprint
 from corefscope.formats.plain_text import running_text, text_document
-from corefscope.formats.reading import Oddity, Place, Tally, shorten
+from corefscope.formats.reading import NoticeKind, Place, Tally, shorten
 from corefscope.formats.records.fields import encodable, list_of
 from corefscope.formats.records.objects import records
 from corefscope.formats.source import Source, open_file, stem_of
@@ -20,8 +20,8 @@ from corefscope.store.names import suggest_name
 from corefscope.store.opening.inputs import open_gold
 from corefscope.store.public.questions import XQUAD, xquad_path
 
-UNANSWERABLE = Oddity("unanswerable", "question", "left out {} without an answer")
-MISPLACED = Oddity(
+UNANSWERABLE = NoticeKind("unanswerable", "question", "left out {} without an answer")
+MISPLACED = NoticeKind(
     "misplaced_answer",
     "answer",
     "has {} whose text is not at its “answer_start”",

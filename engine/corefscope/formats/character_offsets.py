@@ -11,9 +11,17 @@ from corefscope.documents import Document, Links, Span
 from corefscope.formats import limits
 from corefscope.formats.align.links import links_within, moved_links
 from corefscope.formats.plain_text import sentence_starts
-from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
+from corefscope.formats.reading import (
+    Draft,
+    Listed,
+    NoticeKind,
+    Place,
+    Reading,
+    check_length,
+    shorten,
+)
 
-CUTTING = Oddity(
+CUTTING = NoticeKind(
     "cut_word",
     "mention",
     "a word is cut by {}; check that the offsets count characters, with the end excluded",

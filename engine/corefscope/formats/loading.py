@@ -20,24 +20,24 @@ from corefscope.formats.detection import UnknownFormatError, drafts_of
 from corefscope.formats.folders import is_about_the_corpus, note_skipped
 from corefscope.formats.languages import language_asked, language_of_file
 from corefscope.formats.marked import answers
-from corefscope.formats.reading import Draft, Oddity, Reading, Side
+from corefscope.formats.reading import Draft, NoticeKind, Reading, Side
 from corefscope.formats.shapes import ignore_empty_nodes
 from corefscope.formats.source import files_in, open_bytes, open_file, stem_of
 from corefscope.formats.table import TABLE, format_named
 from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import InputError, Notice
 
-REPEATED_KEY = Oddity(
+REPEATED_KEY = NoticeKind(
     "repeated_key", "repeated document key", "numbered {} to tell the documents apart"
 )
-TWO_GOLDS = Oddity(
+TWO_GOLDS = NoticeKind(
     "repeated_document",
     "document",
     "has {} twice, with the same key and words but other entities",
     "Remove one of each.",
     anyway="keeps both",
 )
-WORDLESS = Oddity(
+WORDLESS = NoticeKind(
     "wordless_document", "document", "there are no words in {}; positions stand in for them"
 )
 # A system's words are checked against the gold's, but nothing checks the gold's own.

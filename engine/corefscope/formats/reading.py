@@ -68,7 +68,7 @@ class Draft:
         return same_text and entities(self) == entities(other)
 
 
-class Oddity(NamedTuple):
+class NoticeKind(NamedTuple):
     """A kind of irregularity in a file.
 
     All its cases are counted into one notice. `message` has a {} for the count with its noun.
@@ -82,9 +82,9 @@ class Oddity(NamedTuple):
     """Set if it makes the result wrong: what `--lenient` does instead of stopping ("drops it")."""
 
 
-REPEATED = Oddity("repeated_span", "repeated span", "dropped {}, keeping the first of each")
-BLANK = Oddity("blank_mention", "mention", "left out {} of nothing but white space")
-BROKEN = Oddity("broken_mention", "broken mention", "dropped {}")
+REPEATED = NoticeKind("repeated_span", "repeated span", "dropped {}, keeping the first of each")
+BLANK = NoticeKind("blank_mention", "mention", "left out {} of nothing but white space")
+BROKEN = NoticeKind("broken_mention", "broken mention", "dropped {}")
 
 
 @dataclass
@@ -95,20 +95,20 @@ class Tally:
     """
 
     name: str
-    _counts: Counter[Oddity] = field(default_factory=Counter, init=False)
-    _examples: dict[Oddity, str] = field(default_factory=dict, init=False)
+    _counts: Counter[NoticeKind] = field(default_factory=Counter, init=False)
+    _examples: dict[NoticeKind, str] = field(default_factory=dict, init=False)
     _remarks: dict[Notice, str] = field(default_factory=dict, init=False)
 
-    def count(self, oddity: Oddity, example: str, number: int = 1) -> None:
-        self._counts[oddity] += number
-        self._examples.setdefault(oddity, example)
+    def count(self, notice_kind: NoticeKind, example: str, number: int = 1) -> None:
+        self._counts[notice_kind] += number
+        self._examples.setdefault(notice_kind, example)
 
-    def forget(self, oddity: Oddity) -> None:
-        self._counts.pop(oddity, None)
-        self._examples.pop(oddity, None)
+    def forget(self, notice_kind: NoticeKind) -> None:
+        self._counts.pop(notice_kind, None)
+        self._examples.pop(notice_kind, None)
 
     def remark(self, notice: Notice, anyway: str = "") -> None:
-        """Add a notice whose text goes on from the file's name. `anyway` is as in `Oddity`."""
+        """Add a notice whose text goes on from the file's name. `anyway` is as in `NoticeKind`."""
         self._remarks[notice] = anyway
 
     def finish(self, *, lenient: bool, also: Mapping[str, str] = {}) -> tuple[Notice, ...]:
@@ -117,10 +117,12 @@ class Tally:
         `also` gives an `anyway`, by code, to notices that are harmless elsewhere.
         """
         found = dict(self._remarks)
-        for oddity, number in self._counts.items():
-            text = f"{oddity.message.format(counted(number, oddity.noun))}."
-            notice = Notice(oddity.code, text, number, self._examples[oddity], True, oddity.flags)
-            found[notice] = oddity.anyway
+        for notice_kind, number in self._counts.items():
+            text = f"{notice_kind.message.format(counted(number, notice_kind.noun))}."
+            notice = Notice(
+                notice_kind.code, text, number, self._examples[notice_kind], True, notice_kind.flags
+            )
+            found[notice] = notice_kind.anyway
         warnings = []
         for notice, own in found.items():
             anyway = own or also.get(notice.code)

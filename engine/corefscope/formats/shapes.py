@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from corefscope.documents import Clustering, Document, EmptyNode, Mention, Span, clustering
-from corefscope.formats.reading import Draft, Oddity, Tally, cite
+from corefscope.formats.reading import Draft, NoticeKind, Tally, cite
 
-ZERO = Oddity(
+ZERO = NoticeKind(
     "zero_mention",
     "zero mention",
     "this format cannot hold {}",
@@ -15,7 +15,7 @@ ZERO = Oddity(
     anyway="leaves them out",
 )
 DISCONTINUOUS = ZERO._replace(code="discontinuous_mention", noun="discontinuous mention")
-UNPLACED = Oddity(
+UNPLACED = NoticeKind(
     "unplaced_mention",
     "mention",
     "cannot hold {} with no place in the text, so it would score higher than the run",
@@ -88,8 +88,8 @@ def plain_entities(document: Document, entities: Clustering, tally: Tally) -> Cl
     for spans, entity in zip(kept, entities, strict=True):
         for span in map(_written, entity):
             if isinstance(span, Mention):
-                oddity = UNPLACED if span.unplaced else ZERO if span.zero else DISCONTINUOUS
-                tally.count(oddity, cite(document, *span))
+                notice_kind = UNPLACED if span.unplaced else ZERO if span.zero else DISCONTINUOUS
+                tally.count(notice_kind, cite(document, *span))
             elif span not in taken:
                 taken.add(span)
                 spans.append(span)

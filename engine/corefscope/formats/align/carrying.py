@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from corefscope.documents import Document, EmptyNode, Links, Mention, Span
 from corefscope.formats.align.characters import Text
 from corefscope.formats.align.links import moved_links
-from corefscope.formats.reading import Draft, Listed, Oddity, Reading, cite, shorten
+from corefscope.formats.reading import Draft, Listed, NoticeKind, Reading, cite, shorten
 from corefscope.formats.shapes import shaped
 
 if TYPE_CHECKING:
     from corefscope.formats.align.edits import Edits
 
-OFF_WORDS = Oddity(
+OFF_WORDS = NoticeKind(
     "widened_mention", "mention", "widened {} to whole gold words, having an edge inside one"
 )
-LOOPED = Oddity("repeated_passage", "mention", "left out {} in passages that the text repeats")
+LOOPED = NoticeKind("repeated_passage", "mention", "left out {} in passages that the text repeats")
 
 _CONTEXT = 12
 """Letters. A mention is in a repeated passage if so many on one side came with it before."""

@@ -6,9 +6,9 @@ from dataclasses import replace
 from corefscope.documents import Document
 from corefscope.formats.align.characters import Text
 from corefscope.formats.align.edits import Edits
-from corefscope.formats.reading import Draft, Oddity, Reading
+from corefscope.formats.reading import Draft, NoticeKind, Reading
 
-IN_CHAT = Oddity("mention_in_chat", "mention", "left out {} in the chat around the text")
+IN_CHAT = NoticeKind("mention_in_chat", "mention", "left out {} in the chat around the text")
 
 _OPENING = 12
 """Letters. A line may begin the text if it has so many from the gold's first words."""

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from corefscope.documents import Clustering, Document, Link, Links, Span
-from corefscope.formats.reading import Oddity, Place, Reading, cite
+from corefscope.formats.reading import NoticeKind, Place, Reading, cite
 
-STRAY = Oddity("stray_link", "link", "left out {} whose two mentions are not in one entity")
+STRAY = NoticeKind("stray_link", "link", "left out {} whose two mentions are not in one entity")
 
 
 def moved_links(links: Links, move: Callable[[Span], Span | None]) -> Links:

@@ -6,9 +6,9 @@ from functools import cache
 
 from corefscope.documents import Document, Mention
 from corefscope.formats.align.characters import Text, letters
-from corefscope.formats.reading import Listed, Oddity, Reading, cite
+from corefscope.formats.reading import Listed, NoticeKind, Reading, cite
 
-AMBIGUOUS = Oddity(
+AMBIGUOUS = NoticeKind(
     "ambiguous_mention",
     "mention",
     "took the first free place, in the order listed, for {} whose words occur more than once",

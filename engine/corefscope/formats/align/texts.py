@@ -11,7 +11,7 @@ from corefscope.formats.align.carrying import Carried, Carrier
 from corefscope.formats.align.characters import Text, letters
 from corefscope.formats.align.links import agreeing_links, links_within
 from corefscope.formats.align.quoted import place_quoted
-from corefscope.formats.reading import Draft, Oddity, Reading, cite, shorten
+from corefscope.formats.reading import Draft, NoticeKind, Reading, cite, shorten
 from corefscope.problems import InputError, counted
 
 if TYPE_CHECKING:
@@ -26,35 +26,39 @@ _QUOTATION = 40
 _BEYOND = 3
 """Words after the gold's end. Fewer may be a stray token or two."""
 
-BY_POSITION = Oddity(
+BY_POSITION = NoticeKind(
     "aligned_by_position",
     "word",
     "the text differs from the gold's in {}; aligned by position, as the reference scorer does",
 )
-UNRELATED = Oddity(
+UNRELATED = NoticeKind(
     "other_words",
     "document",
     "has as many words as the gold, but other ones, in {}",
     "Check that it was made for this gold.",
     anyway="aligns them by position, as the reference scorer does",
 )
-GOLD_STOPS = Oddity(
+GOLD_STOPS = NoticeKind(
     "gold_cut_off",
     "document",
     "the text and its mentions go on after the gold's last word in {}: the gold is cut off, or "
     "this file runs documents together",
     anyway="counts those mentions against the system",
 )
-BY_CHARACTERS = Oddity(
+BY_CHARACTERS = NoticeKind(
     "aligned_by_characters",
     "document",
     "aligned {} by characters, as the gold is tokenised otherwise",
 )
-BY_EDITS = Oddity("aligned_by_edits", "document", "aligned {} whose text differs from the gold's")
-CUT_OFF = Oddity("cut_off", "document", "the text stops early in {}; the rest is scored as empty")
-REFUSED = Oddity("refused", "document", "the answer is a refusal for {}, scored as empty")
-OTHER_TEXT = Oddity("other_text", "document", "the answer marks another text for {}")
-UNPLACED = Oddity(
+BY_EDITS = NoticeKind(
+    "aligned_by_edits", "document", "aligned {} whose text differs from the gold's"
+)
+CUT_OFF = NoticeKind(
+    "cut_off", "document", "the text stops early in {}; the rest is scored as empty"
+)
+REFUSED = NoticeKind("refused", "document", "the answer is a refusal for {}, scored as empty")
+OTHER_TEXT = NoticeKind("other_text", "document", "the answer marks another text for {}")
+UNPLACED = NoticeKind(
     "unplaced_mention", "mention", "counted against the system {} with no place in the gold's text"
 )
 

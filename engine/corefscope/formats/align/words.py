@@ -14,20 +14,20 @@ from corefscope.formats.align.keys import spellings
 from corefscope.formats.align.shifts import note_mismatch
 from corefscope.formats.align.texts import prediction_of
 from corefscope.formats.marked.answers import BROKEN_MARK, as_one
-from corefscope.formats.reading import Draft, Oddity, Reading, shorten, some
+from corefscope.formats.reading import Draft, NoticeKind, Reading, shorten, some
 from corefscope.problems import InputError, Notice, counted
 
-REPEATED_DOCUMENT = Oddity(
+REPEATED_DOCUMENT = NoticeKind(
     "repeated_document", "repeated document", "left out {} with the same answer as the first"
 )
-TWO_ANSWERS = Oddity(
+TWO_ANSWERS = NoticeKind(
     "repeated_document",
     "document",
     "has {} again, with a different answer",
     "Keep only the one that is meant.",
     anyway="scores the first of each",
 )
-GOLD_COPY = Oddity(
+GOLD_COPY = NoticeKind(
     "repeated_key",
     "document",
     "has one answer for {} that the gold has twice, so the copy would count as missed",
@@ -130,8 +130,8 @@ def _without_repeats(drafts: Sequence[Draft], gold: Corpus, reading: Reading) ->
 
 
 def _count_repeat(first: Draft, again: Draft, reading: Reading) -> None:
-    oddity = REPEATED_DOCUMENT if first.says_the_same(again) else TWO_ANSWERS
-    reading.count(oddity, f"{_name(again)}, in {_line(first)} and {_line(again)}")
+    notice_kind = REPEATED_DOCUMENT if first.says_the_same(again) else TWO_ANSWERS
+    reading.count(notice_kind, f"{_name(again)}, in {_line(first)} and {_line(again)}")
 
 
 def _check_not_the_gold(

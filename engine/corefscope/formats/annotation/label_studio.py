@@ -6,7 +6,7 @@ from typing import Any
 
 from corefscope.formats.annotation.links import ENTITY_LABEL, is_coreference
 from corefscope.formats.annotation.standoff import Link, Quoted, draft_of
-from corefscope.formats.reading import Draft, Oddity, Place, Reading, shorten
+from corefscope.formats.reading import Draft, NoticeKind, Place, Reading, shorten
 from corefscope.formats.records.fields import encodable, keyed, list_of, show, whole_numbers
 from corefscope.formats.records.objects import Record
 from corefscope.problems import Notice
@@ -15,8 +15,8 @@ _LISTS = ("annotations", "completions", "predictions")
 """Before version 1.0, annotations were called completions."""
 _ADDRESS = re.compile(r"(?:/data/|(?:https?|s3|gs|azure-blob)://)\S+")
 
-UNANNOTATED = Oddity("unannotated_task", "task", "left out {} with no annotation")
-SEVERAL = Oddity(
+UNANNOTATED = NoticeKind("unannotated_task", "task", "left out {} with no annotation")
+SEVERAL = NoticeKind(
     "several_annotations",
     "task",
     "read only the first annotation of {} with several, none of them marked as the ground truth",

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from corefscope.formats.reading import Oddity, Place, Reading, shorten, some
+from corefscope.formats.reading import NoticeKind, Place, Reading, shorten, some
 from corefscope.problems import Notice
 
 _COREFERENCE = frozenset(
@@ -28,13 +28,13 @@ _ENTITY_TYPES = frozenset(
 ENTITY_LABEL = re.compile(r".+-\d+|(?:entity|cluster|chain|coref|e|c)[ _#]?\d+", re.I)
 """A label that says which entity is meant, such as `Emma-0` or `Cluster 2`."""
 
-OTHER_RELATION = Oddity(
+OTHER_RELATION = NoticeKind(
     "other_relation",
     "relation",
     "passed over {} other than coreference",
     "--relations names more that are coreference.",
 )
-UNLINKED = Oddity("unlinked_document", "document", "no coreference links the mentions of {}")
+UNLINKED = NoticeKind("unlinked_document", "document", "no coreference links the mentions of {}")
 
 
 def _plain(name: str) -> str:

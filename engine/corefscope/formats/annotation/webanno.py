@@ -15,7 +15,7 @@ from corefscope.formats.annotation.links import (
     says_nothing,
 )
 from corefscope.formats.annotation.webanno_rows import SIGNATURE, Extent, Layer, Row, Sheet, sheets
-from corefscope.formats.reading import Draft, Oddity, Reading, shorten, some
+from corefscope.formats.reading import Draft, NoticeKind, Reading, shorten, some
 from corefscope.formats.source import Source
 
 _NUMBERED = re.compile(r"(.*?)(?:\[(\d+)\])?")
@@ -32,7 +32,7 @@ _NUMBERING = re.compile(
 )
 _NAMING = re.compile(r"entity|referent|character|co-?ref(?:erence)?|name", re.I)
 
-NAMED = Oddity(
+NAMED = NoticeKind(
     "entities_by_feature",
     "document",
     "mentions with the same value of a feature are read as one entity in {}",

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from corefscope.documents import Span
-from corefscope.formats.reading import Oddity
+from corefscope.formats.reading import NoticeKind
 
 Bracket = tuple[str, str, str, str, str]
 """The entity that it opens, with its type and head; `)` if it ends there too; the entity that it
@@ -19,7 +19,7 @@ Fault = Callable[[int, str, str], None]
 
 _BRACKET = re.compile(r"\|?(?:\(([^()|]++)(\))?|([^()|]++)\))\|?")
 
-CROSSING = Oddity(
+CROSSING = NoticeKind(
     "crossing_mention",
     "mention",
     "brackets cannot hold {} crossing another of the same entity",

@@ -28,7 +28,15 @@ from corefscope.formats.columns.cells import (
 from corefscope.formats.columns.conll_blocks import MARKER, Block, blocks
 from corefscope.formats.columns.grid import Grid, Indices, unless_absent
 from corefscope.formats.columns.sheets import as_plain_columns
-from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length, shorten
+from corefscope.formats.reading import (
+    Draft,
+    Listed,
+    NoticeKind,
+    Place,
+    Reading,
+    check_length,
+    shorten,
+)
 from corefscope.formats.shapes import add_shaped, shaped
 from corefscope.formats.source import Source
 from corefscope.problems import InputError
@@ -41,23 +49,25 @@ _PIECE = re.compile(r"\d+(?:[a-z]{1,3}|([a-z])\1+)")
 _BARE = re.compile(r"(?<![^|])([^()|]+)(?![^|])")
 _LABEL = re.compile(r"\(([^()*]+)")
 
-TOUCHING = Oddity(
+TOUCHING = NoticeKind(
     "touching_brackets",
     "word",
     "one entity both closes and opens on {}; read as the reference scorer does, as a one-word "
     "mention inside a longer one",
 )
-SKIPPING = Oddity(
+SKIPPING = NoticeKind(
     "word_numbers_skip",
     "row",
     "the word numbers skip or repeat at {}; a missing or repeated row moves the mentions after it",
 )
-NOT_LAST = Oddity(
+NOT_LAST = NoticeKind(
     "brackets_not_last",
     "document",
     "only the last column is read, and in {} the brackets are all in the one before",
 )
-PIECES = Oddity("joined_pieces", "mention", "joined the pieces of {}, as CRAFT marks them: (1a)")
+PIECES = NoticeKind(
+    "joined_pieces", "mention", "joined the pieces of {}, as CRAFT marks them: (1a)"
+)
 
 
 def recognises(opening: str) -> bool:

@@ -10,12 +10,12 @@ from corefscope.formats.align.keys import key_of_header
 from corefscope.formats.columns.brackets import parse_cell
 from corefscope.formats.columns.cells import EMPTY, is_running_text
 from corefscope.formats.columns.grid import check_rows, count_lines
-from corefscope.formats.reading import Oddity, Place, Reading
+from corefscope.formats.reading import NoticeKind, Place, Reading
 from corefscope.formats.source import Source
 
 MARKER = re.compile(r"\s*#\s*(begin|end)\s+document(.*)", re.I)
 
-UNENDED = Oddity(
+UNENDED = NoticeKind(
     "unended_document",
     "document",
     "no “#end document” follows {}, so the file looks cut off",

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from corefscope.documents import Corpus, Document, Run, Span
 from corefscope.formats.align.keys import name_and_part
 from corefscope.formats.columns.brackets import CROSSING, cells_of, crossing
-from corefscope.formats.reading import Oddity, Tally, cite, shorten
+from corefscope.formats.reading import NoticeKind, Tally, cite, shorten
 from corefscope.formats.shapes import plain_entities
 
 ANY_SPACE = re.compile(r"[\s\ufeff]|\A\Z")
 ODD_SPACE = re.compile(r"[^\S ]|\ufeff|\A | \Z| (?= )|\A\Z")
 
-SPACED = Oddity(
+SPACED = NoticeKind(
     "space_in_word", "word", "wrote “_” for the white space in {}, which a column cannot hold"
 )
-RENAMED = Oddity("space_in_key", "document key", "wrote “_” for the white space in {}")
-RENUMBERED = Oddity(
+RENAMED = NoticeKind("space_in_key", "document key", "wrote “_” for the white space in {}")
+RENUMBERED = NoticeKind(
     "renumbered_document", "document", "gave {} another part number, to keep the keys apart"
 )
 

@@ -16,7 +16,7 @@ from corefscope.formats.columns.grid import Grid, Indices, check_rows, count_lin
 from corefscope.formats.columns.nodes import DEPREL, FORM, HEAD, ID, MISC, UPOS, XPOS, Nodes
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.languages import language_code
-from corefscope.formats.reading import Draft, Oddity, Place, Reading, shorten
+from corefscope.formats.reading import Draft, NoticeKind, Place, Reading, shorten
 from corefscope.formats.source import Source
 from corefscope.problems import counted
 
@@ -37,10 +37,10 @@ _ABSENT = frozenset({"_", ""})
 _MULTIWORD, _NO_ID = -1, -2
 _SENTENCE_BEGUN = re.compile(rb"^# *(?:sent_id|text|newpar id) *=.*(?:\n#.*)*\n?\Z", re.M)
 
-UNFINISHED = Oddity(
+UNFINISHED = NoticeKind(
     "unended_document", "sentence", "the last words of {} are missing, so the file is cut off"
 )
-BAD_HEAD = Oddity(
+BAD_HEAD = NoticeKind(
     "bad_head",
     "document",
     "left out the dependencies of {}, where a HEAD is no word of its sentence",

@@ -8,7 +8,7 @@ from dataclasses import replace
 from corefscope.documents import Document, EmptyNode
 from corefscope.formats.columns.brackets import Bracket, bracket, paired
 from corefscope.formats.columns.sheets import as_plain_columns
-from corefscope.formats.reading import Draft, Oddity, Place, Reading, check_length, shorten
+from corefscope.formats.reading import Draft, NoticeKind, Place, Reading, check_length, shorten
 from corefscope.formats.shapes import add_shaped, shaped
 from corefscope.formats.source import Source
 
@@ -16,7 +16,7 @@ _BRACKET = re.compile(r"\(([^()]*)(\)?)|([^()]*)\)|(.)")
 _ID = re.compile(r"\d+(?:(-)\d+|\.(\d{1,3}))?")
 _IDENTITY = 10
 
-NON_REFERRING = Oddity(
+NON_REFERRING = NoticeKind(
     "non_referring", "markable", "left out {} marked Pseudo, which refer to nothing"
 )
 

@@ -16,15 +16,15 @@ from corefscope.formats.columns.conll_writer import (
     clean_key,
     clean_words,
 )
-from corefscope.formats.reading import Oddity, Tally, cite
+from corefscope.formats.reading import NoticeKind, Tally, cite
 from corefscope.formats.shapes import UNPLACED, runs
 
-JOINED = Oddity(
+JOINED = NoticeKind(
     "joined_sentences",
     "mention",
     "joined the sentences under {}, as CorefUD keeps a mention in one",
 )
-EMPTY = Oddity("empty_document", "document", "left out {} without a word")
+EMPTY = NoticeKind("empty_document", "document", "left out {} without a word")
 
 Row = int | EmptyNode
 

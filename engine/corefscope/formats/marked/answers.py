@@ -17,7 +17,7 @@ from corefscope.formats.marked.zeros import ZERO, draft_with_zeros, in_lines
 from corefscope.formats.reading import (
     Draft,
     Listed,
-    Oddity,
+    NoticeKind,
     Place,
     Reading,
     Side,
@@ -36,9 +36,11 @@ from corefscope.formats.records.objects import Record, records, start_of_json
 from corefscope.formats.source import Source, open_file, stem_of
 from corefscope.problems import InputError
 
-BROKEN_MARK = Oddity("broken_mark", "broken mark", "left out {}")
-FAILED = Oddity("failed_request", "failed request", "left out {}, which the model never answered")
-TOKEN_LIMIT = Oddity("token_limit", "answer", "the token limit cut off {}")
+BROKEN_MARK = NoticeKind("broken_mark", "broken mark", "left out {}")
+FAILED = NoticeKind(
+    "failed_request", "failed request", "left out {}, which the model never answered"
+)
+TOKEN_LIMIT = NoticeKind("token_limit", "answer", "the token limit cut off {}")
 
 _SAMPLE = 50
 """Answers that are looked at to tell the notation. The first may well be refusals."""

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from corefscope.documents import Corpus, Document, EmptyNode, Mention, Run, Span
 from corefscope.formats.columns import brackets
 from corefscope.formats.marked.zeros import ZERO
-from corefscope.formats.reading import Oddity, Tally, cite
+from corefscope.formats.reading import NoticeKind, Tally, cite
 from corefscope.formats.shapes import DISCONTINUOUS, UNPLACED, plain_entities, runs
 
 CROSSING = brackets.CROSSING._replace(message="marks cannot hold {} crossing another")
 SHORTENED = DISCONTINUOUS._replace(code="shortened_mention", anyway="writes each head's part alone")
-LIKE_A_ZERO = Oddity("word_like_a_zero", "word", "wrote {} whose ## will be read as a zero")
+LIKE_A_ZERO = NoticeKind("word_like_a_zero", "word", "wrote {} whose ## will be read as a zero")
 
 _MARKDOWNS_OWN = re.compile(r"[][\\]|(?<=\*)\*")
 

@@ -7,12 +7,19 @@ from typing import Any
 
 from corefscope.documents import Document
 from corefscope.formats import limits
-from corefscope.formats.reading import Draft, Oddity, Place, Reading, check_length, without_blanks
+from corefscope.formats.reading import (
+    Draft,
+    NoticeKind,
+    Place,
+    Reading,
+    check_length,
+    without_blanks,
+)
 from corefscope.formats.source import Source
 from corefscope.problems import InputError
 
 _GROUP = re.compile(r"coref_(head_)?clusters_(\d{1,9})")
-HEADS_ONLY = Oddity(
+HEADS_ONLY = NoticeKind(
     "heads_only",
     "document",
     "the mentions of {} are single head words, as spaCy's span resolver did not run",

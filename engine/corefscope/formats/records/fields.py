@@ -7,10 +7,10 @@ from itertools import accumulate, chain
 from typing import Any
 
 from corefscope.formats.align.keys import key_of_header
-from corefscope.formats.reading import Listed, Oddity, Place, Reading, check_length, shorten
+from corefscope.formats.reading import Listed, NoticeKind, Place, Reading, check_length, shorten
 from corefscope.formats.records.objects import Record
 
-NULL = Oddity(
+NULL = NoticeKind(
     "null_mention", "null mention", "left out {}, which the system could not place in the text"
 )
 _KEY_FIELDS = ("doc_key", "document_id", "doc_id", "docId", "docid", "id", "doc_name", "key")

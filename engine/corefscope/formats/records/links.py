@@ -4,12 +4,12 @@ import sys
 from typing import Any
 
 from corefscope.documents import Link, Links, Span
-from corefscope.formats.reading import Oddity, Reading
+from corefscope.formats.reading import NoticeKind, Reading
 from corefscope.formats.records.fields import show, whole_numbers
 from corefscope.formats.records.objects import Record
 
 FIELD = "links"
-FOREIGN = Oddity(
+FOREIGN = NoticeKind(
     "unread_links",
     "document",
     "“links” was not read in {}, as it is no list of objects with a “mention” and an “antecedent”",

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 
 from corefscope.documents import Document, Links, Span
 from corefscope.formats.align.links import links_within, moved_links
-from corefscope.formats.reading import Draft, Listed, Oddity, Place, Reading, check_length
+from corefscope.formats.reading import Draft, Listed, NoticeKind, Place, Reading, check_length
 from corefscope.formats.records.fields import (
     encodable,
     layer_of,
@@ -29,7 +29,7 @@ _IMPOSSIBLE_SHARE = 0.1
 _STRAY_SHARE = 0.02
 """So few spans outside their document are mistakes, and say nothing about the unit."""
 
-INSIDE = Oddity(
+INSIDE = NoticeKind(
     "mention_inside_word",
     "mention",
     "widened {} to whole words, having an edge on [CLS] or inside a word",
