@@ -16,6 +16,7 @@ from corefscope.analysis.weak.search import LEVEL
 from corefscope.analysis.weak.tables import all_outcomes, search_over
 
 MODELS = ("roberta-large", "roberta-base", "bert-base")
+ON_LITBANK = ("roberta-base", "bert-base")
 TRIALS = 1000
 
 
@@ -66,12 +67,12 @@ def print_slices(dev: Evaluation, test: Evaluation) -> None:
 
 
 def main() -> None:
-    def evaluations(gold: str) -> list[Evaluation]:
-        found = corefscope.evaluate_all(gold=gold, systems=MODELS, singletons="drop")
+    def evaluations(gold: str, models: tuple[str, ...] = MODELS) -> list[Evaluation]:
+        found = corefscope.evaluate_all(gold=gold, systems=models, singletons="drop")
         return [each for each in found if isinstance(each, Evaluation)]
 
     dev, test = evaluations("ontogum:dev"), evaluations("ontogum:test")
-    for evaluation in (*test, *evaluations("litbank")):
+    for evaluation in (*test, *evaluations("litbank", ON_LITBANK)):
         print_calibration(evaluation)
     print()
     for pair in zip(dev, test, strict=True):
