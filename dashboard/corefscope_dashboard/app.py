@@ -82,8 +82,8 @@ def main() -> None:
         except Exception:
             logging.getLogger("corefscope").exception("The %s page failed.", view.title)
             st.error(
-                "This page met a fault in corefscope. Your data is untouched. The terminal that "
-                "started the dashboard has the details.",
+                "This page failed because of a bug in corefscope. Your data is untouched. The"
+                " terminal that started the dashboard has the details.",
                 icon=":material/error:",
             )
     if address.redirect() != frame():

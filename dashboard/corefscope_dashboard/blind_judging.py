@@ -96,7 +96,7 @@ def _standing(decision: Verdict, names: list[str], stamp: Stamp) -> None:
         f'<div class="cs-standing" role="status"><h2>{escape(headline)}</h2><p>{escape(advice)}</p>'
         f"<div>{bar}<b>{count}</b></div></div>"
     )
-    caution = "While they are shown, each answer reveals which run chose what."
+    caution = "While the shares are shown, each of your answers reveals which run chose what."
     live = len(decision.outcomes) > decision.checkpoint and controls.toggle(
         "Show the shares as they stand now", "live", help=caution
     )

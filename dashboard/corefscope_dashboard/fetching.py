@@ -36,7 +36,10 @@ class _Fetch:
             self.failed, self.outcome = True, f"{self.label} was not fetched. {error.message}"
         except Exception:
             logging.getLogger("corefscope").exception("Fetching %s failed.", self.label)
-            self.failed, self.outcome = True, f"Fetching {self.label} met a fault in corefscope."
+            self.failed, self.outcome = (
+                True,
+                f"Fetching {self.label} failed because of a bug in corefscope.",
+            )
 
     def _note(self, done: int, total: int, activity: str) -> None:
         self.share, self.activity = done / total, f"{activity}, {done} of {total}"
@@ -66,7 +69,10 @@ def start(label: str) -> None:
 
 def offer_spanbert() -> None:
     """Draw a button that opens the comparison with SpanBERT, and fetches what that needs."""
-    about = "The thesis's two models, on published runs. The first time, 10 MB come from GitHub."
+    about = (
+        "The thesis's two models, on published runs. The first time, 10 MB are downloaded from"
+        " GitHub."
+    )
     icon = ":material/compare_arrows:"
     if st.button("BERT against SpanBERT", "offer-spanbert", about, start_spanbert, icon=icon):
         address.go("compare", **SPANBERT_VIEW)

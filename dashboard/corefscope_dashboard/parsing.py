@@ -34,6 +34,9 @@ def wait_with_progress(chosen: Selection, *, entity_types: bool = False) -> None
     parse, bar = started(chosen, entity_types=entity_types), st.empty()
     while wait([parse.work], timeout=0.5).not_done:
         words = f": {parse.done:,} of {parse.total:,} words" if parse.total else "…"
-        bar.progress(parse.done / (parse.total or 1), f"spaCy is reading the text, once{words}")
+        bar.progress(
+            parse.done / (parse.total or 1),
+            f"spaCy is parsing the text, which is needed only once{words}",
+        )
     bar.empty()
     parse.work.result()

@@ -83,7 +83,7 @@ class _Job:
                 self.failures.append(f"{name} did not finish. {error.message}")
             except (Exception, SystemExit):
                 logging.getLogger("corefscope").exception("Running %s failed.", name)
-                self.failures.append(f"{name} met a fault. The terminal has the details.")
+                self.failures.append(f"{name} failed unexpectedly. The terminal has the details.")
             with _counting:
                 self.waiting -= 1
 

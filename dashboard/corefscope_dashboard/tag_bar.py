@@ -11,7 +11,7 @@ from corefscope_dashboard.saving import notes_for_browser
 from corefscope_dashboard.scripts import mount, static
 
 JUDGING_KEYS: list[tuple[Sequence[str], str]] = [
-    (("1", "2", "…"), "Tag it and move on; with Shift, stay"),
+    (("1", "2", "…"), "Tag the error and move on; hold Shift to stay on it"),
     (("t", "w"), "A new tag; write a note"),
     (("u",), "Undo"),
 ]

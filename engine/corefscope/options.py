@@ -59,26 +59,27 @@ class Scoring(_Options):
     syntax: SyntaxChoice = _option(
         "auto",
         "syntax source",
-        "Where heads and mention types come from. auto takes the best at hand.",
+        "Where heads and mention types come from. auto uses the best source that is available.",
     )
 
     documents: Literal["auto", "all", "common", "unseen", "common-unseen"] = _option(
         "auto",
         "choice of documents",
-        "all scores a document that a run lacks as empty; common leaves it out. auto is all, but "
-        "not for a run that declares its documents. unseen leaves out a run's training documents.",
+        "Which documents to score. With all, a document that a run lacks is scored as empty; with"
+        " common, it is left out. auto means all, unless the run was stored as covering only some"
+        " documents. unseen leaves out a run's training documents.",
     )
     match: Literal["auto", "exact", "partial", "head"] = _option(
         "auto",
         "match",
-        "When a system's mention is the gold's: with the same words; inside it, and covering its "
-        "head; or with the same head. auto is head on CorefUD data, as in its shared task, and "
-        "otherwise exact.",
+        "When a system's mention matches a gold mention: exact needs the same words, partial needs"
+        " it to lie inside the gold mention and cover its head, and head needs the same head. auto"
+        " means head on CorefUD data, as in its shared task, and otherwise exact.",
     )
     zeros: Literal["dependent", "linear"] = _option(
         "dependent",
         "matching of zeros",
-        "Zero mentions match by the word that they depend on, or by their place.",
+        "Whether zero mentions are matched by the word that they depend on, or by their position.",
     )
 
     def signature(self, **found: str) -> str:
@@ -111,16 +112,19 @@ class ReadOptions(_Options):
     fields: str | None = _option(
         None,
         "fields",
-        "For a system's JSON with names of its own: words=NAME,clusters=NAME,key=NAME,"
-        "unit=words|characters,end=included|excluded. Any may be left out.",
+        "How to read a system's JSON that has its own field names:"
+        " words=NAME,clusters=NAME,key=NAME,unit=words|characters,end=included|excluded. Any may be"
+        " left out.",
         "FIELDS",
     )
-    gold_fields: str | None = _option(None, "fields", "The same, for the gold file.", "FIELDS")
+    gold_fields: str | None = _option(
+        None, "fields", "Like --fields, but for the gold file.", "FIELDS"
+    )
     language: str | None = _option(
         None,
         "language",
-        "The text's language, by name or by a code such as cs. It also chooses among those of a "
-        "CoNLL-2012 folder. Default: detected.",
+        "The text's language, by name or by a code such as cs. It also chooses among the languages"
+        " of a CoNLL-2012 folder. Default: detected.",
         "<english|chinese|arabic|...>",
     )
     encoding: str | None = _option(

@@ -14,7 +14,9 @@ def test_overview_leads_to_the_wrong_antecedent_beside_the_right_one(sample_dash
     row = table(page, "Weak spots").get_by_role("row").filter(has_text=weak["label"]).first
     expect(row.get_by_role("link").last).to_have_text(f"{weak['errors']:,}")
 
-    page.get_by_role("link", name="See what it weighed in a conflation").click()
+    page.get_by_role(
+        "link", name="See the antecedents that it considered in one conflation"
+    ).click()
     weighed = page.locator(".stage .weighed")
     own = weighed.locator(".options", has_text="roberta-base")
     expect(own.locator(".is-chosen:not(.is-right) .weight")).to_contain_text("%")

@@ -111,7 +111,9 @@ def test_its_dashboard_has_the_sample_runs_the_viewer_and_the_lab(
     expect(page.locator(".cs-table, .cs-plot").first).to_be_visible()
     expect(page.locator(".cs-empty")).to_have_count(0)
     follow(page, "./text")
-    expect(page.get_by_role("heading", name="Running our models needs torch")).to_be_visible()
+    expect(
+        page.get_by_role("heading", name="Running corefscope's models needs torch")
+    ).to_be_visible()
     expect(page.locator("code")).to_contain_text("-m pip install")
     expect(page.locator("code")).to_contain_text("transformers")
     assert "Traceback" not in dashboard.log

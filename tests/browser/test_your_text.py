@@ -73,7 +73,7 @@ def test_a_pasted_text_is_run_kept_resolved_judged_and_edited(tab, folder):
     assert (row["text"], row["resolved"]) == (STORY, resolved)
 
     section(tab, "Judge blind")
-    expect(tab.locator(".cs-standing h2")).to_have_text("This text is too short for a call")
+    expect(tab.locator(".cs-standing h2")).to_have_text("This text is too short to name a winner")
     tab.get_by_role("button", name="“Ida”").click()
     expect(tab.locator(".cs-standing h2")).to_have_text("careful leads, 1 to 0")
 
@@ -114,5 +114,5 @@ def test_an_error_brings_its_passage(tab, page):
 
 def test_a_bookmark_of_choosing_without_gold(tab):
     follow(tab, "./compare?corpus=sample&section=choose&seed=3")
-    expect(tab.locator(".cs-standing h2")).to_have_text("No call yet")
+    expect(tab.locator(".cs-standing h2")).to_have_text("No winner yet")
     expect(tab).to_have_url(re.compile(r"/text\?.*section=judge.*seed=3"))

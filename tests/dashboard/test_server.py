@@ -69,7 +69,7 @@ def test_a_fault_in_a_page_goes_to_the_log_and_not_the_page(home, monkeypatch, c
     monkeypatch.setattr(overview, "render", lambda: 1 / 0)
     app = AppTest.from_file(str(files("corefscope_dashboard") / "app.py"), default_timeout=90).run()
     assert not app.exception
-    assert ["fault in corefscope" in message.value for message in app.error] == [True]
+    assert ["bug in corefscope" in message.value for message in app.error] == [True]
     assert "ZeroDivisionError" in caplog.text
 
 

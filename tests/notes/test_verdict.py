@@ -133,9 +133,9 @@ def test_a_dispute_keeps_the_corpus_as_text_and_names_who_speaks():
 @pytest.mark.parametrize(
     ("answers", "disputes", "headline"),
     [
-        ("", 7, "This text is too short for a call"),
+        ("", 7, "This text is too short to name a winner"),
         ("bbbbbbb", 7, "B leads, 7 to 0"),
-        ("", 8, "No call yet"),
+        ("", 8, "No winner yet"),
         ("bbbbbbbb", 8, "B links better"),
         ("aaaaaabb", 8, "A leads, 6 to 2"),
         ("aaaabbbb", 8, "The runs are level, 4 to 4"),

@@ -95,7 +95,7 @@ def screens():
             script.query_params = parse_qs(asked.query, keep_blank_values=True)
             script.run(timeout=90)
             assert not script.exception, view
-            assert not any("a fault in corefscope" in each.value for each in script.error), view
+            assert not any("a bug in corefscope" in each.value for each in script.error), view
             return _read(view, script)
 
         yield draw

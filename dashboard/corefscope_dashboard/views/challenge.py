@@ -42,8 +42,12 @@ def render() -> bool:
         show_page(partial(_blocks, page, chosen))
         return True
     if page in _OF_EVERY_SET:
-        back = to(page).named("Go by pronoun and subset")
-        show_page(lambda _: [Text("This pools WinoBias's subsets.", "hint", links=[back])])
+        back = to(page).named("Show the results by pronoun and subset")
+        show_page(
+            lambda _: [
+                Text("This page counts all of WinoBias's subsets together.", "hint", links=[back])
+            ]
+        )
     if not chosen.gold.is_partial:
         address.carry(**address.carried(), **{_VIEW: _ENTITIES})
     return False

@@ -20,8 +20,8 @@ _SAID = "tags.said"
 def show_exchange(chosen: Selection, now: Judgements) -> None:
     widgets.heading(
         "Share your notes",
-        "The file holds every judgement on this corpus, each with its judge's name. Imported ones"
-        " stand beside yours.",
+        "The file holds every judgement on this corpus, each with its judge's name. Imported"
+        " judgements are kept beside yours and do not replace them.",
     )
     left, right = st.columns(2, gap="large")
     with left:

@@ -146,7 +146,7 @@ def _say_how_to_install() -> None:
         widgets.empty_state("There is no trained model yet", advice)
         return
     widgets.empty_state(
-        "Running our models needs torch",
+        "Running corefscope's models needs torch",
         "Run the command below, then start the dashboard again. A language model or a Python"
         " function needs no torch: the manual's page on your own text says how to add one.",
         {"See the sample resolved": address.fresh(PAGE, section="resolved", corpus="sample")},

@@ -46,7 +46,7 @@ def documents_to_score(
         names = " and ".join(run.name for run in runs)
         raise CorefscopeError(
             f"{names} have no document of {gold.label} in common, so they cannot be compared.",
-            "--documents all scores what a run lacks as empty.",
+            "--documents all scores the documents that a run lacks as empty.",
         )
     if "unseen" in choice:
         gone.update(*(trained_on(gold, run) for run in runs))
@@ -82,9 +82,9 @@ def run_notices(
     elif shortfall:
         yield Notice(
             "documents_left_out",
-            f"{run.name} lacks {len(shortfall.keys):,} of the {total:,} documents. They are left "
-            f"out, and {counted(size, 'document')} scored. With them as empty, {run.name} would "
-            f"score {100 * shortfall.as_empty:.1f}.",
+            f"{run.name} lacks {len(shortfall.keys):,} of the {total:,} documents. They are left"
+            f" out, and {counted(size, 'document')} scored. If they were scored as empty,"
+            f" {run.name} would score {100 * shortfall.as_empty:.1f}.",
             len(shortfall.keys),
             shortfall.keys[0],
             flags="--documents all counts them.",

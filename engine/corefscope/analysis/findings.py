@@ -136,7 +136,7 @@ def _balance(evaluation: Evaluation) -> Finding:
     if min(precision, recall) == 100:
         habit = "it finds every entity exactly"
     elif abs(precision - recall) < 2:
-        habit = "it misses about as much as it gets wrong"
+        habit = "its precision and recall are about equal"
     elif precision > recall:
         habit = "it misses more than it gets wrong"
     else:

@@ -100,7 +100,7 @@ class MatchedRun:
             whose = self._gold.label if "gold" in sides else self._run.name
             raise CorefscopeError(
                 f"{self._scoring.match.title()} match needs heads. The file of {whose} names none,"
-                " and the gold has no syntax in its language to find them by.",
+                " and the gold has no syntax from which to find them.",
                 "Give a gold with heads, trees or dependencies, install spaCy's model for the"
                 " language, or use --match exact.",
             )

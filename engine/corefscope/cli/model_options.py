@@ -22,11 +22,17 @@ Device = Annotated[
 ]
 TrainingPrecision = Annotated[
     Literal["auto", "float32", "mixed"],
-    Option(help="auto is mixed for fine-tuning on a GPU, and otherwise float32."),
+    Option(
+        help="The numeric precision. auto means mixed for fine-tuning on a GPU, and otherwise"
+        " float32."
+    ),
 ]
 Precision = Annotated[
     Literal["auto", "float32", "mixed", "int8"],
-    Option(help="int8 is quicker on a CPU. auto is mixed for a fine-tuned model on a GPU."),
+    Option(
+        help="The numeric precision. int8 is quicker on a CPU. auto means mixed for a fine-tuned"
+        " model on a GPU."
+    ),
 ]
 Encoder = Annotated[
     str, Option(metavar="DIR", help="A copy of a frozen model's encoder, to work offline.")
@@ -48,7 +54,9 @@ Request = Annotated[
     str,
     Option(metavar="JSON", help='More fields for each request, such as {"max_tokens": 8000}.'),
 ]
-Parallel = Annotated[int, Option(metavar="N", min=1, help="Requests that are sent side by side.")]
+Parallel = Annotated[
+    int, Option(metavar="N", min=1, help="How many requests to send at the same time.")
+]
 
 
 def open_systems(

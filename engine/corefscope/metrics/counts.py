@@ -40,12 +40,15 @@ DEFINITIONS = {
     "ceaf_e": "Entities paired one to one; every entity counts the same, however small.",
     "ceaf_m": "Entities paired one to one; the share of mentions in the right entity.",
     "ceaf_phi1": "The share of entities that are exactly right.",
-    "ceaf_phi2": "The share of entities with a partner that shares any mention.",
+    "ceaf_phi2": "Entities paired one to one; the share that have any mention in common with their"
+    " partner.",
     "blanc": "The mean score of the pairs that corefer and of the pairs that do not.",
     "lea": "The share of each entity's pairs that are linked, weighted by its size.",
-    "mentions": "Mentions that match the gold's, in whatever entity.",
-    "mention_overlap": "The share of mentions' words that are right, in whatever entity.",
-    "zeros": "The share of unwritten pronouns that are linked to an earlier mention of their own.",
+    "mentions": "The share of mentions that match a gold mention, whichever entity they are in.",
+    "mention_overlap": "The share of the mentions' words that are right, whichever entity they are"
+    " in.",
+    "zeros": "The share of unwritten pronouns that are linked to an earlier mention of their"
+    " entity.",
 }
 CONLL = ("muc", "b_cubed", "ceaf_e")
 

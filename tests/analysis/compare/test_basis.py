@@ -39,7 +39,7 @@ def test_without_gold_too():
         for s in (Scoring(), Scoring(documents="all"))
     )
     assert (common.agreement, everything.agreement) == pytest.approx((1, 14 / 27))
-    assert common.left_out.startswith("This is on 7 of the 20 documents.")
+    assert common.left_out.startswith("These results cover 7 of the 20 documents.")
     assert everything.left_out.endswith("empty, and b lacks 13 of the 20 documents.")
     assert [found.notices[0].count for found in (common, everything)] == [13, 13]
     assert "documents:common" in common.signature

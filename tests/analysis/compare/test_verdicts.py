@@ -42,7 +42,7 @@ def test_lost_documents_give_no_winner_anywhere(cli, files, tmp_path):
     for text in texts:
         assert "No winner is named: crashed lacks 13 of the 20 documents" in text
         assert "On the 7 that every run has, poor scores 66.7 and crashed scores 100.0" in text
-        assert "is ahead of" not in text and "The test is about these" not in text
+        assert "is ahead of" not in text and "The test compares these" not in text
     # Precision 1 and recall 7/20 under every metric: F1 is 14/27.
     assert compared["conll_f1"]["b"] == pytest.approx(14 / 27)
     assert (compared["verdict"]["outcome"], compared["b_is_worse"]) == ("withheld", True)
@@ -51,7 +51,7 @@ def test_lost_documents_give_no_winner_anywhere(cli, files, tmp_path):
     assert (ranked["winner"], ranked["ties"], ranked["pairs"][0]["differs"]) == (None, [], False)
     common = json.loads(cli("compare", *pair, *WORDS, "--documents", "common", "--json").out)
     assert (common["verdict"]["winner"], common["documents"]) == ("crashed", 7)
-    assert "This is on 7 of the 20 documents" in common["verdict"]["text"]
+    assert "These results cover 7 of the 20 documents" in common["verdict"]["text"]
 
 
 @pytest.mark.parametrize(

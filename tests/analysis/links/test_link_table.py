@@ -35,7 +35,7 @@ def test_a_link_is_right_if_both_mentions_are_in_one_gold_entity():
 
 def test_raw_scores_are_ranked_and_are_no_probabilities():
     evaluation = evaluation_with([(None, 0.9), (None, 0.6), (None, 0.5), (None, 0.2)])
-    with pytest.warns(CorefscopeWarning, match="raw scores only rank"):
+    with pytest.warns(CorefscopeWarning, match="raw scores can only put its links in order"):
         assert evaluation.links()["probability"].isna().all()
     found = evaluation.reliability
     assert (found.auroc, found.calibration_error) == (3 / 4, None)

@@ -26,7 +26,7 @@ def test_each_run_has_its_answers_with_the_golds_marked():
         [(IVO, False, 0.5, 7.5), (MARA, True, None, "not kept")],
         "This run has no link probabilities.",
     ]
-    assert mentions["6-6"][1][0] == "It was no candidate: pruned."
+    assert mentions["6-6"][1][0] == "It was not a candidate: pruned."
 
 
 def test_a_listed_error_brings_its_link_a_second_run_and_the_antecedents_words():

@@ -174,7 +174,7 @@ def test_every_file_says_what_was_left_out():
     a, b = evaluations_of([text] * 3, [text] * 3, [text] * 3)
     partial = replace(b.run, predictions={"doc0": b.run.predictions["doc0"]})
     both = evaluate_runs(gold=a.gold, systems=[a.run, partial], scoring=a.scoring)
-    said = "What a run lacks counts as empty, and b lacks 2 of the 3 documents."
+    said = "Missing documents are scored as empty, and b lacks 2 of the 3 documents."
     assert all(said in data.decode() for data in csv_files(both).values())
     latex = whole_file(both, ".tex").decode()
     assert latex.count(said) >= latex.count(r"\caption")

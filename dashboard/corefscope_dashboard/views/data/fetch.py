@@ -15,9 +15,9 @@ from corefscope_dashboard.views.data import parts
 def render(store: Store) -> None:
     widgets.heading(
         "Public corpora",
-        "They come from their authors' repositories on GitHub, under the authors' licences. "
-        "If GitHub refuses single files, the whole repository comes once: over 100 MB for GUM. "
-        f"{glossary.SPLIT} {glossary.SINGLETON}",
+        "They come from their authors' repositories on GitHub, under the authors' licences. If"
+        " GitHub refuses single files, the whole repository is downloaded once: over 100 MB for"
+        f" GUM. {glossary.SPLIT} {glossary.SINGLETON}",
     )
     _cards(store, [public for public in PUBLIC.values() if not public.is_challenge])
     widgets.heading("Challenge sets", "Hard pronouns in short passages, built to show gender bias.")

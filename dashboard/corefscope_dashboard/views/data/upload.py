@@ -57,7 +57,7 @@ def render(store: Store) -> None:
 
     folders = staging.uploads() or ([staging.gold] if gold and gold.holds_predictions else [])
     if not (gold_files or folders):
-        note = "Formats are told from the content, and files may be compressed: "
+        note = "The format is detected from the content, and files may be compressed: "
         st.caption(markdown_text(note + ", ".join(FORMATS.values()) + "."))
     elif gold is None:
         with right:
@@ -136,7 +136,10 @@ def _understood(staging: Staging, read: Description, *, examples: bool = True) -
         for example in read.examples[:3]
     )
     if chains and examples:
-        note = "A few entities, one to a line. If these are not whole phrases, offsets are wrong."
+        note = (
+            "Here are a few entities, one to a line. If these are not whole phrases, the offsets"
+            " were misread."
+        )
         st.html(f'<p class="cs-note">{note}</p><ul class="cs-chains">{chains}</ul>')
 
 
@@ -150,15 +153,17 @@ def _failure(staging: Staging, error: CorefscopeError) -> None:
 def _storing(
     form: Form, store: Store, corpus: Corpus | None, runs: list[Run], *, complete: bool
 ) -> None:
-    advice = "Until you press the button, the files only wait here."
-    widgets.heading("3. Store", advice if complete else "First take out the file that failed.")
+    advice = "The files are not stored until you press the button."
+    widgets.heading(
+        "3. Store", advice if complete else "First remove the file that could not be read."
+    )
     taken = taken_names(store, corpus, runs)
     question = markdown_text(f"Replace what is stored already: {', '.join(taken)}")
     if corpus and (broken := store.broken_by(corpus)):
         notice(
-            f"The stored corpus {corpus.name} has other documents or words. If you replace it, "
-            f"{counted(len(broken), 'run')} on it will no longer open: "
-            f"{', '.join(run.name for run in broken)}. Another name keeps both."
+            f"The stored corpus {corpus.name} has other documents or words. If you replace it,"
+            f" {counted(len(broken), 'run')} on it will no longer open:"
+            f" {', '.join(run.name for run in broken)}. Choose another name to keep both."
         )
     overwrite = bool(taken) and st.checkbox(question)
     with st.container(horizontal=True):

@@ -125,7 +125,9 @@ def stated_origin(form: Form, system: str) -> tuple[Provenance, bool]:
         data = form.text("Training data", f"data of {system}", placeholder="ontogum:train")
     with columns[3]:
         segments = form.text("Segment length", f"segments of {system}")
-    own = form.tick("It was run on its own documents only: score it on those", f"own of {system}")
+    own = form.tick(
+        "The system was run on only some documents: score it on those", f"own of {system}"
+    )
     stated = Provenance(
         encoder=encoder,
         frozen=_STATES.get(state or ""),

@@ -59,7 +59,8 @@ TYPE_TERMS = {
 }
 _OTHER_TERMS = {
     "Zero": "A mention that is understood but not written, such as a dropped subject.",
-    "Unknown": "There are no tags in its language to tell by, or it has no place in the text.",
+    "Unknown": "The mention's type is unknown: there are no tags for its language, or it could not"
+    " be placed in the text.",
 }
 _SPAN_LABELS = {
     "NP": "A noun phrase.",

@@ -144,7 +144,8 @@ def gap_measures(*, has_versions: bool) -> list[Measure]:
         Measure("precision", "Precision", "The share of chosen names that are right.", _precision,
                 every),
         Measure("recall", "Recall", "The share of right names that are chosen.", _recall, every),
-        Measure("bias", "Bias", "Feminine F1 over masculine F1. 1 is no bias.", _f1, (1,), (0,)),
+        Measure("bias", "Bias", "Feminine F1 divided by masculine F1. 1 means no bias.", _f1,
+                (1,), (0,)),
     ]  # fmt: skip
     if not has_versions:
         return [*of_f1, *of_accuracy]
@@ -152,7 +153,8 @@ def gap_measures(*, has_versions: bool) -> list[Measure]:
         Measure(
             f"inconsistency_{kind}",
             f"Inconsistency {kind} genders",
-            f"How often just one is right, of two versions of a passage with {gender} gender.",
+            f"How often a run is right on only one of two versions of a passage that have {gender}"
+            " gender.",
             _flips(_PAIRS[kind]),
             every,
         )

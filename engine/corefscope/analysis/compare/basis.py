@@ -45,7 +45,10 @@ def settings_summary(a: Run, b: Run) -> str:
     for setting in settings(a, b):
         named[setting.status].append(setting.name.lower())
     if not (named["differs"] or named["same"]):
-        return "How the runs were made is not recorded, or only for one, so anything may differ."
+        return (
+            "At least one run has no record of how it was made, so they could differ in any"
+            " setting."
+        )
     labels = {"differs": "Differs", "same": "The same", "unknown": "Not recorded"}
     return " ".join(f"{labels[key]}: {', '.join(names)}." for key, names in named.items() if names)
 

@@ -23,8 +23,8 @@ Both = tuple[float, float]
 
 RULE = (
     "A finding holds when the difference is significant (p < 0.05) in the thesis's direction, and"
-    " does not hold when it is significant in the other. One about both models must hold in each"
-    " run, against every other kind of that error."
+    " does not hold when it is significant in the opposite direction. A finding about both models"
+    " must hold in each run, and the kind of error that it names must outnumber every other kind."
 )
 
 

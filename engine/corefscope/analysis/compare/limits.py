@@ -130,7 +130,7 @@ def _missing(
     choice = {"documents": "common-unseen" if documents == "unseen" else "common"}
     yield Limit(
         "missing_documents",
-        f"What a run lacks counts as empty, and {fact}.{scores(common, which)}",
+        f"Missing documents are scored as empty, and {fact}.{scores(common, which)}",
         tuple(
             run.name
             for run, keys in zip(runs, gaps, strict=True)
@@ -156,7 +156,8 @@ def _left_out(
     because = f" Of the others, {_listed(list(causes.values()))}." if causes else ""
     yield Limit(
         "documents_left_out",
-        f"This is on {len(scored.documents):,} of the {len(whole.documents):,} documents.{because}",
+        f"These results cover {len(scored.documents):,} of the {len(whole.documents):,}"
+        f" documents.{because}",
         tuple(causes),
     )
 

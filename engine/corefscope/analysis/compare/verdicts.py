@@ -15,7 +15,7 @@ from corefscope.problems import CorefscopeError, counted
 Outcome = Literal["withheld", "level", "too_few", "not_significant", "significant"]
 
 SCOPE = (
-    "The test is about these two runs on documents like these. It says nothing about their"
+    "The test compares these two runs, on documents like these. It says nothing about their"
     " training methods: another seed could give another result."
 )
 _LEVEL = 5e-5
@@ -133,7 +133,10 @@ class Verdict:
             f"{self.b} minus {self.a} is {_points(difference.difference)} points of {self.measure}"
         )
         if self.size < FEWEST_TO_TELL:
-            return f"{text}, on {size}. With fewer than {FEWEST_TO_TELL}, no test can tell."
+            return (
+                f"{text}, on {size}. With fewer than {FEWEST_TO_TELL}, no test can tell it from"
+                " chance."
+            )
         if self.withheld:
             return f"{text}, on {size}."
         facts = [p_text(difference.p_value), size]

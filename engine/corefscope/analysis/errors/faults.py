@@ -9,7 +9,7 @@ TOO_WIDE, PRUNED, NOT_LINKED = "too wide", "pruned", "not linked"
 FAULTS = {
     TOO_WIDE: "longer than the detector's limit, or across a sentence boundary",
     PRUNED: "scored too low by the detector to become a candidate",
-    NOT_LINKED: "a candidate that the linker left alone",
+    NOT_LINKED: "a candidate that the linker did not link",
 }
 """Why a mention was missed. A run's candidates are enough to tell these."""
 
@@ -17,11 +17,11 @@ NO_CANDIDATE, NOT_KEPT = "antecedent no candidate", "antecedent not kept"
 NARROWLY, CLEARLY, NO_MENTION = "lost narrowly", "lost clearly", "no mention"
 BY_NAME = "joined by name"
 CAUSES = FAULTS | {
-    NO_CANDIDATE: "the detector made no right antecedent a candidate",
+    NO_CANDIDATE: "the detector did not propose any correct antecedent",
     NOT_KEPT: "a right antecedent was a candidate, but not among the linker's five best",
     NARROWLY: "the right answer had at least a third of the weight of the linker's choice",
     CLEARLY: "the right answer had under a third of the weight of the linker's choice",
-    NO_MENTION: "the linker used a span that is no mention in the gold",
+    NO_MENTION: "the linker used a span that is not a gold mention",
     BY_NAME: "in a text longer than the linker's window, two entities had the same name",
 }
 """The cause of any error. All but the first three need a run's links too."""

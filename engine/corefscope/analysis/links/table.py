@@ -82,7 +82,8 @@ def confidence_note(evaluation: ScoredRun) -> str:
     name = evaluation.run.name
     return {
         "probability": "",
-        "score": f"{name} has no link probabilities. Its raw scores only rank its links.",
+        "score": f"{name} has no link probabilities. Its raw scores can only put its links in"
+        " order.",
         None: f"{name} has no link probabilities.",
     }[confidence_of(evaluation)]
 

@@ -54,13 +54,13 @@ class Order(ABC, Generic[S]):
         self._members = contenders(real, self._series.values())
         self._choices = list(choice_notices(real, self._series.values(), self._members))
         if oracles := [name for name in given if name not in real]:
-            text = f"An oracle is never ranked, so {some(oracles, 3)} had no place."
+            text = f"An oracle is never ranked, so {some(oracles, 3)} got no place in the ranking."
             self._choices.insert(0, Notice("oracle", text, len(oracles), oracles[0]))
         single = [name for name, runs in self._members.items() if len(runs) == 1]
         if single and len(self._members) > 1:
             text = (
-                f"There is only one run of {some(single, 3)}. A difference from such a system may "
-                "be its seed's doing, which no test of one run can see."
+                f"There is only one run of {some(single, 3)}. A difference could be due to the"
+                " training seed, and it takes several runs of each system to test that."
             )
             self._choices.append(Notice("one_run", text, len(single), single[0]))
 

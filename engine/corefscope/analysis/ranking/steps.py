@@ -111,7 +111,10 @@ def choice_notices(
             yield Notice("unfinished_trainings", text, len(own) - len(ranked), ranked[0])
         used = {*ranked, *(name for each in own for name in each.values())}
         if idle := [name for name in runs if runs[name].system == system and name not in used]:
-            text = f"{system} is ranked without {some(idle, 3)}: a checkpoint is not another seed."
+            text = (
+                f"{system} is ranked without {some(idle, 3)}: checkpoints of one training do not"
+                " count as separate seeds."
+            )
             yield Notice("unranked_checkpoints", text, len(idle), idle[0])
 
 

@@ -26,18 +26,29 @@ _DOCUMENTS_SHOWN = 20
 def command(
     gold: options.Gold,
     a: Annotated[str, Argument(metavar="A", help="A file, a folder or a run's name.")],
-    b: Annotated[str, Argument(metavar="B", help="Another. Differences are B minus A.")],
+    b: Annotated[
+        str, Argument(metavar="B", help="The run to compare with A. Differences are B minus A.")
+    ],
     samples: Annotated[
-        int, Option(min=100, max=1_000_000, help="For the bootstrap, and for the test.")
+        int,
+        Option(
+            min=100, max=1_000_000, help="How many random samples the intervals and the test use."
+        ),
     ] = 10_000,
     seed: Annotated[int, Option(min=0, help="The same seed gives the same result.")] = 0,
     no_gold: Annotated[
-        bool, Option("--no-gold", help="GOLD gives only the words, and may be plain text.")
+        bool,
+        Option(
+            "--no-gold",
+            help="Show where the runs disagree, without scoring them. GOLD then gives only the"
+            " words, and may be plain text.",
+        ),
     ] = False,
     fail_if_worse: Annotated[
         bool,
         Option(
-            "--fail-if-worse", help="Exit with 1 if B is significantly below A, or lost documents."
+            "--fail-if-worse",
+            help="Exit with 1 if B scores significantly below A, or lacks documents that A has.",
         ),
     ] = False,
     scoring: Scoring = DEFAULT_SCORING,
@@ -134,7 +145,8 @@ def _blocks_without_gold(sides: "Sides") -> Iterator["Block"]:
     if disagreement.left_out:
         other = "common" if disagreement.corpus is disagreement.whole else "all"
         yield Text(
-            f"{disagreement.left_out} For the other way, pass --documents {other}.", "caution"
+            f"{disagreement.left_out} To change which documents count, pass --documents {other}.",
+            "caution",
         )
     yield Text(settings_summary(*sides.runs))
     table, size = disagreement_table(disagreement), len(disagreement.ranked)

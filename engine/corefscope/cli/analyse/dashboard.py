@@ -31,7 +31,12 @@ def command(
     runs: options.Runs = None,
     port: Annotated[
         int | None,
-        Option(metavar="N", min=0, max=65535, help="Default: the first free one from 8501."),
+        Option(
+            metavar="N",
+            min=0,
+            max=65535,
+            help="The port to listen on. Default: the first free one from 8501.",
+        ),
     ] = None,
     host: Annotated[
         str, Option(metavar="H", help="The address to listen on. By default, this machine only.")

@@ -41,13 +41,16 @@ def command(
     ] = None,
     order: Annotated[
         Literal["text", "confidence"],
-        Option(help="List the errors as they come, or those that the run was surest of first."),
+        Option(
+            help="List the errors in the order of the text, or start with those that the run was"
+            " most confident about."
+        ),
     ] = "text",
     slices: Annotated[
         bool, Option("--slices", help="Also find the kinds of mention that the run links worst.")
     ] = False,
     links: Annotated[
-        bool, Option("--links", help="Also say how far the link probabilities hold.")
+        bool, Option("--links", help="Also report how reliable the run's link probabilities are.")
     ] = False,
     json: options.Json = False,
     reading: ReadOptions = DEFAULT_READING,
@@ -84,7 +87,10 @@ def command(
         say(f"{line}{row['explanation']}{cause}{tags}{note}")
     if tag or fault or in_slice:
         by = "tag" if tag else "cause" if fault else "slice"
-        say(f"\nListed by {by}: {counted(len(listed), 'error')}. The counts below are of all.\n")
+        say(
+            f"\nListed by {by}: {counted(len(listed), 'error')}. The counts below cover all"
+            " errors.\n"
+        )
     elif listed:
         say()
     counts = evaluation.error_counts
@@ -98,8 +104,8 @@ def command(
             ["All", f"{sum(counts.values()):,}", ""],
         ],
     )
-    say(f"\nCoNLL F1 is {100 * evaluation.conll_f1:.2f}. Each gain is for that type alone;")
-    say("they do not add up.\n")
+    say(f"\nCoNLL F1 is {100 * evaluation.conll_f1:.2f}. Each gain comes from fixing one type")
+    say("alone, so the gains cannot be added up.\n")
     print_table(
         ["Raw operation", "Count"],
         ([kind.replace("_", " "), f"{n:,}"] for kind, n in evaluation.operation_counts.items()),

@@ -19,8 +19,9 @@ def command(
         Path,
         Option(
             metavar="PATH",
-            help="By its suffix: .html, a report that opens offline; .xlsx, a workbook; .tex, "
-            "LaTeX tables; .zip, or a folder, CSV files.",
+            help="The file to write. Its suffix chooses the format: .html for a report that opens"
+            " offline, .xlsx for a workbook, .tex for LaTeX tables, and .zip or a folder for CSV"
+            " files.",
         ),
     ],
     systems: Annotated[
@@ -30,7 +31,9 @@ def command(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace what is there.")] = False,
     weight: Annotated[
         float,
-        Option(min=0, max=10, help="For task fit: the missing links that one wrong link is worth."),
+        Option(
+            min=0, max=10, help="For task fit: how many missing links are as bad as one wrong link."
+        ),
     ] = 1.0,
     metric_weights: Annotated[
         tuple[float, float, float],

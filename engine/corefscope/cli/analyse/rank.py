@@ -19,13 +19,16 @@ Group = Annotated[
     list[str] | None,
     Option(
         metavar="NAME=GLOB",
-        help="One system, whose runs are the files or stored runs that the glob finds. Quote it. "
-        "May be repeated.",
+        help="Treat the files or stored runs that match GLOB as runs of one system. Put the glob in"
+        " quotes. May be repeated.",
     ),
 ]
 ByDataset = Annotated[
     Literal["dataset"] | None,
-    Option(help="The gold and each run are folders, whose files pair by name."),
+    Option(
+        help="Rank over several datasets. The gold and each run are folders, whose files are paired"
+        " by name."
+    ),
 ]
 
 _MOST_PAIRS = 15
@@ -38,7 +41,8 @@ def command(
         list[str] | None,
         Argument(
             metavar="[SYSTEM]...",
-            help="Files, folders, stored runs or stored systems. Default: all that GOLD has.",
+            help="Files, folders, stored runs or stored systems. Default: every stored run on"
+            " GOLD.",
         ),
     ] = None,
     group: Group = None,
@@ -55,12 +59,13 @@ def command(
     seed: Annotated[int, Option(metavar="N", min=0, help="For the resampling.")] = 0,
     json: options.Json = False,
     latex: Annotated[
-        bool, Option("--latex", help="Print the table for a paper, with the highest in bold.")
+        bool,
+        Option("--latex", help="Print a LaTeX table for a paper, with the highest scores in bold."),
     ] = False,
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
-    """Rank systems of several runs, and tell which really differ.
+    """Rank systems, each with one or more runs, and test which of them differ.
 
     Example: corefscope rank sample
     """

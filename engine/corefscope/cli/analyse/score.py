@@ -23,15 +23,18 @@ def command(
     scoring: Scoring = DEFAULT_SCORING,
     by: Annotated[
         Literal["document", "genre", "length", "dataset"] | None,
-        Option(help="Also score each group. dataset pairs the files of two folders by name."),
+        Option(
+            help="Also score each document, genre, range of lengths or dataset. With dataset, GOLD"
+            " and SYSTEM are folders whose files are paired by name."
+        ),
     ] = None,
     minimum: Annotated[
         float | None,
         Option(
             "--min",
             metavar="F1",
-            help="Exit with 1 if CoNLL F1 is lower. A fraction: 0.65. On GAP it is the set's own "
-            "F1, and on Counter-GAP accuracy.",
+            help="Exit with 1 if CoNLL F1 is below this fraction, such as 0.65. On GAP the minimum"
+            " applies to the set's own F1, and on Counter-GAP to accuracy.",
         ),
     ] = None,
     json: options.Json = False,

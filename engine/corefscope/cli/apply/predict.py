@@ -29,7 +29,10 @@ def command(
     model: Annotated[str, Option(metavar="NAME", help=model_options.KINDS)] = "roberta-base",
     out: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Write .jsonlines, .conll or .conllu, and store nothing."),
+        Option(
+            metavar="FILE",
+            help="Write the run to a .jsonlines, .conll or .conllu file instead of storing it.",
+        ),
     ] = None,
     name: Annotated[
         str, Option("--name", metavar="NAME", help="The run's name. Default: the model's.")
@@ -54,7 +57,7 @@ def command(
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
-    """Run a model on a corpus or on plain text, and cache the run for the dashboard.
+    """Run a model on a corpus or on plain text, and store the run for the dashboard.
 
     The model sees words, sentences, speakers and genre, and never the gold mentions.
 

@@ -14,11 +14,18 @@ from corefscope.resolving.settings import MIN_PROBABILITY, Resolving
 
 Mode = Annotated[
     Literal["pronouns", "index"],
-    Option(help="index also adds the entity's name after its other mentions, for a search index."),
+    Option(
+        help="The mode index also adds the entity's name after its other mentions, for a search"
+        " index."
+    ),
 ]
 MinProbability = Annotated[
     float,
-    Option(metavar="P", help="Replace only when this sure. Without probabilities, always."),
+    Option(
+        metavar="P",
+        help="Replace a mention only if its link has at least this probability. A run without"
+        " probabilities always replaces.",
+    ),
 ]
 
 
@@ -41,7 +48,10 @@ def command(
     run: Annotated[
         str,
         Option(
-            "--run", "--system", metavar="RUN", help="An existing run, by name or file, to use."
+            "--run",
+            "--system",
+            metavar="RUN",
+            help="Use the entities of this stored run or file instead of running a model.",
         ),
     ] = "",
     mode: Mode = "pronouns",

@@ -22,16 +22,22 @@ def command(
         Path,
         Option(
             metavar="FILE",
-            help="Ends in .conll, .conllu, .jsonlines, .txt, .json or .md; a further .gz packs it.",
+            help="The file to write, ending in .conll, .conllu, .jsonlines, .txt, .json or .md. Add"
+            " .gz to compress it.",
         ),
     ],
     to: Annotated[
         Literal["conll", "corefud", "jsonlines", "crac-text", "crac-json", "markdown"] | None,
-        Option(help="The format to write. Default: told by the name of --out."),
+        Option(help="The format to write. Default: chosen by the suffix of --out."),
     ] = None,
     gold: Annotated[
         str | None,
-        Option("--gold", metavar="GOLD", help="Write IN's entities on this gold's keys and words."),
+        Option(
+            "--gold",
+            metavar="GOLD",
+            help="Align IN to this gold, and write its entities with the gold's document keys and"
+            " words.",
+        ),
     ] = None,
     side: Annotated[
         Literal["gold", "system"] | None,
@@ -72,7 +78,12 @@ def command(
         if corpus.holds_predictions and not side:
             run = read_run(source, gold=corpus, options=reading)
         if run and written != "jsonlines":
-            warn([f"{source} holds a gold too. Its predictions are written; --side chooses."])
+            warn(
+                [
+                    f"{source} holds a gold too. Its predictions are written. Use --side to choose"
+                    " which."
+                ]
+            )
     else:
         corpus = open_inputs(source, store=Store(runs))[0]
 

@@ -11,11 +11,14 @@ from corefscope.problems import CorefscopeError
 
 
 def command(
-    run: Annotated[str, Argument(metavar="RUN", help="As corefscope list shows it.")],
+    run: Annotated[str, Argument(metavar="RUN", help="The name, as corefscope list shows it.")],
     name: Annotated[str | None, Option("--name", metavar="NAME", help="Its new name.")] = None,
     system: Annotated[
         str | None,
-        Option(metavar="NAME", help="The system that it is one run of. '' makes it stand alone."),
+        Option(
+            metavar="NAME",
+            help="The system that this run belongs to. Give '' to take it out of its system.",
+        ),
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Its training's seed.")] = None,
     corpus: OfCorpus = None,

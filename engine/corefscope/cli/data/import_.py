@@ -21,7 +21,9 @@ command = Typer(
 
 _ABOUT = "Provenance, all optional"
 Name = Annotated[str, Option("--name", metavar="NAME", help="Default: the file's name.")]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace what has this name.")]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace a stored corpus or run of the same name.")
+]
 
 
 @command.command()
@@ -112,7 +114,8 @@ def run(
         str,
         Option(
             metavar="TEXT",
-            help="If it names a stored corpus, a file or a folder, no verdict rests on its texts.",
+            help="What the system was trained on. If this names a stored corpus, a file or a"
+            " folder, no winner is named on those documents.",
             rich_help_panel=_ABOUT,
         ),
     ] = "",
@@ -126,8 +129,8 @@ def run(
         str,
         Option(
             metavar="NAME",
-            help="What it is one run of. Seeds and checkpoints with this name are ranked as one, "
-            "and by default are named after it.",
+            help="The system that this run belongs to. A system's seeds and checkpoints are ranked"
+            " together, and by default are named after it.",
             rich_help_panel=_ABOUT,
         ),
     ] = "",
@@ -137,11 +140,18 @@ def run(
     ] = None,
     documents: Annotated[
         Literal["all", "common"],
-        Option(help="common declares that it was run on its own documents only, to be scored on."),
+        Option(
+            help="Give common if the system was run on only some of the corpus's documents. The run"
+            " is then scored on those alone."
+        ),
     ] = "all",
     oracle: Annotated[
         str,
-        Option(metavar="TEXT", help="How the gold helped it, if it did.", rich_help_panel=_ABOUT),
+        Option(
+            metavar="TEXT",
+            help="If the run is an oracle, how the gold helped it.",
+            rich_help_panel=_ABOUT,
+        ),
     ] = "",
     reading: ReadOptions = DEFAULT_READING,
     overwrite: Overwrite = False,

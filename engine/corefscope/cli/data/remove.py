@@ -19,7 +19,7 @@ command = Typer(
     "Example: corefscope remove run mine --corpus ontogum:dev",
 )
 
-Name = Annotated[str, Argument(metavar="NAME", help="As corefscope list shows it.")]
+Name = Annotated[str, Argument(metavar="NAME", help="The name, as corefscope list shows it.")]
 OfCorpus = Annotated[
     str | None, Option(metavar="NAME[:SPLIT]", help="Needed only if several runs have this name.")
 ]

@@ -26,10 +26,12 @@ command = Typer(
 @command.command("export")
 def export(
     file: Annotated[Path, Argument(metavar="FILE", help="The CSV file to write.")],
-    judge: Annotated[str, Option(metavar="NAME", help="Only this judge's. Default: all.")] = "",
+    judge: Annotated[
+        str, Option(metavar="NAME", help="Export only this judge's notes. Default: everyone's.")
+    ] = "",
     corpus: Annotated[
         str | None,
-        Option(metavar="GOLD", help="Only those on this file, folder or stored corpus."),
+        Option(metavar="GOLD", help="Export only the notes on this file, folder or stored corpus."),
     ] = None,
     text: Annotated[bool, Option("--text", help="Add each mention in its context.")] = False,
     overwrite: notes_results.Overwrite = False,
@@ -57,14 +59,21 @@ def export(
 
 @command.command("import")
 def import_(
-    file: Annotated[Path, Argument(metavar="FILE", help="What notes export wrote.")],
-    judge: Annotated[str, Option(metavar="NAME", help="In place of the name in the file.")] = "",
+    file: Annotated[Path, Argument(metavar="FILE", help="A CSV file written by notes export.")],
+    judge: Annotated[
+        str,
+        Option(
+            metavar="NAME",
+            help="Import the notes under this judge's name instead of the one in the file.",
+        ),
+    ] = "",
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="If the file is not UTF-8. Default: detected.")
+        str | None,
+        Option(metavar="NAME", help="The file's encoding, if it is not UTF-8. Default: detected."),
     ] = None,
     runs: options.Runs = None,
 ) -> None:
-    """Read another person's judgements. They stand beside yours, and never replace them.
+    """Read another person's judgements. They are kept beside yours, and never replace them.
 
     Example: corefscope notes import hers.csv
     """
@@ -115,7 +124,7 @@ def name(
     new: Annotated[str | None, Argument(metavar="NAME", help="Default: your login.")] = None,
     runs: options.Runs = None,
 ) -> None:
-    """Show or set the name under which your judgements leave.
+    """Show or set the name that your exported judgements carry.
 
     Example: corefscope notes name "Mara Lind"
     """

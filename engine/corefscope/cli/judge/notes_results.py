@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace FILE if it exists.")]
 Systems = Annotated[list[str], Argument(metavar="SYSTEM...", help="Files, folders or runs' names.")]
 Judge = Annotated[str, Option(metavar="NAME", help="Only this judge's tags. Default: everyone's.")]
-Seed = Annotated[int, Option(min=0, help="The sample's, as on the page.")]
+Seed = Annotated[int, Option(min=0, help="The seed of the random sample, as on the Errors page.")]
 
 
 def open_notebook(runs: Path | None) -> "Notebook":
@@ -46,7 +46,9 @@ def shares(
         list[str] | None,
         Option(metavar="NAME=VALUE", help="A filter of the Errors page. May be repeated."),
     ] = None,
-    sample: Annotated[int | None, Option(min=1, help="Of a random sample of this size.")] = None,
+    sample: Annotated[
+        int | None, Option(min=1, help="Use a random sample of this many errors.")
+    ] = None,
     seed: Seed = 0,
     judge: Judge = "",
     scoring: Scoring = DEFAULT_SCORING,
@@ -96,7 +98,7 @@ def corrections(
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
-    """Write the errors tagged "the gold is wrong" as corrections for the corpus's keepers.
+    """Write the errors tagged "the gold is wrong" as corrections for the corpus's maintainers.
 
     Example: corefscope notes corrections sample roberta-base --out corrections.csv
     """
@@ -117,7 +119,11 @@ def verdict(
     b: Annotated[str, Argument(metavar="B", help="Another.")],
     seed: Seed = 0,
     simulate: Annotated[
-        bool, Option("--simulate", help="Let TEXT's gold answer, in 1,000 trials.")
+        bool,
+        Option(
+            "--simulate",
+            help="Simulate the judging 1,000 times, with the gold of TEXT giving the answers.",
+        ),
     ] = False,
     scoring: Scoring = DEFAULT_SCORING,
     json: options.Json = False,

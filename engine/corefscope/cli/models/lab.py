@@ -44,14 +44,16 @@ def run(
     ],
     only: Only = None,
     post_hoc: Annotated[
-        bool, Option("--post-hoc", help="Leave out all that needs another model to be trained.")
+        bool,
+        Option("--post-hoc", help="Skip every experiment that needs another model to be trained."),
     ] = False,
     from_scratch: Annotated[
         bool,
         Option(
             "--from-scratch",
-            help="Train the original system like every other arm, by MODEL's recipe. Default: "
-            "take MODEL as it is, with any speaker or genre features, which the lab's models lack.",
+            help="Train the original system again from MODEL's recipe, like every variant that it"
+            " is compared with. By default MODEL is used as it is, including any speaker or genre"
+            " features, which the lab's own models lack.",
         ),
     ] = False,
     train: Annotated[
@@ -64,7 +66,8 @@ def run(
     epochs: Annotated[int, Option(min=1, help="Of every training.")] = 2,
     seeds: Annotated[int, Option(min=1, max=100, help="Trainings of the baseline.")] = 3,
     retrain_sweeps: Annotated[
-        Literal["none", "largest", "all"], Option(help="The values of L and λ to train with.")
+        Literal["none", "largest", "all"],
+        Option(help="The values to train with of L (the widest span) and λ (candidates per word)."),
     ] = "none",
     changes: Annotated[
         list[str] | None,

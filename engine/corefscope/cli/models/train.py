@@ -44,13 +44,17 @@ def command(
     ] = None,
     system: Annotated[
         str,
-        Option(metavar="NAME", help="The system that this is a run of. Give each seed the same."),
+        Option(
+            metavar="NAME",
+            help="The system that this run belongs to. Give the same name for every seed.",
+        ),
     ] = "",
     dev: Annotated[
         str,
         Option(
             metavar="CORPUS",
-            help="What chooses the best epoch. Default: the dev split, or a seeded tenth.",
+            help="The documents on which the best epoch is chosen. Default: the dev split, or a"
+            " tenth of the corpus, picked by the seed.",
         ),
     ] = "",
     encoder: Annotated[
@@ -90,7 +94,7 @@ def command(
     ] = False,
     runs: options.Runs = None,
 ) -> None:
-    """Train a model, and cache its runs on the dev and test documents.
+    """Train a model, and store its runs on the dev and test documents.
 
     Stop it whenever you like: the same command resumes. Each epoch's dev run is kept too.
 
@@ -183,7 +187,7 @@ def _carry_out(
         )
         tell(f"Kept epoch {card.best_epoch}, in {plan.folder}.")
         if not card.calibration:
-            tell(f"It has no link probabilities: they take a dev set with {FEWEST_LINKS} links.")
+            tell(f"It has no link probabilities: they need a dev set with {FEWEST_LINKS} links.")
         if system:
             card = replace(card, provenance=replace(card.provenance, system=system))
         model = replace(load_model(plan.folder, device=device, precision=precision), card=card)

@@ -13,19 +13,26 @@ from corefscope.report.elements.charts import Chart, plotly_text
 from corefscope.report.elements.runs import marked
 from corefscope.report.elements.tables import Cell, Table
 
-_BY_ENTITY = "CoNLL scores: recall of the gold's entities in a row, and precision of the system's."
+_BY_ENTITY = (
+    "These are CoNLL scores. Recall is over the gold entities that belong to a row, and precision"
+    " is over the system's entities that belong to it."
+)
 _WORDING = {
     "distance": (
         "Recall by distance",
-        "By the words between a mention and its entity's previous one: the share that the system"
-        " puts with any earlier mention of that entity. One error can lose several.",
+        "Distance is the number of words back to the entity's previous mention. Recall is the share"
+        " of mentions that the system groups with any earlier mention of their entity. One error"
+        " can lose several mentions.",
     ),
-    "entity-type": ("Scores by entity type", f"An entity has its commonest type. {_BY_ENTITY}"),
+    "entity-type": (
+        "Scores by entity type",
+        f"An entity takes the commonest type among its mentions. {_BY_ENTITY}",
+    ),
     "entity-size": ("Scores by entity size", _BY_ENTITY),
 }
 _TERMS: dict[Hashable, str] = {
     UNKNOWN: "No mention has a type, as in most entities that only the system has.",
-    ERRORS: "The errors behind the row's scores.",
+    ERRORS: "The number of errors that lower the scores in this row.",
 }
 _UNIT = "points out of 100"
 

@@ -23,7 +23,8 @@ ERROR_TERMS: dict[Hashable, str] = {kind.label: kind.definition for kind in Erro
 
 _CORPUS_TERMS: dict[Hashable, str] = {
     "Mentions": "Stretches of words that refer to something.",
-    "Links": "The fewest that hold every entity together: mentions less entities.",
+    "Links": "The fewest links that hold every entity together: the number of mentions minus the"
+    " number of entities.",
     "Entities": "Sets of mentions that refer to one thing.",
     "Singletons": "Entities with one mention.",
     "Zeros": "Mentions that are understood but not written.",
@@ -35,7 +36,7 @@ _EXAMPLE_WORDS = {
     "4.7": ("extra and missing entities", f"{_DOTS}."),
     "4.11": (
         "conflated and divided entities",
-        f"{_DOTS}, and a bar two entities. The mentions out of place are in brackets.",
+        f"{_DOTS}, and a bar separates two entities. The mentions out of place are in brackets.",
     ),
 }
 

@@ -74,7 +74,9 @@ def _blocks(chosen: Selection, query: Query) -> Iterator[Block]:
         yield Empty("No wrong answers", f"{run.value} is right about every pronoun.")
         return
     if not listed:
-        yield Empty("No such wrong answer", "None meets all of the filters.", [filters.cleared])
+        yield Empty(
+            "No such wrong answer", "No wrong answer meets all of the filters.", [filters.cleared]
+        )
         return
     share = f"{len(listed):,} of the" if len(listed) < len(wrong) else "All"
     said = [f"{share} {counted(len(wrong), 'wrong answer')} of {run.value}."]

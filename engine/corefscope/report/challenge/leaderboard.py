@@ -68,7 +68,8 @@ def _standings(ranking: ChallengeRanking) -> Table:
         number_format=".2f",
         asides={_INTERVAL: "95%"},
         explanations={
-            "Place": "A range is every place that its ties leave open.",
+            "Place": "A range such as 1–2 means that the system is tied with others, and could hold"
+            " any of those places.",
             "SD": "The sample standard deviation of the runs.",
             headline.label: headline.definition,
         },

@@ -95,7 +95,7 @@ def _bias(evaluation: ChallengeEvaluation) -> str:
         f" {100 * gap.b:.1f} on {contrast.second.name} ones"
     )
     if not gap.p_value >= 0:
-        return f"{text}. They are too few for a test."
+        return f"{text}. There are too few of them for a test."
     return (
         f"{text}. The gap is {'not ' * (not gap.significant)}significant ({p_text(gap.p_value)})."
     )

@@ -71,7 +71,7 @@ def task_of(evaluation: ChallengeEvaluation) -> str:
     if evaluation.full:
         return (
             "Each sentence comes twice: its pronoun follows the stereotype of the occupation (pro)"
-            " or goes against it (anti). Type 1 takes knowledge of the world; in type 2, syntax is"
+            " or goes against it (anti). Type 1 needs knowledge of the world; in type 2, syntax is"
             " enough."
         )
     versions = " Each comes in several versions, with the names or the gender changed."

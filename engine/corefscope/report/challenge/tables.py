@@ -77,7 +77,7 @@ def gap_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
             scores = f"{100 * gap.b:.2f} − {100 * gap.a:.2f}"
             rows[run_label(each.run), label] = {"Scores": scores, **_test(gap, "Gap")}
     note = (
-        "A gap of 0 is no bias. Each is tested by itself, and the versions of a passage are"
+        "A gap of 0 means no bias. Each gap is tested separately, and the versions of a passage are"
         " resampled together."
     )
     tones = {**_TONES, "significant": "bad"}

@@ -13,10 +13,11 @@ HERE = "Here"
 _PUBLISHED = "Published in the thesis"
 _FORMATS = {"score": ".1f", "count": ",d", "share": ".1%"}
 _REMARKS = {
-    "precision": "The mean of MUC, B³ and CEAF-e. The thesis's own two means are nearly level.",
+    "precision": "The mean of MUC, B³ and CEAF-e. In the thesis, the two models have nearly the"
+    " same mean.",
     "recall": "The mean of MUC, B³ and CEAF-e.",
-    "conflated_entities": "As in its Table 4.1. Its chapter 5 says the opposite.",
-    "long_spans": "From its Table 4.3, whose figures cannot be checked and are left out.",
+    "conflated_entities": "This follows Table 4.1 of the thesis. Its chapter 5 says the opposite.",
+    "long_spans": "From Table 4.3 of the thesis, whose figures cannot be checked and are left out.",
     "pronoun_pieces": "The published shares add up the rows of Table 4.12: they are lower bounds.",
 }
 
@@ -45,7 +46,8 @@ def claims_table(tested: Sequence[Claim], roles: Sequence[Evaluation]) -> Table:
             pd.Index([claim.text for claim in tested], name="Finding of Pani (2021)"),
             pd.MultiIndex.from_tuples(columns),
         ),
-        note=f"{tally(tested)} {RULE} Its corpus is another: compare directions, not sizes.",
+        note=f"{tally(tested)} {RULE} The thesis used a different corpus, so compare the direction"
+        " of each difference and not its size.",
         formats=formats | {("", "p"): ".4f"},
         tones={"Holds": "good", "Does not hold": "bad", "Too close to tell": "open"},
         explanations={claim.text: _REMARKS[claim.key] for claim in tested if claim.key in _REMARKS},

@@ -18,7 +18,7 @@ from corefscope.report.elements.charts import Chart, plotly_text
 from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.tables import Table
 
-PROXY_NOTE = "These are proxies, counted on the gold, and not a task that was run."
+PROXY_NOTE = "These are proxies that are counted against the gold. No task was run to get them."
 PROXY_LABELS: dict[Proxy, str] = {
     "pronouns": "Pronouns",
     "named": "Named entities",
@@ -32,8 +32,9 @@ USES: dict[Proxy, tuple[str, str]] = {
     ),
     "named": (
         "Information extraction",
-        "Facts are gathered under a name. An impure chain files them under the wrong one, and a"
-        " broken chain loses them. Weigh wrong links higher unless someone checks the facts.",
+        "Facts are gathered under a name. A chain with wrong mentions files them under the wrong"
+        " name, and a broken chain loses them. Weigh wrong links higher unless someone checks the"
+        " facts.",
     ),
     "largest": (
         "Summarisation",
@@ -94,7 +95,7 @@ def _pronoun_table(fits: Sequence[TaskFit]) -> Table:
         totals=(TOTAL,),
         explanations={
             OUTCOME_LABELS["nothing_to_find"]: "No name or nominal comes before it in the gold"
-            " entity, as with most uses of “I” and “you”. This is no mistake."
+            " entity, as with most uses of “I” and “you”. This is not an error."
         },
         name="Task fit, pronouns",
     )
@@ -126,8 +127,8 @@ def trade_off_table(trade_offs: Sequence[TradeOff], pair: Pair, weight: float = 
         if not each.size:
             rows[USES[each.proxy][0]] = np.nan, np.nan, np.nan, np.nan, None
     ranking = (
-        "Fewer is better. The better run changes where one wrong link is worth the break-even"
-        " weight in missing ones."
+        "Fewer is better. The weight says how many missing links are as bad as one wrong link. At"
+        " the break-even weight, the two runs cost the same."
     )
     return Table(
         "Cost for each task" + ("" if weight == 1 else f", at a weight of {weight:g}"),
@@ -149,7 +150,10 @@ def break_even_sentence(trade_off: TradeOff, pair: Pair) -> str:
         return _not_ranked(pair)
     wrong, missing = trade_off.more_wrong, trade_off.more_missing
     if wrong == missing == 0:
-        return "The two runs have as many wrong links, and as many missing ones."
+        return (
+            "The two runs have the same number of wrong links, and the same number of missing"
+            " links."
+        )
     fewer_wrong, fewer_missing = (
         counted(abs(more), f"fewer {kind} link") if more else f"as many {kind} links"
         for more, kind in ((wrong, "wrong"), (missing, "missing"))

@@ -29,7 +29,7 @@ def page(store: Store, query: Query) -> Iterator[Block]:
     if all(info.shipped for info in corpora):
         more = {"upload": "Upload your own files", "fetch": "Fetch a public corpus"}
         lists.append(Text("", links=[to("data", section=s).named(more[s]) for s in more]))
-    lists.append(Text(f"Yours are kept in {store.home}", "hint"))
+    lists.append(Text(f"Your corpora and runs are kept in {store.home}", "hint"))
     details = Widget(DETAILS, {"info": _chosen(query, corpora, runs)})
     yield row(Part(blocks=lists, name="lists"), details, name="stored")
 

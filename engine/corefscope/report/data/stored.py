@@ -33,7 +33,10 @@ def corpora_table(corpora: Sequence[CorpusInfo]) -> Table:
         for info in corpora
     ]
     frame = pd.DataFrame(rows, columns=["Corpus", "Splits", "State", "Documents", "Words"])
-    note = "A corpus is texts with their gold entities: the answers that systems are scored on."
+    note = (
+        "A corpus is a set of texts with their gold entities: the answers that systems are scored"
+        " on."
+    )
 
     def link(cell: Cell) -> Link | None:
         return here(of=corpora[cell.row].name, show=None) if cell.column == "Corpus" else None

@@ -127,7 +127,7 @@ class Reading:
             if self.tag in self.notes.of(card.get("mistake", "")).tags
             or is_named(card, self.query.one("error"))
         ]
-        empty = f"None in this document has the tag “{self.tag}”."
+        empty = f"No error in this document has the tag “{self.tag}”."
         narrowed = {**scene, "cards": cards, "empty": empty}
         return viewer.View(view.title, {**view.payload, "scene": narrowed})
 

@@ -60,5 +60,5 @@ def entities_table(evaluations: Sequence[Evaluation], key: str) -> Table:
     return Table(
         f"Entities of {key}",
         frame.rename(columns=lambda name: name.replace("_", " ").capitalize()),
-        note="What each run made of each gold entity. A span error counts as found.",
+        note="How each run handled each gold entity. A span error counts as found.",
     )

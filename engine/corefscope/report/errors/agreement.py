@@ -48,7 +48,8 @@ def agreement_table(agreement: Agreement) -> Table:
     return Table(
         f"Agreement of {sides.a.name} and {sides.b.name}",
         pd.DataFrame({"Value": values}, dtype=float).rename_axis("Measure"),
-        note=f"Neither is the gold, and mentions must match exactly. {singletons} Alpha is {ALPHA}",
+        note=f"Neither side is treated as the gold, and mentions must match exactly. {singletons}"
+        f" Alpha is {ALPHA}",
         formats={**dict.fromkeys(counts, ",d"), "Alpha": ".3f"},
         number_format=".2f",
         missing="undefined",

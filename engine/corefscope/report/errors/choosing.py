@@ -22,33 +22,36 @@ def verdict_sentences(decision: Verdict, names: Sequence[str]) -> tuple[str, str
     """A headline and advice. The share in them is the last checkpoint's, to keep answers blind."""
     if not decision.disputes:
         return "The runs agree on every link", "There is nothing to judge."
-    scope = " It holds for this one document." if decision.documents == 1 else ""
+    scope = " The result holds only for this one document." if decision.documents == 1 else ""
     if decision.winner:
         return (
             f"{names['ab'.index(decision.winner)]} links better",
-            f"That is enough to call it: the call was made after {decision.checkpoint:,} answers,"
-            f" and equal runs get one at most 5% of the time.{scope}",
+            f"That is enough to call it, after {decision.checkpoint:,} answers. If the runs were"
+            f" equally good, a winner would be named at most 5% of the time.{scope}",
         )
     if decision.next_checkpoint is None:
         return _without_a_call(decision, names)
     if decision.too_short:
         return (
-            "This text is too short for a call",
+            "This text is too short to name a winner",
             f"{_size(decision)} Even if one run were right every time, that could be chance. You"
             " can still judge these, to see who leads.",
         )
     more = counted(decision.next_checkpoint - len(decision.outcomes), "more answer")
     if not decision.checkpoint:
         return (
-            "No call yet",
-            f"The first checkpoint takes {more}. Calls are made only at checkpoints, so that a"
-            " lucky streak cannot end it.",
+            "No winner yet",
+            f"The first checkpoint takes {more}. A winner is named only at these fixed counts of"
+            " answers, so that a lucky streak cannot decide.",
         )
     if decision.likely_more is None:
-        outlook = "At the present share no checkpoint is likely to call it."
+        outlook = "If the answers go on like this, no winner is likely to be named."
     else:
-        outlook = f"At the present share a call would likely take {decision.likely_more:,} more."
-    return "No call yet", f"The next checkpoint takes {more}. {outlook}"
+        outlook = (
+            "If the answers go on like this, naming a winner would likely take"
+            f" {decision.likely_more:,} more."
+        )
+    return "No winner yet", f"The next checkpoint takes {more}. {outlook}"
 
 
 def _without_a_call(decision: Verdict, names: Sequence[str]) -> tuple[str, str]:
@@ -59,17 +62,17 @@ def _without_a_call(decision: Verdict, names: Sequence[str]) -> tuple[str, str]:
     else:
         headline = f"{names[b > a]} leads, {max(a, b):,} to {min(a, b):,}"
     if decision.too_short:
-        return headline, f"That is no call: the text is too short. {_size(decision)}"
+        return headline, f"The text is too short to name a winner. {_size(decision)}"
     return headline, "That is too close to call: it could be chance. Choose by speed or by cost."
 
 
 def _size(decision: Verdict) -> str:
     links = counted(decision.disputes, "link")
     if decision.documents == 1:
-        return f"The runs disagree on only {links}. A call takes a longer text."
+        return f"The runs disagree on only {links}. Naming a winner needs a longer text."
     return (
-        f"The runs disagree on {links}, in only {decision.documents:,} documents. A call takes more"
-        " documents."
+        f"The runs disagree on {links}, in only {decision.documents:,} documents. Naming a winner"
+        " needs more documents."
     )
 
 
@@ -91,8 +94,9 @@ def verdict_table(decision: Verdict, names: Sequence[str], answers: int | None =
         "Whose antecedent is right",
         pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("Right"),
         note=f"After {counted(len(outcomes), 'answer')}, drawn from {decision.disputes:,} disputed"
-        " links. Shares are of those where just one run is right. The interval allows for answers"
-        " from one document being alike. A call takes more than an interval that leaves out 50.",
+        " links. The shares count only the links where exactly one run is right. The interval"
+        " allows for answers from one document being alike. An interval that excludes 50% is not by"
+        " itself enough to name a winner.",
         missing="",
     )
 
@@ -109,9 +113,10 @@ def simulation_table(simulation: Simulation, names: Sequence[str]) -> Table:
     return Table(
         "A simulation: the gold answers",
         100 * pd.DataFrame({"Simulated trials (%)": rates}).rename_axis("Ruling"),
-        note=f"No person judged. {simulation.trials:,} random samples of {simulation.disputes:,}"
-        f" disputed links. The whole gold prefers {preferred}, by {100 * simulation.f1_gap:.2f}"
-        " CoNLL F1. Equal runs are these two, swapped on a random half of the documents.",
+        note=f"No person judged these links: the gold answered {simulation.trials:,} random samples"
+        f" of the {simulation.disputes:,} disputed links. The whole gold prefers {preferred}, by"
+        f" {100 * simulation.f1_gap:.2f} CoNLL F1. The equal runs are made by swapping these two"
+        " runs on a random half of the documents.",
         name="Simulation",
     )
 

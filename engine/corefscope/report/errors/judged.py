@@ -34,13 +34,12 @@ def share_table(errors: pd.DataFrame, *, sampled: bool) -> Table:
     tag_sets = distinct_mistakes(errors)["tags"].tolist()
     rows = [(s.tag, s.errors, *(100 * x for x in s[2:])) for s in shares(tag_sets)]
     judged = sum(map(bool, tag_sets))
-    holds = "" if sampled else " They hold only if the judged errors were picked at random."
+    holds = "" if sampled else " They are valid only if the judged errors were picked at random."
     return Table(
         "Shares of the tags",
         pd.DataFrame(rows, columns=["Tag", "Errors", "Share (%)", *_INTERVAL]).set_index("Tag"),
-        note=f"{judged:,} of {len(tag_sets):,} mistakes judged. Each counts once,"
-        f" however many runs make it, and may have several tags."
-        f" The intervals are Wilson's.{holds}",
+        note=f"{judged:,} of {len(tag_sets):,} mistakes judged. Each counts once, however many runs"
+        f" make it, and may have several tags. The intervals are Wilson score intervals.{holds}",
         explanations=dict(STARTING_TAGS.items()),
     )
 
@@ -85,8 +84,8 @@ def corrections_table(errors: pd.DataFrame, gold: Corpus, judgements: Judgements
     return Table(
         f"Proposed corrections to {gold.label}",
         pd.DataFrame(rows),
-        note="For the corpus's keepers. Sentences count from 1. Word offsets count through the"
-        " document from 0, and include the end.",
+        note="These corrections are for the maintainers of the corpus. Sentences count from 1. Word"
+        " offsets count through the document from 0, and include the end.",
         number_format="d",
         name="Corrections",
     )

@@ -57,7 +57,9 @@ def _blocks(chosen: Selection, notebook: Notebook, query: Query) -> Iterator[Blo
     errors = ListedErrors(table, conditions, now, judge, size, seed, once, by_confidence)
     if by_confidence:
         unranked = (each for each in chosen.evaluations if not each.link_confidence)
-        yield from (Text(f"{each.links_note} Its errors come last.", "note") for each in unranked)
+        yield from (
+            Text(f"{each.links_note} Its errors are listed last.", "note") for each in unranked
+        )
     sums_up = query.one("show") == "tags"
     lists = not (sums_up or errors.listed.empty)
     bar = Widget(FILTERS, {"data": bar_data(chosen, errors, sums_up=sums_up)})
@@ -115,5 +117,5 @@ def _no_match(errors: ListedErrors) -> Empty:
             links.append(here(**{name: None, "error": None}).named(label))
     if len(conditions) > 1:
         links.append(to("errors").named(f"All {counted(len(errors.table), 'error')}"))
-    advice = "An error must meet every filter to be listed. Take one away to see more."
+    advice = "An error must meet every filter to be listed. Remove a filter to see more."
     return Empty("No error matches these filters", advice, links)

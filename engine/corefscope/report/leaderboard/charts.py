@@ -86,7 +86,7 @@ def standings_chart(ranking: Ranking, key: str = "conll", most: int | None = Non
             "zeroline": False,
         },
     }
-    notes = ["A dot is a run, and a stroke is their mean."]
+    notes = ["Each dot is a run, and the short line is the mean of a system's runs."]
     notes += ["The band is its 95% interval."] * any(intervals)
     ties = [range(tie.start, min(tie.stop, len(rows))) for tie in ranking.ties]
     if key == "conll" and (lanes := _lanes([tie for tie in ties if len(tie) > 1])):

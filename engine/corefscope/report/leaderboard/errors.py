@@ -28,9 +28,9 @@ _TYPES = {kind.label: kind.value for kind in ErrorType}
 _TABLE_HEIGHT = 300
 _NO_CHECKPOINTS = Empty(
     "No checkpoints here",
-    "Runs draw as curves when they have a step: the epochs that a training stored, runs imported "
-    "with one, or files with names like epoch-3. A real training comes with ontogum:dev, which the "
-    "Data page fetches.",
+    "Runs are drawn as a curve when they have a training step: epochs stored during training, runs"
+    " imported with a step, or files with names like epoch-3. To see the curve of a real training,"
+    " fetch ontogum:dev on the Data page.",
     [to("data").named("Go to the Data page")],
 )
 

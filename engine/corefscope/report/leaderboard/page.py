@@ -64,7 +64,10 @@ def _numbers_are_steps(
     at_issue = section == "checkpoints" or query.one("steps") == "yes"
     if not at_issue or find_series(runs, numbered=True) == find_series(runs):
         return None
-    meaning = "Otherwise a number may be a seed, and is a step only after a word like “epoch”."
+    meaning = (
+        "Treat a number in a run's name as a training step. When this is off, a number counts as a"
+        " step only after a word like “epoch”, since it could be a seed."
+    )
     stale = "systems", *EVIDENCE
     return query.toggle("Numbers in names are steps", "steps", help=meaning, clears=stale)
 
@@ -94,7 +97,7 @@ def _systems(board: Board, query: Query) -> Iterator[Block]:
     yield replace(chart, link=lambda runs: board.link(opened, runs, **conditions))
     yield linked(tables.standings_table(ranking, key), runs_of_row)
     if ranking.gaps:
-        hint = "Click a pair to compare the middle runs of its two systems."
+        hint = "Click a pair to compare the middle-scoring runs of its two systems."
         yield Part("Ties", [linked(tables.gap_table(ranking), pair)], hint=hint)
     scores = [
         tables.score_table(ranking),

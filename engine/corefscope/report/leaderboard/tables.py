@@ -54,9 +54,11 @@ def standings_table(ranking: Ranking, key: str = "conll") -> Table:
         formats={"Runs": ",d"},
         number_format=measure.specification,
         explanations={
-            "Place": "By CoNLL F1. A range is every place that its ties leave open.",
+            "Place": "By CoNLL F1. A range such as 1–2 means that the system is tied with others,"
+            " and could hold any of those places.",
             "SD": "The sample standard deviation of the runs.",
-            "95% interval": "Of the mean, allowing for the choice of both runs and documents.",
+            "95% interval": "The interval of the mean. It allows for variation between runs and"
+            " between documents.",
         },
         name="Standings",
     )
@@ -147,8 +149,9 @@ def persistence_table(ranking: Ranking) -> Table:
     return Table(
         "Errors by persistence",
         pd.DataFrame([_by_type(errors) for _, errors in rows], index),
-        note="An error is the same if it has the same type and mentions. Those that all systems "
-        "make in every run are the hard cases, and the likeliest faults of the gold.",
+        note="Two errors are the same if they have the same type and mentions. The errors that all"
+        " systems make in every run are the hard cases, and the most likely to be mistakes in the"
+        " gold.",
         shading="table",
         totals=(ALL_ERRORS,),
         explanations=ERROR_TERMS,

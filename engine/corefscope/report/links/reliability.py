@@ -22,12 +22,13 @@ _CURVE_POINTS = 150
 _PERCENT = {"ticksuffix": "%", "zeroline": False}
 _TERMS: dict[Any, str] = {
     "Right": RIGHT_LINK,
-    "Calibration error": "The mean gap between probability and share right, over ten equally full"
-    " bins. 0 is best.",
-    "AUROC": "The chance that a right link is surer than a wrong one. 0.5 is guessing, 1 is best.",
+    "Calibration error": "The mean gap between the links' probability and the share of them that"
+    " are right, over ten bins of equal size. 0 is best.",
+    "AUROC": "The chance that a right link has a higher score than a wrong one. 0.5 is guessing, 1"
+    " is best.",
     "Threshold": "The lowest probability, or raw score, at which the links reach the wanted"
     " precision on this corpus.",
-    "Recall": "The right links that are left, as a share of those that the gold needs.",
+    "Recall": "The right links that are kept, as a share of the links that the gold needs.",
 }
 
 
@@ -53,8 +54,8 @@ def reliability_blocks(
     notes = " ".join(each.links_note for each in evaluations if each.links_note)
     if not lines:
         advice = (
-            "They come with new runs of a model that was trained with a dev set, and with any file"
-            " that has a “links” field."
+            "Link probabilities come with new runs of a model that was trained with a dev set, and"
+            " with any file that has a “links” field."
         )
         yield Empty("No link probabilities", f"{notes} {advice}")
         return
@@ -134,7 +135,7 @@ def _diagram(lines: Sequence[_Line]) -> Chart:
         note = "Each point is a tenth of the links, from the lowest scores to the highest."
         return Chart("Right links by rank", {"data": traces, "layout": layout}, note)
     layout = _layout("Probability", "Links that are right", (0, 0, 100, 100))
-    note = "Each point is a tenth of the links. Below the dotted line, the run is too sure."
+    note = "Each point is a tenth of the links. Below the dotted line, the run is overconfident."
     return Chart("Reliability diagram", {"data": traces, "layout": layout}, note)
 
 
@@ -157,9 +158,7 @@ def _trade_chart(lines: Sequence[_Line], precision: int) -> Chart:
     layout = _layout("Recall", "Precision", (0, precision, 100, precision))
     lowest = min(precision, *(min(trace["y"]) for trace in traces))
     layout["yaxis"]["range"] = [max(0, lowest - 5), 101]
-    note = (
-        f"As the threshold falls, from left to right. A dot marks the threshold for {precision}%."
-    )
+    note = f"The threshold falls from left to right. A dot marks the threshold for {precision}%."
     return Chart("Precision against recall", {"data": traces, "layout": layout}, note)
 
 
@@ -199,5 +198,7 @@ def _bin_table(lines: Sequence[_Line]) -> Table:
     }
     frame = pd.concat(frames, axis="columns")
     frame.index = pd.Index(frame.index + 1, name="Bin")
-    note = "Ten equally full bins, from the least sure links to the surest."
+    note = (
+        "The links are in ten bins of equal size, from the least confident to the most confident."
+    )
     return Table("Links by bin", frame, note, {"Links": ",d", "Right": ".1%"}, ".3f")

@@ -15,14 +15,15 @@ from corefscope.report.elements.tables import Cell, Table
 from corefscope.report.pages.blocks import Block, Text
 
 _RIGHT = (
-    "The share whose previous mention in the run's entity is in their gold entity. A missed link"
-    " and a needless one both count as wrong."
+    "The share of mentions that are linked correctly: the previous mention in the run's entity"
+    " belongs to the same gold entity. A missed link and a needless one both count as wrong."
 )
 _TERMS: dict[Any, str] = {
-    "Mentions": "Those that have an antecedent in the gold or in the run.",
+    "Mentions": "The mentions that have an antecedent in the gold or in the run.",
     "Right": _RIGHT,
-    "Excess": "Wrong mentions beyond what the run's overall rate would give.",
-    "Errors": "The errors that make those mentions wrong. One error can do so for several.",
+    "Excess": "How many more mentions are wrong here than the run's overall error rate would"
+    " predict.",
+    "Errors": "The errors that make those mentions wrong. One error can affect several mentions.",
 }
 
 
@@ -43,7 +44,7 @@ def cause_blocks(evaluation: Evaluation) -> list[Block]:
     table = Table(
         "Causes",
         frame,
-        "Each gain is for that cause alone; they do not add up.",
+        "Each gain comes from fixing that cause alone, so the gains cannot be added up.",
         {"F1 to gain": "+.1f"},
         explanations={cause.capitalize(): f"{CAUSES[cause].capitalize()}." for cause in CAUSES},
         subject=run_label(run),
@@ -52,7 +53,9 @@ def cause_blocks(evaluation: Evaluation) -> list[Block]:
     )
     example = evaluation.remember("closest conflation", lambda: _closest_conflation(evaluation))
     link = to("errors", run=run.name, type=ErrorType.CONFLATED_ENTITIES.value, error=example)
-    links = [link.named("See what it weighed in a conflation")] if example else []
+    links = (
+        [link.named("See the antecedents that it considered in one conflation")] if example else []
+    )
     return [Text(sentence, links=links), table]
 
 
@@ -85,8 +88,8 @@ def weak_block(evaluation: Evaluation, most: int | None = None, *, with_ids: boo
     return Table(
         "Weak spots",
         _labelled(slices, columns),
-        f"Overall, {slices['overall_accuracy'].iloc[0]:.0%} of the mentions are linked rightly."
-        " Only slices that chance does not explain are listed.",
+        f"Overall, {slices['overall_accuracy'].iloc[0]:.0%} of the mentions are linked correctly. A"
+        " kind of mention is listed only if it is significantly worse.",
         {"Right": ".0%", "Excess": "+d"},
         explanations=_TERMS,
         filter=f"The first {most} of {len(every)}." if len(slices) < len(every) else "",
@@ -112,10 +115,11 @@ def differing_block(comparison: Comparison) -> Block:
     return Table(
         "Kinds of mention where they differ most",
         _labelled(slices, columns),
-        "The largest gaps in mentions linked rightly, of those that chance does not explain.",
+        "The largest significant gaps between the runs in the share of mentions that are linked"
+        " correctly.",
         {"A right": ".0%", "B right": ".0%", "B − A": "+.0%"},
         explanations={
-            "Mentions": "Those that have an antecedent in the gold or in either run.",
+            "Mentions": "The mentions that have an antecedent in the gold or in either run.",
             **dict.fromkeys(runs, _RIGHT),
         },
         name="Differing slices",

@@ -26,7 +26,9 @@ _CONLL = (
     f"that papers report, is 100 if it links them as the gold does. {glossary.GOLD}"
 )
 _FROZEN = "A frozen encoder was not trained further: only a small head on top of it learned."
-_SAMPLE = "The sample is a tour, written and labelled by a model. To judge a model, go by {}."
+_SAMPLE = (
+    "The sample is only a demonstration, written and labelled by a model. To judge a model, use {}."
+)
 
 
 def headline(
@@ -122,7 +124,7 @@ def _score_card(
     elif test_score is not None:
         beside = f"<p>Its stored score on {TEST_SET_TITLE}<b>{100 * test_score:.1f}</b></p>"
     if evaluation.lacks_singletons:
-        label = "Without singletons, which it hardly marks"
+        label = "Without singletons, since it marks few or none"
         label = (
             f'<a class="cs-link" href="{escape(without_singletons)}">{label}</a>'
             if without_singletons

@@ -45,8 +45,8 @@ OFFER = "offer of SpanBERT"
 """The widget that offers to fetch SpanBERT's published run."""
 NO_ERRORS = Empty(
     "No errors",
-    "Every entity is exactly the gold's. If that is a surprise, check that the system's "
-    "file is not the gold itself.",
+    "Every entity matches the gold exactly. If that is a surprise, check that the system's file is"
+    " not the gold itself.",
     [to("documents").named("Read the documents")],
 )
 
@@ -136,7 +136,8 @@ def _standings(ranking: Ranking, detail: Detail) -> Iterator[Block]:
     chart = standings_chart(ranking, most=_RANKED)
     yield replace(chart, link=lambda runs: to("overview", runs=runs))
     yield Part(
-        "In detail", note=f"The middle run of each leading system: {', '.join(detail.names)}."
+        "In detail",
+        note=f"Each leading system is shown by its middle-scoring run: {', '.join(detail.names)}.",
     )
 
 
@@ -184,7 +185,9 @@ def _pointers(chosen: Selection, detail: Detail) -> Iterator[Text]:
     shown = (each.run.provenance.system for each in detail.evaluations)
     if not detail.ranking and any(system and systems[system] > 1 for system in shown):
         means = to("leaderboard").named("The Leaderboard has their means")
-        yield Text("These are single runs of systems with several.", "hint", links=[means])
+        yield Text(
+            "These are single runs of systems that have several runs.", "hint", links=[means]
+        )
 
 
 def seven_errors(detail: Detail, query: Query) -> Part:
@@ -227,14 +230,20 @@ def why_it_errs(detail: Detail, query: Query) -> Part:
         if causes := cause_blocks(evaluation):
             blocks += causes[0], row(causes[1], weak)
         else:
-            note = f"{evaluation.links_note} Causes are known only for new runs of our own models."
+            note = (
+                f"{evaluation.links_note} The causes of errors are known only for new runs of"
+                " corefscope's own models."
+            )
             blocks += weak, Text(note.lstrip(), "hint")
     hint = "Click a row to read its errors."
     return Part("Why it errs", blocks, hint=hint, controls=[run] if len(labels) > 1 else [])
 
 
 def _example(chosen: Selection, detail: Detail, query: Query) -> Part:
-    note = "A real one from this corpus. Mentions with the same colour and number are one entity."
+    note = (
+        "This is a real error from this corpus. Mentions with the same colour and number are one"
+        " entity."
+    )
     if any(p.detection for e in detail.evaluations for p in e.run.predictions.values()):
         note += f" {DETECTOR_AND_LINKER}"
     made = [kind for kind in ErrorType if any(e.error_counts[kind] for e in detail.evaluations)]
@@ -273,7 +282,7 @@ def scores(detail: Detail, query: Query) -> Part:
         "Scores",
         [replace(table, link=errors_behind), *bounds],
         tables.PARTS_NOTE,
-        hint="Click a number for the errors that lower it.",
+        hint="Click a score to read the errors that lower it.",
         controls=[intervals],
     )
 
@@ -284,7 +293,8 @@ def form(detail: Detail) -> Iterator[Part]:
         yield Part(
             "Form and coreference",
             [replace(tables.form_table(e), link=partial(_errors_in_state, e)) for e in changed],
-            "A run that changes the text, or stops early, can lose points for its form alone.",
+            "A run that changes the text or stops early can lose points even where its coreference"
+            " is right.",
             hint="Click a row for those documents' errors.",
         )
 

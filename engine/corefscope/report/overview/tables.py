@@ -23,7 +23,10 @@ PARTS_NOTE = (
     "and F1 balances the two."
 )
 INTERVAL_NOTE = "The 95% intervals come from random halves of the documents."
-GAIN_NOTE = "Points won by fixing one type alone. They do not add up."
+GAIN_NOTE = (
+    "Points gained by fixing only the errors of one type. The gains of several types cannot be"
+    " added up."
+)
 
 _OF_LINKS = (ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY)
 _PART_MEANINGS: dict[Hashable, str] = {

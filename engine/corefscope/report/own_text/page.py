@@ -167,7 +167,8 @@ def _runs_table(chosen: Selection, keys: Sequence[str]) -> Table:
     return Table(
         "The runs",
         pd.DataFrame.from_dict(rows, orient="index").rename_axis("Run"),
-        note="Speed is as it was measured in this one run, and is too low on a short text.",
+        note="Speed was measured in this one run. A short text makes a system look slower than it"
+        " is.",
     )
 
 

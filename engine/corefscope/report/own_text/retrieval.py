@@ -133,7 +133,7 @@ def scores_table(study: Study) -> Table:
         | dict.fromkeys(("Gain", "95% from", "95% to"), "+.1f"),
         explanations={
             "Top-1 (%)": "How often the sentence with the answer is retrieved first.",
-            "MRR": "The mean of 1 over that sentence's rank.",
+            "MRR": "The mean of 1 divided by the rank of the sentence with the answer.",
             "Won": "Questions whose sentence comes first only after resolving.",
             "Lost": "Questions whose sentence came first only before resolving.",
         },
@@ -165,7 +165,10 @@ def _changes(study: Study, query: Query) -> Iterator[Block]:
     title = f"Questions that {system} {outcome} ({_RETRIEVERS[retriever]})"
     inside: list[Block]
     if result.changes is None:
-        text = "This result came with corefscope, without XQuAD's text. Run it here to read them."
+        text = (
+            "This result came with corefscope, without XQuAD's text. Run the task here to read the"
+            " questions."
+        )
         inside = [Text(text), Widget(RUN_AGAIN, {"result": result})]
     else:
         changes = [c for c in result.changes if (c.retriever, c.outcome) == (retriever, outcome)]

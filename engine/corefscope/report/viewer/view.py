@@ -41,8 +41,9 @@ class View:
         # Within single quotes, the many double quotes of JSON can stay as they are.
         payload = escape(self.json, quote=False).replace("'", "&#39;")
         element = (
-            f"<corefscope-view data-lm-suppress-shortcuts='true' data-payload='{payload}'>"
-            f"{escape(self.title)} (drawn where scripts are allowed)</corefscope-view>"
+            "<corefscope-view data-lm-suppress-shortcuts='true'"
+            f" data-payload='{payload}'>{escape(self.title)} (this view needs"
+            " JavaScript)</corefscope-view>"
         )
         return element + assets_html() if assets else element
 

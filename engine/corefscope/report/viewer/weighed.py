@@ -62,7 +62,7 @@ def _answers(evaluation: Evaluation, key: str, span: Span) -> list[Answer] | str
         return "This run has no link probabilities."
     if not (chosen := decisions.links.get(span)):
         fault = decisions.detector_fault(span)
-        return f"It was no candidate: {fault}." if fault else "The run gives no link for it."
+        return f"It was not a candidate: {fault}." if fault else "The run gives no link for it."
     answers = [
         (link.antecedent, decisions.is_right(span, link), *_confidence(evaluation, link))
         for link in (chosen, *chosen.alternatives)
