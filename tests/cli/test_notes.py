@@ -81,7 +81,7 @@ def test_shares_the_forgiven_score_and_corrections(cli, runs, notes, tmp_path):
     forgiven = notes.forgiven(runs[1])
     assert record["forgiven"]["b"] == forgiven._asdict()
     assert forgiven.conll_f1_if_forgiven > forgiven.conll_f1 == runs[1].conll_f1
-    assert "not a score to publish" in cli("notes", "shares", "harbour", "a", *WORDS).out
+    assert "should not be published" in cli("notes", "shares", "harbour", "a", *WORDS).out
 
     cli("notes", "corrections", "harbour", "a", "b", "--out", tmp_path / "c.csv", *WORDS)
     (row,) = rows(tmp_path / "c.csv")

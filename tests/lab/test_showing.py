@@ -77,7 +77,7 @@ def test_show_prints_a_published_table_and_a_term_once(cli):
     [
         (0.70, 0.90, "more is lost in the linker than in the detector"),
         (0.90, 0.70, "more is lost in the detector than in the linker"),
-        (0.80, 0.83, "too nearly the same to tell"),
+        (0.80, 0.83, "too close to tell apart"),
     ],
 )
 def test_the_answer_follows_the_figures_and_their_intervals(detector, linker, finding):

@@ -78,7 +78,7 @@ def test_a_title_is_passed_over_and_a_judgement_never(mara, bo):
     title = ['"Mara; her tags; by subject; March', ""]
     with pytest.raises(InputError, match="line 4: the row has 2 cells"):
         take(bo, "\n".join([*title, heading, "a,b"]).encode())
-    with pytest.raises(InputError, match="no file of notes"):
+    with pytest.raises(InputError, match="not a file of notes"):
         take(bo, "\n".join([rows[1], heading, rows[0]]).encode())
     take(bo, "\n".join([*title, heading, *rows]).encode())
     assert bo.read().by_subject == mara.read().by_subject
@@ -124,8 +124,8 @@ def test_a_namesake_is_refused_until_a_name_is_given(mara, tmp_path):
     ("spoil", "line", "cause"),
     [
         (lambda text: text.replace("subject", "id"), 1, "lacks subject"),
-        (lambda text: text.replace(TWO.id, "17"), 4, "'17' is no subject"),
-        (lambda text: text.replace(TWO.id, ONE.id), 4, "otherwise in an earlier row"),
+        (lambda text: text.replace(TWO.id, "17"), 4, "'17' is not a valid subject"),
+        (lambda text: text.replace(TWO.id, ONE.id), 4, "of this subject in an earlier row"),
         (lambda text: text.replace(f"{TWO.id},1", f"{TWO.id},2"), 4, "format '2'"),
         (lambda text: text[:-50], 4, "cells"),
         (lambda text: text[: text.index("naïve")], 2, "unexpected end"),

@@ -53,7 +53,7 @@ def test_a_rate_limit_is_waited_out(server):
     [
         ((500, {"error": {"message": "Out of memory"}}), "answered 500: Out of memory"),
         ((400, {"error": {"message": "It exceeds the context size"}}), "exceeds the context size"),
-        ((200, {"error": "Overloaded"}), "no chat completion: Overloaded"),
+        ((200, {"error": "Overloaded"}), "not a chat completion: Overloaded"),
         ((307, {}, {"Location": "/elsewhere"}), "answered 307"),
         (completion("", "length"), "before it began to answer"),
         (completion("Ida", "error"), "did not finish"),

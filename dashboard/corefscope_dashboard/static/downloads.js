@@ -32,7 +32,7 @@ async function fetchFile(name) {
     if (reply?.status === 422) throw new Error(await reply.text());
     if (reply && reply.status !== 404) throw new Error("The terminal that started the dashboard has the details.");
   }
-  throw new Error("The page no longer offers it.");
+  throw new Error("The page has changed, and no longer offers this file.");
 }
 
 async function save(button) {

@@ -142,7 +142,7 @@ function drawActive({ active, summary, lines }) {
 }
 
 function drawOrder() {
-  const title = "The errors that a run was surest of are its blind spots, or the gold's mistakes.";
+  const title = "A run's most confident errors are its blind spots, or mistakes in the gold.";
   const onclick = () => flip("order", "confidence");
   const attributes = { type: "button", id: "order", "data-name": "order", value: "confidence", title, onclick };
   return el("button.chip", { ...attributes, "--kind": "var(--cs-accent)" }, "Surest first");

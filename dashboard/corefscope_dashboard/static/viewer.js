@@ -16,7 +16,7 @@ class Host {
     this.parent = parent;
     this.fetched = new Map();
     const onclick = () => judging.bar?.toggle();
-    const title = "Tags and notes. A number key tags what is chosen at once.";
+    const title = "Tags and notes. Press a number key to tag the chosen error.";
     this.opener = el("button.step.opener", { type: "button", title, onclick, hidden: "" }, "Tag");
     watch(parent, () => this.isRemembering || this.draw());
     watchNotes(parent, () => this.showJudged());

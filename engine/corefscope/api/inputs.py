@@ -129,7 +129,7 @@ def _keyed(texts: object) -> list[tuple[str, str]]:
         raise CorefscopeError(f"`text` takes a string or a list of strings, not {_kind(texts)}.")
     for key, text in by_key.items():
         if not isinstance(text, str):
-            raise CorefscopeError(f"Text {key!r} is no string, but {_kind(text)}.")
+            raise CorefscopeError(f"Text {key!r} is not a string, but {_kind(text)}.")
     return [(str(key), text) for key, text in by_key.items()]
 
 

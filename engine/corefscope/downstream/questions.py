@@ -124,5 +124,5 @@ def _paragraphs(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def _string(place: Place, fields: dict[str, Any], name: str) -> str:
     if not isinstance(value := fields.get(name), str):
-        raise place.error(f"“{name}” is missing, or is no string. {_SHAPE}")
+        raise place.error(f"“{name}” is missing, or is not a string. {_SHAPE}")
     return value

@@ -130,7 +130,7 @@ def _building(path: Path) -> Iterator[None]:
     try:
         yield
     except MemoryError:
-        raise InputError(path, None, "is too large for the memory at hand. Split it.") from None
+        raise InputError(path, None, "is too large for the available memory. Split it.") from None
     finally:
         if collecting:
             gc.freeze()  # With `unfreeze`, makes all that was built old without a look at it.
@@ -237,7 +237,10 @@ def _document(draft: Draft, key: str, reading: Reading) -> Document:
     words = document.words
     if not words and (draft.length or draft.mentions):
         if draft.length is None:
-            cause = "there is no text, so the file can only be a system's, with a gold."
+            cause = (
+                "there is no text, so the file can only be read as a system's output, together with"
+                " a gold."
+            )
             raise place.error(cause, reading.advice)
         reading.count(WORDLESS, key)
         words = placeholders(draft.length)

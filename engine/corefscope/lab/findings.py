@@ -172,7 +172,7 @@ FINDINGS = (
     ),
     PaperFinding(
         "Re-training adds to what perfect precision gains",
-        "F1 gained re-trained, and post hoc.",
+        "F1 gained with a re-trained linker, and with the original one (post hoc).",
         _gains_more(_PRECISION, _POST_HOC),
     ),
     PaperFinding(
@@ -227,7 +227,7 @@ FINDINGS = (
     ),
     PaperFinding(
         "Its confusion index is nearer chance (1) than ideal (0)",
-        "Singleton recall over anaphoric recall, of the anaphoric-mention classifier.",
+        "Singleton recall divided by anaphoric recall, for the anaphoric-mention classifier.",
         _nearer_chance,
     ),
     PaperFinding(

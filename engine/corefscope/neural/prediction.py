@@ -91,7 +91,8 @@ def _notices(card: ModelCard, empty: Sequence[str]) -> Iterator[Notice]:
     if card.unfinished:
         yield Notice(
             "unfinished_model",
-            f"{card.name} has had {len(card.history)} of its {card.recipe.training.epochs} epochs.",
+            f"{card.name} has been trained for only {len(card.history)} of its"
+            f" {card.recipe.training.epochs} epochs.",
             flags="To finish it, run its train command again.",
         )
     if empty:

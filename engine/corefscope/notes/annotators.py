@@ -142,7 +142,9 @@ def open_annotating_runs(
 
 def _refuse_other_options(scoring: Scoring) -> None:
     for name in scoring.chosen.keys() - {"singletons"}:
-        raise CorefscopeError(f"Agreement is on exact mentions, and takes no option {name!r}.")
+        raise CorefscopeError(
+            f"Agreement always matches mentions exactly, and takes no option {name!r}."
+        )
 
 
 def _exact(scoring: Scoring) -> Scoring:

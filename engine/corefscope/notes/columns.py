@@ -77,7 +77,7 @@ def distinct_mistakes(errors: "pd.DataFrame") -> "pd.DataFrame":
 def sample_of(errors: "pd.DataFrame", size: int, seed: int = 0) -> "pd.DataFrame":
     """Sample distinct mistakes in random order, so that any first part is a random sample too."""
     if size < 1:
-        raise CorefscopeError(f"A sample takes one error at least, not {size}.")
+        raise CorefscopeError(f"A sample needs at least one error, not {size}.")
     distinct = distinct_mistakes(errors)
     places = {id: place for place, id in enumerate(distinct["mistake"])}
     return distinct.iloc[[places[id] for id in in_random_order(places, seed)[:size]]]

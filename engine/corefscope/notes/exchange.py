@@ -113,7 +113,7 @@ def _read(source: Source) -> dict[tuple[Subject, str], Judgement]:
     try:
         header = [cell.strip().lower() for cell in next(reader, [])]
         if lacking := [c for c in _NEEDED if c not in header]:
-            raise CorefscopeError(f"this is no file of notes: it lacks {', '.join(lacking)}.")
+            raise CorefscopeError(f"this is not a file of notes: it lacks {', '.join(lacking)}.")
         for cells in reader:
             if not "".join(cells).strip() or [cell.strip().lower() for cell in cells] == header:
                 continue
@@ -123,7 +123,9 @@ def _read(source: Source) -> dict[tuple[Subject, str], Judgement]:
                 )
             judge, subject, said = _parsed(dict(zip(header, map(_unguarded, cells), strict=False)))
             if found.setdefault((subject.id, judge), (subject, said))[1] != said:
-                raise CorefscopeError(f"{judge} judges this subject otherwise in an earlier row.")
+                raise CorefscopeError(
+                    f"{judge} has a different judgement of this subject in an earlier row."
+                )
     except (csv.Error, CorefscopeError) as error:
         cause = f"{str(error).removesuffix('.')}. Nothing was imported."
         raise InputError(source.name, above + reader.line_num or None, cause) from error
@@ -151,7 +153,9 @@ def _parsed(row: Mapping[str, str]) -> tuple[str, Subject, Judgement]:
     if version not in ("", str(FORMAT_VERSION), f"{FORMAT_VERSION}.0"):
         raise CorefscopeError(f"the row has format {version[:20]!r}, and this corefscope reads 1.")
     if not _SUBJECT.fullmatch(id):
-        raise CorefscopeError(f"{id[:60]!r} is no subject. Leave that column as it was exported.")
+        raise CorefscopeError(
+            f"{id[:60]!r} is not a valid subject. Leave that column as it was exported."
+        )
     subject = Subject(id, *(row.get(name, "").strip() for name in Subject._fields[1:]))
     tags = tuple(spelling(tag, ()) for tag in row["tags"].split(";") if tag.strip())
     said = Judgement(tags, checked_note(row["note"]), row.get("answer", "").strip())

@@ -14,8 +14,9 @@ from corefscope.notes.judgements import GOLD_IS_WRONG, Judgements
 from corefscope.notes.subjects import mistakes
 
 CAVEAT = (
-    f"A what-if, not a score to publish: the errors tagged “{GOLD_IS_WRONG}” are treated as if the"
-    " run had agreed with the gold there. Faults that the run shares with the gold stay unseen."
+    f"This score is hypothetical and should not be published: the errors tagged “{GOLD_IS_WRONG}”"
+    " are treated as if the run had agreed with the gold there. Mistakes that the run shares with"
+    " the gold are not detected."
 )
 
 

@@ -175,7 +175,8 @@ class Notebook:
         counts = (("error", kinds.count(False)), ("link", kinds.count(True)))
         judged = " and ".join(counted(number, noun) for noun, number in counts if number)
         return judged and (
-            f"The notes on {judged} are kept, and show wherever a run does the same again."
+            f"The notes on {judged} are kept, and appear again wherever a run makes the same error"
+            " or link."
         )
 
 
@@ -199,7 +200,9 @@ def checked_name(text: str, noun: str) -> str:
 def checked_note(text: str) -> str:
     note = "\n".join(text.strip().splitlines())
     if len(note) > NOTE_CHARACTERS:
-        raise CorefscopeError(f"A note takes {NOTE_CHARACTERS:,} characters, not {len(note):,}.")
+        raise CorefscopeError(
+            f"A note can have at most {NOTE_CHARACTERS:,} characters, not {len(note):,}."
+        )
     return note
 
 

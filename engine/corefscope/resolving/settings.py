@@ -23,4 +23,4 @@ class Resolving:
             raise CorefscopeError(f"Unknown mode {self.mode!r}. {choose_from(modes, self.mode)}")
         least = self.min_probability
         if not (isinstance(least, int | float) and 0 <= least <= 1):
-            raise CorefscopeError(f"The least probability must be from 0 to 1, not {least!r}.")
+            raise CorefscopeError(f"The minimum probability must be from 0 to 1, not {least!r}.")

@@ -93,7 +93,7 @@ class CorpusSyntax:
             notes.append(
                 "The text is too short to tell its language."
                 if untold
-                else f"spaCy would do better: {spacy_parser.INSTALL}"
+                else f"spaCy would be more accurate: {spacy_parser.INSTALL}"
             )
         return " ".join(filter(None, [*notes, self.caveat]))
 
@@ -119,8 +119,8 @@ class CorpusSyntax:
         share = f"{len(unknown):,} of {counted(len(documents), 'document')}"
         text = (
             f"Mention types{' and heads' if headless else ''} are unknown in {share}: the text is"
-            f" {named}, and neither tags that can be read nor a spaCy model for it are in use."
-            " No mention there counts as a name, a nominal or a pronoun."
+            f" {named}, and there are no readable part-of-speech tags and no spaCy model for it. No"
+            " mention there counts as a name, a nominal or a pronoun."
         )
         flags = (
             "Give CoNLL-U with UD tags, or install spaCy's model for the language."

@@ -68,7 +68,9 @@ class Chat:
 
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
-            raise CorefscopeError(f"{KEY_VARIABLE} has a character that no key has. Set it again.")
+            raise CorefscopeError(
+                f"{KEY_VARIABLE} has a character that cannot be part of a key. Set it again."
+            )
         # The text goes to the address that was named: not where a redirect points, and not
         # through a proxy if the server is on this machine.
         http = openai.DefaultHttpxClient(follow_redirects=False, trust_env=not _is_local(address))
@@ -97,7 +99,7 @@ class Chat:
             text = message.content or message.refusal or ""
         except (AttributeError, LookupError, TypeError):
             said = getattr(reply, "error", None) or reply
-            raise self._error("the server's reply is no chat completion", said) from None
+            raise self._error("the server's reply is not a chat completion", said) from None
         # Some servers drop what does not fit, and say nothing. A word is at least one token.
         read, words = getattr(reply.usage, "prompt_tokens", None) or 0, len(prompt.split())
         if _SMALLEST_CONTEXT <= read < words:

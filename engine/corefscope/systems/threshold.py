@@ -22,7 +22,7 @@ def missing_probabilities(system: System) -> str:
 def check_threshold(system: System, least: float) -> None:
     """Refuse what can be refused before the system runs."""
     if not (isinstance(least, int | float) and 0 <= least <= 1):
-        raise CorefscopeError(f"The least probability must be from 0 to 1, not {least!r}.")
+        raise CorefscopeError(f"The minimum probability must be from 0 to 1, not {least!r}.")
     if least and (why := missing_probabilities(system)):
         raise CorefscopeError(why, "Leave out --min-probability.")
 

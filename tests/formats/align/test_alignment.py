@@ -176,7 +176,7 @@ def test_word_offsets_that_could_pass_for_subtokens_are_noticed(saved):
     ("span", "cause"),
     [
         (lambda first: [first + 1, first + 1], "likely head words"),
-        (lambda first: [first, first + 4], "draws boundaries otherwise"),
+        (lambda first: [first, first + 4], "draws mention boundaries differently"),
         (lambda first: [first + 4, first + 5], "count something other than the gold's words"),
     ],
 )

@@ -25,7 +25,7 @@ def test_a_document_without_a_prediction_is_named(store):
     store.save_run(small_run(keys=["ferry", "goat"]))
     gold, (run,) = open_inputs("mine", ["system"])
     assert len(gold.documents) == 3
-    assert "scored as empty, without a prediction: clock" in run.warnings[0]
+    assert "without a prediction, scored as empty: clock" in run.warnings[0]
 
 
 def test_another_warning_that_names_a_document_does_not_hide_that_it_is_missing(store):

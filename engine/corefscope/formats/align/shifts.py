@@ -162,9 +162,10 @@ def _likely_cause(
         return cause, "--match head scores them as such."
     if mostly((key, span.start) in starts or (key, span.end) in ends for key, span in sample):
         cause = (
-            "Most share one end with a gold mention: the file likely draws boundaries otherwise."
+            "Most share one end with a gold mention: the file likely draws mention boundaries"
+            " differently."
         )
-        return cause, "--match head or --match partial forgives that."
+        return cause, "--match head or --match partial allows for that."
     if answers:
         return "The answers likely mark something other than this gold's mentions.", ""
     longest = {key: max(s.width for s in gold.by_key[key].sentences) for key in marked}

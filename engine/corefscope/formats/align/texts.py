@@ -34,7 +34,7 @@ BY_POSITION = NoticeKind(
 UNRELATED = NoticeKind(
     "other_words",
     "document",
-    "has as many words as the gold, but other ones, in {}",
+    "has the same number of words as the gold, but different words, in {}",
     "Check that it was made for this gold.",
     anyway="aligns them by position, as the reference scorer does",
 )
@@ -48,7 +48,7 @@ GOLD_STOPS = NoticeKind(
 BY_CHARACTERS = NoticeKind(
     "aligned_by_characters",
     "document",
-    "aligned {} by characters, as the gold is tokenised otherwise",
+    "aligned {} by characters, as the gold is tokenised differently",
 )
 BY_EDITS = NoticeKind(
     "aligned_by_edits", "document", "aligned {} whose text differs from the gold's"
@@ -59,7 +59,9 @@ CUT_OFF = NoticeKind(
 REFUSED = NoticeKind("refused", "document", "the answer is a refusal for {}, scored as empty")
 OTHER_TEXT = NoticeKind("other_text", "document", "the answer marks another text for {}")
 UNPLACED = NoticeKind(
-    "unplaced_mention", "mention", "counted against the system {} with no place in the gold's text"
+    "unplaced_mention",
+    "mention",
+    "could not find {} in the gold's text, which counts against the system",
 )
 
 
@@ -198,9 +200,9 @@ def _is_an_attempt(draft: Draft, edits: "Edits", letters: int, gold_letters: int
 def _another_text(draft: Draft, ours: Text, theirs: Text, shared: int) -> InputError:
     here, there = ours.first_difference(theirs)
     error = draft.place.error(
-        f"the text is not the gold's: {shared / max(1, len(ours.letters)):.0%} of it is, and "
-        f"aligning takes {SHARED:.0%}. The first difference is at gold word {there}: the gold has "
-        f"“{_around(theirs.words, there)}” and this file has “{_around(ours.words, here)}”."
+        f"the text is not the gold's: {shared / max(1, len(ours.letters)):.0%} of it matches, and"
+        f" aligning needs {SHARED:.0%}. The first difference is at gold word {there}: the gold has"
+        f" “{_around(theirs.words, there)}” and this file has “{_around(ours.words, here)}”."
     )
     return _AnotherTextError(error.file, error.line, error.cause)
 

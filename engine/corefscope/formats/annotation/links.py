@@ -32,7 +32,7 @@ OTHER_RELATION = NoticeKind(
     "other_relation",
     "relation",
     "passed over {} other than coreference",
-    "--relations names more that are coreference.",
+    "If some of them mean coreference, name them with --relations.",
 )
 UNLINKED = NoticeKind("unlinked_document", "document", "no coreference links the mentions of {}")
 
@@ -76,7 +76,9 @@ def check_linked(reading: Reading) -> None:
         counts = reading.other_relations.most_common()
         names = some(f"“{shorten(name)}” ({number:,})" for name, number in counts)
         cause = f"no relation is known as coreference, so no mention is linked. There are: {names}."
-        notice = Notice("no_link", cause, flags="--relations NAME,NAME names those that are.")
+        notice = Notice(
+            "no_link", cause, flags="Name those that mean coreference with --relations NAME,NAME."
+        )
         reading.remark(notice, anyway="reads each mention as a singleton")
 
 

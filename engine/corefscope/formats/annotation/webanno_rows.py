@@ -97,7 +97,7 @@ class Sheet:
                 return start
         later = token.find(text, before.stop if "." in before.cells[0] else 0)
         if (start := later if later >= 0 else token.find(text)) < 0:
-            raise place.error(f"“{shorten(text)}” is no part of the token “{shorten(token)}”.")
+            raise place.error(f"“{shorten(text)}” is not part of the token “{shorten(token)}”.")
         return start
 
     def draft(self, mentions: Sequence[tuple[Extent, str]]) -> Draft:

@@ -152,7 +152,10 @@ def _check_rows(place: Place, grid: Grid, columns: Columns, narrowest: int, widt
     if len(grid) > 2 and width == 1:
         cells = grid.column(0)
         if any(all(mark in cell[1:] for cell in cells) for mark in ",;"):
-            raise fault(0, "commas or semicolons part these columns, but not the whole file's.")
+            raise fault(
+                0,
+                "commas or semicolons separate the columns here, but not in the rest of the file.",
+            )
 
 
 def _numbered_sentences(grid: Grid, columns: Columns) -> tuple[int, ...]:

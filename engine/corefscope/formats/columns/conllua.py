@@ -43,7 +43,9 @@ def read(source: Source, reading: Reading) -> Iterator[Draft]:
                 column = value.split().index("IDENTITY")
         elif not (id := _ID.fullmatch(cells[0])) or len(cells) < max(2, column):
             if words and line[0] != "`":
-                cause = f"“{shorten(line)}” is no whole row: it is damaged, or the file is cut off."
+                cause = (
+                    f"“{shorten(line)}” is not a whole row: it is damaged, or the file is cut off."
+                )
                 raise place._replace(line=number).error(cause)
         elif not id[1]:
             opens = not words or begins or cells[0] == "1"

@@ -49,7 +49,7 @@ def read(source: Source, reading: Reading) -> Iterator[Draft]:
     if missing := [name for name in needed if name not in header]:
         cause = f"GAP's columns {', '.join(missing)} are missing."
         if {"Text", "Pronoun"} <= set(missing):
-            cause += " A file of answers is a system's: give it after the gold."
+            cause += " A file of answers is a system's output: give it after the gold."
         raise InputError(source.name, 1, cause)
     width = 1 + max(map(header.index, needed))
     for line, cells in rows:

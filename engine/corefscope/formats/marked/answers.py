@@ -154,7 +154,9 @@ def draft_of(place: Place, answer: str, reading: Reading, notation: Notation | N
         notation = notation_of(text) or (None if is_listed else notation)
     if notation is None and is_listed:
         if reading.side == "gold":
-            raise place.error("mention strings have no text, so they can only be a system's.")
+            raise place.error(
+                "mention strings come without a text, so they can only be a system's output."
+            )
         quoted = envelopes.lists_in(text)
         return Draft(place, Document(place.key, ()), [], answer=answer, quoted=quoted)
     parsed = parse(text, notation)

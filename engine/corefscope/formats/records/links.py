@@ -12,7 +12,8 @@ FIELD = "links"
 FOREIGN = NoticeKind(
     "unread_links",
     "document",
-    "“links” was not read in {}, as it is no list of objects with a “mention” and an “antecedent”",
+    "“links” was not read in {}, as it is not a list of objects with a “mention” and an"
+    " “antecedent”",
 )
 
 
@@ -49,7 +50,10 @@ def links_of(record: Record, reading: Reading, end_excluded: bool = False) -> Li
             if not isinstance(others, list):
                 raise ValueError(f"has {show(others)} for its “alternatives”, not a list")
             if mention in links:
-                raise ValueError("is its mention's second; list the others as its “alternatives”")
+                raise ValueError(
+                    "is the second link of its mention; keep one, and list the others as its"
+                    " “alternatives”"
+                )
             alternatives = tuple(_answer(other, end_excluded) for other in others)
         except ValueError as error:
             reading.broken(place, "", f"link {number} {error}")

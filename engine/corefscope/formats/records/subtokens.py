@@ -32,7 +32,7 @@ _STRAY_SHARE = 0.02
 INSIDE = NoticeKind(
     "mention_inside_word",
     "mention",
-    "widened {} to whole words, having an edge on [CLS] or inside a word",
+    "widened {} to whole words, since an edge fell on [CLS] or inside a word",
     "If the offsets count words, give --offsets words.",
 )
 

@@ -31,12 +31,12 @@ KINDS = {
     "first_second_person": Kind(
         "First or second person", "Both are pronouns, and one at least is first or second person."
     ),
-    "exact_match": Kind("Exact match", "The two texts are equal, case aside."),
-    "head_match": Kind("Head match", "The two head words are equal, case aside."),
+    "exact_match": Kind("Exact match", "The two texts are equal, ignoring case."),
+    "head_match": Kind("Head match", "The two head words are equal, ignoring case."),
     "other_match": Kind(
         "Other shared word",
-        "They share a word that is no determiner, preposition, conjunction, pronoun or "
-        "punctuation.",
+        "They share a word that is not a determiner, preposition, conjunction, pronoun or"
+        " punctuation.",
     ),
     "semantic_proximity": Kind(
         "Semantic proximity",

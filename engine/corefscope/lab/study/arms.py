@@ -87,7 +87,9 @@ class Arm:
     def group_meaning(self) -> str:
         if self.fix is None:
             return (
-                "The gold makes every link." if self.is_oracle else "The gold does not help these."
+                "The gold makes every link."
+                if self.is_oracle
+                else "These systems get no help from the gold."
             )
         linker = "A new linker is trained on" if self.trains_a_linker else "The same linker gets"
         return (

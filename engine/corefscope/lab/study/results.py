@@ -18,7 +18,7 @@ EXPERIMENTS = {
     "operations": "F1 per candidate added or removed",
     "sweeps": "span width L and spans per word λ",
     "classifiers": "span classifiers for all and for anaphoric mentions",
-    "confusion_index": "singleton recall over anaphoric recall",
+    "confusion_index": "singleton recall divided by anaphoric recall",
     "conflations": "kinds of conflation under a perfect detector",
 }
 AS_TRAINED = "-as-trained"

@@ -38,7 +38,8 @@ def training_and_dev(corpus: Corpus, dev: Corpus | None, seed: int) -> tuple[Cor
     texts = sorted({document.fingerprint for document in training.documents if document.words})
     if len(texts) < 2:
         raise CorefscopeError(
-            f"{corpus.label} has too few documents to hold one out.", "Name other ones with --dev."
+            f"{corpus.label} has too few documents to hold one out.",
+            "Name separate dev documents with --dev.",
         )
     held_out = set(random.Random(seed).sample(texts, max(1, round(_DEV_SHARE * len(texts)))))
     splits = {

@@ -62,7 +62,9 @@ def answer(studies: Sequence[Study]) -> Iterator[Text]:
         return
     corpus, parts = gains[0].study.corpus, {each.weaker for each in gains}
     if parts == {None}:
-        finding = f"On {corpus}, the detector and the linker cost too nearly the same to tell"
+        finding = (
+            f"On {corpus}, the losses in the detector and in the linker are too close to tell apart"
+        )
     elif len(parts) == 1:
         (part,) = parts
         other = "detector" if part == "linker" else "linker"
@@ -110,7 +112,8 @@ def answer_chart(studies: Sequence[Study], slots: Slots) -> Chart:
     return Chart(
         "CoNLL F1 with either part made perfect",
         {"data": traces, "layout": layout},
-        "A perfect part is given the gold's answers: it shows headroom, and is no real system.",
+        "A perfect part is given the right answers from the gold. It shows how much improving that"
+        " part could gain, and is not a real system.",
         "Detector or linker",
         **origin(studies),
     )

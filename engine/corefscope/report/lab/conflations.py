@@ -25,10 +25,13 @@ def series(studies: Sequence[Study]) -> dict[str, tuple[Study, ConflationsRow]]:
 
 def method_note(studies: Sequence[Study]) -> str:
     lacking = [name for name, (_, row) in series(studies).items() if not row.vectors]
-    caveat = f" Without vectors, {', '.join(lacking)} has semantic proximity under Other."
+    caveat = (
+        f" {', '.join(lacking)} has no word vectors, so its cases of semantic proximity are counted"
+        " under Other."
+    )
     return (
-        "Each wrong link takes the first kind whose rule it meets; the paper's authors sorted a "
-        f"sample of 150 by hand.{caveat if lacking else ''}"
+        "Each wrong link is counted under the first kind whose rule it meets. The paper's authors"
+        f" instead sorted a sample of 150 by hand.{caveat if lacking else ''}"
     )
 
 

@@ -27,8 +27,8 @@ from corefscope.report.lab.parts import (
 from corefscope.version import VERSION
 
 INDEX = (
-    "The confusion index is the recall of singletons over the recall of anaphoric mentions: 0 if "
-    "the two are told apart, and 1 by chance."
+    "The confusion index is the recall of singletons divided by the recall of anaphoric mentions."
+    " It is 0 if the two are told apart perfectly, and 1 if no better than by chance."
 )
 OVERALL, SHARED = "All", "Text that occurs as both"
 RECALLED_SINGLETONS = ("Singletons", "Recalled")
@@ -48,8 +48,8 @@ def classifier_table(studies: Sequence[Study]) -> Table:
     return Table(
         "Two span classifiers",
         grid(cells, "System"),
-        note="Each is shaped like the detector, learns one kind of mention by a sigmoid loss, and "
-        f"accepts a span above a probability of {DECISION}.",
+        note="Each classifier has the detector's architecture, learns one kind of mention with a"
+        f" sigmoid loss, and accepts a span whose probability is above {DECISION}.",
         number_format=".2f",
         explanations={"Anaphoric mentions": ANAPHORIC},
         **origin(studies),
@@ -102,9 +102,10 @@ def confusion_table(
         explanations={
             **terms,
             "Anaphoric mentions": ANAPHORIC,
-            SHARED: "Only words that are a singleton in one place and anaphoric in another place "
-            "of the same document, case aside.",
-            "95% interval": "Of the index, over documents.",
+            SHARED: "Only words that are a singleton in one place and anaphoric in another place of"
+            " the same document, ignoring case.",
+            "95% interval": "The interval of the confusion index, allowing for variation between"
+            " documents.",
         },
         **signed,
     )
@@ -196,8 +197,8 @@ def width_chart(studies: Sequence[Study], source: str, slots: Slots) -> Chart:
         "tickangle": 0,
     }
     note = (
-        f"A mention is recalled if {SOURCES[source].recalled}: the nearer a point is to chance, "
-        "the less singletons are told from anaphoric mentions (lines are 95% intervals)."
+        f"A mention is recalled if {SOURCES[source].recalled}. The nearer a point is to chance, the"
+        " worse singletons are told from anaphoric mentions. Lines are 95% intervals."
     )
     title = f"Confusion index by width, on {studies[0].corpus}"
     return Chart(title, _figure(traces, axis), note, f"Confusion of {source}", **origin(shown))
@@ -215,10 +216,10 @@ def threshold_chart(studies: Sequence[Study], slots: Slots) -> Chart:
         for row in study.confusion_index
         if row.by_threshold
     ]
-    axis = {"title": {"text": "Least probability that the classifier accepts"}, "range": [0, 1]}
+    axis = {"title": {"text": "Lowest probability that the classifier accepts"}, "range": [0, 1]}
     note = (
-        "A stricter classifier is less confused but recalls fewer anaphoric mentions, so compare "
-        "two indices only at a similar recall, which each point gives on hover."
+        "A stricter classifier is less confused but recalls fewer anaphoric mentions, so compare"
+        " two indices only at a similar recall. Hover over a point to see its recall."
     )
     title = f"Confusion index by threshold, on {studies[0].corpus}"
     signed = origin([study for study in studies if not study.published])

@@ -46,8 +46,9 @@ def ladder_chart(studies: Sequence[Study], slots: Slots) -> Chart:
     }
     seeds = " (small ticks are other seeds)" if any(s.seed_scores for s in studies) else ""
     note = (
-        "Read upwards: each line runs from a real system's score (the fixed detector's if "
-        f"re-trained, else the original's) to an oracle's, and is what that help would buy{seeds}."
+        "Each line runs from a real system's score to an oracle's, and shows what that help from"
+        f" the gold would gain{seeds}. Re-trained oracles start from the fixed detector's score,"
+        " and the others from the original's."
     )
     title = f"CoNLL F1 as the gold helps more, on {studies[0].corpus}"
     return Chart(title, {"data": traces, "layout": layout}, note, "Oracles", **origin(studies))

@@ -32,8 +32,9 @@ _TERMS: dict[Any, str] = {
     **{arm.group: arm.group_meaning for arm in ARMS.values()},
 }
 _GAIN = (
-    "CoNLL F1 points over the fixed detector for a re-trained arm, and else over the original. "
-    "The paper's text measures its post-hoc arms from the fixed detector too."
+    "The CoNLL F1 points gained. A re-trained arm is compared with the fixed detector, and any"
+    " other arm with the original. The paper's text measures its post-hoc arms from the fixed"
+    " detector too."
 )
 
 
@@ -60,8 +61,8 @@ def detector_table(studies: Sequence[Study]) -> Table:
         explanations={
             "Anaphoric mentions": ANAPHORIC,
             "All mentions": "Anaphoric mentions and singletons.",
-            "The syntax alone": "Every noun phrase, pronoun, proper noun and verb, held against "
-            "the anaphoric mentions. Together they stand in for all mentions.",
+            "The syntax alone": "Every noun phrase, pronoun, proper noun and verb, scored against"
+            " the anaphoric mentions. Together they stand in for all mentions.",
         },
         **origin(studies),
     )
@@ -136,7 +137,11 @@ def oracle_table(studies: Sequence[Study]) -> Table:
         note=f"{glossary.ORACLE} {_seeds_note(studies)}".strip(),
         formats={"Gain": "+.1f", **digits, **{(label, "Gain"): "+.2f" for label in digits}},
         asides={"95% interval": "95%"},
-        explanations=_TERMS | {"Gain": _GAIN, "95% interval": "Of the gain, over documents."},
+        explanations=_TERMS
+        | {
+            "Gain": _GAIN,
+            "95% interval": "The interval of the gain, allowing for variation between documents.",
+        },
         **origin(studies),
     )
 
@@ -193,8 +198,9 @@ def operations_table(studies: Sequence[Study]) -> Table:
             "operations",
             lambda row: {"Operations": row.per_document, "F1 for each": points(row.effect)},
         ),
-        note="Perfect precision removes many spans and perfect recall adds few, so this asks what "
-        "one of each is worth. Longer documents make every operation look smaller.",
+        note="Perfect precision removes many spans and perfect recall adds few, so this table gives"
+        " the gain for each span that is removed or added. Longer documents make every operation"
+        " look smaller.",
         formats={"F1 for each": ".3f"},
         explanations=_TERMS
         | {

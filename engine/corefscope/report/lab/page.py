@@ -85,9 +85,9 @@ class _Sections(Examples):
         else:
             shown = self._opening_errors(ladder_chart(studies, self.choice.slots), "oracles")
         note = (
-            f"{glossary.ORACLE} Post hoc, the original's linker gets the corrected candidates;"
-            " re-trained, a new linker learns from them. The fixed detector is a new linker on"
-            f" uncorrected ones. {ANAPHORIC}"
+            f"{glossary.ORACLE} In a post-hoc experiment, the original linker gets the corrected"
+            " candidates. In a re-trained one, a new linker is trained on them. The baseline called"
+            f" fixed detector is a new linker trained on the uncorrected candidates. {ANAPHORIC}"
         )
         title = "What a perfect detector or linker would buy"
         yield Part(title, [shown, *self.offer_at("oracles")], note, _CLICK, [form])
@@ -185,7 +185,9 @@ class _Sections(Examples):
             others = " or ".join(
                 c for c in by_corpus(self.choice.studies) if c != self.choice.corpus
             )
-            hint = f"Choose {others} above for the verdicts there." if others else ""
+            hint = (
+                f"Choose {others} above to see whether the findings hold there." if others else ""
+            )
             yield Part("Do the paper's findings hold here?", [table], hint=hint)
 
     def any_system(self) -> Iterator[Block]:

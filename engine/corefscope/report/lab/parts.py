@@ -17,7 +17,7 @@ from corefscope.report.elements.charts import plotly_text
 Slots = Mapping[str, int]
 """Each model's place in the palette, by `Study.model`."""
 
-ANAPHORIC = "A mention is anaphoric if its entity has other mentions, and else a singleton."
+ANAPHORIC = "A mention is anaphoric if its entity has other mentions, and is a singleton otherwise."
 _SYMBOLS = ("circle", "square", "triangle-up", "hexagon", "triangle-down", "pentagon")
 
 

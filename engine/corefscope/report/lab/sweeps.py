@@ -93,8 +93,8 @@ def sweep_chart(studies: Sequence[Study], parameter: Parameter, slots: Slots) ->
         "yaxis2": {"title": {"text": "Detector, %"}, "domain": [0, 0.4], "range": [0, 108]},
     }
     note = (
-        "Where F1 stays flat while the detector's recall (solid, below) rises and its precision "
-        "(dotted) falls, more candidates buy nothing."
+        "Where F1 stays flat while the detector's recall (solid, below) rises and its precision"
+        " (dotted) falls, adding candidates does not help."
     )
     title = f"{PARAMETERS[parameter]} on {studies[0].corpus}"
     figure = {"data": traces, "layout": layout}

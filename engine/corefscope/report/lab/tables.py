@@ -88,8 +88,8 @@ def findings_table(studies: Sequence[Study]) -> Table | None:
     return Table(
         f"The paper's findings on {studies[0].corpus}",
         grid(cells, "Finding"),
-        note="Each verdict is computed from the figures beside it. A difference between two "
-        "trainings is within noise if the baseline's seeds lie further apart.",
+        note="Each verdict is computed from the figures beside it. A difference between two"
+        " trainings counts as noise if the baseline's scores with different seeds differ by more.",
         explanations={finding.claim: finding.compares for finding in FINDINGS},
         name="Findings",
         **origin([*studies, paper]),

@@ -1,6 +1,7 @@
 """Blocks as text that fits a terminal. Charts, views, controls and links are left out."""
 
 import io
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -29,12 +30,14 @@ def terminal_text(blocks: Iterable[Block], width: int = 120, *, terms: bool = Fa
     """Render blocks as text.
 
     Tables that follow each other and come from one source name it once, after the last.
+    A note does not repeat the closing sentences of the previous table's note.
 
     With `terms`, each label is explained after the first table that has it.
     """
     paragraphs: list[str] = []
     explained: set[str] = set()
     source: tuple[str, ...] = ()
+    last_note = ""
 
     def wrapped(*texts: str, indent: str = "") -> str:
         fill = textwrap.TextWrapper(
@@ -57,7 +60,8 @@ def terminal_text(blocks: Iterable[Block], width: int = 120, *, terms: bool = Fa
                 source = own
             if paragraphs[-1:] == [table.title]:  # The title of its folded part.
                 paragraphs.pop()
-            paragraphs.append("\n".join(filter(None, (table.file_title, wrapped(table.own_note)))))
+            note, last_note = _without_shared_ending(table.own_note, last_note), table.own_note
+            paragraphs.append("\n".join(filter(None, (table.file_title, wrapped(note)))))
             paragraphs += _grids(table.for_paper(), width)
             new = {t: text for t, text in table.glossary.items() if terms and t not in explained}
             paragraphs.append(wrapped(*(f"{t}: {text}" for t, text in new.items()), indent="  "))
@@ -71,6 +75,14 @@ def terminal_text(blocks: Iterable[Block], width: int = 120, *, terms: bool = Fa
         elif isinstance(block, Empty):
             paragraphs.append(f"{block.title}. {block.advice}")
     return "\n\n".join(filter(None, [*paragraphs, footer()]))
+
+
+def _without_shared_ending(note: str, previous: str) -> str:
+    """Drop the closing sentences that `previous` also ends with, but keep the first sentence."""
+    sentences, said = (re.split(r"(?<=\.) ", text) for text in (note, previous))
+    while len(sentences) > 1 and said and sentences[-1] == said.pop():
+        sentences.pop()
+    return " ".join(sentences)
 
 
 def _grids(table: Table, width: int) -> Iterator[str]:

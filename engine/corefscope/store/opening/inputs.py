@@ -182,7 +182,7 @@ def _fitted(run: Run, gold: Corpus) -> Run:
     notices = [n for n in run.notices if n.code != "missing_documents" or n.count == len(missing)]
     extra = [] if gold.split else [key for key in run.predictions if key not in shared]
     for code, keys, outcome in (
-        ("missing_documents", missing, "of the gold, scored as empty, without a prediction"),
+        ("missing_documents", missing, "of the gold without a prediction, scored as empty"),
         ("extra_documents", extra, "that the gold lacks, left out"),
     ):
         said = {(notice.code, notice.count, notice.example) for notice in notices}

@@ -66,8 +66,13 @@ def open_texts(source: str | Path, store: Store, options: ReadOptions) -> Texts:
     try:
         return Texts(open_corpus(source, store, TEXT if plain else None, options=options), {})
     except UnknownFormatError as error:
-        cause = "is no text file, no known corpus, and no JSON lines with a string as each “text”."
-        raise InputError(error.file, None, cause, "Name a plain text .txt.") from None
+        cause = (
+            "is not a text file, a corpus in a known format, or JSON lines with a string in each"
+            " “text”."
+        )
+        raise InputError(
+            error.file, None, cause, "If it is plain text, end its name in .txt."
+        ) from None
 
 
 def _rows(path: Path, options: ReadOptions, *, annotated_too: bool = False) -> Texts | None:

@@ -6,8 +6,8 @@ import { VirtualList } from "./virtual-list.js";
 import { figure } from "./wording.js";
 
 const ONE_CARD =
-  "A piece that is both conflated and divided counts twice but has one card. " +
-  "So has an error that two runs make in the same way.";
+  "Mentions that are both conflated and divided count as two errors, but have one card. " +
+  "An error that two runs make in the same way also has one card.";
 
 export class CardPane {
   constructor(scene, { onPick, onStep, judged, editLink }) {

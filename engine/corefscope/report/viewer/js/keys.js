@@ -11,7 +11,7 @@ export function keysMenu(noun, more) {
     [["e"], "Text or entities"],
     ...more,
     [["←", "→"], "In the text: from mention to mention"],
-    [["↑", "↓"], "From a mention: along its entity"],
+    [["↑", "↓"], "On a mention: move to the other mentions of its entity"],
     [["Enter"], `On a mention: choose its ${noun} or entity`],
   ];
   const rows = entries.flatMap(([keys, meaning]) => [

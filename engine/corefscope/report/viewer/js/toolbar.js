@@ -42,7 +42,7 @@ export class Toolbar {
     });
     this.fold = this.toggle(
       "button.switch",
-      { title: "Fold away the sentences that are beside the point (f)" },
+      { title: "Fold away the sentences that are not relevant (f)" },
       (state) => state.fold,
       (state) => change({ fold: !state.fold }),
       "Fold",
