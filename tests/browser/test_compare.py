@@ -102,7 +102,7 @@ def test_a_cell_and_a_bar_of_a_breakdown_open_their_errors(tab):
 
 def test_a_shared_error_and_a_document_open(tab):
     follow(tab, f"./compare?{RUNS}&section=errors")
-    cell = table(tab, "one run makes").locator("tr", has_text="Both").locator("td > a").first
+    cell = table(tab, "one run makes").locator("tr", has_text="Span error").locator("td > a").nth(2)
     size = number(cell)
     cell.click()
     expect(tab.get_by_role("heading", name="Span errors that both runs make")).to_be_visible()

@@ -161,8 +161,6 @@ def test_every_table_equals_its_files_and_its_terminal_form(cli, tmp_path, monke
     printed = {page: cli(*arguments).out for page, arguments in COMMANDS.items()}
     in_export, in_terminal = set(), set()
     for (page, title), tables in by_title.items():
-        # A page may turn a table on its side, to leave room for the list that it opens.
-        tables = [*tables, replace(tables[0], frame=tables[0].frame.T)]
         if title in exported:
             in_export.add(page)
             own = (sheets(workbook_bytes([table]))[title] for table in tables)

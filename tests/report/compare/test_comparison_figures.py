@@ -9,21 +9,20 @@ import pytest
 from corefscope.analysis.compare.antecedents import paired_links
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.records import comparison_record
-from corefscope.analysis.compare.task_fit import PROXIES, TaskFit, TradeOff
+from corefscope.analysis.compare.task_fit import PROXIES, TaskFit, TradeOff, Weights
 from corefscope.analysis.evaluation import evaluate_runs
 from corefscope.documents import Provenance
 from corefscope.options import Scoring
 from corefscope.report.breakdowns.page import exported
 from corefscope.report.compare import task_fit
 from corefscope.report.compare.cards import settings_card, verdict_card
-from corefscope.report.compare.charts import comparison_charts
 from corefscope.report.compare.evidence import link_passages, task_passages, telling_pronoun
 from corefscope.report.compare.pair import Pair
-from corefscope.report.compare.tables import comparison_tables
-from corefscope.report.elements.charts import chart_payload
+from corefscope.report.elements.charts import Chart, chart_payload
 from corefscope.report.elements.table_html import table_html
-from corefscope.report.pages.blocks import tables_in
+from corefscope.report.pages.blocks import tables_in, walk
 from corefscope.report.pages.selection import Selection
+from corefscope.report.writers.compared import Pairs
 from support.clusterings import evaluations_of
 
 GOLD = "[Mara]1 met [Tom]2 . [She]1 liked [him]2 ."
@@ -36,6 +35,15 @@ CASES = {
     "only singletons": ("[a cat]1 sat", "[a cat]1 sat", "a cat [sat]1"),
     "an empty document": ([GOLD, SILENT], [CROSSED, SILENT], [SILENT, SILENT]),
 }
+
+
+def exported_blocks(comparison):
+    runs = [comparison.a, comparison.b]
+    return list(Pairs(runs, [comparison], Weights(), {}).comparison_parts())
+
+
+def comparison_charts(comparison):
+    return [block for block in walk(exported_blocks(comparison)) if isinstance(block, Chart)]
 
 
 def charts_of(comparison):
@@ -54,7 +62,7 @@ def test_edge_cases(case):
     for run in runs:  # Entity types of its own keep spaCy out of Table 4.6.
         run.syntax.entity_types = lambda key: {}
     comparison = Comparison(*runs, samples=100)
-    tables = *tables_in(exported(Selection.of(runs))), *comparison_tables(comparison)
+    tables = *tables_in(exported(Selection.of(runs))), *tables_in(exported_blocks(comparison))
     for table in (*tables, *(task_fit.proxy_table(list(map(TaskFit, runs)), p) for p in PROXIES)):
         assert "nan<" not in table_html(table)
     for chart in charts_of(comparison):

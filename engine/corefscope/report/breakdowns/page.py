@@ -7,12 +7,18 @@ from typing import NamedTuple, cast
 
 from corefscope import glossary
 from corefscope.analysis import published
-from corefscope.analysis.breakdowns.counting import Measure, breakdown, table_3_1, table_3_2
+from corefscope.analysis.breakdowns.counting import (
+    Breakdown,
+    Measure,
+    breakdown,
+    table_3_1,
+    table_3_2,
+)
 from corefscope.analysis.breakdowns.examples import examples
-from corefscope.analysis.breakdowns.slices import SLICINGS
+from corefscope.analysis.breakdowns.slices import SLICINGS, Slices
 from corefscope.analysis.errors.filters import TYPES_BEHIND, ErrorFilter
 from corefscope.analysis.errors.taxonomy import ErrorType
-from corefscope.report.breakdowns import slices, tables
+from corefscope.report.breakdowns import findings, slices, tables
 from corefscope.report.breakdowns.charts import breakdown_chart, point_filter
 from corefscope.report.compare.published import published_chart, published_table
 from corefscope.report.elements.links import Link, to
@@ -35,6 +41,8 @@ class Topic(NamedTuple):
     introduction: str
     columns: tuple[tuple[str, ...], ...]
     """The breakdowns of the left and the right half of the page."""
+    finding: str
+    """The breakdown that the opening sentence reads."""
     examples: str = ""
 
     @property
@@ -45,32 +53,37 @@ class Topic(NamedTuple):
 _TOPICS = {
     "summary": Topic(
         "Summary",
-        "The scores, the seven errors and the corpus, as Pani's thesis (2021) sets them out.",
+        "The seven errors, the corpus and the scores, as Pani's thesis (2021) sets them out.",
         (("4.1",), ("3.1",)),
+        "4.1",
     ),
-    "spans": Topic("Spans", ErrorType.SPAN_ERROR.definition, (("4.3",),), "4.2"),
+    "spans": Topic("Spans", ErrorType.SPAN_ERROR.definition, (("4.3",),), "4.3", "4.2"),
     "mentions": Topic(
         "Mentions",
         "An extra mention was added to a real entity, and a missing one was left out of it.",
         (("4.5",), ("4.6",)),
+        "4.5",
         "4.4",
     ),
     "entities": Topic(
         "Entities",
         "An extra entity is not in the gold at all, and a missing one was not found at all.",
         (("4.8", "4.10"), ("4.9", "single-type")),
+        "4.8",
         "4.7",
     ),
     "pieces": Topic(
         "Conflated and divided",
         f"{glossary.PIECE} {glossary.ANCHOR}",
         (("4.12", "pronoun-pieces"),),
+        "pronoun-pieces",
         "4.11",
     ),
     "slices": Topic(
         "Distance, type, size",
         "Where the score is lost: over long gaps, on some kinds of thing, or on large entities.",
         (("distance", "entity-size"), ("entity-type",)),
+        "distance",
     ),
 }
 
@@ -110,13 +123,15 @@ def _blocks(chosen: Selection, query: Query) -> Iterator[Block]:
     twins = query.toggle("Published", "published", help=published.SOURCE)
     topic, of_thesis, bars = _TOPICS[tabs.value], tabs.value != "slices", form.value == "bars"
     yield bar(tabs, measure, form, twins) if of_thesis else bar(tabs, form)
+    yield Wait("Sorting the errors…")
+    shown = _Breakdowns(chosen, cast(Measure, measure.value), bars)
+    yield shown.finding(topic.finding)
     yield Text(
         f"{topic.introduction} Click a {'bar' if bars else 'number'} to read its errors.", "hint"
     )
     if _NEED_ENTITY_TYPES.intersection(topic.names):
         yield Widget(ENTITY_TYPES)
-    yield Wait("Sorting the errors…")
-    shown = _Breakdowns(chosen, cast(Measure, measure.value), bars)
+        yield Wait("Sorting the errors by entity type…")
     beside = of_thesis and twins.value
     wide = len(chosen.systems) > (_MOST_IN_HALF_A_PAGE if of_thesis or bars else 1)
 
@@ -124,10 +139,10 @@ def _blocks(chosen: Selection, query: Query) -> Iterator[Block]:
         pair = [shown.own(name), *([shown.published(name)] if beside else [])]
         return row(*pair) if beside and not (wide or name == "3.2") else Part(blocks=pair)
 
-    if tabs.value == "summary":
-        yield both("3.2")
     columns = [Part(blocks=[both(name) for name in names]) for names in topic.columns]
     yield from columns if beside or wide or len(columns) == 1 else [row(*columns)]
+    if tabs.value == "summary":
+        yield both("3.2")
     if topic.examples:
         labels = {name: label for label, name in chosen.names.items()}
         run = query.choice("Examples from", "run", labels, labelled=True)
@@ -153,6 +168,11 @@ class _Breakdowns:
         if name == "3.2":
             return self._scores()
         return self._slices(name) if name in SLICINGS else self._counts(name)
+
+    def finding(self, name: str) -> Text:
+        if name in SLICINGS:
+            return findings.recall_by_distance(self._sliced(name))
+        return findings.largest_group(self._counted(name))
 
     def published(self, name: str) -> Block:
         if name == "4.3":
@@ -180,6 +200,14 @@ class _Breakdowns:
         links = dict(zip(table.frame.index, places, strict=True))
         return replace(table, link=lambda cell: links[cell.row])
 
+    def _counted(self, name: str) -> Breakdown:
+        compute = partial(breakdown, self.chosen.evaluations, name)
+        return self.chosen.remember(("breakdowns", name), compute)
+
+    def _sliced(self, name: str) -> Slices:
+        compute = partial(SLICINGS[name], self.chosen.evaluations)
+        return self.chosen.remember(("breakdowns", name), compute)
+
     def _scores(self) -> Table:
         names = self.chosen.names
 
@@ -194,9 +222,7 @@ class _Breakdowns:
 
     def _counts(self, name: str) -> Block:
         chosen = self.chosen
-        counted_errors = chosen.remember(
-            ("breakdowns", name), partial(breakdown, chosen.evaluations, name)
-        )
+        counted_errors = self._counted(name)
         if self.bars and not counted_errors.scheme.shares_only:
             chart = breakdown_chart(counted_errors, self.measure, chosen.slots)
             return replace(chart, link=lambda point: _listed(point_filter(counted_errors, point)))
@@ -211,7 +237,7 @@ class _Breakdowns:
 
     def _slices(self, name: str) -> Block:
         chosen = self.chosen
-        sliced = chosen.remember(("breakdowns", name), partial(SLICINGS[name], chosen.evaluations))
+        sliced = self._sliced(name)
         if self.bars:
             chart = slices.slice_chart(sliced, chosen.slots)
             return replace(chart, link=lambda point: _listed(slices.slice_filter(sliced, *point)))

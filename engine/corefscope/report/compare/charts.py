@@ -1,27 +1,19 @@
 """A against B as charts: differences with their intervals, and the documents one by one."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.verdicts import p_text, signed
 from corefscope.formats.reading import shorten
 from corefscope.report.compare.pair import Pair
-from corefscope.report.compare.tables import Differences, all_differences
+from corefscope.report.compare.tables import Differences
 from corefscope.report.elements import palette
 from corefscope.report.elements.chart_parts import coloured, label_at, row_axis, small
 from corefscope.report.elements.charts import Chart, plotly_text
 
 _BESIDE = {"overlaying": "y", "side": "right", "showgrid": False, "zeroline": False}
-
-
-def comparison_charts(comparison: Comparison, slots: Sequence[int] | None = None) -> list[Chart]:
-    pair = Pair.compared(comparison, slots)
-    charts = [difference_chart(found, pair) for found in all_differences(comparison, ["entity"])]
-    return [*charts, document_chart(comparison.by_document(), pair)]
 
 
 def difference_chart(differences: Differences, pair: Pair, *, rows: int = 0) -> Chart:

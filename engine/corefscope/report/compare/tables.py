@@ -1,8 +1,7 @@
 """A against B as tables. Their frames come from `analysis`, computed or as published."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import get_args
 
 import pandas as pd
 
@@ -11,12 +10,10 @@ from corefscope.analysis.compare.antecedents import (
     Criterion,
     LinkGrouping,
     link_differences,
-    paired_links,
 )
 from corefscope.analysis.compare.basis import settings
 from corefscope.analysis.compare.comparison import Comparison, difference_frame
 from corefscope.analysis.compare.disagreement import DEFINITION, Disagreement
-from corefscope.analysis.compare.same_errors import overlap_counts, paired_errors
 from corefscope.analysis.errors.taxonomy import ErrorType
 from corefscope.documents import Run
 from corefscope.metrics.counts import CONLL, DEFINITIONS, METRICS, PARTS, metrics_to_show
@@ -262,39 +259,6 @@ def disagreement_table(disagreement: Disagreement) -> Table:
         signature=disagreement.signature,
         caution=disagreement.left_out,
     )
-
-
-def all_differences(
-    comparison: Comparison, criteria: Sequence[Criterion] = get_args(Criterion)
-) -> list[Differences]:
-    paired = {criterion: paired_links(comparison, criterion) for criterion in criteria}
-    found = [
-        metric_differences(shown_metrics(comparison)),
-        error_differences(comparison.error_differences()),
-        *(
-            linked_differences(comparison, by, criterion, links)
-            for criterion, links in paired.items()
-            for by in get_args(LinkGrouping)
-        ),
-    ]
-    if len({document.genre for document in comparison.a.gold.documents}) > 1:
-        found.append(genre_differences(comparison))
-    return [differences for differences in found if len(differences.frame)]
-
-
-def comparison_tables(comparison: Comparison, pair: Pair | None = None) -> list[Table]:
-    a, b = comparison.a, comparison.b
-    pair, method = pair or Pair.compared(comparison), comparison.method
-    f1, *others = all_differences(comparison)
-    metrics = shown_metrics(comparison)
-    parts = [metric_differences(metrics, part) for part in ("precision", "recall")]
-    verdict = comparison.verdict
-    return [
-        difference_table(f1, pair, f"{verdict.headline}. {method} {verdict.scope}".rstrip()),
-        *(difference_table(found, pair, method) for found in (*parts, *others)),
-        overlap_table(overlap_counts(paired_errors(a, b)), pair),
-        document_table(comparison.by_document(), pair),
-    ]
 
 
 def _in_points(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,24 +1,24 @@
 """The parts of an export that set two runs against each other."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
-from corefscope.analysis.compare import basis
-from corefscope.analysis.compare.claims import claims, roles
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.task_fit import PROXIES, TaskFit, TradeOff, Weights
 from corefscope.analysis.evaluation import Evaluation
 from corefscope.report.compare import tables, task_fit
 from corefscope.report.compare.cards import limit_blocks
-from corefscope.report.compare.charts import comparison_charts, difference_chart
-from corefscope.report.compare.claims import claims_table
+from corefscope.report.compare.charts import difference_chart
 from corefscope.report.compare.evidence import telling_pronoun
 from corefscope.report.compare.pair import Pair
+from corefscope.report.compare.sections import documents, errors, links, result
+from corefscope.report.compare.sections.parts import Sides
 from corefscope.report.elements.names import abbreviations
 from corefscope.report.elements.signing import Stamp
 from corefscope.report.elements.tables import Table
-from corefscope.report.links.why import differing_block
 from corefscope.report.pages.blocks import Block, Part, Text, folded, row, signed
+from corefscope.report.pages.query import Query
 from corefscope.report.viewer import Passage, View, excerpt_view
 
 _NAME_IN_SHEET = 9
@@ -57,24 +57,28 @@ class Pairs:
 
     def comparison_parts(self) -> Iterator[Part]:
         for comparison in self.compared:
-            a, b, pair = comparison.a.run, comparison.b.run, self._pair(comparison)
-            settings = self._named(tables.settings_table(a, b, pair), comparison)
-            recorded = any(setting.a or setting.b for setting in basis.settings(a, b))
-            compared, verdict = tables.comparison_tables(comparison, pair), comparison.verdict
-            if isinstance(slices := differing_block(comparison), Table):
-                compared = [*compared, slices]
-            blocks: list[Block] = [
+            sides, query, verdict = self._sides(comparison), Query(whole=True), comparison.verdict
+            shown = chain(
+                result.details(sides, query),
+                *(each.section(sides, query) for each in (errors, links, documents)),
+            )
+            blocks = [
                 Text(verdict.figures),
                 *limit_blocks(verdict.limits),
                 *([Text(verdict.scope)] if verdict.scope else []),
-                row(*(comparison_charts(comparison, pair.slots) if self.slots else ())),
-                settings if recorded else Text(basis.settings_summary(a, b)),
-                *(folded(self._named(table, comparison)) for table in compared),
+                *self._for_a_file(shown, comparison),
             ]
             yield Part(verdict.headline, list(signed(blocks, _stamp(comparison))))
-            if models := roles(comparison):
-                table = claims_table(claims(comparison), models)
-                yield Part(blocks=[self._named(table, comparison)])
+
+    def _for_a_file(self, blocks: Iterable[Block], comparison: Comparison) -> Iterator[Block]:
+        """Yield the page's blocks, with each table folded and named after its pair."""
+        for block in blocks:
+            if isinstance(block, Table):
+                yield folded(self._named(block, comparison))
+            elif isinstance(block, Part):
+                yield replace(block, blocks=list(self._for_a_file(block.blocks, comparison)))
+            else:
+                yield block
 
     def task_parts(self) -> Iterator[Part]:
         paired = (side for each in self.compared for side in (each.a, each.b))
@@ -130,13 +134,16 @@ class Pairs:
         return excerpt_view(both, passage, slots=pair.slots, letters=pair.places)
 
     def _pair(self, comparison: Comparison) -> Pair:
+        return self._sides(comparison).pair
+
+    def _sides(self, comparison: Comparison) -> Sides:
         """In a report a run has one letter. Files keep A and B, so that all pairs read alike."""
         if not self.slots:
-            return Pair.compared(comparison)
+            return Sides.of(comparison)
         names = [each.run.name for each in self.evaluations]
         a, b = (names.index(side.run.name) for side in (comparison.a, comparison.b))
         slots = [self.slots[self.evaluations[at]] for at in (a, b)]
-        return Pair.compared(comparison, slots)._replace(places=(a, b))
+        return replace(Sides.of(comparison, slots), places=(a, b))
 
     def _named(self, table: Table, comparison: Comparison) -> Table:
         """Among sheets or files, a table has to say which runs it compares."""

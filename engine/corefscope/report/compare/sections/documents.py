@@ -6,7 +6,7 @@ from dataclasses import replace
 from corefscope.analysis.compare.basis import settings_summary
 from corefscope.report.compare.cards import settings_card
 from corefscope.report.compare.charts import document_chart
-from corefscope.report.compare.sections.parts import Sides, form_control, laid_out
+from corefscope.report.compare.sections.parts import Sides, every, form_control, laid_out
 from corefscope.report.compare.tables import disagreement_table, document_table, genre_differences
 from corefscope.report.elements.links import Link, here, to
 from corefscope.report.pages.blocks import Block, Card, Text, Widget, bar
@@ -30,22 +30,25 @@ def section(sides: Sides, query: Query) -> Iterator[Block]:
         return to("documents", document=key, **alone)
 
     frame = sides.remember("documents", comparison.by_document)
-    figures: list[Block] = []
-    if form.value == "chart":
-        figures.append(replace(document_chart(frame, pair), link=opened))
-    if form.value == "table" or len(genres) == 1:
-        table = document_table(frame, pair)
-        figures.append(replace(table, link=lambda cell: opened(cell.row), height=420))
-    if len(genres) > 1:
-        found = sides.remember("genres", lambda: genre_differences(comparison))
+    table = replace(document_table(frame, pair), link=lambda cell: opened(cell.row), height=420)
+    chart = replace(document_chart(frame, pair), link=opened)
+    for kind in every(form, query):
+        figures: list[Block] = [chart if kind == "chart" else table]
+        if len(genres) > 1:
+            figures.append(_by_genre(sides, genres, kind))
+        elif kind == "chart" and not query.whole:
+            figures.append(table)
+        yield laid_out(kind, *figures)
 
-        def errors_in(genre: str) -> Link | None:
-            made = "only_b" if found.frame["difference"][genre] < 0 else "only_a"
-            link = to("compare", section="errors", genre=genre, made=made)
-            return link if genre in genres else None
 
-        figures.append(sides.differences(found, errors_in, form.value))
-    yield laid_out(form.value, *figures)
+def _by_genre(sides: Sides, genres: set[str], form: str) -> Block:
+    found = sides.remember("genres", lambda: genre_differences(sides.comparison))
+
+    def errors_in(genre: str) -> Link | None:
+        made = "only_b" if found.frame["difference"][genre] < 0 else "only_a"
+        return to("compare", section="errors", genre=genre, made=made) if genre in genres else None
+
+    return sides.differences(found, errors_in, form)
 
 
 def without_gold(sides: Sides, query: Query) -> Iterator[Block]:

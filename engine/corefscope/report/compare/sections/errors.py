@@ -31,7 +31,6 @@ def section(sides: Sides, query: Query, notes: Judgements | None = None) -> Iter
     every = sides.remember("errors", lambda: paired_errors(*sides.evaluations))
     every = every if notes is None else with_notes(every, notes)
     controls = list(_filters(every, query, notes))
-    yield bar(Text(_HINT, "hint"), *controls)
     conditions = {control.name: [control.value] for control in controls if control.value}
     if query.one("not_entity_size") == "1":  # What MUC's score links to where singletons are kept.
         conditions["not_entity_size"] = ["1"]
@@ -39,16 +38,19 @@ def section(sides: Sides, query: Query, notes: Judgements | None = None) -> Iter
     makers = {label: made for made, label in columns.items()}
 
     def errors_of_cell(cell: Cell) -> Link | None:
-        link = here(made=makers[cell.row], type=_TYPES.get(cell.column), **{ITEM: None})
+        link = here(made=makers[cell.column], type=_TYPES.get(cell.row), **{ITEM: None})
         return link if cell.value else None
 
-    table, narrowed = overlap_table(overlap_counts(paired), sides.pair), _said(conditions)
+    counts, narrowed = overlap_counts(paired), _said(conditions)
+    yield Text(_finding(counts, sides.pair, filtered=bool(narrowed)), "answer")
+    yield bar(Text(_HINT, "hint"), *controls)
     yield replace(
-        table,
-        frame=table.frame.T,  # On its side, the table leaves room for the list.
+        overlap_table(counts, sides.pair),
         filter=narrowed and f"{_share(paired, every)} {narrowed}",
         link=errors_of_cell,
     )
+    if query.whole:
+        return
 
     asked = query.known("made", columns, "the run that errs")
     kinds = query.known("type", _TYPES.values(), "the type of error")
@@ -58,6 +60,14 @@ def section(sides: Sides, query: Query, notes: Judgements | None = None) -> Iter
     narrowed = _said(({"type": kinds} if kinds else {}) | conditions)
     table = replace(table, filter=f"{_share(listed, every)} {narrowed}".strip())
     yield Evidence(sides.evaluations, listed, table, asked=" ".join(asked + kinds))
+
+
+def _finding(counts: pd.DataFrame, pair: Pair, *, filtered: bool) -> str:
+    only_a, both, only_b = (int(counts[made].sum()) for made in ("only_a", "both", "only_b"))
+    return (
+        f"{'Under these filters, the' if filtered else 'The'} runs share {counted(both, 'error')}."
+        f" {pair.a} makes {only_a:,} of its own, and {pair.b} {only_b:,}."
+    )
 
 
 def _filters(

@@ -9,8 +9,8 @@ import pandas as pd
 
 from corefscope.analysis.compare.antecedents import GROUPS, Criterion, LinkGrouping, paired_links
 from corefscope.report.compare.evidence import link_passages, passage_table
-from corefscope.report.compare.sections.parts import ITEM, Sides, form_control, laid_out
-from corefscope.report.compare.tables import linked_differences
+from corefscope.report.compare.sections.parts import ITEM, Sides, every, form_control, laid_out
+from corefscope.report.compare.tables import Differences, linked_differences
 from corefscope.report.elements.links import Link, here
 from corefscope.report.elements.tables import Table
 from corefscope.report.links.why import differing_block
@@ -29,21 +29,32 @@ def section(sides: Sides, query: Query) -> Iterator[Block]:
     hint = Text("Which mentions does each run get right? Click a row to read them.", "hint")
     yield bar(hint, chosen, form)
     yield Wait("Following the links…")
-    comparison = sides.comparison
-    paired = sides.remember(("links", criterion), partial(paired_links, comparison, criterion))
+    paired = _paired(sides, criterion)
     if paired.empty:
         yield Text("No gold entity has two mentions, so there is no link to compare.", "note")
         return
-    groups: dict[str, LinkGrouping] = {}
-    figures = []
-    for by in get_args(LinkGrouping):
-        compute = partial(linked_differences, comparison, by, criterion, paired)
-        found = sides.remember(("links", criterion, by), compute)
-        groups |= dict.fromkeys(found.frame.index, by)
-        figures.append(sides.differences(found, _link, form.value, len(GROUPS["distance"])))
-    yield laid_out(form.value, *figures)
-    yield differing_block(comparison)
-    yield from _mentions(sides, query, criterion, paired, groups)
+    for kind in every(form, query):
+        for each in every(chosen, query) if kind == "table" else [criterion]:
+            found = _differences(sides, cast(Criterion, each)).values()
+            rows = len(GROUPS["distance"])
+            yield laid_out(kind, *(sides.differences(x, _link, kind, rows) for x in found))
+    yield differing_block(sides.comparison)
+    if not query.whole:
+        groupings = _differences(sides, criterion).items()
+        groups = {group: by for by, each in groupings for group in each.frame.index}
+        yield from _mentions(sides, query, criterion, paired, groups)
+
+
+def _paired(sides: Sides, criterion: Criterion) -> pd.DataFrame:
+    return sides.remember(("links", criterion), partial(paired_links, sides.comparison, criterion))
+
+
+def _differences(sides: Sides, criterion: Criterion) -> dict[LinkGrouping, Differences]:
+    def compute() -> dict[LinkGrouping, Differences]:
+        paired, groupings = _paired(sides, criterion), get_args(LinkGrouping)
+        return {by: linked_differences(sides.comparison, by, criterion, paired) for by in groupings}
+
+    return sides.remember(("link differences", criterion), compute)
 
 
 def _link(group: str) -> Link:

@@ -1,6 +1,6 @@
 """What the sections of the Compare page share."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -30,12 +30,14 @@ class Sides:
     """The first two of the chosen runs: A and B. The others have no say in their comparison."""
 
     chosen: Selection
+    places: tuple[int, int] = (0, 1)
+    """Their places among the runs of a report, which give them their letters."""
 
     @classmethod
-    def of(cls, compared: Comparison | Disagreement) -> "Sides":
-        """Make the sides from a comparison that a command has made already."""
+    def of(cls, compared: Comparison | Disagreement, slots: Sequence[int] | None = None) -> "Sides":
+        """Make the sides from a comparison that a command or an export has made already."""
         if isinstance(compared, Comparison):
-            sides = cls(Selection.of([compared.a, compared.b]))
+            sides = cls(Selection.of([compared.a, compared.b], slots))
             sides.remember("comparison", lambda: compared)
         else:
             sides = cls(
@@ -55,7 +57,7 @@ class Sides:
     @property
     def pair(self) -> Pair:
         if self.chosen.has_gold:
-            return Pair.compared(self.comparison, self.chosen.slots)
+            return Pair.compared(self.comparison, self.chosen.slots)._replace(places=self.places)
         return Pair.of(self.runs[0], self.runs[1], self.chosen.slots)
 
     @property
@@ -97,6 +99,11 @@ class Sides:
         keys = dict(zip(differences.frame["label"], differences.frame.index, strict=True))
         table = difference_table(differences, self.pair, self.comparison.method)
         return replace(table, link=lambda cell: link(keys[cell.row]))
+
+
+def every(control: Control[str], query: Query) -> list[str]:
+    """List the options to draw: the chosen one, or for an export all of them."""
+    return list(control.options) if query.whole else [control.value]
 
 
 def form_control(query: Query) -> Control[str]:

@@ -10,7 +10,7 @@ from corefscope.metrics.counts import METRICS, PARTS
 from corefscope.report.challenge import tables as challenge_tables
 from corefscope.report.compare.cards import limit_blocks, settings_card, verdict_card
 from corefscope.report.compare.claims import HERE, claims_table
-from corefscope.report.compare.sections.parts import Sides, form_control, laid_out
+from corefscope.report.compare.sections.parts import Sides, every, form_control, laid_out
 from corefscope.report.compare.tables import (
     error_differences,
     metric_differences,
@@ -47,9 +47,7 @@ def details(sides: Sides, query: Query) -> Iterator[Block]:
     def errors_behind_score(key: Any) -> Link | None:
         difference = comparison.metrics[key[0], key[1]]
         made, worse = ("only_b", pair.b) if difference.difference < 0 else ("only_a", pair.a)
-        lower = Cell(
-            METRICS[key[0]], (worse, PARTS[part.value]), 100 * min(difference.a, difference.b)
-        )
+        lower = Cell(METRICS[key[0]], (worse, PARTS[key[1]]), 100 * min(difference.a, difference.b))
         if (conditions := errors_behind(lower, comparison.a.singletons)) is None:
             return None
         return to("compare", section="errors", made=made, **conditions)
@@ -58,11 +56,17 @@ def details(sides: Sides, query: Query) -> Iterator[Block]:
         made = "only_b" if by_type["difference"][kind] > 0 else "only_a"
         return to("compare", section="errors", made=made, type=kind)
 
-    metrics = metric_differences(shown_metrics(comparison), part.value)
-    shown = (metrics, errors_behind_score), (error_differences(by_type), errors_of_type)
-    rows = len(metrics.frame)
-    yield laid_out(form.value, *(sides.differences(x, link, form.value, rows) for x, link in shown))
-    if form.value == "chart":
+    for kind in every(form, query):
+        parts = every(part, query) if kind == "table" else [part.value]
+        metrics = [metric_differences(shown_metrics(comparison), each) for each in parts]
+        rows = len(metrics[0].frame)
+        scores = [sides.differences(each, errors_behind_score, kind, rows) for each in metrics]
+        if query.whole and kind == "table":  # A workbook has the verdict nowhere else.
+            note = f"{comparison.verdict.headline}. {scores[0].note} {comparison.verdict.scope}"
+            scores[0] = replace(scores[0], note=note.strip())
+        errors = sides.differences(error_differences(by_type), errors_of_type, kind, rows)
+        yield laid_out(kind, *scores, errors)
+    if "table" not in every(form, query):
         yield Text(comparison.method, "note")
         yield Card(lambda _: settings_card(a, b, pair), [settings_summary(a, b)])
     elif any(setting.a or setting.b for setting in settings(a, b)):
