@@ -1,8 +1,8 @@
 """Read the page's address, which holds the state of the view, and build links to others.
 
-Only the browser writes the address. Pages read it and link to it; only the browser writes it.
+Only the browser writes the address, in `static/address.js`.
 
-The browser's side is `static/address.js`. A link made by `url` or `fresh` opens just what it says.
+A link made by `url` or `fresh` opens just what it says.
 One made by `here` is a patch: the browser applies it to the address as it stands at the click,
 which may be ahead of the address that the page was drawn for.
 """

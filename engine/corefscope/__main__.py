@@ -1,4 +1,4 @@
-"""`python -m corefscope`."""
+"""Run the command line as `python -m corefscope`."""
 
 from corefscope.cli.main import main
 

@@ -50,7 +50,7 @@ def answer_that(right: Iterable[Antecedent]) -> str:
 
 
 def disputes(runs: Disagreement) -> list[Dispute]:
-    """List the mentions for which two runs have different antecedents.
+    """List the mentions whose antecedent two runs dispute.
 
     A run's antecedent is the previous mention in its entity.
 

@@ -111,7 +111,10 @@ class Verdict(NamedTuple):
 
 
 def checkpoints(disputes: int) -> dict[int, float]:
-    """Where the disputes run out, the last is at their end."""
+    """Give the numbers of answers at which a decision may be made, each with its risk.
+
+    If the disputes run out earlier, the last checkpoint is at their end.
+    """
     reachable: dict[int, float] = {}
     for answers, risk in CHECKPOINTS.items():
         reachable.setdefault(min(answers, disputes), risk)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from corefscope.analysis.breakdowns.slices import SLICINGS
-from corefscope.analysis.errors.distances import returns
+from corefscope.analysis.errors.distances import later_mentions
 from corefscope.analysis.errors.filters import filter_errors
 from corefscope.documents import Span
 from corefscope.report.breakdowns.slices import slice_cell_filter, slice_chart, slice_table
@@ -43,7 +43,12 @@ def test_an_entity_counts_towards_its_own_size_and_type():
 def test_every_count_is_its_list_and_every_error_and_loss_is_in_one_slice(match):
     evaluation = evaluation_of(*random_pair(2, 10), match=match, singletons="keep")
     errors = evaluation.errors()
-    lost = [r.distance for d in evaluation.diagnoses.values() for r in returns(d) if not r.recalled]
+    lost = [
+        r.distance
+        for d in evaluation.diagnoses.values()
+        for r in later_mentions(d)
+        if not r.recalled
+    ]
     assert lost and sorted(errors["distances"].sum()) == sorted(lost)
     for name, sliced in SLICINGS.items():
         found = sliced([evaluation])

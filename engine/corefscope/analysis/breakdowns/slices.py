@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from corefscope.analysis.breakdowns.counting import runs_by_name
-from corefscope.analysis.errors.distances import returns
+from corefscope.analysis.errors.distances import later_mentions
 from corefscope.analysis.errors.filters import TYPES_BEHIND, ErrorFilter, matching
 from corefscope.analysis.errors.properties import main_type
 from corefscope.analysis.evaluation import Evaluation
@@ -68,7 +68,11 @@ class _Bands:
 def _by_distance(evaluations: Sequence[Evaluation]) -> Slices:
     bands, frames = _Bands("distance", _DISTANCES), []
     for evaluation in evaluations:
-        found = [each for diagnosis in evaluation.diagnoses.values() for each in returns(diagnosis)]
+        found = [
+            each
+            for diagnosis in evaluation.diagnoses.values()
+            for each in later_mentions(diagnosis)
+        ]
         band = np.searchsorted(_DISTANCES, [each.distance for each in found], side="right") - 1
         recalled = pd.Series([each.recalled for each in found], dtype=float)
         groups = recalled.groupby(np.array(bands.labels)[band])

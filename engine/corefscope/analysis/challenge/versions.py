@@ -53,9 +53,7 @@ def versions_of(gold: Corpus) -> list[Version]:
 def by_passage(gold: Corpus, counts: Floats, members: Sequence[int] | None = None) -> Floats:
     """Sum counts [n_documents, ...] into the units that are resampled: passages, or else documents.
 
-    With `members`, the counts are for those documents only.
-
-    The versions of a passage are summed into one row.
+    The versions of a passage become one row. With `members`, only those documents are taken.
     """
     if not is_challenge(gold):
         return counts if members is None else counts[list(members)]

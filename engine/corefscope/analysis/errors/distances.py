@@ -25,7 +25,7 @@ class LaterMention(NamedTuple):
         return max(0, self.span.start - self.previous.end - 1)
 
 
-def returns(diagnosis: Diagnosis) -> Iterator[LaterMention]:
+def later_mentions(diagnosis: Diagnosis) -> Iterator[LaterMention]:
     in_system = owners(diagnosis.system)
     for number, entity in enumerate(diagnosis.gold):
         earlier: set[int] = set()
@@ -38,9 +38,8 @@ def returns(diagnosis: Diagnosis) -> Iterator[LaterMention]:
 def lost_distances(diagnosis: Diagnosis) -> dict[int, list[int]]:
     """Attribute each missed link to the one error that caused the miss.
 
-    The result has the distances of those links, by the error's index.
-
     That is the mention's own error, or else its previous mention's, or else its entity's first.
+    The result has the distances of the missed links, by the error's index.
     """
     of_span: dict[Span, int] = {}
     of_entity: dict[int, int] = {}
@@ -51,7 +50,7 @@ def lost_distances(diagnosis: Diagnosis) -> dict[int, list[int]]:
                 if span not in of_span or error.type is not ErrorType.MISSING_ENTITY:
                     of_span[span] = index
     lost = defaultdict(list)
-    for each in returns(diagnosis):
+    for each in later_mentions(diagnosis):
         if not each.recalled:
             index = of_span.get(each.span, of_span.get(each.previous, of_entity[each.entity]))
             lost[index].append(each.distance)

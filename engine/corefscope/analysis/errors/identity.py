@@ -18,7 +18,7 @@ from typing import NamedTuple
 from corefscope.analysis.errors.diagnosis import owners
 from corefscope.analysis.errors.rows import ErrorRow
 from corefscope.analysis.errors.taxonomy import Error, ErrorType
-from corefscope.documents import Entity, Span
+from corefscope.documents import Clustering, Span
 from corefscope.documents.mentions import mention_id
 
 
@@ -46,7 +46,7 @@ class MistakeKey(NamedTuple):
     """The first mention of the gold entity that they were wrongly put with, if there is one."""
 
 
-def mistake_keys(rows: Sequence[ErrorRow], gold: Sequence[Entity]) -> dict[str, MistakeKey]:
+def mistake_keys(rows: Sequence[ErrorRow], gold: Clustering) -> dict[str, MistakeKey]:
     """Give the mistake behind each of a document's errors, by the error's id.
 
     A piece that is both conflated and divided is two errors, but one mistake.

@@ -1,4 +1,4 @@
-"""`corefscope compare`."""
+"""The `corefscope compare` command."""
 
 import sys
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""`corefscope errors`."""
+"""The `corefscope errors` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal

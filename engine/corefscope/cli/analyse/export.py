@@ -1,4 +1,4 @@
-"""`corefscope export`."""
+"""The `corefscope export` command."""
 
 from pathlib import Path
 from typing import Annotated

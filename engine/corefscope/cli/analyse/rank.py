@@ -1,4 +1,4 @@
-"""`corefscope rank`."""
+"""The `corefscope rank` command."""
 
 from collections.abc import Iterator
 from pathlib import Path

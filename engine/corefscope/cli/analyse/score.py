@@ -1,4 +1,4 @@
-"""`corefscope score`."""
+"""The `corefscope score` command."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""`corefscope score --by dataset`."""
+"""The `corefscope score --by dataset` command."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""`corefscope downstream`."""
+"""The `corefscope downstream` command."""
 
 from typing import Annotated
 

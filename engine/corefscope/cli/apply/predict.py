@@ -1,4 +1,4 @@
-"""`corefscope predict`."""
+"""The `corefscope predict` command."""
 
 import shlex
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""`corefscope resolve`."""
+"""The `corefscope resolve` command."""
 
 from functools import partial
 from pathlib import Path

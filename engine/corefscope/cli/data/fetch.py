@@ -1,4 +1,4 @@
-"""`corefscope fetch`."""
+"""The `corefscope fetch` command."""
 
 from typing import Annotated
 

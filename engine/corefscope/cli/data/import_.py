@@ -1,4 +1,4 @@
-"""`corefscope import corpus` and `corefscope import run`."""
+"""The commands `corefscope import corpus` and `corefscope import run`."""
 
 import os
 from dataclasses import replace

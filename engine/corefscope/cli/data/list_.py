@@ -1,4 +1,4 @@
-"""`corefscope list`."""
+"""The `corefscope list` command."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated

@@ -1,4 +1,4 @@
-"""`corefscope remove corpus` and `corefscope remove run`."""
+"""The commands `corefscope remove corpus` and `corefscope remove run`."""
 
 from collections.abc import Iterable
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`corefscope agree`."""
+"""The `corefscope agree` command."""
 
 from dataclasses import fields
 from pathlib import Path

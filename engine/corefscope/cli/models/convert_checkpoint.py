@@ -1,4 +1,4 @@
-"""`corefscope convert-checkpoint`."""
+"""The `corefscope convert-checkpoint` command."""
 
 import shlex
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`corefscope lab`."""
+"""The `corefscope lab` command."""
 
 import shlex
 import sys

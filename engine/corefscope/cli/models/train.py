@@ -1,4 +1,4 @@
-"""`corefscope train`."""
+"""The `corefscope train` command."""
 
 from dataclasses import replace
 from pathlib import Path

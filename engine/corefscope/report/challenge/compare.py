@@ -44,7 +44,10 @@ def passages(chosen: Selection, query: Query) -> Iterator[Block]:
 
 
 def summary(comparison: ChallengeComparison) -> list[Block]:
-    """For the terminal, a pull request and the exports. WinoBias's verdict is on CoNLL F1."""
+    """Sum up a comparison for the terminal, a pull request and the exports.
+
+    WinoBias's verdict is on CoNLL F1.
+    """
     if comparison.a.full:
         return list(signed([tables.difference_table(comparison)], stamp(comparison)))
     slices = [tables.slice_table(comparison)] if comparison.slices else []
@@ -68,7 +71,7 @@ def verdict_blocks(comparison: ChallengeComparison) -> list[Block]:
 
 
 def only_one_right(comparison: ChallengeComparison, passages: Link | None = None) -> Text:
-    """`passages` opens the list of them."""
+    """Say how many pronouns only one run gets right. `passages` is the link to their list."""
     counts = Counter(comparison.right_in)
     sides = {"b": comparison.b.run.name, "a": comparison.a.run.name}
     links = [

@@ -36,7 +36,10 @@ def settings_card(a: Run, b: Run, pair: Pair) -> str:
 
 
 def limit_blocks(limits: Iterable[verdicts.Limit]) -> list[Text]:
-    """A paragraph for what forbids a verdict and one for the rest, with links to the ways on."""
+    """Word the limits as two paragraphs: those that forbid a verdict, and the rest.
+
+    Each links to its remedies.
+    """
     groups: dict[bool, list[verdicts.Limit]] = {}
     for limit in limits:
         groups.setdefault(bool(limit.reason), []).append(limit)

@@ -89,7 +89,10 @@ def metric_differences(frame: pd.DataFrame, part: str | None = "f1") -> Differen
 def weighted_differences(
     comparison: Comparison, weights: Mapping[str, float], weighted: Difference
 ) -> Differences:
-    """`weighted` is `Comparison.weighted_f1` at these weights."""
+    """Give the differences in a weighted F1.
+
+    `weighted` is `Comparison.weighted_f1` at these weights.
+    """
     found = {f"{METRICS[m]} × {weights[m]:g}": comparison.metrics[m, "f1"] for m in CONLL}
     frame = _in_points(difference_frame(found | {"Weighted F1": weighted}, ["metric"]))
     note = "The weighted mean of the three F1 scores."
@@ -132,7 +135,10 @@ def genre_differences(comparison: Comparison) -> Differences:
 def linked_differences(
     comparison: Comparison, by: LinkGrouping, criterion: Criterion, paired: pd.DataFrame
 ) -> Differences:
-    """`paired` is `paired_links` under that criterion."""
+    """Give the differences in the share of right links.
+
+    `paired` is `paired_links` under that criterion.
+    """
     frame = link_differences(comparison, by, paired)
     heading = {"mention_type": "Mention type", "distance": "Distance to the antecedent"}[by]
     note = _RIGHT_WHEN[criterion]
@@ -155,7 +161,7 @@ def linked_differences(
 
 
 def difference_table(differences: Differences, pair: Pair, method: str = "") -> Table:
-    """`method` says how it was tested, which a table in a paper must."""
+    """Make the table of differences. `method` says how they were tested, as a paper must."""
     frame, digits = differences.frame, differences.digits
     names = {
         differences.sizes: ("", differences.sizes.capitalize()),
@@ -208,7 +214,7 @@ def overlap_columns(pair: Pair) -> dict[str, tuple[str, str]]:
 
 
 def overlap_table(counts: pd.DataFrame, pair: Pair) -> Table:
-    """`counts` is `overlap_counts`'s."""
+    """Make the table of errors that one run or both make, from `overlap_counts`."""
     columns = overlap_columns(pair)
     frame = counts[list(columns)].rename(index=lambda kind: ErrorType(kind).label)
     frame.loc[TOTAL] = frame.sum()
@@ -228,7 +234,10 @@ def overlap_table(counts: pd.DataFrame, pair: Pair) -> Table:
 
 
 def document_table(frame: pd.DataFrame, pair: Pair) -> Table:
-    """`frame` is `Comparison.by_document`'s. The largest differences come first."""
+    """Make the table of documents from the frame of `Comparison.by_document`.
+
+    The largest differences come first.
+    """
     ranked = frame.sort_values("difference", key=abs, ascending=False, kind="stable")
     scores = dict(zip(pair.headings, _COMPARED, strict=True))
     columns = {"Words": ranked["words"], **{k: 100 * ranked[v] for k, v in scores.items()}}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 
 def file_stem(title: str, limit: int = 60) -> str:
-    """Safe on every platform: "Table 4.8: Entities" gives "table-4-8-entities"."""
+    """Make a safe file name: "Table 4.8: Entities" gives "table-4-8-entities"."""
     return re.sub(r"[\W_]+", "-", title.lower())[:limit].strip("-") or "table"
 
 

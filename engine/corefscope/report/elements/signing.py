@@ -32,7 +32,7 @@ class Stamp(NamedTuple):
         )
 
     def on(self, figure: Figure) -> Figure:
-        """A figure that is stamped already, or has another source's signature, stays as it is."""
+        """Stamp a table or chart, unless it has a stamp or another source's signature already."""
         if figure.documents or figure.signature not in ("", self.signature):
             return figure
         return replace(

@@ -86,7 +86,7 @@ class Selection:
         return {run_label(run): run.name for run in self.systems}
 
     def in_text(self, key: str, error: str | None = None, run: str | None = None) -> Link:
-        """The Documents page on one document: at an error of `run`, or with no run at a passage."""
+        """Link to a document on the Documents page: at an error of `run`, or else at a passage."""
         from corefscope.report.viewer.excerpts import Entry
 
         beyond_two = run in [system.name for system in self.systems[2:]]

@@ -37,7 +37,10 @@ _TOPICS = {
 
 
 def comparisons(evaluations: Sequence[Evaluation]) -> list[Comparison]:
-    """The best run against each of the others, the earlier one as A. An oracle is in none."""
+    """Compare the best run with each of the others, taking the earlier one as A.
+
+    An oracle is in none.
+    """
     real = [each for each in evaluations if not each.run.provenance.oracle]
     best = max(real, key=lambda each: each.conll_f1, default=None)
     return [

@@ -13,7 +13,7 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 def csv_bytes(table: Table) -> bytes:
     """Write a table as CSV: one row of headings, then numbers in full precision.
 
-    The last columns say what they are.
+    The last columns say what the numbers are.
 
     A column, unlike a comment line, reads in any tool and survives when files are joined. The
     byte-order mark makes Excel read UTF-8.

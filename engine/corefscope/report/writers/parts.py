@@ -7,7 +7,7 @@ from corefscope.analysis.compare.task_fit import Weights
 
 
 class Focus(NamedTuple):
-    """What was on the screen, or on the command line."""
+    """The choices on the screen, or on the command line, that an export should follow."""
 
     weights: Weights = Weights()
     comparison: Comparison | None = None

@@ -111,5 +111,5 @@ def form_control(query: Query) -> Control[str]:
 
 
 def laid_out(form: str, *figures: Block) -> Part:
-    """Lay out charts side by side, or tables one under the other. Tables need the whole width."""
+    """Lay out charts side by side, and tables one under the other."""
     return row(*figures) if form == "chart" else Part(blocks=figures)
