@@ -64,6 +64,8 @@ _engine: list[Engine] = []
 
 
 class Trial(NamedTuple):
+    """One engine's output, with the time and memory that it took."""
+
     candidates: Sequence[Candidate]
     seconds: float
     megabytes: float

@@ -23,6 +23,8 @@ THRESHOLDS = [step / 20 for step in range(20)]
 
 
 class Judged(NamedTuple):
+    """One replacement's probability, and whether it is right."""
+
     probability: float
     right: bool
 

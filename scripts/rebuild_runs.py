@@ -38,6 +38,8 @@ CHALLENGES = ("gap:test", "counter-gap", "winobias:test")
 
 
 class Build(NamedTuple):
+    """How to train one shipped model."""
+
     preset: str
     corpora: tuple[str, ...]
     encoder: str = ""

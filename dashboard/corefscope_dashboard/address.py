@@ -110,6 +110,7 @@ def carry(**parameters: Value) -> None:
 
 
 def carried() -> Parameters:
+    """Give the parameters that links to other pages keep."""
     return _visit().choice
 
 

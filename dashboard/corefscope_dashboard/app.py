@@ -19,6 +19,8 @@ _TURNS = "app.turns"
 
 
 class Page(NamedTuple):
+    """One page of the navigation: its module, its title and what it needs."""
+
     module: str
     """In `views`. Its first part is the page's address."""
     title: str

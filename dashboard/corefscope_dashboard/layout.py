@@ -27,8 +27,7 @@ def title(text: str, aside: str = "") -> None:
 def revealed(asked: str) -> Iterator[None]:
     """Draw a container for evidence, and scroll to it when a click opens it.
 
-    `asked` names that click. `asked` names the click that opened it: the page scrolls when it
-    changes.
+    `asked` names the click that opened it: the page scrolls when it changes.
     """
     with st.container(gap="xsmall", key="evidence"):
         yield

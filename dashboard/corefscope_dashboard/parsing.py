@@ -11,6 +11,8 @@ _one_at_a_time = ThreadPoolExecutor(1)
 
 
 class Parse:
+    """A spaCy parse of a corpus that runs in the background, with its progress."""
+
     def __init__(self, syntax: CorpusSyntax, entity_types: bool) -> None:
         self.done = self.total = 0
         self.work = _one_at_a_time.submit(syntax.prepare, self._note, entity_types=entity_types)
@@ -20,6 +22,7 @@ class Parse:
 
 
 def started(chosen: Selection, *, entity_types: bool = False) -> Parse:
+    """Start parsing the chosen corpus, or return the parse that has started already."""
     syntax = chosen.evaluations[0].syntax
     return chosen.remember(("parse", entity_types), lambda: Parse(syntax, entity_types))
 

@@ -38,6 +38,8 @@ class Cost(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Bench:
+    """Runs commands on the shared files, and measures what they cost."""
+
     work: Work
     peers: Mapping[str, Path]
     repeats: int
@@ -84,6 +86,8 @@ def _median(costs: Sequence[Cost]) -> Cost:
 
 @dataclass(frozen=True)
 class Row:
+    """One line of the results: our figure, the peer's, and the target for their ratio."""
+
     name: str
     beside: str
     ours: float

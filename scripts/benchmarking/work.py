@@ -21,6 +21,8 @@ Side = Literal["gold", "a", "b"]
 
 
 class Work:
+    """Writes the input files that every tool is timed on."""
+
     def __init__(self, folder: Path, gold: str, system: str) -> None:
         self.folder = folder
         self.gold, (run,) = open_inputs(gold, [system])

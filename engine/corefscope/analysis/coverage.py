@@ -21,6 +21,7 @@ class Shortfall(NamedTuple):
 
 
 def lacking(corpus: Corpus, run: Run) -> list[str]:
+    """List the keys of the documents that a run has no output for."""
     return [key for key in corpus.by_key if key not in run.predictions]
 
 

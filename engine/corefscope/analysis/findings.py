@@ -18,6 +18,8 @@ _UNREADABLE = 10
 
 
 class Finding(NamedTuple):
+    """One sentence of the summary, with the evidence for it."""
+
     text: str
     run: str
     """The run that the evidence is about."""

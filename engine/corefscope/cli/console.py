@@ -19,6 +19,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
+    """Replace control characters, so that users' text cannot steer the terminal."""
     return _CONTROL.sub("\ufffd", text)
 
 

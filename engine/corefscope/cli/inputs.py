@@ -45,6 +45,7 @@ def open_runs(
 def evaluated(
     gold: "Corpus", runs: Sequence["Run"], scoring: Scoring, notes: "NoteSource | None" = None
 ) -> list["Evaluation"]:
+    """Evaluate the runs, and print their warnings."""
     from corefscope.analysis.evaluation import evaluate_runs
 
     evaluations = evaluate_runs(gold=gold, systems=runs, scoring=scoring, notes=notes)

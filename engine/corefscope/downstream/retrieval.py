@@ -14,6 +14,8 @@ Retriever = Callable[[Sequence[str], Sequence[str]], Iterable[Scores]]
 
 
 class Retrieved(NamedTuple):
+    """The result of one search: the answer's rank, its sentence and the best wrong one."""
+
     rank: int
     """Of the best sentence that has an answer, from 1. It ranks below any that it ties with."""
     answer: int

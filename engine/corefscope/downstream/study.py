@@ -20,6 +20,8 @@ MEASURES = {"top1": "top-1 accuracy", "mrr": "MRR"}
 
 
 class Score(NamedTuple):
+    """How well one retriever does on the text as one system resolved it."""
+
     retriever: str
     system: str
     top1: float

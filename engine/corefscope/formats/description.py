@@ -24,6 +24,8 @@ class Example(NamedTuple):
 
 @dataclass(frozen=True)
 class Description:
+    """A summary of what a file holds: its format, its counts and some examples."""
+
     format: str
     """As a reader would call it: "CoNLL-2012"."""
     documents: int

@@ -20,6 +20,8 @@ _Named = tuple[Span, str]
 
 
 class Place(NamedTuple):
+    """The file, line and document that an error message should name."""
+
     file: str
     line: int | None
     key: str = ""
@@ -267,6 +269,7 @@ def cite(document: Document, start: int, end: int) -> str:
 
 
 def some(names: Iterable[str], shown: int = 10) -> str:
+    """Join the first few names for a message, and count the others."""
     names = list(names)
     more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
     return ", ".join(shorten(name, 200) for name in names[:shown]) + more

@@ -31,6 +31,8 @@ class Clues(NamedTuple):
 
 
 class Format(NamedTuple):
+    """One file format: its names, and how to recognise, read and write it."""
+
     name: str
     """As `--format` takes it."""
     title: str

@@ -18,6 +18,8 @@ _SHORT, _LONG = 2, 5
 
 
 class Replication(NamedTuple):
+    """Whether a finding of the paper holds in a study, with the figures that show it."""
+
     outcome: Outcome
     figures: str
 

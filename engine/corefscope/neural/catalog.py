@@ -40,6 +40,8 @@ class Epoch:
 
 @dataclass(frozen=True)
 class ModelCard:
+    """What a trained model says about itself: its recipe, its origin and its scores."""
+
     name: str
     recipe: Recipe
     provenance: Provenance

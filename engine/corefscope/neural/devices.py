@@ -21,6 +21,8 @@ _T = TypeVar("_T")
 
 @dataclass(frozen=True)
 class Runtime:
+    """The device and precision that a model runs with, and its fellow processes."""
+
     device: torch.device
     precision: Precision = "float32"
     accelerator: "Accelerator | None" = None

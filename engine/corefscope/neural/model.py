@@ -41,6 +41,8 @@ _FROZEN_HEADS = torch.float16  # Half the size, for a change in the scores of ab
 
 @dataclass(frozen=True)
 class Model:
+    """An encoder and the network above it, with the card that describes them."""
+
     card: ModelCard
     encoder: Encoder
     head: CoarseToFine

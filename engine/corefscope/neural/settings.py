@@ -64,6 +64,8 @@ class EncoderSettings:
 
 @dataclass(frozen=True)
 class HeadSettings:
+    """The settings of the network above the encoder: the detector and the linker."""
+
     max_width: PositiveCount = 30
     """L, in units: words under a frozen encoder, else subtokens."""
     spans_per_word: Positive = 0.4
@@ -128,6 +130,8 @@ class TrainingSettings:
 
 @dataclass(frozen=True)
 class Recipe:
+    """All the settings of a model: its encoder, its head and its training."""
+
     name: str
     encoder: EncoderSettings
     head: HeadSettings

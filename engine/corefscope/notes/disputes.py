@@ -25,6 +25,8 @@ class Ruling(NamedTuple):
 
 
 class Dispute(NamedTuple):
+    """A mention to which two runs give different antecedents."""
+
     subject: Subject
     mention: Span
     a: Antecedent

@@ -27,6 +27,8 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
 class Imported(NamedTuple):
+    """A summary of what importing a file of notes changed."""
+
     judgements: int
     changed: int
     judges: list[str]

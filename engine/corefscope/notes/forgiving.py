@@ -21,6 +21,8 @@ CAVEAT = (
 
 
 class Forgiven(NamedTuple):
+    """A run's CoNLL F1 as it is, and without the errors that are the gold's fault."""
+
     errors: int
     conll_f1: float
     conll_f1_if_forgiven: float

@@ -48,6 +48,8 @@ Standing = Callable[[str], list[JournalEntry]]
 
 
 class Journal:
+    """The SQLite file in which every change to the notes is recorded."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
 

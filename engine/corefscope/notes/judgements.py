@@ -30,6 +30,8 @@ WITHDRAWN = "withdrawn"
 
 
 class Judgement(NamedTuple):
+    """The tags, the note and the answer that were given on one subject."""
+
     tags: tuple[str, ...] = ()
     note: str = ""
     answer: str = ""

@@ -13,6 +13,8 @@ Z_95 = NormalDist().inv_cdf(0.975)
 
 
 class Share(NamedTuple):
+    """One tag's share of the judged errors, with its interval."""
+
     tag: str
     errors: int
     share: float

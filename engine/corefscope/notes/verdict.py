@@ -84,6 +84,8 @@ class Lead(NamedTuple):
 
 
 class Verdict(NamedTuple):
+    """The state of blind judging: the answers so far, and the winner if there is one."""
+
     disputes: int
     documents: int
     """That have a dispute."""

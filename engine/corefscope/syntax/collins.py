@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 
 class Node(NamedTuple):
+    """A constituent as the head rules see it: its label, its head and the head's tag."""
+
     label: str
     head: int
     head_tag: str

@@ -20,6 +20,8 @@ _STATES = {"frozen": True, "fine-tuned": False}
 
 @dataclass
 class Form:
+    """Draws the upload form's fields, and keeps their values with the staged files."""
+
     staging: Staging
 
     def text(self, label: str, key: str, default: str = "", **more: Any) -> str:

@@ -26,6 +26,8 @@ _COMMONEST_WORDS, _COMMONEST_PRONOUNS, _MORE_PATTERNS = 8, 6, 3
 
 @dataclass(frozen=True, eq=False)
 class Breakdown:
+    """One of the thesis's tables of errors, counted for some runs."""
+
     scheme: Scheme
     runs: Mapping[str, Provenance]
     counts: pd.DataFrame

@@ -26,6 +26,8 @@ _SIZES = (1, 2, 3, 6, 11, 31, 101)
 
 @dataclass(frozen=True, eq=False)
 class Slices:
+    """Some runs' scores on each slice of the gold, for one way of slicing it."""
+
     name: str
     runs: Mapping[str, Provenance]
     scores: pd.DataFrame

@@ -15,6 +15,8 @@ OTHERS = "Others"
 
 
 class Category(NamedTuple):
+    """A row or a column of a table, with the conditions that select its errors."""
+
     label: tuple[str, ...]
     conditions: ErrorFilter
     adds_up: bool = True
@@ -23,6 +25,8 @@ class Category(NamedTuple):
 
 @dataclass(frozen=True)
 class Scheme:
+    """The definition of one of the thesis's tables: its title, rows and columns."""
+
     number: str
     title: str
     note: str

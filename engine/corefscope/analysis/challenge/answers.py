@@ -53,6 +53,8 @@ class Item(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """What a run chose for one pronoun, and whether that is right."""
+
     outcome: Outcome
     chosen: tuple[Span, ...] = ()
     """What the run took the pronoun to refer to."""

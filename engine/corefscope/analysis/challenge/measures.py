@@ -35,6 +35,8 @@ _Formula = Callable[[Floats], Floats]
 
 
 class Measure(NamedTuple):
+    """One of a challenge set's own measures, with its definition and its formula."""
+
     key: str
     """Its path in the JSON, with dots."""
     label: str

@@ -21,6 +21,8 @@ _DISTANCES = {
 
 
 class Slicing(NamedTuple):
+    """One way to divide the pronouns into groups, such as by gender."""
+
     label: str
     value_of: Callable[[Item], str]
     labels: Mapping[str, str] = {}

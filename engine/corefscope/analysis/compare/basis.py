@@ -54,6 +54,8 @@ def settings_summary(a: Run, b: Run) -> str:
 
 
 class Unlikeness(NamedTuple):
+    """Why two runs are not like for like, and the test split to use if that helps."""
+
     text: str
     test_split: str
     """The label of the documents on which neither run was tuned, where that would help."""
@@ -88,6 +90,7 @@ def unlikeness(a: Run, b: Run, gold: Corpus) -> Unlikeness | None:
 
 
 def parameters(number: int) -> str:
+    """Format a number of parameters in millions."""
     return f"{number / 1e6:,.{0 if number >= 1e7 else 2}f}M parameters"
 
 

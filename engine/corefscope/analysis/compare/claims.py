@@ -29,6 +29,8 @@ RULE = (
 
 
 class Claim(NamedTuple):
+    """One finding of the thesis, with its published figure and the one measured here."""
+
     key: str
     text: str
     unit: Literal["score", "count", "share"]
@@ -238,6 +240,7 @@ def _verdict(tests: Sequence[Difference], sign: int) -> Verdict:
 
 
 def tally(tested: Sequence[Claim]) -> str:
+    """Say in a sentence how many of the thesis's findings hold here."""
     verdicts = [claim.verdict for claim in tested]
     holds, fails = verdicts.count("holds"), verdicts.count("does not hold")
     close = len(tested) - holds - fails

@@ -42,6 +42,8 @@ class DocumentAgreement(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Disagreement:
+    """Two runs on the same text, compared with each other and not with a gold."""
+
     whole: Corpus
     a: Run
     b: Run

@@ -32,6 +32,8 @@ def is_an_edit(corpus: Corpus) -> bool:
 
 @dataclass(frozen=True)
 class Edit:
+    """A system's output on a text before and after the user edited it."""
+
     corpus: Corpus
     run: Run
 

@@ -29,4 +29,5 @@ def difference_record(difference: Difference) -> dict[str, Any]:
 
 
 def known(value: float) -> float | None:
+    """Turn NaN into None, for JSON."""
     return None if math.isnan(value) else value

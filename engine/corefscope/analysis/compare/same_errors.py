@@ -18,6 +18,8 @@ OVERLAPS = ("only_a", "only_a_clear", "both", "only_b", "only_b_clear")
 
 
 class Pairing(NamedTuple):
+    """One error, with which of two runs make it."""
+
     id: str
     """Of B's error where only B makes it, and else of A's."""
     type: ErrorType

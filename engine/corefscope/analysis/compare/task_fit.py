@@ -72,6 +72,8 @@ class Weights(NamedTuple):
 
 
 class TaskFit:
+    """One run's resolved pronouns and chains, as a downstream task would use them."""
+
     def __init__(self, evaluation: Evaluation) -> None:
         self.evaluation = evaluation
 

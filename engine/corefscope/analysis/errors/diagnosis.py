@@ -20,6 +20,8 @@ from corefscope.syntax import DocumentSyntax
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """One document's errors, with the operations that turn the output into the gold."""
+
     gold: Clustering
     system: Clustering
     """With the gold's mention in place of each that matches it."""
@@ -63,6 +65,7 @@ _RANK = {kind: rank for rank, kind in enumerate((*ErrorType, *OperationType))}
 
 
 def owners(entities: Clustering) -> Owners:
+    """Map each mention to the index of its entity."""
     return {span: index for index, entity in enumerate(entities) for span in entity}
 
 
@@ -77,6 +80,7 @@ def anchor_of(entity: Entity, syntax: DocumentSyntax) -> Span:
 
 
 def diagnose(document: Document, syntax: DocumentSyntax, matching: Matching) -> Diagnosis:
+    """Find one document's errors, by transforming the system's entities into the gold's."""
     gold, system = matching.gold, matching.matched
     pairs = pair_spans(document.forms, syntax, gold=gold, system=system)
     repaired = tuple(

@@ -15,6 +15,8 @@ _NARROW = math.log(3)
 
 
 class Cause(NamedTuple):
+    """Why an error was made, and the mention whose link made it."""
+
     fault: str = ""
     """One of `faults.CAUSES`, or "" for a run that did not keep its candidates."""
     mention: Span | None = None

@@ -15,6 +15,8 @@ from corefscope.analysis.ranking.tallies import Codes
 
 @dataclass(frozen=True, eq=False)
 class Curve:
+    """The learning curve of one training: its checkpoints, each evaluated."""
+
     name: str
     checkpoints: Mapping[float, SuiteRun]
     """By step, earliest first."""

@@ -39,6 +39,8 @@ _gold_digests: WeakKeyDictionary[CorpusSyntax, dict[str, bytes]] = WeakKeyDictio
 
 
 class RunTally(NamedTuple):
+    """A run's counts and errors on one dataset, as arrays that can be cached."""
+
     counts: Floats
     """The values of the count table."""
     errors: Codes
@@ -55,6 +57,7 @@ class RunTally(NamedTuple):
 
 
 def tally(evaluation: Evaluation) -> RunTally:
+    """Give an evaluation's counts and errors as arrays, from the disk cache if possible."""
     return evaluation.remember("tally", lambda: _cached(evaluation))
 
 

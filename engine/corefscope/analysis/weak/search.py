@@ -27,6 +27,8 @@ Flags = NDArray[np.bool_]
 
 
 class Slice(NamedTuple):
+    """The mentions that meet one or two conditions."""
+
     id: str
     members: NDArray[np.intp]
     """The indices of its mentions."""

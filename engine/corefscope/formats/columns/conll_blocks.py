@@ -24,6 +24,8 @@ UNENDED = NoticeKind(
 
 
 class Block(NamedTuple):
+    """The lines of one document in a CoNLL file, not yet parsed."""
+
     place: Place
     text: bytes
     """Its rows. A comment has left its line empty."""

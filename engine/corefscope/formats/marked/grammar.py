@@ -12,6 +12,8 @@ from corefscope.formats.reading import Listed
 
 
 class Mark(NamedTuple):
+    """One mark in a text, which opens or closes a mention."""
+
     start: int
     stop: int
     opens: bool
@@ -24,6 +26,8 @@ class Mark(NamedTuple):
 
 
 class Notation(NamedTuple):
+    """One way of marking mentions in a text, and how to recognise and read it."""
+
     sign: re.Pattern[str]
     """What tells it from other text."""
     marks: Callable[[str], Iterable[Mark]]
@@ -39,6 +43,8 @@ _BOLD = re.compile(r"\*\*(?:(?=[\[<])|(?<=[)>]..)|(?<=\[..)(?=\S)|(?<=\S..)(?=\]
 
 
 class Parsed(NamedTuple):
+    """The words and mentions that were read from a marked text."""
+
     words: list[str]
     mentions: list[Listed]
     broken: list[str]

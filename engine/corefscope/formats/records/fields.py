@@ -38,6 +38,7 @@ def encodable(text: str) -> str:
 
 
 def show(value: object) -> str:
+    """Quote a JSON value briefly, for a message."""
     return shorten(encodable(json.dumps(value, ensure_ascii=False)))
 
 
@@ -94,6 +95,7 @@ def whole_numbers(value: Any, size: int) -> list[int] | None:
 
 
 def listed(record: Record, name: str, reading: Reading, end_excluded: bool = False) -> list[Listed]:
+    """Read a field's mentions as (start, end, entity), with the end included."""
     return [(a, b - end_excluded, entity) for (a, b), entity in offsets(record, name, reading)]
 
 

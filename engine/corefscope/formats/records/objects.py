@@ -20,6 +20,8 @@ _BUFFER = 1 << 22
 
 
 class Record(NamedTuple):
+    """One JSON object, with its place in the file."""
+
     place: Place
     fields: dict[str, Any]
 

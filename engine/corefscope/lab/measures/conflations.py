@@ -16,6 +16,8 @@ from corefscope.syntax import DocumentSyntax, english
 
 
 class Kind(NamedTuple):
+    """A kind of conflation, and the rule that recognises it."""
+
     label: str
     rule: str
 

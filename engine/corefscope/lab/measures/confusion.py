@@ -19,6 +19,8 @@ from corefscope.problems import CorefscopeError
 
 
 class Recaller(NamedTuple):
+    """A part of a system whose recall of mentions the confusion index can measure."""
+
     label: str
     recalled: str
     """What it means for a mention to be recalled."""
@@ -52,6 +54,7 @@ def run_confusion(*, gold: Corpus, run: Run) -> ConfusionRow:
 
 
 def linked(gold: Corpus, run: Run) -> _Recalled:
+    """Give the mentions that a run links to another, by document."""
     return {
         key: {span for entity in run.entities(key) if len(entity) > 1 for span in entity}
         for key in gold.by_key
@@ -59,6 +62,7 @@ def linked(gold: Corpus, run: Run) -> _Recalled:
 
 
 def accepted(probabilities: Mapping[str, Mapping[Span, float]], threshold: float) -> _Recalled:
+    """Give the spans whose probability is above a threshold, by document."""
     return {
         key: {span for span, probability in spans.items() if probability > threshold}
         for key, spans in probabilities.items()

@@ -24,6 +24,8 @@ _HOLD_OUT_SEED = 0
 
 @dataclass(frozen=True)
 class Job:
+    """A planned run of the lab: its steps, its recipe and its documents."""
+
     name: str
     """The study's."""
     steps: Sequence[Step]

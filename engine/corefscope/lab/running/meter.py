@@ -18,6 +18,8 @@ _REUSING = ("impact", "operations", "confusion_index", "conflations")
 
 
 class Status(NamedTuple):
+    """The lab's progress: its current task, the share done and the time left."""
+
     task: str
     done: float
     """The share of all the work."""
@@ -28,6 +30,8 @@ class Status(NamedTuple):
 
 
 class Meter:
+    """Tracks the progress of a lab job, and estimates the time that is left."""
+
     def __init__(
         self,
         job: Job,

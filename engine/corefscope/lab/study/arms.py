@@ -38,6 +38,8 @@ _PLAIN = {
 
 @dataclass(frozen=True)
 class Arm:
+    """One system in an experiment: a baseline or an oracle."""
+
     kind: Kind
     target: Target = "anaphoric"
     fix: Fix | None = None

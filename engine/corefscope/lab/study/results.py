@@ -114,6 +114,8 @@ class ClassifierRow(ResultRow):
 
 @dataclass(frozen=True)
 class Confusion:
+    """The confusion index, with its interval and the counts behind it."""
+
     index: float | None
     """Undefined where there is no singleton, or no anaphoric mention is recalled."""
     interval: Bounds | None = None

@@ -34,6 +34,8 @@ class Scope:
 
 @dataclass(frozen=True)
 class Step:
+    """One row of an experiment to measure, and the models that it needs."""
+
     experiment: str
     name: str
     needs: tuple[Training, ...] = (BASELINE,)

@@ -27,6 +27,8 @@ def lab_recipe(recipe: Recipe, epochs: int = EPOCHS, changes: Iterable[str] = ()
 
 @dataclass(frozen=True)
 class Training:
+    """One model that the lab has to train, as changes to the lab's recipe."""
+
     name: str
     changes: tuple[str, ...] = ()
     """To the lab's recipe, as `section.key=value`."""

@@ -12,6 +12,7 @@ def place_of(node: EmptyNode) -> float:
 
 
 def places(span: Span) -> Collection[float]:
+    """Give the positions of all the words and empty nodes of a mention."""
     if not isinstance(span, Mention):
         return range(span.start, span.end + 1)
     words = (word for part in parts_of(span) for word in range(part.start, part.end + 1))
@@ -36,6 +37,7 @@ def size(spans: Iterable[Span]) -> int:
 
 
 def shared(a: Span, b: Span) -> int:
+    """Count the places that two mentions have in common."""
     if isinstance(a, Mention) or isinstance(b, Mention):
         return len(set(places(a)).intersection(places(b)))
     return max(0, min(a.end, b.end) - max(a.start, b.start) + 1)

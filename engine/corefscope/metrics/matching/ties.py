@@ -15,6 +15,7 @@ Weights = Mapping[tuple[int, int], float]
 
 
 def heaviest(weights: Weights, n_rows: int, n_columns: int) -> list[tuple[int, int]]:
+    """Find the one-to-one pairing of rows and columns with the greatest weight."""
     if (plain := _without_a_tie(weights)) is not None:
         return plain
     if n_columns >= n_rows:

@@ -23,6 +23,8 @@ class Candidates:
 
 
 class Detector(nn.Module):
+    """The mention detector, which gives each span a vector and a score."""
+
     def __init__(self, settings: HeadSettings, unit_size: int) -> None:
         super().__init__()
         hidden = settings.hidden_size

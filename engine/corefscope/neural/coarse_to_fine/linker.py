@@ -79,6 +79,8 @@ class PairFeatures(nn.Module):
 
 
 class Linker(nn.Module):
+    """The linker, which scores the earlier candidates as antecedents of each one."""
+
     def __init__(self, settings: HeadSettings, span_size: int, n_heads: int = 0) -> None:
         super().__init__()
         size, hidden = settings.span_size or span_size, settings.hidden_size

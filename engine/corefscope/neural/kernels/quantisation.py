@@ -72,6 +72,8 @@ def quantise(network: nn.Module, exercise: Callable[[], object]) -> None:
 
 
 class ByteLinear(nn.Module):
+    """A linear layer that multiplies in int8."""
+
     def __init__(self, layer: nn.Linear, mean: Tensor, spread: Tensor) -> None:
         super().__init__()
         weight = layer.weight.detach()  # [n_outputs, n_inputs]

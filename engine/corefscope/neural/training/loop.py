@@ -37,6 +37,8 @@ _LESS_MEMORY = (
 
 @dataclass(frozen=True)
 class Observer:
+    """The callbacks through which training reports its progress, epochs and dev runs."""
+
     progress: Progress = ignore
     epoch: Callable[[Epoch], object] = ignore
     dev_run: Callable[[Run], object] = ignore

@@ -20,6 +20,8 @@ def epoch_name(model: str, epoch: int) -> str:
 
 @dataclass(frozen=True)
 class Plan:
+    """A checked training job: its name, folder, recipe and documents."""
+
     name: str
     """Of the model's runs."""
     folder: Path

@@ -37,6 +37,8 @@ _NEED_ENTITY_TYPES = {"4.6", "entity-type"}
 
 
 class Topic(NamedTuple):
+    """One section of the Breakdowns page."""
+
     label: str
     introduction: str
     columns: tuple[tuple[str, ...], ...]

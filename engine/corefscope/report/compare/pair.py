@@ -10,6 +10,8 @@ from corefscope.report.elements.runs import run_label, run_letter
 
 
 class Pair(NamedTuple):
+    """The labels and colours of the two runs in a comparison."""
+
     a: str
     b: str
     slots: tuple[int, int] = (0, 1)

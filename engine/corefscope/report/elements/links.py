@@ -9,6 +9,8 @@ Value = str | int | float | Iterable[str] | None
 
 @dataclass(frozen=True)
 class Link:
+    """A link to a page of the dashboard, as a page and its parameters."""
+
     page: str
     """The page to open, under the chosen corpus and runs. Empty for the open page as it stands."""
     query: Mapping[str, Value]

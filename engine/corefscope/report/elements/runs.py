@@ -14,6 +14,7 @@ def run_label(run: Run) -> str:
 
 
 def marked(name: str, provenance: Provenance) -> str:
+    """Add "(oracle)" to a run's name if it used the gold."""
     return f"{name} (oracle)" if provenance.oracle else name
 
 

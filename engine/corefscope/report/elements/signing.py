@@ -16,6 +16,8 @@ Figure = TypeVar("Figure", Table, Chart)
 
 
 class Stamp(NamedTuple):
+    """The signature, caution and documents that go with a table or a chart."""
+
     signature: str = ""
     caution: str = ""
     subject: str = ""

@@ -42,6 +42,8 @@ _MEANINGS: Mapping[str, Mapping[str, str]] = {
 
 
 class Choice(NamedTuple):
+    """One value of a filter, with the number of errors that have it."""
+
     value: str
     label: str
     errors: int

@@ -39,6 +39,8 @@ class Lab(NamedTuple):
 
 @dataclass(frozen=True)
 class LabChoice:
+    """The corpus and the studies that the lab page is showing."""
+
     corpus: str
     studies: Sequence[Study]
     """Of the chosen models, on every corpus."""

@@ -37,6 +37,8 @@ def opening(name: str, *values: str) -> Link:
 
 @dataclass(frozen=True)
 class Examples:
+    """Makes the links from the lab's figures to examples, and shows the open one."""
+
     choice: LabChoice
     query: Query
 

@@ -46,6 +46,7 @@ class Origin(TypedDict):
 
 
 def origin(studies: Sequence[Study]) -> Origin:
+    """Give the signature and the documents of some studies, for a table or a chart."""
     sizes = (
         study.corpus + (f" ({counted(study.documents, 'document')})" if study.documents else "")
         for study in studies
@@ -72,6 +73,7 @@ def grid(cells: Mapping[Any, Mapping[Any, object]], *row_titles: str) -> pd.Data
 
 
 def points(fraction: float | None) -> float | None:
+    """Turn a fraction into points out of 100."""
     return None if fraction is None else 100 * fraction
 
 

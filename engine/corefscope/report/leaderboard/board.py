@@ -34,6 +34,8 @@ class Candidates:
 
 @dataclass(frozen=True, eq=False)
 class Board:
+    """A ranking, with the datasets that its links lead to."""
+
     ranking: Ranking
     datasets: Mapping[str, Dataset]
 

@@ -13,6 +13,8 @@ _MOST_WORDS = 600
 
 
 class Passage(NamedTuple):
+    """A text to edit and run again, with where it came from."""
+
     text: str
     origin: str
     """Where it is from, in a sentence or two."""

@@ -141,14 +141,17 @@ Block: TypeAlias = (
 
 
 def row(*blocks: Block, name: str = "") -> Part:
+    """Put blocks side by side."""
     return Part(blocks=blocks, layout="row", name=name)
 
 
 def bar(*blocks: Block) -> Part:
+    """Put controls together in one bar."""
     return Part(blocks=blocks, layout="bar")
 
 
 def folded(table: Table) -> Part:
+    """Fold a table away behind its title."""
     return Part(table.title, [table], folded=True)
 
 

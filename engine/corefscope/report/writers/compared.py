@@ -52,6 +52,8 @@ def comparisons(evaluations: Sequence[Evaluation]) -> list[Comparison]:
 
 @dataclass(frozen=True)
 class Pairs:
+    """Builds the parts of an export that compare pairs of runs."""
+
     evaluations: Sequence[Evaluation]
     compared: Sequence[Comparison]
     weights: Weights

@@ -25,6 +25,8 @@ _ONTONOTES_LANGUAGES = tuple(_ONTONOTES_CODES.values())
 
 @dataclass(frozen=True)
 class Survey:
+    """The corpus files that a folder holds, each with its split."""
+
     files: dict[Path, str | None]
     """Each file with its split."""
     is_conll_2012: bool

@@ -34,6 +34,8 @@ class Output:
 
 
 class Proposal(NamedTuple):
+    """The name, system and seed that an output's path suggests."""
+
     name: str
     system: str = ""
     seed: int | None = None
