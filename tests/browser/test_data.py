@@ -136,6 +136,9 @@ def test_several_files_are_one_gold_and_a_folder_of_seeds_names_itself(tab, stor
     tab.get_by_role("textbox", name="System").fill("small")
     tab.get_by_role("button", name="Save", exact=True).click()
     expect(tab.locator(".st-key-details")).to_contain_text("small-1 run on fables")
+    expect(table(tab, "Runs").locator("tr", has_text="small-1")).to_contain_text(
+        re.compile(r"yours\s*small")
+    )
     assert store.run_info("small-1", "fables").provenance.system == "small"
 
 

@@ -118,7 +118,7 @@ class Source:
         """Open the file with the same name and another suffix, for formats that use two files."""
         other = self.path and self.path.with_name(stem_of(self.path) + suffix)
         if not other or not other.is_file():
-            cause = f"can only be read with its {suffix} file beside it, in a folder on the disk."
+            cause = f"can only be read with its {suffix} file beside it, in the same folder."
             raise InputError(self.name, None, cause)
         return open_file(other, self.stated_encoding)
 

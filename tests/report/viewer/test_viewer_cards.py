@@ -47,6 +47,13 @@ def test_a_missed_mention_says_whose_fault_it_was():
     assert [*entity["terms"]] == ["Pruned", "Not linked"]
 
 
+def test_a_fault_has_the_letter_of_its_runs_column():
+    runs = harbour_evaluations()
+    for places, letter in (((0, 1), "A"), ((2, 0), "C")):
+        entity = cards_of(viewer.document_view(runs, "harbour", places=places))[-2]
+        assert entity["faults"][0].startswith(f"{letter} · ")
+
+
 def test_an_unknown_error_or_document_is_named():
     evaluations = evaluations_of(GOLD, A)
     with pytest.raises(CorefscopeError, match="no error 'doc:x'"):

@@ -23,6 +23,8 @@ from corefscope.formats.atomic import write_atomic
 from corefscope.formats.source import visible_files
 from corefscope.store import Store
 
+_UPLOAD = "upload"
+"""Holds the files of one upload. Warnings name loose files after their folder."""
 _changing = Lock()
 
 
@@ -43,12 +45,14 @@ class Staging:
 
     def uploads(self) -> list[Path]:
         """The folders of outputs, oldest first."""
-        return [folder for folder in sorted(self._outputs.glob("*")) if visible_files(folder)]
+        return [
+            folder for folder in sorted(self._outputs.glob(f"*/{_UPLOAD}")) if visible_files(folder)
+        ]
 
     def add(self, files: Sequence[UploadedFile], *, gold: bool) -> None:
         with _changing:
             last = max((int(folder.name) for folder in self._outputs.glob("[0-9]*")), default=0)
-            folder = self.gold if gold else self._outputs / f"{last + 1:06}"
+            folder = self.gold if gold else self._outputs / f"{last + 1:06}" / _UPLOAD
             for file in sorted(files, key=lambda file: is_zip(file.name)):
                 path = folder / _relative(file.name)
                 if not is_zip(path):
@@ -78,11 +82,11 @@ class Staging:
     def shown(self, path: Path) -> PurePath:
         """A staged path as the user knows it."""
         side, *parts = path.relative_to(self.folder).parts
-        return PurePosixPath(*(parts if side == self.gold.name else parts[1:]))
+        return PurePosixPath(*(parts if side == self.gold.name else parts[2:]))
 
     def without_paths(self, message: str) -> str:
         """A message with the staging folders left out of its file names."""
-        for folder in (self.gold, *self._outputs.glob("*")):
+        for folder in (self.gold, *self._outputs.glob(f"*/{_UPLOAD}")):
             for separator in "/\\":
                 message = message.replace(f"{folder}{separator}", "")
             message = message.replace(str(folder), "The upload")

@@ -120,7 +120,8 @@ def _outputs(
                 _failure(staging, output.error)
         elif output.read and (not number or output.read.notices):
             with st.container(border=True, key=f"system-card-{number}"):
-                parts.title(label, "as a run")
+                place = f"run {number + 1} of the {len(outputs)} in the table below"
+                parts.title(label, place if len(outputs) > 1 else "as a run")
                 _understood(staging, output.read, examples=not number)
     return outputs
 

@@ -56,12 +56,15 @@ def runs_table(runs: Sequence[RunInfo]) -> Table:
             marked(info.name, info.provenance),
             info.corpus_label,
             _state(info),
+            info.provenance.system or None,
             _encoder(info.provenance) or None,
             info.provenance.training_data or None,
         )
         for info in runs
     ]
-    frame = pd.DataFrame(rows, columns=["Run", "On", "State", "Encoder", "Trained on"])
+    frame = pd.DataFrame(rows, columns=["Run", "On", "State", "System", "Encoder", "Trained on"])
+    if frame["System"].isna().all():
+        del frame["System"]
     note = f"{glossary.RUN} Choose one to see where it came from."
     if any(info.provenance.oracle for info in runs):
         note += f" {glossary.ORACLE}"

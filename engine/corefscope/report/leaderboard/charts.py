@@ -59,7 +59,8 @@ def standings_chart(ranking: Ranking, key: str = "conll", most: int | None = Non
             "mode": "markers",
             "x": [value for value, _, _ in dots],
             "y": [height for _, height, _ in dots],
-            "marker": {"color": palette.ACCENT.light, "size": 8, "opacity": 0.8},
+            # Not the accent, which other pages give to the first run.
+            "marker": {"color": palette.MUTED.light, "size": 8, "opacity": 0.8},
             "customdata": [[run] for *_, run in dots],
             "hovertext": [
                 f"{plotly_text(run)}: {value:{'.2f' if measure.is_score else ',d'}}"

@@ -227,7 +227,7 @@ def _scene(
     slots: Sequence[int] | None,
     letters: Sequence[int] | None = None,
 ) -> Payload:
-    lineup = against_gold(evaluations, item.document)
+    lineup = against_gold(evaluations, item.document, letters or ())
     names = [evaluation.run.name for evaluation in evaluations]
     if isinstance(item, Passage):
         card = passage_card(lineup, item)
@@ -240,10 +240,7 @@ def _scene(
         raise CorefscopeError(f"The error {item.id} is of {item.run}, which is not drawn.")
     shown = [*card["spans"][:_MOST_MENTIONS], *card["context"][:_MOST_MENTIONS]]
     rows = lineup.rows_around([*shown, card.get("goldSpan", shown[0])])
-    scene = lineup.payload([""] * len(lineup.columns), slots, rows, [card])
-    for column, place in zip(scene["columns"][1:], letters or (), strict=False):
-        column["letter"] = lineup.letter(place + 1)
-    return scene
+    return lineup.payload([""] * len(lineup.columns), slots, rows, [card])
 
 
 def _lit(scene: Payload) -> list[Span]:

@@ -275,19 +275,25 @@ def _state(label: str, expected: str | None) -> str:
     return "unmatched" if expected is None else "" if label == expected else "astray"
 
 
-def against_gold(evaluations: Sequence[Evaluation], key: str) -> Lineup:
+def against_gold(
+    evaluations: Sequence[Evaluation], key: str, letters: Sequence[int] = ()
+) -> Lineup:
     """The gold and a column for each run. It is kept for as long as the first evaluation lives."""
     if not evaluations:
         raise CorefscopeError("There is no run to draw beside the gold.")
     first, *others = evaluations
-    return first.remember(("lineup", key, *others), lambda: _lined_up(evaluations, key))
+    return first.remember(
+        ("lineup", key, tuple(letters), *others), lambda: _lined_up(evaluations, key, letters)
+    )
 
 
-def _lined_up(evaluations: Sequence[Evaluation], key: str) -> Lineup:
+def _lined_up(evaluations: Sequence[Evaluation], key: str, letters: Sequence[int]) -> Lineup:
     first = evaluations[0]
     gold = first.diagnosis(key).gold
     document, language = first.gold.by_key[key], first.syntax.language(key)
-    lineup = Lineup(document, first.syntax[key], "Gold", gold, has_gold=True, language=language)
+    lineup = Lineup(
+        document, first.syntax[key], "Gold", gold, has_gold=True, language=language, places=letters
+    )
     for evaluation in evaluations:
         run, diagnosis = evaluation.run, evaluation.diagnosis(key)
         if diagnosis.gold != gold:

@@ -7,7 +7,7 @@ from corefscope.analysis.evaluation import Evaluation
 from corefscope.documents import Alignment, Clustering, Corpus, Document, Prediction
 from corefscope.notes.subjects import mistakes
 from corefscope.problems import CorefscopeError, counted
-from corefscope.report.elements.runs import run_label, run_letter
+from corefscope.report.elements.runs import run_label
 from corefscope.report.viewer.cards import ERROR_KINDS, error_cards, is_named
 from corefscope.report.viewer.differences import difference_cards, difference_kinds
 from corefscope.report.viewer.excerpts import PASSAGE_KIND, Passage, passage_card
@@ -34,7 +34,7 @@ def document_view(
 
     `places` letter the runs, if they are not A, B and so on. `passage` gets a card too.
     """
-    lineup = against_gold(evaluations, key)
+    lineup = against_gold(evaluations, key, places)
     errors = [evaluation.document_errors(key) for evaluation in evaluations]
     notes = [_size(lineup.reference)]
     found = [evaluation.run.predictions.get(key) for evaluation in evaluations]
@@ -53,8 +53,6 @@ def document_view(
     drawn = sorted({span for column in lineup.columns for span in column.labels})
     view.payload["scene"].update(weighed(runs, slots, key, drawn, with_text=False))
     columns = view.payload["scene"]["columns"][1:]
-    for column, place in zip(columns, places, strict=False):
-        column["letter"] = run_letter(place)
     for column, prediction in zip(columns, found, strict=True):
         if prediction and prediction.answer:
             column["answer"] = prediction.answer
