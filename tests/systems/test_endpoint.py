@@ -56,6 +56,7 @@ def test_a_rate_limit_is_waited_out(server):
         ((200, {"error": "Overloaded"}), "not a chat completion: Overloaded"),
         ((307, {}, {"Location": "/elsewhere"}), "answered 307"),
         (completion("", "length"), "before it began to answer"),
+        (completion(None), "answer is empty"),
         (completion("Ida", "error"), "did not finish"),
     ],
 )
@@ -110,6 +111,13 @@ def test_the_command_stores_a_run_without_the_key(server, cli, tmp_path):
     files = [file for file in tmp_path.rglob("*") if file.is_file()]
     assert not any(KEY.encode() in file.read_bytes() for file in files)
     assert all(file.stat().st_mode & 0o077 == 0 for file in (tmp_path / "cache").rglob("*"))
+
+
+def test_a_key_that_the_server_repeats_is_not_cached(server, tmp_path):
+    server.reply = lambda text: completion(f"[Ida](#1) left. [She](#1) ran.\n\nSent by {KEY}")
+    predict(server, TEXTS["a"])
+    (cached,) = (tmp_path / "cache").rglob("answers/*.json")
+    assert "Sent by [key]" in cached.read_text()
 
 
 def test_there_is_no_default_address_and_none_with_a_secret(server, cli, monkeypatch):

@@ -91,3 +91,21 @@ def test_a_file_in_the_current_folder_runs_without_torch(tmp_path, home):
 def test_what_is_no_text(text):
     with pytest.raises(CorefscopeError, match="string"):
         corefscope.load_corpus(text=text)
+
+
+def talkative(texts):
+    print("Loading the weights")
+    return [[[(0, 3), (9, 12)]] for _ in texts]
+
+
+def quitting(texts):
+    raise SystemExit(0)
+
+
+def test_a_function_that_prints_or_exits_does_not_spoil_the_output(cli, tmp_path):
+    (story := tmp_path / "story.txt").write_text("Ida said she left.")
+    result = cli("resolve", story, "--model", f"python:{__name__}:talkative")
+    assert (result.out, result.err) == ("Ida said Ida left.", "Loading the weights\n")
+    result = cli("resolve", story, "--model", f"python:{__name__}:quitting")
+    assert result.status == 2
+    assert "SystemExit" in result.err

@@ -2,8 +2,9 @@
 
 import gc
 import json
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -78,7 +79,8 @@ def open_systems(
         model.startswith("openai:") for model in models
     ):
         raise CorefscopeError("--base-url, --prompt and --request need --model openai:NAME.")
-    systems = [open_system(model, store, chosen) for model in models]
+    with redirect_stdout(sys.stderr):  # What a user's module prints is no part of the result.
+        systems = [open_system(model, store, chosen) for model in models]
     for model, system in zip(models, systems, strict=True):
         if not (isinstance(system, ModelSystem) and (Path(model) / CARD).is_file()):
             continue
@@ -99,7 +101,7 @@ def run_system(system: "System", corpus: Corpus) -> Run:
         system.check(corpus)
         first = system.model.runtime.rank == 0
         gc.freeze()  # Looking through torch's objects again and again would keep a GPU waiting.
-    with progress_bar(first) as progress:
+    with progress_bar(first) as progress, redirect_stdout(sys.stderr):
         run = system.run(corpus, progress)
     if not first:
         raise Exit

@@ -22,6 +22,8 @@ PATIENCE_SECONDS = 900
 _FATAL = (401, 403, 404, 429)
 """After one of these, the other requests would fail as well."""
 _SMALLEST_CONTEXT = 256
+_SHORTEST_SECRET = 12
+"""A shorter key is a stand-in, such as "none", which an answer may have as an ordinary word."""
 
 
 class RequestError(Exception):
@@ -111,6 +113,10 @@ class Chat:
             raise RequestError("the model reached its limit of tokens before it began to answer.")
         if reason in ("error", "abort") or not isinstance(text, str):
             raise self._error("the server did not finish the answer", choice)
+        if not text.strip() and reason != "content_filter":
+            raise RequestError("the server's answer is empty.")
+        if len(self._key) >= _SHORTEST_SECRET and self._key not in prompt:
+            text = text.replace(self._key, "[key]")  # The answer is cached.
         return text, reason == "length"
 
     def _send(self, prompt: str) -> Any:

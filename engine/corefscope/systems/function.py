@@ -57,7 +57,7 @@ class FunctionSystem:
             sys.path.append(here)  # Last, so that no file here stands in for an installed package.
         try:
             imported = import_module(module)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise _failed(f"Importing {module}", error) from error
         if not callable(function := getattr(imported, name, None)):
             where = getattr(imported, "__file__", None) or module
@@ -91,7 +91,7 @@ class FunctionSystem:
             returned = self._function(list(texts))
             listed = isinstance(returned, Iterable) and not isinstance(returned, str | Mapping)
             results = list(returned) if listed else None
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise _failed(self._model, error) from error
         if results is None or len(results) != len(texts):
             kind = type(returned).__name__
@@ -116,7 +116,7 @@ class FunctionSystem:
         return {"doc_key": document.key, "text": text, "clusters": entities}
 
 
-def _failed(what: str, error: Exception) -> CorefscopeError:
+def _failed(what: str, error: BaseException) -> CorefscopeError:
     """Name the line of the user's code that raised, since a command shows no traceback."""
     frames = traceback.extract_tb(error.__traceback__)
     own = [f for f in frames if f.filename != __file__ and "importlib" not in f.filename]

@@ -1,5 +1,7 @@
 """The `corefscope downstream` command."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Annotated
 
 from typer import Argument, Option
@@ -64,7 +66,7 @@ def command(
         parallel=parallel,
     )
     asked = open_questions(questions, store, reading)
-    with model_options.progress_bar() as progress:
+    with model_options.progress_bar() as progress, redirect_stdout(sys.stderr):
         task = Task(asked, "" if embedding == "none" else embedding, device, progress)
         study = task.study(systems, how, store)
     warn(task.notices)

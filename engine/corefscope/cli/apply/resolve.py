@@ -1,5 +1,6 @@
 """The `corefscope resolve` command."""
 
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -106,8 +107,17 @@ def command(
     resolutions, notices = resolve_run(corpus, predicted, how)
     warn([*corpus.warnings, *predicted.warnings, *notices])
     if not out:
-        say("\n\n".join("\n".join(each.resolved().splitlines()) for each in resolutions))
+        _print([each.resolved() for each in resolutions])
         return
     write_output(out, as_json_lines(resolutions, ids))
     made = counted(sum(len(each.replacements) for each in resolutions), "replacement")
     say(f"Made {made} in {counted(len(resolutions), 'text')}. Wrote {out}.")
+
+
+def _print(texts: list[str]) -> None:
+    """Print texts safely on a terminal, and exactly into a file or a pipe."""
+    if sys.stdout.isatty():
+        say("\n\n".join("\n".join(text.splitlines()) for text in texts))
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write("\n\n".join(texts).encode(errors="replace"))
