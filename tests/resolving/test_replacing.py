@@ -73,6 +73,21 @@ def ida(texts):
         ("{1 My father} left. {1 He} ran.", "My father left. My father ran."),
         ('"Ask {1 my aunt}," Tom said. {1 She} knew.', '"Ask my aunt," Tom said. The aunt knew.'),
         ("{1 Apples} fell. We ate {1 them}.", "Apples fell. We ate apples."),
+        (
+            "{1 The company} grew. {1 They} hired us, and {1 they} will pay {1 their} debts.",
+            "The company grew. The company hired us, and the company will pay the company's debts.",
+        ),
+        ("{1 The company} grew. {1 They} are rich. {1 They}’re big. {1 They} also sell it.", None),
+        ("{1 The company} grew. Are {1 they} rich? Don't {1 they} pay?", None),
+        ("{1 The results} came. {1 It} was bad.", None),
+        ("{1 Tom and Ida} left. {1 They} are ill.", "Tom and Ida left. Tom and Ida are ill."),
+        (
+            "{1 The owners of the boat} left. {1 They} are ill.",
+            "The owners of the boat left. The owners of the boat are ill.",
+        ),
+        ("{1 The list} is long. Call `{1 it}` so:\n\n```\nfor {1 it} in x\n```\n", None),
+        ("{1 A user} came. Then {1 he} or {1 she} lost {1 his}/{1 her} key.", None),
+        ("{1 Ida} said ``go'' as {1 she} does, ``now''.", "Ida said ``go'' as Ida does, ``now''."),
         ("{1 He} left, and {1 he} ran.", None),
         ('{1 Ida} said, "{1 I} am here."', None),
         ("{1 Every child} loves {1 his} dog.", None),
@@ -189,6 +204,7 @@ def test_the_command_on_rows_on_a_file_and_with_an_existing_run(cli, tmp_path):
     assert "exists already" in cli("resolve", source, "--model", model, "--out", out).err
 
     (story := tmp_path / "story.txt").write_bytes(STORY.encode())
+    assert cli("resolve", story, "--model", model).out == first["resolved"]
     cli("predict", story, "--model", model)
     for texts in (story, "story"):
         assert cli("resolve", texts, "--run", "ida", "--out", out, "--overwrite").status == 0

@@ -21,6 +21,7 @@ _AND = frozenset({"and", "or", "&"})
 _BREAKS = english.RELATIVES | frozenset(", : ; ( [ -lrb- -- — –".split())
 _IN_A_NAME = frozenset("of the for de la von van - &".split())
 _NOUN_TAGS = ("NN", "NOUN", "PROPN")
+_PLURAL_TAGS = ("NNS", "NNPS")
 _NATIONALITY = re.compile(r"(an|ese|ish|ch|ek|i)$")
 
 
@@ -31,6 +32,8 @@ class Name(NamedTuple):
     """In lower case, without an article."""
     is_proper: bool
     is_plural: bool
+    """Whether its last word is, which decides the form of its possessive."""
+    takes_plural_verb: bool
 
     def agrees(self, other: "Name") -> bool:
         """Whether one name is a short form of the other, as "Obama" is of "Barack Obama".
@@ -102,8 +105,9 @@ class Namer:
             text = f"{'The' if keeps_capital else 'the'} {text}"
         elif self._capital_only_opens(core.start):
             text = text[0].lower() + text[1:]
-        plural = self._syntax.tag(core.end) in ("NNS", "NNPS")
-        return Name(text, frozenset(words), is_proper, plural)
+        plural = self._syntax.tag(core.end) in _PLURAL_TAGS
+        plural_verb = tag in _PLURAL_TAGS or "and" in words
+        return Name(text, frozenset(words), is_proper, plural, plural_verb)
 
     def _core(self, span: Span, head: int, is_proper: bool) -> Span | None:
         """The mention without what only describes it. A list of things is kept whole."""

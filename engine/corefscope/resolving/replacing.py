@@ -1,6 +1,7 @@
 """Writing names into a text. Every character outside a replacement stays as it was."""
 
 import json
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -25,6 +26,18 @@ _AFTER_AN_OBJECT = (
     | english.DETERMINERS - {"every"}
     | english.PRONOUNS
     | frozenset("and but or so if because again away back down off out too up".split())
+)
+_PLURAL_VERBS = frozenset("are were have do 're 've ’re ’ve".split())
+_SINGULAR_VERBS = frozenset("is was has does 's ’s".split())
+_NOT = ("n't", "n’t")
+_NO_PLACE_FOR_A_NAME = re.compile(
+    r"""
+      ^[ ]*(?P<fence>```|~~~)(?s:.*?)^[ ]*(?P=fence)  # A block of code in Markdown.
+    | (?<!`)`(?![`\s])[^`\n]+`(?![`\w])               # Code in a line, but no `old quotation'.
+    | \b(?:s?he|him|his|hers?)(?:/|[ ]or[ ])(?:s?he|him|his|hers?|they|them|their)\b
+    | \b(?:s?he|it)-(?=\w)                            # As in "she-wolf".
+    """,
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 
 
@@ -162,6 +175,11 @@ class _Replacer:
         self._how = how
         self._namer = Namer(document, original, syntax)
         self._apostrophe = "’" if original.text.count("’") > original.text.count("'") else "'"
+        self._protected = {
+            character
+            for stretch in _NO_PLACE_FOR_A_NAME.finditer(original.text)
+            for character in range(*stretch.span())
+        }
 
     def replacements(self, entities: Clustering, links: Mapping[Span, Link]) -> list[Replacement]:
         """Where several mentions end at one word, only the innermost gets a name."""
@@ -190,6 +208,10 @@ class _Replacer:
                 continue
             start, end = self._original.characters(mention)
             if mention.width == 1 and self._words[mention.start].lower() in _REPLACED:
+                if self._how.mode == "pronouns" and (
+                    start in self._protected or self._verb_disagrees(name, mention.start)
+                ):
+                    continue
                 words = self._for_pronoun(name, mention.start)
                 yield Replacement(start, end, words, number, probability, mention, source)
             elif self._how.mode == "index" and self._lacks(name, mention):
@@ -198,6 +220,27 @@ class _Replacer:
     def _lacks(self, name: Name, mention: Span) -> bool:
         words = {word.lower() for word in self._words[mention.start : mention.end + 1]}
         return not name.words <= words
+
+    def _verb_disagrees(self, name: Name, word: int) -> bool:
+        """Whether the name would not fit the pronoun's verb, as in "the company are"."""
+        pronoun = self._words[word].lower()
+        if pronoun == "they" and not name.takes_plural_verb:
+            tag, verbs = "VBP", _PLURAL_VERBS
+        elif pronoun == "it" and name.takes_plural_verb and not name.is_proper:
+            tag, verbs = "VBZ", _SINGULAR_VERBS
+        else:
+            return False  # A name such as "General Motors" or "the United States" goes with "is".
+        following = (
+            at
+            for at in range(word + 1, len(self._words))
+            if not self._syntax.tag(at).startswith(("RB", "DT"))  # "They all still are"
+        )
+        verb = next(following, word)
+        before = [each for each in self._words[max(0, word - 2) : word] if each not in _NOT]
+        inverted = before[-1].lower() if before else ""  # "Don't they"
+        return self._syntax.tag(verb) == tag or not verbs.isdisjoint(
+            (self._words[verb].lower(), inverted)
+        )
 
     def _for_pronoun(self, name: Name, word: int) -> str:
         """The name in the pronoun's case, and with its capitals."""
