@@ -50,8 +50,9 @@ def test_json(cli, files):
 
 def test_text_says_what_else_differs_after_the_result(cli, files):
     out = cli("compare", *files, "--syntax", "words").out
-    assert out.index("not recorded") > out.index("new is ahead of old, and the difference is sig")
+    assert out.index("has no record") > out.index("new is ahead of old, and the difference is sig")
     assert "says nothing about their training methods" in out
+    assert " ".join(out.split()).count("paired randomisation test") == 1
 
 
 def test_scores_equal_the_reference_scorers(cli, shared):

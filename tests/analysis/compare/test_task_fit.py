@@ -77,7 +77,7 @@ def test_the_better_run_changes_where_the_costs_cross():
     # Per 100 of the six pronouns.
     assert [cost.a for cost in found.costs([0, 3, 6])] == pytest.approx([0, 50, 100])
     assert [cost.b for cost in found.costs([0, 3, 6])] == pytest.approx([50, 50, 50])
-    assert "weight of 3.00. Below it bold wins" in break_even_sentence(found, pair)
+    assert "weight of 3.00. Below it bold costs less" in break_even_sentence(found, pair)
     assert "bold costs less" in weight_sentence(found, pair, 2.75)
     assert "cost the same" in weight_sentence(found, pair, 3)
     assert "shy costs less" in weight_sentence(found, pair, 3.25)

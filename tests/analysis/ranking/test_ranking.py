@@ -1,8 +1,8 @@
 import pytest
 
 import corefscope
-from corefscope.analysis.evaluation import Evaluation
 from corefscope.analysis.ranking.steps import contenders, find_series
+from corefscope.analysis.scored import ScoredRun
 from corefscope.documents import Provenance
 from support.many_runs import ANN, BOB, JOINED, NO_BOB, RIGHT, SHORT_ANN, write
 
@@ -91,7 +91,7 @@ def test_two_runs_have_the_p_value_of_their_comparison(rank, tmp_path):
 def test_a_second_ranking_analyses_nothing(rank, monkeypatch):
     first = rank(a={"one": [NO_BOB, JOINED, RIGHT]}).to_dict()
     for name in ("diagnosis", "counts"):
-        monkeypatch.delattr(Evaluation, name)
+        monkeypatch.delattr(ScoredRun, name)
     assert rank(a={"one": [NO_BOB, JOINED, RIGHT]}).to_dict() == first
 
 

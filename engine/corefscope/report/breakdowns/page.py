@@ -83,7 +83,8 @@ _TOPICS = {
     ),
     "slices": Topic(
         "Distance, type, size",
-        "Where the score is lost: over long gaps, on some kinds of thing, or on large entities.",
+        "Where a run loses points: by distance to the antecedent, by entity type and by entity"
+        " size.",
         (("distance", "entity-size"), ("entity-type",)),
         "distance",
     ),

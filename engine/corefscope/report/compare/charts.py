@@ -138,7 +138,9 @@ def document_chart(frame: pd.DataFrame, pair: Pair) -> Chart:
             for name, count, colour, corner in zip((a, b), wins, pair.colours, corners, strict=True)
         ],
     }
-    note = "Each dot is a document. On the line, the two runs score the same."
+    note = (
+        "Each dot is a document. The two runs score the same on the documents that lie on the line."
+    )
     return Chart("Document by document", {"data": [points], "layout": layout}, note=note)
 
 

@@ -25,9 +25,9 @@ from corefscope.report.elements.tables import Table
 _COMPARED = ("a", "b", "difference")
 _CLEAR = "Other run is clear"
 _RIGHT_WHEN: dict[Criterion, str] = {
-    "entity": "The share of mentions that a run links to their gold entity, or has in it.",
-    "antecedent": "The share of mentions linked right: the one before it in the run's entity is in"
-    " its gold entity.",
+    "entity": "The share of mentions that a run puts in their gold entity or links to it.",
+    "antecedent": "The share of mentions that are linked correctly. A mention counts if the"
+    " previous mention in the run's entity belongs to the same gold entity.",
 }
 _LINK_NAMES: dict[Criterion, tuple[str, str]] = {
     "entity": ("in the right entity", "In the right entity, by"),
@@ -40,8 +40,10 @@ _SAME = {
     "head": "with the same heads.",
 }
 _TEST_TERMS: dict[Hashable, str] = {
-    "95% interval": "The true differences that the test does not reject. It has 0 if p ≥ 0.05.",
-    "p": "How often swapping the two runs' documents at random gives as large a difference.",
+    "95% interval": "The range of true differences that the test cannot rule out. It includes 0"
+    " when the difference is not significant (p ≥ 0.05).",
+    "p": "How often a difference at least this large appears when the two runs' outputs are swapped"
+    " on randomly chosen documents.",
     "Holm's p": "The p-value, raised to allow for testing all of these rows at once.",
 }
 
@@ -78,7 +80,7 @@ def metric_differences(frame: pd.DataFrame, part: str | None = "f1") -> Differen
     what = "score" if part is None else {"f1": "F1"}.get(part, part)
     return Differences(
         f"Difference in {what}",
-        "In points out of 100. CoNLL is the mean of MUC, B³ and CEAF-e.",
+        "Scores are out of 100. CoNLL is the mean of MUC, B³ and CEAF-e.",
         _in_points(chosen).assign(label=labels),
         "Metric",
         "points",
@@ -116,7 +118,7 @@ def error_differences(frame: pd.DataFrame) -> Differences:
 
 def genre_differences(comparison: Comparison) -> Differences:
     frame = comparison.by_genre().sort_values("difference", ascending=False, kind="stable")
-    note = "In points out of 100."
+    note = "Scores are out of 100."
     if frame["p_value"].isna().any():
         note += f" A genre with fewer than {FEWEST_TO_TELL} documents is too small to test."
     shown = _in_points(frame).assign(label=frame.index)
@@ -144,7 +146,7 @@ def linked_differences(
     note = _RIGHT_WHEN[criterion]
     right, short = _LINK_NAMES[criterion]
     if by == "distance":
-        note += " Distance is back to the gold entity's last mention."
+        note += " Distance is measured back to the previous mention of the gold entity."
     elif caveat := comparison.a.syntax.caveat:
         note += f" {caveat}"
     return Differences(
@@ -219,12 +221,16 @@ def overlap_table(counts: pd.DataFrame, pair: Pair) -> Table:
     frame = counts[list(columns)].rename(index=lambda kind: ErrorType(kind).label)
     frame.loc[TOTAL] = frame.sum()
     frame.columns = pd.MultiIndex.from_tuples(list(columns.values()))
-    clear = "The other run has no error of any type on these mentions. In the rest, it has another."
+    clear = (
+        "The other run makes no error of any type on these mentions. In the remaining cases, it"
+        " makes a different error there."
+    )
     return Table(
         "Errors that one run makes, or both",
         frame.rename_axis("Error"),
         note="Two errors are the same when they have the same type and the same gold mentions."
-        " Extra mentions and entities go by their own words.",
+        " Extra mentions and entities are not in the gold, so their own spans are compared. The"
+        " other run is clear if it makes no error on those mentions.",
         shading="table",
         totals=(TOTAL,),
         explanations={**ERROR_TERMS, _CLEAR: clear},

@@ -21,7 +21,10 @@ from corefscope.report.errors.listing import error_list_table
 from corefscope.report.pages.blocks import Block, Evidence, Text, Wait, bar
 from corefscope.report.pages.query import Control, Query
 
-_HINT = "Click a number to read its errors. A piece that is conflated and divided is listed once."
+_HINT = (
+    "Click a number to read its errors. Mentions that are both conflated and divided are listed"
+    " once."
+)
 _TYPES = {kind.label: kind.value for kind in ErrorType}
 
 
@@ -100,4 +103,4 @@ def _title(pair: Pair, made: str, kinds: list[str]) -> str:
         return f"{what} that both runs make"
     own, other = (pair.a, pair.b) if made.startswith("only_a") else (pair.b, pair.a)
     title = f"{what} that only {own} makes"
-    return f"{title}, where {other} is clear" if made.endswith("clear") else title
+    return f"{title}, where {other} makes no error" if made.endswith("clear") else title
