@@ -51,9 +51,21 @@ def test_the_best_match_is_taken_and_not_the_first(answered):
     assert answered([HIM], edited([HER, HIM], " .", "")) == [1]
 
 
-def test_another_sentence_with_the_same_mentions_is_no_answer(answered):
-    another = "The cook rang the judge because he wanted a word about dinner ."
-    assert answered([OTHER, HE], [OTHER, another]) == [0, None]
+@pytest.mark.parametrize(
+    ("old", "new", "answer"),
+    [
+        ("had lost the spare key", "wanted a word about dinner", None),
+        ("cook", "guard", None),
+        ("lost", "found", None),
+        ("had", "had not", None),
+        ("the judge", "the old judge", None),
+        ("spare", "sprae", 1),
+        ("spare", "[UNK]", 1),
+        ("spare ", "", 1),
+    ],
+)
+def test_a_slip_is_forgiven_but_other_words_are_another_sentence(answered, old, new, answer):
+    assert answered([OTHER, HE], [OTHER, HE.replace(old, new)]) == [0, answer]
 
 
 def test_a_longer_text_aligns_though_a_mention_differs(answered):
