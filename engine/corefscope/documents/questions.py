@@ -1,6 +1,6 @@
 """A partial gold: one pronoun and two names in a passage, as GAP and Counter-GAP label them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from corefscope.documents.mentions import Clustering, Span
@@ -35,13 +35,19 @@ class Question(NamedTuple):
         """The names that a choice chooses."""
         return (self.a,) * choice.a + (self.b,) * choice.b
 
-    def choice_of(self, entities: Clustering) -> Choice:
+    def choice_of(self, entities: Clustering, words: Sequence[str]) -> Choice:
         """The answer that a system's entities give, by the rule of Joshi et al. (2019).
 
         A name is chosen if a mention in the pronoun's entity contains it or lies inside it.
         """
-        entity = entity_of(self.pronoun, entities)
+        loosely = (each for each in entities if any(self._is_pronoun(s, words) for s in each))
+        entity = entity_of(self.pronoun, entities) or next(loosely, ())
         return Choice(*(any(_nested(name, span) for span in entity) for name in (self.a, self.b)))
+
+    def _is_pronoun(self, mention: Span, words: Sequence[str]) -> bool:
+        """A system that splits at spaces can mark the pronoun only as “her.” or “she's”."""
+        others = (at for at in range(mention.start, mention.end + 1) if at != self.pronoun.start)
+        return _nested(self.pronoun, mention) and not any(words[at][:1].isalnum() for at in others)
 
 
 def entity_of(mention: Span, entities: Iterable[tuple[Span, ...]]) -> tuple[Span, ...]:

@@ -58,7 +58,7 @@ class Draft:
     """A system's answer to a partial gold's question, in place of `mentions`."""
 
     def says_the_same(self, other: "Draft") -> bool:
-        """Whether the two have the same words and entities, whatever the entities are called."""
+        """Whether the two have the same words and answers, whatever the entities are called."""
 
         def entities(draft: Draft) -> set[frozenset[object]]:
             groups: defaultdict[object, set[object]] = defaultdict(set)
@@ -67,7 +67,7 @@ class Draft:
             return set(map(frozenset, groups.values()))
 
         same_text = (self.document.words, self.quoted) == (other.document.words, other.quoted)
-        return same_text and entities(self) == entities(other)
+        return same_text and self.choice == other.choice and entities(self) == entities(other)
 
 
 class NoticeKind(NamedTuple):

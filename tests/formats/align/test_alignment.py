@@ -109,7 +109,7 @@ def test_as_many_words_cut_elsewhere(saved):
 @pytest.mark.parametrize("key", ["nw/ferry_0", None])
 def test_another_text_shows_the_threshold_and_the_first_difference(key, saved, gold):
     text = "Zoë Lindqvist bought two big barges . Nobody knows why , though ."
-    shown = "takes 50%.*word 2: .*sold her.*bought two"
+    shown = "needs 50%.*word 2: .*sold her.*bought two"
     with pytest.raises(InputError, match=f"line 1: .*the text is not the gold's.*{shown}"):
         read_run(saved(record(key, text, PAIR)), gold=gold)
 

@@ -83,5 +83,16 @@ def test_answers_need_no_header_and_are_no_gold(saved, gold):
 )
 def test_entities_choose_a_name_by_nesting(mention, choice):
     question = Question(Span(9, 9), Span(2, 3), Span(6, 6), Choice(True, False))
-    assert question.choice_of(((Span(*mention), Span(9, 9)),)) == choice
-    assert question.choice_of(((Span(*mention), Span(9, 10)),)) == (False, False)
+    words = "Then young Ines Costa met old Marta and hid her hat".split()
+    assert question.choice_of(((Span(*mention), Span(9, 9)),), words) == choice
+    assert question.choice_of(((Span(*mention), Span(9, 10)),), words) == (False, False)
+    for attached in (".", "'s"):
+        entities = ((Span(*mention), Span(9, 10)),)
+        assert question.choice_of(entities, [*words[:10], attached]) == choice
+
+
+def test_two_different_answers_for_one_passage_are_refused(saved):
+    passages, once = read_corpus(saved(table(ROWS))), answers({"0": (True, False)})
+    assert read_run(saved(f"{once}0\tTRUE\tFALSE\n"), gold=passages).predictions["0"].choice.a
+    with pytest.raises(InputError, match="again, with a different answer"):
+        read_run(saved(f"{once}0\tFALSE\tTRUE\n"), gold=passages)

@@ -82,7 +82,7 @@ def answer_of(item: Item, prediction: Prediction | None) -> Answer:
     if prediction is None:
         return Answer(Outcome.NO_ANSWER)
     if question := item.document.question:
-        choice = prediction.choice or question.choice_of(prediction.entities)
+        choice = prediction.choice or question.choice_of(prediction.entities, item.document.words)
         chosen = question.names(choice)
         wrong = (Outcome.NEITHER, Outcome.OTHER_NAME, Outcome.BOTH)[len(chosen)]
         return Answer(Outcome.RIGHT if choice == question.answer else wrong, chosen, choice)

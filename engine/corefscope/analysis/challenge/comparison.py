@@ -85,6 +85,8 @@ class ChallengeComparison:
 
     @property
     def method(self) -> str:
+        if reason := reason_withheld(self.limits):
+            return f"Nothing is tested, since {reason}."
         together = " The versions of a passage are swapped together." * self.a.has_versions
         return (
             "Intervals and p-values come from one paired randomisation test over passages:"

@@ -47,7 +47,7 @@ def read(source: Source, reading: Reading) -> Iterator[Draft]:
     header, rows = _table(source)
     needed = _GOLD_COLUMNS if reading.side == "gold" else _ANSWER_COLUMNS
     if missing := [name for name in needed if name not in header]:
-        cause = f"GAP's columns {', '.join(missing)} are missing."
+        cause = f"lacks {len(missing)} of GAP's columns: {', '.join(missing)}."
         if {"Text", "Pronoun"} <= set(missing):
             cause += " A file of answers is a system's output: give it after the gold."
         raise InputError(source.name, 1, cause)
