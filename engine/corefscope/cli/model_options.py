@@ -151,6 +151,7 @@ def progress_bar(shown: bool = True, *, counts: bool = True) -> Iterator[Callabl
 
 @contextmanager
 def resumable(how: str, overwrite: bool) -> Iterator[None]:
+    """On Ctrl-C, say how to resume the work."""
     try:
         yield
     except KeyboardInterrupt:

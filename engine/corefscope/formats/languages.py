@@ -16,7 +16,7 @@ _ONTONOTES_CODES = {"english": "en", "chinese": "zh", "arabic": "ar"}
 
 @cache
 def language_code(name: str) -> str:
-    """Give the code: `cs` for `cs`, `cs-CZ`, `cs_pdt` or `Czech`, and "" for no language."""
+    """Give a language's code: `cs` for `cs-CZ`, `cs_pdt` or `Czech`. Empty if there is none."""
     name = name.strip().lower()
     if len(name) == 2 and _CODE.fullmatch(name):
         return name

@@ -108,7 +108,7 @@ class Source:
         return whole.getvalue()
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Those that are not blank, with their numbers and without the white space around them."""
+        """Yield each line that is not blank, stripped of white space, with its number."""
         for first, passage in self.passages():
             for number, line in enumerate(passage.split("\n"), first):
                 if line := line.strip(" \t"):
@@ -124,7 +124,7 @@ class Source:
 
 
 def stem_of(path: Path) -> str:
-    """`dev` for `dev.conll.gz`; a folder's whole name."""
+    """Give a file's name without endings (`dev` for `dev.conll.gz`), or a folder's whole name."""
     if path.is_dir():
         return path.resolve().name
     return (path.with_suffix("") if path.suffix.lower() in (".gz", ".bz2", ".xz") else path).stem

@@ -16,6 +16,8 @@ from corefscope.problems import CorefscopeError, Notice, counted
 
 
 class Ranked(Protocol):
+    """What a ranking needs to know of a system."""
+
     @property
     def name(self) -> str: ...
 
@@ -31,6 +33,8 @@ S = TypeVar("S", bound=Ranked)
 
 
 class Order(ABC, Generic[S]):
+    """The part that all rankings share: the order, the gaps, the ties and the winner."""
+
     systems: list[S]
     """Best first."""
     measure: str

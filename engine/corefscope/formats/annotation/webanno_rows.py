@@ -23,6 +23,8 @@ _VALUE = re.compile(r"(?:\\.|[^|])+")
 
 
 class Layer(NamedTuple):
+    """One annotation layer of the file, and the columns that it takes."""
+
     kind: str
     name: str
     columns: range

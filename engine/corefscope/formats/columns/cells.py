@@ -22,6 +22,8 @@ Row = list[str]
 
 
 class Columns(NamedTuple):
+    """Which columns of a CoNLL document hold the word numbers and the words."""
+
     counter: int | None
     """The column that numbers the words."""
     word: int | None

@@ -17,7 +17,10 @@ class _InSentence(list[Any]):
 
 
 def as_lists(entities: Any) -> Any:
-    """Entities may be an object's values, or objects with a list; mentions may be objects."""
+    """Rewrite entities as lists of mentions.
+
+    Entities may be an object's values, or objects with a list, and mentions may be objects.
+    """
 
     def pair(mention: Any) -> Any:
         if not isinstance(mention, dict):
@@ -41,7 +44,7 @@ def as_lists(entities: Any) -> Any:
 
 
 def meaning_of_triples(entities: Any, text: Any) -> str:
-    """One of the choices for `triples`, or "unclear". Empty where the mentions are pairs.
+    """Guess what three offsets mean: a choice for `triples`, "unclear", or "" for pairs.
 
     Objects may name their sentence, and yet count through the document. That is "labelled".
     """

@@ -20,6 +20,7 @@ class Crossed(NamedTuple):
 
 
 def crossed(matching: Matching) -> Crossed | None:
+    """Give a document's entities as the CorefUD scorer sees them, where that differs."""
     if not matching.partners:
         return None
     gold, system = matching.mentions

@@ -19,28 +19,28 @@ _SPAN_FAULTS = {
 }
 
 
-def largest_group(found: Breakdown) -> Text:
+def largest_group(breakdown: Breakdown) -> Text:
     """State the first run's largest named group of errors, and that group in the second run."""
-    (first, label), *others = run_labels(found).items()
-    cells = [(row, column) for row in _named_rows(found) for column in found.scheme.columns]
+    (first, label), *others = run_labels(breakdown).items()
+    cells = [(row, column) for row in _named_rows(breakdown) for column in breakdown.scheme.columns]
 
     def count(run: str, row: int, column: str) -> int:
-        return int(found.counts[run, column].iloc[row])
+        return int(breakdown.counts[run, column].iloc[row])
 
     row, column = max(cells, key=lambda cell: count(first, *cell))
     if not count(first, row, column):
         return Text(f"No kind of error stands out here for {label}.", "answer")
-    kinds = found.scheme.columns[column].get("type")
+    kinds = breakdown.scheme.columns[column].get("type")
     errors = ErrorType(kinds[0]).plural if kinds else "errors"
-    group = found.scheme.rows[row].label
+    group = breakdown.scheme.rows[row].label
     text = (
-        f"{count(first, row, column):,} of the {found.type_totals[first, column]:,} {errors}"
-        f" of {label} {_predicate(found.scheme.number, group[-1], column)}."
+        f"{count(first, row, column):,} of the {breakdown.type_totals[first, column]:,} {errors}"
+        f" of {label} {_predicate(breakdown.scheme.number, group[-1], column)}."
     )
     for run, label in others[:1]:
         text += f" For {label} it is {count(run, row, column):,} of"
-        text += f" {found.type_totals[run, column]:,}."
-    link = to("errors", run=first, **found.conditions(group, column)).named("See them")
+        text += f" {breakdown.type_totals[run, column]:,}."
+    link = to("errors", run=first, **breakdown.conditions(group, column)).named("See them")
     return Text(text, "answer", links=[link])
 
 
@@ -64,10 +64,10 @@ def _predicate(table: str, row: str, column: str) -> str:
     return wording[table].format(row.lower())
 
 
-def recall_by_distance(found: Slices) -> Text:
+def recall_by_distance(slices: Slices) -> Text:
     """State the first run's recall in the nearest and the farthest band with enough mentions."""
-    run, provenance = next(iter(found.runs.items()))
-    recall = found.scores[run, PARTS["recall"]][found.sizes >= _FEWEST_MENTIONS]
+    run, provenance = next(iter(slices.runs.items()))
+    recall = slices.scores[run, PARTS["recall"]][slices.sizes >= _FEWEST_MENTIONS]
     if len(recall) < 2:
         return Text("The gold has too few mentions to tell what distance costs.", "answer")
     return Text(

@@ -65,6 +65,7 @@ _SETTING = (
 
 
 def place(query: Query, open_runs: Open) -> Iterator[Block]:
+    """Yield the blocks of the chosen part of BERT against SpanBERT."""
     part = query.choice("Part", PART, _PARTS, clears=("form", "table", "part"))
     back = here(**dict.fromkeys(("section", PART, *part.clears))).named("Compare other runs")
     yield bar(Text("BERT against SpanBERT", "answer"), part, Text("", "hint", links=[back]))

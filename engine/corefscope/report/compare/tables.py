@@ -74,7 +74,7 @@ def shown_metrics(comparison: Comparison) -> pd.DataFrame:
 
 
 def metric_differences(frame: pd.DataFrame, part: str | None = "f1") -> Differences:
-    """One part of every metric, or with None all three."""
+    """Give every metric's difference in precision, recall or F1, or with None in all three."""
     chosen = frame if part is None else frame[frame.index.get_level_values("part") == part]
     labels = [METRICS[key] + ("" if part else f" {PARTS[each]}") for key, each in chosen.index]
     what = "score" if part is None else {"f1": "F1"}.get(part, part)

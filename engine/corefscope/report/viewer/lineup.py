@@ -72,6 +72,8 @@ class Column:
 
 
 class Lineup:
+    """Several clusterings of one document as columns, with their entities aligned."""
+
     def __init__(
         self,
         document: Document,
