@@ -132,10 +132,15 @@ def test_several_files_are_one_gold_and_a_folder_of_seeds_names_itself(tab, stor
 
     follow(tab, "./data?of=fables&show=best")
     press(tab, "Rename or regroup")
+    tab.get_by_role("textbox", name="Name", exact=True).fill("big-seed1")
+    tab.get_by_role("button", name="Save", exact=True).click()
+    expect(tab.get_by_test_id("stPopoverBody").get_by_role("alert")).to_contain_text("exists")
     tab.get_by_role("textbox", name="Name", exact=True).fill("small-1")
     tab.get_by_role("textbox", name="System").fill("small")
     tab.get_by_role("button", name="Save", exact=True).click()
     expect(tab.locator(".st-key-details")).to_contain_text("small-1 run on fables")
+    settle(tab)
+    expect(tab.get_by_text("The run is now small-1, a run of small.")).to_be_visible()
     expect(table(tab, "Runs").locator("tr", has_text="small-1")).to_contain_text(
         re.compile(r"yours\s*small")
     )

@@ -92,7 +92,9 @@ def show_announcement() -> None:
     with st.container():  # Always there, so that the widgets below keep their places.
         if failure := st.session_state.pop(_FAILURE, None):
             st.error(markdown_text(failure), icon=":material/error:")
-        if announcement := st.session_state.pop(_ANNOUNCEMENT, None):
+        if announcement := st.session_state.get(_ANNOUNCEMENT):
+            if not address.redirect():  # Otherwise the page is drawn again in a moment.
+                del st.session_state[_ANNOUNCEMENT]
             text, addresses = announcement
             st.success(markdown_text(text), icon=":material/check_circle:")
             if addresses:

@@ -101,17 +101,17 @@ def _model_behind(store: Store, run: RunInfo) -> ModelCard | None:
 
 def _editing(store: Store, info: RunInfo) -> None:
     known = info.provenance
-    with st.popover("Rename or regroup"), st.form(f"edit {info.stamp}", border=False):
+    menu = st.popover("Rename or regroup", key=f"editing {info.stamp}")
+    with menu, st.form(f"edit {info.stamp}", border=False), problems_shown():
         name = st.text_input("Name", info.name).strip()
         system = st.text_input(
             "System", known.system, help=f"{glossary.SYSTEM} They are ranked together."
         )
         seed = st.number_input("Seed", value=known.seed, step=1)
-        if not st.form_submit_button("Save", type="primary"):
-            return
-    edit_run(store, info, name=name, system=system.strip(), seed=seed)
-    address.update(show=name, runs=None)
-    parts.announce(f"The run is now {name}{system and f', a run of {system}'}.")
+        if st.form_submit_button("Save", type="primary"):
+            edit_run(store, info, name=name, system=system.strip(), seed=seed)
+            address.update(show=name, runs=None)
+            parts.announce(f"The run is now {name}{system and f', a run of {system}'}.")
 
 
 def _removal(

@@ -30,7 +30,7 @@ _RIGHT_WHEN: dict[Criterion, str] = {
     " previous mention in the run's entity belongs to the same gold entity.",
 }
 _LINK_NAMES: dict[Criterion, tuple[str, str]] = {
-    "entity": ("in the right entity", "In the right entity, by"),
+    "entity": ("in the right entity", "Right entity by"),
     "antecedent": ("with the right antecedent", "By"),
 }
 """For a table's title, and for its file."""

@@ -24,8 +24,8 @@ from corefscope.report.viewer import Passage, View, excerpt_view
 _NAME_IN_SHEET = 9
 _TOPICS = {
     "What else differs": "settings",
-    "In the right entity, by mention type": "types",
-    "In the right entity, by distance to the antecedent": "distance",
+    "Right entity by mention type": "types",
+    "Right entity by distance to the antecedent": "distance",
     "By mention type": "links",
     "By distance to the antecedent": "link gaps",
     "Thesis findings": "thesis",
@@ -76,12 +76,20 @@ class Pairs:
             yield Part(verdict.headline, list(signed(blocks, _stamp(comparison))))
 
     def _for_a_file(self, blocks: Iterable[Block], comparison: Comparison) -> Iterator[Block]:
-        """Yield the page's blocks, with each table folded and named after its pair."""
+        """Yield the page's blocks, with each table named after its pair.
+
+        The tables in a part repeat its charts, so they are folded.
+        """
         for block in blocks:
             if isinstance(block, Table):
-                yield folded(self._named(block, comparison))
+                yield self._named(block, comparison)
             elif isinstance(block, Part):
-                yield replace(block, blocks=list(self._for_a_file(block.blocks, comparison)))
+                inner = self._for_a_file(block.blocks, comparison)
+                yield replace(
+                    block, blocks=[folded(x) if isinstance(x, Table) else x for x in inner]
+                )
+            elif isinstance(block, Text) and block.kind == "answer":
+                yield Part(block.text)
             else:
                 yield block
 
