@@ -5,8 +5,9 @@ from contextlib import suppress
 from functools import partial
 
 from corefscope.report.elements.names import file_stem
+from corefscope.store import Store
 from corefscope_dashboard import address, controls, downloads
-from corefscope_dashboard.selection import Selection
+from corefscope_dashboard.selection import Selection, store
 
 _FILES = (
     ("HTML report", ".html", "Charts, comparisons and examples. Opens offline."),
@@ -21,7 +22,9 @@ def export_menu(chosen: Selection) -> None:
     stem = f"corefscope-{file_stem(chosen.gold.label)}"
     buttons = (
         downloads.button(
-            f"<b>{label}</b> {contents}", stem + suffix, partial(_file, chosen, suffix, weights)
+            f"<b>{label}</b> {contents}",
+            stem + suffix,
+            partial(_file, chosen, store(), suffix, weights),
         )
         for label, suffix, contents in _FILES
     )
@@ -29,11 +32,12 @@ def export_menu(chosen: Selection) -> None:
         controls.html(f'<div class="cs-files">{"".join(buttons)}</div>', key="files")
 
 
-def _file(chosen: Selection, suffix: str, asked: Mapping[str, str]) -> bytes:
+def _file(chosen: Selection, kept: Store, suffix: str, asked: Mapping[str, str]) -> bytes:
     """It compares A with B, at the weights that the sliders of Task fit show."""
     # Imported on the first click: the exporters load every analysis.
     from corefscope.analysis.compare.comparison import Comparison
     from corefscope.analysis.compare.task_fit import Weights
+    from corefscope.downstream.results import load_results
     from corefscope.report.challenge.runs import evaluations_of
     from corefscope.report.compare.task_fit import HEAVIEST, HEAVIEST_METRIC
     from corefscope.report.writers.parts import Focus
@@ -51,5 +55,6 @@ def _file(chosen: Selection, suffix: str, asked: Mapping[str, str]) -> bytes:
     if not any(weights.of_metrics.values()):
         weights = Weights(weights.weight)
     a, *others = chosen.evaluations
-    focus = Focus(weights, Comparison(a, others[0]) if others else None)
+    results, _ = load_results(kept)  # Task fit names the files that cannot be read.
+    focus = Focus(weights, Comparison(a, others[0]) if others else None, results)
     return whole_file(chosen.evaluations, suffix, chosen.slots, focus)

@@ -55,6 +55,8 @@ def section(tab, name):
 
 def test_a_pasted_text_is_run_kept_resolved_judged_and_edited(tab, folder):
     tab.get_by_role("textbox", name="English text").fill(STORY)
+    tab.reload()
+    settle(tab)
     tab.get_by_role("link", name="Overview", exact=True).click()
     expect(tab.locator(".cs-summary")).to_be_visible()
     tab.get_by_role("link", name="Your text", exact=True).click()

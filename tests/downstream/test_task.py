@@ -123,3 +123,13 @@ def test_xquad_is_fetched_and_is_what_the_shipped_results_were_run_on(cli, share
     for result in shipped:
         assert (result.fingerprint, result.plain["bm25"]) == (own.fingerprint, own.plain["bm25"])
         assert result.changes is None
+
+
+def test_an_export_has_the_scores_of_its_own_systems(cli, questions, tmp_path):
+    cli("downstream", questions, "--model", RIGHT, "--embedding", "none")
+    tables = corefscope.tables(corefscope.evaluate(gold="sample", system="roberta-base"))
+    assert [name for name in tables if "Retrieval" in name] == ["Retrieval on xquad"]
+    top1 = tables["Retrieval on xquad"].loc["Embedding", "Top-1 (%)"].round(1)
+    assert top1.to_dict() == {"The text as it is": 69.8, "roberta-base": 73.0}
+    assert cli("export", "sample", "roberta-base", "--out", tmp_path / "all.tex").status == 0
+    assert "Retrieval on xquad" in (tmp_path / "all.tex").read_text()

@@ -17,7 +17,15 @@ from corefscope.resolving.replacing import Resolution, as_json_lines
 from corefscope.store import Store
 from corefscope.store.opening.keeping import pasted_corpus, uploaded_corpus
 from corefscope.systems import Progress
-from corefscope_dashboard import address, blind_judging, layout, running, selection, widgets
+from corefscope_dashboard import (
+    address,
+    blind_judging,
+    layout,
+    running,
+    scripts,
+    selection,
+    widgets,
+)
 from corefscope_dashboard.blocks import show_page
 from corefscope_dashboard.messages import markdown_text
 from corefscope_dashboard.selection import Selection
@@ -62,11 +70,12 @@ def _form(store: Store, passage: Passage | None) -> None:
     with left:
         if passage:
             layout.note(f"{passage.origin} Edit the text, and see which links change.")
+        key = f"own-text-{fingerprint([subject])}"
         text = st.text_area(
             "English text",
             passage.text if passage else _EXAMPLE,
             height=220,
-            key=f"own-text {fingerprint([subject])}",
+            key=key,
             persist_state="session",
         )
     with right:
@@ -96,6 +105,7 @@ def _form(store: Store, passage: Passage | None) -> None:
             "The text and its runs are kept in your store. The first use of a shipped model"
             " downloads its encoder, of up to 1.4 GB."
         )
+        scripts.mount("draft", {"key": key}, key="own-draft")
         if pressed:
             try:
                 uploads = [Upload(file.name, file.getvalue()) for file in files or ()]

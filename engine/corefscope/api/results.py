@@ -14,8 +14,9 @@ from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
 from corefscope.analysis.compare.comparison import Comparison
 from corefscope.analysis.compare.task_fit import Weights
 from corefscope.analysis.evaluation import Evaluation
-from corefscope.api.inputs import Location
+from corefscope.api.inputs import Location, open_store, warn
 from corefscope.documents import Corpus, Document, Run
+from corefscope.downstream.results import load_results
 from corefscope.problems import CorefscopeError, choose_from
 from corefscope.report import viewer
 from corefscope.report.challenge.export import PassageView
@@ -57,15 +58,18 @@ def breakdown(
     return counting.breakdown(evaluations, table).table(measure)
 
 
-def tables(evaluated: Evaluated, **weights: float) -> dict[str, pd.DataFrame]:
+def tables(
+    evaluated: Evaluated, *, store: Location | None = None, **weights: float
+) -> dict[str, pd.DataFrame]:
     """Return the tables of the dashboard and the exports, as DataFrames by name.
 
     Scores are in points out of 100, as the pages show them. The tables of the Data page and of the
-    lab are not included. Tests use 10,000 samples and seed 0. `weights` are those of `export`.
+    lab are not included. Tests use 10,000 samples and seed 0. `store` and `weights` are those of
+    `export`.
     """
     evaluations = _together(evaluated)
     found = [
-        *contents.every_table(evaluations, Focus(Weights(**weights))),
+        *contents.every_table(evaluations, _focus(store, weights)),
         *contents.page_tables(evaluations),
     ]
     names = distinct((table.name or table.title for table in found), 200)
@@ -119,16 +123,28 @@ def show_entities(
 
 
 def export(
-    evaluated: Evaluated, path: Location, *, overwrite: bool = False, **weights: float
+    evaluated: Evaluated,
+    path: Location,
+    *,
+    overwrite: bool = False,
+    store: Location | None = None,
+    **weights: float,
 ) -> list[Path]:
     """Write the whole analysis as `corefscope export` does, and return the paths written.
 
     `path` ends in `.html`, `.xlsx`, `.tex` or `.zip`, or is a folder for CSV files. Tests use
     10,000 samples and seed 0. `weights` are those of task fit: `weight` for a wrong link, and
-    `muc`, `b_cubed` and `ceaf_e` for the metrics.
+    `muc`, `b_cubed` and `ceaf_e` for the metrics. Task fit's results of retrieval are read from
+    `store`.
     """
-    target, focus = Path(path).expanduser(), Focus(Weights(**weights))
+    target, focus = Path(path).expanduser(), _focus(store, weights)
     return whole.export(_together(evaluated), target, overwrite=overwrite, focus=focus)
+
+
+def _focus(store: Location | None, weights: dict[str, float]) -> Focus:
+    results, problems = load_results(open_store(store))
+    warn(problem.message for problem in problems)
+    return Focus(Weights(**weights), retrieval=results)
 
 
 def _document(corpus: Corpus, document: str | Document | None) -> Document:

@@ -49,6 +49,7 @@ def command(
     """
     from corefscope.analysis.compare.task_fit import Weights
     from corefscope.cli.analyse import challenge
+    from corefscope.downstream.results import load_results
     from corefscope.notes.columns import StoredNotes
     from corefscope.report.writers.contents import Exported
     from corefscope.report.writers.parts import Focus
@@ -62,7 +63,9 @@ def command(
         evaluations = challenge.evaluated(corpus, opened, scoring)
     else:
         evaluations = evaluated(corpus, opened, scoring, StoredNotes(Store(runs).home, warn))
-    focus = Focus(Weights(weight, *metric_weights))
+    results, problems = load_results(Store(runs))
+    warn(problem.message for problem in problems)
+    focus = Focus(Weights(weight, *metric_weights), retrieval=results)
     written = export(evaluations, out, overwrite=overwrite, focus=focus)
     files = f"{counted(len(written), 'CSV file')} in " if out.is_dir() else ""
     say(f"Wrote {files}{out}\n{evaluations[0].signature}")

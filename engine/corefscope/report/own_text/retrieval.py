@@ -21,6 +21,7 @@ from corefscope.version import VERSION
 RUN_AGAIN = "run the task"
 """The widget that runs a shipped result's task again, to get the text that it lacks."""
 
+_TITLE = "A real task: find the sentence that answers a question"
 _RETRIEVERS = {"bm25": "BM25", "embedding": "Embedding"}
 _AS_IT_IS = "The text as it is"
 _OF_A_LIST = ("retriever", "resolver", "outcome")
@@ -33,13 +34,24 @@ def with_real_task(
 
     The real task comes first if it was run with one of these runs' systems.
     """
-    models = [run.provenance.model or run.name for run in runs]
+    models = _models(runs)
     if leads := any(_is_of(result, models) for result in results):
         yield from retrieval(results, models, query)
         yield Part("Proxies for other tasks", note="They are counted on this corpus's gold.")
     yield from proxies
     if not leads:
         yield from retrieval(results, models, query)
+
+
+def exported_retrieval(results: Sequence[Result], runs: Sequence[Run]) -> Iterator[Part]:
+    """Yield the scores of these runs' systems on each set of questions, without any text of it."""
+    models = _models(runs)
+    for study in studies_of(result for result in results if _is_of(result, models)):
+        yield Part(_TITLE, list(signed(summary(study), stamp_of(study))))
+
+
+def _models(runs: Sequence[Run]) -> list[str]:
+    return [run.provenance.model or run.name for run in runs]
 
 
 def _is_of(result: Result, models: Collection[str]) -> bool:
@@ -62,7 +74,7 @@ def retrieval(results: Sequence[Result], models: Collection[str], query: Query) 
         text = f"The task has not been run with {' or '.join(absent)} on these questions."
         blocks.insert(1, Text(text, "note"))
     yield Part(
-        "A real task: find the sentence that answers a question",
+        _TITLE,
         list(signed(blocks, stamp_of(study))),
         controls=[choice] if studies[1:] else [],
     )
@@ -121,12 +133,13 @@ def scores_table(study: Study) -> Table:
 
     frame = pd.DataFrame(list(rows.values()), pd.MultiIndex.from_tuples(list(rows)))
     frame["p"] = frame["p"].map(p_number, na_action="ignore")
+    searches = counted(len(first.paragraphs), "question searches", "questions search")
     added = " and adds names after other mentions" if first.how.mode == "index" else ""
     embedding = f" The embedding is {first.embedding}." if first.embedding else ""
     return Table(
         f"Retrieval on {first.questions}",
         frame.rename_axis(["Retriever", "Resolved by"]),
-        note=f"{counted(len(first.paragraphs), 'question')} search the sentences of all paragraphs."
+        note=f"{searches} the sentences of all paragraphs."
         f" Each system replaces pronouns{added}.{embedding} Each test is against the text as it is,"
         " paired by paragraph, and is not corrected for the others.",
         formats={"MRR": ".3f", "Won": ",d", "Lost": ",d"}

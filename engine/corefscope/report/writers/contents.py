@@ -19,6 +19,7 @@ from corefscope.report.elements.tables import Table
 from corefscope.report.errors.listing import error_list_table
 from corefscope.report.overview import page as overview
 from corefscope.report.overview.tables import run_table
+from corefscope.report.own_text.retrieval import exported_retrieval
 from corefscope.report.pages.blocks import Block, Part, Section, Text, signed, tables_in
 from corefscope.report.pages.query import Query
 from corefscope.report.pages.selection import Selection
@@ -75,7 +76,8 @@ def _of_entities(
     yield opened_by(overview.scores(detail, query), *further)
     if compared:
         yield section("Comparison", *pairs.comparison_parts())
-    yield section("Task fit", *pairs.task_parts())
+    real_task = exported_retrieval(focus.retrieval, [each.run for each in evaluations])
+    yield section("Task fit", *pairs.task_parts(), *real_task)
     origin = Text("The errors in detail, with the numbers of the tables of Pani (2021).")
     yield section("Breakdowns", origin, *breakdowns.exported(chosen))
 
