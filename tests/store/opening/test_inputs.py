@@ -32,7 +32,10 @@ def test_another_warning_that_names_a_document_does_not_hide_that_it_is_missing(
     store.save_run(
         replace(small_run(keys=["ferry", "goat"]), notices=(Notice("odd", "clock.jsonl: odd."),))
     )
-    assert "without a prediction: clock" in open_inputs("mine", ["system"])[1][0].warnings[1]
+    assert (
+        "without a prediction, scored as empty: clock"
+        in open_inputs("mine", ["system"])[1][0].warnings[1]
+    )
 
 
 def test_a_stored_file_that_was_packed_is_recognised(store, tmp_path):
