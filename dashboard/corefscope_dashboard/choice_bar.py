@@ -51,7 +51,7 @@ def choose(*, picks_runs: bool, on_known: Callable[[], object]) -> None:
             _corpus_control(offered, source)
             if picks_runs:
                 _runs_control(source, names)
-            _scoring_controls(scoring)
+            _scoring_controls(scoring, source)
         if not picks_runs:
             selection.make_current(selection.select(source, [], scoring))
             return
@@ -118,9 +118,14 @@ def _runs_control(source: CorpusSource, names: list[str]) -> None:
     )
 
 
-def _scoring_controls(scoring: Scoring) -> None:
+def _applies(option: str, source: CorpusSource) -> bool:
+    """A partial gold has no entities to match, so only the choice of documents changes a score."""
+    return option == "documents" or not source.is_partial
+
+
+def _scoring_controls(scoring: Scoring, source: CorpusSource) -> None:
     with controls.menu("Scoring"):
-        for option in fields(Scoring):
+        for option in (each for each in fields(Scoring) if _applies(each.name, source)):
             labels = {c: "spaCy" if c == "spacy" else c.capitalize() for c in choices(option)}
             controls.buttons(
                 option.name.capitalize(),
@@ -157,7 +162,7 @@ def _summary(chosen: Selection) -> str:
         policy = "kept" if chosen.evaluations[0].singletons == "keep" else "dropped"
         note = escape(chosen.evaluations[0].singletons_note)
         facts.append(f'<span class="cs-term" title="{note}">singletons {policy}</span>')
-    others = chosen.scoring.chosen.items()
+    others = (each for each in chosen.scoring.chosen.items() if _applies(each[0], chosen.source))
     facts += [f"{name}: {value}" for name, value in others if name not in ("singletons", "match")]
     if chosen.evaluations and (note := escape(chosen.evaluations[0].match_note)):
         facts.append(f'<span class="cs-term" title="{note}">{chosen.scoring.match} match</span>')

@@ -6,7 +6,7 @@ Every cache key holds the state of the files behind it, so nothing stale is ever
 import os
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from corefscope.documents import Corpus, Provenance, Run
@@ -55,6 +55,7 @@ class CorpusSource:
     """Why some of its runs are not on offer."""
     suite: str = ""
     """The folder of which it is one dataset."""
+    is_partial: bool = False
 
     def open(self, names: Sequence[str]) -> tuple[Corpus, list[Run], list[str]]:
         """Open the gold and the named runs, and say what is wrong with any that does not open."""
@@ -85,7 +86,9 @@ def stored_sources(store: Store | None = None) -> list[CorpusSource]:
 
     def listed() -> list[CorpusSource]:
         found = [
-            _stored(store, label, stamp) for info in store.corpora() for label in _labels(info)
+            replace(_stored(store, label, stamp), is_partial=info.is_partial)
+            for info in store.corpora()
+            for label in _labels(info)
         ]
         return sorted(found, key=lambda source: not source.runs)
 
@@ -111,14 +114,13 @@ def launched_sources(store: Store | None = None) -> list[CorpusSource]:
     stamp = (repr(launch), tuple(map(_state, inputs)), stored and store.stamp())
     suite = Path(launch.gold).resolve().name if launch.by else ""
     offers = []
-    for dataset, (_, runs) in _open_files(stamp).items():
+    for dataset, (gold, runs) in _open_files(stamp).items():
         provenances = {run.name: run.provenance for run in runs}
         named = len(runs) <= max(1, len(launch.systems)) and not launch.groups
         default = tuple(provenances) if named else _one_of_each(provenances)
         title = f"{dataset} ({suite or 'command line'})"
-        offers.append(
-            CorpusSource(_FILES + dataset, title, provenances, default, stamp, suite=suite)
-        )
+        offer = CorpusSource(_FILES + dataset, title, provenances, default, stamp)
+        offers.append(replace(offer, suite=suite, is_partial=gold.is_partial))
     return offers
 
 

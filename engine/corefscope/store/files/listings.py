@@ -42,6 +42,11 @@ class CorpusInfo(_Stored):
     credit: str = field(default="", repr=False)
     origin: str = field(default="", repr=False)
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether its gold is a question about each passage, which only GAP's columns hold."""
+        return self.format == "gap"
+
 
 @dataclass(frozen=True)
 class RunInfo(_Stored):
