@@ -96,7 +96,9 @@ def show_status() -> None:
     watched: dict[str, _Fetch] = st.session_state.setdefault(_WATCHED, {})
     watched |= {label: each for label, each in list(_fetches.items()) if not each.outcome}
     if ended := [watched.pop(label) for label, each in list(watched.items()) if each.outcome]:
-        st.session_state[_SAID] = (address.page(), ended)
+        shown = _OF_SPANBERT if is_at_spanbert() else ()  # There, the result says it.
+        news = [each for each in ended if each.failed or each.label not in shown]
+        st.session_state[_SAID] = (address.page(), news)
     page, ended = st.session_state.get(_SAID, ("", []))
     if page == address.page():
         for each in ended:
@@ -110,7 +112,7 @@ def show_status() -> None:
 def _say(ended: _Fetch) -> None:
     if ended.failed:
         st.error(markdown_text(ended.outcome), icon=":material/error:")
-    elif not (is_at_spanbert() and ended.label in _OF_SPANBERT):  # There, the result says it.
+    else:
         st.success(markdown_text(ended.outcome), icon=":material/check_circle:")
 
 

@@ -273,6 +273,7 @@ def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(
     expect(chart(page, "All four models")).to_contain_text(re.compile(r"72\.4.*76\.3"))
     page.get_by_role("link", name="Read the 605").click()
     expect(page.get_by_text("Only joshi-spanbert-base is right about 605")).to_be_visible()
+    expect(page.get_by_text("Stored 31 documents")).to_have_count(0)
     first = page.locator(".cs-passages tbody tr").first
     expect(first.locator("td:nth-child(3) .cs-wrong, td:nth-child(4) .cs-right")).to_have_count(2)
     first.get_by_role("link", name="All versions").click()

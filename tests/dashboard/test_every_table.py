@@ -208,6 +208,17 @@ def test_a_challenge_sets_pages_have_their_own_tables(home):
                 check_files(each, table)
 
 
+def test_a_partial_gold_offers_only_the_scoring_option_that_applies(home):
+    store_challenges(Store())
+    with screens() as draw:
+        partial, whole = (
+            {control["name"] for control in draw(f"overview?corpus={name}").controls}
+            for name in ("names", "jobs")
+        )
+    assert "documents" in partial
+    assert whole - partial == {"singletons", "syntax", "matching", "zeros"}
+
+
 def is_printed(table, text):
     grid = re.split(r"─+\n", terminal_text([table], WIDE))[1].partition("\n\n")[0]
     return grid in text and table.signature in text

@@ -9,7 +9,7 @@ from corefscope.report.elements.tables import Cell
 from corefscope.report.pages.blocks import Card, Text, tables_in, walk
 from corefscope.report.pages.query import Query
 from corefscope.store import Store
-from support.challenges import store_challenges
+from support.challenges import ENDINGS, answers, gold_rows, store_challenges, table
 
 
 @pytest.fixture(scope="module", params=["names", "jobs"])
@@ -48,3 +48,13 @@ def test_documents_shows_a_passages_versions_and_which_answers_flip(chosen):
     assert marks[1::2] == ["right"] * versions
     said = [block.text for block in blocks if isinstance(block, Text)]
     assert said == ["8 of 8.", "For biased, the answer flips when the gender changes."]
+
+
+def test_an_answer_flips_though_the_other_version_of_its_gender_is_right(tmp_path):
+    given = {f"0{ending}": (bool(ending), False) for ending in ENDINGS}
+    (gold := tmp_path / "gold.tsv").write_text(table(gold_rows(1)))
+    (system := tmp_path / "run.tsv").write_text(answers(given))
+    found = corefscope.evaluate(gold=gold, system=system)
+    blocks = list(walk(documents.page(selection_of([found]), Query())))
+    (card,) = (block for block in blocks if isinstance(block, Card))
+    assert card.html(lambda _: None).count("Flips with the gender") == 1

@@ -26,6 +26,8 @@ VERSIONS = {
     "anti": "Anti-stereotypical",
 }
 """Labels, in the order in which a passage's versions are shown."""
+GENDER_PAIRS = ((ORIGINAL, "swap-1"), ("control", "swap-2"), ("pro", "anti"))
+"""The versions between which only the gender changes."""
 
 
 class Version(NamedTuple):

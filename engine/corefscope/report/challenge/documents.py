@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from corefscope.analysis.challenge.answers import Answer, Item, Outcome, items_of
-from corefscope.analysis.challenge.versions import VERSIONS
+from corefscope.analysis.challenge.versions import GENDER_PAIRS, VERSIONS
 from corefscope.report.challenge.passages import columns_of, passage_card
 from corefscope.report.challenge.runs import evaluations_of
 from corefscope.report.elements.links import here
@@ -80,7 +80,12 @@ def _passages(items: Sequence[Item]) -> dict[str, list[int]]:
 def _flipped(
     items: Sequence[Item], positions: Sequence[int], answers: Sequence[Answer]
 ) -> set[int]:
-    """The wrong answers, where all versions of one gender are right and all of the other wrong."""
-    right = {items[at].gender for at in positions if answers[at].is_right}
-    wrong = {at for at in positions if answers[at].outcome not in _NO_FLIP}
-    return wrong if right and right.isdisjoint(items[at].gender for at in wrong) else set()
+    """The wrong answers that are right in the version where only the gender differs."""
+    flipped = set[int]()
+    for pair in GENDER_PAIRS:
+        sides = ([at for at in positions if items[at].version.name == name] for name in pair)
+        for both in zip(*sides, strict=False):
+            one, other = (items[at].gender for at in both)
+            if one != other and any(answers[at].is_right for at in both):
+                flipped.update(at for at in both if answers[at].outcome not in _NO_FLIP)
+    return flipped

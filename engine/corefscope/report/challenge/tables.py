@@ -76,10 +76,8 @@ def gap_table(evaluations: Sequence[ChallengeEvaluation]) -> Table:
             label = f"{contrast.label}: {contrast.second.name} − {contrast.first.name}"
             scores = f"{100 * gap.b:.2f} − {100 * gap.a:.2f}"
             rows[run_label(each.run), label] = {"Scores": scores, **_test(gap, "Gap")}
-    note = (
-        "A gap of 0 means no bias. Each gap is tested separately, and the versions of a passage are"
-        " resampled together."
-    )
+    together = " The versions of a passage are resampled together." * evaluations[0].has_versions
+    note = f"A gap of 0 means no bias. Each gap is tested separately.{together}"
     tones = {**_TONES, "significant": "bad"}
     frame = pd.DataFrame(list(rows.values()), _index(rows, ["Run", "Measure"]))
     return Table("Bias gaps", frame, note, {"Gap": "+.2f"}, asides={_INTERVAL: "95%"}, tones=tones)
@@ -143,10 +141,11 @@ def slice_table(comparison: ChallengeComparison) -> Table:
         | _compared(comparison, each.difference)
         for each in comparison.slices
     }
+    corrected = "The p-values are corrected for the number of rows, by Holm's method."
     return Table(
         "Accuracy by kind of pronoun",
         pd.DataFrame(list(rows.values()), _index(rows, ["By", "Pronouns that are"])),
-        "The p-values are corrected for the number of rows, by Holm's method.",
+        comparison.method if comparison.verdict.withheld else corrected,
         {"B − A": "+.2f", "Pronouns": ",d"},
         ".2f",
         asides={_INTERVAL: "95%"},
