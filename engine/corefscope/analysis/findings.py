@@ -128,7 +128,7 @@ def _largest_gain(evaluation: Evaluation) -> Finding:
         evaluation,
         kind,
         f"{name} has most to gain from {_defined(kind)}: fixing its"
-        f" {evaluation.error_counts[kind]:,} would add"
+        f" {counted(evaluation.error_counts[kind], 'error')} of this type would add"
         f" {100 * evaluation.impacts[kind]:.1f} points.",
     )
 

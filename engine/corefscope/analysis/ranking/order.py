@@ -63,7 +63,7 @@ class Order(ABC, Generic[S]):
         single = [name for name, runs in self._members.items() if len(runs) == 1]
         if single and len(self._members) > 1:
             text = (
-                f"There is only one run of {some(single, 3)}. A difference could be due to the"
+                f"Systems with only one run: {some(single, 3)}. A difference could be due to the"
                 " training seed, and it takes several runs of each system to test that."
             )
             self._choices.append(Notice("one_run", text, len(single), single[0]))

@@ -106,6 +106,8 @@ def command(
     )
     say(f"\nCoNLL F1 is {100 * evaluation.conll_f1:.2f}. Each gain comes from fixing one type")
     say("alone, so the gains cannot be added up.\n")
+    say("Raw operations are the edits that turn the run's entities into the gold's.")
+    say("The errors above are made by grouping them.\n")
     print_table(
         ["Raw operation", "Count"],
         ([kind.replace("_", " "), f"{n:,}"] for kind, n in evaluation.operation_counts.items()),

@@ -23,10 +23,7 @@ PARTS_NOTE = (
     "and F1 balances the two."
 )
 INTERVAL_NOTE = "The 95% intervals come from random halves of the documents."
-GAIN_NOTE = (
-    "Points gained by fixing only the errors of one type. The gains of several types cannot be"
-    " added up."
-)
+GAIN_NOTE = "Points gained by fixing one type. Gains do not add up."
 
 _OF_LINKS = (ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY)
 _PART_MEANINGS: dict[Hashable, str] = {
