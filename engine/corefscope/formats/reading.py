@@ -8,7 +8,7 @@ from itertools import groupby, repeat
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from corefscope.documents import Choice, Clustering, Document, Links, Mention, Span
+from corefscope.documents import Choice, Clustering, Detection, Document, Links, Mention, Span
 from corefscope.formats import limits
 from corefscope.options import ReadOptions
 from corefscope.problems import BrokenInputError, InputError, Notice, counted
@@ -54,6 +54,7 @@ class Draft:
     shaped: list[tuple[Mention, str]] = field(default_factory=list)
     """Zeros and mentions with gaps or empty nodes, already checked, each with its entity."""
     links: Links = field(default_factory=dict)
+    detection: Detection | None = None
     choice: Choice | None = None
     """A system's answer to a partial gold's question, in place of `mentions`."""
 

@@ -10,6 +10,7 @@ from corefscope.formats import ReadOptions, read_run, write_corpus
 from corefscope.problems import InputError
 from corefscope.store import Store
 from support.clusterings import document_of
+from support.links import linked_run
 
 GOLD = Corpus("gold", (document_of("[Mara Lind]1 met Ivo . [She]1 left ."),))
 WORDS = GOLD.documents[0].words
@@ -92,3 +93,15 @@ def test_a_threshold_splits_an_entity_at_its_weak_links():
     entities, kept = sure_links(((a, b, c, d, e),), links | {e: Link(a, 0.1)}, 0.5)
     assert entities == ((a, b), (c, d))
     assert kept[c] == Link(None, 0.5, None, (Link(b, 0.4, 1),))
+
+
+def test_a_written_run_keeps_its_candidates_until_it_is_edited(saved, tmp_path):
+    answers = {"Mara Lind": [], "Ivo": [], "She": [("Mara Lind", 0.8, 2.0), (None, 0.2, 0.0)]}
+    run, path = linked_run(GOLD.documents[0], answers), tmp_path / "run.jsonlines"
+    write_corpus(GOLD, path, run=run)
+    record = json.loads(path.read_text())
+    assert (
+        read_run(path, gold=GOLD).predictions["doc"].detection == run.predictions["doc"].detection
+    )
+    record["predicted_clusters"][0].append([3, 3])
+    assert read_run(saved(record), gold=GOLD).predictions["doc"].detection is None

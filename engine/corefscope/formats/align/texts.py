@@ -104,6 +104,7 @@ def prediction_of(draft: Draft, gold: Document, format: str, reading: Reading) -
     return Prediction(
         entities,
         gold.fingerprint,
+        detection=draft.detection if draft.document.words == gold.words else None,
         heads=carried.heads,
         alignment=None if alignment == Alignment() else alignment,
         answer=draft.answer or "",

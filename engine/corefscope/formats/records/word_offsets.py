@@ -10,6 +10,7 @@ from corefscope.documents import Corpus, Document, Run
 from corefscope.formats.align.keys import genre_of
 from corefscope.formats.languages import language_code
 from corefscope.formats.reading import Draft, Reading, Tally
+from corefscope.formats.records.candidates import detection_field, detection_of
 from corefscope.formats.records.fields import encodable, layer_of, listed, starts_of_ids, words_of
 from corefscope.formats.records.links import links_field, links_of
 from corefscope.formats.records.objects import Record
@@ -51,7 +52,9 @@ def _read(
         document = Document(place.key, words, starts, genre=genre, speakers=speakers)
         if isinstance(language := fields.get("language") or fields.get("lang"), str):
             document = replace(document, language=language_code(language))
-        yield Draft(place, document, mentions, links=links_of(record, reading, end_excluded))
+        links = links_of(record, reading, end_excluded)
+        detection = detection_of(fields, place.key) if links and name == PREDICTED else None
+        yield Draft(place, document, mentions, links=links, detection=detection)
 
 
 read_e2e = _read
@@ -76,6 +79,8 @@ def e2e_lines(corpus: Corpus, run: Run | None, tally: Tally) -> Iterator[str]:
             fields[PREDICTED] = plain_entities(document, run.entities(document.key), tally)
         if run and (prediction := run.predictions.get(document.key)):
             fields |= links_field(prediction.links)
+            if prediction.links and prediction.detection:
+                fields |= detection_field(prediction.detection, fields)
         if document.genre != genre_of(document.key):
             fields["genre"] = document.genre
         if document.language:

@@ -3,16 +3,8 @@
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
-from corefscope.documents import (
-    Alignment,
-    Candidate,
-    Choice,
-    Detection,
-    Prediction,
-    Provenance,
-    Run,
-    Span,
-)
+from corefscope.documents import Alignment, Choice, Detection, Prediction, Provenance, Run
+from corefscope.formats.records.candidates import decode_detection, encode_detection
 from corefscope.store.files.entities import check_mentions, decode_entities, encode_entities
 from corefscope.store.files.envelope import (
     Record,
@@ -24,7 +16,6 @@ from corefscope.store.files.envelope import (
 )
 from corefscope.store.files.links import decode_links, encode_links
 
-_SCORE_DECIMALS = 3
 # The JSON type of a provenance field, by the type of its default.
 _STORED_AS: dict[type, type | tuple[type, ...]] = {str: str, tuple: list, type(None): (int, float)}
 
@@ -62,14 +53,7 @@ def _record(key: str, prediction: Prediction) -> Record:
     if prediction.alignment:
         record["alignment"] = asdict(prediction.alignment)
     if detection := prediction.detection:
-        record["detection"] = {
-            "max_width": detection.max_width,
-            "word_units": detection.word_units,
-            "candidates": [
-                (*span, round(mention, _SCORE_DECIMALS), antecedent, round(link, _SCORE_DECIMALS))
-                for span, mention, antecedent, link in detection.candidates
-            ],
-        }
+        record["detection"] = encode_detection(detection)
     return record | encode_links(prediction.links)
 
 
@@ -112,17 +96,7 @@ def _alignment(record: Record) -> Alignment | None:
 def _detection(record: Record) -> Detection | None:
     if not (stored := record.get("detection")):
         return None
-    rows = stored["candidates"]
-    # A named tuple's own constructor takes three times as long, and a run has many thousands.
-    new = tuple.__new__
-    candidates = tuple(
-        new(Candidate, (new(Span, (start, end)), mention, antecedent, link))
-        for start, end, mention, antecedent, link in rows
-    )
-    if not all(-1 <= row[3] < len(rows) for row in rows):
-        raise ValueError(f"an antecedent in {record['key']} is not a candidate")
-    units = stored["word_units"]
-    return Detection(candidates, stored["max_width"], None if units is None else tuple(units))
+    return decode_detection(stored, record["key"])
 
 
 def decode_provenance(header: Record) -> Provenance:
