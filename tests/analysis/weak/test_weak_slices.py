@@ -86,7 +86,7 @@ def test_each_slice_of_a_shipped_run_opens_its_errors():
     assert differing_slice_table(evaluation, evaluation).empty
 
 
-@pytest.mark.parametrize("word", ["that", "a & genre=b", "="])
+@pytest.mark.parametrize("word", ["that", "&", "a.org?b=1&c=2", "="])
 def test_a_slice_id_holds_any_word(word):
     for conditions in ({"word": word}, {"mention_type": "pronoun", "word": word}):
         assert slice_conditions(slice_id(conditions)) == conditions
@@ -105,3 +105,22 @@ def test_quoted_speech_is_between_marks_that_close():
         "stay",
         "here",
     ]
+
+
+@pytest.mark.parametrize("typed", ["word=That & distance=0", "distance=0&word=that"])
+def test_a_slice_is_read_as_a_person_types_it(typed):
+    assert slice_conditions(typed) == {"word": "that", "distance": "0"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("distance=7", "Unknown distance '7'.*4-9"),
+        ("mention_type=pronouns", "Unknown mention_type 'pronouns'"),
+        ("distance=0 & distance=1", "Give one or two conditions"),
+        ("distance=0 & quoted=yes & word=it", "Give one or two conditions"),
+    ],
+)
+def test_a_slice_that_no_mention_could_be_in_is_refused(typed, message):
+    with pytest.raises(CorefscopeError, match=message):
+        slice_conditions(typed)

@@ -1,14 +1,25 @@
 """The plain conditions that describe a mention, and the slices that they make."""
 
+import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from corefscope.documents import Document, Span
 from corefscope.problems import CorefscopeError, choose_from
-from corefscope.syntax import DocumentSyntax
+from corefscope.syntax import MENTION_TYPES, DocumentSyntax
 
 _DISTANCES = {0: "0", 1: "1", 2: "2-3", 4: "4-9", 10: "10+"}
 _SIZES = {0: "2", 3: "3-5", 6: "6-10", 11: "11+"}
+_TYPES = [each for each in MENTION_TYPES if each != "unknown"]
+_VALUES: dict[str, Sequence[str]] = {
+    "mention_type": _TYPES,
+    "antecedent_type": _TYPES,
+    "distance": [*_DISTANCES.values()],
+    "entity_size": [*_SIZES.values()],
+    "quoted": ["yes"],
+}
+"""The values of the conditions that have only a few."""
 _OPENING, _CLOSING = frozenset({"“", "``", "«", "„", "「"}), frozenset({"”", "''", "»", "」"})
 _LONGEST_QUOTATION = 300
 """Words. A mark that is not closed by then is taken to be a stray one."""
@@ -27,7 +38,11 @@ class MentionKind(NamedTuple):
     quoted: str
     genre: str
     word: str
-    """The head word. It stays last, so that a slice's id can hold any word."""
+    """The head word, in lower case."""
+
+
+_NEXT_CONDITION = re.compile(rf" & (?=\w+=)| ?& ?(?=(?:{'|'.join(MentionKind._fields)})=)")
+"""Any other ampersand is part of a word, such as a URL."""
 
 
 def mention_kind(
@@ -77,12 +92,16 @@ def slice_id(conditions: dict[str, str]) -> str:
 
 def slice_conditions(id: str) -> dict[str, str]:
     """The conditions of a `slice_id`."""
-    parts = [id] if id.startswith("word=") else id.split(_AND, 1)
-    conditions = {name: value for name, _, value in (part.partition("=") for part in parts)}
-    for name, value in conditions.items():
-        if name not in MentionKind._fields or not value:
+    conditions: dict[str, str] = {}
+    parts = _NEXT_CONDITION.split(id)
+    for name, _, value in (part.partition("=") for part in parts):
+        if name not in MentionKind._fields or name in conditions or not value or parts[2:]:
             advice = choose_from([f"{field}=" for field in MentionKind._fields], name)
             raise CorefscopeError(f"Unknown slice {id!r}. Give one or two conditions. {advice}")
+        if name in _VALUES and value not in _VALUES[name]:
+            advice = choose_from(_VALUES[name], value)
+            raise CorefscopeError(f"Unknown {name} {value!r} in a slice. {advice}")
+        conditions[name] = value.lower() if name == "word" else value
     return conditions
 
 
