@@ -8,6 +8,7 @@ import pytest
 from corefscope import evaluate
 from corefscope.analysis.errors.diagnosis import owners
 from corefscope.documents import Run, clustering
+from corefscope.systems.threshold import with_sure_links
 from support.clusterings import document_of, evaluations_of
 from support.links import linked_evaluation, linked_run
 
@@ -99,3 +100,17 @@ def test_every_error_of_a_shipped_run_has_a_cause_and_every_conflation_a_wrong_l
         assert (link["correct"], link["probability"]) == (False, row.probability)
         entity = owners(evaluation.run.entities(row.document))
         assert entity[row.link[0]] == entity[row.link[1]]
+
+
+@pytest.mark.parametrize(
+    ("answers", "fault"),
+    [
+        ([("Mara", 0.6, 2.0), (None, 0.4, 0.0)], "under the threshold"),
+        ([("Ivo", 0.6, 3.0), ("Mara", 0.3, 1.0), (None, 0.1, 0.0)], "lost clearly"),
+    ],
+)
+def test_a_threshold_is_the_cause_only_where_it_cut_a_right_link(answers, fault):
+    document = document_of(GOLD)
+    run = with_sure_links(linked_run(document, RIGHT | {"She": answers}), 0.65)
+    (evaluation,) = evaluations_of(document, run)
+    assert causes(evaluation) == {"missing_entity": (fault, "“She” → no antecedent")}

@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import mannwhitneyu
 
 from corefscope import CorefscopeWarning, evaluate
+from corefscope.report.links.reliability import reliability_blocks
 from support.clusterings import evaluations_of
 from support.links import linked_evaluation
 
@@ -57,3 +58,11 @@ def test_the_auroc_is_scipys_with_ties():
     right, wrong = (links["probability"][links["correct"] == side] for side in (True, False))
     expected = mannwhitneyu(right, wrong).statistic / len(right) / len(wrong)
     assert evaluation.reliability.auroc == pytest.approx(expected)
+
+
+def test_links_without_a_probability_are_said_to_be_left_out():
+    answers = {"Mara": [], "Ivo": [], "She": [("Mara", 0.8, 2)], "him": [("Ivo", None, None)]}
+    evaluation = linked_evaluation("[Mara]1 met [Ivo]2 . [She]1 liked [him]2 .", answers)
+    finding, note, *_ = reliability_blocks([evaluation], [0])
+    assert finding.text.startswith("a gives a probability to 1 link,")
+    assert note.text == "These figures leave out 1 link to which a gives no probability."

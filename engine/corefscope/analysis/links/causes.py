@@ -103,8 +103,12 @@ class Decisions:
             return Cause(faults.NOT_LINKED)
         if not self.is_mention(span):
             return Cause(faults.NO_MENTION, span)
-        chosen = self.links[span]
-        right = next((each for each in chosen.alternatives if self.is_right(span, each)), None)
+        answers = (self.links[span], *self.links[span].alternatives)
+        # A threshold turns the linker's own choice into an alternative, which keeps its score.
+        chosen = max(answers, key=lambda each: each.score or 0)
+        if chosen is not answers[0] and chosen.antecedent and self.is_right(span, chosen):
+            return Cause(faults.CUT, span)
+        right = next((each for each in answers[1:] if self.is_right(span, each)), None)
         if right is None:
             earlier = map(self._written, self.gold_antecedents(span))
             lost = all(map(self.detector_fault, earlier))

@@ -21,6 +21,8 @@ class Reliability:
 
     confidence: Confidence
     n_links: int
+    n_left_out: int
+    """The run's other links, which lack this confidence and are in no figure."""
     precision: float
     auroc: float | None
     """The chance that a right link is surer than a wrong one. None unless there are both."""
@@ -72,6 +74,7 @@ def reliability(evaluation: ScoredRun) -> Reliability | None:
     return Reliability(
         column,
         len(links),
+        len(link_table(evaluation)) - len(links),
         n_right / len(links),
         pairs_in_order / (n_right * n_wrong) if n_right and n_wrong else None,
         float(gap) if column == "probability" else None,

@@ -51,11 +51,11 @@ def reliability_blocks(
         for each, slot in zip(evaluations, slots, strict=True)
         if each.reliability
     ]
-    notes = " ".join(each.links_note for each in evaluations if each.links_note)
+    notes = " ".join(note for each in evaluations for note in _notes(each) if note)
     if not lines:
         advice = (
             "Link probabilities come with new runs of a model that was trained with a dev set, and"
-            " with any file that has a “links” field."
+            " with any file whose “links” each have a “probability”."
         )
         yield Empty("No link probabilities", f"{notes} {advice}")
         return
@@ -70,11 +70,20 @@ def reliability_blocks(
     yield folded(_bin_table(lines))
 
 
+def _notes(evaluation: Evaluation) -> Iterator[str]:
+    yield evaluation.links_note
+    if (found := evaluation.reliability) and found.n_left_out:
+        yield (
+            f"These figures leave out {counted(found.n_left_out, 'link')} to which"
+            f" {run_label(evaluation.run)} gives no {found.confidence}."
+        )
+
+
 def _threshold_sentence(line: _Line, precision: int) -> str:
     found = line.found
-    opening = (
-        f"{line.label} makes {counted(found.n_links, 'link')}, and {found.precision:.0%} are right."
-    )
+    verb = f"gives a {found.confidence} to" if found.n_left_out else "makes"
+    links = counted(found.n_links, "link")
+    opening = f"{line.label} {verb} {links}, and {found.precision:.0%} are right."
     if found.precision >= precision / 100:
         return f"{opening} It needs no threshold to reach {precision}%."
     if (kept := found.threshold_for(precision / 100)) is None:

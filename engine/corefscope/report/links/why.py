@@ -60,19 +60,25 @@ def cause_blocks(evaluation: Evaluation) -> list[Block]:
 
 
 def _closest_conflation(evaluation: Evaluation) -> str | None:
-    """The id of the conflation in which a right antecedent was likeliest and yet lost."""
+    """The id of the conflation in which a right antecedent was likeliest and yet lost.
+
+    One whose three mentions have different words is easier to read, so it comes first.
+    """
     found = []
     for key in evaluation.gold_entities:
         if not (decisions := evaluation.decisions(key)):
             continue
+        text = evaluation.gold.by_key[key].text
         for error in evaluation.document_errors(key):
             if error.type is ErrorType.CONFLATED_ENTITIES and error.link:
                 span, own = error.link[0], error.probability or 0
-                found += [
-                    (span.width == 1, min(own, other.probability or 0), error.id)
-                    for other in decisions.links[span].alternatives
-                    if other.antecedent and decisions.is_right(span, other)
-                ]
+                chosen = decisions.links[span]
+                for other in chosen.alternatives:
+                    if other.antecedent and decisions.is_right(span, other):
+                        three = filter(None, (span, chosen.antecedent, other.antecedent))
+                        words = {text(each).lower() for each in three}
+                        closeness = min(own, other.probability or 0)
+                        found.append((len(words), span.width == 1, closeness, error.id))
     return max(found)[-1] if found else None
 
 
