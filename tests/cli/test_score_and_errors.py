@@ -121,3 +121,16 @@ def test_errors_says_why_and_lists_a_slice_surest_first(cli):
     out = cli(*asked, "--slice", weak["slice"]).out
     assert f"Listed by slice: {weak['errors']:,} errors" in out
     assert weak["label"] in out and f"“{whole['causes'][0]['fault']}”" in out
+    assert "The detector did not propose any correct antecedent" in out
+    assert "can be negative" not in out
+
+
+def test_errors_explains_a_negative_gain(cli, tmp_path):
+    both = {
+        "doc_key": "d",
+        "sentences": [["Nora", "called", "her", "brother", ".", "He", "said", "she", "left"]],
+        "clusters": [[[0, 0], [2, 2], [7, 7]], [[2, 3], [5, 5]]],
+        "predicted_clusters": [[[0, 0], [2, 2]], [[2, 3], [5, 5], [7, 7]]],
+    }
+    (path := tmp_path / "both.jsonlines").write_text(json.dumps(both))
+    assert "A gain can be negative" in cli("errors", path).out

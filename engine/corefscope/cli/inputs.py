@@ -33,7 +33,10 @@ def open_runs(
     store = Store(runs)
     corpus, opened = open_inputs(gold, systems, store=store, options=reading)
     if not opened and os.path.exists(gold) and not corpus.is_partial:  # noqa: PTH110
-        cause = "does not hold both “clusters” and “predicted_clusters”. Give a system file too."
+        cause = (
+            "this is the gold, so name the system's file after it. One file is enough only if it"
+            " holds both “clusters” and “predicted_clusters”."
+        )
         raise InputError(gold, None, cause)
     if not opened:
         names = dict.fromkeys(run.name for run in store.runs(gold) if run.is_system)

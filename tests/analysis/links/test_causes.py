@@ -39,7 +39,7 @@ def test_a_conflation_names_its_link_and_how_the_right_antecedent_lost(others, f
 def test_an_antecedent_that_the_detector_lost_is_no_candidate():
     answers = {"Ivo": [], "She": [("Ivo", 0.6, 2.0)], "him": RIGHT["him"]}
     found = causes(linked_evaluation(GOLD, answers))
-    assert found["conflated_entities"] == ("antecedent no candidate", "“She” → “Ivo”")
+    assert found["conflated_entities"] == ("antecedent not proposed", "“She” → “Ivo”")
 
 
 def test_a_missed_entity_is_traced_to_the_detector_or_to_the_link_that_was_not_made():
@@ -53,7 +53,9 @@ def test_a_missed_entity_is_traced_to_the_detector_or_to_the_link_that_was_not_m
 def test_an_extra_span_is_no_mention_unless_it_is_a_gold_singleton():
     answers = RIGHT | {"Rain": [("Ivo", 0.5, 0.5), (None, 0.5, 0.0)]}
     expected = "“Rain” → “Ivo”"
-    assert causes(linked_evaluation(GOLD, answers)) == {"extra_mention": ("no mention", expected)}
+    assert causes(linked_evaluation(GOLD, answers)) == {
+        "extra_mention": ("not a mention", expected)
+    }
     with_singleton = linked_evaluation(GOLD.replace("Rain", "[Rain]3"), answers)
     assert causes(with_singleton) == {"extra_mention": ("lost narrowly", expected)}
 

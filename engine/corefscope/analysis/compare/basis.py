@@ -46,8 +46,8 @@ def settings_summary(a: Run, b: Run) -> str:
         named[setting.status].append(setting.name.lower())
     if not (named["differs"] or named["same"]):
         return (
-            "At least one run has no record of how it was made, so they could differ in any"
-            " setting."
+            "The two runs' settings cannot be compared, because at least one has no record of how"
+            " it was made."
         )
     labels = {"differs": "Differs", "same": "The same", "unknown": "Not recorded"}
     return " ".join(f"{labels[key]}: {', '.join(names)}." for key, names in named.items() if names)

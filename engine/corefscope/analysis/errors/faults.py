@@ -13,14 +13,14 @@ FAULTS = {
 }
 """Why a mention was missed. A run's candidates are enough to tell these."""
 
-NO_CANDIDATE, NOT_KEPT = "antecedent no candidate", "antecedent not kept"
-NARROWLY, CLEARLY, NO_MENTION = "lost narrowly", "lost clearly", "no mention"
+NO_CANDIDATE, NOT_KEPT = "antecedent not proposed", "antecedent not kept"
+NARROWLY, CLEARLY, NO_MENTION = "lost narrowly", "lost clearly", "not a mention"
 BY_NAME, CUT = "joined by name", "under the threshold"
 CAUSES = FAULTS | {
     NO_CANDIDATE: "the detector did not propose any correct antecedent",
     NOT_KEPT: "a right antecedent was a candidate, but not among the linker's five best",
-    NARROWLY: "the right answer had at least a third of the weight of the linker's choice",
-    CLEARLY: "the right answer had under a third of the weight of the linker's choice",
+    NARROWLY: "the linker scored the right answer only a little below the one that it chose",
+    CLEARLY: "the linker scored the right answer well below the one that it chose",
     CUT: "the linker chose a right antecedent, but the minimum probability cut the link",
     NO_MENTION: "the linker used a span that is not a gold mention",
     BY_NAME: "in a text longer than the linker's window, two entities had the same name",

@@ -88,8 +88,8 @@ def command(
     if tag or fault or in_slice:
         by = "tag" if tag else "cause" if fault else "slice"
         say(
-            f"\nListed by {by}: {counted(len(listed), 'error')}. The counts below cover all"
-            " errors.\n"
+            f"\nListed by {by}: {counted(len(listed), 'error')}. The counts below also include"
+            " the errors that are not listed.\n"
         )
     elif listed:
         say()
@@ -106,6 +106,9 @@ def command(
     )
     say(f"\nCoNLL F1 is {100 * evaluation.conll_f1:.2f}. Each gain comes from fixing one type")
     say("alone, so the gains cannot be added up.\n")
+    if min(evaluation.impacts.values()) < 0:
+        say("A gain can be negative. For example, rejoining a divided entity also")
+        say("brings in any wrong mentions that its parts were conflated with.\n")
     say("Raw operations are the edits that turn the run's entities into the gold's.")
     say("The errors above are made by grouping them.\n")
     print_table(
@@ -122,7 +125,7 @@ def _say_why(evaluation: "Evaluation", slices: bool, links: bool) -> None:
     from corefscope.report.links.reliability import reliability_blocks
     from corefscope.report.links.why import cause_blocks, weak_block
 
-    blocks = cause_blocks(evaluation)
+    blocks = cause_blocks(evaluation, with_meanings=True)
     blocks += [weak_block(evaluation, with_ids=True)] if slices else []
     blocks += reliability_blocks([evaluation], [0]) if links else []
     if blocks:

@@ -81,7 +81,7 @@ def difference_chart(differences: Differences, pair: Pair, *, rows: int = 0) -> 
     anchor = {"type": "scatter", "x": [None], "y": [0], "yaxis": "y2", "hoverinfo": "skip"}
     key = " Lines are 95% intervals; a filled dot marks p < 0.05." if lines else ""
     if frame["p_holm"].notna().sum() > 1:
-        key += " Each p is raised to allow for testing all these rows (Holm's correction)."
+        key += " The p-values are corrected for the number of rows tested (Holm's method)."
     sizes = f" Small numbers count {differences.sizes}." if differences.sizes else ""
     note, unit = f"{differences.note}{key}{sizes}", f"{differences.unit}, {pair.b} minus {pair.a}"
     return Chart(

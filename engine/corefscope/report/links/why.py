@@ -27,7 +27,7 @@ _TERMS: dict[Any, str] = {
 }
 
 
-def cause_blocks(evaluation: Evaluation) -> list[Block]:
+def cause_blocks(evaluation: Evaluation, *, with_meanings: bool = False) -> list[Block]:
     """The costliest cause in a sentence, and the table of all. Nothing for a run without causes."""
     causes, run = evaluation.causes(), evaluation.run
     if causes.empty:
@@ -41,6 +41,8 @@ def cause_blocks(evaluation: Evaluation) -> list[Block]:
         {"Errors": causes["count"].array, "F1 to gain": 100 * causes["impact"].to_numpy()},
         pd.Index(causes["fault"].str.capitalize(), name="Cause"),
     )
+    if with_meanings:
+        frame["Meaning"] = [CAUSES[cause].capitalize() for cause in causes["fault"]]
     table = Table(
         "Causes",
         frame,
@@ -95,7 +97,8 @@ def weak_block(evaluation: Evaluation, most: int | None = None, *, with_ids: boo
         "Weak spots",
         _labelled(slices, columns),
         f"Overall, {slices['overall_accuracy'].iloc[0]:.0%} of the mentions are linked correctly. A"
-        " kind of mention is listed only if it is significantly worse.",
+        " kind of mention is listed only if it is significantly worse. Excess is how many more of"
+        " them are wrong than that overall rate would predict.",
         {"Right": ".0%", "Excess": "+d"},
         explanations=_TERMS,
         filter=f"The first {most} of {len(every)}." if len(slices) < len(every) else "",

@@ -22,8 +22,8 @@ PARTS_NOTE = (
     "Precision is how much of what a run says is right, recall is how much of the gold it finds, "
     "and F1 balances the two."
 )
-INTERVAL_NOTE = "The 95% intervals come from random halves of the documents."
-GAIN_NOTE = "Points gained by fixing one type. Gains do not add up."
+INTERVAL_NOTE = "The 95% intervals are found by scoring many random halves of the documents."
+GAIN_NOTE = "The gain from fixing one type alone. Gains cannot be added up."
 
 _OF_LINKS = (ErrorType.CONFLATED_ENTITIES, ErrorType.DIVIDED_ENTITY)
 _PART_MEANINGS: dict[Hashable, str] = {
