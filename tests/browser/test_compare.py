@@ -87,7 +87,7 @@ def test_the_walk_from_significance_to_a_pronoun_to_table_4_8(tab):
 
 def test_a_cell_and_a_bar_of_a_breakdown_open_their_errors(tab):
     follow(tab, f"./breakdowns?{RUNS}&section=pieces&published=yes")
-    expect(table(tab, "pieces (published)")).to_contain_text("1,103")
+    expect(table(tab, "Table 4.12 (published)")).to_contain_text("1,103")
     cell = table(tab, "Table 4.12").first.locator("tr", has_text="Others").locator("td > a").first
     size = number(cell)
     cell.click()
