@@ -284,7 +284,7 @@ def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(
     expected = json.loads(shared("cases/spanbert/expected.json").read_bytes())
     verdict, cautions = page.locator(".cs-verdict"), page.locator(".cs-caution")
     expect(verdict).to_contain_text(f"{100 * expected['dev_and_test']['conll_f1']:.2f}")
-    expect(cautions).to_contain_text(re.compile("on 31 of the 60 documents.*tuned on 17 of these"))
+    expect(cautions).to_contain_text(re.compile("31 of the 60 documents.*tuned on 17 of these"))
     assert cautions.bounding_box()["y"] > verdict.bounding_box()["y"]
     expect(page.get_by_text("published by Yilun Zhu")).to_be_attached()
 
