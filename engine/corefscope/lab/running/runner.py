@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from corefscope.analysis.cautions import cautions
-from corefscope.documents import Run
+from corefscope.analysis.coverage import run_notices
+from corefscope.documents import Corpus, Prediction, Run
 from corefscope.lab.running.experiments import MEASURES
 from corefscope.lab.running.jobs import Job
 from corefscope.lab.running.laboratory import Laboratory
@@ -16,11 +17,12 @@ from corefscope.lab.study.arms import Arm
 from corefscope.lab.study.mentions import mention_source
 from corefscope.lab.study.results import Schedule, Setup, Study
 from corefscope.lab.study.trainings import BASELINE
+from corefscope.neural.catalog import ModelCard
 from corefscope.neural.devices import choose_runtime
 from corefscope.neural.encoding.pretrained import short_name
 from corefscope.neural.model import WEIGHTS
 from corefscope.neural.settings import recipe_from
-from corefscope.problems import CorefscopeError
+from corefscope.problems import CorefscopeError, Notice
 from corefscope.store import Store
 from corefscope.version import VERSION
 
@@ -103,7 +105,6 @@ def _new_study(job: Job) -> Study:
         _digest(original.folder / WEIGHTS) if original else "",
         runtime.precision,
     )
-    as_a_run = original and Run(original.name, {}, provenance=original.provenance)
     return Study(
         job.name,
         job.dev.label,
@@ -112,8 +113,16 @@ def _new_study(job: Job) -> Study:
         len(job.dev.documents),
         hardware=runtime.hardware(),
         version=VERSION,
-        notices=tuple(cautions(job.dev, as_a_run)) if as_a_run else (),
+        notices=_model_notices(original, job.dev) if original else (),
     )
+
+
+def _model_notices(card: ModelCard, dev: Corpus) -> tuple[Notice, ...]:
+    """The warnings that a run of this model on `dev` would get, without the flags of `score`."""
+    predictions = {doc.key: Prediction((), doc.fingerprint) for doc in dev.documents}
+    run = Run(card.name, predictions, provenance=card.provenance)
+    notices = (*run_notices(run, None, dev, dev), *cautions(dev, run))
+    return tuple(replace(notice, flags="") for notice in notices)
 
 
 def _digest(path: Path) -> str:
