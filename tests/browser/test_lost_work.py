@@ -187,7 +187,9 @@ def test_a_random_walk_ends_with_the_screen_the_address_and_the_disk_agreeing(ta
     follow(tab, f"./{dice.choice(['errors', 'documents'])}?{BOTH}")
     tab.evaluate("window.walkBegan = navigation.currentEntry.index")
     with slow_line(tab, seed):
-        for _ in range(WALK_STEPS):
+        for step in range(10 * WALK_STEPS):
+            if step >= WALK_STEPS and judged:  # On a slow machine, few steps find a drawn error.
+                break
             dice.choice(moves(tab, dice))()
             key = dice.choice(list(TAGS))
             if dice.random() < 0.5 and (mistake := judge(tab, key)):

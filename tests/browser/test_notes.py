@@ -239,7 +239,8 @@ def test_two_annotators_have_differences_and_no_errors(page):
     page.keyboard.press("j")
     expect_place(page, "1 of 3")
     page.locator("summary", has_text="Keys").click()
-    assert "error" not in page.locator(".viewer").evaluate("node => node.outerHTML").lower()
+    html = page.locator(".viewer").evaluate("node => node.outerHTML")
+    assert not re.findall(".{0,60}error.{0,60}", html, re.IGNORECASE)
 
 
 def test_a_passage_opens_lit_in_its_document(page):

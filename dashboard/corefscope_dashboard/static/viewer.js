@@ -16,7 +16,7 @@ class Host {
     this.parent = parent;
     this.fetched = new Map();
     const onclick = () => judging.bar?.toggle();
-    const title = "Tags and notes. Press a number key to tag the chosen error.";
+    const title = "Tags and notes. Press a number key to tag what is chosen.";
     this.opener = el("button.step.opener", { type: "button", title, onclick, hidden: "" }, "Tag");
     watch(parent, () => this.isRemembering || this.draw());
     watchNotes(parent, () => this.showJudged());
