@@ -27,6 +27,18 @@ def files(write):
     return [write(f"{name}.jsonl", [side] * 7) for name, side in sides.items()]
 
 
+def test_an_unplaced_mention_is_reported_once(cli, files, tmp_path):
+    gold, old, _ = files
+    added = {"sentences": [[*WORDS[:5], "zzz", *WORDS[5:]]], "clusters": [[[0, 0], [5, 5]]]}
+    own = tmp_path / "own.jsonl"
+    own.write_text(json.dumps({"doc_key": "d3", **added}), encoding="utf-8")
+    for command, *runs in (["score"], ["errors"], ["compare", old], ["rank", old]):
+        _, out, err = cli(command, gold, *runs, own, "--syntax", "words")
+        assert out.count("1 mention could not be placed") == 1 and "(first in d3)" in out
+        assert "1 mention" not in err
+    assert "could not find 1 mention" in cli("score", gold, own, "--json").err
+
+
 def test_json(cli, files):
     status, out, _ = cli("compare", *files, "--json", "--syntax", "words")
     record = json.loads(out)

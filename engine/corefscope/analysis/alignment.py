@@ -115,9 +115,10 @@ def form_summary(evaluation: ScoredRun) -> str:
         documents = counted(len(total.keys), "document")
         sentences.append(f"Of {documents}, {listed} in the output of {evaluation.run.name}.")
     if number := total.mentions_unplaced:
+        first = next(key for key, own in alignments(evaluation).items() if own.unplaced)
         sentences.append(
             f"{counted(number, 'mention')} could not be placed in the gold's text, and "
-            f"{'counts' if number == 1 else 'count'} against the system."
+            f"{'counts' if number == 1 else 'count'} against the system (first in {first})."
         )
     whole = _whole(evaluation)
     if whole and groups.keys() & {"refused", "cut off"}:

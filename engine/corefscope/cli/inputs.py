@@ -46,13 +46,22 @@ def open_runs(
 
 
 def evaluated(
-    gold: "Corpus", runs: Sequence["Run"], scoring: Scoring, notes: "NoteSource | None" = None
+    gold: "Corpus",
+    runs: Sequence["Run"],
+    scoring: Scoring,
+    notes: "NoteSource | None" = None,
+    *,
+    summarised: bool = False,
 ) -> list["Evaluation"]:
-    """Evaluate the runs, and print their warnings."""
+    """Evaluate the runs, and print their warnings.
+
+    Pass `summarised` if `say_what_was_scored` follows, since it reports the unplaced mentions.
+    """
     from corefscope.analysis.evaluation import evaluate_runs
 
     evaluations = evaluate_runs(gold=gold, systems=runs, scoring=scoring, notes=notes)
-    warn(notice for evaluation in evaluations for notice in evaluation.notices)
+    notices = (notice for evaluation in evaluations for notice in evaluation.notices)
+    warn(notice for notice in notices if not (summarised and notice.code == "unplaced_mention"))
     return evaluations
 
 

@@ -183,7 +183,8 @@ class Reading(Tally):
             return True
         fault = "starts after its end" if start > end else f"is outside the {counted(length, unit)}"
         fault += of or ("" if start > end else " of the document")
-        self.broken(place, entity, f"has a mention ({unit}s {start} to {end}) that {fault}")
+        where = f"{unit}s {start} to {end}, counting from 0"
+        self.broken(place, entity, f"has a mention ({where}) that {fault}")
         return False
 
     def all_within(self, place: Place, mentions: Iterable[Listed], length: int) -> list[Listed]:

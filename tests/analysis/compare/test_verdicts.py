@@ -39,8 +39,13 @@ def said_everywhere(cli, gold, a, b, tmp_path, *flags):
 def test_lost_documents_give_no_winner_anywhere(cli, files, tmp_path):
     pair = files["gold"], files["poor"], files["crashed"]
     texts, compared, ranked = said_everywhere(cli, *pair, tmp_path)
+    reason = "crashed lacks 13 of the 20 documents"
+    in_terminal = texts[0], texts[2]
     for text in texts:
-        assert "No winner is named: crashed lacks 13 of the 20 documents" in text
+        if text in in_terminal:
+            assert text.startswith("No winner is named. ") and text.count(reason) == 1
+        else:
+            assert f"No winner is named: {reason}" in text
         assert "On the 7 that every run has, poor scores 66.7 and crashed scores 100.0" in text
         assert "is ahead of" not in text and "The test compares these" not in text
     # Precision 1 and recall 7/20 under every metric: F1 is 14/27.
@@ -85,7 +90,8 @@ def test_training_documents_give_no_verdict_and_pass_no_gate(cli, files, tmp_pat
     cli("import", "corpus", files["gold"], "--name", "gold")
     cli("import", "run", leaky, "--corpus", "gold", "--training-data", "train")
     texts, compared, ranked = said_everywhere(cli, "gold", files["poor"], "leaky", tmp_path)
-    assert all("named: leaky was trained on 8 of the 20 documents" in text for text in texts)
+    assert all("No winner is named" in text for text in texts)
+    assert all("leaky was trained on 8 of the 20 documents" in text for text in texts)
     assert "textbf" not in texts[3]
     assert (compared["verdict"]["winner"], ranked["winner"]) == (None, None)
     assert "pass --documents unseen" in texts[0]

@@ -88,7 +88,7 @@ def test_no_gold_mention_is_an_error(saved):
 @pytest.mark.parametrize(
     ("mention", "cause"),
     [
-        ([9, 10], "outside the 10 words"),
+        ([9, 10], "9 to 10, counting from 0. that is outside the 10 words"),
         ([-1, 0], "outside the 10 words"),
         ([5, 4], "starts after its end"),
         ([1.5, 2], "not 2 whole numbers"),

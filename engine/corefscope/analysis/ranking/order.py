@@ -151,8 +151,8 @@ class Order(ABC, Generic[S]):
             own = f" on {counted(verdicts[0].size, self.unit)}" * (verdicts[0].size > self.size)
             return (
                 f"{first.name} {best}, with {score}:"
-                f" {100 * found.difference:.1f} points ahead of {verdicts[0].a}{own}, more than"
-                f" chance would give ({p_text(found.deciding_p)})."
+                f" {100 * found.difference:.1f} points ahead of {verdicts[0].a}{own}, and the"
+                f" difference is significant ({p_text(found.deciding_p)})."
             )
         highest = f"{first.name} has the highest score, {score}, but"
         not_beaten = [verdict for verdict in verdicts if verdict.winner != first.name]

@@ -1,7 +1,6 @@
 """What `score`, `errors`, `compare` and `rank` print for a challenge set."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from corefscope.analysis.challenge import records
@@ -9,6 +8,7 @@ from corefscope.analysis.challenge.comparison import ChallengeComparison
 from corefscope.analysis.challenge.evaluating import evaluate_challenge
 from corefscope.analysis.challenge.evaluation import ChallengeEvaluation
 from corefscope.analysis.compare.limits import is_limit
+from corefscope.cli.analyse.verdict import print_verdict
 from corefscope.cli.console import print_blocks, print_json, say, warn
 from corefscope.documents import Corpus, Run
 from corefscope.options import Scoring
@@ -16,8 +16,6 @@ from corefscope.problems import counted
 
 if TYPE_CHECKING:
     from corefscope.analysis.challenge.ranking import ChallengeRanking
-    from corefscope.analysis.compare.verdicts import Limit
-    from corefscope.report.pages.blocks import Block
 
 
 def evaluated(gold: Corpus, runs: Sequence[Run], scoring: Scoring) -> list[ChallengeEvaluation]:
@@ -85,7 +83,7 @@ def compare(
     if markdown:
         say(markdown_blocks(summary(comparison)).rstrip())
     else:
-        print_blocks(_with_remedies(summary(comparison), comparison.limits))
+        print_verdict(summary(comparison), comparison.limits)
     return comparison
 
 
@@ -100,17 +98,7 @@ def rank(ranking: "ChallengeRanking", *, json: bool, latex: bool) -> None:
     if latex:
         say(latex_table(leaderboard.paper_table(ranking)).rstrip())
     else:
-        print_blocks(_with_remedies(leaderboard.page(ranking), ranking.limits))
-
-
-def _with_remedies(blocks: Iterable["Block"], limits: Sequence["Limit"]) -> list["Block"]:
-    """Each limit once, with its remedy as flags, where a page has a link."""
-    from corefscope.report.elements.tables import Table
-    from corefscope.report.pages.blocks import Text
-
-    worded = {limit.text: Text(str(limit), "caution") for limit in limits}
-    once = (replace(each, caution="") if isinstance(each, Table) else each for each in blocks)
-    return [worded.get(each.text, each) if isinstance(each, Text) else each for each in once]
+        print_verdict(leaderboard.page(ranking), ranking.limits)
 
 
 def _say_what_was_scored(evaluation: ChallengeEvaluation) -> None:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from corefscope.cli import options
-from corefscope.cli.console import print_blocks, print_json, printable, say, warn
+from corefscope.cli.analyse.verdict import print_verdict, repeated_codes
+from corefscope.cli.console import print_json, printable, say, warn
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
 
@@ -117,7 +118,7 @@ def _gate(verdict: "Verdict") -> None:
 
 
 def _blocks(sides: "Sides") -> Iterator["Block"]:
-    """The page's Result as tables, with the flags that would lift each limit."""
+    """The page's Result as tables, after its verdict and its limits."""
     from corefscope.analysis.compare.same_errors import overlap_counts, pairing_frame
     from corefscope.report.compare.cards import verdict_card
     from corefscope.report.compare.sections import result
@@ -127,7 +128,7 @@ def _blocks(sides: "Sides") -> Iterator["Block"]:
 
     comparison = sides.comparison
     yield verdict_card(comparison, sides.pair)
-    yield from (Text(str(limit), "caution") for limit in comparison.limits)
+    yield from (Text(limit.text, "caution") for limit in comparison.limits)
     yield Text(comparison.a.singletons_note)
     yield from result.details(sides, Query({"form": "table"}))
     yield overlap_table(overlap_counts(pairing_frame(*sides.evaluations)), sides.pair)
@@ -157,15 +158,14 @@ def _blocks_without_gold(sides: "Sides") -> Iterator["Block"]:
 def _say_text(compared: "Comparison | Disagreement", record: dict[str, Any]) -> None:
     from corefscope.analysis.compare.basis import credits_of
     from corefscope.analysis.compare.comparison import Comparison
-    from corefscope.analysis.compare.limits import NOTICE_CODES
     from corefscope.report.compare.sections.parts import Sides
     from corefscope.report.pages.blocks import Text, signed
 
     # The limits stand in the result itself, so that they stay with it in a file or a pipe.
+    limits = compared.limits if isinstance(compared, Comparison) else []
     coded = zip(record["notices"], record["warnings"], strict=True)
-    warn(text for notice, text in coded if notice["code"] not in NOTICE_CODES)
+    warn(text for notice, text in coded if notice["code"] not in repeated_codes(limits))
     sides = Sides.of(compared)
     blocks = _blocks(sides) if isinstance(compared, Comparison) else _blocks_without_gold(sides)
-    print_blocks(
-        [*signed(blocks, sides.stamp._replace(caution="")), *map(Text, credits_of(sides.runs))]
-    )
+    stamp = sides.stamp._replace(caution="")
+    print_verdict([*signed(blocks, stamp), *map(Text, credits_of(sides.runs))], limits)

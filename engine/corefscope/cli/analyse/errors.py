@@ -68,7 +68,7 @@ def command(
 
         challenge.errors(challenge.evaluated(corpus, opened, scoring)[0], each=each, json=json)
         return
-    (evaluation,) = evaluated(corpus, opened, scoring)
+    (evaluation,) = evaluated(corpus, opened, scoring, summarised=not json)
     lists = bool(each or tag or fault or in_slice or order != "text")
     listed = _listed(evaluation, tag or [], runs) if lists else []
     if fault or in_slice or order != "text":

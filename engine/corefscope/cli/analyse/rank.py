@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from corefscope.cli import options
-from corefscope.cli.console import print_blocks, print_json, say, warn
+from corefscope.cli.analyse.verdict import print_verdict, repeated_codes
+from corefscope.cli.console import print_json, say, warn
 from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
 
@@ -69,7 +70,6 @@ def command(
 
     Example: corefscope rank sample
     """
-    from corefscope.analysis.compare.limits import is_limit
     from corefscope.analysis.ranking.records import ranking_record
     from corefscope.analysis.ranking.systems import Ranking
     from corefscope.store import Store
@@ -91,7 +91,8 @@ def command(
     name = Path(gold).resolve().name if by else ""
     ranking = Ranking(suite, scoring, suite_name=name, numbered=steps, samples=samples, seed=seed)
     # The text has the limits beside the verdict, so that they stay with it in a file or a pipe.
-    warn(notice for notice in ranking.notices if json or latex or not is_limit(notice))
+    repeated = () if json or latex else repeated_codes(ranking.limits)
+    warn(notice for notice in ranking.notices if notice.code not in repeated)
     if json:
         print_json(ranking_record(ranking))
     elif latex:
@@ -99,17 +100,17 @@ def command(
 
         say(paper_latex(ranking).rstrip())
     else:
-        print_blocks(_blocks(ranking))
+        print_verdict(_blocks(ranking), ranking.limits)
 
 
 def _blocks(ranking: "Ranking") -> Iterator["Block"]:
-    """The page's verdict and its tables, with the flags that would lift each limit."""
+    """The page's verdict, its limits and its tables."""
     from corefscope.analysis.challenge.ranking import standings_on_winobias
     from corefscope.report.leaderboard import tables
     from corefscope.report.pages.blocks import Block, Text, signed
 
     yield Text(ranking.headline, "answer")
-    yield from (Text(str(limit), "caution") for limit in ranking.limits)
+    yield from (Text(limit.text, "caution") for limit in ranking.limits)
     blocks: list[Block] = [tables.standings_table(ranking)]
     if ranking.is_suite:
         blocks.append(tables.dataset_table(ranking))

@@ -69,7 +69,7 @@ def command(
         challenge.score(own, json=json)
         _gate(own.headline.noun, own.score, minimum, [notice.code for notice in own.notices])
         return
-    (evaluation,) = evaluated(corpus, opened, scoring)
+    (evaluation,) = evaluated(corpus, opened, scoring, summarised=not json)
     record = (score_record if json else figures_record)(evaluation, by)
     if scoring.match == "auto" and evaluation.official_conll_f1 is not None:
         record["official_conll_f1"] = evaluation.official_conll_f1

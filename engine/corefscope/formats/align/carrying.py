@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from corefscope.formats.align.edits import Edits
 
 OFF_WORDS = NoticeKind(
-    "widened_mention", "mention", "widened {} to whole gold words, since an edge fell inside a word"
+    "widened_mention", "mention", "widened {} to whole words, since an edge fell inside a word"
 )
 LOOPED = NoticeKind("repeated_passage", "mention", "left out {} in passages that the text repeats")
 

@@ -51,18 +51,14 @@ BY_CHARACTERS = NoticeKind(
     "aligned {} by characters, as the gold is tokenised differently",
 )
 BY_EDITS = NoticeKind(
-    "aligned_by_edits", "document", "aligned {} whose text differs from the gold's"
+    "aligned_by_edits", "document", "aligned {} whose text differs from the original"
 )
 CUT_OFF = NoticeKind(
     "cut_off", "document", "the text stops early in {}; the rest is scored as empty"
 )
 REFUSED = NoticeKind("refused", "document", "the answer is a refusal for {}, scored as empty")
 OTHER_TEXT = NoticeKind("other_text", "document", "the answer marks another text for {}")
-UNPLACED = NoticeKind(
-    "unplaced_mention",
-    "mention",
-    "could not find {} in the gold's text, which counts against the system",
-)
+UNPLACED = NoticeKind("unplaced_mention", "mention", "could not find {} in the original text")
 
 
 class _AnotherTextError(InputError):

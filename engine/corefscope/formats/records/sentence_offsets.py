@@ -35,7 +35,9 @@ class Sentences:
     def add(self, sentence: int, start: int, end: int, entity: str) -> None:
         """Add a mention. All offsets count from 0, and the end is included."""
         if not 0 <= sentence < len(self._bounds) - 1:
-            cause = f"has a mention outside the {counted(len(self._bounds) - 1, 'sentence')}"
+            sentences = counted(len(self._bounds) - 1, "sentence")
+            where = f"in sentence {sentence}, counting from 0"
+            cause = f"has a mention ({where}) that is outside the {sentences}"
             self._reading.broken(self._place, entity, cause)
             return
         first, stop = self._bounds[sentence : sentence + 2]
