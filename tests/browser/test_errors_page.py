@@ -131,7 +131,7 @@ def test_from_the_bar_of_conflations_to_one_pronoun_in_its_text(new_page, start_
     expect(page.get_by_text("30 documents").first).to_be_visible()
     click_point(chart(page, "Errors of each type"), 1)
     expect_listed(page, "342 of 1,368 errors")
-    choose(page, "Mention type", "Pronouns only")
+    choose(page, "Mention composition", "Pronouns only")
     expect_listed(page, f"{len(expected)} of 1,368 errors")
 
     page.locator(".line:has(mark)").nth(3).click()

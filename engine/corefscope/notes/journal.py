@@ -118,7 +118,9 @@ class Journal:
             elif not self.path.exists():
                 yield None
                 return
-            with closing(sqlite3.connect(self.path, PATIENCE_SECONDS, isolation_level=None)) as db:
+            with closing(
+                sqlite3.connect(self.path, timeout=PATIENCE_SECONDS, isolation_level=None)
+            ) as db:
                 db.execute("PRAGMA synchronous = EXTRA")
                 db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 (version,) = db.execute("PRAGMA user_version").fetchone()

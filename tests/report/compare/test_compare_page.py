@@ -36,7 +36,7 @@ def test_files_of_shared_errors_say_their_filter():
     chosen = Selection.of(evaluations_of([GOLD] * 3, [CROSSED] * 3, [GOLD] * 3))
     query = Query({"section": "errors", "mention_type": "pronoun", "type": "divided_entity"})
     counts, listed = (csv_bytes(table).decode() for table in tables_in(page(chosen, query)))
-    assert "12 of the 12 errors that either run makes. Mention type: Pronoun" in counts
+    assert "12 of the 12 errors that either run makes. Mention composition: Pronoun" in counts
     assert "6 of the 12 errors that either run makes. Type: Divided entity. Mention" in listed
 
 

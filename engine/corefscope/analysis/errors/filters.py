@@ -30,7 +30,7 @@ CONDITIONS = {
     "genre": "Genre",
     "word": "Word",
     "text": "Text",
-    "mention_type": "Mention type",
+    "mention_type": "Mention composition",
     "size": "Mentions",
     "names": "Names",
     "nominals": "Nominals",

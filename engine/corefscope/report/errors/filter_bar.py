@@ -27,7 +27,7 @@ class Menu(NamedTuple):
 
 _MENUS = (
     Menu(
-        "Mention type",
+        "Mention composition",
         f"{glossary.PIECE} For other errors, the piece is the error's own mentions. The rest is "
         f"the other mentions of their entity. {glossary.NOMINAL}",
         {

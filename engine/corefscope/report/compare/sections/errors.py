@@ -80,7 +80,7 @@ def _filters(
         return query.choice(label, name, options, placeholder=f"Any {label.lower()}", clears=[ITEM])
 
     zeros = {"zero": "Zeros only"} if (errors["mention_type"] == "zero").any() else {}
-    yield choice("Mention type", "mention_type", MENTION_TYPE_LABELS | zeros)
+    yield choice("Mention composition", "mention_type", MENTION_TYPE_LABELS | zeros)
     if genres := sorted(set(errors["genre"]) - {""}):
         yield choice("Genre", "genre", dict(zip(genres, genres, strict=True)))
     if notes is not None:
