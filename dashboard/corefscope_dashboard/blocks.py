@@ -72,7 +72,7 @@ class _Drawing:
             show_view(block, key=self._key("view"))
         elif isinstance(block, Files):
             widgets.export_buttons(
-                block.table, key=self._key(block.table.key), narrow=block.refreshed
+                block.source, key=self._key(block.source.key), narrow=block.narrow
             )
         elif isinstance(block, Evidence):
             self._evidence(block)

@@ -19,7 +19,7 @@ CONFIDENCE = 0.95
 FEWEST_TO_TELL = 6
 """With fewer documents, no difference can reach p < 0.05: the smallest p-value is 2 / 2ⁿ."""
 
-_CELLS_AT_ONCE, _SAMPLES_AT_ONCE = 1 << 21, 10_000
+_CELLS_AT_ONCE, _SAMPLES_AT_ONCE = 1 << 18, 10_000
 _NO_VARIANCE = 1e-24  # Keeps 0/0 out of a comparison of identical runs.
 _TIE = 1e-12  # Keeps a tie a tie, whatever order its terms were added in.
 

@@ -96,7 +96,9 @@ def command(
     home = {"COREFSCOPE_HOME": os.fspath(runs)} if runs else {}
     # -P keeps the user's own files, such as a streamlit.py, from being imported.
     arguments = [sys.executable, "-P", "-m", "corefscope_dashboard", json.dumps(settings)]
-    raise Exit(_wait_for(subprocess.Popen(arguments, env={**os.environ, **home})))
+    # NumPy's threads gain nothing on our small matrices, and spin while the browser needs a core.
+    environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, **home}
+    raise Exit(_wait_for(subprocess.Popen(arguments, env=environment)))
 
 
 def _fetch_spanbert(runs: Path | None) -> str:

@@ -96,15 +96,13 @@ def _noted(chosen: Selection, typed: bool, now: Judgements, judge: str) -> pd.Da
 def _files(chosen: Selection, errors: ListedErrors, notebook: Notebook, typed: bool) -> Files:
     whole = chosen.remember(("errors.export", typed), partial(error_list_table, errors.table))
 
-    def noted(table: Table, listed: pd.DataFrame) -> Table:
-        rows = whole.frame.loc[listed.index].assign(Tags=listed["tags"], Note=listed["note"])
+    def listed(table: Table) -> Table:
+        # A tag shows in the list before the page is drawn again, so the notes are read anew.
+        noted = with_notes(errors.listed, notebook.read_or_warn()[0], errors.judge)
+        rows = table.frame.loc[noted.index].assign(Tags=noted["tags"], Note=noted["note"])
         return replace(table, frame=rows.reset_index(drop=True))
 
-    def refreshed(table: Table) -> Table:
-        """A tag shows in the list before the page is drawn again, so the notes are read anew."""
-        return noted(table, with_notes(errors.listed, notebook.read_or_warn()[0], errors.judge))
-
-    return Files(noted(replace(whole, filter=errors.filter_sentence), errors.listed), refreshed)
+    return Files(replace(whole, filter=errors.filter_sentence), listed)
 
 
 def _no_match(errors: ListedErrors) -> Empty:

@@ -50,9 +50,13 @@ class Empty:
 class Files:
     """A table that the screen only offers to save, because it shows the same in another form."""
 
-    table: Table
-    refreshed: Callable[[Table], Table] = lambda table: table
-    """Brings the table up to date when it is saved, if it can change while the page stands."""
+    source: Table
+    narrow: Callable[[Table], Table] = lambda table: table
+    """Makes the table to save from `source`. It runs only then, so its rows are up to date."""
+
+    @property
+    def table(self) -> Table:
+        return self.narrow(self.source)
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,7 +183,9 @@ def signed(blocks: Iterable[Block], stamp: Stamp) -> Iterator[Block]:
             yield stamp.on(block)
         elif isinstance(block, Chart):
             yield stamp.on(block)
-        elif isinstance(block, Files | Evidence):
+        elif isinstance(block, Files):
+            yield replace(block, source=stamp.on(block.source))
+        elif isinstance(block, Evidence):
             yield replace(block, table=stamp.on(block.table))
         elif isinstance(block, Part):
             inner, controls = (list(signed(each, stamp)) for each in (block.blocks, block.controls))

@@ -1,6 +1,7 @@
 """Views of single errors, each with only its own sentences."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -91,14 +92,21 @@ def list_view(
     `link` gives the address of an item's document. Without `beside`, an error is drawn in its own
     run only. A piece that is both conflated and divided has one line, if both errors are there.
     """
-    items, twins = pieces_once(items)
+    lines, twins = pieces_once(items)
     page_of = page_of and twins.get(page_of, page_of)
-    total = len(items)
+
+    def between(first: int, last: int) -> Items:
+        # Copying rows is slow, so only those of one page are taken from a table.
+        places = lines[first:last]
+        return [items[at] for at in places] if isinstance(items, Sequence) else items.iloc[places]
+
+    total = len(lines)
     start, stop = 0, total
     if page_of is not None:
-        start = (position_of(items, page_of) or 0) // PAGE_SIZE * PAGE_SIZE
+        start = bisect_left(lines, position_of(items, page_of) or 0) // PAGE_SIZE * PAGE_SIZE
         stop = min(stop, start + PAGE_SIZE)
-    page = items[start:stop] if isinstance(items, Sequence) else _rows(items[start:stop])
+    page = between(start, stop)
+    page = page if isinstance(page, Sequence) else _rows(page)
     drawn = []
     for entry, item in zip(entries_of(page), map(_typed, page), strict=True):
         shown = [i for i, e in enumerate(evaluations) if beside or entry.run in ("", e.run.name)]
@@ -127,31 +135,30 @@ def list_view(
         "items": drawn,
         "offset": start,
         "total": total,
-        "before": entries_of(items[start - 1 : start])[0].name if start else None,
-        "after": entries_of(items[stop : stop + 1])[0].name if stop < total else None,
+        "before": entries_of(between(start - 1, start))[0].name if start else None,
+        "after": entries_of(between(stop, stop + 1))[0].name if stop < total else None,
         "severalRuns": len(_runs(items)) > 1,
     }
     return View(f"A list of {total:,}", payload)
 
 
-def pieces_once(items: Items) -> tuple[Items, dict[str, str]]:
-    """Drop each divided piece that the items also list as a conflated piece.
+def pieces_once(items: Items) -> tuple[list[int], dict[str, str]]:
+    """The positions of the items, less each divided piece that is also there as a conflated one.
 
     The dictionary gives the name of the entry that stays, by the name or id of one that went.
     """
     if isinstance(items, Sequence):
-        return items, {}
-    entries, twins = entries_of(items), {}
-    present = {(entry.id, entry.run) for entry in entries}
-    stays = []
-    for entry, kind, twin in zip(
-        entries, items["type"].tolist(), items["twin"].tolist(), strict=True
-    ):
-        stays.append(kind != ErrorType.DIVIDED_ENTITY or (twin, entry.run) not in present)
-        if not stays[-1]:
-            twins[entry.name] = entry._replace(id=twin).name
-            twins.setdefault(entry.id, twins[entry.name])
-    return (items.loc[stays] if twins else items), twins
+        return list(range(len(items))), {}
+    kinds, ids, runs, others = (items[name].tolist() for name in ("type", "id", "run", "twin"))
+    present, divided = set(zip(ids, runs, strict=True)), ErrorType.DIVIDED_ENTITY
+    lines, twins = [], {}
+    for at, (kind, id, run, twin) in enumerate(zip(kinds, ids, runs, others, strict=True)):
+        if kind == divided and (twin, run) in present:
+            twins[Entry("", id, run).name] = staying = Entry("", twin, run).name
+            twins.setdefault(id, staying)
+        else:
+            lines.append(at)
+    return lines, twins
 
 
 def entries_of(items: Items) -> list[Entry]:
