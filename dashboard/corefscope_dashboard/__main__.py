@@ -7,6 +7,7 @@ import sys
 from corefscope.cli.console import fail
 from corefscope.options import ReadOptions, Scoring
 from corefscope.problems import CorefscopeError
+from corefscope.store.opening.groups import parse_groups
 from corefscope_dashboard import running, sources
 from corefscope_dashboard.server import serve
 
@@ -17,15 +18,15 @@ def main() -> None:
     # While one thread computes, the one that answers the browser has to get its turn soon.
     sys.setswitchinterval(0.001)
     options = json.loads(sys.argv.pop(1))
-    sources.launch = sources.Launch(
-        options["gold"],
-        options["systems"],
-        Scoring(**options["scoring"]),
-        ReadOptions(**options["reading"]),
-        options["groups"],
-        options["by"],
-    )
     try:
+        sources.launch = sources.Launch(
+            options["gold"],
+            options["systems"],
+            Scoring(**options["scoring"]),
+            ReadOptions(**options["reading"]),
+            parse_groups(options["groups"]),
+            options["by"],
+        )
         running.launch(**options["models"], reading=sources.launch.reading)
         serve(**options["server"])
     except CorefscopeError as error:

@@ -12,6 +12,7 @@ from threading import Thread
 from urllib.parse import urlencode
 
 from corefscope.problems import CorefscopeError
+from corefscope.report.elements.assets import plotly_script
 from corefscope_dashboard import access, sources
 from corefscope_dashboard.guard import OwnerOnly
 from corefscope_dashboard.host_config import HostConfig
@@ -104,9 +105,6 @@ def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None
         yield
 
     def script(_: object) -> Response:
-        # It loads pandas, which the server should not wait for before the browser can start.
-        from corefscope.report.elements.charts import plotly_script
-
         # On one machine, compressing it would take longer than sending it.
         headers = {"Cache-Control": "max-age=86400", "Content-Encoding": "identity"}
         return Response(plotly_script().read_bytes(), headers=headers, media_type="text/javascript")

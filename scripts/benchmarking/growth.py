@@ -134,6 +134,7 @@ def _store_of(bench: Bench, seeds: range | tuple[int, ...]) -> Path:
                     [s for s in e if chance.random() > 0.03] for e in found.entities
                 ),
                 detection=None,
+                links={},
             )
             for key, found in bench.work.run.predictions.items()
         }

@@ -65,8 +65,6 @@ def command(
 
     Example: corefscope dashboard --gold gold.conll --system a.jsonlines --system b.jsonlines
     """
-    from corefscope.store.opening.groups import parse_groups
-
     for flag, given in (("--system", system), ("--group", group), ("--by", by)):
         if given and not gold:
             raise CorefscopeError(f"{flag} needs --gold, the file or corpus to score it against.")
@@ -80,7 +78,7 @@ def command(
     settings = {
         "gold": gold,
         "systems": system or [],
-        "groups": parse_groups(group or []),
+        "groups": group or [],
         "by": by,
         "scoring": scoring.chosen,
         "reading": reading.chosen,

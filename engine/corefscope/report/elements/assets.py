@@ -4,7 +4,10 @@ import posixpath
 import re
 from functools import cache
 from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 
+from corefscope.problems import CorefscopeError
 from corefscope.report.elements.palette import css_variables
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./-]+)";\n', re.MULTILINE)
@@ -28,6 +31,14 @@ def asset(name: str, folder: str = "elements/static") -> str:
 
     add(f"{folder}/{name}")
     return "\n".join(texts.values())
+
+
+def plotly_script() -> Path:
+    """The copy of plotly.js inside the Plotly package, so that nothing comes from the network."""
+    package = find_spec("plotly")
+    if package is None or package.origin is None:
+        raise CorefscopeError("Charts need Plotly. Install it with: pip install plotly")
+    return Path(package.origin).parent / "package_data" / "plotly.min.js"
 
 
 def style_sheet() -> str:

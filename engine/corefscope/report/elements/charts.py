@@ -8,11 +8,8 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
-from corefscope.problems import CorefscopeError
 from corefscope.report.elements import palette
 from corefscope.report.elements.links import Link
 from corefscope.report.elements.names import file_stem
@@ -114,14 +111,6 @@ def chart_payload(chart: Chart, link: PointLink | None = None) -> dict[str, Any]
         "links": links,
         "dark": {colour.light: colour.dark for colour in palette.ALL},
     }
-
-
-def plotly_script() -> Path:
-    """The copy of plotly.js inside the Plotly package, so that nothing comes from the network."""
-    package = find_spec("plotly")
-    if package is None or package.origin is None:
-        raise CorefscopeError("Charts need Plotly. Install it with: pip install plotly")
-    return Path(package.origin).parent / "package_data" / "plotly.min.js"
 
 
 def chart_html(chart: Chart) -> str:

@@ -15,8 +15,8 @@ from corefscope.problems import counted
 from corefscope.report import viewer
 from corefscope.report.challenge.overview import score_cards
 from corefscope.report.compare.cards import limit_blocks
-from corefscope.report.elements.assets import asset, style_sheet
-from corefscope.report.elements.charts import Chart, chart_html, chart_payload, plotly_script
+from corefscope.report.elements.assets import asset, plotly_script, style_sheet
+from corefscope.report.elements.charts import Chart, chart_html, chart_payload
 from corefscope.report.elements.names import file_stem
 from corefscope.report.elements.runs import run_badge, run_description
 from corefscope.report.elements.table_html import table_html
