@@ -72,7 +72,7 @@ def test_resolving_wins_every_question_and_each_opens_its_replacement(cli, quest
 
 
 def test_an_embedding_is_the_mean_of_the_last_layer(tmp_path, questions, home):
-    import torch
+    torch = pytest.importorskip("torch")
     from transformers import AutoModel, AutoTokenizer
 
     from corefscope.neural.embedding import Embedder
