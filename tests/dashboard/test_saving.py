@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from starlette.requests import Request
@@ -18,7 +19,9 @@ def post(*changes, store=None, body=None):
     async def receive():
         return {"type": "http.request", "body": sent}
 
-    answer = asyncio.run(saving.ROUTE.endpoint(Request({"type": "http"}, receive)))
+    with ThreadPoolExecutor(1) as pool:  # Playwright may have left a loop running in this thread.
+        call = saving.ROUTE.endpoint(Request({"type": "http"}, receive))
+        answer = pool.submit(asyncio.run, call).result()
     return json.loads(answer.body) if answer.status_code == 200 else answer.status_code
 
 
