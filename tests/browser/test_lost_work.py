@@ -175,7 +175,8 @@ def screen(page):
     chosen = '.viewer :is(.line, .card)[aria-pressed="true"], .filters [aria-pressed="true"]'
     return (
         page.locator(f"{parts}, {chosen}, .side-head .note, [role=alert]").all_text_contents(),
-        page.locator(".cs-controls input").evaluate_all(
+        # The notes decide whether Documents offers its Tag filter, and the walk never sets it.
+        page.locator('.cs-controls input:not([aria-label="Tag"])').evaluate_all(
             "(all) => all.map((input) => [input.value, input.checked])"
         ),
     )
