@@ -38,7 +38,12 @@ from corefscope.problems import CorefscopeError
 VOCABULARY = [f"w{number}" for number in range(28_000)]
 LEAST_AGREEMENT = 0.99  # Random weights leave near ties, which rounding decides.
 # By a word in the encoder's name: layers, size and attention heads.
-SHAPES = {"large": (24, 1024, 16), "minilm": (6, 384, 12), "": (12, 768, 12)}
+SHAPES = {
+    "large": (24, 1024, 16),
+    "minilm": (6, 384, 12),
+    "distil": (6, 768, 12),
+    "": (12, 768, 12),
+}
 
 
 def random_corpus(n_words: int, words_each: int) -> Corpus:

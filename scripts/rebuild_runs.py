@@ -20,9 +20,9 @@ from typing import NamedTuple
 from corefscope.documents import Prediction, Run, fingerprint
 from corefscope.folders import cache_folder
 from corefscope.formats.atomic import write_atomic
-from corefscope.neural.catalog import ModelCard, model_folder, write_card
+from corefscope.neural.catalog import WEIGHTS, ModelCard, model_folder, write_card
 from corefscope.neural.encoding.pretrained import load_config
-from corefscope.neural.model import WEIGHTS, load_model
+from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run, run_f1
 from corefscope.neural.settings import Recipe, load_recipe
 from corefscope.neural.training.loop import Observer, train

@@ -12,9 +12,9 @@ import torch
 
 from corefscope.formats import write_corpus
 from corefscope.neural import catalog
-from corefscope.neural.catalog import find_model, read_card
+from corefscope.neural.catalog import WEIGHTS, find_model, read_card
 from corefscope.neural.coarse_to_fine.network import CoarseToFine
-from corefscope.neural.model import WEIGHTS, load_model
+from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run, run_f1
 from corefscope.store import Store
 from support.tiny_models import toy_corpus

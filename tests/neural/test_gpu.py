@@ -139,7 +139,8 @@ def test_the_gpu_check_runs_each_preset_and_fails_on_other_entities(capsys, monk
         assert all(f"\n{name}: " in printed for name in check["preset_names"]())
 
         def shuffled(tensor, device):
-            return tensor if device.type == "cpu" else tensor.flip(0).to(device)
+            is_input = device.type != "cpu" and tensor.ndim == 2
+            return (tensor.flip(0) if is_input else tensor).to(device)
 
         monkeypatch.setattr("corefscope.neural.encoding.encoder.send", shuffled)
         assert check["main"]([*arguments, "--preset", "cpu"]) == 1

@@ -95,6 +95,29 @@ def test_int8_gives_nearly_the_same_scores(tmp_path, frozen):
     assert 0 < max(abs(rounded[span] - exact[span]) for span in exact) < 0.03 * spread
 
 
+def test_in_int8_short_texts_share_a_batch_and_get_what_each_gets_alone(tmp_path, monkeypatch):
+    wide = tiny_encoder(tmp_path / "wide", size=256)
+    recipe = tiny_recipe(wide, "training.epochs=1", "encoder.int8=true")
+    train(recipe, training=toy_corpus(1), dev=None, folder=tmp_path, device="cpu")
+    model, batches = load_model(tmp_path, device="cpu"), []
+    model.head.link_bias.fill_(100)  # So that every best antecedent shows.
+    model.encoder.network.register_forward_pre_hook(
+        lambda _, __, given: batches.append(given["attention_mask"]), with_kwargs=True
+    )
+    texts = (*toy_corpus(12, n_pairs=1).documents, *toy_corpus(2, name="long").documents)
+    together = predict_run(model, Corpus("all", texts))
+    assert together.provenance.hardware.endswith("int8")
+    assert max(map(len, batches)) > 2
+    assert all(mask.all() for mask in batches)
+    for text in texts:
+        alone = predict_run(model, Corpus("one", (text,)))
+        assert together.entities(text.key) == alone.entities(text.key) != ()
+
+    assert load_model(tmp_path, device="cpu", precision="float32").runtime.precision == "float32"
+    monkeypatch.setattr("corefscope.neural.model.has_int8", lambda: False)
+    assert load_model(tmp_path, device="cpu").runtime.precision == "float32"
+
+
 def test_decoding_follows_links_that_beat_the_dummy():
     a, b, c, d = (Span(n, n) for n in range(4))
     best = [

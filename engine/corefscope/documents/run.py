@@ -81,7 +81,10 @@ class Provenance:
     seed: int | None = None
     training_data: str = ""
     training_conventions: str = ""
+    taught_on: str = ""
+    """The unlabelled texts that it learnt from too, and the teachers that labelled them."""
     training_fingerprints: tuple[str, ...] = field(default=(), repr=False)
+    """Of the training data's documents, and of those that it was taught on."""
     oracle: str = ""
     """For a run that was helped by the gold, how. Never chosen by default, never ranked."""
     command: str = ""

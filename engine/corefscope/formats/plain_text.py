@@ -5,7 +5,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice, pairwise
 from os import PathLike
 from pathlib import Path
@@ -112,22 +112,27 @@ def _tokeniser() -> Callable[[str], Any]:
 
 
 def _word_bounds(text: str) -> Iterator[tuple[int, int]]:
-    @cache
-    def cuts(chunk: str) -> list[int]:
-        offsets = {0, len(chunk)}
-        whole = {word.span() for word in _OWN_WORD.finditer(chunk)}
-        offsets.update(*whole, *(character.span() for character in re.finditer(_UNSPACED, chunk)))
-        for start, stop in pairwise(sorted(offsets)):
-            if 1 < stop - start <= _LONGEST_CHUNK and (start, stop) not in whole:
-                offsets.update(start + token.idx for token in _tokeniser()(chunk[start:stop]))
-        return sorted(
-            cut
-            for cut in offsets
-            if not 0 < cut < len(chunk) or unicodedata.category(chunk[cut])[0] != "M"
-        )
-
     for chunk in re.finditer(r"\S+", text):
-        yield from pairwise(chunk.start() + cut for cut in cuts(chunk[0]))
+        cuts = (_cuts if len(chunk[0]) > _LONGEST_CHUNK else _remembered_cuts)(chunk[0])
+        yield from pairwise(chunk.start() + cut for cut in cuts)
+
+
+def _cuts(chunk: str) -> list[int]:
+    """The offsets at which words begin and end in a run of characters without spaces."""
+    offsets = {0, len(chunk)}
+    whole = {word.span() for word in _OWN_WORD.finditer(chunk)}
+    offsets.update(*whole, *(character.span() for character in re.finditer(_UNSPACED, chunk)))
+    for start, stop in pairwise(sorted(offsets)):
+        if 1 < stop - start <= _LONGEST_CHUNK and (start, stop) not in whole:
+            offsets.update(start + token.idx for token in _tokeniser()(chunk[start:stop]))
+    return sorted(
+        cut
+        for cut in offsets
+        if not 0 < cut < len(chunk) or unicodedata.category(chunk[cut])[0] != "M"
+    )
+
+
+_remembered_cuts = lru_cache(maxsize=2**16)(_cuts)
 
 
 def _with_blocks(

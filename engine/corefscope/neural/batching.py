@@ -1,5 +1,6 @@
-"""Feeds documents to the network so that a GPU seldom waits for the CPU, or the CPU for it."""
+"""Feeds documents to the network in batches, so that neither a GPU nor a CPU waits long."""
 
+from bisect import insort
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -17,8 +18,9 @@ from corefscope.neural.encoding.passage import TokenisedPassage, blocks
 from corefscope.neural.model import Model
 from corefscope.neural.weighing import Scored
 
-# On a CPU a batch gains nothing, and a document alone cannot be rounded by its neighbours.
-_BATCH_UNITS = {"cpu": 0, "cuda": 2**14}
+_GPU_UNITS, _INT8_UNITS = 2**14, 768
+_SORTED_TOGETHER = 2000
+"""Short documents that are tokenised ahead, to be put in the order of their lengths."""
 
 
 class PassageBlock(NamedTuple):
@@ -129,10 +131,17 @@ def span_scores(
 def _batches(
     model: Model, documents: Iterable[Document], cache: bool
 ) -> Iterator[list[PassageBlock]]:
-    """Whole documents share a batch. Each block of a long one has a batch to itself."""
-    settings, limit = model.head.settings, _BATCH_UNITS[model.runtime.device.type]
+    """Whole documents share a batch. Each block of a long one has a batch to itself.
+
+    On a CPU each document is alone, so that no neighbour can round its features, except in int8.
+    """
+    settings = model.head.settings
+    passages: Iterable[TokenisedPassage] = (model.passage(d) for d in documents if d.words)
+    limit = 0 if model.runtime.device.type == "cpu" else _GPU_UNITS
+    if model.encoder.batches_equal_lengths:
+        passages, limit = _by_length(passages), _INT8_UNITS
     batch: list[PassageBlock] = []
-    for whole in (model.passage(document) for document in documents if document.words):
+    for whole in passages:
         runs = blocks(whole, int(settings.window / settings.spans_per_word))
         if batch and (runs[1:] or len(whole) + sum(len(block.passage) for block in batch) > limit):
             yield batch
@@ -146,6 +155,20 @@ def _batches(
                 batch = []
     if batch:
         yield batch
+
+
+def _by_length(passages: Iterable[TokenisedPassage]) -> Iterator[TokenisedPassage]:
+    """Hold back the passages of one segment, and give those of equal length together."""
+    short: list[TokenisedPassage] = []
+    for passage in passages:
+        if passage.segments[1:]:
+            yield passage
+        else:
+            insort(short, passage, key=lambda each: len(each.segments[0].ids))
+        if len(short) == _SORTED_TOGETHER:
+            yield from short
+            short = []
+    yield from short
 
 
 def _features(model: Model, batch: Sequence[PassageBlock]) -> Tensor:

@@ -18,7 +18,7 @@ from corefscope.store import Store
 from corefscope.store.files.envelope import check_version
 from corefscope.store.files.run_file import decode_provenance
 
-CARD = "model.json"
+CARD, WEIGHTS = "model.json", "weights.safetensors"
 FORMAT_VERSION = 3
 _HOW_TO_MAKE_ONE = (
     "`corefscope train` makes one; `corefscope convert-checkpoint` converts coref-hoi's."
@@ -31,7 +31,7 @@ class Epoch:
 
     epoch: int
     loss: float
-    """The mean over the training documents."""
+    """The mean over its steps. A step is one annotated document, or as much taught text."""
     dev_f1: float | None = None
     """CoNLL F1 as a fraction, singletons dropped."""
     link_bias: float = 0.0
@@ -62,7 +62,8 @@ class ModelCard:
         heads = "a compact head" if (n := self.recipe.head.members) == 1 else f"{n} compact heads"
         state = f"frozen, with {heads}" if about.frozen else "fine-tuned"
         data = f"; trained on {about.training_data}" if about.training_data else ""
-        return f"{about.encoder}, {state}{data}"
+        taught = f", and on {about.taught_on}" if about.taught_on else ""
+        return f"{about.encoder}, {state}{data}{taught}"
 
     @property
     def unfinished(self) -> bool:

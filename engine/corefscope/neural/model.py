@@ -17,20 +17,19 @@ from torch import Tensor, nn
 
 from corefscope.documents import Document, Provenance
 from corefscope.formats.atomic import write_atomic
-from corefscope.neural.catalog import ModelCard, find_model, write_card
+from corefscope.neural.catalog import WEIGHTS, ModelCard, find_model, write_card
 from corefscope.neural.coarse_to_fine.network import CoarseToFine
 from corefscope.neural.coarse_to_fine.reader import FeatureShape
 from corefscope.neural.devices import Precision, Runtime, choose_runtime, memory_advice
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.encoding.passage import TokenisedPassage, passage_of
 from corefscope.neural.encoding.pretrained import blank_network, save_description, short_name
-from corefscope.neural.kernels.quantisation import calibration_text, quantise
+from corefscope.neural.kernels.quantisation import calibration_text, has_int8, quantise
 from corefscope.neural.settings import Recipe
 from corefscope.problems import CorefscopeError, InputError
 from corefscope.store import Store
 from corefscope.version import VERSION
 
-WEIGHTS = "weights.safetensors"
 ENCODER = "encoder"
 TO_PREDICT_IN_LESS_MEMORY = (
     "Close other programs, or use a smaller model.",
@@ -120,6 +119,9 @@ def load_model(
     if not frozen and not (card.folder / ENCODER).is_dir():
         raise InputError(card.folder, None, f"{ENCODER}/ is missing. Copy the whole model folder.")
     runtime = choose_runtime(device, precision, frozen=frozen)
+    prefers_int8 = precision == "auto" and card.recipe.encoder.int8
+    if prefers_int8 and runtime.device.type == "cpu" and has_int8():
+        runtime = replace(runtime, precision="int8")
     source = encoder if frozen else str(card.folder / ENCODER)
     loaded = new_model(card, Encoder(card.recipe.encoder, runtime, source))
     if encoder and card.provenance.encoder_parameters != loaded.encoder.n_parameters:

@@ -60,6 +60,8 @@ class EncoderSettings:
     """Subtokens of the text before that a frozen encoder reads again with each segment."""
     attention: tuple[str, ...] = field(default=(), repr=False)
     """The heads of a frozen encoder that compare spans for the linker: "LAYER:HEAD", from 1."""
+    int8: Switch = field(default=False, repr=False)
+    """Whether the model predicts in int8 on a CPU, unless another precision is asked for."""
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,8 @@ class TrainingSettings:
     link_biases: tuple[Number, ...] = (0.0,)
     """The one that does best on dev is added to every link's score."""
     gradient_checkpointing: Switch = False
+    gold_epochs: Count = field(default=0, repr=False)
+    """With a teacher, this many of the last epochs use the gold alone. The first never does."""
 
 
 @dataclass(frozen=True)
@@ -181,7 +185,11 @@ class Recipe:
 
 
 _SECTIONS = {"encoder": EncoderSettings, "head": HeadSettings, "training": TrainingSettings}
-_OUTSIDE_REPR = {("encoder", "attention"): (), ("head", "members"): 1}
+_OUTSIDE_REPR = {
+    ("encoder", "attention"): (),
+    ("head", "members"): 1,
+    ("training", "gold_epochs"): 0,
+}
 _EXPECTED = {
     "int_type": "a whole number",
     "float_type": "a number",

@@ -10,10 +10,10 @@ import pytest
 import torch
 from torch.nn.modules.module import register_module_forward_hook
 
-from corefscope.neural.catalog import read_card
+from corefscope.neural.catalog import WEIGHTS, read_card
 from corefscope.neural.devices import Runtime
 from corefscope.neural.encoding.encoder import Encoder
-from corefscope.neural.model import WEIGHTS, load_model
+from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run, run_f1
 from corefscope.neural.settings import load_recipe
 from corefscope.neural.training import loop

@@ -34,6 +34,9 @@ def settings(a: Run, b: Run) -> list[Setting]:
     """What else differs between two runs, and so could explain a difference in their scores."""
     of_a, of_b = _settings(a.provenance), _settings(b.provenance)
     found = [Setting(name, of_a[name], of_b[name]) for name in of_a]
+    taught = a.provenance.taught_on, b.provenance.taught_on
+    if any(taught):
+        found.append(Setting("Taught on", *(texts or "nothing" for texts in taught)))
     helped = a.provenance.oracle, b.provenance.oracle
     if any(helped):
         found.insert(0, Setting("Helped by the gold", *("yes" if how else "no" for how in helped)))

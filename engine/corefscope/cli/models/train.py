@@ -11,14 +11,15 @@ from corefscope.cli.analyse import dashboard as dashboard_
 from corefscope.cli.apply.predict import dashboard_command, with_command
 from corefscope.cli.console import say, warn
 from corefscope.documents import Corpus, Run
-from corefscope.problems import CorefscopeError, counted
+from corefscope.formats import ReadOptions
+from corefscope.problems import CorefscopeError, counted, worded
 
 if TYPE_CHECKING:
-    from corefscope.neural.catalog import Epoch
+    from corefscope.neural.catalog import Epoch, ModelCard
     from corefscope.neural.training.plans import Plan
     from corefscope.store import Store
 
-_RECIPE = "Changes to the preset"
+_RECIPE, _TEACHING = "Changes to the preset", "Learning from unlabelled text"
 
 
 def command(
@@ -57,6 +58,32 @@ def command(
             " tenth of the corpus, picked by the seed.",
         ),
     ] = "",
+    teacher: Annotated[
+        list[str] | None,
+        Option(
+            metavar="MODEL",
+            help="A shipped or stored model, or its folder, that labels the unlabelled texts."
+            " Repeat it to learn from several teachers equally.",
+            rich_help_panel=_TEACHING,
+        ),
+    ] = None,
+    unlabelled: Annotated[
+        list[str] | None,
+        Option(
+            metavar="TEXTS",
+            help="Texts to learn from too: a file, a folder or a stored corpus. Any gold in them is"
+            " ignored. May be repeated.",
+            rich_help_panel=_TEACHING,
+        ),
+    ] = None,
+    language: Annotated[
+        str | None,
+        Option(
+            metavar="CODE",
+            help="The language of the unlabelled texts, such as en. Default: detected.",
+            rich_help_panel=_TEACHING,
+        ),
+    ] = None,
     encoder: Annotated[
         str, Option(metavar="NAME|DIR", help="A Hugging Face encoder.", rich_help_panel=_RECIPE)
     ] = "",
@@ -120,8 +147,19 @@ def command(
     whole = open_corpus(corpus, store, annotated=True)
     other = open_corpus(dev, store, annotated=True) if dev else None
     warn([*whole.warnings, *(other.warnings if other else ())])
+    teachers, texts = _open_teaching(teacher or [], unlabelled or [], language, store)
     plans = [
-        plan_training(recipe, whole, other, store, name=name, folder=out, overwrite=overwrite)
+        plan_training(
+            recipe,
+            whole,
+            other,
+            store,
+            name=name,
+            folder=out,
+            teachers=teachers,
+            unlabelled=texts,
+            overwrite=overwrite,
+        )
         for recipe in recipes
     ]
     with model_options.resumable("To resume", overwrite):
@@ -132,6 +170,28 @@ def command(
         dashboard_.command(gold=gold, system=names, runs=runs)
     elif all(reports):
         say(f"To see the errors: {dashboard_command(gold, names, runs)}")
+
+
+def _open_teaching(
+    teachers: list[str], unlabelled: list[str], language: str | None, store: "Store"
+) -> "tuple[list[ModelCard], list[Corpus]]":
+    """Open the teachers and their texts, and refuse a text in a language that one does not know."""
+    from corefscope.neural.catalog import find_model
+    from corefscope.neural.languages import check_language
+    from corefscope.store.opening.texts import open_corpus
+
+    if bool(teachers) != bool(unlabelled) or (language and not teachers):
+        raise CorefscopeError(
+            "Teaching needs a model and texts for it to label.",
+            "Give both --teacher and --unlabelled.",
+        )
+    cards = [find_model(each, store) for each in dict.fromkeys(teachers)]
+    reading = ReadOptions(language=language) if language else None
+    texts = [open_corpus(each, store, options=reading) for each in unlabelled]
+    for corpus in texts:
+        cautions = [n for card in cards for n in check_language(card, corpus, language, store)]
+        warn([*corpus.warnings, *worded(cautions)])
+    return cards, texts
 
 
 def _check_encoders(plans: "list[Plan]", device: str) -> None:
@@ -167,6 +227,9 @@ def _carry_out(
     tell = say if first else lambda text="": None
     doing = "Resuming" if (plan.folder / STATE).exists() and not overwrite else "Training"
     tell(f"{doing} {plan.name} on {_sized(plan.training)}; dev is {_sized(plan.dev)}.")
+    if plan.teaching:
+        n_texts = counted(len(plan.teaching.texts.documents), "text")
+        tell(f"It also learns from {n_texts} of {plan.teaching.description}.")
     tell(f"{plan.recipe.encoder.name} on {runtime.hardware()}")
 
     def keep(run: Run) -> None:
@@ -180,6 +243,7 @@ def _carry_out(
             training=plan.training,
             dev=plan.dev,
             folder=plan.folder,
+            teaching=plan.teaching,
             device=device,
             precision=precision,
             overwrite=overwrite,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 from corefscope.analysis.evaluation import Evaluation, evaluate_runs
 from corefscope.documents import Corpus, Prediction, Run, Span, clustering, fingerprint
@@ -18,6 +19,7 @@ from corefscope.lab.study.results import Setup
 from corefscope.lab.study.trainings import BASELINE, Training, for_arm, for_classifier
 from corefscope.neural.batching import span_scores
 from corefscope.neural.catalog import CARD
+from corefscope.neural.devices import Precision
 from corefscope.neural.model import Model, load_model
 from corefscope.neural.prediction import predict_run
 from corefscope.neural.training.loop import STATE, Observer, train
@@ -158,7 +160,9 @@ class Laboratory:
 
     def _load(self, training: Training) -> Model:
         job = self._job
-        return load_model(self._folder(training), device=job.device, precision=job.precision)
+        # That of training, and never int8: the experiments' models must differ in nothing else.
+        precision = cast(Precision, self._setup.precision)
+        return load_model(self._folder(training), device=job.device, precision=precision)
 
     def _folder(self, training: Training) -> Path:
         job, setup = self._job, self._setup

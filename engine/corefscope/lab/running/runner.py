@@ -17,10 +17,9 @@ from corefscope.lab.study.arms import Arm
 from corefscope.lab.study.mentions import mention_source
 from corefscope.lab.study.results import Schedule, Setup, Study
 from corefscope.lab.study.trainings import BASELINE
-from corefscope.neural.catalog import ModelCard
+from corefscope.neural.catalog import WEIGHTS, ModelCard
 from corefscope.neural.devices import choose_runtime
 from corefscope.neural.encoding.pretrained import short_name
-from corefscope.neural.model import WEIGHTS
 from corefscope.neural.settings import recipe_from
 from corefscope.problems import CorefscopeError, Notice
 from corefscope.store import Store

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
+from torch.nn.functional import embedding_bag
 from transformers import PreTrainedModel
 
 from corefscope.documents import Document
@@ -20,6 +22,7 @@ from corefscope.problems import CorefscopeError
 
 # On a GPU, attention is planned anew for each shape, so a batch is padded to multiples of these.
 _LENGTH_STEP, _ROWS_STEP = 64, 8
+_CPU_SUBTOKENS = 1024
 
 
 class Encoder:
@@ -117,29 +120,41 @@ class Encoder:
         places = sent(np.flatnonzero(wanted))
         if not self.settings.frozen:
             return take(output.last_hidden_state.flatten(0, 1), places)
-        layers = [output.hidden_states[layer] for layer in self.layers]
-        states = torch.stack([*layers, *(row.to(layers[0].dtype) for row in of_heads)], dim=2)
-        own = take(states.flatten(0, 1), places).float()  # [n_subtokens, n_rows, size]
         lengths = np.concatenate([segment.word_lengths for segment in segments])
-        sums = own.new_zeros(len(lengths), *own.shape[1:])
-        sums.index_add_(0, sent(np.arange(len(lengths)).repeat(lengths)), own)
-        return sums.div_(sent(lengths)[:, None, None]).half()
+        starts, divisors = sent(lengths.cumsum() - lengths), sent(lengths)[:, None]
+        sums = (
+            embedding_bag(places, row.flatten(0, 1).float(), starts, mode="sum")  # [n_words, size]
+            for row in (*(output.hidden_states[layer] for layer in self.layers), *of_heads)
+        )
+        return torch.stack([total.div_(divisors) for total in sums], dim=1).half()
 
     def features(self, segments: Iterable[Segment]) -> Tensor:
         """Encode any number of segments, without gradients."""
         self.network  # noqa: B018  # Weights loaded under inference mode could not be trained.
         with torch.inference_mode(), self.runtime.autocast():
-            parts = list(map(self.encode, _batches(segments, self._batch_subtokens())))
-        return torch.cat(parts)
+            parts = list(map(self.encode, self._batches(segments)))
+        return torch.cat(parts) if parts[1:] else parts[0]
 
-    def _batch_subtokens(self) -> int:
+    @property
+    def batches_equal_lengths(self) -> bool:
+        """Whether segments of one length share a batch on a CPU.
+
+        A frozen segment's features must not depend on its neighbours. Products of bytes are exact,
+        so in int8 they do not, as long as there is no padding.
+        """
+        return self.settings.frozen and self.runtime.precision == "int8"
+
+    def _batches(self, segments: Iterable[Segment]) -> Iterator[list[Segment]]:
         if self.runtime.device.type != "cpu":
-            return 2**15
-        # One at a time, a frozen segment's features do not depend on its neighbours in a batch.
-        return 0 if self.settings.frozen else 1024
+            yield from _padded_batches(segments, 2**15)
+        elif self.batches_equal_lengths:
+            for _, alike in groupby(segments, lambda segment: len(segment.ids)):
+                yield from _padded_batches(alike, _CPU_SUBTOKENS)
+        else:
+            yield from _padded_batches(segments, 0 if self.settings.frozen else _CPU_SUBTOKENS)
 
 
-def _batches(segments: Iterable[Segment], subtokens: int) -> Iterator[list[Segment]]:
+def _padded_batches(segments: Iterable[Segment], subtokens: int) -> Iterator[list[Segment]]:
     batch: list[Segment] = []
     longest = 0
     for segment in segments:

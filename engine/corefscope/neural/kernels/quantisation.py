@@ -46,7 +46,8 @@ def calibration_text() -> Document:
 
 def quantise(network: nn.Module, exercise: Callable[[], object]) -> None:
     """Replaces each large layer that `exercise` runs, measuring its inputs on the way."""
-    _check_support()
+    if not has_int8():
+        raise CorefscopeError("This build of torch cannot run int8 here.", "Leave out --precision.")
     paths = {
         layer: path
         for path, layer in network.named_modules()
@@ -93,7 +94,8 @@ class ByteLinear(nn.Module):
         rows = torch.addcmul(self.shift, input.flatten(0, -2), self.gain)
         low = rows.amin(1, keepdim=True)
         step = (rows.amax(1, keepdim=True) - low).div_(255).clamp_(min=1e-12)
-        levels = rows.sub_(low - step / 2).div_(step).to(torch.uint8)
+        # torch converts float32 to bytes one at a time, which is slower than two conversions.
+        levels = rows.sub_(low - step / 2).div_(step).to(torch.int16).to(torch.uint8)
         output: Tensor = torch.ops.onednn.qlinear_pointwise(
             *(levels, 1.0, 0, self.packed, self.steps, self.zeros),
             *(None, 1.0, 0, torch.float32, "none", [], ""),
@@ -110,15 +112,13 @@ def _largest_pairs(weight: Tensor) -> Tensor:
     return torch.maximum(weight.abs().amax(1), (left + right).abs_().amax(1))
 
 
-def _check_support() -> None:
+def has_int8() -> bool:
     """The operators are not public and not in every build, so they are tried first."""
     layer = nn.Linear(64, 64, bias=False, device="meta")
     layer.weight = nn.Parameter(torch.ones(64, 64))
     rows = torch.linspace(0, 1, 64)[None]
     try:
         output = ByteLinear(layer, torch.zeros(64), torch.ones(64))(rows)
-        works = torch.allclose(output, rows.sum(), rtol=0.01)
+        return torch.allclose(output, rows.sum(), rtol=0.01)
     except (AttributeError, RuntimeError):
-        works = False
-    if not works:
-        raise CorefscopeError("This build of torch cannot run int8 here.", "Leave out --precision.")
+        return False

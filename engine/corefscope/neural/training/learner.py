@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 import torch
 from torch import Tensor, nn
 
-from corefscope.documents import Clustering, Corpus, Document
+from corefscope.documents import Corpus, Document
 from corefscope.formats.atomic import write_atomic
 from corefscope.neural.catalog import ModelCard
 from corefscope.neural.coarse_to_fine.network import Oracle
@@ -21,24 +21,31 @@ from corefscope.neural.encoding.features import cached_features
 from corefscope.neural.encoding.passage import TokenisedPassage
 from corefscope.neural.model import Model, blank_card, new_model
 from corefscope.neural.settings import Recipe
-from corefscope.neural.training.loss import passage_loss
+from corefscope.neural.training.loss import BatchTargets, batch_loss, batch_targets
 from corefscope.neural.training.optimizers import optimizers, set_rates
+from corefscope.neural.training.schedule import Excerpt, Schedule, taught_steps
+from corefscope.neural.training.targets import LabelledText, certain_targets
+from corefscope.neural.training.teaching import Teaching
 from corefscope.problems import CorefscopeError, InputError
 
 _CALIBRATION_DOCUMENTS = 20
 
 
-def new_card(folder: Path, recipe: Recipe, training: Corpus) -> ModelCard:
+def new_card(
+    folder: Path, recipe: Recipe, training: Corpus, teaching: Teaching | None = None
+) -> ModelCard:
     if recipe.head.genre and not recipe.head.genres:
         genres = ("", *sorted({document.genre for document in training.documents} - {""}))
         recipe = replace(recipe, head=replace(recipe.head, genres=genres))
+    seen = (*training.documents, *(teaching.texts.documents if teaching else ()))
     return blank_card(
         folder,
         recipe,
         seed=recipe.training.seed,
         training_data=training.label,
         training_conventions=training.conventions,
-        training_fingerprints=tuple(sorted({doc.fingerprint for doc in training.documents})),
+        taught_on=teaching.description if teaching else "",
+        training_fingerprints=tuple(sorted({document.fingerprint for document in seen})),
     )
 
 
@@ -49,7 +56,7 @@ def seeded_model(card: ModelCard, encoder: Encoder) -> Model:
 
 
 class Objective(nn.Module):
-    """A passage's loss as one module, which is what several processes can share."""
+    """A step's loss as one module, which is what several processes can share."""
 
     def __init__(self, model: Model, oracle: Oracle | None) -> None:
         super().__init__()
@@ -57,13 +64,16 @@ class Objective(nn.Module):
         self.parts = model.trained_parts()
 
     def forward(
-        self, passage: TokenisedPassage, features: Tensor | None, entities: Clustering
+        self,
+        passages: Sequence[TokenisedPassage],
+        features: Tensor | None,
+        opinions: Sequence[BatchTargets],
     ) -> Tensor:
         if features is None:
-            features = self.model.encoder.encode(passage.segments)
+            features = self.model.encoder.encode([s for each in passages for s in each.segments])
         settings = self.model.card.recipe.training
         losses = [
-            passage_loss(member, passage, features, entities, settings, self.oracle)
+            batch_loss(member, passages, features, opinions, settings, self.oracle)
             for member in self.model.head.members
         ]
         return torch.stack(losses).mean()
@@ -76,25 +86,38 @@ class Learner:
     """
 
     def __init__(
-        self, model: Model, documents: Sequence[Document], oracle: Oracle | None = None
+        self,
+        model: Model,
+        documents: Sequence[Document],
+        oracle: Oracle | None = None,
+        taught: Sequence[LabelledText] = (),
     ) -> None:
         self.model = model
         self.settings = settings = model.card.recipe.training
-        self.documents = sorted((doc for doc in documents if doc.words), key=lambda doc: doc.key)
-        self.steps_per_epoch = math.ceil(len(self.documents) / model.runtime.n_processes)
-        self.n_steps = n_steps = settings.epochs * self.steps_per_epoch
+        gold = [
+            Excerpt(LabelledText(doc, (certain_targets(doc.entities),)), model.passage(doc))
+            for doc in sorted(documents, key=lambda doc: doc.key)
+            if doc.words
+        ]
+        labelled = (Excerpt(text, model.passage(text.document)) for text in taught)
+        self.schedule = Schedule(
+            [[text] for text in gold],
+            list(taught_steps(labelled, settings.segments)),
+            settings,
+            model.runtime.n_processes,
+        )
+        self.n_steps = self.schedule.ends[-1]
         if readers := [member.reader for member in model.head.members if member.reader]:
-            sample = self.documents[:: math.ceil(len(self.documents) / _CALIBRATION_DOCUMENTS)]
-            passages = map(model.passage, sample)
+            sample = gold[:: math.ceil(len(gold) / _CALIBRATION_DOCUMENTS)]
+            passages = [text.whole for text in sample]
             features = torch.cat([cached_features(model.encoder, p)[:1000] for p in passages])
             for reader in readers:
                 reader.calibrate(features)
         self.objective = Objective(model, oracle)
         self.steps_done = 0
-        self.passages: dict[str, TokenisedPassage] = {}
         if settings.gradient_checkpointing and not model.frozen:
             _checkpoint_layers(model.encoder)
-        self.optimizers = optimizers(self.objective.parts, settings, n_steps)
+        self.optimizers = optimizers(self.objective.parts, settings, self.n_steps)
         runtime = model.runtime
         underflows = runtime.precision == "mixed" and runtime.half_type == torch.float16
         self.scaler = torch.amp.GradScaler(runtime.device.type, enabled=underflows)
@@ -105,33 +128,28 @@ class Learner:
             replace(model, head=copy.deepcopy(model.head)) if settings.averaging else model
         )
 
-    def _next_document(self) -> tuple[Document, float]:
-        """With its weight: a process with none left repeats one at 0, to stay with the others."""
-        epoch, step = divmod(self.steps_done, self.steps_per_epoch)
-        order = list(self.documents)
-        random.Random(f"{self.settings.seed} epoch {epoch + 1}").shuffle(order)
-        position = step * self.model.runtime.n_processes + self.model.runtime.rank
-        return order[position % len(order)], float(position < len(order))
-
     def step(self) -> float:
-        """Learns from one document in each process, and gives this one's loss."""
+        """Take one step in each process, and give this one's loss."""
         model, runtime = self.model, self.model.runtime
-        document, weight = self._next_document()
+        excerpts, weight = self.schedule.step(self.steps_done, runtime.rank)
         chance = random.Random(f"{self.settings.seed} {self.steps_done} {runtime.rank}")
         torch.manual_seed(chance.getrandbits(63))
-        if document.key not in self.passages:
-            self.passages[document.key] = model.passage(document)
-        whole = self.passages[document.key]
-        start = chance.randint(0, max(0, len(whole.segments) - self.settings.segments))
-        stop = start + self.settings.segments
-        features = None
-        if model.frozen:
-            features = cached_features(model.encoder, whole)[whole.units(start, stop)]
-            features = features.to(runtime.device)
+        passages, cached = [], []
+        for _, whole, segments in excerpts:
+            if segments is None:
+                start = chance.randint(0, max(0, len(whole.segments) - self.settings.segments))
+                segments = range(start, start + self.settings.segments)
+            passages.append(whole.part(segments.start, segments.stop))
+            if model.frozen:
+                units = whole.units(segments.start, segments.stop)
+                cached.append(cached_features(model.encoder, whole)[units])
+        features = torch.cat(cached).to(runtime.device) if cached else None
+        by_teacher = zip(*(excerpt.text.targets for excerpt in excerpts), strict=True)
+        opinions = [batch_targets(passages, targets) for targets in by_teacher]
 
         self.objective.train()
         with runtime.autocast():
-            loss = self.forward(whole.part(start, stop), features, document.entities)
+            loss = self.forward(passages, features, opinions)
         self.scaler.scale(weight * loss).backward()
         self.objective.eval()
         self._update()

@@ -21,9 +21,11 @@ from corefscope.neural.encoding.features import cached_features, feature_file
 from corefscope.neural.model import Model, check_harmless, save_model
 from corefscope.neural.prediction import Progress, ignore
 from corefscope.neural.settings import Recipe
+from corefscope.neural.training.labelling import labelled_texts
 from corefscope.neural.training.learner import Learner, new_card, read_state, seeded_model
 from corefscope.neural.training.plans import epoch_name
 from corefscope.neural.training.splits import check_usable
+from corefscope.neural.training.teaching import Teaching
 from corefscope.neural.weighing import Weighing, calibrate
 from corefscope.problems import CorefscopeError
 
@@ -54,6 +56,7 @@ def train(
     training: Corpus,
     dev: Corpus | None,
     folder: Path,
+    teaching: Teaching | None = None,
     oracle: Oracle | None = None,
     device: str = "auto",
     precision: Precision = "auto",
@@ -63,13 +66,15 @@ def train(
     """Trains into a folder; called again, it resumes, or returns at once if it had finished.
 
     The epoch that does best on `dev` is kept; without `dev`, the last. Its link probabilities are
-    calibrated on `dev` too. An `oracle` replaces the candidates in training and on dev.
+    calibrated on `dev` too. With `teaching`, it also learns from the teachers' labels. An `oracle`
+    replaces the candidates in training and on dev.
     """
     check_usable(training, dev)
     if precision == "int8":
         raise CorefscopeError("int8 is for prediction. Train in float32 or mixed precision.")
     runtime = choose_runtime(device, precision, frozen=recipe.encoder.frozen)
-    card = _signed(new_card(folder, recipe, training), training, dev, runtime.n_processes)
+    card = new_card(folder, recipe, training, teaching)
+    card = _signed(card, training, dev, teaching, runtime.n_processes)
     finished, state = (None, None) if overwrite else _earlier_work(card)
     if finished:
         for epoch in finished.history:
@@ -77,10 +82,13 @@ def train(
         return finished
 
     with memory_advice(*_LESS_MEMORY):
-        model = seeded_model(card, Encoder(recipe.encoder, runtime))
+        encoder = Encoder(recipe.encoder, runtime)  # A wrong one is refused before any labelling.
+        taught = labelled_texts(teaching, encoder, observer.progress) if teaching else []
+        model = seeded_model(card, encoder)
         if model.frozen:
-            _fill_cache(model, (*training.documents, *(dev.documents if dev else ())), observer)
-        job = _Job(Learner(model, training.documents, oracle), dev, observer)
+            texts = (*training.documents, *(text.document for text in taught))
+            _fill_cache(model, (*texts, *(dev.documents if dev else ())), observer)
+        job = _Job(Learner(model, training.documents, oracle, taught), dev, observer)
         runtime.gather([])  # Every process has looked at the folder before it is written to.
         if state:
             job.resume(state)
@@ -90,12 +98,19 @@ def train(
         return job.run()
 
 
-def _signed(card: ModelCard, training: Corpus, dev: Corpus | None, n_processes: int) -> ModelCard:
+def _signed(
+    card: ModelCard,
+    training: Corpus,
+    dev: Corpus | None,
+    teaching: Teaching | None,
+    n_processes: int,
+) -> ModelCard:
     recipe = card.recipe
     # Gradient checkpointing changes no result, and is what one adds after running out of memory.
     schedule = replace(recipe.training, gradient_checkpointing=False)
     job = (recipe.encoder, recipe.head, schedule, training.fingerprint, dev and dev.fingerprint)
     facts = [repr(job), str(n_processes), *map(repr, recipe.outside_repr.items())]
+    facts += [teaching.signature] if teaching else []
     return replace(card, signature=fingerprint(facts))
 
 
@@ -165,7 +180,7 @@ class _Job:
     def _train_epoch(self, epoch: int) -> None:
         learner = self.learner
         saved = time.monotonic()
-        while learner.steps_done < epoch * learner.steps_per_epoch:
+        while learner.steps_done < learner.schedule.ends[epoch - 1]:
             started = time.monotonic()
             loss = learner.step()
             self.loss += sum(self.runtime.gather([loss]))
@@ -180,9 +195,8 @@ class _Job:
     def _finish_epoch(self, number: int) -> None:
         """The model is written before the state: a kill between the two repeats the same work."""
         f1, bias, weighed = self._score_dev(self.dev, number) if self.dev else (None, 0.0, [])
-        epoch = Epoch(
-            number, self.loss / len(self.learner.documents), f1, bias, round(self.seconds, 1)
-        )
+        loss = self.loss / len(self.learner.schedule.epochs[number - 1])
+        epoch = Epoch(number, loss, f1, bias, round(self.seconds, 1))
         best = f1 is None or all(f1 > (earlier.dev_f1 or 0) for earlier in self.card.history)
         self.card = replace(
             self.card,

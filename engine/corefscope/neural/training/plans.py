@@ -1,12 +1,14 @@
 """What a training job will read and write, checked before any long work. It needs no torch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from corefscope.documents import Corpus
-from corefscope.neural.catalog import model_folder
+from corefscope.neural.catalog import ModelCard, model_folder
 from corefscope.neural.settings import Recipe
 from corefscope.neural.training.splits import check_usable, training_and_dev
+from corefscope.neural.training.teaching import Teaching, plan_teaching
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 from corefscope.store.names import check_name, folded, suggest_name
@@ -32,6 +34,7 @@ class Plan:
     """What the trained model is run on: dev, and the test split if there is one."""
     sources: tuple[Corpus, ...]
     """The corpora that these are parts of."""
+    teaching: Teaching | None
 
     def to_store(self, part: Corpus, store: Store) -> Corpus | None:
         """The corpus that a run on `part` needs, if the store lacks it."""
@@ -52,6 +55,8 @@ def plan_training(
     *,
     name: str = "",
     folder: Path | None = None,
+    teachers: Sequence[ModelCard] = (),
+    unlabelled: Sequence[Corpus] = (),
     overwrite: bool = False,
 ) -> Plan:
     name = name or suggest_name(folder.resolve().name if folder else f"{recipe.name}-{corpus.name}")
@@ -66,7 +71,11 @@ def plan_training(
     tested = corpus.split is None and "test" in corpus.splits
     scored = (dev, corpus.select("test")) if tested else (dev,)
     sources = (other_dev, corpus) if other_dev else (corpus,)
-    plan = Plan(name, folder or model_folder(name, store), recipe, training, dev, scored, sources)
+    folder = folder or model_folder(name, store)
+    if any(teacher.folder.resolve() == folder.resolve() for teacher in teachers):
+        raise CorefscopeError(f"{name} would be written over its own teacher. Choose another name.")
+    teaching = plan_teaching(teachers, unlabelled, training, scored) if teachers else None
+    plan = Plan(name, folder, recipe, training, dev, scored, sources, teaching)
     epochs = [epoch_name(name, n + 1) for n in range(recipe.training.epochs)]
     check_name(epochs[-1], "run")
     for part in scored:

@@ -103,6 +103,7 @@ def provenance_facts(provenance: Provenance) -> dict[str, str]:
         "Segments": provenance.segment_length and counted(provenance.segment_length, "subtoken"),
         "Trained on": provenance.training_data,
         "Its conventions": provenance.training_conventions,
+        "Taught on": provenance.taught_on,
         "Recipe": provenance.recipe,
         "System": provenance.system,
         "Step": provenance.step,

@@ -28,6 +28,8 @@ def run_description(provenance: Provenance) -> str:
         parts.append(" ".join(filter(None, (state, provenance.encoder, "encoder"))))
     if provenance.training_data:
         parts.append(f"trained on {provenance.training_data}")
+    if provenance.taught_on:
+        parts.append(f"taught on {provenance.taught_on}")
     if not parts and provenance.source:
         return f"from {provenance.source}; training unknown"
     return ", ".join(parts) or "training unknown"

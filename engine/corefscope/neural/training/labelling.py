@@ -1,0 +1,65 @@
+"""Runs teachers over unlabelled texts, and keeps their labels so that no text is read twice."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from corefscope.documents import Corpus, Document, Run, fingerprint
+from corefscope.folders import cache_folder
+from corefscope.formats.atomic import write_atomic
+from corefscope.neural.catalog import ModelCard
+from corefscope.neural.encoding.encoder import Encoder
+from corefscope.neural.model import load_model
+from corefscope.neural.prediction import Progress, predict_run
+from corefscope.neural.training.targets import LabelledText, Targets, teacher_targets
+from corefscope.neural.training.teaching import Teaching, identity
+from corefscope.problems import CorefscopeError
+from corefscope.store.files.run_file import encode_run, read_run_file
+
+_WORDS_BETWEEN_SAVES = 5000
+
+
+def labelled_texts(teaching: Teaching, student: Encoder, progress: Progress) -> list[LabelledText]:
+    """Label every text with every teacher, on the student's device and in its precision."""
+    documents = teaching.texts.documents
+    opinions = [_labels(teacher, documents, student, progress) for teacher in teaching.teachers]
+    return [LabelledText(d, tuple(labels[d.key] for labels in opinions)) for d in documents]
+
+
+def _labels(
+    teacher: ModelCard,
+    documents: Sequence[Document],
+    student: Encoder,
+    progress: Progress,
+) -> dict[str, Targets]:
+    """A document's labels are a run's file in the cache, so they hold none of its text."""
+    runtime = student.runtime
+    folder = cache_folder("labels") / fingerprint([identity(teacher), runtime.precision])
+    labels = {}
+    for document in documents:
+        with suppress(CorefscopeError, KeyError):  # A missing or damaged file is made anew.
+            run = read_run_file(folder / f"{document.key}.json")
+            labels[document.key] = teacher_targets(run.predictions[document.key])
+    if not (missing := [document for document in documents if document.key not in labels]):
+        return labels
+
+    model = load_model(teacher.folder, device=str(runtime.device), precision=runtime.precision)
+    shares_encoder = teacher.recipe.encoder == student.settings  # Then one reading serves both.
+    for part in _parts(missing, _WORDS_BETWEEN_SAVES * runtime.n_processes):
+        progress(f"Labelling with {teacher.name}", len(labels), len(documents))
+        run = predict_run(model, Corpus("texts", part), cache=shares_encoder)
+        for key, prediction in run.predictions.items():
+            labels[key] = teacher_targets(prediction)
+            if runtime.rank == 0:
+                alone = Run(run.name, {key: replace(prediction, detection=None)})
+                write_atomic(folder / f"{key}.json", encode_run(alone))
+    return labels
+
+
+def _parts(documents: Sequence[Document], n_words: int) -> Iterator[tuple[Document, ...]]:
+    start = words = 0
+    for stop, document in enumerate(documents, start=1):
+        words += len(document.words)
+        if words >= n_words or stop == len(documents):
+            yield tuple(documents[start:stop])
+            start, words = stop, 0

@@ -1,0 +1,71 @@
+"""Which texts each step of training learns from."""
+
+import math
+import random
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from corefscope.neural.encoding.passage import TokenisedPassage
+from corefscope.neural.settings import TrainingSettings
+from corefscope.neural.training.targets import LabelledText
+
+_WORDS_PER_STEP = 800
+"""About the length of an annotated document, so that a step on either kind of text weighs alike."""
+
+
+class Excerpt(NamedTuple):
+    """A part of a text that one step learns from."""
+
+    text: LabelledText
+    whole: TokenisedPassage
+    segments: range | None = None
+    """None stands for a random run of segments, which is drawn anew in each epoch."""
+
+
+Step = Sequence[Excerpt]
+
+
+def taught_steps(texts: Iterable[Excerpt], most_segments: int) -> Iterator[Step]:
+    """Join short texts and cut long ones, so that the steps are of about one size."""
+    step: list[Excerpt] = []
+    n_words = 0
+    for text in texts:
+        start, segments = 0, text.whole.segments
+        for stop, segment in enumerate(segments, start=1):
+            n_words += len(segment.words)
+            full = n_words >= _WORDS_PER_STEP or stop - start == most_segments
+            if full or stop == len(segments):
+                step.append(text._replace(segments=range(start, stop)))
+                start = stop
+            if full:
+                yield step
+                step, n_words = [], 0
+    if step:
+        yield step
+
+
+class Schedule:
+    """Shuffles the gold's steps and the teachers' together, but ends on the gold's alone."""
+
+    def __init__(
+        self,
+        gold: Sequence[Step],
+        taught: Sequence[Step],
+        settings: TrainingSettings,
+        n_processes: int,
+    ) -> None:
+        n_mixed = max(1, settings.epochs - settings.gold_epochs)
+        self.epochs = [[*gold, *taught]] * n_mixed + [[*gold]] * (settings.epochs - n_mixed)
+        self.ends = list(accumulate(math.ceil(len(e) / n_processes) for e in self.epochs))
+        """The number of steps that each process has taken by the end of each epoch."""
+        self._seed, self._n_processes = settings.seed, n_processes
+
+    def step(self, steps_done: int, rank: int) -> tuple[Step, float]:
+        """With its weight: a process with none left repeats one at 0, to stay with the others."""
+        epoch = bisect_right(self.ends, steps_done)
+        order = list(self.epochs[epoch])
+        random.Random(f"{self._seed} epoch {epoch + 1}").shuffle(order)
+        position = (steps_done - (self.ends[epoch - 1] if epoch else 0)) * self._n_processes + rank
+        return order[position % len(order)], float(position < len(order))
