@@ -95,16 +95,14 @@ def show_status() -> None:
     """Show the running downloads. How one ended stays in view until the user turns the page."""
     watched: dict[str, _Fetch] = st.session_state.setdefault(_WATCHED, {})
     watched |= {label: each for label, each in list(_fetches.items()) if not each.outcome}
-    if ended := [watched.pop(label) for label, each in list(watched.items()) if each.outcome]:
-        shown = _OF_SPANBERT if is_at_spanbert() else ()  # There, the result says it.
-        news = [each for each in ended if each.failed or each.label not in shown]
-        st.session_state[_SAID] = (address.page(), news)
-    page, ended = st.session_state.get(_SAID, ("", []))
-    if page == address.page():
-        for each in ended:
-            _say(each)
-    else:
-        st.session_state.pop(_SAID, None)
+    page, earlier = st.session_state.get(_SAID, ("", []))
+    ended = [watched.pop(label) for label, each in list(watched.items()) if each.outcome]
+    shown = _OF_SPANBERT if is_at_spanbert() else ()  # There, the result says it.
+    news = [each for each in ended if each.failed or each.label not in shown]
+    said = [*(earlier if page == address.page() else ()), *news]
+    st.session_state[_SAID] = (address.page(), said)
+    for each in said:
+        _say(each)
     if watched:
         _progress(list(watched.values()))
 
