@@ -24,6 +24,7 @@ _NO_TOKEN = (
 class OwnerOnly:
     """Middleware that refuses a request without the token, or with a foreign host name or origin.
 
+    Streamlit alone serves any host name, and asks a web service for the machine's own address.
     The cookie alone would not do: a browser also sends it for a page on another port of localhost.
     """
 

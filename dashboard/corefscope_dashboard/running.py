@@ -30,6 +30,7 @@ launched: dict[str, System] = {}
 
 _SEEN_TO_END = "running.seen to end"
 _loaded = Memo(2)
+_QUICKEST = "distilroberta"
 
 
 def launch(
@@ -43,8 +44,9 @@ def launch(
 
 
 def available_systems(store: Store) -> dict[str, str]:
-    """Describe each system that a page may run, by its name."""
+    """Describe each system that a page may run, by its name. The quickest model comes first."""
     cards = available_models(store) if models_installed() else []
+    cards.sort(key=lambda card: card.name != _QUICKEST)
     own = {card.name: card.description for card in cards}
     return own | {name: system.description for name, system in launched.items()}
 

@@ -1,6 +1,7 @@
 """The dashboard's process: check the inputs, find a port, and serve `app.py`."""
 
 import errno
+import inspect
 import ipaddress
 import socket
 import sys
@@ -123,12 +124,17 @@ def serve(*, host: str, port: int | None, browser: bool, view: str = "") -> None
 def _warm_up() -> None:
     """Compute the first page while the browser loads. That page reports any failure itself."""
     with suppress(Exception):
+        # What reads many files comes first. Beside a thread that computes, each read would wait for
+        # the interpreter's lock, and the page's frame would come a second late.
+        import_module("corefscope_dashboard.app")
+        overview = import_module("corefscope_dashboard.views.overview")
+        inspect.stack()  # Streamlit's first element calls this, which looks up every module's file.
         selection = import_module("corefscope_dashboard.selection")
         source = sources.launched_source() or sources.default_source(sources.stored_sources())
         if source:
             chosen = selection.select(source, source.default_runs, sources.launch.scoring)
             import_module("corefscope_dashboard.parsing").started(chosen).work.result()
-            import_module("corefscope_dashboard.views.overview").prepare(chosen)
+            overview.prepare(chosen)
 
 
 def _is_loopback(host: str) -> bool:

@@ -64,7 +64,7 @@ def _form(store: Store, passage: Passage | None) -> None:
     again = {
         run: name for run, model in earlier.items() for name in (run, model) if name in systems
     }
-    usual = [*running.launched] or ["roberta-base" if "roberta-base" in systems else min(systems)]
+    usual = [*running.launched] or list(systems)[:1]
     subject = f"{passage.origin}{passage.text}" if passage else ""
     left, right = st.columns([7, 5], gap="large")
     with left:

@@ -19,7 +19,8 @@ def cause_table(evaluation: ScoredRun) -> pd.DataFrame:
 
     As for the error types, the span errors of other causes are repaired first.
     """
-    diagnoses = evaluation.diagnoses
+    has_causes = any(each.detection or each.links for each in evaluation.run.predictions.values())
+    diagnoses = evaluation.diagnoses if has_causes else {}
     errors: defaultdict[str, defaultdict[str, list[Error]]] = defaultdict(lambda: defaultdict(list))
     for key, diagnosis in diagnoses.items():
         for error, row in zip(diagnosis.errors, evaluation.document_errors(key), strict=True):

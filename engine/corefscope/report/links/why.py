@@ -88,7 +88,7 @@ def weak_block(evaluation: Evaluation, most: int | None = None, *, with_ids: boo
     """The table of the first `most` weak slices, or a sentence on why there is none."""
     every, run = evaluation.weak_slices(), evaluation.run
     if every.empty:
-        return Text(_none_found(evaluation, f"{run_label(run)} was found to link worse"), "note")
+        return Text(_none_found(evaluation, f"{run_label(run)} does significantly worse"), "note")
     slices = every.iloc[:most]
     columns = {"mentions": "Mentions", "accuracy": "Right", "excess": "Excess", "errors": "Errors"}
     columns |= {"slice": "Slice"} if with_ids else {}
@@ -112,7 +112,7 @@ def differing_block(comparison: Comparison) -> Block:
     """The slices in which two runs differ most, or a sentence on why there is none."""
     slices, a, b = comparison.differing_slices(), comparison.a, comparison.b
     if slices.empty:
-        return Text(_none_found(a, "the two runs were found to differ more"), "note")
+        return Text(_none_found(a, "the two runs differ significantly"), "note")
     columns = {"mentions": "Mentions", "a": "A right", "b": "B right", "difference": "B − A"}
     ids = dict(zip(slices["label"], slices["slice"], strict=True))
     runs = {"A right": a.run.name, "B right": b.run.name}
@@ -144,4 +144,4 @@ def _labelled(slices: pd.DataFrame, columns: dict[str, str]) -> pd.DataFrame:
 def _none_found(evaluation: Evaluation, what: str) -> str:
     if len(evaluation.gold.documents) < 2 * FEWEST_DOCUMENTS:
         return "There are too few documents to tell a weak kind of mention from chance."
-    return f"There is no kind of mention on which {what} than chance would explain."
+    return f"There is no kind of mention on which {what}."
