@@ -13,7 +13,7 @@ from typing import Any
 
 import streamlit as st
 
-from corefscope.cli.model_options import open_systems
+from corefscope.cli.model_options import SystemFlags, open_systems
 from corefscope.neural.catalog import CARD, available_models, models_installed
 from corefscope.options import ReadOptions
 from corefscope.problems import CorefscopeError
@@ -33,12 +33,10 @@ _loaded = Memo(2)
 _QUICKEST = "distilroberta"
 
 
-def launch(
-    models: Sequence[str], prompt: str | None, request: str, reading: ReadOptions, **options: Any
-) -> None:
+def launch(models: Sequence[str], prompt: str | None, reading: ReadOptions, **options: Any) -> None:
     """Open the systems that the command line names, so that a wrong one starts nothing."""
-    file = Path(prompt) if prompt else None
-    for system in open_systems(models, Store(), request, prompt=file, reading=reading, **options):
+    flags = SystemFlags(prompt=Path(prompt) if prompt else None, **options)
+    for system in open_systems(models, Store(), flags, reading):
         if launched.setdefault(system.name, system) is not system:
             raise CorefscopeError(f"Two of the systems would be called {system.name}. Rename one.")
 

@@ -5,13 +5,15 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Exit, Option
 
 from corefscope.cli.console import say, warn
 from corefscope.documents import Corpus, Run
+from corefscope.options import ReadOptions
 from corefscope.problems import CorefscopeError
 
 if TYPE_CHECKING:
@@ -31,8 +33,8 @@ TrainingPrecision = Annotated[
 Precision = Annotated[
     Literal["auto", "float32", "mixed", "int8"],
     Option(
-        help="The numeric precision. int8 is quicker on a CPU. auto means mixed for a fine-tuned"
-        " model on a GPU."
+        help="The numeric precision. int8 is quicker on a CPU. auto means int8 for distilroberta on"
+        " a CPU, mixed for a fine-tuned model on a GPU, and otherwise float32."
     ),
 ]
 Encoder = Annotated[
@@ -60,22 +62,38 @@ Parallel = Annotated[
 ]
 
 
+@dataclass(frozen=True)
+class SystemFlags:
+    """The flags that say how to run a system. `options.with_flags` gives them to a command."""
+
+    device: Device = "auto"
+    precision: Precision = "auto"
+    encoder: Encoder = ""
+    base_url: BaseUrl = ""
+    prompt: Prompt = None
+    request: Request = ""
+    parallel: Parallel = 4
+
+
+DEFAULT_FLAGS = SystemFlags()
+
+
 def open_systems(
-    models: Sequence[str], store: "Store", request: str, **options: Any
+    models: Sequence[str], store: "Store", flags: SystemFlags, reading: ReadOptions
 ) -> list["System"]:
-    """The systems that `--model` names. `options` are the other fields of `SystemOptions`."""
+    """Open the systems that `--model` names."""
     from corefscope.neural.catalog import CARD
     from corefscope.systems import SystemOptions, open_system
     from corefscope.systems.models import ModelSystem
 
     try:
-        fields = json.loads(request or "{}")
+        fields = json.loads(flags.request or "{}")
     except ValueError:
         fields = None
     if not isinstance(fields, dict):
         raise CorefscopeError("""--request takes a JSON object, such as '{"max_tokens": 8000}'.""")
-    chosen = SystemOptions(request=fields, **options)
-    if (chosen.base_url or chosen.prompt or request) and not any(
+    chosen = SystemOptions(reading, **asdict(flags) | {"request": fields})
+    if (flags.base_url or flags.prompt or flags.request) and not any(
         model.startswith("openai:") for model in models
     ):
         raise CorefscopeError("--base-url, --prompt and --request need --model openai:NAME.")

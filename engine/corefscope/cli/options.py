@@ -2,14 +2,14 @@
 
 import inspect
 from collections.abc import Callable, Collection
-from dataclasses import Field, fields
+from dataclasses import Field, fields, is_dataclass
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from corefscope.options import ReadOptions, Scoring, choices
+from corefscope.options import choices
 
 Command = Callable[..., None]
 
@@ -36,11 +36,11 @@ Runs = Annotated[
 
 
 def with_flags(*, without: Collection[str] = ()) -> Callable[[Command], Command]:
-    """Give a command a flag for each field of its `Scoring` and `ReadOptions` parameters."""
+    """Give a command a flag for each field of its parameters that are dataclasses."""
 
     def decorate(command: Command) -> Command:
         own = inspect.signature(command).parameters.values()
-        groups = {p.name: p.annotation for p in own if p.annotation in (Scoring, ReadOptions)}
+        groups = {p.name: p.annotation for p in own if is_dataclass(p.default)}
         flags = {
             name: [option for option in fields(kind) if option.name not in without]
             for name, kind in groups.items()
@@ -66,15 +66,14 @@ def with_flags(*, without: Collection[str] = ()) -> Callable[[Command], Command]
 
 
 def _flag(option: Field[Any]) -> inspect.Parameter:
-    free_text = not (choices(option) or option.type is bool)
-    flag = Option(
-        f"--{option.name.replace('_', '-')}",
-        metavar=option.metadata["shape"] if free_text else None,
-        help=option.metadata["help"],
-    )
-    return inspect.Parameter(
-        option.name,
-        inspect.Parameter.KEYWORD_ONLY,
-        default=option.default,
-        annotation=Annotated[option.type, flag],
-    )
+    annotation: Any = option.type  # Without metadata, it describes its flag itself.
+    if option.metadata:
+        free_text = not (choices(option) or option.type is bool)
+        flag = Option(
+            f"--{option.name.replace('_', '-')}",
+            metavar=option.metadata["shape"] if free_text else None,
+            help=option.metadata["help"],
+        )
+        annotation = Annotated[option.type, flag]
+    kind = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(option.name, kind, default=option.default, annotation=annotation)

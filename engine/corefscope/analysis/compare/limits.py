@@ -42,7 +42,6 @@ def limits_of(evaluations: Sequence[ScoredRun]) -> list[Limit]:
         first.asked.documents,
         lambda at, keys: evaluations[at].conll_f1_on(keys),
     )
-    limits += (Limit(n.code, n.text) for n in first.whole.notices if n.code == "unopened_run")
     limits += _singletons(evaluations)
     limits += unlike_limits(runs, first.gold)
     for each in evaluations:
@@ -83,6 +82,7 @@ def document_limits(
         *_training(scored, runs, documents, scores),
         *_missing(scored, runs, documents, scores),
         *_left_out(whole, scored, runs, documents),
+        *(Limit(n.code, n.text) for n in whole.notices if n.code == "unopened_run"),
     ]
     return sorted(limits, key=lambda limit: not limit.reason)
 

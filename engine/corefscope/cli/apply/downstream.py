@@ -15,7 +15,9 @@ from corefscope.problems import notices_record
 from corefscope.resolving.settings import Resolving
 
 
-@options.with_flags(without=["format", "offsets", "fields", "gold_format", "gold_fields"])
+@options.with_flags(
+    without=["format", "offsets", "fields", "gold_format", "gold_fields", "encoder"]
+)
 def command(
     questions: Annotated[
         str, Argument(metavar="QUESTIONS", help="A file in SQuAD's format, or xquad once fetched.")
@@ -32,12 +34,7 @@ def command(
     mode: Mode = FOR_RETRIEVAL.mode,
     min_probability: MinProbability = FOR_RETRIEVAL.min_probability,
     json: options.Json = False,
-    device: model_options.Device = "auto",
-    precision: model_options.Precision = "auto",
-    base_url: model_options.BaseUrl = "",
-    prompt: model_options.Prompt = None,
-    request: model_options.Request = "",
-    parallel: model_options.Parallel = 4,
+    flags: model_options.SystemFlags = model_options.DEFAULT_FLAGS,
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
@@ -55,19 +52,11 @@ def command(
 
     how, store = Resolving(mode, min_probability), Store(runs)
     systems = model_options.open_systems(
-        list(dict.fromkeys(model or ["roberta-base"])),
-        store,
-        request,
-        reading=reading,
-        device=device,
-        precision=precision,
-        base_url=base_url,
-        prompt=prompt,
-        parallel=parallel,
+        list(dict.fromkeys(model or ["roberta-base"])), store, flags, reading
     )
     asked = open_questions(questions, store, reading)
     with model_options.progress_bar() as progress, redirect_stdout(sys.stderr):
-        task = Task(asked, "" if embedding == "none" else embedding, device, progress)
+        task = Task(asked, "" if embedding == "none" else embedding, flags.device, progress)
         study = task.study(systems, how, store)
     warn(task.notices)
     if json:

@@ -43,13 +43,7 @@ def command(
     min_probability: Annotated[
         float, Option(metavar="P", help="Keep only the links with at least this probability.")
     ] = 0.0,
-    device: model_options.Device = "auto",
-    precision: model_options.Precision = "auto",
-    encoder: model_options.Encoder = "",
-    base_url: model_options.BaseUrl = "",
-    prompt: model_options.Prompt = None,
-    request: model_options.Request = "",
-    parallel: model_options.Parallel = 4,
+    flags: model_options.SystemFlags = model_options.DEFAULT_FLAGS,
     format: Annotated[
         str | None,
         Option("--format", metavar="NAME", help="GOLD's format, or text. Default: detected."),
@@ -70,18 +64,7 @@ def command(
     from corefscope.systems import threshold
 
     store = Store(runs)
-    (system,) = model_options.open_systems(
-        [model],
-        store,
-        request,
-        reading=reading,
-        device=device,
-        precision=precision,
-        encoder=encoder,
-        base_url=base_url,
-        prompt=prompt,
-        parallel=parallel,
-    )
+    (system,) = model_options.open_systems([model], store, flags, reading)
     threshold.check_threshold(system, min_probability)
     name = name or system.name
     corpus = open_corpus(gold, store, format, options=reading)
@@ -104,12 +87,12 @@ def command(
     if out:
         warn(write_corpus(corpus, out, run=run, lenient=reading.lenient))
     else:
-        flags = [] if precision == "auto" else ["--precision", precision]
-        flags += ["--min-probability", str(min_probability)] if min_probability else []
-        flags += ["--language", reading.language] if reading.language else []
-        flags += ["--base-url", base_url] if base_url else []
-        flags += ["--prompt", prompt.name] if prompt else []
-        run = with_command(run, corpus, run.provenance.model, *flags)
+        words = [] if flags.precision == "auto" else ["--precision", flags.precision]
+        words += ["--min-probability", str(min_probability)] if min_probability else []
+        words += ["--language", reading.language] if reading.language else []
+        words += ["--base-url", flags.base_url] if flags.base_url else []
+        words += ["--prompt", flags.prompt.name] if flags.prompt else []
+        run = with_command(run, corpus, run.provenance.model, *words)
         store.save(new_corpus, [run], overwrite=overwrite)
 
     say(f"{run.provenance.model}: {system.description}")

@@ -58,13 +58,7 @@ def command(
     mode: Mode = "pronouns",
     min_probability: MinProbability = MIN_PROBABILITY,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the file.")] = False,
-    device: model_options.Device = "auto",
-    precision: model_options.Precision = "auto",
-    encoder: model_options.Encoder = "",
-    base_url: model_options.BaseUrl = "",
-    prompt: model_options.Prompt = None,
-    request: model_options.Request = "",
-    parallel: model_options.Parallel = 4,
+    flags: model_options.SystemFlags = model_options.DEFAULT_FLAGS,
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,
 ) -> None:
@@ -91,18 +85,7 @@ def command(
     if run:
         predicted = open_inputs(corpus, [run], store=store, options=reading)[1][0]
     else:
-        (system,) = model_options.open_systems(
-            [model or "roberta-base"],
-            store,
-            request,
-            reading=reading,
-            device=device,
-            precision=precision,
-            encoder=encoder,
-            base_url=base_url,
-            prompt=prompt,
-            parallel=parallel,
-        )
+        (system,) = model_options.open_systems([model or "roberta-base"], store, flags, reading)
         predicted = run_where_there_are_words(corpus, partial(model_options.run_system, system))
     resolutions, notices = resolve_run(corpus, predicted, how)
     warn([*corpus.warnings, *predicted.warnings, *notices])

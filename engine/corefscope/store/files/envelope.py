@@ -49,13 +49,10 @@ def kind_of(path: Path) -> Kind | None:
         if not path.is_file():  # A pipe can be read only once.
             return None
         with path.open("rb") as file:
-            return kind_at_start(file.read(_HEAD_BYTES))
+            head = file.read(_HEAD_BYTES)
     except OSError:
         return None
-
-
-def kind_at_start(data: bytes) -> Kind | None:
-    start = b"".join(data[:_HEAD_BYTES].split()).removeprefix(b"\xef\xbb\xbf")
+    start = b"".join(head.split()).removeprefix(b"\xef\xbb\xbf")
     kinds: tuple[Kind, ...] = ("corpus", "run")
     return next((k for k in kinds if start.startswith(b'{"corefscope":"%s"' % k.encode())), None)
 
