@@ -130,7 +130,7 @@ def bar_data(chosen: Selection, errors: ListedErrors, *, sums_up: bool) -> dict[
 
 def _lines(errors: ListedErrors) -> str:
     """Why the list is shorter than the count, if it is."""
-    lines = len(pieces_once(errors.listed)[0])
+    lines = len(pieces_once(errors.listed))
     if lines == len(errors.listed):
         return ""
     return f"in {counted(lines, 'line')}: a piece that is both conflated and divided counts twice"

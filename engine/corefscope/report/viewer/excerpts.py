@@ -92,8 +92,7 @@ def list_view(
     `link` gives the address of an item's document. Without `beside`, an error is drawn in its own
     run only. A piece that is both conflated and divided has one line, if both errors are there.
     """
-    lines, twins = pieces_once(items)
-    page_of = page_of and twins.get(page_of, page_of)
+    lines = pieces_once(items)
 
     def between(first: int, last: int) -> Items:
         # Copying rows is slow, so only those of one page are taken from a table.
@@ -103,10 +102,11 @@ def list_view(
     total = len(lines)
     start, stop = 0, total
     if page_of is not None:
-        start = bisect_left(lines, position_of(items, page_of) or 0) // PAGE_SIZE * PAGE_SIZE
+        start = bisect_left(lines, _listed_position(items, lines, page_of)) // PAGE_SIZE * PAGE_SIZE
         stop = min(stop, start + PAGE_SIZE)
     page = between(start, stop)
     page = page if isinstance(page, Sequence) else _rows(page)
+    merged = _twins_of(items, page)
     drawn = []
     for entry, item in zip(entries_of(page), map(_typed, page), strict=True):
         shown = [i for i, e in enumerate(evaluations) if beside or entry.run in ("", e.run.name)]
@@ -120,7 +120,7 @@ def list_view(
             {
                 "name": entry.name,
                 "id": entry.id,
-                "alsoNamed": [name for name in _twin_names(item) if twins.get(name) == entry.name],
+                "alsoNamed": merged.get(entry.name, []),
                 "scene": scene
                 | weighed(runs, colours, entry.document, _lit(scene), with_text=True),
                 "kind": "passage" if isinstance(item, Passage) else str(item.type),
@@ -142,23 +142,35 @@ def list_view(
     return View(f"A list of {total:,}", payload)
 
 
-def pieces_once(items: Items) -> tuple[list[int], dict[str, str]]:
-    """The positions of the items, less each divided piece that is also there as a conflated one.
-
-    The dictionary gives the name of the entry that stays, by the name or id of one that went.
-    """
+def pieces_once(items: Items) -> list[int]:
+    """The positions of the items, less each divided piece that is also there as a conflated one."""
     if isinstance(items, Sequence):
-        return list(range(len(items))), {}
-    kinds, ids, runs, others = (items[name].tolist() for name in ("type", "id", "run", "twin"))
-    present, divided = set(zip(ids, runs, strict=True)), ErrorType.DIVIDED_ENTITY
-    lines, twins = [], {}
-    for at, (kind, id, run, twin) in enumerate(zip(kinds, ids, runs, others, strict=True)):
-        if kind == divided and (twin, run) in present:
-            twins[Entry("", id, run).name] = staying = Entry("", twin, run).name
-            twins.setdefault(id, staying)
-        else:
-            lines.append(at)
-    return lines, twins
+        return list(range(len(items)))
+    is_second = items["type"].eq(ErrorType.DIVIDED_ENTITY.value) & items["twin"].ne("")
+    pieces = items[["run"]].assign(piece=items["twin"].where(is_second, items["id"]))
+    (positions,) = (~(is_second & pieces.duplicated(keep=False))).to_numpy().nonzero()
+    return list(positions.tolist())
+
+
+def _listed_position(items: Items, lines: Sequence[int], name: str) -> int:
+    """The position of the item of this name, or of its twin if that has their line; else 0."""
+    at = position_of(items, name) or 0
+    if not name or isinstance(items, Sequence) or not lines or at in lines:
+        return at
+    return position_of(items, Entry("", items["twin"].iloc[at], items["run"].iloc[at]).name) or 0
+
+
+def _twins_of(items: Items, page: Sequence[Item]) -> dict[str, list[str]]:
+    """For each line of a page, by name: the id and name of the divided piece that it shows too."""
+    if isinstance(items, Sequence):
+        return {}
+    columns = items[["id", "run", "twin", "type"]]
+    twins = columns[items["twin"].isin([entry.id for entry in entries_of(page)])]
+    return {
+        Entry("", twin, run).name: [id, Entry("", id, run).name]
+        for id, run, twin, kind in twins.to_numpy().tolist()
+        if kind == ErrorType.DIVIDED_ENTITY
+    }
 
 
 def entries_of(items: Items) -> list[Entry]:
@@ -175,10 +187,6 @@ def entries_of(items: Items) -> list[Entry]:
 def position_of(items: Items, name: str) -> int | None:
     found = (i for i, e in enumerate(entries_of(items) if name else ()) if name in (e.id, e.name))
     return next(found, None)
-
-
-def _twin_names(item: Passage | ErrorRow) -> list[str]:
-    return [] if isinstance(item, Passage) else [item.twin, Entry("", item.twin, item.run).name]
 
 
 def _runs(items: Items) -> set[str]:
