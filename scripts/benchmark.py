@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarking import answers, commands, corefud, dashboard, growth
+from benchmarking import answers, commands, corefud, dashboard, growth, prediction
 from benchmarking.timing import HEADER, Bench
 from benchmarking.work import COPIES, Work
 from corefscope.problems import CorefscopeError
@@ -26,11 +26,14 @@ ROWS = {
     "ceaf": growth.ceaf,
     "export": growth.export,
     "runs": growth.runs,
+    "models": prediction.models,
+    "fastcoref": prediction.beside_fastcoref,
 }
 PEERS_NEEDED = {
     "score": ["scorer", "venv"],
     "errors": ["scorer", "berkeley"],
     "corefud": ["corefud", "venv", "corefud_gold", "corefud_system"],
+    "fastcoref": ["fastcoref", "fastcoref_model"],
 }
 
 
@@ -43,6 +46,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--venv", "--scorch", type=Path, help="an environment with scorch, Udapi and SciPy")
     add("--corefud-gold", type=Path, help="a CorefUD file, which is repeated to 200,000 words")
     add("--corefud-system", type=Path, help="a system's CorefUD file for it")
+    add("--fastcoref", type=Path, help="an environment with fastcoref and spaCy's English model")
+    add("--fastcoref-model", type=Path, help="a folder with F-coref, or with a model of its size")
     add("--gold", default="ontogum:dev", help="a file or stored corpus, with constituency trees")
     add("--system", default="roberta-base", help="a file or stored run")
     add("--rows", nargs="+", choices=ROWS, default=list(ROWS))
@@ -79,7 +84,7 @@ def main() -> bool:
         for name in arguments.rows:
             for row in ROWS[name](bench):
                 print(row, flush=True)
-                met = met and row.met
+                met = met and (isinstance(row, str) or row.met)
     return met
 
 

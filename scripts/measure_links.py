@@ -15,7 +15,7 @@ from corefscope.analysis.weak.kinds import slice_conditions
 from corefscope.analysis.weak.search import LEVEL
 from corefscope.analysis.weak.tables import all_outcomes, search_over
 
-MODELS = ("roberta-large", "roberta-base", "bert-base")
+MODELS = ("roberta-large", "roberta-base", "distilroberta", "bert-base")
 ON_LITBANK = ("roberta-base", "bert-base")
 TRIALS = 1000
 

@@ -20,12 +20,13 @@ from typing import NamedTuple
 from corefscope.documents import Prediction, Run, fingerprint
 from corefscope.folders import cache_folder
 from corefscope.formats.atomic import write_atomic
-from corefscope.neural.catalog import WEIGHTS, ModelCard, model_folder, write_card
+from corefscope.neural.catalog import WEIGHTS, ModelCard, find_model, model_folder, write_card
 from corefscope.neural.encoding.pretrained import load_config
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run, run_f1
 from corefscope.neural.settings import Recipe, load_recipe
 from corefscope.neural.training.loop import Observer, train
+from corefscope.neural.training.teaching import plan_teaching
 from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 from corefscope.store.fetch import fetch
@@ -34,6 +35,7 @@ SCRIPTS = Path(__file__).resolve().parent
 SHIPPED = SCRIPTS.parent / "cached_runs"
 ONTOGUM = ("ontogum:dev", "ontogum:test")
 CORPORA = ("sample", *ONTOGUM, "litbank")
+UNLABELLED = "litbank"
 CHALLENGES = ("gap:test", "counter-gap", "winobias:test")
 
 
@@ -44,12 +46,15 @@ class Build(NamedTuple):
     corpora: tuple[str, ...]
     encoder: str = ""
     """In place of the preset's own."""
+    teacher: str = ""
+    """The shipped model that labels `UNLABELLED` for it."""
 
 
 BUILDS = {
     "roberta-base": Build("cpu", (*CORPORA, *CHALLENGES)),
     "bert-base": Build("cpu", CORPORA, "google-bert/bert-base-cased"),
     "roberta-large": Build("cpu-large", ONTOGUM),
+    "distilroberta": Build("cpu-fast", ONTOGUM, teacher="roberta-large"),
     "spanbert-base": Build("cpu", CORPORA, "SpanBERT/spanbert-base-cased"),
     "minilm-fine-tuned": Build("minilm", ONTOGUM),
 }
@@ -72,10 +77,23 @@ def trained(name: str, recipe: Recipe, command: str, target: Store) -> ModelCard
             save(run, command, target)
 
     training, dev = Store().load_corpus("ontogum:train"), Store().load_corpus("ontogum:dev")
-    job = fingerprint([repr(recipe), training.fingerprint, dev.fingerprint, str(target.home)])
-    folder = cache_folder("rebuild") / job / name
+    facts = [repr(recipe), training.fingerprint, dev.fingerprint, str(target.home)]
+    teaching = None
+    if teacher := BUILDS[name].teacher:
+        texts, test = Store().load_corpus(UNLABELLED), Store().load_corpus("ontogum:test")
+        teaching = plan_teaching([find_model(teacher)], [texts], training, [dev, test])
+        facts.append(teaching.signature)
+    folder = cache_folder("rebuild") / fingerprint(facts) / name
     observer = Observer(epoch=lambda epoch: print(name, epoch, flush=True), dev_run=keep_epoch)
-    return train(recipe, training=training, dev=dev, folder=folder, device="cpu", observer=observer)
+    return train(
+        recipe,
+        training=training,
+        dev=dev,
+        folder=folder,
+        teaching=teaching,
+        device="cpu",
+        observer=observer,
+    )
 
 
 def ship(card: ModelCard, corpora: list[str], training_command: str, target: Store) -> None:
@@ -106,9 +124,11 @@ def rebuild(name: str, corpora: list[str], changes: list[str], target: Store) ->
         print(f"Passed over {name}. {error}", file=sys.stderr)
         return
     corpora = corpora or list(build.corpora)
-    for public in ["ontogum", *(label for label in corpora if label != "sample")]:
+    taught_on = [UNLABELLED] if build.teacher else []
+    for public in ["ontogum", *taught_on, *(label for label in corpora if label != "sample")]:
         fetch(public)
     words = ["corefscope", "train", "ontogum", "--preset", build.preset, "--name", name]
+    words += ["--teacher", build.teacher, "--unlabelled", UNLABELLED] if build.teacher else []
     command = shlex.join([*words, *(f"--set={change}" for change in changes)])
     ship(trained(name, recipe, command, target), corpora, command, target)
 

@@ -9,8 +9,7 @@ from corefscope.formats import read_corpus
 from corefscope.neural.conversion import _recipe, convert_checkpoint
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run
-from corefscope.neural.training.loss import batch_loss, batch_targets
-from corefscope.neural.training.targets import certain_targets
+from corefscope.neural.training.loss import batch_labels, batch_loss
 
 
 @pytest.fixture
@@ -56,8 +55,8 @@ def test_a_converted_checkpoint_gives_coref_hois_own_output(case, tmp_path):
             features = model.encoder.encode(passage.segments)
             spans = model.head([passage], features).spans
             settings = model.card.recipe.training
-            targets = batch_targets([passage], [certain_targets(document.entities)])
-            loss = batch_loss(model.head, [passage], features, [targets], settings)
+            labels = batch_labels([passage], [document.entities])
+            loss = batch_loss(model.head, [passage], features, [labels], settings)
         assert spans.tolist() == expected["top_spans"]
         assert float(loss) == pytest.approx(expected["loss"], abs=1e-4)
         found = run.predictions[document.key].detection.candidates

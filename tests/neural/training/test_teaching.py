@@ -1,36 +1,25 @@
-"""Learning from a teacher's labels: the targets, their loss, the schedule and the command."""
+"""Learning from a teacher's labels: the loss, the schedule and the command."""
 
 import json
-import math
 import random
 from dataclasses import replace
 
 import pytest
 import torch
 
-from corefscope.documents import Link, Prediction, Span
 from corefscope.folders import cache_folder
 from corefscope.formats import write_corpus
 from corefscope.neural.catalog import WEIGHTS, find_model
-from corefscope.neural.coarse_to_fine.linker import Links
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run, run_f1
 from corefscope.neural.settings import TrainingSettings
 from corefscope.neural.training import labelling, schedule
 from corefscope.neural.training.loop import Observer, train
-from corefscope.neural.training.loss import batch_loss, batch_targets, link_loss
-from corefscope.neural.training.targets import (
-    NO_ENTITY,
-    NO_MENTION,
-    Target,
-    certain_targets,
-    teacher_targets,
-)
+from corefscope.neural.training.loss import batch_labels, batch_loss
 from corefscope.neural.training.teaching import plan_teaching
 from corefscope.store import Store
 from support.tiny_models import tiny_recipe, toy_corpus, toy_document
 
-ANNA, MARIA, SHE, HER, LAMP = (Span(n, n) for n in range(5))
 GOLD, TEXTS = toy_corpus(1, n_pairs=1), toy_corpus(12, seed=5, name="texts")
 
 
@@ -54,59 +43,23 @@ def labelled(monkeypatch):
     return keys
 
 
-def test_a_teachers_doubts_become_targets():
-    links = {
-        ANNA: Link(None, 0.99),
-        MARIA: Link(None, 0.99),
-        SHE: Link(ANNA, 0.9, alternatives=(Link(None, 0.1),)),
-        HER: Link(SHE, 0.6, alternatives=(Link(ANNA, 0.5), Link(MARIA, 0.2), Link(None, 0.001))),
-        LAMP: Link(None, 0.99, alternatives=(Link(HER, 0.001),)),
-    }
-    targets = teacher_targets(Prediction(((ANNA, SHE, HER),), "", links=links))
-    assert {span: target.mention for span, target in targets.items()} == pytest.approx(
-        {ANNA: 0.9, MARIA: 0.2, SHE: 0.9, HER: 1}
-    )
-    anna, maria = targets[ANNA].entity, targets[MARIA].entity
-    assert anna == targets[SHE].entity == targets[HER].entity != maria
-    assert dict(targets[HER].answers) == pytest.approx({anna: 0.75, maria: 0.25})
-    assert dict(targets[SHE].answers) == pytest.approx({anna: 0.9, NO_ENTITY: 0.1})
-
-
-def test_a_teacher_without_probabilities_is_believed():
-    links = {ANNA: Link(None, None, 0.0), SHE: Link(ANNA, None, 0.1)}
-    targets = teacher_targets(Prediction(((ANNA, SHE),), "", links=links))
-    assert targets == dict.fromkeys((ANNA, SHE), Target(0, 1.0, ((0, 1.0),)))
-
-
-def test_the_loss_weighs_each_answer_by_its_probability():
-    """The last candidate gives the dummy and three antecedents shares of 1, 2, 3 and 4 tenths."""
-    scores = torch.full((4, 3), -torch.inf)
-    scores[3] = torch.tensor([2.0, 3.0, 4.0]).log()
-    links = Links(torch.arange(3).expand(4, 3), scores)
-    first, second = Target(0, 1.0, ((0, 1.0),)), Target(1, 1.0, ((1, 1.0),))
-    doubted = Target(0, 1.0, ((0, 0.5), (1, 0.3), (7, 0.2)))  # No antecedent is in entity 7.
-    expected = -(0.5 * math.log(0.2 + 0.4) + 0.3 * math.log(0.3) + 0.2 * math.log(0.1))
-    assert float(link_loss(links, [first, second, first, doubted])) == pytest.approx(expected)
-    assert float(link_loss(links, [NO_MENTION] * 4)) == pytest.approx(-math.log(0.1))
-
-
 def test_texts_in_one_step_lose_what_they_lose_alone_and_teachers_count_equally(compact):
     model, documents = load_model(compact), toy_corpus(3, seed=2).documents
     passages = [model.passage(document) for document in documents]
-    gold = [certain_targets(document.entities) for document in documents]
+    gold = [document.entities for document in documents]
 
     def loss(passages, *opinions):
         features = torch.cat([model.encoder.features(each.segments) for each in passages])
-        placed = [batch_targets(passages, targets) for targets in opinions]
+        placed = [batch_labels(passages, entities) for entities in opinions]
         settings = replace(model.card.recipe.training, mention_spans=5)  # Every span.
         with torch.no_grad():
             return float(batch_loss(model.head, passages, features, placed, settings))
 
-    alone = [loss([passage], [targets]) for passage, targets in zip(passages, gold, strict=True)]
+    alone = [loss([passage], [entities]) for passage, entities in zip(passages, gold, strict=True)]
     assert loss(passages, gold) == pytest.approx(sum(alone), rel=1e-4)
-    nothing = loss(passages, [{}] * 3)
+    nothing = loss(passages, [()] * 3)
     assert nothing > 2 * sum(alone)
-    assert loss(passages, gold, [{}] * 3) == pytest.approx((sum(alone) + nothing) / 2, rel=1e-4)
+    assert loss(passages, gold, [()] * 3) == pytest.approx((sum(alone) + nothing) / 2, rel=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -116,7 +69,7 @@ def test_every_taught_segment_is_in_exactly_one_step(compact, monkeypatch, seed)
     passages = [
         model.passage(toy_document(str(n), chance, chance.choice((1, 2, 30)))) for n in range(12)
     ]
-    steps = list(schedule.taught_steps((schedule.Excerpt(None, p) for p in passages), 3))
+    steps = list(schedule.taught_steps((schedule.Excerpt(p, []) for p in passages), 3))
     excerpts = [excerpt for step in steps for excerpt in step]
     assert [(e.whole.key, n) for e in excerpts for n in e.segments] == [
         (passage.key, n) for passage in passages for n in range(len(passage.segments))

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from typing import NamedTuple
 
-from corefscope.documents import Corpus, Document, Run, fingerprint
+from corefscope.documents import Clustering, Corpus, Document, Prediction, Run, fingerprint
 from corefscope.folders import cache_folder
 from corefscope.formats.atomic import write_atomic
 from corefscope.neural.catalog import ModelCard
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import Progress, predict_run
-from corefscope.neural.training.targets import LabelledText, Targets, teacher_targets
 from corefscope.neural.training.teaching import Teaching, identity
 from corefscope.problems import CorefscopeError
 from corefscope.store.files.run_file import encode_run, read_run_file
@@ -19,11 +18,18 @@ from corefscope.store.files.run_file import encode_run, read_run_file
 _WORDS_BETWEEN_SAVES = 5000
 
 
-def labelled_texts(teaching: Teaching, student: Encoder, progress: Progress) -> list[LabelledText]:
+class TaughtText(NamedTuple):
+    """An unlabelled text, with the entities that each teacher finds in it."""
+
+    document: Document
+    entities: Sequence[Clustering]
+
+
+def labelled_texts(teaching: Teaching, student: Encoder, progress: Progress) -> list[TaughtText]:
     """Label every text with every teacher, on the student's device and in its precision."""
     documents = teaching.texts.documents
     opinions = [_labels(teacher, documents, student, progress) for teacher in teaching.teachers]
-    return [LabelledText(d, tuple(labels[d.key] for labels in opinions)) for d in documents]
+    return [TaughtText(d, [labels[d.key] for labels in opinions]) for d in documents]
 
 
 def _labels(
@@ -31,7 +37,7 @@ def _labels(
     documents: Sequence[Document],
     student: Encoder,
     progress: Progress,
-) -> dict[str, Targets]:
+) -> dict[str, Clustering]:
     """A document's labels are a run's file in the cache, so they hold none of its text."""
     runtime = student.runtime
     folder = cache_folder("labels") / fingerprint([identity(teacher), runtime.precision])
@@ -39,7 +45,7 @@ def _labels(
     for document in documents:
         with suppress(CorefscopeError, KeyError):  # A missing or damaged file is made anew.
             run = read_run_file(folder / f"{document.key}.json")
-            labels[document.key] = teacher_targets(run.predictions[document.key])
+            labels[document.key] = run.predictions[document.key].entities
     if not (missing := [document for document in documents if document.key not in labels]):
         return labels
 
@@ -49,9 +55,11 @@ def _labels(
         progress(f"Labelling with {teacher.name}", len(labels), len(documents))
         run = predict_run(model, Corpus("texts", part), cache=shares_encoder)
         for key, prediction in run.predictions.items():
-            labels[key] = teacher_targets(prediction)
+            labels[key] = prediction.entities
             if runtime.rank == 0:
-                alone = Run(run.name, {key: replace(prediction, detection=None)})
+                alone = Run(
+                    run.name, {key: Prediction(prediction.entities, prediction.fingerprint)}
+                )
                 write_atomic(folder / f"{key}.json", encode_run(alone))
     return labels
 

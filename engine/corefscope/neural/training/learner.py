@@ -21,10 +21,10 @@ from corefscope.neural.encoding.features import cached_features
 from corefscope.neural.encoding.passage import TokenisedPassage
 from corefscope.neural.model import Model, blank_card, new_model
 from corefscope.neural.settings import Recipe
-from corefscope.neural.training.loss import BatchTargets, batch_loss, batch_targets
+from corefscope.neural.training.labelling import TaughtText
+from corefscope.neural.training.loss import Labels, batch_labels, batch_loss
 from corefscope.neural.training.optimizers import optimizers, set_rates
 from corefscope.neural.training.schedule import Excerpt, Schedule, taught_steps
-from corefscope.neural.training.targets import LabelledText, certain_targets
 from corefscope.neural.training.teaching import Teaching
 from corefscope.problems import CorefscopeError, InputError
 
@@ -67,7 +67,7 @@ class Objective(nn.Module):
         self,
         passages: Sequence[TokenisedPassage],
         features: Tensor | None,
-        opinions: Sequence[BatchTargets],
+        opinions: Sequence[Labels],
     ) -> Tensor:
         if features is None:
             features = self.model.encoder.encode([s for each in passages for s in each.segments])
@@ -90,16 +90,16 @@ class Learner:
         model: Model,
         documents: Sequence[Document],
         oracle: Oracle | None = None,
-        taught: Sequence[LabelledText] = (),
+        taught: Sequence[TaughtText] = (),
     ) -> None:
         self.model = model
         self.settings = settings = model.card.recipe.training
         gold = [
-            Excerpt(LabelledText(doc, (certain_targets(doc.entities),)), model.passage(doc))
+            Excerpt(model.passage(doc), [doc.entities])
             for doc in sorted(documents, key=lambda doc: doc.key)
             if doc.words
         ]
-        labelled = (Excerpt(text, model.passage(text.document)) for text in taught)
+        labelled = (Excerpt(model.passage(text.document), text.entities) for text in taught)
         self.schedule = Schedule(
             [[text] for text in gold],
             list(taught_steps(labelled, settings.segments)),
@@ -135,7 +135,7 @@ class Learner:
         chance = random.Random(f"{self.settings.seed} {self.steps_done} {runtime.rank}")
         torch.manual_seed(chance.getrandbits(63))
         passages, cached = [], []
-        for _, whole, segments in excerpts:
+        for whole, _, segments in excerpts:
             if segments is None:
                 start = chance.randint(0, max(0, len(whole.segments) - self.settings.segments))
                 segments = range(start, start + self.settings.segments)
@@ -144,8 +144,8 @@ class Learner:
                 units = whole.units(segments.start, segments.stop)
                 cached.append(cached_features(model.encoder, whole)[units])
         features = torch.cat(cached).to(runtime.device) if cached else None
-        by_teacher = zip(*(excerpt.text.targets for excerpt in excerpts), strict=True)
-        opinions = [batch_targets(passages, targets) for targets in by_teacher]
+        by_teacher = zip(*(excerpt.entities for excerpt in excerpts), strict=True)
+        opinions = [batch_labels(passages, entities) for entities in by_teacher]
 
         self.objective.train()
         with runtime.autocast():

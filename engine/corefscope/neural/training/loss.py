@@ -6,25 +6,30 @@ from itertools import accumulate, chain
 import torch
 from torch import Tensor, nn
 
+from corefscope.documents import Clustering
 from corefscope.neural.coarse_to_fine.linker import Links
 from corefscope.neural.coarse_to_fine.network import CoarseToFine, Oracle
 from corefscope.neural.devices import send
 from corefscope.neural.encoding.passage import TokenisedPassage
-from corefscope.neural.kernels.layers import take
 from corefscope.neural.settings import TrainingSettings
-from corefscope.neural.training.targets import NO_ENTITY, NO_MENTION, Target, Targets
 
-BatchTargets = Mapping[tuple[int, ...], Target]
-"""By a span's first and last unit, counted from the start of a batch."""
+Labels = Mapping[tuple[int, ...], int]
+"""Each mention's entity, by its first and last unit, counted from the start of a batch."""
+
+_NO_ENTITY = -1
 
 
-def batch_targets(passages: Sequence[TokenisedPassage], targets: Sequence[Targets]) -> BatchTargets:
-    """Place each document's targets in its passage, leaving out those that lie elsewhere."""
+def batch_labels(passages: Sequence[TokenisedPassage], entities: Sequence[Clustering]) -> Labels:
+    """Place each document's entities in its passage, leaving out the mentions that lie elsewhere.
+
+    Passages may share an entity's number, because no link leads from one passage to another.
+    """
     offsets = accumulate(map(len, passages), initial=0)
     return {
-        (units[0] + offset, units[1] + offset): target
-        for passage, own, offset in zip(passages, targets, offsets, strict=False)
-        for span, target in own.items()
+        (units[0] + offset, units[1] + offset): number
+        for passage, own, offset in zip(passages, entities, offsets, strict=False)
+        for number, entity in enumerate(own)
+        for span in entity
         if (units := passage.in_units(span))
     }
 
@@ -33,7 +38,7 @@ def batch_loss(
     head: CoarseToFine,
     passages: Sequence[TokenisedPassage],
     features: Tensor,
-    opinions: Sequence[BatchTargets],
+    opinions: Sequence[Labels],
     settings: TrainingSettings,
     oracle: Oracle | None = None,
 ) -> Tensor:
@@ -43,7 +48,7 @@ def batch_loss(
     ranked = head.rank(encoded) if settings.mention_weight else None
     candidates = head.candidates(encoded, oracle, ranked)
     spans = [*map(tuple, candidates.tolist())]
-    if ranked:  # The mention loss also takes in the likeliest spans and the wanted ones.
+    if ranked:  # The mention loss also takes in the likeliest spans and the labelled ones.
         parts = zip(ranked, encoded.batch.lengths, encoded.batch.offsets, strict=True)
         best = [own[: int(settings.mention_spans * n_units)] + at for own, n_units, at in parts]
         reachable = [s for s in chain(*opinions) if s[1] - s[0] < head.settings.max_width]
@@ -53,30 +58,23 @@ def batch_loss(
 
     losses = []
     for opinion in opinions:
-        targets = [opinion.get(span, NO_MENTION) for span in spans]
-        wanted = send(torch.tensor([target.mention for target in targets]), features.device)
+        labels = candidates.new_tensor([opinion.get(span, _NO_ENTITY) for span in spans])
+        labels = send(labels, features.device)
         mentions = nn.functional.binary_cross_entropy_with_logits(
-            forward_pass.scores, wanted, reduction="sum"
+            forward_pass.scores, (labels != _NO_ENTITY).float(), reduction="sum"
         )
-        links = link_loss(forward_pass.links, targets[: len(candidates)])
+        links = link_loss(forward_pass.links, labels[: len(candidates)])
         losses.append(settings.link_weight * links + settings.mention_weight * mentions)
     return torch.stack(losses).mean()
 
 
-def link_loss(links: Links, targets: Sequence[Target]) -> Tensor:
+def link_loss(links: Links, labels: Tensor) -> Tensor:
     """The negative marginal log-likelihood of the correct antecedents (Lee et al. 2017).
 
-    `targets` has one for each candidate. Each of a target's answers adds its own loss, weighted by
-    its probability. The dummy is correct where no antecedent is.
+    `labels` has each candidate's entity. The dummy is correct where no antecedent is.
     """
-    device = links.scores.device
-    answers = [(row, *answer) for row, target in enumerate(targets) for answer in target.answers]
-    table = send(torch.tensor(answers).view(-1, 3), device)
-    rows, wanted, weights = table[:, 0].long(), table[:, 1:2].long(), table[:, 2]
-    entities = send(torch.tensor([target.entity for target in targets]), device)
-    scores = take(links.with_dummy(), rows)  # [n_answers, 1 + n_ants]
-    correct = (entities[links.antecedents[rows]] == wanted) & (wanted != NO_ENTITY)
-    correct &= scores[:, 1:].isfinite()
+    correct = (labels[links.antecedents] == labels[:, None]) & (labels[:, None] != _NO_ENTITY)
+    correct &= links.scores.isfinite()
     correct = torch.cat([~correct.any(1, keepdim=True), correct], dim=1)
-    losses = scores.logsumexp(1) - scores.masked_fill(~correct, -torch.inf).logsumexp(1)
-    return (weights * losses).sum()
+    scores = links.with_dummy()
+    return (scores.logsumexp(1) - scores.masked_fill(~correct, -torch.inf).logsumexp(1)).sum()

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from corefscope.documents import Clustering
 from corefscope.neural.encoding.passage import TokenisedPassage
 from corefscope.neural.settings import TrainingSettings
-from corefscope.neural.training.targets import LabelledText
 
 _WORDS_PER_STEP = 800
 """About the length of an annotated document, so that a step on either kind of text weighs alike."""
@@ -18,8 +18,9 @@ _WORDS_PER_STEP = 800
 class Excerpt(NamedTuple):
     """A part of a text that one step learns from."""
 
-    text: LabelledText
     whole: TokenisedPassage
+    entities: Sequence[Clustering]
+    """The whole text's: those of its gold, or those of each teacher."""
     segments: range | None = None
     """None stands for a random run of segments, which is drawn anew in each epoch."""
 
