@@ -95,6 +95,10 @@ def expected(shared):
     return json.loads(shared("cases/challenges/expected.json").read_bytes())
 
 
+def test_no_passage_of_a_challenge_set_is_taken_for_another_language(fetched):
+    assert {document.language for document in fetched.load_corpus("gap:test").documents} == {"en"}
+
+
 def test_the_manual_has_the_figures_of_the_shipped_runs(fetched):
     (page,) = (Path(__file__).parents[3] / "docs").rglob("challenge-sets.md")
     text = " ".join(page.read_text(encoding="utf-8").split())
