@@ -33,8 +33,9 @@ TrainingPrecision = Annotated[
 Precision = Annotated[
     Literal["auto", "float32", "mixed", "int8"],
     Option(
-        help="The numeric precision. int8 is quicker on a CPU. auto means int8 for distilroberta on"
-        " a CPU, mixed for a fine-tuned model on a GPU, and otherwise float32."
+        help="The numeric precision. int8 is quicker on a CPU. auto means int8 on a CPU for"
+        " distilroberta and other cpu-fast models, mixed on a GPU for a fine-tuned model, and"
+        " otherwise float32."
     ),
 ]
 Encoder = Annotated[

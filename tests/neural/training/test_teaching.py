@@ -148,7 +148,7 @@ def test_the_command_says_what_a_model_was_taught_on(
     command = ("train", toy_file, "--name", "mine", *tiny_options(), *texts, "--language", "en")
     outcome = cli(*command, "--teacher", compact)
     assert outcome.status == 0, outcome.err
-    taught_on = "texts and story, model-labelled by compact"
+    taught_on = "texts, story (model-labelled by compact)"
     assert f"13 texts of {taught_on}" in outcome.out
     assert Store().load_run("mine", "toy:held-out-0").provenance.taught_on == taught_on
     assert taught_on in find_model("mine").description
@@ -163,9 +163,11 @@ def test_the_command_says_what_a_model_was_taught_on(
 def test_teaching_that_cannot_be_done_is_refused_before_any_work(
     cli, compact, toy_file, tiny_options, tmp_path
 ):
-    dev = toy_corpus(2, seed=4, name="dev")
+    dev = toy_corpus(2, seed=4, name="dev", n_pairs=8)
     write_corpus(dev, tmp_path / "dev.jsonlines")
-    (tmp_path / "again.txt").write_text(" ".join(dev.documents[1].words).replace(" .", "."))
+    copy = " ".join(dev.documents[1].words).replace(" .", ".").lower()
+    (tmp_path / "again.txt").write_text(f"My notes. {copy}")
+    (tmp_path / "empty.jsonl").write_text('{"id": 1, "text": ""}')
 
     def refusal(*options):
         given = ("--dev", tmp_path / "dev.jsonlines", *tiny_options(), *options)
@@ -176,7 +178,9 @@ def test_teaching_that_cannot_be_done_is_refused_before_any_work(
     teacher = ("--teacher", compact, "--unlabelled")
     assert "Give both" in refusal("--teacher", compact)
     assert "Give both" in refusal("--unlabelled", toy_file)
-    assert "1 document of dev, such as again" in refusal(*teacher, tmp_path / "again.txt")
-    assert "nothing to label" in refusal(*teacher, toy_file)
+    assert "holds the document dev-1_0 of dev" in refusal(*teacher, tmp_path / "again.txt")
+    assert "is in toy already" in refusal(*teacher, toy_file)
+    assert "is empty" in refusal(*teacher, tmp_path / "empty.jsonl")
+    assert "cannot teach" in refusal("--teacher", "openai:x", "--unlabelled", toy_file)
     assert "no model or folder" in refusal("--teacher", "nobody", "--unlabelled", toy_file)
     assert not cache_folder("labels").exists()

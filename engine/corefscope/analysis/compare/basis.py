@@ -71,7 +71,8 @@ def unlikeness(a: Run, b: Run, gold: Corpus) -> Unlikeness | None:
     data = {a.provenance.training_data, b.provenance.training_data}
     trained = len(data) == 2 and "" not in data
     one_sided = _tuned_on(a, gold) != _tuned_on(b, gold) and trained
-    if not (any(sizes) or tuned or trained):
+    taught = a.provenance.taught_on != b.provenance.taught_on and "" not in data
+    if not (any(sizes) or tuned or trained or taught):
         return None
 
     def described(run: Run, size: str) -> str:
@@ -81,6 +82,8 @@ def unlikeness(a: Run, b: Run, gold: Corpus) -> Unlikeness | None:
         if trained:
             source = "this corpus" if _at_home(run, gold) else about.training_data
             parts.append(f"trained on {source}")
+        if taught:
+            parts.append(f"taught on {about.taught_on or 'no unlabelled text'}")
         if one_sided and (number := _tuned_on(run, gold)):
             parts.append(f"tuned on {number:,} of these documents (its dev split)")
         return f"{run.name} is {' and '.join(filter(None, (', '.join(parts[:-1]), parts[-1])))}."

@@ -185,6 +185,8 @@ def _open_teaching(
             "Teaching needs a model and texts for it to label.",
             "Give both --teacher and --unlabelled.",
         )
+    if others := [each for each in teachers if each.startswith(("openai:", "python:"))]:
+        raise CorefscopeError(f"{others[0]} cannot teach. Only corefscope's own models can.")
     cards = [find_model(each, store) for each in dict.fromkeys(teachers)]
     reading = ReadOptions(language=language) if language else None
     texts = [open_corpus(each, store, options=reading) for each in unlabelled]
@@ -251,7 +253,7 @@ def _carry_out(
         )
         tell(f"Kept epoch {card.best_epoch}, in {plan.folder}.")
         if not card.calibration:
-            tell(f"It has no link probabilities: they need a dev set with {FEWEST_LINKS} links.")
+            tell(f"It has no link probabilities, as it made under {FEWEST_LINKS} links on dev.")
         if system:
             card = replace(card, provenance=replace(card.provenance, system=system))
         model = replace(load_model(plan.folder, device=device, precision=precision), card=card)
@@ -266,7 +268,8 @@ def _carry_out(
     write_card(replace(card, scores={**card.scores, **scores}))
     for part, run in zip(plan.scored, found, strict=True):
         store.save(plan.to_store(part, store), [with_command(run, part, plan.name)], overwrite=True)
-        say(f"Stored the run {run.name} on {part.label}: CoNLL F1 {100 * scores[part.label]:.2f}")
+        stored = f"{run.name} on {part.label}{', in int8' * (model.runtime.precision == 'int8')}"
+        say(f"Stored the run {stored}: CoNLL F1 {100 * scores[part.label]:.2f}")
     earlier, epoch = plan.own_runs(plan.dev, store), len(card.history)
     while (stale := epoch_name(plan.name, epoch := epoch + 1)) in earlier:  # Of a longer training.
         store.remove_run(stale, plan.dev.label)

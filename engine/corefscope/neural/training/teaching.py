@@ -1,13 +1,16 @@
 """The teachers of a training job and the texts that they label. Nothing here needs torch."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from corefscope.documents import Corpus, Document, fingerprint
 from corefscope.neural.catalog import WEIGHTS, ModelCard
-from corefscope.problems import CorefscopeError, InputError, counted
+from corefscope.problems import CorefscopeError, InputError
+
+_DISTINCTIVE = 200
+"""A text of fewer letters may stand inside another by chance."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Teaching:
     @property
     def description(self) -> str:
         names = " and ".join(teacher.name for teacher in self.teachers)
-        return f"{self.texts.name}, model-labelled by {names}"
+        return f"{self.texts.name} (model-labelled by {names})"
 
     @cached_property
     def signature(self) -> str:
@@ -35,34 +38,20 @@ def plan_teaching(
     training: Corpus,
     scored: Sequence[Corpus],
 ) -> Teaching:
-    """Gather each distinct text that has no gold in `training`.
-
-    A text that the model will be scored on is refused, even if it is cut into other words.
-    """
-    for part in scored:
-        held_out = _letters(part.documents)
-        for corpus in unlabelled:
-            if both := [
-                key for text, key in _letters(corpus.documents).items() if text in held_out
-            ]:
-                raise CorefscopeError(
-                    f"The unlabelled texts ({corpus.label}) hold {counted(len(both), 'document')}"
-                    f" of {part.label}, such as {both[0]}. The model is scored on {part.label}, so"
-                    " it must not be taught on them. Take them out."
-                )
-    annotated = _letters(training.documents)
+    """Gather each distinct text that has no gold in `training`, and refuse any that is `scored`."""
+    for corpus in unlabelled:
+        _check_unseen(corpus, scored)
+    name = ", ".join(dict.fromkeys(corpus.label for corpus in unlabelled))
+    given = [document for corpus in unlabelled for document in corpus.documents if document.words]
+    annotated = set(map(_letters, training.documents))
     texts = {
         (key := _input_key(document)): replace(document, key=key, entities=(), question=None)
-        for corpus in unlabelled
-        for document in corpus.documents
-        if document.words and "".join(document.words) not in annotated
+        for document in given
+        if _letters(document) not in annotated
     }
-    name = " and ".join(dict.fromkeys(corpus.label for corpus in unlabelled))
     if not texts:
-        raise CorefscopeError(
-            f"There is no text in {name} that is not in {training.label} already, so a teacher has"
-            " nothing to label."
-        )
+        cause = f"is in {training.label} already" if given else "is empty"
+        raise CorefscopeError(f"Every text of {name} {cause}, so a teacher has nothing to label.")
     # In the order of their keys, so that the order of the files changes nothing.
     return Teaching(tuple(teachers), Corpus(name, tuple(texts[key] for key in sorted(texts))))
 
@@ -78,9 +67,25 @@ def identity(teacher: ModelCard) -> str:
     return fingerprint([weights, teacher.signature, repr(teacher.calibration)])
 
 
-def _letters(documents: Iterable[Document]) -> dict[str, str]:
-    """Each document's key, by its text without spaces."""
-    return {"".join(document.words): document.key for document in documents if document.words}
+def _check_unseen(unlabelled: Corpus, scored: Sequence[Corpus]) -> None:
+    """Refuse a text that is, or contains, a document that the model will be scored on."""
+    texts = {_letters(document): document.key for document in unlabelled.documents}
+    together = " ".join(texts)
+    for part in scored:
+        for document in (each for each in part.documents if each.words):
+            letters = _letters(document)
+            if letters in texts or (len(letters) >= _DISTINCTIVE and letters in together):
+                key = texts.get(letters) or next(texts[text] for text in texts if letters in text)
+                raise CorefscopeError(
+                    f"The text {key} of {unlabelled.label} holds the document {document.key} of"
+                    f" {part.label}. The model is scored on {part.label}, so it must not be taught"
+                    " on any of its documents. Take them out of the unlabelled texts."
+                )
+
+
+def _letters(document: Document) -> str:
+    """A document's text without case or spaces, so that any tokenisation gives the same."""
+    return "".join(document.words).casefold()
 
 
 def _input_key(document: Document) -> str:
