@@ -79,7 +79,21 @@ def test_the_large_model_is_its_presets_and_significantly_better(ontogum):
     assert f"p = {gain.p_value:.2f}" in PAGE
 
 
-@pytest.mark.parametrize("name", [*TARGETS, "roberta-large"])
+def test_the_fast_model_is_its_presets_and_is_never_scored_on_what_it_was_taught(ontogum):
+    card = find_model("distilroberta")
+    assert card.recipe == load_recipe("cpu-fast")
+    assert card.provenance.taught_on == "litbank (model-labelled by roberta-large)"
+    assert len(card.provenance.training_fingerprints) == 177 + 100
+    dev, test = (ontogum.load_corpus(f"ontogum:{split}") for split in ("dev", "test"))
+    runs = [ontogum.load_run(card.name, corpus) for corpus in (dev, test)]
+    assert all(run.provenance.hardware.endswith("int8") for run in runs)
+    scores = list(map(run_f1, runs, (dev, test)))
+    assert card.scores == pytest.approx({dev.label: scores[0], test.label: scores[1]})
+    assert re.search(rf"`{card.name}` .* {re.escape(figures(scores))} ", PAGE)
+    assert scores[0] > max(epoch.dev_f1 for epoch in card.history) - 0.003
+
+
+@pytest.mark.parametrize("name", [*TARGETS, "roberta-large", "distilroberta"])
 def test_a_shipped_models_probabilities_hold_on_test(ontogum, name):
     assert find_model(name).calibration
     links = evaluate(gold="ontogum:test", system=name, store=ontogum.home).links()

@@ -5,7 +5,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -93,7 +93,7 @@ def open_systems(
         fields = None
     if not isinstance(fields, dict):
         raise CorefscopeError("""--request takes a JSON object, such as '{"max_tokens": 8000}'.""")
-    chosen = SystemOptions(reading, **asdict(flags) | {"request": fields})
+    chosen = replace(SystemOptions(reading, **asdict(flags)), request=fields)
     if (flags.base_url or flags.prompt or flags.request) and not any(
         model.startswith("openai:") for model in models
     ):

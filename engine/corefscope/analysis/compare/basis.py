@@ -83,7 +83,7 @@ def unlikeness(a: Run, b: Run, gold: Corpus) -> Unlikeness | None:
             source = "this corpus" if _at_home(run, gold) else about.training_data
             parts.append(f"trained on {source}")
         if taught:
-            parts.append(f"taught on {about.taught_on or 'no unlabelled text'}")
+            parts.append(f"taught on {about.taught_on}" if about.taught_on else "untaught")
         if one_sided and (number := _tuned_on(run, gold)):
             parts.append(f"tuned on {number:,} of these documents (its dev split)")
         return f"{run.name} is {' and '.join(filter(None, (', '.join(parts[:-1]), parts[-1])))}."
