@@ -11,7 +11,7 @@ from corefscope.cli.analyse import dashboard as dashboard_
 from corefscope.cli.apply.predict import dashboard_command, with_command
 from corefscope.cli.console import say, warn
 from corefscope.documents import Corpus, Run
-from corefscope.formats import ReadOptions
+from corefscope.options import ReadOptions
 from corefscope.problems import CorefscopeError, counted, worded
 
 if TYPE_CHECKING:

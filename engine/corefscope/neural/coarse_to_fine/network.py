@@ -81,7 +81,7 @@ class CoarseToFine(nn.Module):
         encoded = self.read(passages, features)
         spans = self.candidates(encoded, oracle)
         own_pass = self.link(encoded, spans, self.settings.max_antecedents, earlier)
-        return self._vote(own_pass, features, earlier) if self.partners else own_pass
+        return self._vote(own_pass, earlier) if self.partners else own_pass
 
     def candidates(
         self, encoded: Encoded, oracle: Oracle | None, ranked: Sequence[Tensor] | None = None
@@ -96,13 +96,13 @@ class CoarseToFine(nn.Module):
             kept = list(map(prune, ranked or self.rank(encoded), counts))
         return torch.cat([own + at for own, at in zip(kept, encoded.batch.offsets, strict=True)])
 
-    def _vote(self, own_pass: Pass, features: Tensor, earlier: Pass | None) -> Pass:
+    def _vote(self, own_pass: Pass, earlier: Pass | None) -> Pass:
         """Let the partners link the same candidates, and take the mean of all members' links."""
-        passages, spans = own_pass.encoded.batch.passages, own_pass.spans
+        encoded, spans = own_pass.encoded, own_pass.spans
         limit = self.settings.max_antecedents
         theirs = earlier.of_partners if earlier else [None] * len(self.partners)
         passes = tuple(
-            partner.link(partner.read(passages, features), spans, limit, before)
+            partner.link(partner.reread(encoded), spans, limit, before)
             for partner, before in zip(self.members[1:], theirs, strict=True)
         )
         opinions = [each.links for each in (own_pass, *passes)]
@@ -134,10 +134,21 @@ class CoarseToFine(nn.Module):
 
     def read(self, passages: Sequence[TokenisedPassage], features: Tensor) -> Encoded:
         batch = Batch(passages, self.link_bias.device)
-        layers, heads, vectors = None, None, features
+        if self.reader is None:
+            return self._encoded(batch, features)
+        heads = self.reader.heads(features) if self.reader.heads else None
+        layers = self.reader.standardise(features)
+        return self._encoded(batch, layers, heads)
+
+    def reread(self, encoded: Encoded) -> Encoded:
+        """Read what another member has read. All members standardise the features alike."""
+        features = encoded.vectors if encoded.layers is None else encoded.layers
+        return self._encoded(encoded.batch, features, encoded.heads)
+
+    def _encoded(self, batch: Batch, features: Tensor, heads: Tensor | None = None) -> Encoded:
+        layers, vectors = None, features
         if self.reader is not None:
-            layers = self.reader.standardise(features)
-            heads = self.reader.heads(features) if self.reader.heads else None
+            layers = features
             parts = (torch.split(whole, batch.lengths) for whole in (layers, batch.form))
             vectors = torch.cat(list(map(self.reader, *parts)))
         vectors = vectors.float()
