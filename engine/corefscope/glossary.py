@@ -40,6 +40,18 @@ IMPACT = (
 )
 SLICE = "A slice is the set of mentions that meet one or two conditions, such as quoted pronouns."
 
+ENCODER = (
+    "The encoder is the pretrained network, such as BERT, with which a model reads the text. A"
+    " frozen encoder is left as it is in training, and a fine-tuned one learns too."
+)
+HEAD = (
+    "A model's head is the network on top of its encoder: the detector and the linker. A mention's"
+    " head is something else, namely its main word."
+)
+TEACHER = (
+    "A teacher is a model that labels unannotated text for another model to learn from. Such labels"
+    " are called model-labelled, and the other model is said to be taught on that text."
+)
 DETECTOR = "The detector is the part of a model that proposes spans of words as mentions."
 CANDIDATE = "A candidate is a span that the detector proposed."
 LINKER = "The linker is the part of a model that joins candidates into entities."
@@ -69,6 +81,14 @@ TERMS = {
         "Verdict": VERDICT,
     },
     "Errors": {"Piece": PIECE, "Anchor": ANCHOR, "Impact": IMPACT, "Slice": SLICE},
-    "Models": {"Detector": DETECTOR, "Candidate": CANDIDATE, "Linker": LINKER, "Oracle": ORACLE},
+    "Models": {
+        "Encoder": ENCODER,
+        "Head": HEAD,
+        "Detector": DETECTOR,
+        "Candidate": CANDIDATE,
+        "Linker": LINKER,
+        "Teacher": TEACHER,
+        "Oracle": ORACLE,
+    },
 }
 """Every definition by topic and term, in the order of the manual's glossary."""

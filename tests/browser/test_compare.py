@@ -310,7 +310,8 @@ def test_one_click_from_an_empty_store_to_a_pronoun_that_only_spanbert_gets(
 def test_without_a_network_the_published_tables_remain(tab):
     follow(tab, f"./compare?{RUNS}")  # The dashboard's mirror is an empty folder.
     tab.get_by_role("button", name="BERT against SpanBERT").click()
-    expect(tab.get_by_text("counter-gap was not fetched")).to_be_visible()
+    for name in ("spanbert", "counter-gap"):  # The later failure must not hide the earlier.
+        expect(tab.get_by_text(f"{name} was not fetched")).to_be_visible()
     tab.get_by_role("radio", name="published tables").click()
     expect(table(tab, "Table 3.2 (published)")).to_contain_text("76.06")
 

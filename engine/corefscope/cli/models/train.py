@@ -33,8 +33,8 @@ def command(
         list[str] | None,
         Option(
             metavar="NAME|FILE",
-            help="cpu (the default), bert-base, spanbert-base, another preset or a TOML file. "
-            "Repeat it to train several models.",
+            help="cpu (the default), cpu-fast, bert-base, spanbert-base, another preset or a TOML "
+            "file. Repeat it to train several models.",
         ),
     ] = None,
     name: Annotated[
