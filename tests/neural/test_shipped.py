@@ -87,6 +87,7 @@ def test_the_fast_model_is_its_presets_and_is_never_scored_on_what_it_was_taught
     dev, test = (ontogum.load_corpus(f"ontogum:{split}") for split in ("dev", "test"))
     runs = [ontogum.load_run(card.name, corpus) for corpus in (dev, test)]
     assert all(run.provenance.hardware.endswith("int8") for run in runs)
+    assert {run.provenance.taught_on for run in runs} == {card.provenance.taught_on}
     scores = list(map(run_f1, runs, (dev, test)))
     assert card.scores == pytest.approx({dev.label: scores[0], test.label: scores[1]})
     assert re.search(rf"`{card.name}` .* {re.escape(figures(scores))} ", PAGE)
