@@ -1,5 +1,6 @@
 """The trained models at hand, and what each says about itself. Nothing here needs torch."""
 
+import hashlib
 import json
 import re
 import sys
@@ -155,6 +156,16 @@ def read_card(folder: Path) -> ModelCard:
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         cause = f"it is not a model's description ({error!r}). Train or convert the model again."
         raise InputError(path, None, cause) from error
+
+
+def weights_digest(card: ModelCard) -> str:
+    """Hash a model's weights, which identify it where its name can pass to another model."""
+    path = card.folder / WEIGHTS
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise CorefscopeError(f"Cannot read {path}: {error.strerror or error}.") from error
 
 
 def write_card(card: ModelCard) -> None:

@@ -1,9 +1,7 @@
 """Runs the steps that a study lacks, and stores each row and run as soon as it is there."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from corefscope.analysis.cautions import cautions
 from corefscope.analysis.coverage import run_notices
@@ -17,7 +15,7 @@ from corefscope.lab.study.arms import Arm
 from corefscope.lab.study.mentions import mention_source
 from corefscope.lab.study.results import Schedule, Setup, Study
 from corefscope.lab.study.trainings import BASELINE
-from corefscope.neural.catalog import WEIGHTS, ModelCard
+from corefscope.neural.catalog import ModelCard, weights_digest
 from corefscope.neural.devices import choose_runtime
 from corefscope.neural.encoding.pretrained import short_name
 from corefscope.neural.settings import recipe_from
@@ -101,7 +99,7 @@ def _new_study(job: Job) -> Study:
         encoder.frozen,
         mention_source(job.dev),
         job.dev.fingerprint,
-        _digest(original.folder / WEIGHTS) if original else "",
+        weights_digest(original)[:16] if original else "",
         runtime.precision,
     )
     return Study(
@@ -122,11 +120,3 @@ def _model_notices(card: ModelCard, dev: Corpus) -> tuple[Notice, ...]:
     run = Run(card.name, predictions, provenance=card.provenance)
     notices = (*run_notices(run, None, dev, dev), *cautions(dev, run))
     return tuple(replace(notice, flags="") for notice in notices)
-
-
-def _digest(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
-    except OSError as error:
-        raise CorefscopeError(f"Cannot read {path}: {error.strerror or error}.") from error

@@ -38,7 +38,10 @@ def _labels(
     student: Encoder,
     progress: Progress,
 ) -> dict[str, Clustering]:
-    """A document's labels are a run's file in the cache, so they hold none of its text."""
+    """Find one teacher's entities in each document, or read them from the cache.
+
+    They are cached as a run's file, which holds none of the document's text.
+    """
     runtime = student.runtime
     folder = cache_folder("labels") / fingerprint([identity(teacher), runtime.precision])
     labels = {}

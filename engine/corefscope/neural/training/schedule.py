@@ -48,7 +48,7 @@ def taught_steps(texts: Iterable[Excerpt], most_segments: int) -> Iterator[Step]
 
 
 class Schedule:
-    """Shuffles the gold's steps and the teachers' together, but ends on the gold's alone."""
+    """Shuffles gold and taught steps together. The last `gold_epochs` have only gold steps."""
 
     def __init__(
         self,
@@ -64,7 +64,10 @@ class Schedule:
         self._seed, self._n_processes = settings.seed, n_processes
 
     def step(self, steps_done: int, rank: int) -> tuple[Step, float]:
-        """With its weight: a process with none left repeats one at 0, to stay with the others."""
+        """Give a process its next step, and that step's weight.
+
+        A process with no step left repeats one at weight 0, to stay in time with the others.
+        """
         epoch = bisect_right(self.ends, steps_done)
         order = list(self.epochs[epoch])
         random.Random(f"{self._seed} epoch {epoch + 1}").shuffle(order)

@@ -1,13 +1,12 @@
 """The teachers of a training job and the texts that they label. Nothing here needs torch."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from corefscope.documents import Corpus, Document, fingerprint
-from corefscope.neural.catalog import WEIGHTS, ModelCard
-from corefscope.problems import CorefscopeError, InputError
+from corefscope.neural.catalog import ModelCard, weights_digest
+from corefscope.problems import CorefscopeError
 
 _DISTINCTIVE = 200
 """A text of fewer letters may stand inside another by chance."""
@@ -57,14 +56,8 @@ def plan_teaching(
 
 
 def identity(teacher: ModelCard) -> str:
-    """Hash all that a teacher's labels depend on, since its name can pass to another model."""
-    path = teacher.folder / WEIGHTS
-    try:
-        with path.open("rb") as file:
-            weights = hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(path, None, f"it cannot be read ({error}). Copy it again.") from error
-    return fingerprint([weights, teacher.signature, repr(teacher.calibration)])
+    """Hash all that a teacher's labels depend on."""
+    return fingerprint([weights_digest(teacher), teacher.signature, repr(teacher.calibration)])
 
 
 def _check_unseen(unlabelled: Corpus, scored: Sequence[Corpus]) -> None:
