@@ -264,13 +264,24 @@ def test_bad_options_say_what_is_allowed(cli, toy_file, tiny_options, options, m
     assert message in cli("train", toy_file, *tiny_options(), *options).err
 
 
+COMMAND_THAT_LISTS_ITS_LAST_THREADS = """
+import atexit, pathlib
+from corefscope.cli.main import main
+
+names = pathlib.Path("/proc/self/task")
+atexit.register(lambda: print("Threads:", *(name.read_text() for name in names.glob("*/comm"))))
+main()
+"""
+
+
 def test_two_processes_share_an_odd_number_of_documents(home, tmp_path, tiny_options):
     """Five documents to train on and three to predict, by the launcher's usual variables."""
     dev = toy_corpus(3, seed=1, name="dev")
     write_corpus(toy_corpus(5), tmp_path / "train.jsonlines")
     write_corpus(dev, tmp_path / "dev.jsonlines")
     launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--standalone"]
-    command = ["-m", "corefscope", "train", "train.jsonlines", "--dev", "dev.jsonlines"]
+    (tmp_path / "command.py").write_text(COMMAND_THAT_LISTS_ITS_LAST_THREADS, encoding="utf-8")
+    command = ["command.py", "train", "train.jsonlines", "--dev", "dev.jsonlines"]
     options = ["--out", "shared", "--epochs", "8", "--device", "cpu", *tiny_options()]
     done = subprocess.run(
         [*launch, "--local-addr=127.0.0.1", *command, *options],
@@ -280,6 +291,9 @@ def test_two_processes_share_an_odd_number_of_documents(home, tmp_path, tiny_opt
         timeout=300,
     )
     assert done.returncode == 0, done.stderr
+    # A thread of gloo's that outlives Python aborts the process, though only now and then.
+    assert done.stdout.count("Threads:") == 2
+    assert "gloo_runloop" not in done.stdout
     assert done.stdout.count("Stored the run") == 1
     card = read_card(tmp_path / "shared")
     assert card.history[-1].loss < 0.8 * card.history[0].loss

@@ -52,6 +52,14 @@ class Runtime:
 
         return list(gather_object(items))
 
+    def shared(self, module: torch.nn.Module) -> torch.nn.Module:
+        """Wrap a module so that all processes average its gradients."""
+        if self.accelerator is None:
+            return module
+        wrapped: torch.nn.Module = self.accelerator.prepare_model(module)
+        self.accelerator.free_memory()  # Or it would keep the wrapper, and so the process group.
+        return wrapped
+
     def hardware(self) -> str:
         if self.device.type == "cuda":
             name = torch.cuda.get_device_name(self.device)
@@ -69,13 +77,9 @@ def choose_runtime(device: str = "auto", precision: Precision = "auto", *, froze
     chosen = _device(device, precision)
     accelerator = None
     if int(os.environ.get("WORLD_SIZE", "1")) > 1:
-        from accelerate import Accelerator, DistributedDataParallelKwargs
+        from corefscope.neural.launch import join_processes
 
-        # A document with one candidate never reaches the linker's weights.
-        unused = DistributedDataParallelKwargs(find_unused_parameters=True)
-        accelerator = Accelerator(
-            cpu=chosen.type == "cpu", mixed_precision="no", kwargs_handlers=[unused]
-        )
+        accelerator = join_processes(cpu=chosen.type == "cpu")
         chosen = chosen if chosen.type == "cpu" else accelerator.device
     if precision == "auto":
         precision = "mixed" if chosen.type == "cuda" and not frozen else "float32"

@@ -121,8 +121,7 @@ class Learner:
         runtime = model.runtime
         underflows = runtime.precision == "mixed" and runtime.half_type == torch.float16
         self.scaler = torch.amp.GradScaler(runtime.device.type, enabled=underflows)
-        accelerator = runtime.accelerator
-        self.forward = accelerator.prepare_model(self.objective) if accelerator else self.objective
+        self.forward = runtime.shared(self.objective)
         # What is scored on dev and saved: the model itself, or one with the averaged head.
         self.result = (
             replace(model, head=copy.deepcopy(model.head)) if settings.averaging else model
