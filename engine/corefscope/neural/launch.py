@@ -3,7 +3,6 @@
 import atexit
 import gc
 
-
 # Its functions take the process group as a default argument. torch imports it late, and a group
 # that exists by then is never freed.
 import torch.distributed.nn
