@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from corefscope.options import ReadOptions
 from corefscope.problems import CorefscopeError, Notice
 from corefscope.store import open_inputs
 from support.stores import document, lines_of, small_corpus, small_run, write
@@ -19,6 +20,26 @@ def test_a_system_file_that_covers_one_split_makes_it_the_gold(store, tmp_path):
 def test_a_run_on_the_whole_corpus_is_narrowed_to_a_split(store):
     store.save_run(small_run())
     assert open_inputs("mine:dev", ["system"])[1] == [small_run(split="dev")]
+
+
+@pytest.mark.parametrize(
+    "warning",
+    [
+        Notice(
+            "stored", "out.jsonl: the offsets look off by one: 0% of the mentions are the gold's"
+        ),
+        Notice("mentions_rarely_match", "The offsets likely count by sentence.", flags="Check it."),
+    ],
+)
+def test_a_run_that_was_stored_with_shifted_offsets_is_scored_only_leniently(store, warning):
+    stored = small_run(notices=(warning,))
+    store.save_run(stored)
+    assert store.load_run("system", "mine") == stored
+    with pytest.raises(CorefscopeError, match=r"system: .* would be wrong.* --lenient"):
+        open_inputs("mine", ["system"])
+    [accepted] = open_inputs("mine", ["system"], options=ReadOptions(lenient=True))[1]
+    assert accepted.predictions == stored.predictions
+    assert open_inputs("mine", [accepted])[1] == [accepted]
 
 
 def test_a_document_without_a_prediction_is_named(store):

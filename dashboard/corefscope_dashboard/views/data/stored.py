@@ -9,6 +9,7 @@ from corefscope.analysis.cautions import cautions
 from corefscope.analysis.coverage import run_notices
 from corefscope.neural.catalog import ModelCard, available_models
 from corefscope.notes.notebook import Notebook
+from corefscope.options import ReadOptions
 from corefscope.problems import CorefscopeError, Notice, counted
 from corefscope.report.data import stored
 from corefscope.store import CorpusInfo, RunInfo, Store, open_inputs
@@ -82,9 +83,8 @@ def _warnings_of(store: Store, info: RunInfo) -> list[Notice]:
     if info.problem:
         raise CorefscopeError(info.problem)
     label = info.corpus_label
-    gold, (run,) = open_inputs(
-        store.load_corpus(label), [store.load_run(info.name, label)], store=store
-    )
+    gold, run = store.load_corpus(label), store.load_run(info.name, label)
+    gold, (run,) = open_inputs(gold, [run], store=store, options=ReadOptions(lenient=True))
     return [*run_notices(run, None, gold, gold), *cautions(gold, run)]
 
 

@@ -1,12 +1,13 @@
 """Diagnose why few of a file's mentions match the gold's, instead of just scoring it low."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from corefscope.documents import Corpus, Document, Mention, Prediction, Span
-from corefscope.formats.reading import Reading, some
+from corefscope.documents import Corpus, Document, Mention, Prediction, Run, Span
+from corefscope.formats.reading import Reading, Tally, some
 from corefscope.problems import Notice, counted
 
 _SAMPLE = 2000
@@ -31,6 +32,8 @@ _RARELY = 0.1
 """Under this share of mentions that are the gold's, a score needs a reason."""
 _HOW = "Check how the file was written: --format, --fields and --offsets say how it is read."
 _ANYWAY = "scores the offsets as they stand"
+_WARNED_OF = re.compile("offsets (look off by one|likely count|are shifted)")
+"""A stored warning is known by its words, since format version 1 has no codes."""
 
 _Sample = Sequence[tuple[str, Span]]
 
@@ -56,6 +59,19 @@ def note_mismatch(predictions: Mapping[str, Prediction], gold: Corpus, reading: 
         reading.remark(shifted, anyway=_ANYWAY)
     elif rare := _rarely_the_golds(predictions, gold, answers=answers):
         reading.remark(rare, anyway=_ANYWAY if rare.flags == _HOW else "")
+
+
+def check_stored_offsets(run: Run, *, lenient: bool) -> tuple[Notice, ...]:
+    """Refuse a run that was stored with a warning about its offsets, but without `--lenient`."""
+    warnings = [notice for notice in run.notices if _WARNED_OF.search(notice.text)]
+    tally = Tally(run.name)
+    if warnings and not any("--lenient" in notice.flags for notice in warnings):
+        text = (
+            "this run was stored with a warning that its offsets are shifted or in another unit,"
+            " so its scores would be wrong. Repair its file, and import that again."
+        )
+        tally.remark(Notice("shifted_offsets", text), anyway=_ANYWAY)
+    return tally.finish(lenient=lenient)
 
 
 def _listed(predictions: Mapping[str, Prediction]) -> _Sample:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from corefscope.documents import Corpus, Run
 from corefscope.formats import ReadOptions, Upload, read_corpus, read_run
+from corefscope.formats.align.shifts import check_stored_offsets
 from corefscope.formats.languages import language_asked
 from corefscope.formats.reading import some
 from corefscope.options import DEFAULT_READING
@@ -58,7 +59,7 @@ def open_inputs(
             run if run.split == split else _open_system(system, corpus, store, options)
             for run, system in zip(runs, systems, strict=True)
         ]
-    fitted = [_fitted(run, corpus) for run in runs]
+    fitted = [_fitted(run, corpus, options) for run in runs]
     names = names_apart([run.name for run in fitted], systems, groups)
     return corpus, [replace(run, name=name) for run, name in zip(fitted, names, strict=True)]
 
@@ -163,7 +164,7 @@ def _split_covered(corpus: Corpus, runs: Sequence[Run], store: Store) -> str | N
     return min(holding, key=lambda split: len(splits[split]), default=None)
 
 
-def _fitted(run: Run, gold: Corpus) -> Run:
+def _fitted(run: Run, gold: Corpus, options: ReadOptions) -> Run:
     """The run's predictions for the gold's documents, each checked against its words."""
     shared = {key: found for key, found in run.predictions.items() if key in gold.by_key}
     if not shared:
@@ -180,6 +181,7 @@ def _fitted(run: Run, gold: Corpus) -> Run:
     missing = [key for key in gold.by_key if key not in shared]
     # What a stored run lacked of another gold says nothing of this one.
     notices = [n for n in run.notices if n.code != "missing_documents" or n.count == len(missing)]
+    notices += check_stored_offsets(run, lenient=options.lenient)
     extra = [] if gold.split else [key for key in run.predictions if key not in shared]
     for code, keys, outcome in (
         ("missing_documents", missing, "of the gold without a prediction, scored as empty"),
