@@ -129,6 +129,7 @@ def test_a_stopped_training_says_so_when_used_and_resumed(cli, toy_file, tiny_op
     assert "1 of its 2 epochs" in cli(*predict).err
     assert cli(*train).out.startswith("Resuming mine")
     assert cli(*predict).err == ""
+    assert cli(*train).out.startswith("Reopening the finished training of mine")
 
 
 def test_the_last_presets_encoder_is_checked_before_the_first_is_trained(cli, toy_file, encoder):

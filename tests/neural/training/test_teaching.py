@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 import torch
 
+from corefscope.documents import Corpus, Document
 from corefscope.folders import cache_folder
 from corefscope.formats import write_corpus
 from corefscope.neural.catalog import WEIGHTS, find_model
@@ -17,6 +18,7 @@ from corefscope.neural.training import labelling, schedule
 from corefscope.neural.training.loop import Observer, train
 from corefscope.neural.training.loss import batch_labels, batch_loss
 from corefscope.neural.training.teaching import plan_teaching
+from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 from support.tiny_models import tiny_recipe, toy_corpus, toy_document
 
@@ -160,6 +162,20 @@ def test_the_command_says_what_a_model_was_taught_on(
     assert "trained on 12 of" in json.dumps(json.loads(scored.out))
 
 
+def test_an_excerpt_or_an_edited_copy_of_a_scored_document_is_refused():
+    words = [f"word{n:03}" for n in range(400)]
+    scored = [Corpus("dev", (Document("story", tuple(words)),))]
+
+    def plan(text):
+        return plan_teaching([], [Corpus("mine", (Document("copy", tuple(text)),))], GOLD, scored)
+
+    edited = [word if n % 40 else "changed" for n, word in enumerate(words)]
+    for text in (words[100:220], edited):
+        with pytest.raises(CorefscopeError, match=r"copy of mine holds .* story of dev"):
+            plan(text)
+    assert len(plan(["She", "quoted", *words[100:140]]).texts.documents) == 1
+
+
 def test_teaching_that_cannot_be_done_is_refused_before_any_work(
     cli, compact, toy_file, tiny_options, tmp_path
 ):
@@ -178,7 +194,7 @@ def test_teaching_that_cannot_be_done_is_refused_before_any_work(
     teacher = ("--teacher", compact, "--unlabelled")
     assert "Give both" in refusal("--teacher", compact)
     assert "Give both" in refusal("--unlabelled", toy_file)
-    assert "holds the document dev-1_0 of dev" in refusal(*teacher, tmp_path / "again.txt")
+    assert "part of the document dev-1_0 of dev" in refusal(*teacher, tmp_path / "again.txt")
     assert "is in toy already" in refusal(*teacher, toy_file)
     assert "is empty" in refusal(*teacher, tmp_path / "empty.jsonl")
     assert "cannot teach" in refusal("--teacher", "openai:x", "--unlabelled", toy_file)

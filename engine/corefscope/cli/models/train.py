@@ -216,7 +216,7 @@ def _carry_out(
     overwrite: bool,
 ) -> bool:
     """Whether this process is the one that reports: under a launch of several, the first."""
-    from corefscope.neural.catalog import write_card
+    from corefscope.neural.catalog import CARD, write_card
     from corefscope.neural.devices import choose_runtime
     from corefscope.neural.model import load_model
     from corefscope.neural.prediction import predict_run, run_f1
@@ -227,7 +227,11 @@ def _carry_out(
     runtime = choose_runtime(device, precision, frozen=plan.recipe.encoder.frozen)
     first = runtime.rank == 0
     tell = say if first else lambda text="": None
-    doing = "Resuming" if (plan.folder / STATE).exists() and not overwrite else "Training"
+    doing = "Training"
+    if not overwrite and (plan.folder / STATE).exists():
+        doing = "Resuming"
+    elif not overwrite and (plan.folder / CARD).exists():
+        doing = "Reopening the finished training of"
     tell(f"{doing} {plan.name} on {_sized(plan.training)}; dev is {_sized(plan.dev)}.")
     if plan.teaching:
         n_texts = counted(len(plan.teaching.texts.documents), "text")

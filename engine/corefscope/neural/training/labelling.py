@@ -11,7 +11,7 @@ from corefscope.neural.catalog import ModelCard
 from corefscope.neural.encoding.encoder import Encoder
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import Progress, predict_run
-from corefscope.neural.training.teaching import Teaching, identity
+from corefscope.neural.training.teaching import Teaching
 from corefscope.problems import CorefscopeError
 from corefscope.store.files.run_file import encode_run, read_run_file
 
@@ -28,12 +28,16 @@ class TaughtText(NamedTuple):
 def labelled_texts(teaching: Teaching, student: Encoder, progress: Progress) -> list[TaughtText]:
     """Label every text with every teacher, on the student's device and in its precision."""
     documents = teaching.texts.documents
-    opinions = [_labels(teacher, documents, student, progress) for teacher in teaching.teachers]
+    opinions = [
+        _labels(teacher, identity, documents, student, progress)
+        for teacher, identity in zip(teaching.teachers, teaching.identities, strict=True)
+    ]
     return [TaughtText(d, [labels[d.key] for labels in opinions]) for d in documents]
 
 
 def _labels(
     teacher: ModelCard,
+    identity: str,
     documents: Sequence[Document],
     student: Encoder,
     progress: Progress,
@@ -43,7 +47,7 @@ def _labels(
     They are cached as a run's file, which holds none of the document's text.
     """
     runtime = student.runtime
-    folder = cache_folder("labels") / fingerprint([identity(teacher), runtime.precision])
+    folder = cache_folder("labels") / fingerprint([identity, runtime.precision])
     labels = {}
     for document in documents:
         with suppress(CorefscopeError, KeyError):  # A missing or damaged file is made anew.

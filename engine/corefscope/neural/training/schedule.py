@@ -58,10 +58,12 @@ class Schedule:
         n_processes: int,
     ) -> None:
         n_mixed = max(1, settings.epochs - settings.gold_epochs)
-        self.epochs = [[*gold, *taught]] * n_mixed + [[*gold]] * (settings.epochs - n_mixed)
+        self.epochs = [[*gold, *(taught if n < n_mixed else ())] for n in range(settings.epochs)]
+        for number, steps in enumerate(self.epochs, start=1):
+            random.Random(f"{settings.seed} epoch {number}").shuffle(steps)
         self.ends = list(accumulate(math.ceil(len(e) / n_processes) for e in self.epochs))
         """The number of steps that each process has taken by the end of each epoch."""
-        self._seed, self._n_processes = settings.seed, n_processes
+        self._n_processes = n_processes
 
     def step(self, steps_done: int, rank: int) -> tuple[Step, float]:
         """Give a process its next step, and that step's weight.
@@ -69,7 +71,6 @@ class Schedule:
         A process with no step left repeats one at weight 0, to stay in time with the others.
         """
         epoch = bisect_right(self.ends, steps_done)
-        order = list(self.epochs[epoch])
-        random.Random(f"{self._seed} epoch {epoch + 1}").shuffle(order)
+        order = self.epochs[epoch]
         position = (steps_done - (self.ends[epoch - 1] if epoch else 0)) * self._n_processes + rank
         return order[position % len(order)], float(position < len(order))

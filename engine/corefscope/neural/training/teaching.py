@@ -8,8 +8,10 @@ from corefscope.documents import Corpus, Document, fingerprint
 from corefscope.neural.catalog import ModelCard, weights_digest
 from corefscope.problems import CorefscopeError
 
-_DISTINCTIVE = 200
-"""A text of fewer letters may stand inside another by chance."""
+_STRETCH = 100
+"""Letters. Copies are looked for in stretches of this length, so that edits do not hide them."""
+_COPIED_SHARE = 0.2
+"""Of a document's stretches. Fewer may be a quotation or a licence that two texts share."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,17 @@ class Teaching:
         return f"{self.texts.name} (model-labelled by {names})"
 
     @cached_property
+    def identities(self) -> list[str]:
+        """For each teacher, a hash of all that its labels depend on."""
+        return [
+            fingerprint([weights_digest(teacher), teacher.signature, repr(teacher.calibration)])
+            for teacher in self.teachers
+        ]
+
+    @cached_property
     def signature(self) -> str:
         texts = (document.key for document in self.texts.documents)
-        return fingerprint([*map(identity, self.teachers), *texts])
+        return fingerprint([*self.identities, *texts])
 
 
 def plan_teaching(
@@ -55,24 +65,23 @@ def plan_teaching(
     return Teaching(tuple(teachers), Corpus(name, tuple(texts[key] for key in sorted(texts))))
 
 
-def identity(teacher: ModelCard) -> str:
-    """Hash all that a teacher's labels depend on."""
-    return fingerprint([weights_digest(teacher), teacher.signature, repr(teacher.calibration)])
-
-
 def _check_unseen(unlabelled: Corpus, scored: Sequence[Corpus]) -> None:
-    """Refuse a text that is, or contains, a document that the model will be scored on."""
+    """Refuse texts that hold all or much of a document that the model will be scored on."""
     texts = {_letters(document): document.key for document in unlabelled.documents}
     together = " ".join(texts)
     for part in scored:
         for document in (each for each in part.documents if each.words):
             letters = _letters(document)
-            if letters in texts or (len(letters) >= _DISTINCTIVE and letters in together):
-                key = texts.get(letters) or next(texts[text] for text in texts if letters in text)
+            ends = range(_STRETCH, len(letters) + 1, _STRETCH)
+            stretches = (letters[end - _STRETCH : end] for end in ends)
+            copied = [stretch for stretch in stretches if stretch in together]
+            if letters in texts or len(copied) >= max(2, _COPIED_SHARE * len(ends)):
+                key = texts.get(letters) or next(texts[t] for t in texts if copied[0] in t)
                 raise CorefscopeError(
-                    f"The text {key} of {unlabelled.label} holds the document {document.key} of"
-                    f" {part.label}. The model is scored on {part.label}, so it must not be taught"
-                    " on any of its documents. Take them out of the unlabelled texts."
+                    f"The text {key} of {unlabelled.label} holds all or part of the document"
+                    f" {document.key} of {part.label}. The model is scored on {part.label}, so it"
+                    " must not be taught on any of its documents. Take them out of the unlabelled"
+                    " texts."
                 )
 
 
