@@ -59,6 +59,15 @@ def test_a_sentence_tells_its_language(code, name, text):
     assert (language.language_name(code), language_code(name)) == (name, code)
 
 
+def test_a_list_of_foreign_names_does_not_hide_english():
+    names = "Haruka Kuroda , Yumiko Tachibana , Kazuhiro Shimamura , Megumi Murakami , " * 6
+    words = (
+        f"Players ranked in order : {names}. One later left on a long tour , after an early injury"
+    )
+    assert language._classify(words) not in ("", "en")
+    assert language.languages([Document("doc", tuple(words.split()))]) == {"doc": "en"}
+
+
 def test_plain_english_does_not_load_the_detector(monkeypatch):
     monkeypatch.delattr(language, "_detector")
     assert language.languages([document_of(ENGLISH)]) == {"doc": "en"}

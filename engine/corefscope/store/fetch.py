@@ -222,8 +222,6 @@ def _read(
         corpus = read_corpus(folder / file.path, unannotated=True)
         for document in corpus.documents:
             document = replace(document, genre=document.genre or public.genre)
-            if public.is_challenge:  # A short passage full of names can pass for another language.
-                document = replace(document, language="en")
             if public.conventions == "ontonotes":  # Dropping a repeated span can strand a mention.
                 document = replace(document, entities=without_singletons(document.entities))
             if tree_file := trees.get(Path(file.path).stem):

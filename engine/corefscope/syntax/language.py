@@ -52,8 +52,17 @@ def _detect(words: Iterable[str], *, guess: bool = False) -> str:
     foreign = any(letter.isalpha() and not letter.isascii() for letter in text)
     if len(sample) < _FEW_WORDS and not foreign:
         return ""
+    code = _classify(text, guess=guess and foreign)
+    # A list of foreign names can outweigh the English around it.
+    unnamed = [word for word in sample if word.isalpha() and not word[0].isupper()]
+    if code != "en" and len(unnamed) >= _FEW_WORDS and _classify(" ".join(unnamed)) == "en":
+        return "en"
+    return code
+
+
+def _classify(text: str, *, guess: bool = False) -> str:
     code, probability = _detector().classify(text)
-    return str(_ISO_CODES.get(code, code)) if probability > _SURE or (guess and foreign) else ""
+    return str(_ISO_CODES.get(code, code)) if probability > _SURE or guess else ""
 
 
 def _is_plainly_english(words: Sequence[str]) -> bool:
