@@ -73,9 +73,11 @@ def test_the_text_of_any_pair_of_offsets():
 def test_a_folder_of_texts(saved, tmp_path):
     saved("Zoë left.".encode(), name="texts/a.txt")
     saved("Zoë came.".encode("utf-16"), name="texts/more/a.txt")
+    saved(b"\n", name="texts/blank.txt")
     corpus = read_text(tmp_path / "texts")
     assert {document.key: document.words for document in corpus.documents} == {
         "a": ("Zoë", "left", "."),
+        "blank": (),
         "more/a.txt": ("Zoë", "came", "."),
     }
 

@@ -41,10 +41,14 @@ _ATTACHED = re.compile(r"[.,;:!?)\]”’%]+|n['’]t|['’](?:s|d|m|ll|re|ve)",
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _LONGEST_CHUNK = 200
 """The tokeniser's time grows with the square of a run without spaces."""
+_NO_TEXT = "there is no text. Add some, or leave it out."
 
 
 def read_text(path: str | PathLike[str], encoding: str | None = None) -> Corpus:
-    """A text file, or a folder of them: a document for each, named after it."""
+    """A text file, or a folder of them: a document for each, named after it.
+
+    An empty file among others is a document without words.
+    """
     path = Path(path)
     documents: dict[str, Document] = {}
     tally = Tally(path.name)
@@ -53,7 +57,9 @@ def read_text(path: str | PathLike[str], encoding: str | None = None) -> Corpus:
         if key in documents:
             key = file.relative_to(path).as_posix()
         text = text_in(open_file(file, encoding), tally)
-        documents[key] = _document(Place(str(file), None), key, text)
+        documents[key] = text_or_empty(key, text, Place(str(file), None))
+    if not any(document.words for document in documents.values()):
+        raise InputError(path, None, _NO_TEXT)
     return Corpus(stem_of(path), tuple(documents.values()), format="text", notices=tally.notices)
 
 
@@ -70,6 +76,13 @@ def text_in(source: Source, tally: Tally) -> str:
 def text_document(key: str, text: str, place: Place | None = None) -> Document:
     """Make a document from plain text. `place` is where the text came from, for a message."""
     return _document(place or Place(key, None), key, text)
+
+
+def text_or_empty(key: str, text: str, place: Place) -> Document:
+    """As `text_document`, but a blank text gives a document without words."""
+    if text.replace("\ufeff", "").replace("\u200b", "").strip():
+        return _document(place, key, text)
+    return Document(key, (), original=Original(text, ()))
 
 
 def running_text(document: Document) -> Original:
@@ -97,7 +110,7 @@ def _document(place: Place, key: str, text: str) -> Document:
     bounds = tuple(islice(_word_bounds(plain), limits.DOCUMENT_WORDS + 1))
     check_length(place, len(bounds))
     if not bounds:
-        raise place.error("there is no text. Add some, or leave it out.")
+        raise place.error(_NO_TEXT)
     words = tuple(printable[start:stop] for start, stop in bounds)
     starts = _with_blocks(sentence_starts(plain, bounds), plain, bounds)
     return Document(key, words, starts, genre=genre_of(key), original=Original(text, bounds))

@@ -6,9 +6,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from corefscope.documents import Corpus, Document
-from corefscope.documents.corpus import Original
 from corefscope.formats.marked.grammar import notation_of
-from corefscope.formats.plain_text import text_document
+from corefscope.formats.plain_text import text_or_empty
 from corefscope.formats.reading import Tally
 from corefscope.formats.records.fields import encodable, show
 from corefscope.formats.records.objects import Record, records
@@ -65,8 +64,5 @@ def texts_of(rows: Iterable[Record], name: str) -> Texts:
             raise place.error(f"the id {show(id)} is there twice. Give each text its own.")
         if isinstance(id, int):
             numbers[key] = id
-        if text.replace("\ufeff", "").replace("\u200b", "").strip():
-            documents[key] = text_document(key, text, place._replace(key=key))
-        else:
-            documents[key] = Document(key, (), original=Original(text, ()))
+        documents[key] = text_or_empty(key, text, place._replace(key=key))
     return Texts(Corpus(name, tuple(documents.values()), format="text"), numbers)
