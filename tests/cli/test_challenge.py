@@ -38,6 +38,11 @@ def test_score_has_the_sets_measures_and_its_gate_goes_by_accuracy(cli):
     assert cli("score", "gold.tsv", "biased.tsv", "--by", "genre").status == 2
 
 
+def test_a_match_that_cannot_apply_is_not_ignored_silently(cli):
+    assert cli("score", "gold.tsv", "fair.tsv").err == ""
+    assert "does not apply" in cli("score", "gold.tsv", "fair.tsv", "--match", "head").err
+
+
 def test_entities_answer_too_and_unlabelled_mentions_are_no_errors(cli, tmp_path):
     assert "only the passages" in cli("convert", "gold.tsv", "--out", "text.jsonlines").err
     refused = cli("convert", "fair.tsv", "--gold", "gold.tsv", "--out", "none.jsonlines")

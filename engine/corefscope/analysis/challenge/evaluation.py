@@ -171,7 +171,14 @@ class ChallengeEvaluation:
         if self.full:
             return self.full.notices
         of_run = run_notices(self.run, self.shortfall, self.whole, self.gold)
-        return (*self.gold.notices, *of_run, *cautions(self.gold, self.run))
+        notices = (*self.gold.notices, *of_run, *cautions(self.gold, self.run))
+        if self.asked.match == "auto":
+            return notices
+        text = (
+            f"The {self.asked.match} match does not apply to a partial gold. A name counts as"
+            " chosen if a mention in the pronoun's entity contains it or lies inside it."
+        )
+        return (*notices, Notice("match_unused", text))
 
     @property
     def warnings(self) -> tuple[str, ...]:
