@@ -1,6 +1,7 @@
 """Input that is known to give a wrong result stops a command, and ordinary input does not."""
 
 import json
+import random
 import re
 
 import pytest
@@ -47,6 +48,13 @@ def objects(entities):
     return [{"mentions": [{"start": a, "end": b} for a, b in entity]} for entity in entities]
 
 
+def spread(moving):
+    """One entity of single words, at seeded places in 900 words, but never at every third."""
+    chance = random.Random(0)
+    places = [0, 3, 7, *(at for at in range(12, 900) if at % 3 < 2 and chance.random() < 0.15)]
+    return [[[at, at] for at in dict.fromkeys(map(moving, places))]]
+
+
 def answer(key, text):
     return {"doc_key": key, "response": f"{text} met Tom at the fair . [She](#cluster_0) sold him"}
 
@@ -67,6 +75,33 @@ BROKEN = {
     "own field of marks": ("unread_entities", GOLD, jsonl(clusters=RIGHT, m="[Ada](#cluster_0)")),
     "own field as text": ("unread_entities", GOLD, jsonl(clusters=RIGHT, mine=json.dumps(WRONG))),
     "own field of objects": ("unread_entities", GOLD, jsonl(clusters=RIGHT, mine=objects(WRONG))),
+    "own field of rows": ("unread_entities", GOLD, jsonl(clusters=RIGHT, mine=[[0, 0, 1]])),
+    "own field of several": ("unread_entities", GOLD, jsonl(clusters=RIGHT, mine=[WRONG, RIGHT])),
+    "XML with an attribute of its own": (
+        "unread_entities",
+        GOLD,
+        jsonl(response=" ".join(f'<m id="{n}" who="{n % 2}">{w}</m>' for n, w in enumerate(WORDS))),
+    ),
+    "offsets in a tool call": (
+        "unread_answer",
+        GOLD,
+        jsonl(response={"type": "tool_use", "input": {"found": RIGHT}}),
+    ),
+    "a gold document without its field": (
+        "unannotated_document",
+        GOLD + jsonl("c", sentences=[WORDS]),
+        SYSTEM,
+    ),
+    "punctuation not counted": (
+        "shifted_offsets",
+        jsonl("a", sentences=[["w", "w", ","] * 300], clusters=spread(lambda at: at)),
+        jsonl("a", clusters=spread(lambda at: at - at // 3)),
+    ),
+    "offsets that stray": (
+        "shifted_offsets",
+        jsonl("abcdef", sentences=[["w"] * 900], clusters=spread(lambda at: at)),
+        jsonl("abcdef", clusters=spread(lambda at: at - at // 10 if at > 150 else at)),
+    ),
     "one part of a file shifted": (
         "shifted_offsets",
         jsonl("abcde", sentences=[WORDS], clusters=RIGHT),
@@ -140,6 +175,7 @@ ORDINARY = {
     "tags beside the entities": (GOLD, jsonl(clusters=RIGHT, pos=[["X"] * len(WORDS)], by="[a]")),
     "tokens beside the entities": (GOLD, jsonl(clusters=RIGHT, my_tokens=objects([[[0, 3]]]))),
     "a document twice on both sides": (conll() * 2, conll() * 2),
+    "a row that failed, and its retry": (GOLD, jsonl("a", error="Out of memory") + SYSTEM),
     "a word replaced": (conll(), conll(words=["Ida", *WORDS[1:]])),
     "a word added and one dropped": (
         conll(),
@@ -177,6 +213,25 @@ def test_broken_input_is_refused_unless_lenient(case, files, cli):
 def test_ordinary_input_is_scored(case, files, cli):
     status, out, _ = cli("score", *files(*ORDINARY[case]), "--json")
     assert (status, json.loads(out)["conll_f1"]) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    "crashed",
+    [
+        {"predicted_clusters": None},
+        {"clusters": RIGHT, "predicted_clusters": None},
+        {"predicted_clusters": [], "error": "Out of memory"},
+        {"sentences": [WORDS], "error": "Out of memory"},
+    ],
+)
+def test_a_row_without_an_answer_is_a_missing_document(crashed, files, cli, tmp_path):
+    gold, system = files(GOLD, jsonl("a", **crashed) + jsonl("b", predicted_clusters=RIGHT))
+    copy = tmp_path / "copy.jsonl"
+    assert cli("convert", system, "--gold", gold, "--out", copy).status == 0
+    for file in (system, copy):
+        assert cli("compare", gold, gold, file, "--fail-if-worse").status == 1
+        scored = json.loads(cli("score", gold, file, "--documents", "common", "--json").out)
+        assert scored["conll_f1"] == 1
 
 
 def test_a_link_to_a_lost_gold_file_is_not_passed_over(files, cli):

@@ -65,6 +65,13 @@ def test_a_stated_encoding_settles_a_guess_and_leaves_utf_8_alone(text, saved):
     assert "".join(plain.words) == text.replace(" ", "")
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_may_be_stated_without_its_byte_order(encoding, saved):
+    for content in files(["Zoë", "left"]):
+        corpus = read_corpus(saved(content.encode(encoding)), ReadOptions(encoding="UTF16"))
+        assert corpus.documents[0].words == ("Zoë", "left")
+
+
 def test_a_wrong_encoding_is_refused(cli, saved):
     file = saved("a\t(1)\ncafé\t(1)\n".encode("cp1252"))
     for name, cause in (("utf-8", "line 2: the text is not valid utf-8"), ("hex", "Unknown encod")):

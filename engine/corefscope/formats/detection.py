@@ -7,10 +7,12 @@ from corefscope.formats.annotation import label_studio
 from corefscope.formats.columns import conll
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.marked.answers import sample
+from corefscope.formats.marked.outcomes import Outcomes
 from corefscope.formats.reading import Draft, Place, Reading, shorten, some
 from corefscope.formats.records.fields import encodable, keyed
 from corefscope.formats.records.objects import Record, records, start_of_json
 from corefscope.formats.records.own_fields import suggestion
+from corefscope.formats.records.sides import why_unanswered
 from corefscope.formats.source import Source
 from corefscope.formats.table import FORMATS, TABLE, Clues, Format, format_named
 from corefscope.problems import InputError
@@ -36,7 +38,8 @@ def drafts_of(source: Source, reading: Reading) -> list[Draft]:
         drafts = list(format.read(source, reading))
     else:
         assert format.read_records
-        unread = map(keyed, records(source)) if asked else _records_in(format, source, reading)
+        unread = _answered(source, reading)
+        unread = unread if asked else _in_format(format, unread, source, reading)
         drafts = list(format.read_records(unread, reading))
     for draft in drafts:
         draft.format = draft.format or format.name
@@ -45,11 +48,23 @@ def drafts_of(source: Source, reading: Reading) -> list[Draft]:
     return drafts
 
 
+def _answered(source: Source, reading: Reading) -> Iterator[Record]:
+    """A file's records, without those in which a system says that it failed."""
+    outcomes = Outcomes()
+    for record in map(keyed, records(source)):
+        if reading.side == "system" and (cause := why_unanswered(record.fields)):
+            outcomes.fail(record.place, cause)
+        else:
+            outcomes.answer(record.place)
+            yield record
+    outcomes.report(source.name, reading)
+
+
 def _format_of_file(source: Source, reading: Reading) -> Format:
     for magic, kind in _OTHER_FILES.items():
         if re.match(magic, source.data):
             raise UnknownFormatError(source.name, None, f"unknown format: this is {kind}.")
-    if start_of_json(source.opening) is not None and (first := next(records(source), None)):
+    if start_of_json(source.opening) is not None and (first := _first_record(source)):
         reading.advice = suggestion(first.fields, reading) or label_studio.advice(first.fields)
         return _format_of_record(source, first, reading, sample(source, first.fields, reading.side))
     columns = as_plain_columns(source).opening
@@ -62,6 +77,12 @@ def _format_of_file(source: Source, reading: Reading) -> Format:
     place = Place(source.name, source.opening.count("\n", 0, -len(text)) + 1)
     found = "it is not text" if "\0" in text else f"it starts “{shorten(text.splitlines()[0])}”"
     raise _unknown(place, found)
+
+
+def _first_record(source: Source) -> Record | None:
+    """The first record that shows the format, which one that holds only an error does not."""
+    telling = (record for record in records(source) if not why_unanswered(record.fields))
+    return next(telling, None) or next(records(source), None)
 
 
 def _format_of_record(
@@ -86,9 +107,11 @@ def _unknown(place: Place, found: str, advice: str = "") -> UnknownFormatError:
     return UnknownFormatError(place.file, place.line, cause, advice or "--format names one.")
 
 
-def _records_in(format: Format, source: Source, reading: Reading) -> Iterator[Record]:
+def _in_format(
+    format: Format, unread: Iterator[Record], source: Source, reading: Reading
+) -> Iterator[Record]:
     """Formats share field names but not offsets, so a mixed file would be misread."""
-    for record in map(keyed, records(source)):
+    for record in unread:
         try:
             own = _format_of_record(source, record, reading)
         except UnknownFormatError as error:

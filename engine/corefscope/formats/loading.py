@@ -21,6 +21,7 @@ from corefscope.formats.folders import is_about_the_corpus, note_skipped
 from corefscope.formats.languages import language_asked, language_of_file
 from corefscope.formats.marked import answers
 from corefscope.formats.reading import Draft, NoticeKind, Reading, Side
+from corefscope.formats.records.word_offsets import UNANNOTATED
 from corefscope.formats.shapes import ignore_empty_nodes
 from corefscope.formats.source import files_in, open_bytes, open_file, stem_of
 from corefscope.formats.table import TABLE, format_named
@@ -193,6 +194,8 @@ def corpus_of(loaded: Loaded, *, unannotated: bool = False) -> Corpus:
         raise InputError(
             loaded.path, None, cause, "" if reading.has_predictions else reading.advice
         )
+    if unannotated:
+        reading.forget(UNANNOTATED)
     notices = _finish(loaded, _WRONG_IN_A_TEXT if unannotated else _WRONG_IN_A_GOLD)
     return Corpus(
         loaded.stem,
@@ -262,11 +265,12 @@ def run_of(loaded: Loaded, gold: Corpus) -> Run:
         spans = (span for document in gold.documents for e in document.entities for span in e)
         ignore_empty_nodes(loaded.drafts, gold.documents, spans)
         predictions, split = align(loaded.drafts, gold, reading, str(loaded.path))
+    faults = dict(_WRONG_IN_A_RUN)
     if not any(each.entities or each.choice for each in predictions.values()):
+        faults[answers.UNREAD_JSON.code] = "counts each as a refusal"
         text = f"has no mention at all. {format_named(loaded.format).unmarked}"
         reading.remark(Notice("no_mention", text, 0))
     provenance = Provenance(source=loaded.path.name)
-    faults = dict(_WRONG_IN_A_RUN)
     if any(p.alignment and p.alignment.stops_at is not None for p in predictions.values()):
         faults["unended_document"] = "scores the rest as empty"
     notices = _finish(loaded, faults)

@@ -1,12 +1,12 @@
 """From a path to text: folders, compression, encodings, line ends and the size limit."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
 import re
 import zlib
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -55,8 +55,12 @@ class Source:
 
     @property
     def encoding(self) -> str:
-        stated = None if self._detected in _UTF_8 else self.stated_encoding
-        return stated or self._detected or "utf-8"
+        detected = self._detected or "utf-8"
+        if not self.stated_encoding or self._detected in _UTF_8:
+            return detected
+        # "utf-16" leaves the byte order open.
+        agrees = detected.startswith(f"{codecs.lookup(self.stated_encoding).name}-")
+        return detected if agrees else self.stated_encoding
 
     @cached_property
     def doubt(self) -> Notice | None:
@@ -98,7 +102,7 @@ class Source:
         """Give the whole text as UTF-8, with the same line ends as `passages`."""
         data, half = self.data, limits.LINE_CHARACTERS // 2
         short = all(data.find(b"\n", at, at + half) >= 0 for at in range(0, len(data) - half, half))
-        marked = b"\r" in data or b"\x1a" in data or (b"\xef" in data and BOM_UTF8 in data)
+        marked = b"\r" in data or b"\x1a" in data or (b"\xef" in data and codecs.BOM_UTF8 in data)
         # A file that is cut inside a letter is not valid UTF-8 as it stands.
         valid = self._detected in _UTF_8 and data[-1:].isascii()
         if short and not marked and valid and self.tidy is str:
@@ -176,7 +180,7 @@ def open_bytes(name: str, data: bytes, limit: int, encoding: str | None = None) 
     source = Source(name, data, limit, stated_encoding=encoding)
     if encoding and source.encoding == encoding:
         try:
-            data.decode(encoding)
+            codecs.getincrementaldecoder(encoding)().decode(data, final=True)
         except UnicodeError as error:
             line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
             cause = f"the text is not valid {encoding}."

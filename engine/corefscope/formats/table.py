@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from corefscope.documents import Corpus, Run
 from corefscope.formats.annotation import booknlp, brat, label_studio, webanno
 from corefscope.formats.columns import conll, conll_writer, conllu, conllua, corefud_writer, gap
-from corefscope.formats.marked import answers, envelopes, grammar
+from corefscope.formats.marked import answers, grammar, strings
 from corefscope.formats.marked import writers as marking
 from corefscope.formats.reading import Draft, Reading, Tally
 from corefscope.formats.records import docbin, fastcoref, own_fields, stanza, subtokens
@@ -91,7 +91,7 @@ TABLE = (
     _marked("seq2seq", "<m> marks", grammar.SEQ2SEQ),
     Format("crac-json", "CRAC JSON", lambda c: answers.is_crac_json(c.fields),
            answers.read_crac_json, write=marking.crac_json_lines, endings=("json",)),
-    Format("strings", "lists of mention strings", lambda c: envelopes.has_lists(c.answers),
+    Format("strings", "lists of mention strings", lambda c: strings.has_lists(c.answers),
            answers.read),
     Format("corefud", "CorefUD CoNLL-U", lambda c: conllu.is_corefud(c.columns), conllu.read,
            aliases=("conllu", "conll-u"), write=corefud_writer.lines, endings=("conllu",),

@@ -12,6 +12,7 @@ from corefscope.documents import Choice, Prediction, Run
 from corefscope.formats import Upload, read_corpus
 from corefscope.store import Store
 from corefscope.store.fetch import fetch, files_to_fetch
+from corefscope.syntax.language import languages
 from support.challenges import ENDINGS, gold_rows, table
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefscope.CorefscopeWarning")
@@ -96,7 +97,7 @@ def expected(shared):
 
 
 def test_no_passage_of_a_challenge_set_is_taken_for_another_language(fetched):
-    assert {document.language for document in fetched.load_corpus("gap:test").documents} == {"en"}
+    assert set(languages(fetched.load_corpus("gap:test").documents).values()) == {"en"}
 
 
 def test_the_manual_has_the_figures_of_the_shipped_runs(fetched):

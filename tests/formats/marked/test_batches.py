@@ -18,6 +18,7 @@ GOLD = Corpus(
     ),
 )
 LISTS, MARKED = [["Ida", "She"]], "[Ida](#cluster_0) left . [She](#cluster_0) ran off ."
+BOTH = clustering([[(0, 0), (3, 3)], [(1, 1), (4, 4)]])
 OTHER = {"custom_id": "nw_c_0", "response": "[Mara](#cluster_0) left . [She](#cluster_0) ran off ."}
 
 
@@ -52,6 +53,7 @@ def calls(arguments):
         anthropic(preface, {"type": "tool_use", "name": "f", "input": arguments}),
         google(preface, {"functionCall": {"name": "f", "args": arguments}}),
         chat(content="Calling.", tool_calls=[{"function": {"name": "f", "arguments": text}}]),
+        chat(content=text),
         chat(content=None, tool_calls=[{"type": "custom", "custom": {"input": text}}]),
         openai({"output": [{"type": "function_call", "arguments": text}]}),
         openai({"output": [{"type": "custom_tool_call", "input": text}]}),
@@ -67,6 +69,10 @@ def calls(arguments):
         ({"clusters": [{"mentions": [{"text": m, "kind": "x"} for m in LISTS[0]]}]}, ENTITIES),
         ({"names": ["Ida"], "target_text": MARKED}, ENTITIES),
         ({"groups": []}, ()),
+        ({"found": [{"text": m, "cluster_id": 7} for m in LISTS[0]]}, ENTITIES),
+        ({"tokens": [["Ida", "left"]], "mentions": LISTS[0]}, ENTITIES),
+        ({"people": LISTS, "events": [["left", "ran"]]}, BOTH),
+        ({"draft": [*LISTS, ["left", "off"]], "final": [*LISTS, ["left", "ran"]]}, BOTH),
     ],
 )
 def test_a_tool_call_with_any_field_name(arguments, entities, saved):
@@ -110,6 +116,24 @@ def test_an_answer_at_the_token_limit_is_cut_off_and_no_refusal(row, stops_at, s
     prediction, codes = read(saved, row)
     assert (prediction.alignment.stops_at, prediction.alignment.refused) == (stops_at, False)
     assert codes == {"token_limit", "cut_off"}
+
+
+@pytest.mark.parametrize(
+    "each",
+    [
+        [{"clusters": LISTS}, {"clusters": [["left", "ran"]]}],
+        [{"words_of_one": LISTS[0]}, {"words_of_one": ["left", "ran"]}],
+        [{"clusters": [*LISTS, ["left", "ran"]]}] * 2,
+    ],
+)
+def test_the_calls_of_one_answer_are_joined(each, saved):
+    for row in (
+        anthropic(*({"type": "tool_use", "name": "f", "input": own} for own in each)),
+        google(*({"functionCall": {"name": "f", "args": own}} for own in each)),
+        chat(tool_calls=[{"function": {"arguments": json.dumps(own)}} for own in each]),
+    ):
+        prediction, codes = read(saved, row)
+        assert (prediction.entities, codes) == (BOTH, set()), row
 
 
 def test_a_refusal_is_still_the_models(saved):

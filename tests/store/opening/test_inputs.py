@@ -42,6 +42,15 @@ def test_a_run_that_was_stored_with_shifted_offsets_is_scored_only_leniently(sto
     assert open_inputs("mine", [accepted])[1] == [accepted]
 
 
+def test_a_stored_run_is_refused_on_a_gold_with_a_copy_or_a_changed_document(store):
+    copy = replace(document("goat"), key="goat#2")
+    changed = replace(document("goat"), key="goat_0", words=document("goat").words[:-1])
+    for odd, cause in (((document("goat"), copy), "has twice"), ((changed,), "other words")):
+        gold = replace(small_corpus(), documents=(document("ferry"), document("clock"), *odd))
+        with pytest.raises(CorefscopeError, match=cause):
+            open_inputs(gold, [small_run()])
+
+
 def test_a_document_without_a_prediction_is_named(store):
     store.save_run(small_run(keys=["ferry", "goat"]))
     gold, (run,) = open_inputs("mine", ["system"])

@@ -1,12 +1,13 @@
 """Diagnose why few of a file's mentions match the gold's, instead of just scoring it low."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from corefscope.documents import Corpus, Document, Mention, Prediction, Run, Span
+from corefscope.documents import Corpus, Document, Mention, Prediction, Run
+from corefscope.formats.align.drift import Drift, Sample
 from corefscope.formats.reading import Reading, Tally, some
 from corefscope.problems import Notice, counted
 
@@ -35,8 +36,6 @@ _ANYWAY = "scores the offsets as they stand"
 _WARNED_OF = re.compile("offsets (look off by one|likely count|are shifted)")
 """A stored warning is known by its words, since format version 1 has no codes."""
 
-_Sample = Sequence[tuple[str, Span]]
-
 
 class _Evidence(NamedTuple):
     """What a shift must put on the gold's mentions to be believed."""
@@ -61,29 +60,27 @@ def note_mismatch(predictions: Mapping[str, Prediction], gold: Corpus, reading: 
         reading.remark(rare, anyway=_ANYWAY if rare.flags == _HOW else "")
 
 
-def check_stored_offsets(run: Run, *, lenient: bool) -> tuple[Notice, ...]:
+def check_stored_offsets(run: Run, tally: Tally) -> None:
     """Refuse a run that was stored with a warning about its offsets, but without `--lenient`."""
     warnings = [notice for notice in run.notices if _WARNED_OF.search(notice.text)]
-    tally = Tally(run.name)
     if warnings and not any("--lenient" in notice.flags for notice in warnings):
         text = (
             "this run was stored with a warning that its offsets are shifted or in another unit,"
             " so its scores would be wrong. Repair its file, and import that again."
         )
         tally.remark(Notice("shifted_offsets", text), anyway=_ANYWAY)
-    return tally.finish(lenient=lenient)
 
 
-def _listed(predictions: Mapping[str, Prediction]) -> _Sample:
+def _listed(predictions: Mapping[str, Prediction]) -> Sample:
     listed = ((key, span) for key, p in predictions.items() for e in p.entities for span in e)
     return list(islice(listed, _SAMPLE))
 
 
-def _placed(sample: _Sample) -> _Sample:
+def _placed(sample: Sample) -> Sample:
     return [(key, s) for key, s in sample if not (isinstance(s, Mention) and s.unplaced)]
 
 
-def _marked(gold: Corpus, sample: _Sample) -> dict[str, set[tuple[int, int]]]:
+def _marked(gold: Corpus, sample: Sample) -> dict[str, set[tuple[int, int]]]:
     return {
         key: set(map(itemgetter(0, 1), chain(*gold.by_key[key].entities)))
         for key in {key for key, _ in sample}
@@ -91,12 +88,17 @@ def _marked(gold: Corpus, sample: _Sample) -> dict[str, set[tuple[int, int]]]:
 
 
 def _shifted(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | None:
-    """Look for a shift in the whole file, in documents that match nowhere, and at each one's end.
+    """Look for a shift or a drift in the whole file, and then for a shift in parts of it.
 
-    The second finds one bad part of a merged file. The last is where a lost word shows.
+    Documents that match nowhere may be one bad part of a merged file, and a lost word shows at its
+    document's end.
     """
-    if shift := _best_shift(_placed(_listed(predictions)), gold, _IN_A_FILE):
+    sample = _placed(_listed(predictions))
+    if shift := _best_shift(sample, gold, _IN_A_FILE):
         return Notice("shifted_offsets", f"the offsets are shifted: {shift}.", flags=_HOW)
+    drift = Drift(sample, gold)
+    if how := drift.by_uncounted_words():
+        return Notice("shifted_offsets", f"the offsets drift: {how}.", flags=_HOW)
     unmatched = {key: p for key, p in predictions.items() if _matches_nowhere(p, gold.by_key[key])}
     if shift := _best_shift(_placed(_listed(unmatched)), gold, _IN_A_DOCUMENT):
         which = f"{counted(len(unmatched), 'document')} ({some(unmatched, 3)})"
@@ -110,6 +112,8 @@ def _shifted(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | No
                 "gold may have lost a word."
             )
             return Notice("shifted_offsets", text, example=key)
+    if how := drift.by_position():
+        return Notice("shifted_offsets", f"the offsets drift: {how}.", flags=_HOW)
     return None
 
 
@@ -119,7 +123,7 @@ def _matches_nowhere(prediction: Prediction, document: Document) -> bool:
     return len(spans) >= _UNMATCHED and spans.isdisjoint(golds)
 
 
-def _best_shift(sample: _Sample, gold: Corpus, needed: _Evidence) -> str:
+def _best_shift(sample: Sample, gold: Corpus, needed: _Evidence) -> str:
     """Describe the shift that puts most mentions on the gold's, or "" if it puts too few."""
     marked = _marked(gold, sample)
 
@@ -163,7 +167,7 @@ def _rarely_the_golds(
 
 
 def _likely_cause(
-    sample: _Sample, marked: Mapping[str, set[tuple[int, int]]], gold: Corpus, *, answers: bool
+    sample: Sample, marked: Mapping[str, set[tuple[int, int]]], gold: Corpus, *, answers: bool
 ) -> tuple[str, str]:
     """A sentence, and the flag that may help."""
 

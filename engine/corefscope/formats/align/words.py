@@ -14,7 +14,7 @@ from corefscope.formats.align.keys import spellings
 from corefscope.formats.align.shifts import note_mismatch
 from corefscope.formats.align.texts import prediction_of
 from corefscope.formats.marked.answers import BROKEN_MARK, as_one
-from corefscope.formats.reading import Draft, NoticeKind, Reading, shorten, some
+from corefscope.formats.reading import Draft, NoticeKind, Reading, Tally, shorten, some
 from corefscope.problems import InputError, Notice, counted
 
 REPEATED_DOCUMENT = NoticeKind(
@@ -73,7 +73,7 @@ def align(
     split = next(covered, None)
     missing = [key for key in gold.by_key if key not in predictions]
     if missing and split is None:
-        _check_not_copies(missing, predictions, gold, reading)
+        check_not_copies(missing, predictions, gold, reading)
         lacked = counted(len(missing), "gold document")
         text = f"lacks {lacked}, scored as empty: {some(missing)}."
         reading.remark(Notice("missing_documents", text, len(missing), missing[0]))
@@ -154,14 +154,14 @@ def _check_not_the_gold(
         reading.remark(notice, anyway="scores the field that is read")
 
 
-def _check_not_copies(
-    missing: Sequence[str], predictions: Mapping[str, Prediction], gold: Corpus, reading: Reading
+def check_not_copies(
+    missing: Sequence[str], predictions: Mapping[str, Prediction], gold: Corpus, tally: Tally
 ) -> None:
     """Refuse to count a gold document as missing when it only repeats one that was answered."""
     for key in missing:
         first = _unnumbered(key)
         if first in predictions and gold.by_key[first].words == gold.by_key[key].words:
-            reading.count(GOLD_COPY, first)
+            tally.count(GOLD_COPY, first)
 
 
 def _unnumbered(key: str) -> str:

@@ -10,9 +10,17 @@ from typing import Any
 
 from corefscope.documents import Document
 from corefscope.formats.annotation.links import entity_names, is_coreference
-from corefscope.formats.marked import envelopes, sgml
-from corefscope.formats.marked.grammar import CRAC, XML, Notation, Parsed, notation_of, parse
-from corefscope.formats.marked.outcomes import failure_of, hit_token_limit
+from corefscope.formats.marked import envelopes, sgml, strings
+from corefscope.formats.marked.grammar import (
+    CRAC,
+    XML,
+    Notation,
+    Parsed,
+    notation_of,
+    parse,
+    repeated_attribute,
+)
+from corefscope.formats.marked.outcomes import Outcomes, failure_of, hit_token_limit
 from corefscope.formats.marked.zeros import ZERO, draft_with_zeros, in_lines
 from corefscope.formats.reading import (
     Draft,
@@ -22,7 +30,6 @@ from corefscope.formats.reading import (
     Reading,
     Side,
     check_length,
-    shorten,
 )
 from corefscope.formats.records.fields import (
     encodable,
@@ -37,11 +44,22 @@ from corefscope.formats.source import Source, open_file, stem_of
 from corefscope.problems import InputError
 
 BROKEN_MARK = NoticeKind("broken_mark", "broken mark", "left out {}")
-FAILED = NoticeKind(
-    "failed_request", "failed request", "left out {}, which the model never answered"
-)
 TOKEN_LIMIT = NoticeKind("token_limit", "answer", "the token limit cut off {}")
+UNREAD_ATTRIBUTE = NoticeKind(
+    "unread_entities",
+    "text",
+    "links no mentions in {}, where an attribute that is not read seems to name the entities",
+    "Rename that attribute to “cluster”.",
+    anyway="reads each mention as an entity of its own",
+)
+UNREAD_JSON = NoticeKind(
+    "unread_answer",
+    "answer",
+    "has JSON without marked text or lists of mention strings in {}",
+    "If it holds offsets, put them in the line's own “predicted_clusters”.",
+)
 
+_FEW_MENTIONS = 4
 _SAMPLE = 50
 """Answers that are looked at to tell the notation. The first may well be refusals."""
 _OPENING = 50_000
@@ -96,7 +114,7 @@ def read(source: Source, reading: Reading, notation: Notation | None = None) -> 
         return
     lines = list(enumerate(text.rstrip().split("\n"), 1))
     filled = [(number, line) for number, line in lines if line.strip()]
-    if reading.in_folder or (notation is None and envelopes.has_lists(text) and "[\n" in text):
+    if reading.in_folder or (notation is None and strings.has_lists(text) and "[\n" in text):
         filled = lines = [(1, text)]
     # A blank line is an empty answer, unless blank lines are what parts the answers.
     parted = len(lines) >= 2 * len(filled) - 1 and len(filled) != 2
@@ -106,27 +124,24 @@ def read(source: Source, reading: Reading, notation: Notation | None = None) -> 
 
 def _results(source: Source, reading: Reading, notation: Notation | None) -> Iterator[Draft]:
     """A request that failed says nothing about the model, so its document is left missing."""
-    failures: dict[str, str] = {}
-    answered: set[str] = set()
+    outcomes = Outcomes()
     for place, fields in _records(source):
         answer, where = envelopes.answer_in(fields, reading.side), place.key or f"line {place.line}"
         is_empty = envelopes.lists_nothing(fields)
         if not (is_empty or envelopes.has_entities(answer)) and (cause := failure_of(fields)):
-            failures[where] = f"{where}: {shorten(cause)}"
+            outcomes.fail(place, cause)
             continue
         draft = draft_of(place, answer, reading, notation)
+        if not (draft.mentions or draft.quoted) and _holds_unread_lists(answer):
+            reading.count(UNREAD_JSON, where)
         if is_empty:
             draft.quoted = []
         if hit_token_limit(fields):
             draft.cut_off = True
             reading.count(TOKEN_LIMIT, where)
-        answered.add(where)
+        outcomes.answer(place)
         yield draft
-    # A request that was sent again has a second row.
-    if failed := [failure for where, failure in failures.items() if where not in answered]:
-        if not answered and not reading.in_folder:
-            raise InputError(source.name, None, f"every request failed. The first is {failed[0]}.")
-        reading.count(FAILED, failed[0], len(failed))
+    outcomes.report(source.name, reading)
 
 
 def _is_json(source: Source) -> bool:
@@ -149,7 +164,9 @@ def draft_of(place: Place, answer: str, reading: Reading, notation: Notation | N
             return _crac_json(Record(place, written), answer, reading)
     if written and notation_of(inner := envelopes.answer_in(written, "system")):
         text = inner
-    is_listed = envelopes.has_lists(text) or _NO_LISTS.fullmatch(text)
+    elif written and not notation_of(text) and _is_one_object(text):
+        text = envelopes.in_arguments(written) or text
+    is_listed = strings.has_lists(text) or _NO_LISTS.fullmatch(text)
     if notation is None or (reading.side == "system" and not notation.sign.search(text)):
         notation = notation_of(text) or (None if is_listed else notation)
     if notation is None and is_listed:
@@ -157,14 +174,17 @@ def draft_of(place: Place, answer: str, reading: Reading, notation: Notation | N
             raise place.error(
                 "mention strings come without a text, so they can only be a system's output."
             )
-        quoted = envelopes.lists_in(text)
+        quoted = strings.lists_in(text)
         return Draft(place, Document(place.key, ()), [], answer=answer, quoted=quoted)
     parsed = parse(text, notation)
     mentions = _linked(parsed, place, reading) if parsed.pointing else parsed.mentions
     words, broken, line_starts = parsed.words, parsed.broken, parsed.line_starts
     check_length(place, len(words))
+    where = place.key or (Path(place.file).name if reading.in_folder else f"line {place.line}")
+    unlinked = len({entity for _, _, entity in mentions}) == len(mentions) > _FEW_MENTIONS
+    if notation is XML and unlinked and (attribute := repeated_attribute(text)):
+        reading.count(UNREAD_ATTRIBUTE, f"“{attribute}”, in {where}")
     if broken:
-        where = place.key or (Path(place.file).name if reading.in_folder else f"line {place.line}")
         reading.count(BROKEN_MARK, f"“{' '.join(broken[0].split())}”, in {where}", len(broken))
     if notation is CRAC and ZERO in text:
         draft = draft_with_zeros(place, words, mentions, line_starts)
@@ -172,6 +192,18 @@ def draft_of(place: Place, answer: str, reading: Reading, notation: Notation | N
         draft = Draft(place, in_lines(place.key, words, line_starts), mentions)
     draft.answer = answer
     return draft
+
+
+def _is_one_object(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text, strict=False), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _holds_unread_lists(answer: str) -> bool:
+    values = strings.named_values(envelopes.object_in(answer))
+    return any(value for _, value in values if isinstance(value, list)) and _is_one_object(answer)
 
 
 def _linked(parsed: Parsed, place: Place, reading: Reading) -> list[Listed]:

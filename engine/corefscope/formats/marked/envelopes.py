@@ -3,9 +3,18 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
 from corefscope.formats.marked.grammar import notation_of
+from corefscope.formats.marked.strings import (
+    are_entities,
+    entities_in,
+    has_lists,
+    joined,
+    lists_in,
+    named_values,
+)
 from corefscope.formats.reading import Side
 from corefscope.formats.records.fields import encodable, keyed
 from corefscope.formats.records.objects import Record
@@ -29,15 +38,10 @@ _CALLS = ("tool_use", "function_call", "custom_tool_call")
 """The types of a part that is a tool call. Other parts hold one, under one of `_CALL_FIELDS`."""
 _CALL_FIELDS = ("function", "custom", "functionCall", "function_call")
 _ARGUMENTS = ("arguments", "input", "args")
-_QUOTE = re.compile(r"(?:mention|span)(?:_?text)?|text|quote|phrase|surface", re.I)
 _LISTS = ("predicted_clusters", "clusters", "entities", "chains", "clusters_text_mentions")
 _ALTERNATIVES = re.compile(r"(?:choice|candidate|output|resp|response|\w+ion)s")
 _PROVIDERS_ID = re.compile(r"(?:chatcmpl-|cmpl-|msg_|resp_|batch_req_)")
 _OBJECT_START = re.compile(r'\{\s*+"')
-_STRING = r'"(?:[^"\\\n]|\\.)*+"|\'(?:[^\'\\\n]|\\.)*+\''
-_ENTITY = re.compile(rf"\[\s*+((?:(?:{_STRING})\s*+,?\s*+)++)(?:\]|(?:[\"'][^\n]*+)?\Z)")
-_ALL_LISTS = re.compile(r"""\[\s*+\[\s*+["']""")
-_LISTS_START = re.compile(r"""[\[:]\s*+\[\s*+["']""")
 
 
 def opened(record: Record) -> Iterator[Record]:
@@ -103,20 +107,24 @@ def answer_in(fields: dict[str, Any], side: Side) -> str:
 def _text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    if _is_lists(lists := _as_lists(value)):
+    if are_entities(lists := _as_lists(value)):
         lone = lists[0][0] if len(lists) == len(lists[0]) == 1 else ""
         return lone if notation_of(lone) else json.dumps(lists, ensure_ascii=False)
     if isinstance(value, list):
         turns = value and all(isinstance(item, dict) and "role" in item for item in value)
         parts = list(map(_text, value[-1:] if turns else value))
+        calls = (isinstance(item, dict) and _arguments(item) is not None for item in value)
+        called = list(compress(parts, calls))
+        if not any(map(notation_of, parts)) and len(listed := [*filter(has_lists, called)]) > 1:
+            return json.dumps(joined(list(map(lists_in, listed))), ensure_ascii=False)
         return "[]" if "[]" in parts and not any(map(has_entities, parts)) else "".join(parts)
     if not isinstance(value, dict) or value.get("role") in ("system", "developer", "user"):
         return ""
     if value.get("thought") or value.get("type") in ("reasoning", "thinking"):
         return ""
     if (arguments := _arguments(value)) is not None:
-        return _in_arguments(arguments)
-    if _is_lists(entities := _as_lists(_entities(value))):
+        return in_arguments(arguments)
+    if are_entities(entities := _as_lists(_entities(value))):
         return _text(entities)
     return _first_text(value, [*answer_fields(value, "system"), *_INNER_FIELDS])
 
@@ -128,7 +136,7 @@ def _arguments(part: dict[str, Any]) -> Any:
     return None if part.get("content") else next((call[n] for n in _ARGUMENTS if n in call), None)
 
 
-def _in_arguments(arguments: Any) -> str:
+def in_arguments(arguments: Any) -> str:
     """The tool's author names its fields, so the answer is whichever of them has entities."""
     if isinstance(arguments, str):
         written = object_in(arguments) if arguments.lstrip().startswith("{") else {}
@@ -139,41 +147,17 @@ def _in_arguments(arguments: Any) -> str:
         return json.dumps(arguments, ensure_ascii=False)
     if has_entities(text := _text(arguments)):
         return text
-    values = list(_nested(arguments))
-    texts = [_text(_without_field_names(value)) for value in values]
-    if found := next(filter(notation_of, texts), "") or next(filter(has_lists, texts), ""):
-        return found
+    values = [value for _, value in named_values(arguments)]
+    texts = list(map(_text, values))
+    if marked := next(filter(notation_of, texts), ""):
+        return marked
+    if entities := entities_in(arguments):
+        return json.dumps(entities, ensure_ascii=False)
+    if listed := next(filter(has_lists, texts), ""):
+        return listed
+    if any(value for value in values if isinstance(value, list)):
+        return json.dumps(arguments, ensure_ascii=False)  # In a form that is not read.
     return "[]" if [] in values else text or max(texts, key=len, default="")
-
-
-def _without_field_names(value: Any) -> Any:
-    """Lists of strings, from entities that are objects with one list, of strings or of objects."""
-
-    def quote(mention: Any) -> Any:
-        if not isinstance(mention, dict):
-            return mention
-        strings = [name for name, own in mention.items() if isinstance(own, str)]
-        names = list(filter(_QUOTE.fullmatch, strings)) or strings
-        return mention[names[0]] if len(names) == 1 else mention
-
-    def quotes(entity: Any) -> Any:
-        if isinstance(entity, dict):
-            lists = [own for own in entity.values() if isinstance(own, list)]
-            entity = entity.get("mentions", lists[0] if len(lists) == 1 else entity)
-        return list(map(quote, entity)) if isinstance(entity, list) else entity
-
-    plain = list(map(quotes, value)) if isinstance(value, list) else value
-    return plain if _is_lists(plain) else value
-
-
-def _nested(value: Any) -> Iterator[Any]:
-    """The values of an object, and of the objects in it."""
-    waiting = [value]
-    while waiting:
-        if isinstance(own := waiting.pop(), dict):
-            waiting += reversed(own.values())
-        else:
-            yield own
 
 
 def has_entities(answer: str) -> bool:
@@ -185,7 +169,7 @@ def _first_text(fields: dict[str, Any], names: list[str]) -> str:
     texts: list[str] = []
     for name in names:
         inner = fields.get(name)
-        if isinstance(inner, list) and not _is_lists(inner) and _ALTERNATIVES.fullmatch(name):
+        if isinstance(inner, list) and not are_entities(inner) and _ALTERNATIVES.fullmatch(name):
             inner = inner[:1]
         texts += filter(None, [_text(inner)])
     if not texts[1:]:
@@ -212,14 +196,6 @@ def object_in(answer: str) -> dict[str, Any]:
         return {}
 
 
-def _is_lists(value: Any) -> bool:
-    return (
-        isinstance(value, list)
-        and all(isinstance(entity, list) for entity in value)
-        and {type(mention) for entity in value for mention in entity} == {str}
-    )
-
-
 def _entities(fields: dict[str, Any]) -> Any:
     """The first such field decides: fastcoref's strings come after its offsets."""
     return next((fields[name] for name in _LISTS if name in fields), None)
@@ -236,35 +212,10 @@ def may_hold_answer(fields: dict[str, Any], side: Side) -> bool:
 
     Offsets beside an answer are the gold's, unless they are called predicted.
     """
-    if (entities := _entities(fields)) and not _is_lists(entities):
+    if (entities := _entities(fields)) and not are_entities(entities):
         of_gold = side == "system" and not fields.get("predicted_clusters")
-        listed = _is_lists(_as_lists(entities))
+        listed = are_entities(_as_lists(entities))
         return listed or (of_gold and bool(answer_fields(fields, side)))
     only_a_key = not any(isinstance(value, list) and value for value in fields.values())
     named = answer_fields(fields, side) or fields.keys() & _INNER_FIELDS
     return only_a_key or bool(entities or named)
-
-
-def has_lists(answer: str) -> bool:
-    """Whether an answer lists its entities as strings.
-
-    The `tokens` of the shared task's JSON do not count.
-    """
-    return _LISTS_START.search(answer) is not None and '"tokens":' not in answer
-
-
-def lists_in(answer: str) -> list[list[str]]:
-    """Each list of strings, in JSON's quotes or Python's, as far as the answer goes.
-
-    Of a draft and a final list, the last.
-    """
-    start = max((match.start() for match in _ALL_LISTS.finditer(answer)), default=0)
-    answer = answer[start:]
-    return [list(map(_unquoted, re.findall(_STRING, found))) for found in _ENTITY.findall(answer)]
-
-
-def _unquoted(string: str) -> str:
-    try:
-        return encodable(json.loads(string))
-    except ValueError:
-        return re.sub(r"\\(.)", r"\1", string[1:-1])

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -143,12 +143,15 @@ def _links(text: str) -> list[Mark]:
 
 _TAG = r"(?!h[1-6]>)[a-z]{1,12}[_-]?\d{1,9}"
 _ELEMENT = "(?:e|m|entity|mention|markable|referent|cluster|coref)"
-_OF_ENTITY = ("cluster", "chain", "group", "set", "coref", "corefclass", "corefset", "e")
-"""Attributes that name the entity, each also with `id` after it."""
+_OF_ENTITY = re.compile(
+    r"(?:(?:coref(?:erence)?|entity)?(?:cluster|chain|group|set)|coref(?:class)?|e)(?:id)?|[ce]id"
+    r"|entityid"
+)
+"""Attributes that name the entity, in lower case and without `_` or `-`."""
 _VALUE = r"""(?:"[^"<>]{0,300}"|'[^'<>]{0,300}'|[^\s"'<>]{1,40})"""
 _ATTRIBUTE = re.compile(rf"([\w:-]{{1,40}})\s?=\s?({_VALUE})")
 _ATTRIBUTES = rf"(?:\s++[\w:-]{{1,40}}\s?=\s?{_VALUE}){{1,20}}+"
-_NAMING = r"\s(?:id|ref|entity|cluster|chain|group|set|coref|eid)\w{0,6}\s?="
+_NAMING = r"\s(?:id|ref|entity|cluster|chain|group|set|coref|[ce]id)\w{0,16}\s?="
 _WITH_ID = (
     rf"<(?P<element>{_ELEMENT})(?=[^<>]{{0,999}}?{_NAMING})(?P<attributes>{_ATTRIBUTES})\s*+>"
 )
@@ -179,8 +182,7 @@ def _named_by(element: str, attributes: str) -> tuple[str, str, str]:
         re.sub(r"[_-]", "", name.lower()): value.strip("\"'").strip()
         for name, value in _ATTRIBUTE.findall(attributes)
     }
-    names = (*(name + end for name in _OF_ENTITY for end in ("", "id")), "entityid")
-    entity = next(filter(None, map(values.get, names)), "")
+    entity = next(filter(None, map(values.get, filter(_OF_ENTITY.fullmatch, values))), "")
     id, antecedent = values.get("id", ""), values.get("ref") or values.get("antecedent", "")
     if not entity and not (id and are_entity_types([values.get("entity", "")])):
         entity = values.get("entity", "")
@@ -188,6 +190,15 @@ def _named_by(element: str, attributes: str) -> tuple[str, str, str]:
         return (entity or antecedent).lower(), "", ""
     relation = values.get("type", "") if element.lower() == "coref" else ""
     return id.lower(), antecedent.lower(), "" if are_entity_types([relation]) else relation
+
+
+def repeated_attribute(text: str) -> str:
+    """Name an attribute that numbers several tags alike, as one that names entities would."""
+    tags = (match["attributes"] or "" for match in _XML.finditer(text))
+    numbered = Counter(
+        pair for tag in tags for pair in _ATTRIBUTE.findall(tag) if re.search(r"\d", pair[1])
+    )
+    return next((name for (name, _), count in numbered.items() if count > 1), "")
 
 
 def _seq2seq(text: str) -> Iterator[Mark]:

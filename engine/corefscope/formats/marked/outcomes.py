@@ -3,12 +3,43 @@
 from collections.abc import Iterator
 from typing import Any
 
+from corefscope.formats.reading import NoticeKind, Place, Reading, shorten
 from corefscope.formats.records.fields import encodable
+from corefscope.problems import InputError
+
+FAILED = NoticeKind(
+    "failed_request", "failed request", "left out {}, which the model never answered"
+)
 
 _WRAPPERS = ("response", "result", "body", "message", "choices", "candidates", "incomplete_details")
 _FAILED = ("errored", "expired", "canceled", "cancelled", "failed", "error")
 _REASONS = ("finish_reason", "finishReason", "stop_reason", "done_reason", "reason")
 _OUT_OF_TOKENS = ("length", "max_tokens", "max_output_tokens", "model_context_window_exceeded")
+
+
+class Outcomes:
+    """Which of a file's requests were answered. One that was sent again has a second row."""
+
+    def __init__(self) -> None:
+        self._failures: dict[str, str] = {}
+        self._answered: set[str] = set()
+
+    def fail(self, place: Place, cause: str) -> None:
+        self._failures[_request(place)] = f"{_request(place)}: {shorten(cause)}"
+
+    def answer(self, place: Place) -> None:
+        self._answered.add(_request(place))
+
+    def report(self, file: str, reading: Reading) -> None:
+        """Count the requests that were never answered. It is an error if that is all of them."""
+        if failed := [text for key, text in self._failures.items() if key not in self._answered]:
+            if not self._answered and not reading.in_folder:
+                raise InputError(file, None, f"every request failed. The first is {failed[0]}.")
+            reading.count(FAILED, failed[0], len(failed))
+
+
+def _request(place: Place) -> str:
+    return place.key or f"line {place.line}"
 
 
 def _wrappers(fields: dict[str, Any]) -> Iterator[dict[str, Any]]:

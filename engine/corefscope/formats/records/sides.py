@@ -6,7 +6,7 @@ from typing import Any
 from corefscope.formats.marked.grammar import notation_of
 from corefscope.formats.reading import Reading, shorten
 from corefscope.formats.records.entity_shapes import pairs_in
-from corefscope.formats.records.fields import encodable
+from corefscope.formats.records.fields import encodable, whole_numbers
 from corefscope.formats.records.objects import Record
 from corefscope.problems import Notice
 
@@ -19,17 +19,36 @@ def _spelt_with(word: str) -> re.Pattern[str]:
 
 
 _OTHER_GOLD = _spelt_with("gold|true|reference")
-_OTHER_PREDICTED = _spelt_with("preds?|predict(?:ed|ions?)?|sys(?:tem)?|response")
-_LIKE_A_PREDICTION = re.compile(r"cluster|chain|coref|output|response|prediction", re.I)
+_OTHER_PREDICTED = _spelt_with("preds?|predict(?:ed|ions?)?|sys(?:tem)?|response|hyp(?:othesis)?")
+_LIKE_A_PREDICTION = re.compile(r"cluster|chain|coref|output|response|prediction|hyp", re.I)
 _NO_PREDICTION = re.compile(
     r"(strings|text|ids|types|map|sentences|tokens|words)$|^(gold|word|head)_", re.I
 )
 _LISTS_AS_TEXT = re.compile(r"\s*\[\s*\[\s*[\[\"']")
+_NO_ANSWER = frozenset({"error", "tokens", "words", "document", "speakers", "sentences"})
 _NEVER_A_SIDE = frozenset({"clusters_char_offsets"})  # Maverick's same entities, in characters.
 
 
 def holds_a_side(fields: dict[str, Any]) -> bool:
     return any(name in fields for name in _sides(fields, PREDICTED))
+
+
+def why_unanswered(fields: dict[str, Any]) -> str:
+    """Say why a system's record has no answer. Empty if it has one, even one without entities."""
+    if error := fields.get("error"):
+        answer = [fields[PREDICTED]] if PREDICTED in fields else _beside_the_text(fields)
+        if not any(value for value in answer if isinstance(value, list | dict)):
+            return encodable(str(error))
+    name = PREDICTED if PREDICTED in fields else GOLD
+    return f"“{name}” is null" if fields.get(name, []) is None and _is_read(name, fields) else ""
+
+
+def _beside_the_text(fields: dict[str, Any]) -> list[Any]:
+    return [value for name, value in fields.items() if name not in _NO_ANSWER]
+
+
+def _is_read(name: str, fields: dict[str, Any]) -> bool:
+    return name == PREDICTED or not any(map(_holds_entities, fields.values()))
 
 
 def side_field(record: Record, reading: Reading, predicted: str = PREDICTED) -> str:
@@ -75,7 +94,7 @@ def side_field(record: Record, reading: Reading, predicted: str = PREDICTED) -> 
 
 def _prediction_in(name: str, value: Any, gold: Any, depth: int = 2) -> str:
     """The name of the field, or of one inside it, that may hold a system's entities; else ""."""
-    if isinstance(value, dict) and depth:
+    if isinstance(value, dict) and depth and not pairs_in(value):
         for key, inner in value.items():
             if found := _prediction_in(f"{name}.{key}", inner, gold, depth - 1):
                 return found
@@ -85,7 +104,14 @@ def _prediction_in(name: str, value: Any, gold: Any, depth: int = 2) -> str:
         return ""
     first = value[:1] if isinstance(value, list) else value
     likely = _holds_entities(value) or _LIKE_A_PREDICTION.search(name) or pairs_in(first)
-    return name if likely or _quotes_mentions(value, gold) else ""
+    return name if likely or _holds_offsets(value) or _quotes_mentions(value, gold) else ""
+
+
+def _holds_offsets(value: Any) -> bool:
+    """Whether it is rows of a start, an end and an entity, or several lists of entities."""
+    if not isinstance(value, list):
+        return False
+    return all(whole_numbers(row, 3) for row in value) or _holds_entities(value[0])
 
 
 def _quotes_mentions(value: Any, gold: Any) -> bool:

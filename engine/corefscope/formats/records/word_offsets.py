@@ -9,7 +9,7 @@ from typing import Any
 from corefscope.documents import Corpus, Document, Run
 from corefscope.formats.align.keys import genre_of
 from corefscope.formats.languages import language_code
-from corefscope.formats.reading import Draft, Reading, Tally
+from corefscope.formats.reading import Draft, NoticeKind, Reading, Tally
 from corefscope.formats.records.candidates import detection_field, detection_of
 from corefscope.formats.records.fields import encodable, layer_of, listed, starts_of_ids, words_of
 from corefscope.formats.records.links import links_field, links_of
@@ -17,6 +17,13 @@ from corefscope.formats.records.objects import Record
 from corefscope.formats.records.sides import GOLD, PREDICTED, holds_a_side, side_field
 from corefscope.formats.shapes import plain_entities
 
+UNANNOTATED = NoticeKind(
+    "unannotated_document",
+    "document",
+    "has no field of entities in {}, though others have one",
+    "Remove each, or give it an empty list if it has no entities.",
+    anyway="reads each as having no entities",
+)
 # Some readers end a line at these three, too.
 _ESCAPES = {ord(c): f"\\u{ord(c):04x}" for c in "\x85\u2028\u2029"}
 
@@ -48,6 +55,8 @@ def _read(
         speakers = layer_of(named, len(words))
         name = side_field(record, reading, predicted)
         unannotated = name not in fields and reading.side == "gold"
+        if unannotated and words:
+            reading.count(UNANNOTATED, place.key or f"line {place.line}")
         mentions = [] if unannotated else listed(record, name, reading, end_excluded)
         document = Document(place.key, words, starts, genre=genre, speakers=speakers)
         if isinstance(language := fields.get("language") or fields.get("lang"), str):
@@ -76,8 +85,9 @@ def e2e_lines(corpus: Corpus, run: Run | None, tally: Tally) -> Iterator[str]:
             GOLD: plain_entities(document, document.entities, tally),
         }
         if run:
-            fields[PREDICTED] = plain_entities(document, run.entities(document.key), tally)
+            fields[PREDICTED] = None  # So that a document that the run lacks stays missing.
         if run and (prediction := run.predictions.get(document.key)):
+            fields[PREDICTED] = plain_entities(document, prediction.entities, tally)
             fields |= links_field(prediction.links)
             if prediction.links and prediction.detection:
                 fields |= detection_field(prediction.detection, fields)

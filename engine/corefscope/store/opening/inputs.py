@@ -9,9 +9,11 @@ from pathlib import Path
 
 from corefscope.documents import Corpus, Run
 from corefscope.formats import ReadOptions, Upload, read_corpus, read_run
+from corefscope.formats.align.keys import spellings
 from corefscope.formats.align.shifts import check_stored_offsets
+from corefscope.formats.align.words import check_not_copies
 from corefscope.formats.languages import language_asked
-from corefscope.formats.reading import some
+from corefscope.formats.reading import Tally, some
 from corefscope.options import DEFAULT_READING
 from corefscope.problems import CorefscopeError, InputError, Notice, counted
 from corefscope.store.files.envelope import kind_of
@@ -147,6 +149,12 @@ def _rekeyed(run: Run, gold: Corpus) -> Run:
         key if key in gold.by_key else free.pop(found.fingerprint, key): found
         for key, found in run.predictions.items()
     }
+    # The same key over other words is a changed document, which `_fitted` refuses.
+    spelt = {spellings(key)[2]: key for key in gold.by_key if key not in predictions}
+    predictions = {
+        key if key in gold.by_key else spelt.pop(spellings(key)[2], key): found
+        for key, found in predictions.items()
+    }
     return replace(run, predictions=predictions)
 
 
@@ -181,7 +189,11 @@ def _fitted(run: Run, gold: Corpus, options: ReadOptions) -> Run:
     missing = [key for key in gold.by_key if key not in shared]
     # What a stored run lacked of another gold says nothing of this one.
     notices = [n for n in run.notices if n.code != "missing_documents" or n.count == len(missing)]
-    notices += check_stored_offsets(run, lenient=options.lenient)
+    tally = Tally(run.name)
+    check_stored_offsets(run, tally)
+    if not (run.declares_documents or any(n.code == "missing_documents" for n in notices)):
+        check_not_copies(missing, shared, gold, tally)
+    notices += tally.finish(lenient=options.lenient)
     extra = [] if gold.split else [key for key in run.predictions if key not in shared]
     for code, keys, outcome in (
         ("missing_documents", missing, "of the gold without a prediction, scored as empty"),
