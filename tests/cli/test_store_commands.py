@@ -56,6 +56,20 @@ def test_training_data_may_be_a_file(cli, output, tmp_path):
         assert Store().load_run(name, "mine").provenance.training_fingerprints == seen
 
 
+def test_training_data_is_found_however_it_is_given(cli, output, tmp_path):
+    def imported(training_data):
+        about = ["--name", "a", "--overwrite", "--training-data", training_data]
+        status, _, err = cli("import", "run", output, "--corpus", "mine", *about)
+        return status, err, set(Store().load_run("a", "mine").provenance.training_fingerprints)
+
+    ferry, goat, clock = (document(key).fingerprint for key in ("ferry", "goat", "clock"))
+    assert imported("Wikipedia, mine:train+dev") == (0, "", {ferry, goat, clock})
+    assert goat in imported(write(tmp_path / "uncased.jsonl", lines_of("goat").lower()))[2]
+    assert "cannot be read" in imported(tmp_path / "lost.jsonl")[1]
+    status, err, _ = imported("mine:trian")
+    assert (status, "Choose from: train, dev" in err) == (2, True)
+
+
 def test_list_reports_a_damaged_run_beside_the_others(cli, output):
     path, _ = Store().save(None, [small_run("bad"), small_run("good")])
     path.write_bytes(path.read_bytes()[:-9])

@@ -1,6 +1,7 @@
 """The commands `corefscope import corpus` and `corefscope import run`."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -185,8 +186,9 @@ def run(
     name = name or suggest_name("-".join([system, *marks]) if system and marks else read.name)
     named = replace(with_provenance(read, stated, store), name=name)
     is_path = os.path.exists(training_data)  # noqa: PTH110  Unlike Path, it takes any text.
-    if is_path and not named.provenance.training_fingerprints:
-        named = trained_on_files(named, Path(training_data))
+    is_file_name = re.fullmatch(r"\S+\.(\w*conll\w*|json\w*|tsv|txt|zip|gz)", training_data)
+    if (is_path or is_file_name) and not named.provenance.training_fingerprints:
+        named = trained_on_files(named, Path(training_data), gold)
     if documents == "common":
         notices = tuple(n for n in named.notices if n.code != "missing_documents")
         named = replace(named, declares_documents=True, notices=notices)
