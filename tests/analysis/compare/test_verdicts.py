@@ -36,6 +36,13 @@ def said_everywhere(cli, gold, a, b, tmp_path, *flags):
     return [" ".join(text.split()) for text in texts], *records
 
 
+def test_a_figure_says_that_it_counts_the_documents_that_both_runs_lack(files, tmp_path):
+    poor = write(tmp_path / "short.jsonl", [NO_BOB] * 7)
+    pair = {"gold": files["gold"], "a": poor, "b": files["crashed"], "syntax": "words"}
+    assert "7 documents, plus those that both lack" in corefscope.compare(**pair).verdict.figures
+    assert corefscope.compare(**pair, documents="common").verdict.figures.endswith("7 documents).")
+
+
 def test_lost_documents_give_no_winner_anywhere(cli, files, tmp_path):
     pair = files["gold"], files["poor"], files["crashed"]
     texts, compared, ranked = said_everywhere(cli, *pair, tmp_path)

@@ -138,6 +138,7 @@ def _missing(
         ),
         "" if by_all == by_any else fact,
         Remedy(f"Use the {counted(len(common), 'common document')}", choice) if common else None,
+        shared=bool(by_all),
     )
 
 

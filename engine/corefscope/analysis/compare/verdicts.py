@@ -48,6 +48,8 @@ class Limit(NamedTuple):
     reason: str = ""
     """If it forbids naming a winner, why, as a clause: "the gold helped x"."""
     remedy: Remedy | None = None
+    shared: bool = False
+    """Of missing documents: whether some are missing from every run."""
 
     def __str__(self) -> str:
         """For the terminal, with the flags of its remedy."""
@@ -128,7 +130,7 @@ class Verdict:
     @property
     def figures(self) -> str:
         """The difference, with its interval and its p-value."""
-        difference, size = self.difference, counted(self.size, self.unit)
+        difference, size = self.difference, self._extent
         text = (
             f"{self.b} minus {self.a} is {_points(difference.difference)} points of {self.measure}"
         )
@@ -158,7 +160,7 @@ class Verdict:
         high, low = (
             f"{100 * score:.1f}" for score in sorted((difference.a, difference.b), reverse=True)
         )
-        on = f"{self.measure} on {counted(self.size, self.unit)}"
+        on = f"{self.measure} on {self._extent}"
         if self.outcome == "level":
             return f"{self.headline}, at {high} {on}."
         p_value = "" if self.outcome == "too_few" else f" ({p_text(difference.deciding_p)})"
@@ -209,6 +211,13 @@ class Verdict:
             "text": self.text,
             "limits": [limit.record() for limit in self.limits],
         }
+
+    @property
+    def _extent(self) -> str:
+        """What the scores cover. That is more than `size` if both sides lack some documents."""
+        if any(limit.code == "missing_documents" and limit.shared for limit in self.limits):
+            return f"{counted(self.size, self.unit)}, plus those that both lack, scored as empty"
+        return counted(self.size, self.unit)
 
     @property
     def _by_score(self) -> tuple[str, str]:
