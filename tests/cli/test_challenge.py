@@ -43,6 +43,23 @@ def test_a_match_that_cannot_apply_is_not_ignored_silently(cli):
     assert "does not apply" in cli("score", "gold.tsv", "fair.tsv", "--match", "head").err
 
 
+@pytest.mark.parametrize(
+    "option", ["--slices", "--links", "--fault=pruned", "--slice=word=her", "--order=confidence"]
+)
+def test_errors_refuses_what_needs_whole_entities(option, cli):
+    status, out, err = cli("errors", "gold.tsv", "biased.tsv", option)
+    assert (status, out, "whole entities" in err) == (2, "", True)
+
+
+def test_a_passage_without_an_answer_is_said_to_miss_both_names(cli):
+    assert "both names" in cli("score", "gold.tsv", "crashed.tsv").err
+
+
+def test_answers_without_entities_cannot_resolve_a_text(cli):
+    status, _, err = cli("resolve", "gold.tsv", "--run", "fair.tsv")
+    assert (status, "no entities" in err) == (2, True)
+
+
 def test_entities_answer_too_and_unlabelled_mentions_are_no_errors(cli, tmp_path):
     assert "only the passages" in cli("convert", "gold.tsv", "--out", "text.jsonlines").err
     refused = cli("convert", "fair.tsv", "--gold", "gold.tsv", "--out", "none.jsonlines")

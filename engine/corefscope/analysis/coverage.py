@@ -18,6 +18,8 @@ class Shortfall(NamedTuple):
     on_its_own: float
     """On the documents that it has."""
     measure: str = "CoNLL F1"
+    rule: str = ""
+    """What scoring a document as empty means, where that is not plain. It starts with a space."""
 
 
 def lacking(corpus: Corpus, run: Run) -> list[str]:
@@ -74,7 +76,7 @@ def run_notices(
         said = said or f"{run.name} lacks {counted(number, 'document')}, scored as empty."
         yield Notice(
             "missing_documents",
-            f"{said} On the {counted(total - number, 'document')} that it has, its "
+            f"{said}{shortfall.rule} On the {counted(total - number, 'document')} that it has, its "
             f"{shortfall.measure} is {100 * shortfall.on_its_own:.2f}.",
             number,
             shortfall.keys[0],
@@ -85,7 +87,7 @@ def run_notices(
             "documents_left_out",
             f"{run.name} lacks {len(shortfall.keys):,} of the {total:,} documents. They are left"
             f" out, and {counted(size, 'document')} scored. If they were scored as empty,"
-            f" {run.name} would score {100 * shortfall.as_empty:.1f}.",
+            f" {run.name} would score {100 * shortfall.as_empty:.1f}.{shortfall.rule}",
             len(shortfall.keys),
             shortfall.keys[0],
             flags="--documents all counts them.",

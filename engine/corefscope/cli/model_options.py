@@ -98,6 +98,10 @@ def open_systems(
         model.startswith("openai:") for model in models
     ):
         raise CorefscopeError("--base-url, --prompt and --request need --model openai:NAME.")
+    if (flags.precision != "auto" or flags.encoder) and all(
+        model.startswith(("openai:", "python:")) for model in models
+    ):
+        raise CorefscopeError("--precision and --encoder apply only to corefscope's own models.")
     with redirect_stdout(sys.stderr):  # What a user's module prints is no part of the result.
         systems = [open_system(model, store, chosen) for model in models]
     for model, system in zip(models, systems, strict=True):

@@ -157,7 +157,8 @@ class ChallengeEvaluation:
         if not (lacked := lacking(self.whole, self.run)):
             return None
         as_empty, own = self.score_on(self.whole.by_key), self.score_on(self.run.predictions)
-        return Shortfall(tuple(lacked), as_empty, own, self.headline.noun)
+        rule = " As in GAP's scorer, both names of such a passage count as missed."
+        return Shortfall(tuple(lacked), as_empty, own, self.headline.noun, rule)
 
     @cached_property
     def signature(self) -> str:

@@ -63,15 +63,18 @@ def command(
     from corefscope.analysis.records import errors_record, why_record
 
     corpus, opened = open_runs(gold, [] if system is None else [system], reading, runs)
-    if corpus.is_partial and not tag:
+    narrows = bool(fault or in_slice or order != "text")
+    if corpus.is_partial:
+        if tag or narrows or slices or links:
+            raise CorefscopeError(corpus.partial_note, "On this gold, only --list shows more.")
         from corefscope.cli.analyse import challenge
 
         challenge.errors(challenge.evaluated(corpus, opened, scoring)[0], each=each, json=json)
         return
     (evaluation,) = evaluated(corpus, opened, scoring, summarised=not json)
-    lists = bool(each or tag or fault or in_slice or order != "text")
+    lists = bool(each or tag or narrows)
     listed = _listed(evaluation, tag or [], runs) if lists else []
-    if fault or in_slice or order != "text":
+    if narrows:
         listed = _narrowed(evaluation, listed, order, fault=fault, slice=in_slice)
     if json:
         rows = {"errors": listed} if lists else {}
@@ -139,8 +142,9 @@ def _narrowed(
     from corefscope.analysis.errors.tables import surest_first
 
     table = evaluation.errors(entity_types=False, **conditions)
-    if order == "confidence":
+    if order == "confidence" or (conditions["fault"] and table.empty):
         warn(filter(None, [evaluation.links_note]))
+    if order == "confidence":
         table = surest_first(table)
     by_id = {row["id"]: row for row in listed}
     return [by_id[id] for id in table["id"] if id in by_id]
