@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib.metadata import EntryPoint
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import spacy
 from hypothesis import given, settings
@@ -88,6 +89,21 @@ def ida(texts):
         ("{1 The list} is long. Call `{1 it}` so:\n\n```\nfor {1 it} in x\n```\n", None),
         ("{1 A user} came. Then {1 he} or {1 she} lost {1 his}/{1 her} key.", None),
         ("{1 Ida} said ``go'' as {1 she} does, ``now''.", "Ida said ``go'' as Ida does, ``now''."),
+        (
+            "{1 Macy's} is a shop. {1 It} cut {1 its} prices.",
+            "Macy's is a shop. Macy's cut Macy's prices.",
+        ),
+        ("{1 Google's} rivals fear {1 it}.", "Google's rivals fear Google."),
+        ("The dog is {1 Ida's}. {1 She} feeds it.", "The dog is Ida's. Ida feeds it."),
+        (
+            "{1 The mayor, Ada Lind,} spoke. {1 She} sat.",
+            "The mayor, Ada Lind, spoke. Ada Lind sat.",
+        ),
+        ("{1 Her brother James} left. {1 He} ran.", "Her brother James left. James ran."),
+        ("{1 Apple Inc.} grew. We like {1 it}.", "Apple Inc. grew. We like Apple Inc."),
+        ("{1 The students} said {1 they}'re tired.", None),
+        ("{1 Ida} came. Tom gave {1 her} flowers.", None),
+        ("{1 Ida} came. Tom gave {1 her} a rose.", "Ida came. Tom gave Ida a rose."),
         ("{1 He} left, and {1 he} ran.", None),
         ('{1 Ida} said, "{1 I} am here."', None),
         ("{1 Every child} loves {1 his} dog.", None),
@@ -97,6 +113,12 @@ def ida(texts):
 def test_pronouns_are_replaced_with_care(marked, expected):
     row = resolved(marked)
     assert row["resolved"] == (expected or row["text"])
+
+
+def test_a_data_frame_is_read_by_its_rows():
+    frame = pd.DataFrame({"id": [7], "text": ["Ida said that she left."]})
+    [row] = corefscope.resolve(frame, model=ida)
+    assert (row["id"], row["resolved"]) == (7, "Ida said that Ida left.")
 
 
 def test_possessives_without_a_tagger(monkeypatch):

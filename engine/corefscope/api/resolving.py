@@ -39,10 +39,10 @@ def resolve(
     Returns a dictionary for each text, with `id`, `text`, `resolved`, `entities` and
     `replacements`.
 
-    `texts` is a string; a list of strings, or of dictionaries with `id` and `text`; a dictionary
-    from ids to strings; a `Corpus`; or a `Path`. A string is always a text, never a file's name.
-    `model` and `options` are those of `load_system`. To use a run that you already have, give `run`
-    in place of `model`.
+    `texts` is a string; a list of strings; a list of dictionaries, or a pandas DataFrame, with `id`
+    and `text`; a dictionary from ids to strings; a `Corpus`; or a `Path`. A string is always a
+    text, never a file's name. `model` and `options` are those of `load_system`. To use a run that
+    you already have, give `run` in place of `model`.
     """
     if model is not None and run is not None:
         raise CorefscopeError("Give either `model` or `run`.")
@@ -68,6 +68,8 @@ def _texts(texts: object, store: Store, reading: ReadOptions) -> Texts:
         return open_texts(Path(texts).expanduser(), store, reading)
     if isinstance(texts, str) or (isinstance(texts, Mapping) and "text" in texts):
         texts = [texts]
+    elif hasattr(texts, "columns") and hasattr(texts, "to_dict"):  # It iterates over its columns.
+        texts = texts.to_dict("records")
     elif isinstance(texts, Mapping):
         texts = [{"id": id, "text": text} for id, text in texts.items()]
     if isinstance(texts, bytes) or not isinstance(texts, Iterable):

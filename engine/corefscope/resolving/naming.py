@@ -20,6 +20,9 @@ _QUANTIFIERS = frozenset("each every any no either neither whose which what".spl
 _AND = frozenset({"and", "or", "&"})
 _BREAKS = english.RELATIVES | frozenset(", : ; ( [ -lrb- -- — –".split())
 _IN_A_NAME = frozenset("of the for de la von van - &".split())
+_OF_A_PERSON = frozenset("he him his himself she her hers herself".split())
+_NOTHING_OWNED = frozenset("VBD VBZ VBP MD IN . ,".split())
+"""The tags of words that cannot begin what a possessor owns."""
 _NOUN_TAGS = ("NN", "NOUN", "PROPN")
 _PLURAL_TAGS = ("NNS", "NNPS")
 _NATIONALITY = re.compile(r"(an|ese|ish|ch|ek|i)$")
@@ -62,7 +65,8 @@ class Namer:
         A proper name beats a description. Then the name that most mentions bear wins, so that one
         stray mention cannot rename the entity; and then the earliest, which tends to be fullest.
         """
-        names = {span: name for span in entity if (name := self._short_name(span))}
+        with_ending = self._ends_in_apostrophe_s(entity)
+        names = {span: name for span in entity if (name := self._short_name(span, with_ending))}
         counts = Counter(names.values())
         proper = [name for name in counts if name.is_proper]
 
@@ -73,7 +77,20 @@ class Namer:
             return None
         return best, [span for span, name in names.items() if best.agrees(name)]
 
-    def _short_name(self, mention: Span) -> Name | None:
+    def _ends_in_apostrophe_s(self, entity: Entity) -> bool:
+        """Whether the ending is part of the name, as in "McDonald's closed a shop".
+
+        It is if a mention has it without owning anything, and the entity is no "he" or "she".
+        """
+        if any(span.width == 1 and self._lower[span.start] in _OF_A_PERSON for span in entity):
+            return False
+        following = (span.end + 1 for span in entity if self._words[span.end] in ("'s", "’s"))
+        return any(
+            word == len(self._words) or self._syntax.tag(word) in _NOTHING_OWNED
+            for word in following
+        )
+
+    def _short_name(self, mention: Span, with_ending: bool = False) -> Name | None:
         start, end = mention
         while end > start and (
             self._words[end] in english.POSSESSIVE_MARKERS or self._words[end] in ",.;:"
@@ -85,9 +102,13 @@ class Namer:
         if not is_noun or self._lower[start] in _QUANTIFIERS:
             return None  # A pronoun, a verb or a number, or "every child", which names nobody.
         is_proper = self._syntax.mention(Span(start, end)).type == "name"
+        if not is_proper and (apposed := self._apposed_name(head, end)):
+            return self._short_name(apposed)
         the = self._lower[start] in _BECOMES_THE and start < head
         if not (core := self._core(Span(start + the, end), head, is_proper)):
             return None
+        if with_ending and is_proper and core.end + 1 == mention.end:
+            core = Span(core.start, core.end + (self._words[mention.end] in ("'s", "’s")))
         words = self._lower[core.start : core.end + 1]
         if any(self._is_pronoun(word) for word in range(core.start, core.end + 1)):
             return None
@@ -108,6 +129,15 @@ class Namer:
         plural = self._syntax.tag(core.end) in _PLURAL_TAGS
         plural_verb = tag in _PLURAL_TAGS or "and" in words
         return Name(text, frozenset(words), is_proper, plural, plural_verb)
+
+    def _apposed_name(self, head: int, end: int) -> Span | None:
+        """The name that ends "the mayor, Ada Lind" or "her brother James"."""
+        start = head + 1 + (self._words[head + 1 : head + 2] == (",",))
+        tags = [self._syntax.tag(word) for word in range(start, end + 1)]
+        if not tags or not all(tag.startswith(("NNP", "PROPN")) for tag in tags):
+            return None
+        name = Span(start, end)
+        return name if self._syntax.mention(name).type == "name" else None
 
     def _core(self, span: Span, head: int, is_proper: bool) -> Span | None:
         """The mention without what only describes it. A list of things is kept whole."""

@@ -11,7 +11,7 @@ from corefscope.documents import Clustering, Corpus, Document, Entity, Mention, 
 from corefscope.documents.corpus import Original
 from corefscope.documents.links import Link
 from corefscope.formats.plain_text import running_text
-from corefscope.problems import Notice, counted
+from corefscope.problems import CorefscopeError, Notice, counted
 from corefscope.resolving.naming import Name, Namer
 from corefscope.resolving.settings import Resolving
 from corefscope.syntax import CorpusSyntax, DocumentSyntax, english
@@ -29,6 +29,9 @@ _AFTER_AN_OBJECT = (
 )
 _PLURAL_VERBS = frozenset("are were have do 're 've ’re ’ve".split())
 _SINGULAR_VERBS = frozenset("is was has does 's ’s".split())
+_ONLY_AFTER_A_PRONOUN = frozenset("'re 've ’re ’ve".split())
+_GIVING = re.compile(r"giv(?:e[sn]?|ing)|gave|(?:offer|hand|show)(?:s|ed|ing)?|sen[dt]s?|brought")
+"""Verbs after which "her" may be the receiver or the owner, as in "gave her flowers"."""
 _NOT = ("n't", "n’t")
 _NO_PLACE_FOR_A_NAME = re.compile(
     r"""
@@ -114,6 +117,10 @@ def resolve_run(
 ) -> tuple[list[Resolution], list[Notice]]:
     """Each document as the run resolves it, and warnings about those that were left as they are."""
     how = how or Resolving()
+    if any(each.choice and not each.entities for each in run.predictions.values()):
+        raise CorefscopeError(
+            f"{run.name} has GAP's answers but no entities, so it resolves nothing."
+        )
     foreign = [key for key, code in languages(corpus.documents).items() if code not in ("", "en")]
     in_english = (replace(document, language="en") for document in corpus.documents)
     syntax = CorpusSyntax(replace(corpus, documents=tuple(in_english)))
@@ -209,10 +216,14 @@ class _Replacer:
             start, end = self._original.characters(mention)
             if mention.width == 1 and self._words[mention.start].lower() in _REPLACED:
                 if self._how.mode == "pronouns" and (
-                    start in self._protected or self._verb_disagrees(name, mention.start)
+                    start in self._protected
+                    or self._verb_disagrees(name, mention.start)
+                    or self._has_no_sure_form(mention.start)
                 ):
                     continue
                 words = self._for_pronoun(name, mention.start)
+                if self._original.text.startswith(".", end):
+                    words = words.removesuffix(".")  # "Apple Inc." at a sentence's end.
                 yield Replacement(start, end, words, number, probability, mention, source)
             elif self._how.mode == "index" and self._lacks(name, mention):
                 yield Replacement(end, end, f" ({name.text})", number, probability, mention, source)
@@ -242,10 +253,17 @@ class _Replacer:
             (self._words[verb].lower(), inverted)
         )
 
+    def _has_no_sure_form(self, word: int) -> bool:
+        """Whether a name could not take the pronoun's ending, or its case is ambiguous."""
+        if not _ONLY_AFTER_A_PRONOUN.isdisjoint(self._words[word + 1 : word + 2]):
+            return True
+        after_giving = word > 0 and _GIVING.fullmatch(self._words[word - 1].lower())
+        return bool(after_giving) and self._words[word] == "her" and self._is_possessive(word)
+
     def _for_pronoun(self, name: Name, word: int) -> str:
         """The name in the pronoun's case, and with its capitals."""
         pronoun, text = self._words[word], name.text
-        if self._is_possessive(word):
+        if self._is_possessive(word) and not text.endswith(("'s", "’s")):
             plural = name.is_plural or pronoun.lower().startswith("their")
             text += self._apostrophe + ("" if plural and text.endswith("s") else "s")
         if pronoun.isupper():
