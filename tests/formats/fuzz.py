@@ -34,6 +34,9 @@ BATCH = [
     '{"key": "nw/ferry", "response": {"candidates": [{"content": {"parts": [{"functionCall": '
     '{"args": {"x": "[Zoë](#cluster_0) Lindqvist"}}}]}, "finishReason": "STOP"}]}}',
     '{"custom_id": "a", "response": {"status_code": 500, "body": {"error": {"code": "x"}}}}',
+    '{"key": "nw/ferry", "response": [{"type": "tool_use", "input": {"x": [{"text": "her", '
+    '"cluster": 1}]}}, {"type": "tool_use", "input": {"x": ["She"], "y": [["it"]]}}]}',
+    '{"doc_key": "a", "error": "x"}\n{"doc_key": "nw/ferry", "predicted_clusters": null}',
 ]
 TRIPLES = [
     '{"sentences": [["a"], ["b"]], "clusters": [[{"sent_id": 1, "pos": [0, 1]}]]}',

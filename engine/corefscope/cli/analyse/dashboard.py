@@ -17,7 +17,7 @@ from corefscope.options import DEFAULT_READING, DEFAULT_SCORING, ReadOptions, Sc
 from corefscope.problems import CorefscopeError
 
 
-@options.with_flags()
+@options.with_flags(without=("device", "precision", "encoder"))
 def command(
     gold: Annotated[
         str, Option(metavar="FILE", help="The gold: a file, a folder or a stored corpus.")
@@ -54,10 +54,7 @@ def command(
             " model's folder. May be repeated.",
         ),
     ] = None,
-    base_url: model_options.BaseUrl = "",
-    prompt: model_options.Prompt = None,
-    request: model_options.Request = "",
-    parallel: model_options.Parallel = 4,
+    flags: model_options.SystemFlags = model_options.DEFAULT_FLAGS,
     scoring: Scoring = DEFAULT_SCORING,
     reading: ReadOptions = DEFAULT_READING,
 ) -> None:
@@ -84,10 +81,10 @@ def command(
         "reading": reading.chosen,
         "models": {
             "models": model or [],
-            "base_url": base_url,
-            "prompt": prompt and os.fspath(prompt),
-            "request": request,
-            "parallel": parallel,
+            "base_url": flags.base_url,
+            "prompt": flags.prompt and os.fspath(flags.prompt),
+            "request": flags.request,
+            "parallel": flags.parallel,
         },
         "server": {"host": host, "port": port, "browser": not no_browser, "view": view},
     }
