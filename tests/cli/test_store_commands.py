@@ -5,7 +5,7 @@ import json
 import pytest
 
 from corefscope.store import Store
-from support.stores import SPLITS, contents, document, lines_of, own, small_run, write
+from support.stores import SPLITS, contents, document, lines_of, own, small_corpus, small_run, write
 
 
 @pytest.fixture
@@ -65,9 +65,19 @@ def test_training_data_is_found_however_it_is_given(cli, output, tmp_path):
     ferry, goat, clock = (document(key).fingerprint for key in ("ferry", "goat", "clock"))
     assert imported("Wikipedia, mine:train+dev") == (0, "", {ferry, goat, clock})
     assert goat in imported(write(tmp_path / "uncased.jsonl", lines_of("goat").lower()))[2]
+    assert imported("Mine:Train (5 epochs)")[2] == {ferry}
+    assert imported(f"mine: its first part, {tmp_path / 'uncased.jsonl'}")[2] >= {ferry, goat}
     assert "cannot be read" in imported(tmp_path / "lost.jsonl")[1]
     status, err, _ = imported("mine:trian")
     assert (status, "Choose from: train, dev" in err) == (2, True)
+
+
+@pytest.mark.parametrize("training_data", ["OntoGUM", "ontogum:train"])
+def test_a_training_split_that_was_not_fetched_is_not_taken_for_dev(training_data, cli, output):
+    Store().save(small_corpus("ontogum", SPLITS["dev"], splits={"dev": SPLITS["dev"]}), [])
+    about = ["--corpus", "ontogum", "--name", "a", "--training-data", training_data]
+    assert cli("import", "run", output, *about).status == 0
+    assert Store().load_run("a", "ontogum").provenance.training_fingerprints == ()
 
 
 def test_list_reports_a_damaged_run_beside_the_others(cli, output):

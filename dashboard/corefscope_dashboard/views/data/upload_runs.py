@@ -13,8 +13,8 @@ from corefscope.formats.source import stem_of
 from corefscope.problems import CorefscopeError, counted
 from corefscope.store import Store, open_inputs
 from corefscope.store.names import folded
-from corefscope.store.opening.importing import with_provenance
 from corefscope.store.opening.proposals import Output, Proposal, propose
+from corefscope.store.opening.provenance import with_provenance
 from corefscope_dashboard import layout
 from corefscope_dashboard.views.data import parts
 from corefscope_dashboard.views.data.upload_fields import Form, stated_origin

@@ -1,7 +1,5 @@
 """The commands `corefscope import corpus` and `corefscope import run`."""
 
-import os
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -165,7 +163,7 @@ def run(
     from corefscope.documents import Provenance
     from corefscope.store import Store, open_inputs
     from corefscope.store.names import suggest_name
-    from corefscope.store.opening.importing import trained_on_files, with_provenance
+    from corefscope.store.opening.provenance import with_provenance, with_training_files
 
     store = Store(runs)
     gold, (read,) = open_inputs(store.load_corpus(corpus), [path], store=store, options=reading)
@@ -185,10 +183,7 @@ def run(
     marks = [f"{word}{n}" for word, n in (("seed", seed), ("step", step)) if n is not None]
     name = name or suggest_name("-".join([system, *marks]) if system and marks else read.name)
     named = replace(with_provenance(read, stated, store), name=name)
-    is_path = os.path.exists(training_data)  # noqa: PTH110  Unlike Path, it takes any text.
-    is_file_name = re.fullmatch(r"\S+\.(\w*conll\w*|json\w*|tsv|txt|zip|gz)", training_data)
-    if (is_path or is_file_name) and not named.provenance.training_fingerprints:
-        named = trained_on_files(named, Path(training_data), gold)
+    named = with_training_files(named, training_data, gold, store)
     if documents == "common":
         notices = tuple(n for n in named.notices if n.code != "missing_documents")
         named = replace(named, declares_documents=True, notices=notices)

@@ -1,28 +1,24 @@
-"""Making a user's files into one corpus with splits, or into a run with its provenance."""
+"""Making a user's files into one corpus with splits."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
-from corefscope.documents import Corpus, Document, Provenance, Run
+from corefscope.documents import Corpus, Document, Run
 from corefscope.formats import ReadOptions, read_corpus
-from corefscope.formats.align.characters import Text
 from corefscope.formats.archives import unpacked
 from corefscope.formats.detection import UnknownFormatError
 from corefscope.formats.folders import note_skipped
 from corefscope.formats.loading import TWO_GOLDS
 from corefscope.formats.reading import Tally, some
 from corefscope.options import DEFAULT_READING
-from corefscope.problems import CorefscopeError, InputError, Notice, choose_from, counted
+from corefscope.problems import CorefscopeError, InputError, Notice, counted
 from corefscope.store.files.corpus_file import read_corpus_file
 from corefscope.store.files.envelope import kind_of
-from corefscope.store.files.listings import CorpusInfo
-from corefscope.store.names import folded, join_label, split_label
+from corefscope.store.names import folded, join_label
 from corefscope.store.opening.folders import survey
 from corefscope.store.storage import Store
-from corefscope.version import VERSION
 
 _MOST_NOTICES = 10
 
@@ -119,56 +115,6 @@ def join_corpora(parts: Iterable[Corpus], options: ReadOptions = DEFAULT_READING
         splits={split: tuple(members) for split, members in splits.items()},
         notices=tuple(notices),
     )
-
-
-def trained_on_files(run: Run, path: Path, gold: Corpus) -> Run:
-    """Record the documents of a file or folder as the run's training documents.
-
-    Of a folder with a training split, only that split counts. Training data may be in any form, so
-    a path that cannot be read gives a warning and no error. A document of `gold` counts too if the
-    files have its text in another case or tokenisation.
-    """
-    try:
-        corpus = gather_corpus(path, {}, ReadOptions(lenient=True))
-    except CorefscopeError:
-        text = f"The training data {path.name} cannot be read, so its documents are not known."
-        return replace(run, notices=(*run.notices, Notice("unread_training_data", text)))
-    keys = corpus.splits.get("train", corpus.by_key)
-    documents = [corpus.by_key[key] for key in keys]
-    texts = {Text(document.words).letters for document in documents}
-    documents += (document for document in gold.documents if Text(document.words).letters in texts)
-    seen = tuple(dict.fromkeys(document.fingerprint for document in documents))
-    return replace(run, provenance=replace(run.provenance, training_fingerprints=seen))
-
-
-def with_provenance(run: Run, stated: Provenance, store: Store) -> Run:
-    """Add what the user says of a run. Training data that names a stored corpus is looked up."""
-    known = {name: value for name, value in vars(stated).items() if value not in ("", None, ())}
-    for info, split in _stored_parts(stated.training_data, store):
-        # A model "trained on ontogum" has seen its training split only.
-        keys = info.splits.get(split or "train", info.fingerprints)
-        seen = (*known.get("training_fingerprints", ()), *(info.fingerprints[key] for key in keys))
-        known["training_fingerprints"] = seen
-        known.setdefault("training_conventions", info.conventions)
-    known["version"] = run.provenance.version or VERSION
-    return replace(run, provenance=replace(run.provenance, **known))
-
-
-def _stored_parts(training_data: str, store: Store) -> Iterator[tuple[CorpusInfo, str | None]]:
-    """The stored corpora and splits that a description lists, as in "ontogum:train+dev, mine"."""
-    info = None
-    for part in re.split(r"[,;+]| and ", training_data):
-        name, split = split_label(part.strip())
-        if info and name in info.splits:
-            yield info, name
-        elif info := store.find_corpus(name):
-            split = next(iter((split or "").split()), None)  # A remark may follow it.
-            if split and split not in info.splits:
-                raise CorefscopeError(
-                    f"The training data names {info.name}:{split}, but that corpus has no such"
-                    f" split. {choose_from(info.splits, split)}"
-                )
-            yield info, split
 
 
 def taken_names(store: Store, corpus: Corpus | None, runs: Sequence[Run]) -> list[str]:
