@@ -68,6 +68,13 @@ def test_a_list_of_foreign_names_does_not_hide_english():
     assert language.languages([Document("doc", tuple(words.split()))]) == {"doc": "en"}
 
 
+@pytest.mark.parametrize(
+    "text", ["Beyoncé sang . She won .", "José Martínez met Zoë in São Paulo . He smiled ."]
+)
+def test_accents_in_names_do_not_make_a_short_text_foreign(text):
+    assert language.languages([Document("doc", tuple(text.split()))])["doc"] in ("", "en")
+
+
 def test_plain_english_does_not_load_the_detector(monkeypatch):
     monkeypatch.delattr(language, "_detector")
     assert language.languages([document_of(ENGLISH)]) == {"doc": "en"}

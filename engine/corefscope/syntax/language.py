@@ -12,6 +12,7 @@ from corefscope.syntax import tag_sets
 
 _FEW_WORDS, _SAMPLE_WORDS = 10, 200
 _SURE = 0.5
+_END_OF_LATIN = "\u0250"
 _ENGLISH = frozenset(
     """the and of that with which this these those there their they them she his him it its you your
     who what when where were are been have has would could should not from about 's n't""".split()
@@ -44,20 +45,26 @@ def language_name(code: str) -> str:
 
 
 def _detect(words: Iterable[str], *, guess: bool = False) -> str:
-    """A few plain words fit many languages, so only a letter that English lacks makes them tell."""
+    """A few plain words fit many languages, so only a letter that English lacks makes them tell.
+
+    Names do not count: “Beyoncé sang” is English, and so is a list of Japanese singers.
+    """
     sample = list(filter(str.isprintable, islice(words, _SAMPLE_WORDS)))
     if _is_plainly_english(sample):
         return "en"
-    text = " ".join(sample)
-    foreign = any(letter.isalpha() and not letter.isascii() for letter in text)
-    if len(sample) < _FEW_WORDS and not foreign:
+    unnamed = [word for word in sample if any(map(str.isalpha, word)) and not _is_name(word)]
+    foreign = any(letter.isalpha() and not letter.isascii() for letter in "".join(unnamed))
+    if not foreign and (len(sample) < _FEW_WORDS or len(unnamed) < _FEW_WORDS / 2):
         return ""
-    code = _classify(text, guess=guess and foreign)
-    # A list of foreign names can outweigh the English around it.
-    unnamed = [word for word in sample if word.isalpha() and not word[0].isupper()]
+    code = _classify(" ".join(sample), guess=guess and foreign)
     if code != "en" and len(unnamed) >= _FEW_WORDS and _classify(" ".join(unnamed)) == "en":
         return "en"
     return code
+
+
+def _is_name(word: str) -> bool:
+    """Whether it is a capitalised word in Latin letters."""
+    return word.istitle() and max(word) < _END_OF_LATIN
 
 
 def _classify(text: str, *, guess: bool = False) -> str:
