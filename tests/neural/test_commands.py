@@ -35,7 +35,8 @@ def test_train_keeps_the_curve_and_caches_a_run_that_score_finds(cli, toy_file, 
     assert len(card.history) == 2
     assert card.scores == {"toy:held-out-0": pytest.approx(best)}
     assert f"{100 * best:.2f}" in cli("score", "toy:held-out-0", "mine", "--singletons", "drop").out
-    assert cli("train", toy_file, "--name", "mine", *tiny_options()).out == outcome.out
+    again = cli("train", toy_file, "--name", "mine", *tiny_options()).out
+    assert again == outcome.out.replace("Training", "Reopening the finished training of", 1)
 
 
 def test_one_command_trains_two_presets_and_opens_their_test_runs(
@@ -129,7 +130,6 @@ def test_a_stopped_training_says_so_when_used_and_resumed(cli, toy_file, tiny_op
     assert "1 of its 2 epochs" in cli(*predict).err
     assert cli(*train).out.startswith("Resuming mine")
     assert cli(*predict).err == ""
-    assert cli(*train).out.startswith("Reopening the finished training of mine")
 
 
 def test_the_last_presets_encoder_is_checked_before_the_first_is_trained(cli, toy_file, encoder):

@@ -120,7 +120,8 @@ def test_the_fine_tuned_models_runs_are_those_of_its_page(ontogum):
         assert (run.provenance.system, run.provenance.step) == (FINE_TUNED, step)
         assert not any(found.detection for found in run.predictions.values())
     curve = [run_f1(run, dev) for run in runs]
-    assert f"| Dev | {figures(curve)} |" in PAGE
+    assert (len(curve), curve.index(max(curve)) + 1) == (8, 6)
+    assert "The best of its eight epochs is the sixth." in PAGE
 
     kept = [run_f1(ontogum.load_run(FINE_TUNED, corpus), corpus) for corpus in (dev, test)]
     assert kept[0] == pytest.approx(max(curve), abs=1e-3)
