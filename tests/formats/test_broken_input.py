@@ -92,6 +92,11 @@ BROKEN = {
         GOLD + jsonl("c", sentences=[WORDS]),
         SYSTEM,
     ),
+    "a gold document with null": (
+        "unannotated_document",
+        GOLD + jsonl("c", sentences=[WORDS], clusters=None),
+        SYSTEM,
+    ),
     "punctuation not counted": (
         "shifted_offsets",
         jsonl("a", sentences=[["w", "w", ","] * 300], clusters=spread(lambda at: at)),
@@ -176,6 +181,11 @@ ORDINARY = {
     "tokens beside the entities": (GOLD, jsonl(clusters=RIGHT, my_tokens=objects([[[0, 3]]]))),
     "a document twice on both sides": (conll() * 2, conll() * 2),
     "a row that failed, and its retry": (GOLD, jsonl("a", error="Out of memory") + SYSTEM),
+    "settings beside the entities": (GOLD, jsonl(clusters=RIGHT, hyperparams=[1], system=None)),
+    "XML with several attributes": (
+        "<e1>Ada</e1> left . <e1>She</e1> ran",
+        '<m id="0" set="x" chain="1">Ada</m> left . <m id="1" set="y" chain="1">She</m> ran',
+    ),
     "a word replaced": (conll(), conll(words=["Ida", *WORDS[1:]])),
     "a word added and one dropped": (
         conll(),
@@ -222,16 +232,27 @@ def test_ordinary_input_is_scored(case, files, cli):
         {"clusters": RIGHT, "predicted_clusters": None},
         {"predicted_clusters": [], "error": "Out of memory"},
         {"sentences": [WORDS], "error": "Out of memory"},
+        {"clusters": [], "error": "Out of memory", "meta": {"model": "x"}},
+        {"gold_clusters": RIGHT, "clusters": None},
+        {"clusters": RIGHT, "pred_clusters": None},
     ],
 )
 def test_a_row_without_an_answer_is_a_missing_document(crashed, files, cli, tmp_path):
     gold, system = files(GOLD, jsonl("a", **crashed) + jsonl("b", predicted_clusters=RIGHT))
-    copy = tmp_path / "copy.jsonl"
-    assert cli("convert", system, "--gold", gold, "--out", copy).status == 0
-    for file in (system, copy):
+    copies = tmp_path / "copy.jsonl", tmp_path / "copy.conll"
+    for copy in copies:
+        assert cli("convert", system, "--gold", gold, "--out", copy).status == 0
+    for file in (system, *copies):
         assert cli("compare", gold, gold, file, "--fail-if-worse").status == 1
         scored = json.loads(cli("score", gold, file, "--documents", "common", "--json").out)
         assert scored["conll_f1"] == 1
+
+
+def test_a_gold_that_is_annotated_only_at_the_start_is_no_drift(files, cli):
+    [found] = spread(lambda at: at)
+    annotated = [mention for mention in found if mention[0] < 200]
+    gold = jsonl("abcdef", sentences=[["w"] * 900], clusters=[annotated])
+    assert cli("score", *files(gold, jsonl("abcdef", clusters=[found]))).status == 0
 
 
 def test_a_link_to_a_lost_gold_file_is_not_passed_over(files, cli):

@@ -11,7 +11,7 @@ from corefscope.formats.marked.outcomes import Outcomes
 from corefscope.formats.reading import Draft, Place, Reading, shorten, some
 from corefscope.formats.records.fields import encodable, keyed
 from corefscope.formats.records.objects import Record, records, start_of_json
-from corefscope.formats.records.own_fields import suggestion
+from corefscope.formats.records.own_fields import parse, suggestion
 from corefscope.formats.records.sides import why_unanswered
 from corefscope.formats.source import Source
 from corefscope.formats.table import FORMATS, TABLE, Clues, Format, format_named
@@ -50,9 +50,9 @@ def drafts_of(source: Source, reading: Reading) -> list[Draft]:
 
 def _answered(source: Source, reading: Reading) -> Iterator[Record]:
     """A file's records, without those in which a system says that it failed."""
-    outcomes = Outcomes()
+    outcomes, stated = Outcomes(), parse(reading.options.fields or "").get("clusters", "")
     for record in map(keyed, records(source)):
-        if reading.side == "system" and (cause := why_unanswered(record.fields)):
+        if reading.side == "system" and (cause := why_unanswered(record.fields, stated)):
             outcomes.fail(record.place, cause)
         else:
             outcomes.answer(record.place)

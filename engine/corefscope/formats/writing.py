@@ -1,6 +1,7 @@
 """Writing a corpus, or a run with its corpus's text, for other tools to read."""
 
 import gzip
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -46,6 +47,13 @@ def format_to_write(path: Path, asked: str | None = None) -> str:
     raise CorefscopeError(f"The name {path.name} does not tell which format to write. {advice}")
 
 
+def documents_to_write(corpus: Corpus, run: Run | None, format: str) -> Corpus:
+    """Leave out what a run lacks, or it would read back as answered. JSON lines write `null`."""
+    if not (run and run.predictions) or format_named(format).name == "jsonlines":
+        return corpus
+    return replace(corpus, documents=tuple(d for d in corpus.documents if d.key in run.predictions))
+
+
 def corpus_text(
     corpus: Corpus,
     format: str,
@@ -68,5 +76,6 @@ def corpus_text(
     if corpus.is_partial and not run:
         text = "holds only the passages. No format that is written can hold a partial gold."
         tally.remark(Notice("passages_only", text))
-    text = "".join(f"{line}\n" for line in write(corpus, run, tally))
+    lines = write(documents_to_write(corpus, run, format), run, tally)
+    text = "".join(f"{line}\n" for line in lines)
     return text, tally.finish(lenient=lenient)

@@ -71,6 +71,18 @@ def calls(arguments):
         ({"groups": []}, ()),
         ({"found": [{"text": m, "cluster_id": 7} for m in LISTS[0]]}, ENTITIES),
         ({"tokens": [["Ida", "left"]], "mentions": LISTS[0]}, ENTITIES),
+        ({"clusters": LISTS, "events": [["left", "ran"]]}, BOTH),
+        ({"entities": [["Ida"]], "chains": LISTS, "entity_types": [["person"]]}, ENTITIES),
+        ({"mentions": LISTS[0], "tags": ["person"]}, ENTITIES),
+        ({"ida": LISTS[0], "leaving": ["left", "ran"]}, BOTH),
+        (
+            {
+                "x": [
+                    {"text": m, "entity": "person", "cluster": len(m) == 4} for m in ("Ida", "left")
+                ]
+            },
+            clustering([[(0, 0)], [(1, 1)]]),
+        ),
         ({"people": LISTS, "events": [["left", "ran"]]}, BOTH),
         ({"draft": [*LISTS, ["left", "off"]], "final": [*LISTS, ["left", "ran"]]}, BOTH),
     ],

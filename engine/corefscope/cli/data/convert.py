@@ -61,7 +61,7 @@ def command(
     Example: corefscope convert system.jsonlines --gold gold.conll --out system.conll
     """
     from corefscope.formats import FORMATS, read_corpus, read_run, write_corpus
-    from corefscope.formats.writing import format_to_write
+    from corefscope.formats.writing import documents_to_write, format_to_write
     from corefscope.store import Store, open_inputs
 
     written = format_to_write(out, to)
@@ -92,4 +92,5 @@ def command(
         documents = (replace(d, entities=(), heads={}, named_entities={}) for d in corpus.documents)
         corpus, run = replace(corpus, documents=tuple(documents)), None
     warn(write_corpus(corpus, out, run=run, format=written, lenient=reading.lenient))
-    say(f"Wrote {counted(len(corpus.documents), 'document')} to {out} as {FORMATS[written]}.")
+    size = counted(len(documents_to_write(corpus, run, written).documents), "document")
+    say(f"Wrote {size} to {out} as {FORMATS[written]}.")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import chain
+from operator import itemgetter
 from statistics import fmean
 
 from corefscope.documents import Corpus, Span
@@ -54,8 +55,9 @@ class Drift:
         if not self._is_suspect:
             return ""
         early = [(key, span) for key, span in self._sample if span.end < _EARLY]
-        middles = {key: len(document.words) / 2 for key, document in self._documents.items()}
-        late = [(key, span) for key, span in self._sample if span.start > middles[key]]
+        # A gold's annotation may stop before its text does.
+        ends = {key: end for key, _, end in sorted(self._marked, key=itemgetter(2))}
+        late = [(k, s) for k, s in self._sample if ends.get(k, 0) / 2 < s.start <= ends.get(k, 0)]
         if len(early) < _FEWEST_EARLY or len(late) < _FEWEST:
             return ""
         at_first, later = self._share(early), self._share(late)

@@ -145,15 +145,13 @@ def in_arguments(arguments: Any) -> str:
         arguments = written
     if isinstance(arguments, dict) and "clusters_token_offsets" in arguments:
         return json.dumps(arguments, ensure_ascii=False)
-    if has_entities(text := _text(arguments)):
-        return text
     values = [value for _, value in named_values(arguments)]
-    texts = list(map(_text, values))
-    if marked := next(filter(notation_of, texts), ""):
+    text, *texts = map(_text, [arguments, *values])
+    if marked := next(filter(notation_of, [text, *texts]), ""):
         return marked
     if entities := entities_in(arguments):
         return json.dumps(entities, ensure_ascii=False)
-    if listed := next(filter(has_lists, texts), ""):
+    if listed := next(filter(has_lists, [text, *texts]), ""):
         return listed
     if any(value for value in values if isinstance(value, list)):
         return json.dumps(arguments, ensure_ascii=False)  # In a form that is not read.

@@ -143,11 +143,12 @@ def _links(text: str) -> list[Mark]:
 
 _TAG = r"(?!h[1-6]>)[a-z]{1,12}[_-]?\d{1,9}"
 _ELEMENT = "(?:e|m|entity|mention|markable|referent|cluster|coref)"
-_OF_ENTITY = re.compile(
-    r"(?:(?:coref(?:erence)?|entity)?(?:cluster|chain|group|set)|coref(?:class)?|e)(?:id)?|[ce]id"
-    r"|entityid"
+_OF_ENTITY = (
+    *("cluster", "chain", "corefcluster", "corefchain", "entitycluster", "corefset", "corefclass"),
+    *("corefgroup", "group", "set", "coref", "e"),
 )
-"""Attributes that name the entity, in lower case and without `_` or `-`."""
+"""Attributes that name the entity, each also with `id` after it. The surest come first."""
+_OF_ANTECEDENT = ("ref", "antecedent", "refersto")
 _VALUE = r"""(?:"[^"<>]{0,300}"|'[^'<>]{0,300}'|[^\s"'<>]{1,40})"""
 _ATTRIBUTE = re.compile(rf"([\w:-]{{1,40}})\s?=\s?({_VALUE})")
 _ATTRIBUTES = rf"(?:\s++[\w:-]{{1,40}}\s?=\s?{_VALUE}){{1,20}}+"
@@ -182,8 +183,9 @@ def _named_by(element: str, attributes: str) -> tuple[str, str, str]:
         re.sub(r"[_-]", "", name.lower()): value.strip("\"'").strip()
         for name, value in _ATTRIBUTE.findall(attributes)
     }
-    entity = next(filter(None, map(values.get, filter(_OF_ENTITY.fullmatch, values))), "")
-    id, antecedent = values.get("id", ""), values.get("ref") or values.get("antecedent", "")
+    names = (*(name + end for name in _OF_ENTITY for end in ("", "id")), "entityid", "cid")
+    entity = next(filter(None, map(values.get, names)), "")
+    id, antecedent = values.get("id", ""), next(filter(None, map(values.get, _OF_ANTECEDENT)), "")
     if not entity and not (id and are_entity_types([values.get("entity", "")])):
         entity = values.get("entity", "")
     if entity or not id:
@@ -193,12 +195,16 @@ def _named_by(element: str, attributes: str) -> tuple[str, str, str]:
 
 
 def repeated_attribute(text: str) -> str:
-    """Name an attribute that numbers several tags alike, as one that names entities would."""
+    """Name an attribute that seems to link tags: it repeats a number, an id or a referent."""
     tags = (match["attributes"] or "" for match in _XML.finditer(text))
-    numbered = Counter(
-        pair for tag in tags for pair in _ATTRIBUTE.findall(tag) if re.search(r"\d", pair[1])
-    )
-    return next((name for (name, _), count in numbered.items() if count > 1), "")
+    pairs = [(name, value.strip("\"'")) for tag in tags for name, value in _ATTRIBUTE.findall(tag)]
+    ids = {value for name, value in pairs if name.lower() == "id" and not value.isdigit()}
+    for (name, value), count in Counter(pairs).items():
+        is_label = re.fullmatch(r"[^\d.]*\d+", value) or "refer" in name.lower()
+        is_other = name.lower() == "id" or name.lower().startswith("sent")
+        if not is_other and (value in ids or (count > 1 and is_label)):
+            return str(name)
+    return ""
 
 
 def _seq2seq(text: str) -> Iterator[Mark]:

@@ -6,13 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from corefscope.formats.annotation.links import are_entity_types
 from corefscope.formats.records.fields import encodable
 
 Entities = list[list[str]]
 
 _QUOTE = re.compile(r"(?:mention|span)(?:_?text)?|text|quote|phrase|surface", re.I)
-_ENTITY_NAME = re.compile(r"(?:coref_?)?(?:cluster|chain|entity|group|referent)(?:_?id)?", re.I)
-_THE_TEXT = ("sentences", "tokens", "words")
+_ENTITY_NAME = re.compile(r"(?:coref_?)?(?:cluster|chain|group)(?:_?id)?|(?:entity|[ce])_?id", re.I)
+_OF_ENTITIES = re.compile(r"cluster|chain|group|coref|mention", re.I)
+_OF_OTHER_THINGS = re.compile(
+    r"sentences|tokens|words|(?:\w+_)?(?:type|tag|label|name|note|reason|warning|error)s?", re.I
+)
 _STRING = r'"(?:[^"\\\n]|\\.)*+"|\'(?:[^\'\\\n]|\\.)*+\''
 _ENTITY = re.compile(rf"\[\s*+((?:(?:{_STRING})\s*+,?\s*+)++)(?:\]|(?:[\"'][^\n]*+)?\Z)")
 _ALL_LISTS = re.compile(r"""\[\s*+\[\s*+["']""")
@@ -41,13 +45,23 @@ def named_values(value: Any) -> Iterator[tuple[str, Any]]:
 def entities_in(answer: Any) -> Entities:
     """Gather the entities from all the fields of an object, whatever they are called.
 
-    A single list of strings is one entity, as in a tool that is called once for each.
+    Without lists of entities, each list of strings is one, as in a tool that is called for each.
     """
-    lists = [v for name, v in named_values(answer) if type(v) is list and name not in _THE_TEXT]
-    if parts := [part for part in map(_as_entities, lists) if are_entities(part)]:
-        return joined(parts)
-    flat = [part for each in lists if are_entities(part := [list(map(_quote, each))])]
-    return flat[0] if len(flat) == 1 else []
+    lists = [
+        (name, value)
+        for name, value in named_values(answer)
+        if isinstance(value, list) and not _OF_OTHER_THINGS.fullmatch(name)
+    ]
+    parts = [(name, part) for name, value in lists if are_entities(part := _as_entities(value))]
+    if not parts:
+        flat = [(name, part) for name, value in lists if are_entities(part := [_strings(value)])]
+        parts = [(name, part) for name, part in flat if _OF_ENTITIES.search(name)] or flat
+    named = joined([part for name, part in parts if _OF_ENTITIES.search(name)])
+    # Beside those, another field may only say more about the same mentions.
+    known = {mention for entity in named for mention in entity}
+    others = [part for name, part in parts if not _OF_ENTITIES.search(name)]
+    new = [p for p in others if 2 * sum(not known.isdisjoint(entity) for entity in p) < len(p)]
+    return named + joined(new)
 
 
 def joined(parts: Sequence[Entities]) -> Entities:
@@ -65,13 +79,24 @@ def _as_entities(items: list[Any]) -> list[Any]:
     """Lists of strings, from a list of entities or from mentions that each name their entity."""
     by_name = defaultdict(list)
     for item in items:
-        names = list(filter(_ENTITY_NAME.fullmatch, item)) if isinstance(item, dict) else []
-        if not (names and isinstance(quote := _quote(item, besides=names[0]), str)):
+        name = _naming_field(item)
+        if not (name and isinstance(quote := _quote(item, besides=name), str)):
             return list(map(_quotes, items))
-        if any(isinstance(value, list) for value in item.values()):
-            return list(map(_quotes, items))
-        by_name[repr(item[names[0]])].append(quote)
+        by_name[repr(item[name])].append(quote)
     return list(by_name.values())
+
+
+def _naming_field(mention: Any) -> str:
+    """The field in which a mention names its entity, if it has one."""
+    if not isinstance(mention, dict) or any(isinstance(own, list) for own in mention.values()):
+        return ""
+    is_named = "entity" in mention and not are_entity_types([str(mention["entity"])])
+    return next(filter(_ENTITY_NAME.fullmatch, mention), "entity" if is_named else "")
+
+
+def _strings(items: list[Any]) -> list[Any]:
+    """Mentions as strings, where they say nothing else that could link them otherwise."""
+    return [_quote(item) if isinstance(item, dict) and len(item) == 1 else item for item in items]
 
 
 def _quotes(entity: Any) -> Any:

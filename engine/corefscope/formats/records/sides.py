@@ -20,12 +20,15 @@ def _spelt_with(word: str) -> re.Pattern[str]:
 
 _OTHER_GOLD = _spelt_with("gold|true|reference")
 _OTHER_PREDICTED = _spelt_with("preds?|predict(?:ed|ions?)?|sys(?:tem)?|response|hyp(?:othesis)?")
-_LIKE_A_PREDICTION = re.compile(r"cluster|chain|coref|output|response|prediction|hyp", re.I)
+_LIKE_A_PREDICTION = re.compile(
+    r"cluster|chain|coref|output|response|prediction|^hyps?$|hypothes", re.I
+)
 _NO_PREDICTION = re.compile(
     r"(strings|text|ids|types|map|sentences|tokens|words)$|^(gold|word|head)_", re.I
 )
 _LISTS_AS_TEXT = re.compile(r"\s*\[\s*\[\s*[\[\"']")
-_NO_ANSWER = frozenset({"error", "tokens", "words", "document", "speakers", "sentences"})
+_OF_ENTITIES = re.compile(r"cluster|chain|entities|pred", re.I)
+"""A field called just `system` or `response` may be null in a record that has its answer."""
 _NEVER_A_SIDE = frozenset({"clusters_char_offsets"})  # Maverick's same entities, in characters.
 
 
@@ -33,22 +36,23 @@ def holds_a_side(fields: dict[str, Any]) -> bool:
     return any(name in fields for name in _sides(fields, PREDICTED))
 
 
-def why_unanswered(fields: dict[str, Any]) -> str:
-    """Say why a system's record has no answer. Empty if it has one, even one without entities."""
-    if error := fields.get("error"):
-        answer = [fields[PREDICTED]] if PREDICTED in fields else _beside_the_text(fields)
-        if not any(value for value in answer if isinstance(value, list | dict)):
-            return encodable(str(error))
-    name = PREDICTED if PREDICTED in fields else GOLD
-    return f"“{name}” is null" if fields.get(name, []) is None and _is_read(name, fields) else ""
+def why_unanswered(fields: dict[str, Any], stated: str = "") -> str:
+    """Say why a system's record has no answer. Empty if it has one, even one without entities.
 
-
-def _beside_the_text(fields: dict[str, Any]) -> list[Any]:
-    return [value for name, value in fields.items() if name not in _NO_ANSWER]
-
-
-def _is_read(name: str, fields: dict[str, Any]) -> bool:
-    return name == PREDICTED or not any(map(_holds_entities, fields.values()))
+    `stated` is the field of the entities, if the user named it.
+    """
+    named = filter(_OF_ENTITIES.search, filter(_OTHER_PREDICTED.fullmatch, fields))
+    own = stated or (PREDICTED if PREDICTED in fields else next(named, ""))
+    if not (fields.get("error") or fields.get(own or GOLD, []) is None):
+        return ""
+    if own in fields:
+        answered = bool(fields[own])
+    else:
+        others = (name for name in fields if not _OTHER_GOLD.fullmatch(name))
+        answered = any(_prediction_in(name, fields[name], None) for name in others)
+    if answered:
+        return ""
+    return encodable(str(fields.get("error") or f"“{own or GOLD}” is null"))
 
 
 def side_field(record: Record, reading: Reading, predicted: str = PREDICTED) -> str:

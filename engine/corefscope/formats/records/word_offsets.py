@@ -20,7 +20,7 @@ from corefscope.formats.shapes import plain_entities
 UNANNOTATED = NoticeKind(
     "unannotated_document",
     "document",
-    "has no field of entities in {}, though others have one",
+    "has no list of entities in {}, though others have one",
     "Remove each, or give it an empty list if it has no entities.",
     anyway="reads each as having no entities",
 )
@@ -54,7 +54,7 @@ def _read(
         named = None if reading.words_only else fields.get("speakers") or fields.get("speaker")
         speakers = layer_of(named, len(words))
         name = side_field(record, reading, predicted)
-        unannotated = name not in fields and reading.side == "gold"
+        unannotated = fields.get(name) is None and reading.side == "gold"
         if unannotated and words:
             reading.count(UNANNOTATED, place.key or f"line {place.line}")
         mentions = [] if unannotated else listed(record, name, reading, end_excluded)
