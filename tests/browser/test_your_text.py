@@ -95,11 +95,15 @@ def test_uploaded_texts_and_a_faulty_one(tab):
     rows = "\n".join(json.dumps({"id": id, "text": STORY}) for id in ("first", "second"))
     file = {"name": "rows.jsonl", "mimeType": "text/plain", "buffer": rows.encode()}
     tab.locator("input[type=file]").set_input_files(file)
-    expect(tab.get_by_role("alert")).to_have_count(0)
+    staged = tab.get_by_role("button", name="Remove rows.jsonl")
+    expect(staged).to_be_visible()
+    tab.reload()  # A new session, as after a restart.
+    expect(staged).to_be_visible()
     tab.get_by_role("button", name="Find the entities").click()
     expect(table(tab, "The runs").locator("tbody tr").first).to_contain_text("8")
     follow(tab, "./text")
     expect(table(tab, "Your kept texts").locator("tbody tr").first).to_contain_text("rows ")
+    expect(staged).to_have_count(0)
 
 
 @pytest.mark.parametrize("page", ["errors?corpus=sample", "documents?corpus=sample"])

@@ -8,6 +8,7 @@ import streamlit as st
 from corefscope.analysis.compare.edits import AFTER, BEFORE
 from corefscope.documents import Corpus, fingerprint
 from corefscope.formats import Upload
+from corefscope.formats.source import visible_files
 from corefscope.neural.catalog import install_command, models_installed
 from corefscope.problems import CorefscopeError
 from corefscope.report.elements.names import file_stem
@@ -29,6 +30,9 @@ from corefscope_dashboard import (
 from corefscope_dashboard.blocks import show_page
 from corefscope_dashboard.messages import markdown_text
 from corefscope_dashboard.selection import Selection
+from corefscope_dashboard.views.data import parts
+from corefscope_dashboard.views.data.staging import Staging
+from corefscope_dashboard.views.data.upload_fields import Form
 
 blocks = page
 
@@ -90,15 +94,12 @@ def _form(store: Store, passage: Passage | None) -> None:
             layout.note(systems[name], lead=f"{name}:")
         if lost := [run for run in earlier if run not in again]:
             layout.note(f"The system that made {' and '.join(lost)} cannot be run here.")
-        files = (
-            None
-            if passage
-            else st.file_uploader(
-                "Or upload text files, or JSON lines with id and text, in place of the box",
-                accept_multiple_files=True,
-                key="own-files",
-            )
-        )
+        staging = Staging(store, PAGE)
+        if not passage:
+            label = "Or upload text files, or JSON lines with id and text, in place of the box"
+            Form(staging).uploader(label, "own-files", True, gold=True)
+            parts.show_failure()
+            parts.staged_lines(staging, staging.gold)
     with left:
         pressed = st.button("Find the entities", type="primary", disabled=not names)
         layout.note(
@@ -108,9 +109,14 @@ def _form(store: Store, passage: Passage | None) -> None:
         scripts.mount("draft", {"key": key}, key="own-draft")
         if pressed:
             try:
-                uploads = [Upload(file.name, file.getvalue()) for file in files or ()]
+                files = [] if passage else visible_files(staging.gold)
+                uploads = [Upload(file.name, file.read_bytes()) for file in files]
                 corpus = uploaded_corpus(uploads) if uploads else _pasted(text, passage)
-                _keep_and_run(corpus, names, store)
+                if not store.find_corpus(corpus.name):  # So it is kept even if every system fails.
+                    store.save_corpus(corpus)
+                if uploads:
+                    staging.clear()
+                _run(corpus, names, store)
             except CorefscopeError as error:
                 st.error(markdown_text(error.message), icon=":material/error:")
 
@@ -122,11 +128,7 @@ def _pasted(text: str, passage: Passage | None) -> Corpus:
     )
 
 
-def _keep_and_run(corpus: Corpus, names: list[str], store: Store) -> None:
-    """The text is stored first, so that it is kept even if every system fails."""
-    if not store.find_corpus(corpus.name):
-        store.save_corpus(corpus)
-
+def _run(corpus: Corpus, names: list[str], store: Store) -> None:
     def run(name: str, progress: Progress) -> None:
         found = running.system_named(name, store).run(corpus, progress)
         store.save_run(found, overwrite=True)

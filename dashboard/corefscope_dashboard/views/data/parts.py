@@ -14,6 +14,7 @@ from corefscope_dashboard import address, widgets
 from corefscope_dashboard.messages import markdown_text
 from corefscope_dashboard.views.data.staging import Staging
 
+_MOST_LISTED = 8
 _ANNOUNCEMENT, _FAILURE = "data.announcement", "data.failure"
 
 
@@ -49,6 +50,13 @@ def staged_line(staging: Staging, path: Path) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         title(source_label(staging, path))
         remove_button(staging, path)
+
+
+def staged_lines(staging: Staging, path: Path) -> None:
+    """A line for each file under `path`, or one line for all of them if they are many."""
+    files = visible_files(path)
+    for each in files if len(files) <= _MOST_LISTED else [path]:
+        staged_line(staging, each)
 
 
 def remove_button(staging: Staging, path: Path) -> None:
@@ -88,10 +96,14 @@ def report_failure(text: str) -> None:
     st.session_state[_FAILURE] = text
 
 
+def show_failure() -> None:
+    if failure := st.session_state.pop(_FAILURE, None):
+        st.error(markdown_text(failure), icon=":material/error:")
+
+
 def show_announcement() -> None:
     with st.container():  # Always there, so that the widgets below keep their places.
-        if failure := st.session_state.pop(_FAILURE, None):
-            st.error(markdown_text(failure), icon=":material/error:")
+        show_failure()
         if announcement := st.session_state.get(_ANNOUNCEMENT):
             if not address.redirect():  # Otherwise the page is drawn again in a moment.
                 del st.session_state[_ANNOUNCEMENT]

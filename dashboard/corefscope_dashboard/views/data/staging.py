@@ -31,11 +31,12 @@ _changing = Lock()
 class Staging:
     """The temporary folders of a user's uploads.
 
-    The gold's files share one folder, and each upload of outputs has a numbered folder.
+    The gold's files share one folder, and each upload of outputs has a numbered folder. Each `page`
+    has folders of its own, and the texts of Your text take the gold's place.
     """
 
-    def __init__(self, store: Store) -> None:
-        self.folder = cache_folder("uploads") / fingerprint([str(store.home.resolve())])
+    def __init__(self, store: Store, page: str = "data") -> None:
+        self.folder = cache_folder("uploads") / fingerprint([str(store.home.resolve()), page])
         self.gold, self._outputs = self.folder / "gold", self.folder / "outputs"
         self._typed_file = self.folder / "typed.json"
         self.typed: dict[str, Any] = {}

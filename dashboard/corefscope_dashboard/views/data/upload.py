@@ -29,7 +29,6 @@ from corefscope_dashboard.views.data.staging import Staging, stamp
 from corefscope_dashboard.views.data.upload_fields import Form, reading_options
 from corefscope_dashboard.views.data.upload_runs import runs_table
 
-_MOST_LISTED = 8
 _read = Memo(64)
 
 
@@ -87,8 +86,7 @@ def _uploaded_gold(form: Form, options: ReadOptions, source: Hashable) -> Corpus
     """Show the gold's files and what they were read as. None if they cannot be read."""
     staging, path = form.staging, innermost(form.staging.gold)
     files = visible_files(path)
-    for each in files if len(files) <= _MOST_LISTED else [path]:
-        parts.staged_line(staging, each)
+    parts.staged_lines(staging, path)
     try:
         with st.spinner("Reading…"):
             read = _read.get(source, lambda: describe(open_gold(path, options=options)))

@@ -48,14 +48,20 @@ class Form:
         }
         for column, (kind, several) in zip(st.columns(2), kinds.items(), strict=True):
             name = f"{'gold' if gold else 'outputs'}-{'files' if several is True else 'folder'}"
-            key = f"{name}-{st.session_state.get(f'{_ROUND}.{name}', 0)}"
-            column.container(key=name).file_uploader(
-                f"{what}: {kind}",
-                accept_multiple_files=several,
-                key=key,
-                on_change=self._receive,
-                args=(name, key, gold),
-            )
+            with column:
+                self.uploader(f"{what}: {kind}", name, several, gold=gold)
+
+    def uploader(
+        self, label: str, name: str, several: Literal[True, "directory"], *, gold: bool
+    ) -> None:
+        key = f"{name}-{st.session_state.get(f'{_ROUND}.{name}', 0)}"
+        st.container(key=name).file_uploader(
+            label,
+            accept_multiple_files=several,
+            key=key,
+            on_change=self._receive,
+            args=(name, key, gold),
+        )
 
     def start_afresh(self) -> None:
         self.staging.clear()

@@ -5,11 +5,11 @@ from pathlib import PurePath
 
 from corefscope.documents import Corpus, Document, fingerprint
 from corefscope.formats import Upload, limits, text_document
-from corefscope.formats.plain_text import running_text, text_in
+from corefscope.formats.plain_text import running_text, text_in, text_or_empty
 from corefscope.formats.reading import Place, Tally
 from corefscope.formats.source import open_bytes
 from corefscope.formats.text_rows import SUFFIXES, read_rows
-from corefscope.problems import CorefscopeError, Notice
+from corefscope.problems import CorefscopeError, Notice, counted
 from corefscope.store.names import suggest_name
 
 MOST_WORDS = 100_000
@@ -48,7 +48,7 @@ def uploaded_corpus(uploads: Sequence[Upload]) -> Corpus:
             notices += rows.notices
         else:
             tally = Tally(upload.name)
-            found = (text_document(path.stem, text_in(source, tally), Place(upload.name, None)),)
+            found = (text_or_empty(path.stem, text_in(source, tally), Place(upload.name, None)),)
             notices += tally.notices
         for document in found:
             if documents.setdefault(document.key, document) is not document:
@@ -56,6 +56,9 @@ def uploaded_corpus(uploads: Sequence[Upload]) -> Corpus:
         _check_size(sum(len(document.words) for document in documents.values()), 0)
     if not (worded := [document for document in documents.values() if document.words]):
         raise CorefscopeError("The files hold no text.")
+    if empty := [key for key, document in documents.items() if not document.words]:
+        text = f"Left out {counted(len(empty), 'empty text')}."
+        notices.append(Notice("empty_text", text, len(empty), empty[0], cited=True))
     return _named(PurePath(uploads[0].name).stem, worded, notices)
 
 
