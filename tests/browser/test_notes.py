@@ -86,6 +86,25 @@ def test_a_number_key_tags_and_moves_on_and_undo_comes_back(page, book):
     assert on_disk(book, page) == []
 
 
+def test_the_filters_follow_the_number_keys(page):
+    follow(page, f"./documents?{BOTH}")
+    page.keyboard.press("j")
+    expect(page.locator('.card[aria-pressed="true"]')).to_be_visible()
+    page.keyboard.press("6")
+    expect(page.get_by_text("Any tag").or_(page.get_by_placeholder("Any tag"))).to_be_visible()
+
+    follow(page, f"./errors?{BOTH}&run=b")
+    for place in (2, 3):
+        page.keyboard.press("7")
+        expect_place(page, f"{place} of 3")
+        wait_until_saved(page)
+        settle(page)
+    unfold_filters(page)
+    page.locator("summary#Tag").click()
+    expect(page.locator('.choice[value="the gold is wrong"] .count')).to_have_text("2")
+    page.keyboard.press("Escape")
+
+
 def test_own_tags_and_notes_stay_text_and_show_on_every_run_and_page(page, book):
     follow(page, f"./errors?{BOTH}&type=missing_entity")
     page.keyboard.press("t")

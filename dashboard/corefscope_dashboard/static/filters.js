@@ -1,9 +1,10 @@
 // The filter bar of the Errors page. Every control patches the address, and the server answers
 // with new counts.
 
-import { follow, navigate, read, watch } from "./address.js";
+import { follow, navigate, read, redraw, watch } from "./address.js";
 import { el } from "./engine/dom.js";
 import { figure, icon, kindColour } from "./engine/viewer.js";
+import { whenSent } from "./notes.js";
 
 const UNFOLDED = "corefscope.filters";
 const SEARCH_FROM = 12;
@@ -87,6 +88,8 @@ function drawMenu({ label, note, sections, offer }, open) {
     menu.append(el("div.menu", {}, note && el("p", {}, note), button, sections.map(drawSection)));
   };
   summary.addEventListener("click", fill);
+  // Tagging with the keys does not count the tags again.
+  if (label === "Tag") summary.addEventListener("click", () => menu.open || Promise.resolve(whenSent()).then(redraw));
   if (open) fill();
   menu.open = open;
   return menu;

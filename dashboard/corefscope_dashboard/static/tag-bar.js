@@ -1,6 +1,6 @@
 // Tags and a note for the chosen error. A key takes effect at once; notes.js sees it to the disk.
 
-import { address, follow, navigate, patched } from "./address.js";
+import { address, follow, navigate, patched, read } from "./address.js";
 import { el } from "./engine/dom.js";
 import { figure } from "./engine/viewer.js";
 import { judging } from "./judged.js";
@@ -33,6 +33,7 @@ class TagBar {
   constructor(root, data) {
     this.data = data;
     this.draft = null; // The note that is being typed. It stays with its error, whatever the view does.
+    this.used = new Set();
     this.tags = el("div.tags", { role: "group", "aria-label": "Tags" });
     this.newTag = this.field("input.new", "New tag (t)", () => this.addTag());
     this.note = this.field("textarea", "Note (w)", () => this.note.blur());
@@ -157,8 +158,12 @@ class TagBar {
   tag(tag, on, movesOn = false) {
     const { card, host } = judging;
     if (own(card.mistake).tags.includes(tag) !== on) {
-      // After a step there is no recount, or a list of untagged errors would shift under the keys.
-      this.change({ do: "tag", tag, on, subject: subjectOf(card), sample: this.data.sample }, { recount: !movesOn });
+      // After a step, a list that is filtered by tag would shift under the keys if it were recounted.
+      // Any other is recounted at a tag's first use, so that the filters offer that tag.
+      const isFiltered = read("tag").length || read("not_tag").length;
+      const recount = !movesOn || !(isFiltered || this.used.has(tag));
+      this.used.add(tag);
+      this.change({ do: "tag", tag, on, subject: subjectOf(card), sample: this.data.sample }, { recount });
     }
     if (movesOn) host.view.moveOn();
   }
