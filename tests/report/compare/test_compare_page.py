@@ -37,7 +37,8 @@ def test_files_of_shared_errors_say_their_filter():
     query = Query({"section": "errors", "mention_type": "pronoun", "type": "divided_entity"})
     counts, listed = (csv_bytes(table).decode() for table in tables_in(page(chosen, query)))
     assert "12 of the 12 errors that either run makes. Mention composition: Pronoun" in counts
-    assert "6 of the 12 errors that either run makes. Type: Divided entity. Mention" in listed
+    assert "6 of the 12 errors that either run makes. Errors that only a makes." in listed
+    assert "makes. Type: Divided entity. Mention" in listed
 
 
 def test_checkpoints_count_their_own_documents_and_tables_name_the_policy():

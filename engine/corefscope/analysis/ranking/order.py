@@ -149,10 +149,11 @@ class Order(ABC, Generic[S]):
             best = "is the best system" if self.of_systems else "has the best runs"
             best = best if len(first.runs) > 1 else "is the best run"
             own = f" on {counted(verdicts[0].size, self.unit)}" * (verdicts[0].size > self.size)
+            corrected = "corrected " * (len(self.gaps) > 1)
             return (
                 f"{first.name} {best}, with {score}:"
                 f" {100 * found.difference:.1f} points ahead of {verdicts[0].a}{own}, and the"
-                f" difference is significant ({p_text(found.deciding_p)})."
+                f" difference is significant ({corrected}{p_text(found.deciding_p)})."
             )
         highest = f"{first.name} has the highest score, {score}, but"
         not_beaten = [verdict for verdict in verdicts if verdict.winner != first.name]

@@ -111,6 +111,7 @@ def _blocks(ranking: "Ranking") -> Iterator["Block"]:
 
     yield Text(ranking.headline, "answer")
     yield from (Text(limit.text, "caution") for limit in ranking.limits)
+    stamp = tables.stamp(ranking)._replace(caution="")
     blocks: list[Block] = [tables.standings_table(ranking)]
     if ranking.is_suite:
         blocks.append(tables.dataset_table(ranking))
@@ -121,8 +122,8 @@ def _blocks(ranking: "Ranking") -> Iterator["Block"]:
         for tie in ranking.ties:
             blocks.append(Text(f"Tied: {', '.join(ranking.systems[at].name for at in tie)}"))
     elif ranking.gaps:
-        blocks.append(tables.gap_table(ranking))
+        blocks.append(tables.gap_table(ranking, stamp))
     builders = tables.score_table, tables.error_table, tables.persistence_table
     blocks += [build(ranking) for build in builders]
-    yield from signed(blocks, tables.stamp(ranking)._replace(caution=""))
+    yield from signed(blocks, stamp)
     yield from (tables.curve_table(ranking, curve) for curve in ranking.curves)

@@ -32,12 +32,14 @@ def every_table(ranking: ChallengeRanking) -> list[Table]:
         replace(table, link=lambda cell: to("overview", runs=runs[cell.row]))
         for table in (_standings(ranking), paper_table(ranking))
     ]
+    stamp = stamp_of(ranking.evaluations)
     if ranking.gaps:
         pairs = replace(
-            gap_table(ranking), link=lambda cell: to("compare", runs=[runs[n][0] for n in cell.row])
+            gap_table(ranking, stamp),
+            link=lambda cell: to("compare", runs=[runs[n][0] for n in cell.row]),
         )
         tables.insert(1, pairs)
-    return list(map(stamp_of(ranking.evaluations).on, tables))
+    return list(map(stamp.on, tables))
 
 
 def paper_table(ranking: ChallengeRanking) -> Table:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from corefscope.analysis.compare.limits import document_limits
 from corefscope.analysis.ranking.systems import Ranking, Standing
 from corefscope.documents import Provenance
 from corefscope.problems import Notice
@@ -55,3 +56,29 @@ class Board:
         corpus, known = self.datasets[dataset or next(iter(self.datasets))]
         present = [run for run in runs if run in known]
         return to(page, corpus=corpus, runs=present, a=None, b=None, **query) if present else None
+
+    def link_to_figure(
+        self, page: str, runs: Sequence[str], dataset: str = "", **query: Value
+    ) -> Link | None:
+        """Link to a page that scores these runs on the ranking's documents.
+
+        If other runs narrowed those, they are opened too, so that the page has the same figure.
+        """
+        narrowing = self._narrowing.get(dataset or next(iter(self.ranking.datasets)), ())
+        others = [run for run in narrowing if run not in runs]
+        if others and page == "errors":
+            query["run"] = runs
+        return self.link(page, [*runs, *others], dataset, **query)
+
+    @cached_property
+    def _narrowing(self) -> dict[str, tuple[str, ...]]:
+        """For each dataset, the runs because of which some of its documents are left out."""
+        return {
+            name: limit.runs
+            for name, evaluations in self.ranking.datasets.items()
+            if (first := evaluations[0]).gold is not first.whole
+            for limit in document_limits(
+                first.whole, first.gold, [each.run for each in evaluations], first.asked.documents
+            )
+            if limit.code == "documents_left_out"
+        }

@@ -50,7 +50,8 @@ def persistence(board: Board, query: Query) -> Iterator[Block]:
 
     def of_system(cell: Cell) -> Link | None:
         kind = _TYPES.get(cell.column.removesuffix(", SD"))
-        return board.link("errors", board.systems[cell.row].runs, type=kind) if cell.value else None
+        runs = board.systems[cell.row].runs
+        return board.link_to_figure("errors", runs, type=kind) if cell.value else None
 
     yield replace(tables.persistence_table(ranking), link=listed, height=_TABLE_HEIGHT)
     how = [*query.known("made", tables.PERSISTENCE, "the persistence"), "every_run"][0]

@@ -81,10 +81,10 @@ def _systems(board: Board, query: Query) -> Iterator[Block]:
     conditions = {"type": key} if key in list(ErrorType) else {}
 
     def runs_of_row(cell: Cell) -> Link | None:
-        return board.link(opened, board.systems[cell.row].runs, **conditions)
+        return board.link_to_figure(opened, board.systems[cell.row].runs, **conditions)
 
     def overview(cell: Cell) -> Link | None:
-        return board.link("overview", board.systems[cell.row].runs)
+        return board.link_to_figure("overview", board.systems[cell.row].runs)
 
     def pair(cell: Cell) -> Link | None:
         return board.link("compare", [board.systems[name].typical.name for name in cell.row])
@@ -94,11 +94,14 @@ def _systems(board: Board, query: Query) -> Iterator[Block]:
 
     yield bar(Text("Click a dot or a row to open its runs.", "hint"), measure)
     chart = charts.standings_chart(ranking, key)
-    yield replace(chart, link=lambda runs: board.link(opened, runs, **conditions))
+    yield replace(chart, link=lambda runs: board.link_to_figure(opened, runs, **conditions))
     yield linked(tables.standings_table(ranking, key), runs_of_row)
     if ranking.gaps:
         hint = "Click a pair to compare the middle-scoring runs of its two systems."
-        yield Part("Ties", [linked(tables.gap_table(ranking), pair)], hint=hint)
+        pairs = tables.gap_table(ranking, tables.stamp(ranking))
+        if any(gap.verdict.size > ranking.size for gap in ranking.gaps.values()):
+            hint = f"{pairs.documents_sentence} {hint}"
+        yield Part("Ties", [linked(pairs, pair)], hint=hint)
     scores = [
         tables.score_table(ranking),
         *([] if ranking.is_suite else [tables.paper_table(ranking)]),
@@ -106,7 +109,7 @@ def _systems(board: Board, query: Query) -> Iterator[Block]:
     blocks = [linked(table, overview) for table in scores]
     if len(ranking.suite_runs) > len(ranking.systems):
         runs = tables.run_table(ranking)
-        blocks.append(linked(runs, lambda cell: board.link("overview", [cell.row[1]])))
+        blocks.append(linked(runs, lambda cell: board.link_to_figure("overview", [cell.row[1]])))
     yield Part("Every metric", blocks, hint="Save a table as LaTeX for a paper.")
 
 
@@ -114,7 +117,7 @@ def _datasets(board: Board, query: Query) -> Iterator[Block]:
     def dataset(cell: Cell) -> Link | None:
         if cell.row not in board.datasets or cell.column not in board.systems:
             return None
-        return board.link("overview", board.systems[cell.column].runs, dataset=cell.row)
+        return board.link_to_figure("overview", board.systems[cell.column].runs, dataset=cell.row)
 
     yield replace(tables.paper_table(board.ranking), link=dataset)
     yield Text("Click a score to open that dataset.", "hint")

@@ -1,5 +1,6 @@
 """A ranking as tables. Scores are in points."""
 
+import re
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -110,7 +111,7 @@ def run_table(ranking: Ranking) -> Table:
     return Table("F1 and errors of each run", frame, formats=formats, name="Runs")
 
 
-def gap_table(ranking: Order[Any]) -> Table:
+def gap_table(ranking: Order[Any], stamp: Stamp) -> Table:
     units = f"{ranking.unit.capitalize()}s"
     rows = [
         {
@@ -124,7 +125,7 @@ def gap_table(ranking: Order[Any]) -> Table:
         for gap in ranking.gaps.values()
     ]
     index = pd.MultiIndex.from_tuples(list(ranking.gaps), names=["Ahead", "Behind"])
-    return Table(
+    table = Table(
         f"Which {'systems' if ranking.of_systems else 'runs'} differ",
         pd.DataFrame(rows, index),
         note=f"In points of {ranking.measure}. {TEST_NOTE}",
@@ -134,6 +135,14 @@ def gap_table(ranking: Order[Any]) -> Table:
         tones={"systems differ": "good", "runs differ": "good", "tied": "open"},
         name="Pairs",
     )
+    if any(gap.verdict.size > ranking.size for gap in ranking.gaps.values()):
+        limits = (limit for limit in ranking.limits if limit.code != "documents_left_out")
+        stamp = Stamp(
+            re.sub(r"gold:\w+", "gold:each-pair", stamp.signature),
+            stamp.caution and caution(limits),
+            documents=f"{ranking.label}, with each pair on all the {units.lower()} that it shares",
+        )
+    return stamp.on(table)
 
 
 def persistence_table(ranking: Ranking) -> Table:
@@ -249,7 +258,7 @@ def every_table(ranking: Ranking) -> list[Table]:
     return [
         standings_table(ranking),
         paper_table(ranking),
-        *([gap_table(ranking)] if ranking.gaps else []),
+        *([gap_table(ranking, stamp(ranking))] if ranking.gaps else []),
         score_table(ranking),
         error_table(ranking),
         persistence_table(ranking),

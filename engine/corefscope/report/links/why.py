@@ -125,7 +125,7 @@ def differing_block(comparison: Comparison) -> Block:
         "Kinds of mention where they differ most",
         _labelled(slices, columns),
         "The largest significant gaps between the runs in the share of mentions that are linked"
-        " correctly.",
+        " correctly. A mention counts here even if only a run links it.",
         {"A right": ".0%", "B right": ".0%", "B − A": "+.0%"},
         explanations={
             "Mentions": "The mentions that have an antecedent in the gold or in either run.",

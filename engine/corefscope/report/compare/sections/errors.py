@@ -61,7 +61,8 @@ def section(sides: Sides, query: Query, notes: Judgements | None = None) -> Iter
     listed = filter_errors(chosen_errors(paired, made), type=kinds)
     table = error_list_table(listed, _title(sides.pair, made, kinds))
     narrowed = _said(({"type": kinds} if kinds else {}) | conditions)
-    table = replace(table, filter=f"{_share(listed, every)} {narrowed}".strip())
+    whose = _title(sides.pair, made, [])  # A CSV file has no title.
+    table = replace(table, filter=f"{_share(listed, every)} {whose}. {narrowed}".strip())
     yield Evidence(sides.evaluations, listed, table, asked=" ".join(asked + kinds))
 
 
