@@ -87,6 +87,7 @@ BROKEN = {
         GOLD,
         jsonl(response={"type": "tool_use", "input": {"found": RIGHT}}),
     ),
+    "offsets as an answer's text": ("unread_answer", GOLD, jsonl(response=json.dumps(RIGHT))),
     "a gold document without its field": (
         "unannotated_document",
         GOLD + jsonl("c", sentences=[WORDS]),

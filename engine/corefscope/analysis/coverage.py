@@ -29,8 +29,7 @@ def lacking(corpus: Corpus, run: Run) -> list[str]:
 
 def trained_on(corpus: Corpus, run: Run) -> set[str]:
     """The keys of the documents whose words the run is known to have been trained on."""
-    seen = set(run.provenance.training_fingerprints)
-    return {d.key for d in corpus.documents if d.fingerprint in seen} if seen else set()
+    return {document.key for document in corpus.documents if run.was_trained_on(document)}
 
 
 def documents_to_score(

@@ -86,6 +86,16 @@ class Document:
         return fingerprint(self.words)
 
     @cached_property
+    def letters(self) -> str:
+        """The text without case or spaces, so that any tokenisation gives the same."""
+        return "".join(self.words).casefold()
+
+    @cached_property
+    def fingerprints(self) -> tuple[str, str]:
+        """Its fingerprint, and that of its `letters`. A training document is known by either."""
+        return self.fingerprint, fingerprint([self.letters])
+
+    @cached_property
     def forms(self) -> tuple[str, ...]:
         """The words as a reader should see them, without any `ANALYSIS`."""
         analysed = sum(map(bool, map(ANALYSIS.search, self.words[:10]))) > len(self.words[:10]) / 2

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
+from corefscope.documents.corpus import Document
 from corefscope.documents.links import Links
 from corefscope.documents.mentions import Clustering, Span
 from corefscope.documents.questions import Choice
@@ -84,7 +86,10 @@ class Provenance:
     taught_on: str = ""
     """The unlabelled texts that it learnt from too, and the teachers that labelled them."""
     training_fingerprints: tuple[str, ...] = field(default=(), repr=False)
-    """Of the training data's documents, and of those that it was taught on."""
+    """Of the training data's documents, and of those that it was taught on.
+
+    A document may have both of its `fingerprints` here.
+    """
     oracle: str = ""
     """For a run that was helped by the gold, how. Never chosen by default, never ranked."""
     command: str = ""
@@ -121,6 +126,14 @@ class Run:
     @property
     def warnings(self) -> tuple[str, ...]:
         return worded(self.notices)
+
+    def was_trained_on(self, document: Document) -> bool:
+        """Whether the run's model is known to have been trained on this text."""
+        return bool(self._trained_on) and not self._trained_on.isdisjoint(document.fingerprints)
+
+    @cached_property
+    def _trained_on(self) -> frozenset[str]:
+        return frozenset(self.provenance.training_fingerprints)
 
     def entities(self, key: str) -> Clustering:
         """Return the run's entities in the document with this key."""

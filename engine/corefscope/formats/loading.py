@@ -270,7 +270,9 @@ def run_of(loaded: Loaded, gold: Corpus) -> Run:
         faults[answers.UNREAD_JSON.code] = "counts each as a refusal"
         text = f"has no mention at all. {format_named(loaded.format).unmarked}"
         reading.remark(Notice("no_mention", text, 0))
-    provenance = Provenance(source=loaded.path.name)
+    provenance = Provenance(
+        source=loaded.path.name, training_fingerprints=tuple(reading.trained_on)
+    )
     if any(p.alignment and p.alignment.stops_at is not None for p in predictions.values()):
         faults["unended_document"] = "scores the rest as empty"
     notices = _finish(loaded, faults)

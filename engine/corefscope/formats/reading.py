@@ -162,6 +162,8 @@ class Reading(Tally):
     """The first document that has only the gold's field."""
     unread_prediction: str = ""
     """A field that may hold the system's entities, where the gold's field was read for them."""
+    trained_on: list[str] = field(default_factory=list)
+    """The fingerprints of the documents that the file says its system was trained on."""
     has_links: bool = False
     """Whether a relation or a label has joined any mentions."""
     other_relations: Counter[str] = field(default_factory=Counter)

@@ -9,7 +9,7 @@ from corefscope.documents import Corpus, Run
 from corefscope.formats.atomic import write_output
 from corefscope.formats.reading import Tally
 from corefscope.formats.table import TABLE, WRITABLE, format_named
-from corefscope.problems import CorefscopeError, Notice
+from corefscope.problems import CorefscopeError, Notice, counted
 
 
 def write_corpus(
@@ -76,6 +76,13 @@ def corpus_text(
     if corpus.is_partial and not run:
         text = "holds only the passages. No format that is written can hold a partial gold."
         tally.remark(Notice("passages_only", text))
+    seen = [d.key for d in corpus.documents if run and run.was_trained_on(d)]
+    if seen and format_named(format).name != "jsonlines":
+        text = (
+            f"cannot record that the model was trained on {counted(len(seen), 'document')} of"
+            " these, so a score from it will be too high without a warning. JSON lines record that."
+        )
+        tally.remark(Notice("trained_on_gold", text, len(seen), seen[0]))
     lines = write(documents_to_write(corpus, run, format), run, tally)
     text = "".join(f"{line}\n" for line in lines)
     return text, tally.finish(lenient=lenient)

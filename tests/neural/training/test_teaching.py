@@ -7,14 +7,16 @@ from dataclasses import replace
 import pytest
 import torch
 
-from corefscope.documents import Corpus, Document
+from corefscope.analysis.coverage import trained_on
+from corefscope.documents import Corpus, Document, Prediction, Run, clustering
 from corefscope.folders import cache_folder
-from corefscope.formats import write_corpus
+from corefscope.formats import read_run, write_corpus
 from corefscope.neural.catalog import WEIGHTS, find_model
 from corefscope.neural.model import load_model
 from corefscope.neural.prediction import predict_run, run_f1
-from corefscope.neural.settings import TrainingSettings
+from corefscope.neural.settings import TrainingSettings, load_recipe
 from corefscope.neural.training import labelling, schedule
+from corefscope.neural.training.learner import new_card
 from corefscope.neural.training.loop import Observer, train
 from corefscope.neural.training.loss import batch_labels, batch_loss
 from corefscope.neural.training.teaching import plan_teaching
@@ -22,6 +24,7 @@ from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 from support.tiny_models import tiny_recipe, toy_corpus, toy_document
 
+GOLD_PAIR = clustering([[(0, 0), (2, 2)]])
 GOLD, TEXTS = toy_corpus(1, n_pairs=1), toy_corpus(12, seed=5, name="texts")
 
 
@@ -164,16 +167,32 @@ def test_the_command_says_what_a_model_was_taught_on(
 
 def test_an_excerpt_or_an_edited_copy_of_a_scored_document_is_refused():
     words = [f"word{n:03}" for n in range(400)]
-    scored = [Corpus("dev", (Document("story", tuple(words)),))]
+    scored = [Corpus("dev", (Document("story", tuple(words), tuple(range(0, 400, 10))),))]
 
     def plan(text):
         return plan_teaching([], [Corpus("mine", (Document("copy", tuple(text)),))], GOLD, scored)
 
     edited = [word if n % 40 else "changed" for n, word in enumerate(words)]
-    for text in (words[100:220], edited):
+    reordered = [word for start in range(390, -1, -10) for word in words[start : start + 10]]
+    for text in (words[100:220], edited, reordered):
         with pytest.raises(CorefscopeError, match=r"copy of mine holds .* story of dev"):
             plan(text)
     assert len(plan(["She", "quoted", *words[100:140]]).texts.documents) == 1
+
+
+def test_a_taught_text_is_known_in_another_tokenisation_and_in_a_written_run(tmp_path):
+    raw = Document("raw", ("A", "well", "-", "known", "ferry", "sank"))
+    annotated = Document("own", ("A", "well-known", "ferry", "sank"), entities=GOLD_PAIR)
+    gold = Corpus("own", (annotated, Document("new", ("It", "did", "so"), entities=GOLD_PAIR)))
+    teaching = plan_teaching([], [Corpus("texts", (raw,))], GOLD, [])
+    about = new_card(tmp_path, load_recipe("cpu"), GOLD, teaching).provenance
+    answers = {d.key: Prediction(d.entities, d.fingerprint) for d in gold.documents}
+    run = Run("taught", answers, provenance=about)
+    assert write_corpus(gold, tmp_path / "out.jsonl", run=run) == ()
+    for each in (run, read_run(tmp_path / "out.jsonl", gold=gold)):
+        assert trained_on(gold, each) == {"own"}
+    [notice] = write_corpus(gold, tmp_path / "out.conll", run=run)
+    assert (notice.code, notice.count) == ("trained_on_gold", 1)
 
 
 def test_teaching_that_cannot_be_done_is_refused_before_any_work(

@@ -22,7 +22,7 @@ def command(
     gold: Annotated[
         str,
         Argument(
-            metavar="GOLD",
+            metavar="TEXTS",
             help="A stored corpus (NAME or NAME:SPLIT), or a file or folder: annotated, or text.",
         ),
     ],
@@ -46,7 +46,7 @@ def command(
     flags: model_options.SystemFlags = model_options.DEFAULT_FLAGS,
     format: Annotated[
         str | None,
-        Option("--format", metavar="NAME", help="GOLD's format, or text. Default: detected."),
+        Option("--format", metavar="NAME", help="The format of TEXTS, or text. Default: detected."),
     ] = None,
     reading: ReadOptions = DEFAULT_READING,
     runs: options.Runs = None,

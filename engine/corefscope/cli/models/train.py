@@ -234,8 +234,8 @@ def _carry_out(
         doing = "Reopening the finished training of"
     tell(f"{doing} {plan.name} on {_sized(plan.training)}; dev is {_sized(plan.dev)}.")
     if plan.teaching:
-        n_texts = counted(len(plan.teaching.texts.documents), "text")
-        tell(f"It also learns from {n_texts} of {plan.teaching.description}.")
+        n_texts = counted(len(plan.teaching.texts.documents), "unlabelled text")
+        tell(f"It also learns from {n_texts}: {plan.teaching.description}.")
     tell(f"{plan.recipe.encoder.name} on {runtime.hardware()}")
 
     def keep(run: Run) -> None:

@@ -164,7 +164,7 @@ def draft_of(place: Place, answer: str, reading: Reading, notation: Notation | N
             return _crac_json(Record(place, written), answer, reading)
     if written and notation_of(inner := envelopes.answer_in(written, "system")):
         text = inner
-    elif written and not notation_of(text) and _is_one_object(text):
+    elif written and not notation_of(text) and isinstance(_as_json(text), dict):
         text = envelopes.in_arguments(written) or text
     is_listed = strings.has_lists(text) or _NO_LISTS.fullmatch(text)
     if notation is None or (reading.side == "system" and not notation.sign.search(text)):
@@ -194,16 +194,17 @@ def draft_of(place: Place, answer: str, reading: Reading, notation: Notation | N
     return draft
 
 
-def _is_one_object(text: str) -> bool:
+def _as_json(text: str) -> Any:
+    """The value of a text that is JSON and nothing else. None for any other text."""
     try:
-        return isinstance(json.loads(text, strict=False), dict)
+        return json.loads(text, strict=False)
     except (ValueError, RecursionError):
-        return False
+        return None
 
 
 def _holds_unread_lists(answer: str) -> bool:
-    values = strings.named_values(envelopes.object_in(answer))
-    return any(value for _, value in values if isinstance(value, list)) and _is_one_object(answer)
+    values = strings.named_values(_as_json(_ASIDE.sub("", answer)))
+    return any(isinstance(value, list) and any(value) for _, value in values)
 
 
 def _linked(parsed: Parsed, place: Place, reading: Reading) -> list[Listed]:

@@ -201,6 +201,7 @@ def repeated_attribute(text: str) -> str:
     ids = {value for name, value in pairs if name.lower() == "id" and not value.isdigit()}
     for (name, value), count in Counter(pairs).items():
         is_label = re.fullmatch(r"[^\d.]*\d+", value) or "refer" in name.lower()
+        is_label = is_label or (value.istitle() and f">{value}" in text)  # A mention's own name.
         is_other = name.lower() == "id" or name.lower().startswith("sent")
         if not is_other and (value in ids or (count > 1 and is_label)):
             return str(name)

@@ -24,6 +24,7 @@ UNANNOTATED = NoticeKind(
     "Remove each, or give it an empty list if it has no entities.",
     anyway="reads each as having no entities",
 )
+_TRAINED_ON = "trained_on"
 # Some readers end a line at these three, too.
 _ESCAPES = {ord(c): f"\\u{ord(c):04x}" for c in "\x85\u2028\u2029"}
 
@@ -61,6 +62,8 @@ def _read(
         document = Document(place.key, words, starts, genre=genre, speakers=speakers)
         if isinstance(language := fields.get("language") or fields.get("lang"), str):
             document = replace(document, language=language_code(language))
+        if fields.get(_TRAINED_ON) is True:
+            reading.trained_on += document.fingerprints
         links = links_of(record, reading, end_excluded)
         detection = detection_of(fields, place.key) if links and name == PREDICTED else None
         yield Draft(place, document, mentions, links=links, detection=detection)
@@ -88,6 +91,7 @@ def e2e_lines(corpus: Corpus, run: Run | None, tally: Tally) -> Iterator[str]:
             fields[PREDICTED] = None  # So that a document that the run lacks stays missing.
         if run and (prediction := run.predictions.get(document.key)):
             fields[PREDICTED] = plain_entities(document, prediction.entities, tally)
+            fields |= {_TRAINED_ON: True} if run.was_trained_on(document) else {}
             fields |= links_field(prediction.links)
             if prediction.links and prediction.detection:
                 fields |= detection_field(prediction.detection, fields)

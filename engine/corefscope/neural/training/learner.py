@@ -45,7 +45,7 @@ def new_card(
         training_data=training.label,
         training_conventions=training.conventions,
         taught_on=teaching.description if teaching else "",
-        training_fingerprints=tuple(sorted({document.fingerprint for document in seen})),
+        training_fingerprints=tuple(sorted({each for d in seen for each in d.fingerprints})),
     )
 
 

@@ -10,8 +10,10 @@ from corefscope.problems import CorefscopeError
 
 _STRETCH = 100
 """Letters. Copies are looked for in stretches of this length, so that edits do not hide them."""
+_SHORTEST = 30
+"""A sentence of fewer letters may stand in another text by chance."""
 _COPIED_SHARE = 0.2
-"""Of a document's stretches. Fewer may be a quotation or a licence that two texts share."""
+"""Of a document's letters. Fewer may be a quotation or a licence that two texts share."""
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,11 @@ def plan_teaching(
         _check_unseen(corpus, scored)
     name = ", ".join(dict.fromkeys(corpus.label for corpus in unlabelled))
     given = [document for corpus in unlabelled for document in corpus.documents if document.words]
-    annotated = set(map(_letters, training.documents))
+    annotated = {document.letters for document in training.documents}
     texts = {
         (key := _input_key(document)): replace(document, key=key, entities=(), question=None)
         for document in given
-        if _letters(document) not in annotated
+        if document.letters not in annotated
     }
     if not texts:
         cause = f"is in {training.label} already" if given else "is empty"
@@ -67,15 +69,13 @@ def plan_teaching(
 
 def _check_unseen(unlabelled: Corpus, scored: Sequence[Corpus]) -> None:
     """Refuse texts that hold all or much of a document that the model will be scored on."""
-    texts = {_letters(document): document.key for document in unlabelled.documents}
+    texts = {document.letters: document.key for document in unlabelled.documents}
     together = " ".join(texts)
     for part in scored:
         for document in (each for each in part.documents if each.words):
-            letters = _letters(document)
-            ends = range(_STRETCH, len(letters) + 1, _STRETCH)
-            stretches = (letters[end - _STRETCH : end] for end in ends)
-            copied = [stretch for stretch in stretches if stretch in together]
-            if letters in texts or len(copied) >= max(2, _COPIED_SHARE * len(ends)):
+            letters, copied = document.letters, _copied_parts(document, together)
+            too_many = max(2 * _STRETCH, _COPIED_SHARE * len(letters))
+            if letters in texts or sum(map(len, copied)) >= too_many:
                 key = texts.get(letters) or next(texts[t] for t in texts if copied[0] in t)
                 raise CorefscopeError(
                     f"The text {key} of {unlabelled.label} holds all or part of the document"
@@ -85,9 +85,16 @@ def _check_unseen(unlabelled: Corpus, scored: Sequence[Corpus]) -> None:
                 )
 
 
-def _letters(document: Document) -> str:
-    """A document's text without case or spaces, so that any tokenisation gives the same."""
-    return "".join(document.words).casefold()
+def _copied_parts(document: Document, texts: str) -> list[str]:
+    """The parts of a document that stand in `texts`: its stretches, or else its sentences."""
+    letters = document.letters
+    stretches = (letters[at : at + _STRETCH] for at in range(0, len(letters), _STRETCH))
+    sentences = ("".join(document.words[a : b + 1]).casefold() for a, b in document.sentences)
+    found = (
+        [part for part in parts if len(part) >= _SHORTEST and part in texts]
+        for parts in (stretches, sentences)
+    )
+    return max(found, key=lambda parts: sum(map(len, parts)))
 
 
 def _input_key(document: Document) -> str:

@@ -25,8 +25,9 @@ def with_provenance(run: Run, stated: Provenance, store: Store) -> Run:
     """Add what the user says of a run. Training data that names a stored corpus is looked up."""
     known = {name: value for name, value in vars(stated).items() if value not in ("", None, ())}
     for info, keys in _stored_documents(stated.training_data, store):
-        seen = (*known.get("training_fingerprints", ()), *(info.fingerprints[key] for key in keys))
-        known["training_fingerprints"] = seen
+        earlier = known.get("training_fingerprints", run.provenance.training_fingerprints)
+        seen = dict.fromkeys((*earlier, *(info.fingerprints[key] for key in keys)))
+        known["training_fingerprints"] = tuple(seen)
         known.setdefault("training_conventions", info.conventions)
     known["version"] = run.provenance.version or VERSION
     return replace(run, provenance=replace(run.provenance, **known))
