@@ -154,7 +154,7 @@ def test_the_command_says_what_a_model_was_taught_on(
     outcome = cli(*command, "--teacher", compact)
     assert outcome.status == 0, outcome.err
     taught_on = "texts, story (model-labelled by compact)"
-    assert f"13 texts of {taught_on}" in outcome.out
+    assert f"13 unlabelled texts: {taught_on}" in outcome.out
     assert Store().load_run("mine", "toy:held-out-0").provenance.taught_on == taught_on
     assert taught_on in find_model("mine").description
     assert "other settings, data" in cli(*command, "--teacher", committee).err
