@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from corefscope.documents import clustering
 from corefscope.options import ReadOptions
 from corefscope.problems import CorefscopeError, Notice
 from corefscope.store import open_inputs
@@ -32,10 +33,16 @@ def test_a_run_on_the_whole_corpus_is_narrowed_to_a_split(store):
     ],
 )
 def test_a_run_that_was_stored_with_shifted_offsets_is_scored_only_leniently(store, warning):
-    stored = small_run(notices=(warning,))
+    sound = small_run(notices=(warning,))
+    assert open_inputs("mine", [sound])[1] == [sound]
+    late = {
+        key: replace(found, entities=clustering([[(a + 1, b + 1) for a, b in found.entities[0]]]))
+        for key, found in sound.predictions.items()
+    }
+    stored = replace(sound, predictions=late)
     store.save_run(stored)
     assert store.load_run("system", "mine") == stored
-    with pytest.raises(CorefscopeError, match=r"system: .* would be wrong.* --lenient"):
+    with pytest.raises(CorefscopeError, match=r"system: the offsets are shifted.* --lenient"):
         open_inputs("mine", ["system"])
     [accepted] = open_inputs("mine", ["system"], options=ReadOptions(lenient=True))[1]
     assert accepted.predictions == stored.predictions

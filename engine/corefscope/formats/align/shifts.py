@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from corefscope.documents import Corpus, Document, Mention, Prediction, Run
 from corefscope.formats.align.drift import Drift, Sample
-from corefscope.formats.reading import Reading, Tally, some
+from corefscope.formats.reading import Tally, some
 from corefscope.problems import Notice, counted
 
 _SAMPLE = 2000
@@ -33,7 +33,7 @@ _RARELY = 0.1
 """Under this share of mentions that are the gold's, a score needs a reason."""
 _HOW = "Check how the file was written: --format, --fields and --offsets say how it is read."
 _ANYWAY = "scores the offsets as they stand"
-_WARNED_OF = re.compile("offsets (look off by one|likely count|are shifted)")
+_WARNED_OF = re.compile("offsets (look off by one|likely count|are shifted|drift)")
 """A stored warning is known by its words, since format version 1 has no codes."""
 
 
@@ -51,24 +51,19 @@ _IN_A_DOCUMENT = _Evidence(2 * _FEWEST, 0.6, 5)
 """Stricter, since one of many documents may look shifted by chance."""
 
 
-def note_mismatch(predictions: Mapping[str, Prediction], gold: Corpus, reading: Reading) -> None:
+def note_mismatch(predictions: Mapping[str, Prediction], gold: Corpus, tally: Tally) -> None:
     """Refuse offsets that are shifted or in another unit, and warn of other boundaries."""
     answers = any(prediction.answer for prediction in predictions.values())
     if not answers and (shifted := _shifted(predictions, gold)):
-        reading.remark(shifted, anyway=_ANYWAY)
+        tally.remark(shifted, anyway=_ANYWAY)
     elif rare := _rarely_the_golds(predictions, gold, answers=answers):
-        reading.remark(rare, anyway=_ANYWAY if rare.flags == _HOW else "")
+        tally.remark(rare, anyway=_ANYWAY if rare.flags == _HOW else "")
 
 
-def check_stored_offsets(run: Run, tally: Tally) -> None:
-    """Refuse a run that was stored with a warning about its offsets, but without `--lenient`."""
+def has_doubted_offsets(run: Run) -> bool:
+    """Whether a run was stored with a warning about its offsets, but without `--lenient`."""
     warnings = [notice for notice in run.notices if _WARNED_OF.search(notice.text)]
-    if warnings and not any("--lenient" in notice.flags for notice in warnings):
-        text = (
-            "this run was stored with a warning that its offsets are shifted or in another unit,"
-            " so its scores would be wrong. Repair its file, and import that again."
-        )
-        tally.remark(Notice("shifted_offsets", text), anyway=_ANYWAY)
+    return bool(warnings) and not any("--lenient" in notice.flags for notice in warnings)
 
 
 def _listed(predictions: Mapping[str, Prediction]) -> Sample:

@@ -10,7 +10,7 @@ from pathlib import Path
 from corefscope.documents import Corpus, Run
 from corefscope.formats import ReadOptions, Upload, read_corpus, read_run
 from corefscope.formats.align.keys import spellings
-from corefscope.formats.align.shifts import check_stored_offsets
+from corefscope.formats.align.shifts import has_doubted_offsets, note_mismatch
 from corefscope.formats.align.words import check_not_copies
 from corefscope.formats.languages import language_asked
 from corefscope.formats.reading import Tally, some
@@ -190,7 +190,8 @@ def _fitted(run: Run, gold: Corpus, options: ReadOptions) -> Run:
     # What a stored run lacked of another gold says nothing of this one.
     notices = [n for n in run.notices if n.code != "missing_documents" or n.count == len(missing)]
     tally = Tally(run.name)
-    check_stored_offsets(run, tally)
+    if has_doubted_offsets(run):
+        note_mismatch(shared, gold, tally)
     if not (run.declares_documents or any(n.code == "missing_documents" for n in notices)):
         check_not_copies(missing, shared, gold, tally)
     notices += tally.finish(lenient=options.lenient)
