@@ -10,6 +10,7 @@ from dataclasses import replace
 import pytest
 import torch
 
+from corefscope.cli.model_options import progress_bar
 from corefscope.formats import write_corpus
 from corefscope.neural import catalog
 from corefscope.neural.catalog import WEIGHTS, find_model, read_card
@@ -37,6 +38,15 @@ def test_train_keeps_the_curve_and_caches_a_run_that_score_finds(cli, toy_file, 
     assert f"{100 * best:.2f}" in cli("score", "toy:held-out-0", "mine", "--singletons", "drop").out
     again = cli("train", toy_file, "--name", "mine", *tiny_options()).out
     assert again == outcome.out.replace("Training", "Reopening the finished training of", 1)
+    status, out, err = cli("train", toy_file, "--name", "mine", *tiny_options(), "--epochs", "3")
+    assert (status, out, "other settings" in err) == (2, "", True)
+
+
+def test_the_progress_bar_leaves_redirected_output_alone(capsys, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")  # Rich takes standard error for a terminal.
+    with progress_bar():
+        print("Epoch 1")
+    assert capsys.readouterr().out == "Epoch 1\n"
 
 
 def test_one_command_trains_two_presets_and_opens_their_test_runs(

@@ -161,7 +161,14 @@ def progress_bar(shown: bool = True, *, counts: bool = True) -> Iterator[Callabl
         counting if counts else (BarColumn(), text),
         not (shown and console.is_terminal),
     )
-    with Progress(*columns, console=console, transient=True, disable=hidden) as bar:
+    # Rich would move what is printed from a file or a pipe to the bar's terminal.
+    with Progress(
+        *columns,
+        console=console,
+        transient=True,
+        disable=hidden,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bar:
         task = bar.add_task("Loading", total=None)
 
         def show(stage: str, done: int, total: int) -> None:

@@ -20,6 +20,11 @@ if TYPE_CHECKING:
     from corefscope.store import Store
 
 _RECIPE, _TEACHING = "Changes to the preset", "Learning from unlabelled text"
+_DOING = {
+    "new": "Training",
+    "resumed": "Resuming",
+    "finished": "Reopening the finished training of",
+}
 
 
 def command(
@@ -216,27 +221,24 @@ def _carry_out(
     overwrite: bool,
 ) -> bool:
     """Whether this process is the one that reports: under a launch of several, the first."""
-    from corefscope.neural.catalog import CARD, write_card
+    from corefscope.neural.catalog import write_card
     from corefscope.neural.devices import choose_runtime
     from corefscope.neural.model import load_model
     from corefscope.neural.prediction import predict_run, run_f1
-    from corefscope.neural.training.loop import STATE, Observer, train
+    from corefscope.neural.training.loop import Observer, train
     from corefscope.neural.training.plans import epoch_name
     from corefscope.neural.weighing import FEWEST_LINKS
 
     runtime = choose_runtime(device, precision, frozen=plan.recipe.encoder.frozen)
     first = runtime.rank == 0
     tell = say if first else lambda text="": None
-    doing = "Training"
-    if not overwrite and (plan.folder / STATE).exists():
-        doing = "Resuming"
-    elif not overwrite and (plan.folder / CARD).exists():
-        doing = "Reopening the finished training of"
-    tell(f"{doing} {plan.name} on {_sized(plan.training)}; dev is {_sized(plan.dev)}.")
-    if plan.teaching:
-        n_texts = counted(len(plan.teaching.texts.documents), "unlabelled text")
-        tell(f"It also learns from {n_texts}: {plan.teaching.description}.")
-    tell(f"{plan.recipe.encoder.name} on {runtime.hardware()}")
+
+    def announce(start: str) -> None:
+        tell(f"{_DOING[start]} {plan.name} on {_sized(plan.training)}; dev is {_sized(plan.dev)}.")
+        if plan.teaching:
+            n_texts = counted(len(plan.teaching.texts.documents), "unlabelled text")
+            tell(f"It also learns from {n_texts}: {plan.teaching.description}.")
+        tell(f"{plan.recipe.encoder.name} on {runtime.hardware()}")
 
     def keep(run: Run) -> None:
         about = replace(run.provenance, system=system or plan.name)
@@ -253,7 +255,7 @@ def _carry_out(
             device=device,
             precision=precision,
             overwrite=overwrite,
-            observer=Observer(progress, lambda epoch: tell(_line(epoch)), keep),
+            observer=Observer(progress, lambda epoch: tell(_line(epoch)), keep, announce),
         )
         tell(f"Kept epoch {card.best_epoch}, in {plan.folder}.")
         if not card.calibration:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from corefscope.documents import Corpus, Document, Prediction, Run, fingerprint, without_singletons
 from corefscope.formats.atomic import UNFINISHED
@@ -36,15 +36,19 @@ _LESS_MEMORY = (
     "Use --set training.segments=2 --overwrite, add --gradient-checkpointing, or use --preset cpu.",
 )
 
+Start = Literal["new", "resumed", "finished"]
+
 
 @dataclass(frozen=True)
 class Observer:
-    """The callbacks through which training reports its progress, epochs and dev runs."""
+    """The callbacks through which training reports its start, progress, epochs and dev runs."""
 
     progress: Progress = ignore
     epoch: Callable[[Epoch], object] = ignore
     dev_run: Callable[[Run], object] = ignore
     """Given each epoch's entities on dev, before the epoch counts as done."""
+    start: Callable[[Start], object] = ignore
+    """Told how much of this job the folder holds already."""
 
 
 _UNOBSERVED = Observer()
@@ -76,6 +80,7 @@ def train(
     card = new_card(folder, recipe, training, teaching)
     card = _signed(card, training, dev, teaching, runtime.n_processes)
     finished, state = (None, None) if overwrite else _earlier_work(card)
+    observer.start("finished" if finished else "resumed" if state else "new")
     if finished:
         for epoch in finished.history:
             observer.epoch(epoch)
