@@ -54,6 +54,8 @@ def test_the_measures_of_two_passages_by_hand():
     )
     assert list(found.errors()["kind"]) == ["other_name", "both", "neither", "no_answer"]
     assert not hasattr(found, "conll_f1")
+    with pytest.raises(AttributeError, match=r"no `links` here.*two names for each pronoun"):
+        found.links()
 
 
 def test_the_versions_of_a_passage_are_resampled_together():

@@ -33,6 +33,10 @@ from corefscope.problems import Notice, worded
 if TYPE_CHECKING:
     import pandas as pd
 
+_NEED_WHOLE_ENTITIES = frozenset(
+    "conll_f1 count_table error_summary operations causes weak_slices links reliability".split()
+)
+
 
 class BiasGap(NamedTuple):
     contrast: Contrast
@@ -61,6 +65,14 @@ class ChallengeEvaluation:
     def __repr__(self) -> str:
         score = f"{100 * self.score:.2f} {self.headline.noun}"
         return f"<ChallengeEvaluation of {self.run.name} on {self.gold.label}: {score}>"
+
+    if not TYPE_CHECKING:  # Or a type checker would accept any name.
+
+        def __getattr__(self, name: str) -> object:
+            """Say why a part of an ordinary evaluation is missing."""
+            if name in _NEED_WHOLE_ENTITIES and self.gold.is_partial:
+                raise AttributeError(f"There is no `{name}` here. {self.gold.partial_note}")
+            return object.__getattribute__(self, name)
 
     @property
     def challenge(self) -> "ChallengeEvaluation":
