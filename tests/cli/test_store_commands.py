@@ -68,15 +68,29 @@ def test_training_data_is_found_however_it_is_given(cli, output, tmp_path):
     assert imported("Mine:Train (5 epochs)")[2] == {ferry}
     assert imported(f"mine: its first part, {tmp_path / 'uncased.jsonl'}")[2] >= {ferry, goat}
     assert "cannot be read" in imported(tmp_path / "lost.jsonl")[1]
-    status, err, _ = imported("mine:trian")
-    assert (status, "Choose from: train, dev" in err) == (2, True)
+    assert imported("mine:train + PreCo + dev") == (0, "", {ferry})
+    for mistyped in ("mine:trian", "mine:train+dve", "mine:train+validation", "gum:trian"):
+        status, err, _ = imported(mistyped)
+        assert (status, "Choose from: train, dev" in err) == (2, True), mistyped
+    status, err, _ = imported("LitBank")
+    assert (status, "litbank has not been fetched" in err) == (0, True)
+
+
+def test_a_stored_training_corpus_is_known_in_another_case(cli, output, tmp_path):
+    uncased = write(tmp_path / "uncased.jsonl", lines_of("goat").lower())
+    assert cli("import", "corpus", uncased).status == 0
+    about = ["--corpus", "mine", "--name", "a", "--training-data", "uncased"]
+    assert cli("import", "run", output, *about).status == 0
+    run = Store().load_run("a", "mine")
+    assert [run.was_trained_on(document(key)) for key in ("goat", "clock")] == [True, False]
 
 
 @pytest.mark.parametrize("training_data", ["OntoGUM", "ontogum:train"])
 def test_a_training_split_that_was_not_fetched_is_not_taken_for_dev(training_data, cli, output):
     Store().save(small_corpus("ontogum", SPLITS["dev"], splits={"dev": SPLITS["dev"]}), [])
     about = ["--corpus", "ontogum", "--name", "a", "--training-data", training_data]
-    assert cli("import", "run", output, *about).status == 0
+    status, _, err = cli("import", "run", output, *about)
+    assert (status, err) == (0, "")
     assert Store().load_run("a", "ontogum").provenance.training_fingerprints == ()
 
 

@@ -58,7 +58,7 @@ def runs_table(form: Form, outputs: Sequence[Output], gold: Corpus, store: Store
             step=parts.whole_number(first.step, f"The step of {first.name}"),
         )
         run = _joined(first.name, [row.run for row in (first, *others)])
-        run = with_provenance(open_inputs(gold, [run], store=store)[1][0], stated, store)
+        run = with_provenance(open_inputs(gold, [run], store=store)[1][0], stated, gold, store)
         runs.append(replace(run, declares_documents=own_documents or run.declares_documents))
     return runs
 

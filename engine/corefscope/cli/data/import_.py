@@ -182,7 +182,7 @@ def run(
     # The files of a system's seeds and checkpoints tend to have one name.
     marks = [f"{word}{n}" for word, n in (("seed", seed), ("step", step)) if n is not None]
     name = name or suggest_name("-".join([system, *marks]) if system and marks else read.name)
-    named = replace(with_provenance(read, stated, store), name=name)
+    named = replace(with_provenance(read, stated, gold, store), name=name)
     named = with_training_files(named, training_data, gold, store)
     if documents == "common":
         notices = tuple(n for n in named.notices if n.code != "missing_documents")

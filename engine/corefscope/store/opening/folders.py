@@ -7,7 +7,7 @@ from pathlib import Path
 from corefscope.formats.loading import files_to_read
 from corefscope.problems import InputError, Notice, counted
 
-_SPLITS = {
+SPLIT_WORDS = {
     "train": "train",
     "training": "train",
     "dev": "dev",
@@ -85,9 +85,13 @@ def _in_one_language(
 
 
 def _split_of_folders(relative: Path) -> str | None:
-    return next(filter(None, (_SPLITS.get(part.lower()) for part in relative.parent.parts)), None)
+    return next(
+        filter(None, (SPLIT_WORDS.get(part.lower()) for part in relative.parent.parts)), None
+    )
 
 
 def _split_of_name(file: Path) -> str | None:
-    named = {_SPLITS[word] for word in re.split(r"[\W_]+", file.name.lower()) if word in _SPLITS}
+    named = {
+        SPLIT_WORDS[word] for word in re.split(r"[\W_]+", file.name.lower()) if word in SPLIT_WORDS
+    }
     return named.pop() if len(named) == 1 else None
