@@ -1,6 +1,7 @@
 """The Data page, in one tab on one store. Each test uses names of its own."""
 
 import re
+from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
@@ -209,7 +210,17 @@ def test_a_models_run_has_its_curve_and_the_model_reads_pasted_text(tab, store, 
     dev = toy_corpus(1, seed=1, name="dev")
     card = train(recipe, training=corpus, dev=dev, folder=model_folder("tiny", store))
     model = load_model(card.folder)
-    store.save(corpus, [predict_run(model, corpus)])
+    run = predict_run(model, corpus)
+    exact = sorted(document.fingerprint for document in corpus.documents)
+    others = [
+        replace(run, name=name, provenance=replace(run.provenance, training_fingerprints=(*seen,)))
+        for name, seen in (("exact-only", exact), ("less-data", exact[:3]))
+    ]
+    store.save(corpus, [run, *others])
+    for name, n_points in (("exact-only", 12), ("less-data", 0)):
+        follow(tab, f"./data?of=toy&show={name}")
+        expect(tab.locator(".st-key-details")).to_contain_text(name)
+        expect(chart(tab, "Training curve").locator(".point")).to_have_count(n_points)
 
     follow(tab, "./data?of=toy&show=tiny")
     details = tab.locator(".st-key-details")

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from corefscope import compare, evaluate
-from corefscope.documents import Corpus, Document
+from corefscope import compare, evaluate, load_corpus
+from corefscope.documents import Corpus, Document, Run
 from corefscope.metrics import conll_f1
 from corefscope.neural.catalog import find_model
 from corefscope.neural.encoding.pretrained import load_config
@@ -79,11 +79,20 @@ def test_the_large_model_is_its_presets_and_significantly_better(ontogum):
     assert f"p = {gain.p_value:.2f}" in PAGE
 
 
+@pytest.mark.parametrize("name", ["bert-base", "roberta-base", "roberta-large", "distilroberta"])
+def test_a_shipped_model_knows_a_training_document_in_another_tokenisation(name, shared):
+    folder = next(shared("data").glob("amir-zeldes/gum/*/coref/ontogum/conllu"))
+    run = Run(name, {}, provenance=find_model(name).provenance)
+    for key, is_training in (("GUM_academic_art", True), ("GUM_academic_exposure", False)):
+        (document,) = load_corpus(folder / f"{key}.conllu").documents
+        assert run.was_trained_on(Document("d", tuple(document.letters))) == is_training
+
+
 def test_the_fast_model_is_its_presets_and_is_never_scored_on_what_it_was_taught(ontogum):
     card = find_model("distilroberta")
     assert card.recipe == load_recipe("cpu-fast")
     assert card.provenance.taught_on == "litbank (model-labelled by roberta-large)"
-    assert len(card.provenance.training_fingerprints) == 177 + 100
+    assert len(card.provenance.training_fingerprints) == 2 * (177 + 100)
     dev, test = (ontogum.load_corpus(f"ontogum:{split}") for split in ("dev", "test"))
     runs = [ontogum.load_run(card.name, corpus) for corpus in (dev, test)]
     assert all(run.provenance.hardware.endswith("int8") for run in runs)

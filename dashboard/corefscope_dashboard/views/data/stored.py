@@ -92,9 +92,12 @@ def _model_behind(store: Store, run: RunInfo) -> ModelCard | None:
     """A name is not enough: the model may have been trained again since."""
     made = run.provenance
     for card in available_models(store):
-        fields = ("encoder", "recipe", "seed", "training_fingerprints")
+        fields = ("encoder", "recipe", "seed")
         same = all(getattr(card.provenance, name) == getattr(made, name) for name in fields)
-        if card.name == made.model and card.history and same:
+        # A card lists its documents' exact fingerprints first. A run may have only those.
+        seen = card.provenance.training_fingerprints
+        same_data = made.training_fingerprints in (seen, seen[: len(seen) // 2])
+        if card.name == made.model and card.history and same and same_data:
             return card
     return None
 

@@ -38,6 +38,7 @@ def new_card(
         genres = ("", *sorted({document.genre for document in training.documents} - {""}))
         recipe = replace(recipe, head=replace(recipe.head, genres=genres))
     seen = (*training.documents, *(teaching.texts.documents if teaching else ()))
+    exact, loose = (sorted({document.fingerprints[kind] for document in seen}) for kind in (0, 1))
     return blank_card(
         folder,
         recipe,
@@ -45,7 +46,7 @@ def new_card(
         training_data=training.label,
         training_conventions=training.conventions,
         taught_on=teaching.description if teaching else "",
-        training_fingerprints=tuple(sorted({each for d in seen for each in d.fingerprints})),
+        training_fingerprints=(*exact, *loose),
     )
 
 
