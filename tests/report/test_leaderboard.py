@@ -34,3 +34,19 @@ def test_pairs_on_more_documents_are_not_signed_as_the_standings_are(ranking):
     assert "7" not in pairs.file_note
     assert pairs.signature != stamp.signature
     assert "(corrected p" in ranking.headline
+
+
+def test_a_pair_is_named_in_the_order_of_its_own_documents(tmp_path):
+    """`early` leads on the 7 documents that all have, and `late` on all 40."""
+    early, late = [RIGHT] * 7 + [NO_BOB] * 33, [NO_BOB] * 7 + [RIGHT] * 33
+    sides = {"gold": [RIGHT] * 40, "early": early, "late": late, "part": [[]] * 7}
+    gold, *files = (write(tmp_path / f"{name}.jsonl", side) for name, side in sides.items())
+    corpus, (*whole, part) = open_inputs(gold, files)
+    ranking = Ranking({"gold": (corpus, [*whole, replace(part, declares_documents=True)])})
+    assert ranking.systems[0].name == "early"
+    gap = ranking.gaps["late", "early"]
+    assert 0 < gap.interval[0] < gap.difference < gap.interval[1]
+    assert (gap.record()["ahead"], gap.verdict.winner) == ("late", "late")
+    assert tables.gap_table(ranking, tables.stamp(ranking)).frame.index[0] == ("late", "early")
+    assert "another order" in tables.standings_table(ranking).note
+    assert "loses to late" in ranking.headline

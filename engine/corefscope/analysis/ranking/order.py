@@ -83,13 +83,20 @@ class Order(ABC, Generic[S]):
 
     @cached_property
     def gaps(self) -> Mapping[tuple[str, str], Gap]:
-        """The tested difference for each pair of systems, by their names, the higher one first."""
+        """The tested difference for each pair of systems, by their names, the one ahead first."""
         verdicts = self._verdicts()
         family = corrected(verdict.difference for verdict in verdicts)
-        return {
-            (verdict.b, verdict.a): Gap(replace(verdict, difference=difference))
-            for verdict, difference in zip(verdicts, family, strict=True)
-        }
+        pairs = zip(verdicts, family, strict=True)
+        gaps = (Gap(replace(verdict, difference=difference)) for verdict, difference in pairs)
+        return {(gap.ahead, gap.behind): gap for gap in gaps}
+
+    @property
+    def pairs_have_more(self) -> bool:
+        """Whether some pair shares more documents than all the systems do."""
+        return any(gap.verdict.size > self.size for gap in self.gaps.values())
+
+    def _verdict_on(self, higher: str, lower: str) -> Verdict:
+        return (self.gaps.get((higher, lower)) or self.gaps[lower, higher]).verdict
 
     def places(self, system: S) -> tuple[int, int]:
         """The best and the worst place that it could have, given which systems really differ."""
@@ -103,7 +110,7 @@ class Order(ABC, Generic[S]):
         names = [system.name for system in self.systems]
         found, start = [], 0
         for position, name in enumerate(names):
-            verdicts = {at: self.gaps[names[at], name].verdict for at in range(start, position)}
+            verdicts = {at: self._verdict_on(names[at], name) for at in range(start, position)}
             apart = [at for at, verdict in verdicts.items() if verdict.winner or verdict.withheld]
             if apart:
                 found.append(range(start, position))
@@ -143,7 +150,7 @@ class Order(ABC, Generic[S]):
             return f"{first.name} scores {score}."
         if self.withheld:
             return f"No winner is named: {self.withheld}."
-        verdicts = [self.gaps[first.name, other.name].verdict for other in others]
+        verdicts = [self._verdict_on(first.name, other.name) for other in others]
         if self.winner:
             found = verdicts[0].difference
             best = "is the best system" if self.of_systems else "has the best runs"

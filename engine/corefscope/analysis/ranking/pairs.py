@@ -33,7 +33,7 @@ _MOST_FOR_RANDOMISATION = 10
 
 
 class Gap(NamedTuple):
-    """How far one system's mean score is above another's. In the verdict, B is `ahead`.
+    """How far one system's mean score is above another's, on all the documents that they share.
 
     What was not tested is None.
     """
@@ -42,26 +42,31 @@ class Gap(NamedTuple):
 
     @property
     def ahead(self) -> str:
-        return self.verdict.b
+        return self.verdict.a if self._is_reversed else self.verdict.b
 
     @property
     def behind(self) -> str:
-        return self.verdict.a
+        return self.verdict.b if self._is_reversed else self.verdict.a
 
     @property
     def difference(self) -> float:
-        return self.verdict.difference.difference
+        return abs(self.verdict.difference.difference)
+
+    @property
+    def _is_reversed(self) -> bool:
+        """B ranks higher, but on documents that a third system lacks, A may make up for that."""
+        return self.verdict.difference.difference < 0
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        difference = self.verdict.difference
-        return None if isnan(difference.low) else (difference.low, difference.high)
+        low, high = self.verdict.difference.low, self.verdict.difference.high
+        return None if isnan(low) else (-high, -low) if self._is_reversed else (low, high)
 
     @property
     def margin(self) -> float | None:
         """The distance from the difference to the end of its 95% interval on the side of 0."""
         bounds = self.interval
-        return bounds and abs(self.difference - bounds[self.difference < 0])
+        return bounds and abs(self.difference - bounds[0])
 
     @property
     def p_value(self) -> float | None:

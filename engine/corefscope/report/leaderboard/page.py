@@ -99,7 +99,7 @@ def _systems(board: Board, query: Query) -> Iterator[Block]:
     if ranking.gaps:
         hint = "Click a pair to compare the middle-scoring runs of its two systems."
         pairs = tables.gap_table(ranking, tables.stamp(ranking))
-        if any(gap.verdict.size > ranking.size for gap in ranking.gaps.values()):
+        if ranking.pairs_have_more:
             hint = f"{pairs.documents_sentence} {hint}"
         yield Part("Ties", [linked(pairs, pair)], hint=hint)
     scores = [

@@ -37,6 +37,10 @@ TEST_NOTE = (
     "A pair differs if p < 0.05, corrected for the number of pairs. Otherwise it is tied. Where a "
     "system has one run, the test is about that run: another seed could give another result."
 )
+_PLACES_NOTE = (
+    "The scores are on the documents that all systems have. The places come from the test of each"
+    " pair on all the documents that it shares, so they may be in another order."
+)
 _SPREAD_NOTE = "Means over each system's runs, ± their sample standard deviation."
 
 
@@ -52,6 +56,7 @@ def standings_table(ranking: Ranking, key: str = "conll") -> Table:
     return Table(
         f"{'Macro ' * (ranking.is_suite and measure.is_score)}{measure.label} of each system",
         pd.DataFrame(rows, _names(ranking)),
+        note=_PLACES_NOTE * ranking.pairs_have_more,
         formats={"Runs": ",d"},
         number_format=measure.specification,
         explanations={
@@ -135,7 +140,7 @@ def gap_table(ranking: Order[Any], stamp: Stamp) -> Table:
         tones={"systems differ": "good", "runs differ": "good", "tied": "open"},
         name="Pairs",
     )
-    if any(gap.verdict.size > ranking.size for gap in ranking.gaps.values()):
+    if ranking.pairs_have_more:
         limits = (limit for limit in ranking.limits if limit.code != "documents_left_out")
         stamp = Stamp(
             re.sub(r"gold:\w+", "gold:each-pair", stamp.signature),
