@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from corefscope.notes.notebook import Notebook
+from corefscope.report.errors.listed import ListedErrors
 from corefscope.store import Store
 from support.dashboard import download, follow, running_dashboard, server_held, settle, table, visit
 from support.error_pages import unfold_filters, wait_until_saved
@@ -182,6 +183,36 @@ def test_a_sample_shows_its_progress_resumes_and_sums_up(page, book):
     expect(table(page, "Proposed corrections").locator("tbody tr")).to_have_count(1)
     shares.get_by_role("link", name="66.7").click()
     expect_place(page, "1 of 2")
+
+
+def test_a_sample_is_judged_under_the_filter_of_untagged_errors(page, book):
+    follow(page, f"./errors?{BOTH}&sample=4&seed=3&tag=")
+    page.keyboard.press("j")
+    expect_place(page, "2 of 4")
+    for key in ("Shift+Digit1", "Shift+Digit2"):
+        page.keyboard.press(key)
+        wait_until_saved(page)
+        settle(page)
+    assert [tags for _, tags, _ in on_disk(book, page)] == [("pronoun", "exact match")]
+    page.keyboard.press("j")
+    page.keyboard.press("1")
+    expect(page.locator(".progress b")).to_have_text("2 of 4 judged")
+    unfold_filters(page)
+    page.locator("summary#Sample").click()
+    page.get_by_label("Size").fill("7")
+    expect(page.locator(".saved .count")).to_have_text("2 of 4")
+    expect(page.get_by_label("Size")).to_have_value("7")
+    page.keyboard.press("Escape")
+    (sample,) = book.read().samples
+    assert "tag=" not in sample.address
+
+
+def test_a_sample_of_a_run_that_is_gone_is_not_offered(page, book):
+    follow(page, f"./errors?{BOTH}&sample=4")
+    page.keyboard.press("1")
+    wait_until_saved(page)
+    errors = ListedErrors(None, {}, book.read())
+    assert [len(errors.saved_samples("harbour", runs)) for runs in ("abc", "ac")] == [1, 0]
 
 
 def test_a_change_that_the_disk_refuses_is_said_and_sent_again(page, book):

@@ -76,6 +76,11 @@ function drawSection(section) {
   );
 }
 
+/** Tagging with the keys does not count the tags again. */
+function recountOnOpening(menu) {
+  menu.firstChild.addEventListener("click", () => menu.open || Promise.resolve(whenSent()).then(redraw));
+}
+
 /** A menu's body is built when it first opens. */
 function drawMenu({ label, note, sections, offer }, open) {
   const used = sections.some((section) => section.chosen.length);
@@ -88,15 +93,24 @@ function drawMenu({ label, note, sections, offer }, open) {
     menu.append(el("div.menu", {}, note && el("p", {}, note), button, sections.map(drawSection)));
   };
   summary.addEventListener("click", fill);
-  // Tagging with the keys does not count the tags again.
-  if (label === "Tag") summary.addEventListener("click", () => menu.open || Promise.resolve(whenSent()).then(redraw));
+  if (label === "Tag") recountOnOpening(menu);
   if (open) fill();
   menu.open = open;
   return menu;
 }
 
-/** Draws a sample of the filtered errors, or goes back to one in which something was judged. */
-function drawSample({ size, seed, saved }, open) {
+/** The samples in which something was judged. */
+function drawSaved(saved) {
+  const resumes = saved.map(({ href, label, judged, size }) => {
+    const onclick = ({ target }) => ((target.closest("details").open = false), follow(href));
+    const count = el("span.count", {}, `${figure(judged)} of ${figure(size)}`);
+    return el("button.choice.saved", { type: "button", onclick }, el("bdi.label", {}, label), count);
+  });
+  return saved.length ? [el("div.section", {}, el("b", {}, "Resume"), el("div.choices", {}, resumes))] : [];
+}
+
+/** The menu that draws a sample of the filtered errors, and offers the `earlier` ones. */
+function drawSample({ size, seed }, earlier, open) {
   const number = (label, name, value, min) => {
     const attributes = { type: "number", name, value, min, max: 999999999, required: "" };
     return el("label", {}, label, el("input", attributes));
@@ -110,16 +124,11 @@ function drawSample({ size, seed, saved }, open) {
   };
   const fields = [number("Size", "sample", size || 50, 1), number("Seed", "seed", seed, 0)];
   const form = el("form", { onsubmit }, fields, el("button.draw", { type: "submit" }, "Draw"));
-  const resumes = saved.map(({ href, label, judged, size }) => {
-    const onclick = () => ((menu.open = false), follow(href));
-    const count = el("span.count", {}, `${figure(judged)} of ${figure(size)}`);
-    return el("button.choice.saved", { type: "button", onclick }, el("bdi.label", {}, label), count);
-  });
   const note = "A random sample of the filtered errors, to tag. The same seed draws the same ones.";
-  const earlier = saved.length > 0 && el("div.section", {}, el("b", {}, "Resume"), el("div.choices", {}, resumes));
   const summary = el(size ? "summary.used" : "summary", { id: "Sample" }, "Sample");
   const body = el("div.menu", {}, el("p", {}, note), form, earlier);
   const menu = el("details", { name: "filters", "data-label": "Sample" }, summary, body);
+  recountOnOpening(menu);
   menu.open = open;
   return menu;
 }
@@ -158,7 +167,7 @@ function drawShow(label, show) {
 /** Only the parts whose data changed are drawn again, so an answer takes nothing that is being typed. */
 class FilterBar {
   constructor(root) {
-    const names = ["types", "runs", "composition", "menus", "sample", "sumUp", "order", "active", "back"];
+    const names = ["types", "runs", "composition", "menus", "sample", "saved", "sumUp", "order", "active", "back"];
     const parts = Object.fromEntries(names.map((name) => [name, el("span.part")]));
     const label = "Word in a mention";
     const onchange = () => setParameters({ word: this.word.value.trim() || null });
@@ -208,7 +217,8 @@ class FilterBar {
       runs: [data.runs, drawRuns],
       composition: [data.menus.slice(0, 1), drawMenus],
       menus: [data.menus.slice(1), drawMenus],
-      sample: [data.sample, (sample) => [drawSample(sample, opened === "Sample")]],
+      sample: [data.sample, (sample) => [drawSample(sample, this.parts.saved, opened === "Sample")]],
+      saved: [data.saved, drawSaved],
       sumUp: [data.sumsUp, (sumsUp) => (sumsUp ? [] : [drawShow("Sum up the tags", "tags")])],
       back: [data.sumsUp, (sumsUp) => (sumsUp ? [drawShow("Back to the list", null)] : [])],
       order: [data.sortable, (sortable) => (sortable ? [drawOrder()] : [])],

@@ -158,10 +158,10 @@ class TagBar {
   tag(tag, on, movesOn = false) {
     const { card, host } = judging;
     if (own(card.mistake).tags.includes(tag) !== on) {
-      // After a step, a list that is filtered by tag would shift under the keys if it were recounted.
-      // Any other is recounted at a tag's first use, so that the filters offer that tag.
+      // A list that is filtered by tag would shift under the keys if it were recounted. Any other is
+      // recounted at least at a tag's first use, so that the filters offer that tag.
       const isFiltered = read("tag").length || read("not_tag").length;
-      const recount = !movesOn || !(isFiltered || this.used.has(tag));
+      const recount = !isFiltered && !(movesOn && this.used.has(tag));
       this.used.add(tag);
       this.change({ do: "tag", tag, on, subject: subjectOf(card), sample: this.data.sample }, { recount });
     }

@@ -8,7 +8,7 @@ import streamlit as st
 
 from corefscope.notes.judgements import SavedSample
 from corefscope.report.errors import page
-from corefscope.report.errors.listed import ListedErrors
+from corefscope.report.errors.listed import TAG_CONDITIONS, ListedErrors
 from corefscope.report.viewer.excerpts import entries_of, position_of
 from corefscope_dashboard import address, parsing, selection
 from corefscope_dashboard.blocks import Widgets, show_page
@@ -54,9 +54,10 @@ def _list(chosen: Selection, errors: ListedErrors) -> None:
 
 
 def _judging(errors: ListedErrors, corpus: str) -> Judging:
-    if not errors.size or errors.by_tag:
+    if not errors.size:
         return Judging(errors.judge)
     runs = ", ".join(sorted(set(errors.filtered["run"])))
     mistakes = list(errors.drawn["mistake"])
-    sample = SavedSample(address.pinned(error=None), corpus, f"{errors.scope} ({runs})", mistakes)
+    whole = address.pinned(error=None, **dict.fromkeys(TAG_CONDITIONS))
+    sample = SavedSample(whole, corpus, f"{errors.scope} ({runs})", mistakes)
     return Judging(errors.judge, sample, [entry.name for entry in entries_of(errors.drawn)])

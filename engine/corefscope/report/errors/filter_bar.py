@@ -115,11 +115,8 @@ def bar_data(chosen: Selection, errors: ListedErrors, *, sums_up: bool) -> dict[
         "types": section("type"),
         "runs": {"name": "run", "chosen": list(conditions.get("run", ())), "choices": runs},
         "menus": menus,
-        "sample": {
-            "size": errors.size,
-            "seed": errors.seed,
-            "saved": errors.saved_samples(chosen.label),
-        },
+        "sample": {"size": errors.size, "seed": errors.seed},
+        "saved": errors.saved_samples(chosen.label, chosen.available),
         "summary": errors.count,
         "lines": "" if sums_up else _lines(errors),
         "sumsUp": sums_up,

@@ -1,8 +1,9 @@
 """The errors that the Errors page lists: filtered, then sampled, then narrowed by their tags."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import parse_qs, urlsplit
 
 import pandas as pd
 
@@ -93,10 +94,18 @@ class ListedErrors:
         pairs = zip(self.listed["mistake"], entries_of(self.listed), strict=True)
         return next((entry.name for id, entry in pairs if not now.of(id, now.owner).tags), None)
 
-    def saved_samples(self, corpus: str) -> list[dict[str, object]]:
-        """The samples of this corpus in which something was judged, the latest first."""
+    def saved_samples(self, corpus: str, runs: Collection[str]) -> list[dict[str, object]]:
+        """The samples of this corpus in which something was judged, the latest first.
+
+        One whose runs are not all among `runs` is left out, since its address would draw another.
+        """
         now = self.judgements
-        latest = {tuple(s.mistakes): s for s in now.samples if s.corpus == corpus}
+        latest = {
+            tuple(sample.mistakes): sample
+            for sample in now.samples
+            if sample.corpus == corpus
+            and all(run in runs for run in parse_qs(urlsplit(sample.address).query).get("runs", ()))
+        }
         return [
             {
                 "href": f"{sample.address}&resume=yes",
