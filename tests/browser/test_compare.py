@@ -230,6 +230,24 @@ def test_a_small_window_holds_every_section_and_the_menu(tab):
     tab.set_viewport_size({"width": 1280, "height": 900})
 
 
+def test_an_error_opens_though_a_third_run_lacks_its_document(page, home, start_dashboard):
+    store = Store(home)
+    sample = store.load_corpus("sample")
+    mine = replace(sample, name="mine", documents=sample.documents[:2], splits={})
+    runs = [damaged(mine, name, 0.4, seed, corpus="mine") for seed, name in enumerate("xy")]
+    part = damaged(replace(mine, documents=mine.documents[1:]), "z", 0.4, 2, corpus="mine")
+    store.save(mine, [*runs, replace(part, declares_documents=True)])
+    address = "compare?corpus=mine&runs=x&runs=y&runs=z&syntax=words&section=errors"
+    visit(page, f"{start_dashboard().url}/{address}")
+    edit = page.get_by_role("link", name="Edit and rerun").get_attribute("href")
+    assert mine.documents[0].key in edit
+    page.get_by_role("link", name="Open in the document").click()
+    expect(page.locator('.card[aria-pressed="true"]')).to_be_visible()
+    follow(page, edit)
+    expect(page.get_by_text(f"From {mine.documents[0].key}")).to_be_visible()
+    expect(page.get_by_text("which is not here")).to_have_count(0)
+
+
 def test_three_runs_keep_their_letters_and_their_pair(page, home, start_dashboard):
     store = Store(home)
     sample = store.load_corpus("sample")

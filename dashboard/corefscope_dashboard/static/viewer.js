@@ -135,12 +135,16 @@ class Host {
     return this.parameters && card.mistake && judgedNode(card.mistake);
   }
 
-  /** For an error's card: a link that brings its passage to the page Your text. */
-  editLink(card, document) {
+  /**
+   * For an error's card: a link that brings its passage to the page Your text. It takes the corpus
+   * and the runs of the link `inText` to its document, which need not be the chosen ones.
+   */
+  editLink(card, document, inText = this.editAt) {
     if (!this.parameters || !card.mistake) return null;
-    const error = `${card.ids[0]}@${card.runs[0]}`;
-    const href = `${this.editAt}&${new URLSearchParams({ edit: document, error })}`;
-    return el("a.action", { href }, "Edit and rerun");
+    const { searchParams } = patched({}, inText);
+    const choice = Object.fromEntries(["corpus", "runs", "a", "b"].map((name) => [name, searchParams.getAll(name)]));
+    const { search } = patched({ ...choice, edit: document, error: `${card.ids[0]}@${card.runs[0]}` }, this.editAt);
+    return el("a.action", { href: `./text${search}` }, "Edit and rerun");
   }
 
   showJudged() {

@@ -88,7 +88,7 @@ export class ListView {
     this.lines.forEach((line, i) => line.setAttribute("aria-pressed", i === index));
     this.count.replaceChildren(...placeOf(scene.cards[0], offset + index, total));
     const action = link && el("a.action", { href: link }, "Open in the document");
-    const edit = link && this.host.editLink?.(scene.cards[0], scene.key);
+    const edit = link && this.host.editLink?.(scene.cards[0], scene.key, link);
     const excerpt = new ExcerptView({ scene, kinds }, this.host, [edit, action]);
     this.stage.replaceChildren(excerpt.node);
     excerpt.revealError();
