@@ -148,6 +148,32 @@ def test_several_files_are_one_gold_and_a_folder_of_seeds_names_itself(tab, stor
     assert store.run_info("small-1", "fables").provenance.system == "small"
 
 
+def test_what_is_said_of_an_upload_outlasts_its_name(tab, store, tmp_path):
+    follow(tab, "./data?section=upload")
+    upload(tab, "gold", {"fresh.jsonl": lines_of()})
+    with ZipFile(tmp_path / "good.zip", "w") as archive:
+        archive.writestr("part.jsonl", lines_of("goat"))
+    settle(tab)
+    archives = [write(tmp_path / "bad.zip", "cut"), tmp_path / "good.zip"]
+    tab.locator(".st-key-outputs-files input[type=file]").set_input_files(archives)
+    lacks = tab.get_by_text("lacks 2 gold documents")
+    expect(lacks).to_be_visible()
+    tab.get_by_text("Where the systems came from").click()
+    tick = tab.get_by_role("checkbox", name="run on only some documents")
+    tick.press("Space")  # A click may miss it while the section unfolds.
+    expect(tick).to_be_checked()
+    expect(lacks).to_have_count(0)
+    for field, text in (("Training data", "fresh, litbank"), ("Name of the run", "renamed")):
+        settle(tab)
+        tab.get_by_role("textbox", name=field).fill(text)
+        tab.get_by_role("textbox", name=field).press("Enter")
+    expect(tab.get_by_text("litbank had not been fetched")).to_be_visible()
+    press(tab, "Store")
+    expect(tab.get_by_text("Stored the corpus fresh and the run renamed.")).to_be_visible()
+    run = store.load_run("renamed", "fresh")
+    assert run.declares_documents and run.was_trained_on(small_corpus().by_key["goat"])
+
+
 def test_a_shared_run_can_be_uploaded_and_replaces_another_only_on_request(tab, store):
     store.save(small_corpus("tales"), [small_run("theirs", "tales", keys=["goat"])])
     provenance = Provenance(encoder="spanbert", version="2.0.0")

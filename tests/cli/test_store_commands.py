@@ -73,7 +73,29 @@ def test_training_data_is_found_however_it_is_given(cli, output, tmp_path):
         status, err, _ = imported(mistyped)
         assert (status, "Choose from: train, dev" in err) == (2, True), mistyped
     status, err, _ = imported("LitBank")
-    assert (status, "litbank has not been fetched" in err) == (0, True)
+    assert (status, "litbank had not been fetched" in err) == (0, True)
+    assert imported("Mine train+dev") == (0, "", {ferry, goat, clock})
+    assert imported(f"{tmp_path}/train.jsonl {tmp_path}/dev.jsonl")[2] == {ferry, goat, clock}
+    assert imported(f"{tmp_path}/d*.jsonl")[2] == {goat, clock}
+    assert goat in imported(write(tmp_path / "raw/a.txt", " ".join(document("goat").words)))[2]
+    assert "cannot be read" in imported(tmp_path / "trian")[1]
+
+
+def test_an_import_says_how_much_of_the_training_data_it_knows(cli, output):
+    for training_data, said in (("mine:dev", "holds 2 of those"), ("smaple", "No document of")):
+        about = ["--corpus", "mine", "--overwrite", "--training-data", training_data]
+        assert said in cli("import", "run", output, *about).out
+
+
+def test_an_unfetched_corpus_is_known_by_its_documents_names(cli, tmp_path):
+    text = lines_of("goat", "clock").replace('"goat", "sent', '"GUM_academic_art_0", "sent')
+    file = write(tmp_path / "own.jsonl", text.replace('"clock", "sent', '"GUM_bio_byron", "sent'))
+    assert cli("import", "corpus", file).status == 0
+    for training_data, key in (("GUM", "goat"), ("ontogum:dev", "clock")):
+        about = ["--corpus", "own", "--name", key, "--training-data", training_data]
+        assert cli("import", "run", file, *about).err == ""
+        seen = Store().load_run(key, "own").provenance.training_fingerprints
+        assert seen == (document(key).fingerprint,)
 
 
 def test_a_stored_training_corpus_is_known_in_another_case(cli, output, tmp_path):

@@ -20,7 +20,7 @@ _ANNOUNCEMENT, _FAILURE = "data.announcement", "data.failure"
 
 def title(name: str, aside: str = "") -> None:
     st.html(
-        f'<div class="cs-name" role="heading" aria-level="3"><bdi>{escape(name)}</bdi> '
+        f'<div class="cs-card-title" role="heading" aria-level="3"><bdi>{escape(name)}</bdi> '
         f"<small>{escape(aside)}</small></div>"
     )
 

@@ -21,6 +21,7 @@ from corefscope.folders import cache_folder
 from corefscope.formats.archives import is_zip, unpack
 from corefscope.formats.atomic import write_atomic
 from corefscope.formats.source import visible_files
+from corefscope.problems import CorefscopeError
 from corefscope.store import Store
 
 _UPLOAD = "upload"
@@ -50,7 +51,9 @@ class Staging:
             folder for folder in sorted(self._outputs.glob(f"*/{_UPLOAD}")) if visible_files(folder)
         ]
 
-    def add(self, files: Sequence[UploadedFile], *, gold: bool) -> None:
+    def add(self, files: Sequence[UploadedFile], *, gold: bool) -> list[CorefscopeError]:
+        """Stage the files. Return the error of each ZIP that could not be opened."""
+        failures = []
         with _changing:
             last = max((int(folder.name) for folder in self._outputs.glob("[0-9]*")), default=0)
             folder = self.gold if gold else self._outputs / f"{last + 1:06}" / _UPLOAD
@@ -59,17 +62,17 @@ class Staging:
                 if not is_zip(path):
                     _keep(path, file.getvalue())
                     continue
-                with TemporaryDirectory() as temporary:
-                    unpack(file, Path(temporary), file.name)
-                    for member in visible_files(Path(temporary)):
-                        inside = member.relative_to(temporary)
-                        _keep(path.with_name(path.stem) / inside, member.read_bytes())
+                try:
+                    _keep_members(path.with_name(path.stem), file)
+                except CorefscopeError as error:
+                    failures.append(error)
+        return failures
 
-    def remember(self, key: str, value: object) -> None:
+    def remember(self, keys: Sequence[str], value: object) -> None:
         with _changing:
             with suppress(OSError, ValueError):
                 self.typed = json.loads(self._typed_file.read_bytes())
-            self.typed[key] = value
+            self.typed |= dict.fromkeys(keys, value)
             write_atomic(self._typed_file, json.dumps(self.typed).encode())
 
     def remove(self, path: Path) -> None:
@@ -103,6 +106,13 @@ def _relative(name: str) -> Path:
     """The browser names a file, so nothing in that name may lead out of the folder."""
     parts = name.replace("\\", "/").replace(":", "_").replace("\0", "_").split("/")
     return Path(*[part for part in parts if part.strip(". ")] or ["file"])
+
+
+def _keep_members(folder: Path, archive: UploadedFile) -> None:
+    with TemporaryDirectory() as temporary:
+        unpack(archive, Path(temporary), archive.name)
+        for member in visible_files(Path(temporary)):
+            _keep(folder / member.relative_to(temporary), member.read_bytes())
 
 
 def _keep(path: Path, data: bytes) -> None:

@@ -116,7 +116,7 @@ def _outputs(
                     staging, culprit if output.path in culprit.parents else output.path
                 )
                 _failure(staging, output.error)
-        elif output.read and (not number or output.read.notices):
+        elif output.read and (not number or _warnings(output.read)):
             with st.container(border=True, key=f"system-card-{number}"):
                 place = f"run {number + 1} of the {len(outputs)} in the table below"
                 parts.title(label, place if len(outputs) > 1 else "as a run")
@@ -124,12 +124,17 @@ def _outputs(
     return outputs
 
 
+def _warnings(read: Description) -> list[str]:
+    """What a run lacks is said under the table of runs, where files may be joined."""
+    return [notice.message for notice in read.notices if notice.code != "missing_documents"]
+
+
 def _understood(staging: Staging, read: Description, *, examples: bool = True) -> None:
     stored = (
         provenance_facts(read.run.provenance) if read.run and read.run.provenance.version else {}
     )
     parts.facts(file_facts(read) | stored)
-    show_warnings(staging.without_paths(notice.message) for notice in read.notices)
+    show_warnings(map(staging.without_paths, _warnings(read)))
     chains = "".join(
         f"<li>{''.join(f'<bdi>{escape(text)}</bdi>' for text in example.texts)}</li>"
         for example in read.examples[:3]

@@ -1,6 +1,6 @@
 """The fields of the upload form. What is entered in them is kept with the uploaded files."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
@@ -23,16 +23,18 @@ class Form:
     """Draws the upload form's fields, and keeps their values with the staged files."""
 
     staging: Staging
+    outputs: Sequence[str] = ()
+    """If given, each value is kept for each of these staged outputs, whatever they are named."""
 
     def text(self, label: str, key: str, default: str = "", **more: Any) -> str:
-        value = self.staging.typed.get(key, default)
+        value = self._typed(key, default)
         return str(st.text_input(label, value, **self._kept(key, default), **more)).strip()
 
     def tick(self, label: str, key: str) -> bool:
-        return st.checkbox(label, self.staging.typed.get(key, False), **self._kept(key))
+        return st.checkbox(label, self._typed(key, False), **self._kept(key))
 
     def choice(self, label: str, key: str, options: Mapping[str, str], empty: str) -> str | None:
-        chosen = str(self.staging.typed.get(key))
+        chosen = str(self._typed(key, None))
         index = list(options).index(chosen) if chosen in options else None
         return st.selectbox(
             label, list(options), index, options.__getitem__, placeholder=empty, **self._kept(key)
@@ -70,18 +72,28 @@ class Form:
     def _receive(self, name: str, key: str, gold: bool) -> None:
         """Stage the files, and empty their uploader by giving it a new key."""
         try:
-            self.staging.add(st.session_state[key], gold=gold)
+            failures = self.staging.add(st.session_state[key], gold=gold)
         except CorefscopeError as error:
-            parts.report_failure(self.staging.without_paths(error.message))
+            failures = [error]
+        if text := " ".join(failure.message for failure in failures):
+            parts.report_failure(self.staging.without_paths(text))
         st.session_state[f"{_ROUND}.{name}"] = st.session_state.get(f"{_ROUND}.{name}", 0) + 1
 
     def _kept(self, key: str, default: str = "") -> dict[str, Any]:
         """A widget's arguments. A new default makes a new widget, so that a proposal can change."""
-        widget = f"upload {st.session_state.get(_ROUND, 0)} {key} {default}"
+        keys = self._keys(key)
+        widget = f"upload {st.session_state.get(_ROUND, 0)} {' '.join(keys)} {default}"
         return {
             "key": widget,
-            "on_change": lambda: self.staging.remember(key, st.session_state[widget]),
+            "on_change": lambda: self.staging.remember(keys, st.session_state[widget]),
         }
+
+    def _keys(self, key: str) -> list[str]:
+        return [f"{key} of {output}" for output in self.outputs] or [key]
+
+    def _typed(self, key: str, default: Any) -> Any:
+        values = [self.staging.typed[own] for own in self._keys(key) if own in self.staging.typed]
+        return max(values, key=bool, default=default)  # The first that is not empty.
 
 
 def reading_options(form: Form) -> ReadOptions:
@@ -125,17 +137,15 @@ def stated_origin(form: Form, system: str) -> tuple[Provenance, bool]:
     st.markdown(f"**{markdown_text(system)}**")
     columns = st.columns(4)
     with columns[0]:
-        encoder = form.text("Encoder", f"encoder of {system}")
+        encoder = form.text("Encoder", "encoder")
     with columns[1]:
         states = {state: state for state in _STATES}
-        state = form.choice("In training it was", f"state of {system}", states, "Unknown")
+        state = form.choice("In training it was", "state", states, "Unknown")
     with columns[2]:
-        data = form.text("Training data", f"data of {system}", placeholder="ontogum:train")
+        data = form.text("Training data", "data", placeholder="ontogum:train")
     with columns[3]:
-        segments = form.text("Segment length", f"segments of {system}")
-    own = form.tick(
-        "The system was run on only some documents: score it on those", f"own of {system}"
-    )
+        segments = form.text("Segment length", "segments")
+    own = form.tick("The system was run on only some documents: score it on those", "own")
     stated = Provenance(
         encoder=encoder,
         frozen=_STATES.get(state or ""),

@@ -1,8 +1,9 @@
 """The editable table of the runs that were found among the uploaded outputs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
+from itertools import chain
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from corefscope.store.names import folded
 from corefscope.store.opening.proposals import Output, Proposal, propose
 from corefscope.store.opening.provenance import with_provenance
 from corefscope_dashboard import layout
+from corefscope_dashboard.messages import show_warnings
 from corefscope_dashboard.views.data import parts
 from corefscope_dashboard.views.data.upload_fields import Form, stated_origin
 
@@ -23,6 +25,8 @@ _COLUMNS = {"Read from": 5, "Name of the run": 4, "System": 3, "Seed": 1.3, "Ste
 
 
 class _Row(NamedTuple):
+    output: str
+    """Its path among the staged files."""
     run: Run
     name: str
     system: str
@@ -43,8 +47,13 @@ def runs_table(form: Form, outputs: Sequence[Output], gold: Corpus, store: Store
         "Rows with the same name become one run, if they answer different documents."
     )
     with st.expander("Where the systems came from (optional)"):
-        systems = dict.fromkeys(row.system or row.name for row in rows)
-        origins = {system: stated_origin(form, system) for system in systems}
+        systems: dict[str, list[str]] = {}
+        for row in rows:
+            systems.setdefault(row.system or row.name, []).append(row.output)
+        origins = {
+            system: stated_origin(replace(form, outputs=own), system)
+            for system, own in systems.items()
+        }
     by_name: dict[str, list[_Row]] = {}
     for row in rows:
         by_name.setdefault(folded(row.name), []).append(row)
@@ -60,7 +69,17 @@ def runs_table(form: Form, outputs: Sequence[Output], gold: Corpus, store: Store
         run = _joined(first.name, [row.run for row in (first, *others)])
         run = with_provenance(open_inputs(gold, [run], store=store)[1][0], stated, gold, store)
         runs.append(replace(run, declares_documents=own_documents or run.declares_documents))
+    show_warnings(dict.fromkeys(chain.from_iterable(map(_warnings, runs))))
     return runs
+
+
+def _warnings(run: Run) -> Iterator[str]:
+    """Those that depend on what is entered in this table, and so are not on a file's card."""
+    for notice in run.notices:
+        if notice.code == "unread_training_data":
+            yield notice.text
+        elif notice.code == "missing_documents" and not run.declares_documents:
+            yield f"{run.name} lacks {counted(notice.count, 'gold document')}, scored as empty."
 
 
 def _proposals(form: Form, outputs: Sequence[Output]) -> list[Proposal]:
@@ -98,7 +117,7 @@ def _row(form: Form, output: Output, proposal: Proposal) -> _Row:
             values.append(form.text(title, f"{title} of {key}", text, **layout.HIDDEN))
     with last:
         parts.remove_button(form.staging, output.path)
-    return _Row(run, *values)
+    return _Row(key, run, *values)
 
 
 def _joined(name: str, runs: Sequence[Run]) -> Run:

@@ -191,5 +191,10 @@ def run(
     warn(named.notices)
     size = counted(len(named.predictions), "document")
     say(f"Stored the run {named.name} on {gold.label}: {size}.")
+    if training_data and named.provenance.training_fingerprints:
+        seen = sum(named.was_trained_on(gold.by_key[key]) for key in named.predictions)
+        say(f"Its training data is known, and holds {seen:,} of those documents.")
+    elif training_data:
+        say("No document of its training data is known, so none is left out of a verdict.")
     if overwrite:
         say_notes_are_kept(store.home, (found.fingerprint for found in named.predictions.values()))
