@@ -7,6 +7,7 @@ import re
 import pytest
 
 import corefscope
+from corefscope.formats import read_corpus, read_run
 from corefscope.problems import BrokenInputError
 
 WORDS = "Ada met Tom at the fair . She sold him the boat . He liked it and thanked her .".split()
@@ -38,6 +39,11 @@ def conllu(words, text=True, head=0):
     for at in (0, 7):
         rows[at] = rows[at][:-2] + "Entity=(e1-person-1)\n"
     return "# newdoc id = a\n" + f"# text = {' '.join(WORDS)}\n" * text + "".join(rows)
+
+
+def webanno(*entities):
+    rows = (f"1-{n}\t0-1\t{WORDS[n]}\t{entity}\n" for n, entity in enumerate(entities, 1))
+    return "#FORMAT=WebAnno TSV 3.3\n#T_SP=custom.Span|cluster_id\n\n" + "".join(rows)
 
 
 def moved(entities, start, end, after=0):
@@ -113,6 +119,23 @@ BROKEN = {
         jsonl("abcde", sentences=[WORDS], clusters=RIGHT),
         jsonl("abc", clusters=RIGHT) + jsonl("de", clusters=moved(RIGHT, 1, 1)),
     ),
+    "one part of a file drifts": (
+        "shifted_offsets",
+        jsonl("abcd", sentences=[["w", "w", ","] * 300], clusters=spread(lambda at: at)),
+        jsonl("abc", clusters=spread(lambda at: at))
+        + jsonl("d", clusters=spread(lambda at: at - at // 3)),
+    ),
+    "one part of a file shifted far": (
+        "shifted_offsets",
+        jsonl("abcd", sentences=[["w"] * 999], clusters=spread(lambda at: at)),
+        jsonl("abc", clusters=spread(lambda at: at))
+        + jsonl("d", clusters=spread(lambda at: at + 9)),
+    ),
+    "two annotators, and no curation": (
+        "repeated_document",
+        {"annotation/a.txt/ida.tsv": webanno(1, 2, 1), "annotation/a.txt/bo.tsv": webanno(1, 1, 2)},
+        webanno(1, 2, 1),
+    ),
     "end excluded": ("shifted_offsets", GOLD, jsonl(clusters=moved(RIGHT, 0, 1))),
     "two words late": (
         "shifted_offsets",
@@ -171,6 +194,16 @@ BROKEN = {
 }
 ORDINARY = {
     "README": ({"a.txt": conll(), "README.txt": "Our corpus.", "list.csv": CSV}, conll()),
+    "an INCEpTION project": (
+        {
+            "annotation/a.txt/ida.tsv": webanno(1, 1, 2),
+            "curation/a.txt/CURATION_USER.tsv": webanno(1, 2, 1),
+            "annotation/b.txt/INITIAL_CAS.tsv": webanno(1, 2, 3),
+            "annotation/b.txt/ida.tsv": webanno(1, 2, 2),
+        },
+        jsonl("a", clusters=[[[0, 0], [2, 2]], [[1, 1]]])
+        + jsonl("b", clusters=[[[0, 0]], [[1, 1], [2, 2]]]),
+    ),
     "no final newline": (conll().rstrip(), conll().rstrip()),
     "CoNLL-U without its last blank line": (conllu(WORDS).rstrip(), None),
     "never ended": ((conll() + conll("b")).replace("#end document\n", ""), SYSTEM),
@@ -236,6 +269,8 @@ def test_ordinary_input_is_scored(case, files, cli):
         {"clusters": [], "error": "Out of memory", "meta": {"model": "x"}},
         {"gold_clusters": RIGHT, "clusters": None},
         {"clusters": RIGHT, "pred_clusters": None},
+        {"clusters": RIGHT, "error": "Out of memory"},
+        {"status": "failed", "message": "timeout"},
     ],
 )
 def test_a_row_without_an_answer_is_a_missing_document(crashed, files, cli, tmp_path):
@@ -247,6 +282,51 @@ def test_a_row_without_an_answer_is_a_missing_document(crashed, files, cli, tmp_
         assert cli("compare", gold, gold, file, "--fail-if-worse").status == 1
         scored = json.loads(cli("score", gold, file, "--documents", "common", "--json").out)
         assert scored["conll_f1"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "answered", "fields"),
+    [
+        ("span_clusters", moved(RIGHT, 0, 1), {"cased_words": WORDS}),
+        ("clusters_token_offsets", RIGHT, {"tokens": WORDS}),
+        ("clusters_token_offsets", RIGHT, {"tokens": WORDS, "doc_id": ""}),
+        ("clusters", [["Ada", "She"]], {}),
+        ("response", answer("b", "[Ada](#cluster_0)")["response"], {}),
+    ],
+)
+def test_null_is_a_missing_document_in_every_format(name, answered, fields, files):
+    rows = jsonl("a", **fields, **{name: None}) + jsonl("b", **fields, **{name: answered})
+    gold, system = files(GOLD, rows)
+    assert [*read_run(system, gold=read_corpus(gold)).predictions] == ["b"]
+
+
+def test_a_first_row_of_text_does_not_make_refusals_of_the_offsets(files, cli):
+    system = jsonl("a", message="timeout") + jsonl("b", predicted_clusters=RIGHT)
+    status, _, error = cli("score", *files(GOLD, system))
+    assert (status, "line 2" in error, "has offsets" in error) == (2, True, True)
+
+
+def test_weak_systems_with_right_offsets_are_scored(files, cli):
+    words = [word for at in range(40) for word in ("my", f"w{at}", "and", f"x{at}", "the", "end")]
+    owned = [[at, at + 1] for at in range(0, 240, 6)]
+    possessives = [[at, at] for at, _ in owned]
+    gold = jsonl("a", sentences=[words], clusters=[owned, possessives])
+    gold += jsonl("bcd", sentences=[words], clusters=[owned])
+    heads = [[at, at] for _, at in owned]
+    articles = [[at + 3, at + 3] for _, at in owned]
+    for keys, entity, cause in (("abcd", heads, "head words"), ("bcd", articles, "seem right")):
+        status, _, error = cli("score", *files(gold, jsonl(keys, clusters=[entity])))
+        assert (status, cause in error) == (0, True), error
+
+
+@pytest.mark.parametrize("fields", [{"clusters": RIGHT}, {}])
+def test_convert_keeps_the_marks_of_training_documents(fields, files, cli, tmp_path):
+    marked = jsonl(sentences=[WORDS], predicted_clusters=RIGHT, trained_on=True, **fields)
+    (gold, system), copy = files(GOLD, marked), tmp_path / "copy.jsonl"
+    for side in ([], ["--side", "system"]):
+        assert cli("convert", system, *side, "--out", copy, "--overwrite").status == 0
+        status, out, error = cli("score", gold, copy, "--min", 0.5)
+        assert (status, "100.00" in out, "trained on" in error) == (2, True, True)
 
 
 def test_a_gold_that_is_annotated_only_at_the_start_is_no_drift(files, cli):

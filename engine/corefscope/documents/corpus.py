@@ -150,6 +150,8 @@ class Corpus:
     notices: tuple[Notice, ...] = field(default=(), repr=False)
     holds_predictions: bool = field(default=False, repr=False, compare=False)
     """Whether the file that it was just read from has a system's entities too."""
+    marks_training: bool = field(default=False, repr=False, compare=False)
+    """Whether that file marks some documents as its system's training data."""
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -7,12 +7,11 @@ from corefscope.formats.annotation import label_studio
 from corefscope.formats.columns import conll
 from corefscope.formats.columns.sheets import as_plain_columns
 from corefscope.formats.marked.answers import sample
-from corefscope.formats.marked.outcomes import Outcomes
 from corefscope.formats.reading import Draft, Place, Reading, shorten, some
-from corefscope.formats.records.fields import encodable, keyed
+from corefscope.formats.records.fields import encodable
 from corefscope.formats.records.objects import Record, records, start_of_json
 from corefscope.formats.records.own_fields import parse, suggestion
-from corefscope.formats.records.sides import why_unanswered
+from corefscope.formats.records.sides import answered_records, why_unanswered
 from corefscope.formats.source import Source
 from corefscope.formats.table import FORMATS, TABLE, Clues, Format, format_named
 from corefscope.problems import InputError
@@ -38,7 +37,8 @@ def drafts_of(source: Source, reading: Reading) -> list[Draft]:
         drafts = list(format.read(source, reading))
     else:
         assert format.read_records
-        unread = _answered(source, reading)
+        stated = parse(reading.options.fields or "").get("clusters", "")
+        unread = answered_records(source, reading, stated)
         unread = unread if asked else _in_format(format, unread, source, reading)
         drafts = list(format.read_records(unread, reading))
     for draft in drafts:
@@ -46,18 +46,6 @@ def drafts_of(source: Source, reading: Reading) -> list[Draft]:
     if format.name != "spacy" and source.doubt:
         reading.remark(source.doubt)
     return drafts
-
-
-def _answered(source: Source, reading: Reading) -> Iterator[Record]:
-    """A file's records, without those in which a system says that it failed."""
-    outcomes, stated = Outcomes(), parse(reading.options.fields or "").get("clusters", "")
-    for record in map(keyed, records(source)):
-        if reading.side == "system" and (cause := why_unanswered(record.fields, stated)):
-            outcomes.fail(record.place, cause)
-        else:
-            outcomes.answer(record.place)
-            yield record
-    outcomes.report(source.name, reading)
 
 
 def _format_of_file(source: Source, reading: Reading) -> Format:

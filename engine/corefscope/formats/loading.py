@@ -13,6 +13,7 @@ from corefscope.formats import limits
 from corefscope.formats.align.keys import genre_of
 from corefscope.formats.align.texts import placeholders
 from corefscope.formats.align.words import align
+from corefscope.formats.annotation import webanno
 from corefscope.formats.annotation.links import check_linked
 from corefscope.formats.archives import unpacked
 from corefscope.formats.character_offsets import CUTTING
@@ -141,7 +142,7 @@ def _building(path: Path) -> Iterator[None]:
 
 def files_to_read(folder: Path) -> list[Path]:
     """List a folder's files, except those that a reader opens itself, such as brat's text files."""
-    files = files_in(folder)
+    files = webanno.final_versions(files_in(folder))
     companions = {
         file.with_name(file.stem + ending)
         for format in TABLE
@@ -163,7 +164,8 @@ def _folder(folder: Path, reading: Reading) -> list[Draft]:
             skipped.append(error)
             continue
         if len(file_drafts) == 1 and not file_drafts[0].document.key:
-            file_drafts[0].document = replace(file_drafts[0].document, key=stem_of(file))
+            named = webanno.named_by(file) if file_drafts[0].format == "webanno" else file
+            file_drafts[0].document = replace(file_drafts[0].document, key=stem_of(named))
         drafts.extend(file_drafts)
     if marked := next((draft for draft in drafts if draft.answer is not None), None):
         documents = (error for error in skipped if not is_about_the_corpus(Path(error.file)))
@@ -203,6 +205,7 @@ def corpus_of(loaded: Loaded, *, unannotated: bool = False) -> Corpus:
         format=loaded.format,
         notices=notices,
         holds_predictions=reading.has_predictions,
+        marks_training=bool(reading.trained_on),
     )
 
 

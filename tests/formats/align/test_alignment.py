@@ -182,7 +182,8 @@ def test_word_offsets_that_could_pass_for_subtokens_are_noticed(saved):
 )
 def test_mentions_that_almost_never_match_get_a_cause(span, cause, saved):
     firsts = range(1, 60, 8)
-    gold = read_corpus(saved(record("d", "w " * 70, [[[first, first + 2] for first in firsts]])))
+    text = " ".join(f"w{at}" for at in range(70))
+    gold = read_corpus(saved(record("d", text, [[[first, first + 2] for first in firsts]])))
     run = read_run(
         saved({"doc_key": "d", "clusters": [list(map(span, firsts))]}), gold=gold, options=LENIENT
     )

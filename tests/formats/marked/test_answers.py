@@ -121,7 +121,7 @@ def test_a_refusal_is_an_empty_answer(kind, refusal, three, saved):
         for key, text in answers.items():
             saved(text, name=f"out/{key}.txt")
     elif kind == "json":
-        path = saved(*({"key": key, "response": answers[key] or None} for key in "bac"))
+        path = saved(*({"key": key, "response": answers[key]} for key in "bac"))
     else:
         path = saved("\n".join(answers.values()))
     run = read_run(path, gold=three)
@@ -183,7 +183,7 @@ def test_a_failed_request_is_not_answered_by_its_own_prompt(three, saved):
     failed = {"id": "b", "text": "Bo sails far", "clusters": [["Bo"]], "response": None}
     answered = {"id": "c", "response": "<e1>Cy</e1> swims as he can"}
     run = read_run(saved({"id": "a", "error": "timeout"}, failed, answered), gold=three)
-    assert codes(run) == {"refused": 1, "failed_request": 1, "missing_documents": 1}
+    assert codes(run) == {"failed_request": 2, "missing_documents": 2}
 
 
 def test_a_batchs_own_keys(three, saved):

@@ -74,7 +74,7 @@ def test_each_side_of_a_line_that_has_both(golds, ours, saved):
     gold = read_corpus(path)
     run = read_run(path, gold=gold)
     assert [len(document.entities) for document in gold.documents] == [1, 1]
-    assert (run.entities(KEY), run.predictions["b"].alignment.refused) == (RIGHT, True)
+    assert (run.entities(KEY), "b" in run.predictions) == (RIGHT, False)
 
 
 def test_offsets_beside_an_answer(saved):

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from corefscope.cli import options
 from corefscope.cli.console import say, warn
+from corefscope.documents import Corpus
 from corefscope.options import DEFAULT_READING, ReadOptions
 from corefscope.problems import CorefscopeError, counted
 
@@ -77,7 +78,10 @@ def command(
         corpus = read_corpus(source, reading, side=side or "gold", unannotated=True)
         if corpus.holds_predictions and not side:
             run = read_run(source, gold=corpus, options=reading)
-        if run and written != "jsonlines":
+        elif corpus.marks_training and side != "gold":  # Only a run can carry the marks on.
+            run = read_run(source, gold=corpus, options=reading)
+            corpus = _without_entities(corpus)
+        if corpus.holds_predictions and not side and written != "jsonlines":
             warn(
                 [
                     f"{source} holds a gold too. Its predictions are written. Use --side to choose"
@@ -89,8 +93,12 @@ def command(
 
     warn([*corpus.warnings, *(run.warnings if run else ())])
     if blind:
-        documents = (replace(d, entities=(), heads={}, named_entities={}) for d in corpus.documents)
-        corpus, run = replace(corpus, documents=tuple(documents)), None
+        corpus, run = _without_entities(corpus), None
     warn(write_corpus(corpus, out, run=run, format=written, lenient=reading.lenient))
     size = counted(len(documents_to_write(corpus, run, written).documents), "document")
     say(f"Wrote {size} to {out} as {FORMATS[written]}.")
+
+
+def _without_entities(corpus: Corpus) -> Corpus:
+    documents = (replace(d, entities=(), heads={}, named_entities={}) for d in corpus.documents)
+    return replace(corpus, documents=tuple(documents))

@@ -27,8 +27,13 @@ _SHIFTS = {
     (-3, -3): "were three words earlier",
     (3, 3): "were three words later",
 }
-_UNMATCHED = 4
-"""A document with this many mentions, and none of them the gold's, may be shifted as a whole."""
+_FAR_SHIFTS = {
+    (n, n): f"were {abs(n)} words {'later' if n > 0 else 'earlier'}"
+    for n in (*range(-12, -3), *range(4, 13))
+}
+"""As after a title or a prompt. They are tried only on documents that hardly match."""
+_UNMATCHED, _HARDLY = 4, 0.25
+"""A document with so many mentions, and under this share of them the gold's, hardly matches."""
 _RARELY = 0.1
 """Under this share of mentions that are the gold's, a score needs a reason."""
 _HOW = "Check how the file was written: --format, --fields and --offsets say how it is read."
@@ -85,7 +90,7 @@ def _marked(gold: Corpus, sample: Sample) -> dict[str, set[tuple[int, int]]]:
 def _shifted(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | None:
     """Look for a shift or a drift in the whole file, and then for a shift in parts of it.
 
-    Documents that match nowhere may be one bad part of a merged file, and a lost word shows at its
+    Documents that hardly match may be one bad part of a merged file, and a lost word shows at its
     document's end.
     """
     sample = _placed(_listed(predictions))
@@ -94,12 +99,11 @@ def _shifted(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | No
     drift = Drift(sample, gold)
     if how := drift.by_uncounted_words():
         return Notice("shifted_offsets", f"the offsets drift: {how}.", flags=_HOW)
-    unmatched = {key: p for key, p in predictions.items() if _matches_nowhere(p, gold.by_key[key])}
-    if shift := _best_shift(_placed(_listed(unmatched)), gold, _IN_A_DOCUMENT):
-        which = f"{counted(len(unmatched), 'document')} ({some(unmatched, 3)})"
-        text = f"the offsets are shifted in {which}: there, {shift}."
-        return Notice("shifted_offsets", text, len(unmatched), next(iter(unmatched)), flags=_HOW)
-    for key, prediction in predictions.items():
+    if in_part := _shifted_in_part(predictions, gold):
+        return in_part
+    # Head words lie beside many a one-word mention, so one document's may fit a shift by chance.
+    are_heads = all(span.width == 1 for _, span in sample) and len(predictions) > 1
+    for key, prediction in () if are_heads else predictions.items():
         last = sorted(chain(*prediction.entities), key=itemgetter(0))[-_LAST:]
         if shift := _best_shift(_placed([(key, span) for span in last]), gold, _IN_A_DOCUMENT):
             text = (
@@ -112,13 +116,29 @@ def _shifted(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | No
     return None
 
 
-def _matches_nowhere(prediction: Prediction, document: Document) -> bool:
+def _shifted_in_part(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | None:
+    poor = {key: p for key, p in predictions.items() if _hardly_matches(p, gold.by_key[key])}
+    sample = _placed(_listed(poor))
+    how = _best_shift(sample, gold, _IN_A_DOCUMENT, _SHIFTS | _FAR_SHIFTS)
+    if not how and len(poor) < len(predictions):
+        drift = Drift(sample, gold)
+        how = drift.by_uncounted_words() or drift.by_position()
+    if not how:
+        return None
+    which = f"{counted(len(poor), 'document')} ({some(poor, 3)})"
+    text = f"the offsets are shifted in {which}: there, {how}."
+    return Notice("shifted_offsets", text, len(poor), next(iter(poor)), flags=_HOW)
+
+
+def _hardly_matches(prediction: Prediction, document: Document) -> bool:
     spans = set(map(itemgetter(0, 1), chain(*prediction.entities)))
     golds = map(itemgetter(0, 1), chain(*document.entities))
-    return len(spans) >= _UNMATCHED and spans.isdisjoint(golds)
+    return len(spans) >= _UNMATCHED and len(spans.intersection(golds)) < _HARDLY * len(spans)
 
 
-def _best_shift(sample: Sample, gold: Corpus, needed: _Evidence) -> str:
+def _best_shift(
+    sample: Sample, gold: Corpus, needed: _Evidence, shifts: Mapping[tuple[int, int], str] = _SHIFTS
+) -> str:
     """Describe the shift that puts most mentions on the gold's, or "" if it puts too few."""
     marked = _marked(gold, sample)
 
@@ -130,7 +150,7 @@ def _best_shift(sample: Sample, gold: Corpus, needed: _Evidence) -> str:
         return ""
     # Head words grow into mentions if one end moves, and are no fault.
     heads = all(span.width == 1 for _, span in sample)
-    counts = {shift: matches(shift) for shift in _SHIFTS if not heads or shift[0] == shift[1]}
+    counts = {shift: matches(shift) for shift in shifts if not heads or shift[0] == shift[1]}
     best = max(counts, key=counts.__getitem__)
     # Where most words are mentions, any shift finds many by chance.
     chance = sorted(counts.values())[(len(counts) - 1) // 2]
@@ -139,7 +159,7 @@ def _best_shift(sample: Sample, gold: Corpus, needed: _Evidence) -> str:
         return ""
     return (
         f"{as_given / size:.0%} of the mentions are the gold's, and {shifted / size:.0%} would be "
-        f"if they {_SHIFTS[best]}"
+        f"if they {shifts[best]}"
     )
 
 
@@ -157,8 +177,20 @@ def _rarely_the_golds(
         cause, flags = "Most are not in the gold's text: it may be for other documents.", ""
     else:
         cause, flags = _likely_cause(placed, marked, gold, answers=answers)
+    if flags == _HOW and _links_equal_words(predictions, gold):
+        cause, flags = "The offsets seem right, since most linked mentions have equal words.", ""
     text = f"only {as_given / size:.0%} of the mentions are the gold's. {cause}"
     return Notice("mentions_rarely_match", text, size - as_given, flags=flags)
+
+
+def _links_equal_words(predictions: Mapping[str, Prediction], gold: Corpus) -> bool:
+    """Whether most mentions repeat another of their entity, as under wrong offsets they do not."""
+    repeats = n_links = 0
+    for key, prediction in predictions.items():
+        for entity in prediction.entities:
+            texts = {gold.by_key[key].text(span).casefold() for span in entity}
+            repeats, n_links = repeats + len(entity) - len(texts), n_links + len(entity) - 1
+    return 2 * repeats > max(n_links, _FEWEST)
 
 
 def _likely_cause(
@@ -189,6 +221,7 @@ def _likely_cause(
         return "All lie at the start of their document, so offsets likely count by sentence.", _HOW
     return (
         "The offsets likely count something other than the gold's words: characters, subtokens, "
-        "or the words of another tokenisation or another document.",
+        "or the words of another tokenisation or another document. A random baseline looks the "
+        "same.",
         _HOW,
     )

@@ -45,6 +45,26 @@ def recognises(opening: str) -> bool:
     return bool(SIGNATURE.search(opening[:2000]))
 
 
+def final_versions(files: list[Path]) -> list[Path]:
+    """Of an exported project, leave out the initial copies and the drafts of curated documents.
+
+    A project has `annotation/DOCUMENT/USER.tsv` and `curation/DOCUMENT/CURATION_USER.tsv`.
+    """
+    curated = {
+        file.parents[2] / "annotation" / file.parent.name
+        for file in files
+        if file.stem == "CURATION_USER" and file.parent.parent.name == "curation"
+    }
+    final = [file for file in files if file.stem != "INITIAL_CAS" and file.parent not in curated]
+    return final or files
+
+
+def named_by(file: Path) -> Path:
+    """The path that names a file's document. In a project, that is its folder, `story.txt`."""
+    in_a_project = file.parent.parent.name in ("annotation", "curation") and file.parent.suffix
+    return file.parent if in_a_project or file.stem == "CURATION_USER" else file
+
+
 def read(source: Source, reading: Reading) -> Iterator[Draft]:
     for sheet in sheets(source):
         yield sheet.draft(list(_chains(sheet, reading)) or _spans(sheet, reading))

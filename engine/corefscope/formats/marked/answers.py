@@ -33,13 +33,13 @@ from corefscope.formats.reading import (
 )
 from corefscope.formats.records.fields import (
     encodable,
-    keyed,
     list_of,
     show,
     whole_numbers,
     words_of,
 )
 from corefscope.formats.records.objects import Record, records, start_of_json
+from corefscope.formats.records.sides import answered_records, holds_offsets
 from corefscope.formats.source import Source, open_file, stem_of
 from corefscope.problems import InputError
 
@@ -128,9 +128,18 @@ def _results(source: Source, reading: Reading, notation: Notation | None) -> Ite
     for place, fields in _records(source):
         answer, where = envelopes.answer_in(fields, reading.side), place.key or f"line {place.line}"
         is_empty = envelopes.lists_nothing(fields)
-        if not (is_empty or envelopes.has_entities(answer)) and (cause := failure_of(fields)):
+        if not (is_empty or envelopes.has_entities(answer)) and (
+            cause := failure_of(fields) or envelopes.null_answer(fields, reading.side)
+        ):
             outcomes.fail(place, cause)
             continue
+        if not (answer or is_empty or envelopes.may_hold_answer(fields, reading.side)) and (
+            holds_offsets(fields)
+        ):
+            raise place.error(
+                "this line has offsets, but the file began with a line that holds only text. If"
+                " that document failed, give it an “error”."
+            )
         draft = draft_of(place, answer, reading, notation)
         if not (draft.mentions or draft.quoted) and _holds_unread_lists(answer):
             reading.count(UNREAD_JSON, where)
@@ -257,7 +266,7 @@ def is_crac_json(fields: dict[str, Any]) -> bool:
 
 
 def read_crac_json(source: Source, reading: Reading) -> Iterator[Draft]:
-    for record in map(keyed, records(source)):
+    for record in answered_records(source, reading):
         yield _crac_json(record, encodable(json.dumps(record.fields, ensure_ascii=False)), reading)
 
 

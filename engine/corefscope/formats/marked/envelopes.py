@@ -205,6 +205,13 @@ def lists_nothing(fields: dict[str, Any]) -> bool:
     return (answers or [_entities(fields)]) == [[]]
 
 
+def null_answer(fields: dict[str, Any], side: Side) -> str:
+    """Say which field is null in place of a system's answer. Empty if the model said anything."""
+    names = answer_fields(fields, side) or [name for name in _LISTS if name in fields][:1]
+    is_null = side == "system" and names and all(fields[name] is None for name in names)
+    return f"“{names[0]}” is null" if is_null and not fields.get("refusal") else ""
+
+
 def may_hold_answer(fields: dict[str, Any], side: Side) -> bool:
     """Whether a record may hold a model's answer.
 

@@ -1,16 +1,23 @@
 """Which field of a JSON record holds the gold, and which the prediction."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
 from typing import Any
 
 from corefscope.formats.marked.grammar import notation_of
+from corefscope.formats.marked.outcomes import Outcomes, failure_of
 from corefscope.formats.reading import Reading, shorten
 from corefscope.formats.records.entity_shapes import pairs_in
-from corefscope.formats.records.fields import encodable, whole_numbers
-from corefscope.formats.records.objects import Record
+from corefscope.formats.records.fields import encodable, keyed, whole_numbers
+from corefscope.formats.records.objects import Record, records
+from corefscope.formats.source import Source
 from corefscope.problems import Notice
 
 GOLD, PREDICTED = "clusters", "predicted_clusters"
+_PREDICTED_IN_FORMATS = (PREDICTED, "span_clusters", "clusters_token_offsets")
+"""The fields of the prediction in e2e-coref's, wl-coref's and Maverick's JSON."""
 
 
 def _spelt_with(word: str) -> re.Pattern[str]:
@@ -36,23 +43,49 @@ def holds_a_side(fields: dict[str, Any]) -> bool:
     return any(name in fields for name in _sides(fields, PREDICTED))
 
 
+def holds_offsets(fields: dict[str, Any]) -> bool:
+    return any(map(_holds_entities, fields.values()))
+
+
 def why_unanswered(fields: dict[str, Any], stated: str = "") -> str:
     """Say why a system's record has no answer. Empty if it has one, even one without entities.
 
     `stated` is the field of the entities, if the user named it.
     """
     named = filter(_OF_ENTITIES.search, filter(_OTHER_PREDICTED.fullmatch, fields))
-    own = stated or (PREDICTED if PREDICTED in fields else next(named, ""))
-    if not (fields.get("error") or fields.get(own or GOLD, []) is None):
+    own = stated or next(chain(filter(fields.__contains__, _PREDICTED_IN_FORMATS), named), "")
+    if fields.get(own):
         return ""
-    if own in fields:
-        answered = bool(fields[own])
-    else:
-        others = (name for name in fields if not _OTHER_GOLD.fullmatch(name))
-        answered = any(_prediction_in(name, fields[name], None) for name in others)
-    if answered:
+    if not ((failure := failure_of(fields)) or fields.get(own or GOLD, []) is None):
         return ""
-    return encodable(str(fields.get("error") or f"“{own or GOLD}” is null"))
+    if own not in fields:
+        others = (n for n in fields if not (_OTHER_GOLD.fullmatch(n) or (stated and n == GOLD)))
+        if any(_prediction_in(name, fields[name], None) for name in others):
+            return ""
+    return failure or encodable(f"“{own or GOLD}” is null")
+
+
+def answered_records(source: Source, reading: Reading, stated: str = "") -> Iterator[Record]:
+    """A file's records, without those in which a system says that it failed."""
+
+    @cache
+    def own_field() -> str:
+        """If other records have a field for the prediction, this one's `clusters` are the gold."""
+        used = (name for _, own in records(source) for name in _PREDICTED_IN_FORMATS if name in own)
+        return next(used, "")
+
+    outcomes = Outcomes()
+    for record in map(keyed, records(source)):
+        fields, cause = record.fields, ""
+        if reading.side == "system":
+            in_doubt = GOLD in fields and failure_of(fields)
+            cause = why_unanswered(fields, stated or (own_field() if in_doubt else ""))
+        if cause:
+            outcomes.fail(record.place, cause)
+        else:
+            outcomes.answer(record.place)
+            yield record
+    outcomes.report(source.name, reading)
 
 
 def side_field(record: Record, reading: Reading, predicted: str = PREDICTED) -> str:
@@ -108,10 +141,10 @@ def _prediction_in(name: str, value: Any, gold: Any, depth: int = 2) -> str:
         return ""
     first = value[:1] if isinstance(value, list) else value
     likely = _holds_entities(value) or _LIKE_A_PREDICTION.search(name) or pairs_in(first)
-    return name if likely or _holds_offsets(value) or _quotes_mentions(value, gold) else ""
+    return name if likely or _holds_rows(value) or _quotes_mentions(value, gold) else ""
 
 
-def _holds_offsets(value: Any) -> bool:
+def _holds_rows(value: Any) -> bool:
     """Whether it is rows of a start, an end and an entity, or several lists of entities."""
     if not isinstance(value, list):
         return False
