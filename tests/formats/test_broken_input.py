@@ -271,6 +271,7 @@ def test_ordinary_input_is_scored(case, files, cli):
         {"clusters": RIGHT, "pred_clusters": None},
         {"clusters": RIGHT, "error": "Out of memory"},
         {"status": "failed", "message": "timeout"},
+        {"status": "FAILED"},
     ],
 )
 def test_a_row_without_an_answer_is_a_missing_document(crashed, files, cli, tmp_path):
@@ -298,6 +299,11 @@ def test_null_is_a_missing_document_in_every_format(name, answered, fields, file
     rows = jsonl("a", **fields, **{name: None}) + jsonl("b", **fields, **{name: answered})
     gold, system = files(GOLD, rows)
     assert [*read_run(system, gold=read_corpus(gold)).predictions] == ["b"]
+
+
+def test_a_row_with_only_a_key_is_no_refusal(files):
+    gold, system = files(GOLD, lines(answer("a", "[Ada](#cluster_0)")) + jsonl("b"))
+    assert [*read_run(system, gold=read_corpus(gold)).predictions] == ["a"]
 
 
 def test_a_first_row_of_text_does_not_make_refusals_of_the_offsets(files, cli):

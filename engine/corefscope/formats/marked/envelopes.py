@@ -206,10 +206,12 @@ def lists_nothing(fields: dict[str, Any]) -> bool:
 
 
 def null_answer(fields: dict[str, Any], side: Side) -> str:
-    """Say which field is null in place of a system's answer. Empty if the model said anything."""
-    names = answer_fields(fields, side) or [name for name in _LISTS if name in fields][:1]
-    is_null = side == "system" and names and all(fields[name] is None for name in names)
-    return f"“{names[0]}” is null" if is_null and not fields.get("refusal") else ""
+    """Say that a system's answer is null or absent. Empty if it is there, be it an empty text."""
+    if side != "system" or fields.get("refusal"):
+        return ""
+    if names := answer_fields(fields, side) or [name for name in _LISTS if name in fields][:1]:
+        return f"“{names[0]}” is null" if all(fields[name] is None for name in names) else ""
+    return "it holds only its key" if len(fields) == 1 and not _text(fields) else ""
 
 
 def may_hold_answer(fields: dict[str, Any], side: Side) -> bool:

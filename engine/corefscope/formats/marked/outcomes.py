@@ -59,8 +59,8 @@ def failure_of(fields: dict[str, Any]) -> str:
             return _described(error)
     for wrapper in wrappers:
         for name in ("type", "status"):
-            if wrapper.get(name) in _FAILED:
-                return str(wrapper[name])
+            if isinstance(said := wrapper.get(name), str) and said.strip().lower() in _FAILED:
+                return said
         if isinstance(code := wrapper.get("status_code"), int) and code >= 400:
             return f"status {code}"
     # Google's `status`, a text or an object with a code, is empty unless the request failed.
