@@ -69,12 +69,27 @@ def test_training_data_is_found_however_it_is_given(cli, output, tmp_path):
     assert imported(f"mine: its first part, {tmp_path / 'uncased.jsonl'}")[2] >= {ferry, goat}
     assert "cannot be read" in imported(tmp_path / "lost.jsonl")[1]
     assert imported("mine:train + PreCo + dev") == (0, "", {ferry})
-    for mistyped in ("mine:trian", "mine:train+dve", "mine:train+validation", "gum:trian"):
+    for mistyped in ("mine:trian", "gum:trian"):
         status, err, _ = imported(mistyped)
         assert (status, "Choose from: train, dev" in err) == (2, True), mistyped
     status, err, _ = imported("LitBank")
     assert (status, "litbank had not been fetched" in err) == (0, True)
-    assert imported("Mine train+dev") == (0, "", {ferry, goat, clock})
+    for both in (
+        "Mine train+dev",
+        "mine train and dev sets",
+        "mine:train, validation",
+        "mine train/dev",
+        "mine (all splits)",
+    ):
+        assert imported(both) == (0, "", {ferry, goat, clock}), both
+    for only_train in (
+        "mine training data",
+        "mine texts; mine dev used for model selection",
+        f"{tmp_path}/train.jsonl, evaluated on {tmp_path}/dev.jsonl",
+        f"{tmp_path}/train.jsonl with early stopping on {tmp_path}/dev.jsonl",
+    ):
+        assert imported(only_train) == (0, "", {ferry}), only_train
+    assert imported("mine best checkpoint") == (0, "", set())
     assert imported(f"{tmp_path}/train.jsonl {tmp_path}/dev.jsonl")[2] == {ferry, goat, clock}
     assert imported(f"{tmp_path}/d*.jsonl")[2] == {goat, clock}
     assert goat in imported(write(tmp_path / "raw/a.txt", " ".join(document("goat").words)))[2]
@@ -82,7 +97,11 @@ def test_training_data_is_found_however_it_is_given(cli, output, tmp_path):
 
 
 def test_an_import_says_how_much_of_the_training_data_it_knows(cli, output):
-    for training_data, said in (("mine:dev", "holds 2 of those"), ("smaple", "No document of")):
+    for training_data, said in (
+        ("mine:dev", "holds 2 of those"),
+        ("mine:train+dve", "“dve” is not"),
+        ("smaple", "No document of"),
+    ):
         about = ["--corpus", "mine", "--overwrite", "--training-data", training_data]
         assert said in cli("import", "run", output, *about).out
 

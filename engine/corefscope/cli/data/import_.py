@@ -164,6 +164,7 @@ def run(
     from corefscope.store import Store, open_inputs
     from corefscope.store.names import suggest_name
     from corefscope.store.opening.provenance import with_provenance, with_training_files
+    from corefscope.store.opening.training_data import read_description
 
     store = Store(runs)
     gold, (read,) = open_inputs(store.load_corpus(corpus), [path], store=store, options=reading)
@@ -193,7 +194,9 @@ def run(
     say(f"Stored the run {named.name} on {gold.label}: {size}.")
     if training_data and named.provenance.training_fingerprints:
         seen = sum(named.was_trained_on(gold.by_key[key]) for key in named.predictions)
-        say(f"Its training data is known, and holds {seen:,} of those documents.")
+        say(f"The training data that corefscope knows holds {seen:,} of those documents.")
+        for part in read_description(training_data, store.find_corpus).others:
+            say(f"“{part}” is not a corpus, a split or a file that it knows.")
     elif training_data:
         say("No document of its training data is known, so none is left out of a verdict.")
     if overwrite:

@@ -15,7 +15,7 @@ from corefscope.store.files.listings import CorpusInfo
 from corefscope.store.names import folded, join_label
 from corefscope.store.opening.importing import gather_corpus
 from corefscope.store.opening.texts import open_corpus
-from corefscope.store.opening.training_data import corpora_in, paths_in
+from corefscope.store.opening.training_data import read_description
 from corefscope.store.public.corpora import PUBLIC
 from corefscope.store.storage import Store
 from corefscope.version import VERSION
@@ -36,7 +36,7 @@ def with_provenance(run: Run, stated: Provenance, gold: Corpus, store: Store) ->
         is_gold = gold.split is None and folded(name) == folded(gold.name)
         return _info_of(gold) if is_gold else store.find_corpus(name)
 
-    for name, split in corpora_in(stated.training_data, find):
+    for name, split in dict.fromkeys(read_description(stated.training_data, find).corpora):
         info = find(name)
         if info and not run.provenance.training_conventions:
             about = replace(run.provenance, training_conventions=info.conventions)
@@ -56,7 +56,7 @@ def with_training_files(run: Run, training_data: str, gold: Corpus, store: Store
 
     Training data may be in any form, so a path that cannot be read gives a warning and no error.
     """
-    for path in paths_in(training_data, store):
+    for path in read_description(training_data, store.find_corpus).paths:
         try:
             documents = _documents_in(path, store)
         except CorefscopeError:

@@ -3,78 +3,105 @@
 import glob
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from difflib import get_close_matches
+from collections.abc import Callable, Sequence
+from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from corefscope.problems import CorefscopeError, choose_from
 from corefscope.store.files.listings import CorpusInfo
 from corefscope.store.names import folded, split_label
 from corefscope.store.opening.folders import SPLIT_WORDS
 from corefscope.store.public.corpora import PUBLIC
-from corefscope.store.storage import Store
 
 Finder = Callable[[str], CorpusInfo | None]
 """Looks up a corpus by its name."""
 
-_REMARK = re.compile(r"\s\(.*?\)|:\s[^,;+]*")
+_BETWEEN_PARTS = re.compile(r"[,;+&()]|:\s| and ")
 _FILE_NAME = re.compile(r"\S+\.(?:\w*conll\w*|json\w*|tsv|txt|zip|gz)")
+_FILLER = re.compile(r"(?:set|split|portion|part|text|document)s?|data|corpus|only|the|")
 _exists = os.path.exists  # Unlike Path's, it takes any text.
 
 
-def _parts(training_data: str) -> list[str]:
+class TrainingData(NamedTuple):
     """What a description such as "ontogum:train+dev, extra.jsonl (5 epochs)" lists."""
-    return [part.strip() for part in re.split(r"[,;+]| and ", _REMARK.sub("", training_data))]
+
+    corpora: list[tuple[str, str | None]]
+    """Each stored or public corpus, with its split if one is named."""
+    paths: list[Path]
+    """Files and folders, with globs expanded. They need not exist."""
+    others: list[str]
+    """The parts that are neither. A sentence is never searched for names, as it may deny them."""
 
 
-def paths_in(training_data: str, store: Store) -> Iterator[Path]:
-    """Each file or folder that is listed, with globs expanded. It need not exist."""
-    for part in [training_data] if _exists(training_data) else _parts(training_data):
-        if store.find_corpus(part):
+def read_description(text: str, find: Finder) -> TrainingData:
+    found = TrainingData([], [], [])
+    corpus, splits = "", list[str]()
+    for part in filter(
+        None, map(str.strip, [text] if _exists(text) else _BETWEEN_PARTS.split(text))
+    ):
+        name, split = split_label(part)
+        first, _, rest = part.partition(" ")
+        if named := _splits_named(part, splits):
+            found.corpora.extend((corpus, each) for each in named)
             continue
-        for name in [part] if _exists(part) else filter(_looks_like_a_path, part.split()):
-            pattern = os.path.expanduser(name)  # noqa: PTH111
-            found = [] if _exists(name) else sorted(glob.glob(pattern, recursive=True))  # noqa: PTH207
-            yield from map(Path, found or [name])
+        corpus, words = (name, split or "") if _is_corpus(name, find) else (first, rest)
+        splits = _splits_of(corpus, find)
+        if _is_corpus(corpus, find) and (named := _splits_named(words, splits)) is not None:
+            found.corpora.extend([(corpus, each) for each in named] or [(corpus, None)])
+        elif corpus == name and split and " " not in split and _is_corpus(name, find):
+            raise CorefscopeError(
+                f"The training data names {part}, but that corpus has no such split."
+                f" {choose_from(splits, split)}"
+            )
+        else:
+            splits = []
+            paths = _paths(part)
+            found.paths.extend(paths)
+            found.others.extend([] if paths else [part])
+            continue
+        if _exists(part) and not find(name):  # A folder may have a public corpus's name.
+            found.paths.append(Path(part))
+    return found
+
+
+def _is_corpus(name: str, find: Finder) -> bool:
+    return folded(name) in PUBLIC or find(name) is not None
+
+
+def _splits_of(name: str, find: Finder) -> list[str]:
+    """A corpus's splits, fetched or not."""
+    known = [each for each in (find(name), PUBLIC.get(folded(name))) if each]
+    return [*{folded(split): None for each in known for split in each.splits}]
+
+
+def _splits_named(text: str, splits: Sequence[str]) -> list[str] | None:
+    """The splits in words such as "training/dev sets". None if a word means anything else."""
+    if folded(text) in splits:
+        return [folded(text)]
+    usual = {SPLIT_WORDS.get(split): split for split in reversed(splits) if split in SPLIT_WORDS}
+    named: list[str] = []
+    for word in re.split(r"[\s/]+", folded(text)):
+        if word in splits or SPLIT_WORDS.get(word) in usual:
+            named.append(word if word in splits else usual[SPLIT_WORDS[word]])
+        elif word == "all":
+            named += splits
+        elif not _FILLER.fullmatch(word):
+            return None
+    return named
+
+
+def _paths(part: str) -> list[Path]:
+    """The paths that a part begins with."""
+    paths: list[Path] = []
+    for name in [part] if _exists(part) else takewhile(_looks_like_a_path, part.split()):
+        pattern = os.path.expanduser(name)  # noqa: PTH111
+        matches = [] if _exists(name) else glob.glob(pattern, recursive=True)  # noqa: PTH207
+        paths += map(Path, sorted(matches) or [name])
+    return paths
 
 
 def _looks_like_a_path(word: str) -> bool:
     first, slash, _ = word.partition("/")
     in_a_folder = slash and word != "/" and (first in ("", "~") or _exists(first))
     return bool(in_a_folder or _FILE_NAME.fullmatch(word))
-
-
-def corpora_in(training_data: str, find: Finder) -> Iterator[tuple[str, str | None]]:
-    """Each stored or public corpus that is listed, with its split if one is named."""
-    corpus, splits = "", list[str]()
-    for part in _parts(training_data):
-        name, split = split_label(part)
-        first, second, *_ = *part.split(), "", ""
-        if folded(name) in splits:
-            split = name
-        elif (own := _splits_of(name, find)) is not None:
-            corpus, splits = name, own
-        elif (own := _splits_of(first, find)) and _looks_like_a_split(second, own):
-            corpus, splits, split = first, own, second
-        elif splits and _looks_like_a_split(part, splits):
-            split = part
-        else:
-            splits = []
-            continue
-        if split and folded(split) not in splits:
-            raise CorefscopeError(
-                f"The training data names {corpus}:{split}, but that corpus has no such split."
-                f" {choose_from(splits, split)}"
-            )
-        yield corpus, split
-
-
-def _splits_of(name: str, find: Finder) -> list[str] | None:
-    """A corpus's splits, fetched or not. None if there is no such corpus."""
-    known = [each for each in (find(name), PUBLIC.get(folded(name))) if each]
-    return [*{folded(split): None for each in known for split in each.splits}] if known else None
-
-
-def _looks_like_a_split(word: str, splits: Iterable[str]) -> bool:
-    word = folded(word)
-    return word in SPLIT_WORDS or bool(get_close_matches(word, splits, cutoff=0.66))
