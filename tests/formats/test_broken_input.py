@@ -147,6 +147,17 @@ BROKEN = {
         jsonl(sentences=[["w"] * 1000], clusters=LONG),
         jsonl(clusters=moved(LONG, 1, 1, after=800)),
     ),
+    "another unit, in a masked text": (
+        "mentions_rarely_match",
+        jsonl(sentences=[["_"] * 1000], clusters=spread(lambda at: at)),
+        jsonl(clusters=[[[at, at + 1] for at in range(2, 900, 3)]]),
+    ),
+    "a word lost among one-word mentions": (
+        "shifted_offsets",
+        jsonl(sentences=[["w"] * 1000], clusters=[[[a, a] for a, _ in LONG[0]]]),
+        jsonl("a", clusters=[[[a, a] for a, _ in LONG[0]]])
+        + jsonl("b", clusters=moved([[[a, a] for a, _ in LONG[0]]], 1, 1, after=400)),
+    ),
     "another unit": (
         "mentions_rarely_match",
         jsonl(sentences=[WORDS * 5], clusters=RIGHT),
@@ -198,6 +209,7 @@ ORDINARY = {
         {
             "annotation/a.txt/ida.tsv": webanno(1, 1, 2),
             "curation/a.txt/CURATION_USER.tsv": webanno(1, 2, 1),
+            "source/a.txt": webanno(1, 2, 3),
             "annotation/b.txt/INITIAL_CAS.tsv": webanno(1, 2, 3),
             "annotation/b.txt/ida.tsv": webanno(1, 2, 2),
         },
@@ -301,9 +313,22 @@ def test_null_is_a_missing_document_in_every_format(name, answered, fields, file
     assert [*read_run(system, gold=read_corpus(gold)).predictions] == ["b"]
 
 
-def test_a_row_with_only_a_key_is_no_refusal(files):
-    gold, system = files(GOLD, lines(answer("a", "[Ada](#cluster_0)")) + jsonl("b"))
+@pytest.mark.parametrize("row", [{}, {"text": " ".join(WORDS)}, {"status": "timeout"}])
+def test_a_row_without_the_others_answer_is_no_refusal(row, files):
+    gold, system = files(GOLD, lines(answer("a", "[Ada](#cluster_0)")) + jsonl("b", **row))
     assert [*read_run(system, gold=read_corpus(gold)).predictions] == ["a"]
+
+
+def test_the_gold_beside_a_failure_is_never_the_answer(files, cli):
+    status, _, error = cli("score", *files(GOLD, jsonl(clusters=RIGHT, error="Out of memory")))
+    assert (status, "every request failed" in error) == (2, True)
+
+
+@pytest.mark.parametrize("status", ["ok", {"code": 200}])
+def test_an_empty_list_with_a_status_of_success_is_an_answer(status, files):
+    empty = jsonl("b", predicted_clusters=[], request={}, status=status)
+    gold, system = files(GOLD, jsonl("a", predicted_clusters=RIGHT) + empty)
+    assert [*read_run(system, gold=read_corpus(gold)).predictions] == ["a", "b"]
 
 
 def test_a_first_row_of_text_does_not_make_refusals_of_the_offsets(files, cli):

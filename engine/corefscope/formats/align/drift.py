@@ -35,13 +35,14 @@ class Drift:
             for key, document in self._documents.items()
             for span in chain(*document.entities)
         }
-        self._is_suspect = len(sample) >= _FEWEST and self._share(sample) < 0.5
+        self.share_matched = self._share(sample) if sample else 0.0
+        self._is_suspect = len(sample) >= _FEWEST and self.share_matched < 0.5
 
     def by_uncounted_words(self) -> str:
         """Whether the offsets fit once some kind of word is passed over."""
         if not self._is_suspect:
             return ""
-        as_given = self._share(self._sample)
+        as_given = self.share_matched
         repaired, how = max((self._share_without(kind), how) for how, kind in _UNCOUNTED.items())
         if repaired < max(0.5, 1.5 * as_given):
             return ""

@@ -102,7 +102,11 @@ def _shifted(predictions: Mapping[str, Prediction], gold: Corpus) -> Notice | No
     if in_part := _shifted_in_part(predictions, gold):
         return in_part
     # Head words lie beside many a one-word mention, so one document's may fit a shift by chance.
-    are_heads = all(span.width == 1 for _, span in sample) and len(predictions) > 1
+    are_heads = (
+        len(predictions) > 1
+        and all(span.width == 1 for _, span in sample)
+        and drift.share_matched < _HARDLY
+    )
     for key, prediction in () if are_heads else predictions.items():
         last = sorted(chain(*prediction.entities), key=itemgetter(0))[-_LAST:]
         if shift := _best_shift(_placed([(key, span) for span in last]), gold, _IN_A_DOCUMENT):
@@ -185,12 +189,18 @@ def _rarely_the_golds(
 
 def _links_equal_words(predictions: Mapping[str, Prediction], gold: Corpus) -> bool:
     """Whether most mentions repeat another of their entity, as under wrong offsets they do not."""
-    repeats = n_links = 0
-    for key, prediction in predictions.items():
-        for entity in prediction.entities:
-            texts = {gold.by_key[key].text(span).casefold() for span in entity}
-            repeats, n_links = repeats + len(entity) - len(texts), n_links + len(entity) - 1
-    return 2 * repeats > max(n_links, _FEWEST)
+    entities = [(gold.by_key[key].words, e) for key, p in predictions.items() for e in p.entities]
+
+    def repeats(shift: int) -> int:
+        return sum(
+            len(entity)
+            - len({" ".join(words[s[0] + shift : s[1] + shift + 1]).casefold() for s in entity})
+            for words, entity in entities
+        )
+
+    n_links = sum(len(entity) - 1 for _, entity in entities)
+    # In a text whose words are masked, any offsets give equal words.
+    return 2 * repeats(0) > max(n_links, _FEWEST) and repeats(0) > 1.5 * repeats(3)
 
 
 def _likely_cause(

@@ -46,23 +46,27 @@ def recognises(opening: str) -> bool:
 
 
 def final_versions(files: list[Path]) -> list[Path]:
-    """Of an exported project, leave out the initial copies and the drafts of curated documents.
+    """Of an exported project, keep the curated documents, and the annotated ones that are not.
 
-    A project has `annotation/DOCUMENT/USER.tsv` and `curation/DOCUMENT/CURATION_USER.tsv`.
+    A project has `source/DOCUMENT`, `annotation/DOCUMENT/USER.tsv` and
+    `curation/DOCUMENT/CURATION_USER.tsv`.
     """
-    curated = {
-        file.parents[2] / "annotation" / file.parent.name
-        for file in files
-        if file.stem == "CURATION_USER" and file.parent.parent.name == "curation"
-    }
-    final = [file for file in files if file.stem != "INITIAL_CAS" and file.parent not in curated]
+    earlier = set()
+    for file in (f for f in files if f.suffix == ".tsv" and _is_in_a_project(f)):
+        earlier.add(file.parents[2] / "source")
+        if file.parent.parent.name == "curation":
+            earlier.add(file.parents[2] / "annotation" / file.parent.name)
+    final = [file for file in files if file.stem != "INITIAL_CAS" and file.parent not in earlier]
     return final or files
+
+
+def _is_in_a_project(file: Path) -> bool:
+    return file.parent.parent.name in ("annotation", "curation") and bool(file.parent.suffix)
 
 
 def named_by(file: Path) -> Path:
     """The path that names a file's document. In a project, that is its folder, `story.txt`."""
-    in_a_project = file.parent.parent.name in ("annotation", "curation") and file.parent.suffix
-    return file.parent if in_a_project or file.stem == "CURATION_USER" else file
+    return file.parent if _is_in_a_project(file) or file.stem == "CURATION_USER" else file
 
 
 def read(source: Source, reading: Reading) -> Iterator[Draft]:

@@ -124,22 +124,24 @@ def read(source: Source, reading: Reading, notation: Notation | None = None) -> 
 
 def _results(source: Source, reading: Reading, notation: Notation | None) -> Iterator[Draft]:
     """A request that failed says nothing about the model, so its document is left missing."""
-    outcomes = Outcomes()
+    outcomes, is_system = Outcomes(), reading.side == "system"
+    firsts = (own for _, own in islice(_records(source), _SAMPLE))
+    usual = [*dict.fromkeys(chain.from_iterable(map(envelopes.answer_names, firsts)))]
     for place, fields in _records(source):
         answer, where = envelopes.answer_in(fields, reading.side), place.key or f"line {place.line}"
         is_empty = envelopes.lists_nothing(fields)
-        if not (is_empty or envelopes.has_entities(answer)) and (
-            cause := failure_of(fields) or envelopes.null_answer(fields, reading.side)
-        ):
-            outcomes.fail(place, cause)
-            continue
         if not (answer or is_empty or envelopes.may_hold_answer(fields, reading.side)) and (
-            holds_offsets(fields)
+            holds_offsets(fields) and not failure_of(fields)
         ):
             raise place.error(
                 "this line has offsets, but the file began with a line that holds only text. If"
                 " that document failed, give it an “error”."
             )
+        if not (is_empty or envelopes.has_entities(answer)) and (
+            cause := failure_of(fields) or envelopes.null_answer(fields, usual) * is_system
+        ):
+            outcomes.fail(place, cause)
+            continue
         draft = draft_of(place, answer, reading, notation)
         if not (draft.mentions or draft.quoted) and _holds_unread_lists(answer):
             reading.count(UNREAD_JSON, where)

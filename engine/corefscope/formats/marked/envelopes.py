@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import Any
 
@@ -205,13 +205,20 @@ def lists_nothing(fields: dict[str, Any]) -> bool:
     return (answers or [_entities(fields)]) == [[]]
 
 
-def null_answer(fields: dict[str, Any], side: Side) -> str:
-    """Say that a system's answer is null or absent. Empty if it is there, be it an empty text."""
-    if side != "system" or fields.get("refusal"):
+def answer_names(fields: dict[str, Any]) -> list[str]:
+    """The fields that hold a system's answer, as text or as lists."""
+    return answer_fields(fields, "system") or [name for name in _LISTS if name in fields][:1]
+
+
+def null_answer(fields: dict[str, Any], usual: Sequence[str]) -> str:
+    """Say that a system's answer is null or absent. Empty if it is there, be it an empty text.
+
+    `usual` are the fields in which the file's other records have theirs.
+    """
+    names = answer_fields(fields, "system") or usual
+    if not names or fields.get("refusal") or any(fields.get(name) is not None for name in names):
         return ""
-    if names := answer_fields(fields, side) or [name for name in _LISTS if name in fields][:1]:
-        return f"“{names[0]}” is null" if all(fields[name] is None for name in names) else ""
-    return "it holds only its key" if len(fields) == 1 and not _text(fields) else ""
+    return encodable(f"“{names[0]}” is {'null' if names[0] in fields else 'missing'}")
 
 
 def may_hold_answer(fields: dict[str, Any], side: Side) -> bool:

@@ -12,7 +12,7 @@ FAILED = NoticeKind(
 )
 
 _WRAPPERS = ("response", "result", "body", "message", "choices", "candidates", "incomplete_details")
-_FAILED = ("errored", "expired", "canceled", "cancelled", "failed", "error")
+_FAILED = ("errored", "expired", "canceled", "cancelled", "failed", "error", "timeout")
 _REASONS = ("finish_reason", "finishReason", "stop_reason", "done_reason", "reason")
 _OUT_OF_TOKENS = ("length", "max_tokens", "max_output_tokens", "model_context_window_exceeded")
 
@@ -53,6 +53,14 @@ def _wrappers(fields: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 def failure_of(fields: dict[str, Any]) -> str:
     """What the provider says went wrong with the request; empty if it reports no failure."""
+    # Google's `status`, a text or an object with a code, is empty unless the request failed.
+    status = fields.get("status")
+    failed = status.get("code") if isinstance(status, dict) else "request" in fields and status
+    return stated_failure(fields) or (_described(status) if failed else "")
+
+
+def stated_failure(fields: dict[str, Any]) -> str:
+    """A row's `error`, or a status that means failure from any system. Empty if it has neither."""
     wrappers = list(_wrappers(fields))
     for wrapper in wrappers:
         if error := wrapper.get("error"):
@@ -63,10 +71,7 @@ def failure_of(fields: dict[str, Any]) -> str:
                 return said
         if isinstance(code := wrapper.get("status_code"), int) and code >= 400:
             return f"status {code}"
-    # Google's `status`, a text or an object with a code, is empty unless the request failed.
-    status = fields.get("status")
-    failed = status.get("code") if isinstance(status, dict) else "request" in fields and status
-    return _described(status) if failed else ""
+    return ""
 
 
 def _described(error: Any) -> str:

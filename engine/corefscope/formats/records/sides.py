@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import chain
 from typing import Any
 
 from corefscope.formats.marked.grammar import notation_of
-from corefscope.formats.marked.outcomes import Outcomes, failure_of
+from corefscope.formats.marked.outcomes import Outcomes, stated_failure
 from corefscope.formats.reading import Reading, shorten
 from corefscope.formats.records.entity_shapes import pairs_in
 from corefscope.formats.records.fields import encodable, keyed, whole_numbers
@@ -56,31 +55,21 @@ def why_unanswered(fields: dict[str, Any], stated: str = "") -> str:
     own = stated or next(chain(filter(fields.__contains__, _PREDICTED_IN_FORMATS), named), "")
     if fields.get(own):
         return ""
-    if not ((failure := failure_of(fields)) or fields.get(own or GOLD, []) is None):
+    if not ((failure := stated_failure(fields)) or fields.get(own or GOLD, []) is None):
         return ""
     if own not in fields:
-        others = (n for n in fields if not (_OTHER_GOLD.fullmatch(n) or (stated and n == GOLD)))
-        if any(_prediction_in(name, fields[name], None) for name in others):
+        # Beside a failure, `clusters` may well be the gold, unless another field is.
+        golds = set(filter(_OTHER_GOLD.fullmatch, fields)) or {GOLD}
+        if any(_prediction_in(name, fields[name], None) for name in fields.keys() - golds):
             return ""
     return failure or encodable(f"“{own or GOLD}” is null")
 
 
 def answered_records(source: Source, reading: Reading, stated: str = "") -> Iterator[Record]:
     """A file's records, without those in which a system says that it failed."""
-
-    @cache
-    def own_field() -> str:
-        """If other records have a field for the prediction, this one's `clusters` are the gold."""
-        used = (name for _, own in records(source) for name in _PREDICTED_IN_FORMATS if name in own)
-        return next(used, "")
-
     outcomes = Outcomes()
     for record in map(keyed, records(source)):
-        fields, cause = record.fields, ""
-        if reading.side == "system":
-            in_doubt = GOLD in fields and failure_of(fields)
-            cause = why_unanswered(fields, stated or (own_field() if in_doubt else ""))
-        if cause:
+        if reading.side == "system" and (cause := why_unanswered(record.fields, stated)):
             outcomes.fail(record.place, cause)
         else:
             outcomes.answer(record.place)
