@@ -124,22 +124,14 @@ def read(source: Source, reading: Reading, notation: Notation | None = None) -> 
 
 def _results(source: Source, reading: Reading, notation: Notation | None) -> Iterator[Draft]:
     """A request that failed says nothing about the model, so its document is left missing."""
-    outcomes, is_system = Outcomes(), reading.side == "system"
+    outcomes = Outcomes()
     firsts = (own for _, own in islice(_records(source), _SAMPLE))
     usual = [*dict.fromkeys(chain.from_iterable(map(envelopes.answer_names, firsts)))]
     for place, fields in _records(source):
         answer, where = envelopes.answer_in(fields, reading.side), place.key or f"line {place.line}"
         is_empty = envelopes.lists_nothing(fields)
-        if not (answer or is_empty or envelopes.may_hold_answer(fields, reading.side)) and (
-            holds_offsets(fields) and not failure_of(fields)
-        ):
-            raise place.error(
-                "this line has offsets, but the file began with a line that holds only text. If"
-                " that document failed, give it an “error”."
-            )
-        if not (is_empty or envelopes.has_entities(answer)) and (
-            cause := failure_of(fields) or envelopes.null_answer(fields, usual) * is_system
-        ):
+        lacks_entities = not (is_empty or envelopes.has_entities(answer))
+        if lacks_entities and (cause := _why_no_answer(Record(place, fields), usual, reading.side)):
             outcomes.fail(place, cause)
             continue
         draft = draft_of(place, answer, reading, notation)
@@ -153,6 +145,20 @@ def _results(source: Source, reading: Reading, notation: Notation | None) -> Ite
         outcomes.answer(place)
         yield draft
     outcomes.report(source.name, reading)
+
+
+def _why_no_answer(record: Record, usual: Sequence[str], side: Side) -> str:
+    """Say why a record without entities is no answer at all. Empty if it is a refusal."""
+    place, fields = record
+    if cause := failure_of(fields):
+        return cause
+    is_text = envelopes.answer_in(fields, side) or envelopes.may_hold_answer(fields, side)
+    if not is_text and holds_offsets(fields):
+        raise place.error(
+            "this line has offsets, but the file began with a line that holds only text. If that"
+            " document failed, give it an “error”."
+        )
+    return envelopes.null_answer(fields, usual) if side == "system" else ""
 
 
 def _is_json(source: Source) -> bool:
