@@ -41,11 +41,8 @@ def evidence_list(
         chosen = selection.current()
         assert chosen
         found = chosen.in_text(entry.document, entry.id, entry.run)
-        if entry.document in chosen.evaluations[0].gold.by_key:
-            return address.url(found.page, **found.query)
-        # Another of the chosen runs lacks the document, so it opens without that run.
-        alone = {"runs": [each.run.name for each in evaluations], "beside": None}
-        return address.url(found.page, **{**found.query, **alone})
+        runs = chosen.runs_to_open(entry.document, (each.run for each in evaluations))
+        return address.url(found.page, **{**found.query, **runs})
 
     view = list_view(
         evaluations,

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
-from itertools import chain
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -69,7 +68,7 @@ def runs_table(form: Form, outputs: Sequence[Output], gold: Corpus, store: Store
         run = _joined(first.name, [row.run for row in (first, *others)])
         run = with_provenance(open_inputs(gold, [run], store=store)[1][0], stated, gold, store)
         runs.append(replace(run, declares_documents=own_documents or run.declares_documents))
-    show_warnings(dict.fromkeys(chain.from_iterable(map(_warnings, runs))))
+    show_warnings(warning for run in runs for warning in _warnings(run))
     return runs
 
 

@@ -60,7 +60,9 @@ class Gap(NamedTuple):
     @property
     def interval(self) -> tuple[float, float] | None:
         low, high = self.verdict.difference.low, self.verdict.difference.high
-        return None if isnan(low) else (-high, -low) if self._is_reversed else (low, high)
+        if isnan(low):
+            return None
+        return (-high, -low) if self._is_reversed else (low, high)
 
     @property
     def margin(self) -> float | None:

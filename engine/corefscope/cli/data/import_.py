@@ -160,6 +160,7 @@ def run(
 
     Example: corefscope import run out.jsonlines --corpus ontogum:dev --name mine --fine-tuned
     """
+    from corefscope.analysis.coverage import trained_on
     from corefscope.documents import Provenance
     from corefscope.store import Store, open_inputs
     from corefscope.store.names import suggest_name
@@ -193,7 +194,7 @@ def run(
     size = counted(len(named.predictions), "document")
     say(f"Stored the run {named.name} on {gold.label}: {size}.")
     if training_data and named.provenance.training_fingerprints:
-        seen = sum(named.was_trained_on(gold.by_key[key]) for key in named.predictions)
+        seen = len(trained_on(gold, named) & named.predictions.keys())
         say(f"The training data that corefscope knows holds {seen:,} of those documents.")
         for part in read_description(training_data, store.find_corpus).others:
             say(f"“{part}” is not a corpus, a split or a file that it knows.")

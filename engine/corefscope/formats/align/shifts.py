@@ -198,9 +198,9 @@ def _links_equal_words(predictions: Mapping[str, Prediction], gold: Corpus) -> b
             for words, entity in entities
         )
 
-    n_links = sum(len(entity) - 1 for _, entity in entities)
+    as_given, n_links = repeats(0), sum(len(entity) - 1 for _, entity in entities)
     # In a text whose words are masked, any offsets give equal words.
-    return 2 * repeats(0) > max(n_links, _FEWEST) and repeats(0) > 1.5 * repeats(3)
+    return 2 * as_given > max(n_links, _FEWEST) and as_given > 1.5 * repeats(3)
 
 
 def _likely_cause(

@@ -201,8 +201,7 @@ def _entities(fields: dict[str, Any]) -> Any:
 
 def lists_nothing(fields: dict[str, Any]) -> bool:
     """Whether a record has an empty list of entities, which is an answer and not a refusal."""
-    answers = [fields[name] for name in answer_fields(fields, "system")]
-    return (answers or [_entities(fields)]) == [[]]
+    return [fields[name] for name in answer_names(fields)] == [[]]
 
 
 def answer_names(fields: dict[str, Any]) -> list[str]:

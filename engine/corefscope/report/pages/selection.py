@@ -1,6 +1,6 @@
 """What a page is about: a corpus, the chosen runs and their scoring."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, TypeVar, cast
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from corefscope.documents import Corpus, Provenance, Run
 from corefscope.options import Scoring
 from corefscope.problems import Notice
-from corefscope.report.elements.links import Link, to
+from corefscope.report.elements.links import Link, Value, to
 from corefscope.report.elements.runs import run_label
 from corefscope.report.elements.signing import Stamp
 
@@ -93,6 +93,16 @@ class Selection:
         name = Entry(key, error, run or "").name if error else None
         beside, passage = run if beyond_two else None, None if run else error
         return to("documents", document=key, error=name, beside=beside, passage=passage)
+
+    def runs_to_open(self, key: str, compared: Iterable[Run]) -> dict[str, Value]:
+        """The parameters that let the Documents page show a document in the `compared` runs.
+
+        That page has only the documents that all the chosen runs have. So if another run lacks this
+        one, only the compared runs are opened.
+        """
+        if key in self.evaluations[0].gold.by_key:
+            return {}
+        return {"runs": [run.name for run in compared], "beside": None}
 
     def _evaluate(self) -> list["Evaluation"]:
         from corefscope.analysis.evaluation import evaluate_runs

@@ -35,34 +35,44 @@ class TrainingData(NamedTuple):
 
 
 def read_description(text: str, find: Finder) -> TrainingData:
+    """Sort the parts of a description. A split by itself belongs to the corpus just before it."""
     found = TrainingData([], [], [])
-    corpus, splits = "", list[str]()
-    for part in filter(
-        None, map(str.strip, [text] if _exists(text) else _BETWEEN_PARTS.split(text))
-    ):
-        name, split = split_label(part)
-        first, _, rest = part.partition(" ")
-        if named := _splits_named(part, splits):
-            found.corpora.extend((corpus, each) for each in named)
+    parts = [text] if _exists(text) else _BETWEEN_PARTS.split(text)
+    corpus = ""
+    for part in filter(None, map(str.strip, parts)):
+        if corpus and (splits := _splits_named(part, _splits_of(corpus, find))):
+            found.corpora.extend((corpus, split) for split in splits)
             continue
-        corpus, words = (name, split or "") if _is_corpus(name, find) else (first, rest)
-        splits = _splits_of(corpus, find)
-        if _is_corpus(corpus, find) and (named := _splits_named(words, splits)) is not None:
-            found.corpora.extend([(corpus, each) for each in named] or [(corpus, None)])
-        elif corpus == name and split and " " not in split and _is_corpus(name, find):
-            raise CorefscopeError(
-                f"The training data names {part}, but that corpus has no such split."
-                f" {choose_from(splits, split)}"
-            )
-        else:
-            splits = []
-            paths = _paths(part)
+        corpus, splits = _corpus_named(part, find)
+        if corpus:
+            found.corpora.extend([(corpus, split) for split in splits] or [(corpus, None)])
+            if _exists(part) and not find(split_label(part)[0]):  # It has a public corpus's name.
+                found.paths.append(Path(part))
+        elif paths := _paths(part):
             found.paths.extend(paths)
-            found.others.extend([] if paths else [part])
-            continue
-        if _exists(part) and not find(name):  # A folder may have a public corpus's name.
-            found.paths.append(Path(part))
+        else:
+            found.others.append(part)
     return found
+
+
+def _corpus_named(part: str, find: Finder) -> tuple[str, list[str]]:
+    """The corpus and splits in "gum:dev" or "GUM dev set". The name is "" for any other part."""
+    name, split = split_label(part)
+    if _is_corpus(name, find):
+        words = split or ""
+    else:
+        (name, _, words), split = part.partition(" "), None
+        if not _is_corpus(name, find):
+            return "", []
+    splits = _splits_of(name, find)
+    if (named := _splits_named(words, splits)) is not None:
+        return name, named
+    if split and " " not in split:
+        raise CorefscopeError(
+            f"The training data names {part}, but that corpus has no such split."
+            f" {choose_from(splits, split)}"
+        )
+    return "", []
 
 
 def _is_corpus(name: str, find: Finder) -> bool:

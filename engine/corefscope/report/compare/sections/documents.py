@@ -22,12 +22,9 @@ def section(sides: Sides, query: Query) -> Iterator[Block]:
     genres = {document.genre for document in comparison.a.gold.documents}
     advice = ", or a genre for the errors in it" if len(genres) > 1 else ""
     yield bar(Text(f"Click a document to read it in the gold, A and B{advice}.", "hint"), form)
-    shared = sides.chosen.evaluations[0].gold.by_key
 
     def opened(key: str) -> Link:
-        """The Documents page has only those that all the chosen runs have."""
-        alone = {} if key in shared else {"runs": [run.name for run in sides.runs]}
-        return to("documents", document=key, **alone)
+        return to("documents", document=key, **sides.chosen.runs_to_open(key, sides.runs))
 
     frame = sides.remember("documents", comparison.by_document)
     table = replace(document_table(frame, pair), link=lambda cell: opened(cell.row), height=420)
