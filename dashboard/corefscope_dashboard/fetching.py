@@ -54,17 +54,20 @@ def is_running(label: str) -> bool:
     return label in _fetches and not _fetches[label].outcome
 
 
-def start(label: str) -> None:
-    """Start a download in the background, as a button's `on_click`.
+def start(*labels: str) -> None:
+    """Start downloads in the background, as a button's `on_click`.
 
     A fetch that is running is joined, not started again.
     """
-    with _starting:
-        if not is_running(label):
-            _fetches[label] = _Fetch(label)
-            Thread(target=_fetches[label].run, daemon=True).start()
-    st.session_state.setdefault(_WATCHED, {})[label] = _fetches[label]
+    # Streamlit may stop the script at any use of the session state, so those come first.
+    watched = st.session_state.setdefault(_WATCHED, {})
     st.session_state.pop(_SAID, None)
+    with _starting:
+        for label in labels:
+            if not is_running(label):
+                _fetches[label] = _Fetch(label)
+                Thread(target=_fetches[label].run, daemon=True).start()
+            watched[label] = _fetches[label]
 
 
 def offer_spanbert() -> None:
@@ -81,9 +84,8 @@ def offer_spanbert() -> None:
 def start_spanbert() -> None:
     from corefscope.store.fetch import files_to_fetch
 
-    for label in _OF_SPANBERT:
-        if files_to_fetch(label, Store()):
-            start(label)
+    if missing := [label for label in _OF_SPANBERT if files_to_fetch(label, Store())]:
+        start(*missing)
 
 
 def is_at_spanbert() -> bool:
@@ -96,11 +98,13 @@ def show_status() -> None:
     watched: dict[str, _Fetch] = st.session_state.setdefault(_WATCHED, {})
     watched |= {label: each for label, each in list(_fetches.items()) if not each.outcome}
     page, earlier = st.session_state.get(_SAID, ("", []))
-    ended = [watched.pop(label) for label, each in list(watched.items()) if each.outcome]
+    ended = [each for each in watched.values() if each.outcome]
     shown = _OF_SPANBERT if is_at_spanbert() else ()  # There, the result says it.
     news = [each for each in ended if each.failed or each.label not in shown]
     said = [*(earlier if page == address.page() else ()), *news]
     st.session_state[_SAID] = (address.page(), said)
+    for each in ended:  # Only now, or a script that was stopped above would lose its outcome.
+        watched.pop(each.label, None)
     for each in said:
         _say(each)
     if watched:
