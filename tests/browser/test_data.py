@@ -39,10 +39,12 @@ def mirror(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def tab(browser, store, mirror):
-    faults = []
+def tab(browser, store, mirror, tmp_path_factory):
+    """Its dashboard has its own cache, or a fetch could succeed from other tests' downloads."""
+    faults, env = [], {"COREFSCOPE_MIRROR": mirror}
+    env["COREFSCOPE_CACHE"] = tmp_path_factory.mktemp("cache")
     with (
-        running_dashboard("--runs", store.home, env={"COREFSCOPE_MIRROR": mirror}) as dashboard,
+        running_dashboard("--runs", store.home, env=env) as dashboard,
         browser.new_context(viewport={"width": 1280, "height": 900}) as context,
     ):
         admit(context)

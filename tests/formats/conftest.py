@@ -24,3 +24,15 @@ def saved(tmp_path):
 @pytest.fixture
 def gold(saved):
     return read_corpus(saved(CONLL, name="gold.conll"))
+
+
+@pytest.fixture
+def files(saved, tmp_path):
+    def save(name, content):
+        if isinstance(content, str):
+            return saved(content, name=f"{name}.txt")
+        for file, text in content.items():
+            saved(text, name=f"{name}/{file}")
+        return tmp_path / name
+
+    return lambda gold, system: (save("gold", gold), save("system", system or gold))

@@ -1,72 +1,29 @@
 """Input that is known to give a wrong result stops a command, and ordinary input does not."""
 
 import json
-import random
 import re
 
 import pytest
 
 import corefscope
-from corefscope.formats import read_corpus, read_run
 from corefscope.problems import BrokenInputError
+from support.small_files import (
+    GOLD,
+    RIGHT,
+    SYSTEM,
+    WORDS,
+    WRONG,
+    answer,
+    conll,
+    conllu,
+    jsonl,
+    lines,
+    moved,
+    objects,
+    spread,
+    webanno,
+)
 
-WORDS = "Ada met Tom at the fair . She sold him the boat . He liked it and thanked her .".split()
-RIGHT = [[[0, 0], [7, 7], [18, 18]], [[2, 2], [9, 9], [13, 13]], [[10, 11], [15, 15]]]
-WRONG = [[[0, 0], [7, 7], [9, 9]], [[2, 2], [13, 13], [18, 18]], [[10, 11], [15, 15]]]
-
-
-def lines(*records):
-    return "".join(json.dumps(record) + "\n" for record in records)
-
-
-def jsonl(keys="ab", **fields):
-    return lines(*({"doc_key": key, **fields} for key in keys))
-
-
-def conll(key="a", words=WORDS, entities=RIGHT):
-    cells = ["-"] * len(words)
-    for number, entity in enumerate(entities):
-        for start, end in entity:
-            cells[start], cells[end] = f"({number}", f"{number})"
-            if start == end:
-                cells[start] = f"({number})"
-    rows = (f"{key}\t0\t{i}\t{words[i]}\t{cell}\n" for i, cell in enumerate(cells))
-    return f"#begin document ({key}); part 000\n{''.join(rows)}#end document\n"
-
-
-def conllu(words, text=True, head=0):
-    rows = [f"{n}\t{word}\t_\tX\t_\t_\t{head}\tdep\t_\t_\n" for n, word in enumerate(words, 1)]
-    for at in (0, 7):
-        rows[at] = rows[at][:-2] + "Entity=(e1-person-1)\n"
-    return "# newdoc id = a\n" + f"# text = {' '.join(WORDS)}\n" * text + "".join(rows)
-
-
-def webanno(*entities):
-    rows = (f"1-{n}\t0-1\t{WORDS[n]}\t{entity}\n" for n, entity in enumerate(entities, 1))
-    return "#FORMAT=WebAnno TSV 3.3\n#T_SP=custom.Span|cluster_id\n\n" + "".join(rows)
-
-
-def moved(entities, start, end, after=0):
-    return [[[a + start, b + end] if a >= after else [a, b] for a, b in e] for e in entities]
-
-
-def objects(entities):
-    return [{"mentions": [{"start": a, "end": b} for a, b in entity]} for entity in entities]
-
-
-def spread(moving):
-    """One entity of single words, at seeded places in 900 words, but never at every third."""
-    chance = random.Random(0)
-    places = [0, 3, 7, *(at for at in range(12, 900) if at % 3 < 2 and chance.random() < 0.15)]
-    return [[[at, at] for at in dict.fromkeys(map(moving, places))]]
-
-
-def answer(key, text):
-    return {"doc_key": key, "response": f"{text} met Tom at the fair . [She](#cluster_0) sold him"}
-
-
-GOLD = jsonl(sentences=[WORDS], clusters=RIGHT)
-SYSTEM = jsonl(predicted_clusters=RIGHT)
 LONG = [[[at, at + 1] for at in range(start, 1000, 20)] for start in (0, 5, 10, 15)]
 OTHER = "Rain fell on northern hills all week , flooding roads while farmers moved".split()
 OTHER += "their sheep uphill before dawn broke today".split()
@@ -240,18 +197,6 @@ ORDINARY = {
 }
 
 
-@pytest.fixture
-def files(saved, tmp_path):
-    def save(name, content):
-        if isinstance(content, str):
-            return saved(content, name=f"{name}.txt")
-        for file, text in content.items():
-            saved(text, name=f"{name}/{file}")
-        return tmp_path / name
-
-    return lambda gold, system: (save("gold", gold), save("system", system or gold))
-
-
 @pytest.mark.parametrize("case", BROKEN)
 def test_broken_input_is_refused_unless_lenient(case, files, cli):
     code, *contents = BROKEN[case]
@@ -271,72 +216,6 @@ def test_ordinary_input_is_scored(case, files, cli):
     assert (status, json.loads(out)["conll_f1"]) == (0, 1)
 
 
-@pytest.mark.parametrize(
-    "crashed",
-    [
-        {"predicted_clusters": None},
-        {"clusters": RIGHT, "predicted_clusters": None},
-        {"predicted_clusters": [], "error": "Out of memory"},
-        {"sentences": [WORDS], "error": "Out of memory"},
-        {"clusters": [], "error": "Out of memory", "meta": {"model": "x"}},
-        {"gold_clusters": RIGHT, "clusters": None},
-        {"clusters": RIGHT, "pred_clusters": None},
-        {"clusters": RIGHT, "error": "Out of memory"},
-        {"status": "failed", "message": "timeout"},
-        {"status": "FAILED"},
-    ],
-)
-def test_a_row_without_an_answer_is_a_missing_document(crashed, files, cli, tmp_path):
-    gold, system = files(GOLD, jsonl("a", **crashed) + jsonl("b", predicted_clusters=RIGHT))
-    copies = tmp_path / "copy.jsonl", tmp_path / "copy.conll"
-    for copy in copies:
-        assert cli("convert", system, "--gold", gold, "--out", copy).status == 0
-    for file in (system, *copies):
-        assert cli("compare", gold, gold, file, "--fail-if-worse").status == 1
-        scored = json.loads(cli("score", gold, file, "--documents", "common", "--json").out)
-        assert scored["conll_f1"] == 1
-
-
-@pytest.mark.parametrize(
-    ("name", "answered", "fields"),
-    [
-        ("span_clusters", moved(RIGHT, 0, 1), {"cased_words": WORDS}),
-        ("clusters_token_offsets", RIGHT, {"tokens": WORDS}),
-        ("clusters_token_offsets", RIGHT, {"tokens": WORDS, "doc_id": ""}),
-        ("clusters", [["Ada", "She"]], {}),
-        ("response", answer("b", "[Ada](#cluster_0)")["response"], {}),
-    ],
-)
-def test_null_is_a_missing_document_in_every_format(name, answered, fields, files):
-    rows = jsonl("a", **fields, **{name: None}) + jsonl("b", **fields, **{name: answered})
-    gold, system = files(GOLD, rows)
-    assert [*read_run(system, gold=read_corpus(gold)).predictions] == ["b"]
-
-
-@pytest.mark.parametrize("row", [{}, {"text": " ".join(WORDS)}, {"status": "timeout"}])
-def test_a_row_without_the_others_answer_is_no_refusal(row, files):
-    gold, system = files(GOLD, lines(answer("a", "[Ada](#cluster_0)")) + jsonl("b", **row))
-    assert [*read_run(system, gold=read_corpus(gold)).predictions] == ["a"]
-
-
-def test_the_gold_beside_a_failure_is_never_the_answer(files, cli):
-    status, _, error = cli("score", *files(GOLD, jsonl(clusters=RIGHT, error="Out of memory")))
-    assert (status, "every request failed" in error) == (2, True)
-
-
-@pytest.mark.parametrize("status", ["ok", {"code": 200}])
-def test_an_empty_list_with_a_status_of_success_is_an_answer(status, files):
-    empty = jsonl("b", predicted_clusters=[], request={}, status=status)
-    gold, system = files(GOLD, jsonl("a", predicted_clusters=RIGHT) + empty)
-    assert [*read_run(system, gold=read_corpus(gold)).predictions] == ["a", "b"]
-
-
-def test_a_first_row_of_text_does_not_make_refusals_of_the_offsets(files, cli):
-    system = jsonl("a", message="timeout") + jsonl("b", predicted_clusters=RIGHT)
-    status, _, error = cli("score", *files(GOLD, system))
-    assert (status, "line 2" in error, "has offsets" in error) == (2, True, True)
-
-
 def test_weak_systems_with_right_offsets_are_scored(files, cli):
     words = [word for at in range(40) for word in ("my", f"w{at}", "and", f"x{at}", "the", "end")]
     owned = [[at, at + 1] for at in range(0, 240, 6)]
@@ -348,16 +227,6 @@ def test_weak_systems_with_right_offsets_are_scored(files, cli):
     for keys, entity, cause in (("abcd", heads, "head words"), ("bcd", articles, "seem right")):
         status, _, error = cli("score", *files(gold, jsonl(keys, clusters=[entity])))
         assert (status, cause in error) == (0, True), error
-
-
-@pytest.mark.parametrize("fields", [{"clusters": RIGHT}, {}])
-def test_convert_keeps_the_marks_of_training_documents(fields, files, cli, tmp_path):
-    marked = jsonl(sentences=[WORDS], predicted_clusters=RIGHT, trained_on=True, **fields)
-    (gold, system), copy = files(GOLD, marked), tmp_path / "copy.jsonl"
-    for side in ([], ["--side", "system"]):
-        assert cli("convert", system, *side, "--out", copy, "--overwrite").status == 0
-        status, out, error = cli("score", gold, copy, "--min", 0.5)
-        assert (status, "100.00" in out, "trained on" in error) == (2, True, True)
 
 
 def test_a_gold_that_is_annotated_only_at_the_start_is_no_drift(files, cli):

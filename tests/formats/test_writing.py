@@ -14,6 +14,7 @@ from corefscope.formats.writing import corpus_text
 from corefscope.problems import CorefscopeError, worded
 from support.answer_samples import ANSWERS
 from support.format_samples import CLUSTERS, CONLL, COREFUD, RECORDS, SAMPLES, TEXTS, texts
+from support.small_files import GOLD, RIGHT, WORDS, jsonl
 
 HOSTILE = ["<script>", "**a**", "$x$", ":smile:", "=1+1", "\\input", "#", "(1)", "|", "-", "7", "*"]
 LETTERS = st.characters(categories=["L", "N", "P", "S"], exclude_characters="-_")
@@ -152,3 +153,13 @@ def test_convert_overwrites_only_when_asked(cli, saved):
     assert (refused.status, out.read_text(encoding="utf-8")) == (2, "precious")
     assert cli("convert", source, "--out", out, "--to", "conll", "--overwrite").status == 0
     assert texts(read_corpus(out).documents[0]) == TEXTS
+
+
+@pytest.mark.parametrize("fields", [{"clusters": RIGHT}, {}])
+def test_convert_keeps_the_marks_of_training_documents(fields, files, cli, tmp_path):
+    marked = jsonl(sentences=[WORDS], predicted_clusters=RIGHT, trained_on=True, **fields)
+    (gold, system), copy = files(GOLD, marked), tmp_path / "copy.jsonl"
+    for side in ([], ["--side", "system"]):
+        assert cli("convert", system, *side, "--out", copy, "--overwrite").status == 0
+        status, out, error = cli("score", gold, copy, "--min", 0.5)
+        assert (status, "100.00" in out, "trained on" in error) == (2, True, True)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from dataclasses import replace
 
 from playwright.sync_api import expect
@@ -59,3 +60,7 @@ def wait_until_saved(page):
 def exported_rows(page):
     data = download(page.get_by_role("button", name="CSV").first).decode("utf-8-sig")
     return list(csv.DictReader(io.StringIO(data)))
+
+
+def expect_list_of(page, size):
+    expect(page.locator(".side-head .note")).to_have_text(re.compile(rf"^1 of {size}\b"))
