@@ -76,7 +76,7 @@ function drawSection(section) {
   );
 }
 
-/** Tagging with the keys does not count the tags again. */
+/** Has the server count the tags again when the menu opens, since tagging with the keys does not. */
 function recountOnOpening(menu) {
   menu.firstChild.addEventListener("click", () => menu.open || Promise.resolve(whenSent()).then(redraw));
 }

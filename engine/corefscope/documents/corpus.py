@@ -151,7 +151,7 @@ class Corpus:
     holds_predictions: bool = field(default=False, repr=False, compare=False)
     """Whether the file that it was just read from has a system's entities too."""
     marks_training: bool = field(default=False, repr=False, compare=False)
-    """Whether that file marks some documents as its system's training data."""
+    """Whether the file that it was just read from marks some documents as `trained_on`."""
 
     @property
     def warnings(self) -> tuple[str, ...]:

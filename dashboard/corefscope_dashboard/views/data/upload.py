@@ -125,7 +125,7 @@ def _outputs(
 
 
 def _warnings(read: Description) -> list[str]:
-    """What a run lacks is said under the table of runs, where files may be joined."""
+    """A file's own warnings. Missing documents are reported under the table of runs instead."""
     return [notice.message for notice in read.notices if notice.code != "missing_documents"]
 
 

@@ -73,7 +73,7 @@ def runs_table(form: Form, outputs: Sequence[Output], gold: Corpus, store: Store
 
 
 def _warnings(run: Run) -> Iterator[str]:
-    """Those that depend on what is entered in this table, and so are not on a file's card."""
+    """The warnings that depend on what is entered in the table. The others are on the cards."""
     for notice in run.notices:
         if notice.code == "unread_training_data":
             yield notice.text

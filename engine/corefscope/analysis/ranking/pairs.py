@@ -54,7 +54,7 @@ class Gap(NamedTuple):
 
     @property
     def _is_reversed(self) -> bool:
-        """B ranks higher, but on documents that a third system lacks, A may make up for that."""
+        """Whether A leads on the pair's own documents, though B leads on those that all have."""
         return self.verdict.difference.difference < 0
 
     @property

@@ -197,8 +197,8 @@ def run(
         seen = len(trained_on(gold, named) & named.predictions.keys())
         say(f"The training data that corefscope knows holds {seen:,} of those documents.")
         for part in read_description(training_data, store.find_corpus).others:
-            say(f"“{part}” is not a corpus, a split or a file that it knows.")
+            say(f"“{part}” is not a known corpus, split or file, so it was not checked.")
     elif training_data:
-        say("No document of its training data is known, so none is left out of a verdict.")
+        say("No document of its training data is known, so no overlap with the gold was checked.")
     if overwrite:
         say_notes_are_kept(store.home, (found.fingerprint for found in named.predictions.values()))
